@@ -1,0 +1,23 @@
+//! Reading the files that a command names.
+
+use std::io;
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use gi_core::text;
+
+/// Whether `path` is `-`, which stands for standard input or output.
+pub fn is_dash(path: &Path) -> bool {
+    path.as_os_str() == "-"
+}
+
+/// How messages name an input.
+pub fn name(path: &Path) -> String {
+    if is_dash(path) { "standard input".to_owned() } else { path.display().to_string() }
+}
+
+/// The text of a file, or of standard input.
+pub fn read_text(path: &Path) -> Result<String> {
+    if is_dash(path) { text::read(io::stdin().lock()) } else { text::read_file(path) }
+        .with_context(|| name(path))
+}

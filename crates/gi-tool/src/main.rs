@@ -1,0 +1,38 @@
+//! The `gi` command: a thin shell over the libraries.
+
+mod cmd;
+mod input;
+mod output;
+mod run;
+
+use std::io;
+use std::process::ExitCode;
+
+use clap::Parser;
+
+/// Learn automata and logic rules from examples.
+#[derive(Debug, Parser)]
+#[command(name = "gi", version)]
+struct Cli {
+    #[command(subcommand)]
+    command: cmd::Command,
+    #[command(flatten)]
+    run: run::RunArgs,
+}
+
+/// A mistake in the arguments that clap cannot see. It exits with 2, as clap's own do.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+struct UsageError(String);
+
+fn main() -> ExitCode {
+    let cli = Cli::parse();
+    let Err(error) = run::Run::new(cli.run).and_then(|run| cli.command.run(&run)) else {
+        return ExitCode::SUCCESS;
+    };
+    if error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) {
+        return ExitCode::SUCCESS;
+    }
+    output::note(format_args!("error: {error:#}"));
+    ExitCode::from(if error.is::<UsageError>() { 2 } else { 1 })
+}

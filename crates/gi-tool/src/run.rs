@@ -1,0 +1,109 @@
+//! What all commands share: the seed, threads, the time limit, Ctrl-C and progress.
+
+use std::io::{self, IsTerminal};
+use std::num::NonZeroU16;
+use std::sync::Arc;
+use std::sync::Once;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use clap::Args;
+use gi_core::{Budget, CancelToken, Progress};
+use indicatif::ProgressBar;
+
+/// The shell's code for a process ended by Ctrl-C.
+const INTERRUPTED: i32 = 130;
+
+#[derive(Debug, Args)]
+#[command(next_help_heading = "Common options")]
+pub struct RunArgs {
+    /// Print a JSON report
+    #[arg(long, global = true)]
+    json: bool,
+    /// Seed of every random choice
+    #[arg(long, global = true, value_name = "N", default_value_t = 0)]
+    seed: u64,
+    /// Threads to use; results do not depend on it [default: all cores]
+    #[arg(long, global = true, value_name = "N")]
+    threads: Option<NonZeroU16>,
+    /// Stop after this long, with the best result so far
+    #[arg(long, global = true, value_name = "SECONDS", value_parser = seconds)]
+    time_limit: Option<Duration>,
+}
+
+fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let seconds = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    seconds.ok_or("expected a number of seconds, 0 or more")
+}
+
+/// One invocation of the command.
+#[derive(Debug)]
+pub struct Run {
+    pub json: bool,
+    pub seed: u64,
+    pub time_limit: Option<Duration>,
+    started: Instant,
+    cancel: CancelToken,
+    computing: Arc<AtomicBool>,
+    handler: Once,
+}
+
+impl Run {
+    pub fn new(args: RunArgs) -> Result<Self> {
+        if let Some(threads) = args.threads {
+            rayon::ThreadPoolBuilder::new()
+                .num_threads(threads.get().into())
+                .use_current_thread()
+                .build_global()?;
+        }
+        Ok(Self {
+            json: args.json,
+            seed: args.seed,
+            time_limit: args.time_limit,
+            started: Instant::now(),
+            cancel: CancelToken::new(),
+            computing: Arc::default(),
+            handler: Once::new(),
+        })
+    }
+
+    /// Runs `work` on what is left of the time limit, showing its progress on a terminal.
+    /// Meanwhile Ctrl-C cancels its budget, and a second one ends the process.
+    pub fn compute<T>(&self, work: impl FnOnce(Budget) -> T) -> T {
+        self.handler.call_once(|| self.catch_interrupts());
+        let mut budget = Budget::unlimited().with_cancel(self.cancel.clone());
+        if let Some(limit) = self.time_limit {
+            budget = budget.with_time(limit.saturating_sub(self.started.elapsed()));
+        }
+        let bar = io::stderr().is_terminal().then(ProgressBar::new_spinner);
+        if let Some(bar) = bar.clone() {
+            budget = budget.with_progress(move |progress| bar.set_message(describe(progress)));
+        }
+        self.computing.store(true, Relaxed);
+        let result = work(budget);
+        self.computing.store(false, Relaxed);
+        if let Some(bar) = bar {
+            bar.finish_and_clear();
+        }
+        result
+    }
+
+    fn catch_interrupts(&self) {
+        let (cancel, computing) = (self.cancel.clone(), Arc::clone(&self.computing));
+        // If the handler cannot be set, Ctrl-C still ends the process.
+        let _ = ctrlc::set_handler(move || {
+            if cancel.is_cancelled() || !computing.load(Relaxed) {
+                std::process::exit(INTERRUPTED);
+            }
+            cancel.cancel();
+        });
+    }
+}
+
+fn describe(Progress { unit, done, total, .. }: Progress) -> String {
+    match total {
+        Some(total) => format!("{done} of {total} {unit}"),
+        None => format!("{done} {unit}"),
+    }
+}
