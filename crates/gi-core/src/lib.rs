@@ -1,4 +1,36 @@
-//! What every `gi` crate shares.
+//! Alphabets, samples, finite automata and their file formats: what the `gi` learners share.
+//!
+//! - A [`Sample`] holds labelled strings over an [`Alphabet`] of any text symbols. Build one in
+//!   code, or read one with [`format::SampleReader`].
+//! - A [`Dfa`] or an [`Nfa`] accepts a language. Both are immutable: an operation returns a new
+//!   automaton. Symbols of different automata and samples match by name.
+//! - A [`Model`] is an automaton of any kind, as saved in JSON or DOT, or drawn as SVG.
+//! - A [`Learner`] turns data into a model, within a [`Budget`]. The learners themselves are in
+//!   the crates `gi-algos` and `gi-ilp`.
+//!
+//! ```
+//! use gi_core::{Dfa, Partition, Sample};
+//!
+//! let sample = Sample::from_strs(["", "aa"], ["a"])?;
+//! let tree = Dfa::prefix_tree(&sample);
+//! assert!(!tree.accepts_str("aaaa"));
+//!
+//! // Merging states generalises: here the states of "" and "aa".
+//! let merged = tree.as_nfa().quotient(&Partition::from_keys([0, 1, 0]))?.determinize()?;
+//! assert!(merged.accepts_str("aaaa"));
+//! assert_eq!(merged.distinguishing_word(&tree), Some(vec!["a".to_owned(); 4]));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! # Features
+//!
+//! | Feature | Default | Gives |
+//! |---|---|---|
+//! | `automata` | yes | Everything but [`Budget`] and [`Learner`] |
+//! | `json` | yes | Saved models |
+//! | `svg` | yes | Drawings |
+//! | `text` | yes | Reading UTF-8 and UTF-16 files |
+//! | `proptest` | no | Strategies for your own property tests |
 
 mod budget;
 mod learner;
@@ -7,3 +39,36 @@ pub mod text;
 
 pub use budget::{Budget, CancelToken, Meter, Progress, Stop};
 pub use learner::{Learned, Learner};
+
+#[cfg(feature = "automata")]
+mod alphabet;
+#[cfg(feature = "automata")]
+mod automaton;
+#[cfg(feature = "automata")]
+pub mod format;
+#[cfg(feature = "automata")]
+mod id;
+#[cfg(feature = "automata")]
+mod limit;
+#[cfg(feature = "automata")]
+mod model;
+#[cfg(feature = "automata")]
+mod partition;
+#[cfg(feature = "automata")]
+mod sample;
+#[cfg(feature = "proptest")]
+pub mod strategies;
+#[cfg(feature = "automata")]
+mod union_find;
+
+#[cfg(feature = "automata")]
+pub use {
+    alphabet::Alphabet,
+    automaton::{AutomatonError, Dfa, Nfa, Transition, Words},
+    id::{StateId, Symbol},
+    limit::{LimitError, MAX_STATES, MAX_TRANSITIONS},
+    model::Model,
+    partition::{Partition, PartitionError},
+    sample::{Contradiction, Place, PrefixTree, Row, Sample, SampleBuilder, SampleError},
+    union_find::{UnionFind, UnionFindCheckpoint},
+};

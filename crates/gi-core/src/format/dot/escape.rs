@@ -1,0 +1,54 @@
+//! Text inside DOT's quotes. Graphviz gives meaning to backslashes and to HTML entities there.
+
+use std::borrow::Cow;
+
+/// Quotes `text` so that Graphviz shows it as it is, and [`unescape`] gives it back.
+pub fn quote(text: &str) -> String {
+    let mut quoted = String::from('"');
+    let last_semicolon = text.rfind(';');
+    for (at, character) in text.char_indices() {
+        match character {
+            '"' | '\\' => quoted.extend(['\\', character]),
+            // Readers that know no entities still get `a&b` right.
+            '&' if last_semicolon > Some(at) => quoted += "&amp;",
+            _ if character.is_control() => quoted += &format!("&#{};", u32::from(character)),
+            _ => quoted.push(character),
+        }
+    }
+    quoted + "\""
+}
+
+/// The text that stands between quotes as `raw`.
+pub fn unescape(raw: &str) -> Cow<'_, str> {
+    if !raw.contains(['\\', '&']) {
+        return Cow::Borrowed(raw);
+    }
+    let mut text = String::new();
+    let mut rest = raw;
+    while let Some(first) = rest.chars().next() {
+        let (character, length) = match rest.as_bytes() {
+            [b'\\', escaped @ (b'"' | b'\\'), ..] => (Some(char::from(*escaped)), 2),
+            [b'\\', b'n', ..] => (Some('\n'), 2),
+            [b'\\', b'\n', ..] => (None, 2),
+            [b'\\', b'\r', b'\n', ..] => (None, 3),
+            _ => entity(rest).map_or((Some(first), first.len_utf8()), |(named, length)| (Some(named), length)),
+        };
+        text.extend(character);
+        rest = &rest[length..];
+    }
+    Cow::Owned(text)
+}
+
+/// The character that `text` starts by naming, and the length of that name.
+fn entity(text: &str) -> Option<(char, usize)> {
+    let body = text.strip_prefix('&')?;
+    let name = &body[..body.bytes().take(10).position(|byte| byte == b';')?];
+    let character = match name {
+        "amp" => '&',
+        "lt" => '<',
+        "gt" => '>',
+        "quot" => '"',
+        _ => char::from_u32(name.strip_prefix('#')?.parse().ok()?)?,
+    };
+    Some((character, name.len() + 2))
+}

@@ -1,0 +1,222 @@
+//! DOT's grammar, down to nodes and edges with the attributes that matter to an automaton.
+//!
+//! The DOT parsers on crates.io give no line for a node or an edge, which our errors need.
+
+use std::borrow::Cow;
+
+use hashbrown::HashMap;
+
+use super::lexer::{Lexer, Token};
+use crate::format::{ParseError, ParseErrorKind};
+use crate::{LimitError, MAX_TRANSITIONS};
+
+/// How deep subgraphs may nest. It bounds the parser's stack.
+const MAX_NESTING: usize = 64;
+
+#[derive(Clone, Debug, Default)]
+pub struct Attributes<'a> {
+    pub label: Option<Cow<'a, str>>,
+    pub shape: Option<Cow<'a, str>>,
+    pub style: Option<Cow<'a, str>>,
+    pub peripheries: Option<Cow<'a, str>>,
+}
+
+#[derive(Debug)]
+pub struct Node<'a> {
+    pub name: Cow<'a, str>,
+    pub attributes: Attributes<'a>,
+}
+
+/// Its ends are positions in [`Graph::nodes`].
+#[derive(Debug)]
+pub struct Edge<'a> {
+    pub from: usize,
+    pub to: usize,
+    pub label: Option<Cow<'a, str>>,
+    pub line: usize,
+}
+
+/// Nodes and edges in the order of their first mention.
+#[derive(Debug, Default)]
+pub struct Graph<'a> {
+    pub nodes: Vec<Node<'a>>,
+    pub edges: Vec<Edge<'a>>,
+}
+
+/// What `node [...]` and `edge [...]` have set in a pair of braces.
+#[derive(Clone, Default)]
+struct Defaults<'a> {
+    node: Attributes<'a>,
+    edge: Attributes<'a>,
+}
+
+struct Parser<'a> {
+    lexer: Lexer<'a>,
+    token: Token<'a>,
+    line: usize,
+    graph: Graph<'a>,
+    positions: HashMap<Cow<'a, str>, usize>,
+}
+
+pub fn parse(text: &str) -> Result<Graph<'_>, ParseError> {
+    let mut lexer = Lexer::new(text);
+    let (token, line) = lexer.next()?;
+    let mut parser = Parser { lexer, token, line, graph: Graph::default(), positions: HashMap::new() };
+    parser.eat_keyword("strict")?;
+    if !parser.eat_keyword("digraph")? {
+        return Err(parser.unexpected("a model in JSON, or in DOT starting with digraph"));
+    }
+    parser.block(Defaults::default(), 0)?;
+    parser.eat(";")?;
+    if parser.token == Token::End { Ok(parser.graph) } else { Err(parser.unexpected("the end of the file")) }
+}
+
+impl<'a> Parser<'a> {
+    fn advance(&mut self) -> Result<Token<'a>, ParseError> {
+        let (token, line) = self.lexer.next()?;
+        self.line = line;
+        Ok(std::mem::replace(&mut self.token, token))
+    }
+
+    fn unexpected(&self, expected: &'static str) -> ParseError {
+        ParseErrorKind::unexpected(expected, self.token.text()).at(self.line)
+    }
+
+    fn eat(&mut self, mark: &str) -> Result<bool, ParseError> {
+        if self.token == Token::Mark(mark) { self.advance().map(|_| true) } else { Ok(false) }
+    }
+
+    fn eat_keyword(&mut self, keyword: &str) -> Result<bool, ParseError> {
+        if self.token.is_keyword(keyword) { self.advance().map(|_| true) } else { Ok(false) }
+    }
+
+    fn id(&mut self, expected: &'static str) -> Result<Cow<'a, str>, ParseError> {
+        let mut id = match &mut self.token {
+            Token::Bare(word) => Cow::Borrowed(*word),
+            Token::Text(text) => std::mem::take(text),
+            _ => return Err(self.unexpected(expected)),
+        };
+        self.advance()?;
+        while self.eat("+")? {
+            let Token::Text(more) = &self.token else { return Err(self.unexpected("a quoted string")) };
+            id.to_mut().push_str(more);
+            self.advance()?;
+        }
+        Ok(id)
+    }
+
+    /// An optional name, then statements in braces. Returns the nodes that they mention.
+    fn block(&mut self, mut defaults: Defaults<'a>, depth: usize) -> Result<Vec<usize>, ParseError> {
+        self.within_limit(LimitError::check("the graph", depth, MAX_NESTING, "nested subgraphs"))?;
+        if self.token != Token::Mark("{") {
+            self.id("{")?;
+        }
+        if !self.eat("{")? {
+            return Err(self.unexpected("{"));
+        }
+        let mut mentioned = Vec::new();
+        while !self.eat("}")? {
+            if self.eat_keyword("node")? {
+                self.attributes(&mut defaults.node)?;
+            } else if self.eat_keyword("edge")? {
+                self.attributes(&mut defaults.edge)?;
+            } else if self.eat_keyword("graph")? {
+                self.attributes(&mut Attributes::default())?;
+            } else if !self.eat(";")? {
+                mentioned.extend(self.statement(&defaults, depth)?);
+            }
+        }
+        mentioned.sort_unstable();
+        mentioned.dedup();
+        Ok(mentioned)
+    }
+
+    fn within_limit(&self, check: Result<(), LimitError>) -> Result<(), ParseError> {
+        check.map_err(|limit| ParseErrorKind::from(limit).at(self.line))
+    }
+
+    /// Nodes or a chain of edges, with their attributes. Returns the nodes that it mentions.
+    fn statement(&mut self, defaults: &Defaults<'a>, depth: usize) -> Result<Vec<usize>, ParseError> {
+        let line = self.line;
+        let mut ends = vec![self.end(defaults, depth)?];
+        while self.eat("->")? {
+            ends.push(self.end(defaults, depth)?);
+        }
+        if let [nodes] = &ends[..] {
+            let mut given = Attributes::default();
+            self.attributes(&mut given)?;
+            nodes.iter().for_each(|&node| self.graph.nodes[node].attributes.update(&given));
+        } else {
+            let mut attributes = defaults.edge.clone();
+            self.attributes(&mut attributes)?;
+            for pair in ends.windows(2) {
+                let count = self.graph.edges.len().saturating_add(pair[0].len().saturating_mul(pair[1].len()));
+                self.within_limit(LimitError::check("the graph", count, MAX_TRANSITIONS, "edges"))?;
+                for &from in &pair[0] {
+                    let edge = |&to| Edge { from, to, label: attributes.label.clone(), line };
+                    self.graph.edges.extend(pair[1].iter().map(edge));
+                }
+            }
+        }
+        Ok(ends.concat())
+    }
+
+    /// A subgraph, or nodes separated by commas. A graph's own `name = value` has no nodes.
+    fn end(&mut self, defaults: &Defaults<'a>, depth: usize) -> Result<Vec<usize>, ParseError> {
+        if self.eat_keyword("subgraph")? || self.token == Token::Mark("{") {
+            return self.block(defaults.clone(), depth + 1);
+        }
+        let mut nodes = Vec::new();
+        loop {
+            let name = self.id("a node, or a closing }")?;
+            if self.eat("=")? {
+                return self.id("a value").map(|_| nodes);
+            }
+            while self.eat(":")? {
+                self.id("a port")?;
+            }
+            nodes.push(*self.positions.entry(name.clone()).or_insert_with(|| {
+                self.graph.nodes.push(Node { name, attributes: defaults.node.clone() });
+                self.graph.nodes.len() - 1
+            }));
+            if !self.eat(",")? {
+                return Ok(nodes);
+            }
+        }
+    }
+
+    /// Any number of `[name = value, ...]`.
+    fn attributes(&mut self, into: &mut Attributes<'a>) -> Result<(), ParseError> {
+        while self.eat("[")? {
+            while !self.eat("]")? {
+                let name = self.id("an attribute, or a closing ]")?;
+                if !self.eat("=")? {
+                    return Err(self.unexpected("= after an attribute's name"));
+                }
+                let value = Some(self.id("an attribute's value")?);
+                match &*name {
+                    "label" => into.label = value,
+                    "shape" => into.shape = value,
+                    "style" => into.style = value,
+                    "peripheries" => into.peripheries = value,
+                    _ => {}
+                }
+                let _ = self.eat(",")? || self.eat(";")?;
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Attributes<'_> {
+    fn update(&mut self, given: &Self) {
+        let Self { label, shape, style, peripheries } = given.clone();
+        let old = std::mem::take(self);
+        *self = Self {
+            label: label.or(old.label),
+            shape: shape.or(old.shape),
+            style: style.or(old.style),
+            peripheries: peripheries.or(old.peripheries),
+        };
+    }
+}

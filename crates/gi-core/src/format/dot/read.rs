@@ -1,0 +1,102 @@
+//! From a DOT graph to an automaton.
+
+use super::START_NODE;
+use super::parser::{self, Edge, Graph, Node};
+use crate::alphabet::Interner;
+use crate::format::{ParseError, ParseErrorKind, without_mark};
+use crate::{Dfa, Model, Nfa, StateId, Transition};
+
+impl Model {
+    /// Reads an automaton drawn in DOT. It is a DFA if it is deterministic, and an NFA otherwise.
+    ///
+    /// A state accepts if it has `shape=doublecircle` or `peripheries=2`. It is initial if an edge
+    /// comes to it from a start marker: a node named `__start...`, or one with no incoming edge
+    /// that is invisible or has only unlabelled edges. With a `__start` node, the convention of
+    /// AALpy and LearnLib, each label is one symbol. Without, as in drawings made by hand, `a, b`
+    /// stands for two.
+    pub fn from_dot(text: &str) -> Result<Self, ParseError> {
+        let graph = parser::parse(without_mark(text))?;
+        let is_marker = start_markers(&graph);
+        if !is_marker.contains(&true) {
+            let cause = format!("no initial state: add an edge to it from a node named {START_NODE}0");
+            return Err(ParseErrorKind::Invalid(cause).at(None));
+        }
+        let one_symbol_a_label = graph.nodes.iter().any(|node| node.name.starts_with(START_NODE));
+        let states: Vec<usize> = (0..graph.nodes.len()).filter(|&node| !is_marker[node]).collect();
+        let mut state_of = vec![StateId::default(); graph.nodes.len()];
+        StateId::range(states.len()).for_each(|state| state_of[states[state.index()]] = state);
+
+        let (mut interner, mut initial, mut transitions) = (Interner::default(), Vec::new(), Vec::new());
+        for edge in &graph.edges {
+            if is_marker[edge.to] {
+                return Err(ParseErrorKind::Invalid("an edge leads into the start marker".into()).at(edge.line));
+            } else if is_marker[edge.from] {
+                initial.push(state_of[edge.to]);
+            } else {
+                let transition = |name| Transition::new(state_of[edge.from], interner.intern(name), state_of[edge.to]);
+                transitions.extend(symbols(edge, one_symbol_a_label)?.into_iter().map(transition));
+            }
+        }
+        let (alphabet, renumbering) = interner.finish();
+        transitions.iter_mut().for_each(|transition| transition.symbol = renumbering[transition.symbol.index()]);
+        let accepting = states.iter().filter(|&&node| is_accepting(&graph.nodes[node])).map(|&node| state_of[node]);
+        let nfa = Nfa::assemble(alphabet, states.len(), initial, accepting, transitions);
+        Ok(Dfa::try_from(nfa.clone()).map_or(Self::Nfa(nfa), Self::Dfa))
+    }
+}
+
+fn is_accepting(node: &Node<'_>) -> bool {
+    let rings = node.attributes.peripheries.as_deref().and_then(|rings| rings.parse::<u32>().ok());
+    let shape = node.attributes.shape.as_deref().unwrap_or_default().to_ascii_lowercase();
+    rings.map_or(shape.starts_with("double"), |rings| rings >= 2)
+}
+
+fn is_invisible(node: &Node<'_>) -> bool {
+    matches!(node.attributes.shape.as_deref(), Some("none" | "point" | "plain" | "plaintext"))
+        || node.attributes.style.as_deref().is_some_and(|style| style.contains("invis"))
+}
+
+/// For each node, whether it only marks an initial state.
+fn start_markers(graph: &Graph<'_>) -> Vec<bool> {
+    let named: Vec<bool> = graph.nodes.iter().map(|node| node.name.starts_with(START_NODE)).collect();
+    if named.contains(&true) {
+        return named;
+    }
+    let mut is_source = vec![false; graph.nodes.len()];
+    let mut has_label = is_source.clone();
+    for edge in &graph.edges {
+        is_source[edge.from] = true;
+        has_label[edge.from] |= edge.label.as_deref().is_some_and(|label| !label.trim().is_empty());
+    }
+    graph.edges.iter().for_each(|edge| is_source[edge.to] = false);
+    let mut markers: Vec<bool> = graph.nodes.iter().zip(&is_source).map(|(node, &source)| source && is_invisible(node)).collect();
+    // Only one visible node can pass for a marker: another is a state whose labels were forgotten.
+    if !markers.contains(&true)
+        && let Some(node) = (0..markers.len()).find(|&node| is_source[node] && !has_label[node])
+    {
+        markers[node] = true;
+    }
+    markers
+}
+
+/// The symbols that an edge between states reads.
+fn symbols<'a>(edge: &'a Edge<'_>, one_symbol_a_label: bool) -> Result<Vec<&'a str>, ParseError> {
+    let missing = |found| ParseErrorKind::unexpected("a symbol as the edge's label", found).at(edge.line);
+    let label = edge.label.as_deref().ok_or_else(|| missing(None))?;
+    if one_symbol_a_label {
+        return Ok(vec![label]);
+    }
+    let mut depth = 0isize;
+    let separates = |character| {
+        depth += isize::from(matches!(character, '(' | '[' | '{')) - isize::from(matches!(character, ')' | ']' | '}'));
+        matches!(character, ',' | '\n') && depth <= 0
+    };
+    let mut names: Vec<&str> = label.split(separates).map(str::trim).filter(|name| !name.is_empty()).collect();
+    if label.trim() == "," {
+        names.push(",");
+    }
+    if names.is_empty() || names.iter().any(|name| matches!(*name, "ε" | "λ" | "&epsilon;" | "<eps>")) {
+        return Err(ParseErrorKind::Invalid("the edge is an empty move, and those are not supported".into()).at(edge.line));
+    }
+    Ok(names)
+}

@@ -1,0 +1,82 @@
+//! What can be wrong with a file.
+
+use std::fmt;
+
+use crate::{AutomatonError, LimitError};
+
+/// How much of a wrong value a message quotes.
+const QUOTED_CHARS: usize = 40;
+
+/// Why some text could not be read, and where.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub struct ParseError {
+    /// The line at fault, from 1, unless the fault is in the file as a whole.
+    pub line: Option<usize>,
+    /// The cause.
+    pub kind: ParseErrorKind,
+}
+
+/// The cause of a [`ParseError`].
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum ParseErrorKind {
+    /// Something else stands where the format needs a certain thing.
+    #[error("expected {expected}, found {found}")]
+    Unexpected {
+        /// What the format needs.
+        expected: &'static str,
+        /// What is there.
+        found: String,
+    },
+    /// A row's length field does not match its symbols.
+    #[error("the row declares {declared} symbols but has {found}")]
+    WrongLength {
+        /// The length field.
+        declared: usize,
+        /// The number of symbols after it.
+        found: usize,
+    },
+    /// The format was not named, and the file does not settle it.
+    #[error("cannot tell the format: {0}")]
+    AmbiguousFormat(&'static str),
+    /// The file is well formed, but does not describe a model.
+    #[error("{0}")]
+    Invalid(String),
+    /// The model was saved by a later version of this library.
+    #[error("the model has format version {0}, and this version of gi reads only version 1")]
+    UnsupportedVersion(u64),
+    /// The states and transitions do not fit together.
+    #[error(transparent)]
+    Automaton(#[from] AutomatonError),
+    /// The input is past a limit.
+    #[error(transparent)]
+    TooLarge(#[from] LimitError),
+}
+
+impl ParseErrorKind {
+    /// `found` stands where `expected` should; `None` is the end of the row or file.
+    pub(crate) fn unexpected(expected: &'static str, found: Option<&str>) -> Self {
+        let found = match found {
+            None => "nothing".to_owned(),
+            Some(text) => {
+                let shown: String = text.chars().take(QUOTED_CHARS).collect();
+                format!("{shown:?}{}", if shown.len() < text.len() { "…" } else { "" })
+            }
+        };
+        Self::Unexpected { expected, found }
+    }
+
+    pub(crate) fn at(self, line: impl Into<Option<usize>>) -> ParseError {
+        ParseError { line: line.into(), kind: self }
+    }
+}
+
+impl fmt::Display for ParseError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.line {
+            Some(line) => write!(f, "line {line}: {}", self.kind),
+            None => self.kind.fmt(f),
+        }
+    }
+}

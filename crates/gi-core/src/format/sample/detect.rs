@@ -1,0 +1,77 @@
+//! Telling the format of a sample from its text.
+
+use super::SampleFormat::{self, Abbadingo, Chars, Pautomac, Stamina, Tokens};
+use super::rows::{self, FieldRow, Padding, fields, lines, spelled_label, string_and_label, uncommented_lines};
+use super::SampleFile;
+use crate::Alphabet;
+use crate::format::{ParseError, ParseErrorKind};
+
+pub fn read(text: &str, alphabet: Option<&Alphabet>) -> Result<SampleFile, ParseError> {
+    let Some((_, first)) = uncommented_lines(text).next() else { return read_strings(text, alphabet) };
+    if rows::header(first).is_some() {
+        let counted = read_counted(text);
+        // In a file of binary strings, `0110<tab>1` is two numbers too.
+        return if counted.is_err() && has_only_labelled_strings(text) { read_strings(text, alphabet) } else { counted };
+    }
+    let signed = rows::read(text, Stamina, Padding::IsDropped);
+    if signed.is_ok() {
+        return signed;
+    }
+    if !has_only_labelled_strings(text) {
+        // Read as tokens, these files would give a wrong sample and no sign of it.
+        if most_rows(text, |line| FieldRow::parse(line, Stamina).is_ok() && fields(line).nth(1).is_some()) {
+            return signed;
+        }
+        if most_rows(text, |line| FieldRow::fit(line, Abbadingo).is_some())
+            && lines(text).any(|(_, line)| FieldRow::fit(line, Abbadingo) > Some(1))
+        {
+            return rows::read(text, Abbadingo, Padding::IsDropped);
+        }
+    }
+    read_strings(text, alphabet)
+}
+
+/// Whether more than half of the rows pass `test`. The first thousand show it.
+fn most_rows(text: &str, test: impl Fn(&str) -> bool) -> bool {
+    uncommented_lines(text).take(1000).map(|(_, line)| if test(line) { 1 } else { -1 }).sum::<i32>() > 0
+}
+
+fn has_only_labelled_strings(text: &str) -> bool {
+    lines(text).all(|(_, line)| {
+        let (string, label) = string_and_label(line);
+        label.and_then(spelled_label).is_some() && !string.trim_end().contains('\t')
+    })
+}
+
+/// Reads a file with a header as Abbadingo or PAutomaC. If neither fits, the error is that of the
+/// format which more rows fit.
+fn read_counted(text: &str) -> Result<SampleFile, ParseError> {
+    let body = || uncommented_lines(text).skip(1).map(|(_, line)| line);
+    let fitting = |format: SampleFormat| body().filter(|line| FieldRow::fit(line, format).is_some()).count();
+    match rows::read(text, Abbadingo, Padding::IsDropped) {
+        Ok(file) if !file.sample.is_empty() && body().all(|line| FieldRow::fit(line, Pautomac).is_some()) => {
+            Err(ParseErrorKind::AmbiguousFormat("every row is \"1 0\", which fits both abbadingo and pautomac").at(None))
+        }
+        Err(_) if fitting(Pautomac) > fitting(Abbadingo) => rows::read(text, Pautomac, Padding::IsDropped),
+        result => result,
+    }
+}
+
+fn read_strings(text: &str, alphabet: Option<&Alphabet>) -> Result<SampleFile, ParseError> {
+    let rows = || lines(text).map(|(number, line)| (number, string_and_label(line)));
+    let has_blank = |string: &str| fields(string).nth(1).is_some();
+    let some_blank = rows().any(|(_, (string, _))| has_blank(string));
+    if some_blank && rows().any(|(_, (_, label))| label.is_some()) {
+        let labelled_blank = rows().any(|(_, (string, label))| label.is_some() && has_blank(string));
+        let is_mistyped = |string: &str| has_blank(string) && fields(string).last().and_then(spelled_label).is_some();
+        if let Some((number, (string, _))) = rows().find(|(_, (string, _))| !labelled_blank && is_mistyped(string)) {
+            return Err(ParseErrorKind::unexpected("a tab before the label, as on other lines", Some(string)).at(number));
+        }
+    }
+    let (format, padding) = match alphabet {
+        Some(alphabet) if !alphabet.is_single_chars() => (Tokens, Padding::IsDropped),
+        Some(alphabet) if alphabet.symbol(" ").is_some() => (Chars, Padding::IsText),
+        _ => (if some_blank { Tokens } else { Chars }, Padding::IsDropped),
+    };
+    rows::read(text, format, padding)
+}

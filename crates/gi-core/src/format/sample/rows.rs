@@ -1,0 +1,184 @@
+//! The rows of each sample format.
+
+use super::{SampleFile, SampleFormat, SampleWarning};
+use crate::SampleBuilder;
+use crate::format::{ParseError, ParseErrorKind};
+
+/// What blanks around a string of characters are.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Padding {
+    IsText,
+    IsDropped,
+}
+
+/// The lines that are not blank, numbered from 1, without their ends.
+pub fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> + Clone {
+    let end = if text.contains('\n') { '\n' } else { '\r' };
+    (1..).zip(text.split(end).map(|line| line.trim_end_matches('\r'))).filter(|(_, line)| !line.trim_start().is_empty())
+}
+
+/// [`lines`] without those that start with `#`.
+pub fn uncommented_lines(text: &str) -> impl Iterator<Item = (usize, &str)> + Clone {
+    lines(text).filter(|(_, line)| !line.trim_start().starts_with('#'))
+}
+
+/// The blank-separated fields of a line.
+pub fn fields(line: &str) -> Fields<'_> {
+    Fields(line)
+}
+
+/// Splits as `split_whitespace` does, but knows that most fields are one ASCII character.
+#[derive(Clone)]
+pub struct Fields<'a>(&'a str);
+
+impl<'a> Iterator for Fields<'a> {
+    type Item = &'a str;
+
+    #[inline]
+    fn next(&mut self) -> Option<&'a str> {
+        if let [b'!'..=b'~', b' ', ..] = self.0.as_bytes() {
+            let field = &self.0[..1];
+            self.0 = &self.0[2..];
+            return Some(field);
+        }
+        let start = self.0.trim_start();
+        let (field, rest) = start.split_once(char::is_whitespace).unwrap_or((start, ""));
+        self.0 = rest;
+        Some(field).filter(|field| !field.is_empty())
+    }
+}
+
+/// The two numbers of a header line.
+pub fn header(line: &str) -> Option<[u64; 2]> {
+    // A count too large to hold is only a wrong count.
+    let number = |field: &str| field.bytes().all(|byte| byte.is_ascii_digit()).then(|| field.parse().unwrap_or(u64::MAX));
+    let mut fields = fields(line);
+    let numbers = [number(fields.next()?)?, number(fields.next()?)?];
+    fields.next().is_none().then_some(numbers)
+}
+
+/// A row of Abbadingo, StaMinA or PAutomaC.
+pub struct FieldRow<'a> {
+    pub label: Option<bool>,
+    pub length: Option<usize>,
+    pub symbols: Fields<'a>,
+}
+
+impl<'a> FieldRow<'a> {
+    pub fn parse(line: &'a str, format: SampleFormat) -> Result<Self, ParseErrorKind> {
+        let mut symbols = fields(line);
+        let mut label = |[yes, no, none]: [&str; 3], expected| match symbols.next() {
+            Some(field) if field == yes || field == no || field == none => Ok((field != none).then_some(field == yes)),
+            found => Err(ParseErrorKind::unexpected(expected, found)),
+        };
+        let label = match format {
+            SampleFormat::Abbadingo => label(["1", "0", "-1"], "a label (1, 0 or -1)")?,
+            SampleFormat::Stamina => label(["+", "-", "?"], "a sign (+, - or ?)")?,
+            _ => Some(true),
+        };
+        if format == SampleFormat::Stamina {
+            return Ok(Self { label, length: None, symbols });
+        }
+        let field = symbols.next();
+        match field.and_then(|field| field.parse().ok()) {
+            None => Err(ParseErrorKind::unexpected("the string's length", field)),
+            length => Ok(Self { label, length, symbols }),
+        }
+    }
+
+    /// The number of symbols in `line`, if it is a whole row of `format`.
+    pub fn fit(line: &'a str, format: SampleFormat) -> Option<usize> {
+        let row = Self::parse(line, format).ok()?;
+        Some(row.symbols.count()).filter(|&found| row.length.is_none_or(|declared| declared == found))
+    }
+}
+
+/// Parts a chars or tokens row at its last tab. Empty cells after the label are dropped.
+pub fn string_and_label(line: &str) -> (&str, Option<&str>) {
+    match line.trim_end().rsplit_once('\t') {
+        Some((string, label)) => (string, Some(label.trim_start())),
+        None => (line.trim_end_matches('\t'), None),
+    }
+}
+
+/// The label that `text` spells in a chars or tokens file.
+pub fn spelled_label(text: &str) -> Option<Option<bool>> {
+    let is = |names: [&str; 3]| names.iter().any(|name| name.eq_ignore_ascii_case(text));
+    if is(["1", "+", "true"]) {
+        Some(Some(true))
+    } else if is(["0", "-", "false"]) {
+        Some(Some(false))
+    } else {
+        matches!(text, "?" | "-1").then_some(None)
+    }
+}
+
+pub fn read(text: &str, format: SampleFormat, padding: Padding) -> Result<SampleFile, ParseError> {
+    match format {
+        SampleFormat::Chars | SampleFormat::Tokens => read_strings(text, format, padding),
+        _ => read_fields(text, format),
+    }
+}
+
+fn read_fields(text: &str, format: SampleFormat) -> Result<SampleFile, ParseError> {
+    let mut lines = uncommented_lines(text);
+    let mut declared = None;
+    if format != SampleFormat::Stamina {
+        let (number, line) = lines.next().unzip();
+        let missing = || ParseErrorKind::unexpected("a header with the numbers of rows and symbols", line).at(number);
+        declared = Some(line.and_then(header).ok_or_else(missing)?);
+    }
+    let mut builder = SampleBuilder::new();
+    for (number, line) in lines {
+        let row = FieldRow::parse(line, format).map_err(|kind| kind.at(number))?;
+        let found = builder.push_line(row.symbols, row.label, number).map_err(|limit| ParseErrorKind::from(limit).at(number))?;
+        if let Some(declared) = row.length.filter(|&declared| declared != found) {
+            return Err(ParseErrorKind::WrongLength { declared, found }.at(number));
+        }
+    }
+    let sample = builder.build();
+    let mut warnings = Vec::new();
+    if let Some([rows, symbols]) = declared {
+        if rows != sample.len() as u64 {
+            warnings.push(SampleWarning::RowCount { declared: rows, found: sample.len() });
+        }
+        if symbols < sample.alphabet().len() as u64 {
+            warnings.push(SampleWarning::AlphabetSize { declared: symbols, found: sample.alphabet().len() });
+        }
+    }
+    Ok(SampleFile { sample, format, has_labels: format != SampleFormat::Pautomac, warnings })
+}
+
+fn read_strings(text: &str, format: SampleFormat, padding: Padding) -> Result<SampleFile, ParseError> {
+    let mut builder = SampleBuilder::new();
+    let (mut bare_rows, mut first_bare_line) = (0, None);
+    for (number, line) in lines(text) {
+        let (string, spelling) = string_and_label(line);
+        let label = match spelling {
+            Some(spelling) => spelled_label(spelling).ok_or_else(|| {
+                ParseErrorKind::unexpected("a label after the tab (1, 0, +, -, true, false or ?)", Some(spelling)).at(number)
+            })?,
+            None => {
+                bare_rows += 1;
+                first_bare_line.get_or_insert(number);
+                None
+            }
+        };
+        let pushed = if format == SampleFormat::Tokens {
+            builder.push_line(fields(string), label, number)
+        } else {
+            let string = if padding == Padding::IsDropped { string.trim() } else { string };
+            builder.push_line(string.split_inclusive(|_| true), label, number)
+        };
+        pushed.map_err(|limit| ParseErrorKind::from(limit).at(number))?;
+    }
+    let mut sample = builder.build();
+    let has_labels = bare_rows < sample.len();
+    let mut warnings = Vec::new();
+    if has_labels {
+        warnings.extend(first_bare_line.map(|first_line| SampleWarning::MissingLabels { count: bare_rows, first_line }));
+    } else {
+        sample = sample.map_labels(|_| Some(true));
+    }
+    Ok(SampleFile { sample, format, has_labels, warnings })
+}

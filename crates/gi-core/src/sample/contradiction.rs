@@ -1,0 +1,67 @@
+//! Strings with two labels.
+
+use std::fmt;
+
+use hashbrown::HashMap;
+
+use super::{Row, Sample};
+use crate::Alphabet;
+
+/// How much of a long string a message shows.
+const SHOWN_SYMBOLS: usize = 60;
+
+/// Where a row of a sample came from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Place {
+    /// This line of a file, from 1.
+    Line(usize),
+    /// This row, from 1, of a sample that was built in code.
+    Row(usize),
+}
+
+impl fmt::Display for Place {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Line(line) => write!(f, "line {line}"),
+            Self::Row(row) => write!(f, "row {row}"),
+        }
+    }
+}
+
+/// Two rows give one string different labels.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{first} and {second} give the string \"{word}\" different labels")]
+#[non_exhaustive]
+pub struct Contradiction {
+    /// The string, cut short if it is long.
+    pub word: String,
+    /// The first row with that string.
+    pub first: Place,
+    /// The first row that disagrees with it.
+    pub second: Place,
+}
+
+impl Contradiction {
+    /// The contradiction between two rows with the same word.
+    pub fn between<L>(alphabet: &Alphabet, first: Row<'_, L>, second: Row<'_, L>) -> Self {
+        let mut word = alphabet.spell(&first.word[..first.word.len().min(SHOWN_SYMBOLS)]);
+        if first.word.len() > SHOWN_SYMBOLS {
+            word.push('…');
+        }
+        Self { word, first: first.place, second: second.place }
+    }
+}
+
+impl<L: PartialEq> Sample<L> {
+    /// Fails if some string has two labels.
+    pub fn check_consistent(&self) -> Result<(), Contradiction> {
+        let mut seen = HashMap::new();
+        for row in self.rows().filter(|row| row.label.is_some()) {
+            let first = *seen.entry(row.word).or_insert(row);
+            if first.label != row.label {
+                return Err(Contradiction::between(&self.alphabet, first, row));
+            }
+        }
+        Ok(())
+    }
+}

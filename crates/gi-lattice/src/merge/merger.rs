@@ -1,0 +1,117 @@
+//! A DFA learner made of a rule and a strategy.
+
+use fixedbitset::FixedBitSet;
+use gi_core::{Budget, Contradiction, Dfa, Learned, Learner, PrefixTree, Sample, StateId};
+
+use super::{Event, Hypothesis, MergeReport, MergeRule, Strategy};
+
+/// What a sample says about one of its prefixes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Prefix {
+    /// Its node in the [`PrefixTree`] of the labelled rows, which is its place in standard order.
+    pub node: StateId,
+    /// The number of its symbols.
+    pub length: usize,
+    /// Its label, if it is a row of the sample.
+    pub label: Option<bool>,
+    /// How many times it was observed as a whole row.
+    pub count: u64,
+    /// Its state in [`Dfa::prefix_tree`], if some positive row starts with it.
+    pub positive_node: Option<StateId>,
+}
+
+/// A [`MergeRule`] that learns a DFA from positive and negative strings.
+pub trait AcceptorRule: MergeRule<Edge = ()> {
+    /// What the state of a prefix carries at the start.
+    fn state(&self, prefix: Prefix) -> Self::State;
+
+    /// Whether a state accepts at the end.
+    fn is_accepting(&self, state: Self::State) -> bool;
+}
+
+impl<'r, R: AcceptorRule> Hypothesis<'r, R> {
+    /// The tree of the labelled rows of `sample`, which must not contradict each other.
+    pub fn from_sample(rule: &'r R, sample: &Sample) -> Result<Self, Contradiction> {
+        let sample = sample.labelled();
+        let tree = PrefixTree::new(&sample, |_| true);
+        let labels = tree.labels(&sample)?;
+        let mut leads_to_positive = FixedBitSet::with_capacity(tree.node_count());
+        for node in tree.nodes().rev() {
+            let is_positive = labels[node.index()] == Some(true);
+            let leads = tree.children(node).fold(is_positive, |leads, (_, child)| leads | leads_to_positive[child.index()]);
+            leads_to_positive.set(node.index(), leads);
+        }
+        leads_to_positive.insert(0);
+        let mut positive_prefixes = 0;
+        let mut ends = tree.row_ends().peekable();
+        // Nodes come level by level, and a level is the children of the one before.
+        let (mut length, mut level_end, mut seen) = (0, 1, 1);
+        let state = |node: StateId| {
+            if node.index() == level_end {
+                (length, level_end) = (length + 1, seen);
+            }
+            seen += tree.children(node).len();
+            let rows = std::iter::from_fn(|| sample.row(ends.next_if(|&(end, _)| end == node)?.1));
+            let count = rows.map(|row| u64::from(row.count)).sum();
+            let is_positive_prefix = leads_to_positive[node.index()];
+            let positive_node = is_positive_prefix.then_some(StateId::new(positive_prefixes));
+            positive_prefixes += u32::from(is_positive_prefix);
+            rule.state(Prefix { node, length, label: labels[node.index()], count, positive_node })
+        };
+        Ok(Self::new(rule, &tree, state, |_| ()))
+    }
+
+    /// The automaton as it stands, trimmed.
+    pub fn to_dfa(&self) -> Dfa {
+        self.to_merged(|state| self.rule.is_accepting(state)).dfa.trim()
+    }
+}
+
+/// Learns a DFA with a rule of your own; the [module's page](super) has an example.
+///
+/// The result is the trimmed quotient of the sample's prefix tree by the merges that the rule let
+/// through, so a rule that refuses everything gives the tree of the positive rows. A step of the
+/// budget is one merge or promotion. Costs are those of the [`Strategy`].
+#[derive(Clone, Debug)]
+pub struct Merger<R> {
+    rule: R,
+    strategy: Strategy,
+    budget: Budget,
+}
+
+impl<R: AcceptorRule> Merger<R> {
+    /// A learner without limits.
+    pub fn new(rule: R, strategy: Strategy) -> Self {
+        Self { rule, strategy, budget: Budget::unlimited() }
+    }
+
+    /// Sets the budget. When it runs out, the result is the automaton as it stands.
+    #[must_use]
+    pub fn budget(mut self, budget: Budget) -> Self {
+        self.budget = budget;
+        self
+    }
+
+    /// [`learn`](Learner::learn), telling `observer` of each step.
+    pub fn learn_observed(
+        &self,
+        sample: &Sample,
+        observer: impl FnMut(Event<R::Score>) + Send,
+    ) -> Result<Learned<Dfa, MergeReport>, Contradiction> {
+        let meter = self.budget.start();
+        let mut hypothesis = Hypothesis::from_sample(&self.rule, sample)?;
+        let (report, stop) = hypothesis.run(self.strategy, &meter, observer);
+        Ok(Learned { model: hypothesis.to_dfa(), report, stop })
+    }
+}
+
+impl<R: AcceptorRule> Learner<Sample> for Merger<R> {
+    type Model = Dfa;
+    type Report = MergeReport;
+    type Error = Contradiction;
+
+    fn learn(&self, sample: &Sample) -> Result<Learned<Dfa, MergeReport>, Contradiction> {
+        self.learn_observed(sample, |_| {})
+    }
+}

@@ -1,0 +1,268 @@
+//! [`Strategy::BestEvidence`](super::Strategy::BestEvidence), without scoring every pair at every
+//! step.
+//!
+//! A promotion changes no score, so only new pairs are scored after one. After a merge, a pair is
+//! scored again unless its conflict is permanent, or it is *watched*: registered with every state
+//! that its fold read, and none of those was written. Registering costs a few folds, so a pair is
+//! watched only once it has kept its score through a few merges.
+
+use std::cmp::{Ordering, Reverse};
+use std::collections::BTreeSet;
+
+use gi_core::{Meter, StateId, Stop};
+
+use super::fringe::{BlueId, Fringe, Turn};
+use super::scorer::Scorer;
+use super::watch::Watchers;
+use super::{Event, Run, check_now_and_then};
+use crate::merge::{Blue, Hypothesis, MergeRule};
+
+/// Merges that a score must outlast to be watched. It doubles each time watching has not paid.
+const INITIAL_PATIENCE: u8 = 3;
+/// Watching has paid if it spared this many folds.
+const BREAK_EVEN: u32 = 8;
+
+/// A red state that a blue one might merge into.
+struct Pair<Score> {
+    /// The red state's position among the reds.
+    age: u32,
+    score: Option<Score>,
+    /// The number of merges when it came to be watched.
+    watched_since: Option<u32>,
+    patience: u8,
+    steady_for: u8,
+}
+
+#[derive(Clone, Copy)]
+struct PairId(BlueId, u32);
+
+/// What a blue state would do. The greatest is the next step.
+#[derive(Clone, Copy, PartialEq)]
+struct Choice<Score> {
+    /// The best score and the oldest red state with it; `None` is a promotion.
+    merge: Option<(Score, Reverse<u32>)>,
+    turn: Turn,
+    id: BlueId,
+}
+
+impl<Score: PartialOrd + Copy> Ord for Choice<Score> {
+    fn cmp(&self, other: &Self) -> Ordering {
+        let key = |choice: &Self| (choice.merge.is_none(), choice.merge.map(|merge| merge.0), Reverse(choice.turn));
+        key(self).partial_cmp(&key(other)).unwrap_or(Ordering::Equal)
+    }
+}
+
+impl<Score: PartialOrd + Copy> PartialOrd for Choice<Score> {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl<Score: PartialEq> Eq for Choice<Score> {}
+
+#[derive(Default)]
+struct Candidate<Score> {
+    /// Pairs that met a permanent conflict at their first try are not kept.
+    pairs: Vec<Pair<Score>>,
+    reds_tried: u32,
+    best: Option<(Score, Reverse<u32>)>,
+    /// Whether the score of its best pair has fallen, so that another may be the best.
+    best_is_stale: bool,
+    /// Its entry in the agenda.
+    choice: Option<Choice<Score>>,
+}
+
+impl<Score: PartialOrd + Copy> Candidate<Score> {
+    fn note(&mut self, age: u32, score: Option<Score>) {
+        let merge = score.map(|score| (score, Reverse(age)));
+        if merge >= self.best {
+            self.best = merge;
+        } else if self.best.is_some_and(|best| best.1 == Reverse(age)) {
+            self.best_is_stale = true;
+        }
+    }
+}
+
+struct Search<R: MergeRule> {
+    fringe: Fringe,
+    scorer: Scorer<R>,
+    candidates: Vec<Candidate<R::Score>>,
+    agenda: BTreeSet<Choice<R::Score>>,
+    watchers: Watchers<PairId>,
+    /// Pairs to score again now, and pairs to score again after the next merge.
+    stale: Vec<PairId>,
+    unwatched: Vec<PairId>,
+    /// Blue states whose choice may have changed.
+    changed: Vec<BlueId>,
+    pair_count: usize,
+    merge_count: u32,
+}
+
+pub(super) fn run<R: MergeRule>(
+    hypothesis: &mut Hypothesis<'_, R>,
+    run: &mut Run<'_, impl FnMut(Event<R::Score>) + Send>,
+) -> Result<(), Stop> {
+    Scorer::with(hypothesis.tree_size(), |scorer| {
+        let mut search = Search {
+            fringe: Fringe::new(hypothesis),
+            scorer,
+            candidates: Vec::new(),
+            agenda: BTreeSet::new(),
+            watchers: Watchers::new(hypothesis.tree_size()),
+            stale: Vec::new(),
+            unwatched: Vec::new(),
+            changed: Vec::new(),
+            pair_count: 0,
+            merge_count: 0,
+        };
+        loop {
+            run.report.attempts += search.rescore(hypothesis, run.meter)?;
+            search.update_agenda();
+            let Some(choice) = search.agenda.pop_last() else { return Ok(()) };
+            run.meter.spend(1)?;
+            let event = search.step(hypothesis, choice);
+            run.record(hypothesis, event);
+        }
+    })
+}
+
+impl<R: MergeRule> Search<R> {
+    /// Scores the stale pairs and the new ones, and returns how many they were.
+    fn rescore(&mut self, hypothesis: &mut Hypothesis<'_, R>, meter: &Meter) -> Result<u64, Stop> {
+        self.changed.append(&mut self.fringe.news);
+        let red_count = hypothesis.reds.len() as u32;
+        let stale = std::mem::take(&mut self.stale);
+        let mut trials: Vec<(BlueId, u32)> = stale.iter().map(|&id| (id.0, self.pair(id).age)).collect();
+        for &id in &self.changed {
+            self.candidates.resize_with(self.candidates.len().max(id.index() + 1), Candidate::default);
+            let tried = std::mem::replace(&mut self.candidates[id.index()].reds_tried, red_count);
+            trials.extend((tried..red_count).map(|age| (id, age)));
+        }
+        let merges: Vec<(StateId, Blue)> =
+            trials.iter().map(|&(id, age)| (hypothesis.reds[age as usize], self.fringe.blue(id))).collect();
+        let mut accepted = self.scorer.score(hypothesis, &merges, meter)?.iter().peekable();
+        let mut steady = Vec::new();
+        for (position, &(id, age)) in trials.iter().enumerate() {
+            let score = accepted.next_if(|accepted| accepted.0 == position).map(|accepted| accepted.1);
+            let is_open = score.is_some() || !R::CONFLICTS_ARE_PERMANENT;
+            let candidate = &mut self.candidates[id.index()];
+            match stale.get(position) {
+                Some(&pair_id) => {
+                    let pair = &mut candidate.pairs[pair_id.1 as usize];
+                    let is_same = std::mem::replace(&mut pair.score, score) == score;
+                    pair.steady_for = if is_same { pair.steady_for.saturating_add(1) } else { 0 };
+                    if R::VERDICTS_ARE_LOCAL && pair.steady_for >= pair.patience {
+                        steady.push(pair_id);
+                    } else if is_open {
+                        self.unwatched.push(pair_id);
+                    }
+                    if !is_same {
+                        candidate.note(age, score);
+                        self.changed.push(id);
+                    }
+                }
+                None if is_open => {
+                    self.unwatched.push(PairId(id, candidate.pairs.len() as u32));
+                    candidate.pairs.push(Pair { age, score, watched_since: None, patience: INITIAL_PATIENCE, steady_for: 0 });
+                    candidate.note(age, score);
+                    self.pair_count += 1;
+                }
+                None => {}
+            }
+        }
+        self.watch(hypothesis, steady, meter)?;
+        Ok(trials.len() as u64)
+    }
+
+    fn pair(&self, PairId(id, position): PairId) -> &Pair<R::Score> {
+        &self.candidates[id.index()].pairs[position as usize]
+    }
+
+    fn watch(&mut self, hypothesis: &mut Hypothesis<'_, R>, pairs: Vec<PairId>, meter: &Meter) -> Result<(), Stop> {
+        let capacity = (4 * hypothesis.tree_size() + 16 * self.pair_count).min(1 << 28);
+        let Hypothesis { rule, store, reds, is_red, .. } = hypothesis;
+        let mut last_check = store.steps;
+        for id in pairs {
+            if self.watchers.len() > capacity {
+                self.unwatch_all();
+            }
+            let pair = &mut self.candidates[id.0.index()].pairs[id.1 as usize];
+            pair.watched_since = Some(self.merge_count);
+            store.score(rule, reds[pair.age as usize], self.fringe.blue(id.0), |read| {
+                self.watchers.watch(read, |state| is_red[state.index()], id);
+            });
+            check_now_and_then(meter, store.steps, &mut last_check)?;
+        }
+        Ok(())
+    }
+
+    /// Frees the watchers' memory, most of which is by now about pairs that are gone.
+    fn unwatch_all(&mut self) {
+        self.watchers.clear();
+        for choice in self.candidates.iter().filter_map(|candidate| candidate.choice).collect::<Vec<_>>() {
+            for (position, pair) in (0..).zip(&mut self.candidates[choice.id.index()].pairs) {
+                if pair.unwatch(self.merge_count) {
+                    self.unwatched.push(PairId(choice.id, position));
+                }
+            }
+        }
+    }
+
+    fn update_agenda(&mut self) {
+        for id in self.changed.drain(..) {
+            let candidate = &mut self.candidates[id.index()];
+            if std::mem::take(&mut candidate.best_is_stale) {
+                let merges = candidate.pairs.iter().map(|pair| Some((pair.score?, Reverse(pair.age))));
+                candidate.best = merges.fold(None, |best, merge| if merge > best { merge } else { best });
+            }
+            let choice = self.fringe.turn(id).map(|turn| Choice { merge: candidate.best, turn, id });
+            if choice != candidate.choice {
+                if let Some(old) = std::mem::replace(&mut candidate.choice, choice) {
+                    self.agenda.remove(&old);
+                }
+                self.agenda.extend(choice);
+            }
+        }
+    }
+
+    fn step(&mut self, hypothesis: &mut Hypothesis<'_, R>, choice: Choice<R::Score>) -> Event<R::Score> {
+        let blue = self.fringe.blue(choice.id);
+        self.pair_count -= std::mem::take(&mut self.candidates[choice.id.index()]).pairs.len();
+        if let Some((_, Reverse(age))) = choice.merge
+            && let red = hypothesis.reds[age as usize]
+            && let Some(score) = self.fringe.merge(hypothesis, red, choice.id)
+        {
+            self.scorer.record(red, blue);
+            self.merge_count += 1;
+            self.collect_stale_pairs();
+            return Event::Merged { red, blue: blue.state, score };
+        }
+        self.fringe.promote(hypothesis, choice.id);
+        self.changed.extend(self.agenda.iter().map(|choice| choice.id));
+        Event::Promoted { state: blue.state }
+    }
+
+    fn collect_stale_pairs(&mut self) {
+        self.stale.extend(self.unwatched.drain(..).filter(|id| self.fringe.turn(id.0).is_some()));
+        for &write in &self.fringe.writes {
+            self.watchers.wake(write, |id| {
+                let pair = self.candidates[id.0.index()].pairs.get_mut(id.1 as usize);
+                if pair.is_some_and(|pair| pair.unwatch(self.merge_count)) {
+                    self.stale.push(id);
+                }
+            });
+        }
+    }
+}
+
+impl<Score> Pair<Score> {
+    /// Returns whether it was watched.
+    fn unwatch(&mut self, merge_count: u32) -> bool {
+        let Some(since) = self.watched_since.take() else { return false };
+        if merge_count - since < BREAK_EVEN {
+            self.patience = self.patience.saturating_mul(2);
+        }
+        self.steady_for = 0;
+        true
+    }
+}
