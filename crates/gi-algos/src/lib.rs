@@ -37,8 +37,8 @@ pub use rpni::Rpni;
 
 #[doc(no_inline)]
 pub use gi_core::{
-    Alphabet, Budget, CancelToken, Contradiction, Dfa, Learned, Learner, Model, Nfa, Sample, SampleBuilder, StateId,
-    Stop, Symbol,
+    Alphabet, Budget, CancelToken, Contradiction, Dfa, Learned, Learner, Model, Nfa, Sample, SampleBuilder,
+    StateId, Stop, Symbol,
 };
 #[doc(no_inline)]
 pub use gi_lattice::merge::{Event, MergeReport};

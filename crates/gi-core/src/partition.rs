@@ -72,8 +72,9 @@ impl Partition {
         blocks: impl IntoIterator<Item: IntoIterator<Item = StateId>>,
     ) -> Result<Self, PartitionError> {
         let numbered = blocks.into_iter().enumerate();
-        let mut members: Vec<_> =
-            numbered.flat_map(|(block, states)| states.into_iter().map(move |state| (state, block))).collect();
+        let mut members: Vec<_> = numbered
+            .flat_map(|(block, states)| states.into_iter().map(move |state| (state, block)))
+            .collect();
         members.sort_unstable();
         match StateId::range(members.len()).zip(&members).find(|(expected, (state, _))| state != expected) {
             Some((expected, &(state, _))) if state < expected => Err(PartitionError::Repeated(state)),

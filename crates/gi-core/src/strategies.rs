@@ -17,7 +17,12 @@ use crate::{Alphabet, Dfa, Nfa, Partition, Sample, StateId, Symbol, Transition};
 
 /// A configuration that tries the same `cases` inputs on every run, and writes no files.
 pub fn seeded(cases: u32) -> ProptestConfig {
-    ProptestConfig { cases, rng_seed: RngSeed::Fixed(0), failure_persistence: None, ..ProptestConfig::default() }
+    ProptestConfig {
+        cases,
+        rng_seed: RngSeed::Fixed(0),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    }
 }
 
 /// The alphabet of the first `size` letters, at most 26, that these strategies use.
@@ -59,7 +64,8 @@ pub fn nfa(max_states: usize, symbols: usize) -> impl Strategy<Value = Nfa> {
         let transitions = vec(transition, 0..=2 * count * alphabet.len());
         (vec(state(count), 1..=2), vec(state(count), 0..=count), transitions).prop_map(
             move |(initial, accepting, transitions)| {
-                let transitions = transitions.into_iter().map(|(from, symbol, to)| Transition { from, symbol, to });
+                let transitions =
+                    transitions.into_iter().map(|(from, symbol, to)| Transition { from, symbol, to });
                 Nfa::assemble(alphabet.clone(), count, initial, accepting, transitions)
             },
         )
@@ -76,7 +82,10 @@ pub fn dfa(max_states: usize, symbols: usize) -> impl Strategy<Value = Dfa> {
         (state(count), vec(row, count)).prop_filter_map("not a DFA", move |(initial, rows)| {
             let accepting = StateId::range(count).filter(|state| rows[state.index()].0);
             let transitions = StateId::range(count).zip(&rows).flat_map(|(from, (_, targets))| {
-                alphabet.symbols().zip(targets).filter_map(move |(symbol, to)| Some(Transition::new(from, symbol, (*to)?)))
+                alphabet
+                    .symbols()
+                    .zip(targets)
+                    .filter_map(move |(symbol, to)| Some(Transition::new(from, symbol, (*to)?)))
             });
             Dfa::new(alphabet.clone(), count, initial, accepting, transitions).ok()
         })

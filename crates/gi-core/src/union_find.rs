@@ -30,7 +30,11 @@ pub struct UnionFindCheckpoint(usize);
 impl UnionFind {
     /// The states `0..state_count`, each alone.
     pub fn new(state_count: usize) -> Self {
-        Self { parent: StateId::range(state_count).collect(), size: vec![1; state_count], absorbed: Vec::new() }
+        Self {
+            parent: StateId::range(state_count).collect(),
+            size: vec![1; state_count],
+            absorbed: Vec::new(),
+        }
     }
 
     /// The number of states.
@@ -60,7 +64,8 @@ impl UnionFind {
         if a == b {
             return None;
         }
-        let (kept, absorbed) = if self.size.get(a.index())? >= self.size.get(b.index())? { (a, b) } else { (b, a) };
+        let (kept, absorbed) =
+            if self.size.get(a.index())? >= self.size.get(b.index())? { (a, b) } else { (b, a) };
         self.parent[absorbed.index()] = kept;
         self.size[kept.index()] += self.size[absorbed.index()];
         self.absorbed.push(absorbed);

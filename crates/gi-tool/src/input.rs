@@ -6,6 +6,8 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use gi_core::text;
 
+use crate::UsageError;
+
 /// Whether `path` is `-`, which stands for standard input or output.
 pub fn is_dash(path: &Path) -> bool {
     path.as_os_str() == "-"
@@ -20,4 +22,12 @@ pub fn name(path: &Path) -> String {
 pub fn read_text(path: &Path) -> Result<String> {
     if is_dash(path) { text::read(io::stdin().lock()) } else { text::read_file(path) }
         .with_context(|| name(path))
+}
+
+/// Standard input can be read only once.
+pub fn check_one_dash(paths: &[&Path]) -> Result<(), UsageError> {
+    match paths.iter().filter(|path| is_dash(path)).count() {
+        0 | 1 => Ok(()),
+        _ => Err(UsageError("only one input can be standard input".into())),
+    }
 }

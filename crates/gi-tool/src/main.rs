@@ -2,8 +2,10 @@
 
 mod cmd;
 mod input;
+mod models;
 mod output;
 mod run;
+mod samples;
 
 use std::io;
 use std::process::ExitCode;

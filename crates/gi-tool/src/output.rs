@@ -84,3 +84,13 @@ fn replace(path: &Path, contents: impl FnOnce(&mut dyn Write) -> io::Result<()>)
     scratch.persist(target)?;
     Ok(())
 }
+
+/// Writes a JSON report as [`write`] does.
+pub fn write_json(path: Option<&Path>, report: &serde_json::Value) -> Result<()> {
+    write_text(path, format_args!("{report:#}\n"))
+}
+
+/// A number with its noun: `1 state`, `2 states`.
+pub fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}

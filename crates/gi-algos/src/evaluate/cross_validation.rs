@@ -1,6 +1,6 @@
 //! Estimating how a learner does on strings that it has not seen.
 
-use gi_core::{Learner, Sample, Stop};
+use gi_core::{Learned, Sample, Stop};
 use hashbrown::HashMap;
 use rand::seq::SliceRandom;
 
@@ -12,10 +12,10 @@ use crate::random;
 ///
 /// ```
 /// use gi_algos::evaluate::CrossValidation;
-/// use gi_algos::{Edsm, generate::Abbadingo};
+/// use gi_algos::{Edsm, Learner, generate::Abbadingo};
 ///
 /// let sample = Abbadingo::new(8, 600).generate()?.train;
-/// let validated = CrossValidation::new(5).run(&Edsm::new(), &sample)?;
+/// let validated = CrossValidation::new(5).run(&sample, |train| Edsm::new().learn(train))?;
 /// assert!(validated.total().accuracy() > Some(0.95));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
@@ -55,7 +55,7 @@ pub enum CrossValidationError<E> {
         strings: usize,
     },
     /// The learner failed.
-    #[error(transparent)]
+    #[error("{0}")]
     Learner(E),
 }
 
@@ -72,11 +72,12 @@ impl CrossValidation {
         self
     }
 
-    /// Runs `learner` once for each fold.
-    pub fn run<L>(&self, learner: &L, sample: &Sample) -> Result<Validated, CrossValidationError<L::Error>>
-    where
-        L: Learner<Sample, Model: Classifier>,
-    {
+    /// Calls `learn` once for each fold, with the rest of the sample.
+    pub fn run<M: Classifier, R, E>(
+        &self,
+        sample: &Sample,
+        mut learn: impl FnMut(&Sample) -> Result<Learned<M, R>, E>,
+    ) -> Result<Validated, CrossValidationError<E>> {
         let mut strings: Vec<_> = sample.rows().filter_map(|row| Some((row.word, *row.label?))).collect();
         strings.sort_unstable();
         strings.dedup_by_key(|string| string.0);
@@ -85,11 +86,12 @@ impl CrossValidation {
         }
         strings.shuffle(&mut random::stream(self.seed, 0));
         strings.sort_by_key(|string| string.1);
-        let fold_of: HashMap<_, _> = strings.iter().map(|string| string.0).zip((0..self.folds).cycle()).collect();
+        let fold_of: HashMap<_, _> =
+            strings.iter().map(|string| string.0).zip((0..self.folds).cycle()).collect();
         let mut validated = Validated { folds: Vec::new(), stop: Stop::Finished };
         for fold in 0..self.folds {
             let part = |held_out| sample.filter(|_, row| (fold_of.get(row.word) == Some(&fold)) == held_out);
-            let learned = learner.learn(&part(false)).map_err(CrossValidationError::Learner)?;
+            let learned = learn(&part(false)).map_err(CrossValidationError::Learner)?;
             validated.folds.push(Confusion::of(&learned.model, &part(true)));
             if !learned.stop.is_finished() {
                 validated.stop = learned.stop;

@@ -42,7 +42,14 @@ impl Abbadingo {
     /// Problems with a target of about `states` states, from 2 to 16,384, and `train_size` training
     /// strings.
     pub fn new(states: usize, train_size: usize) -> Self {
-        Self { states, train_size, test_size: None, structurally_complete: false, seed: 0, budget: Budget::unlimited() }
+        Self {
+            states,
+            train_size,
+            test_size: None,
+            structurally_complete: false,
+            seed: 0,
+            budget: Budget::unlimited(),
+        }
     }
 
     /// Sets the number of test strings. By default it is 1,800, or as many as training leaves.
@@ -80,7 +87,12 @@ impl Abbadingo {
         // ⌊2·log₂n⌋, without rounding errors.
         let twice_log = self.states.pow(2).ilog2();
         let string_count = (1u64 << (twice_log + 4)) - 1;
-        GenerateError::check("number of training strings", self.train_size, 0, string_count.min(MAX_STRINGS))?;
+        GenerateError::check(
+            "number of training strings",
+            self.train_size,
+            0,
+            string_count.min(MAX_STRINGS),
+        )?;
         let room = (string_count - self.train_size as u64).min(MAX_STRINGS);
         let test_size = self.test_size.unwrap_or(room.min(1800) as usize);
         GenerateError::check("number of test strings", test_size, 0, room)?;
@@ -109,11 +121,16 @@ impl Abbadingo {
             let accepting: Vec<StateId> = StateId::range(size).filter(|_| rng.random()).collect();
             let transitions = StateId::range(size)
                 .flat_map(|from| alphabet.symbols().map(move |symbol| (from, symbol)))
-                .map(|(from, symbol)| Transition::new(from, symbol, StateId::new(rng.random_range(0..size as u32))));
+                .map(|(from, symbol)| {
+                    Transition::new(from, symbol, StateId::new(rng.random_range(0..size as u32)))
+                });
             let drawn = Dfa::new(alphabet.clone(), size, StateId::new(0), accepting, transitions);
             // Minimising never deepens, so shallow draws are dropped before it.
             let deep_enough = drawn.ok().filter(|dfa| depth_of(dfa) >= depth);
-            if let Some(target) = deep_enough.and_then(|dfa| dfa.minimize().complete().ok()).filter(|dfa| depth_of(dfa) == depth) {
+            if let Some(target) = deep_enough
+                .and_then(|dfa| dfa.minimize().complete().ok())
+                .filter(|dfa| depth_of(dfa) == depth)
+            {
                 return Ok(target.renumber());
             }
         }

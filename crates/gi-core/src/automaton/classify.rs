@@ -87,7 +87,8 @@ impl Dfa {
         };
         let mut results = Vec::with_capacity(sample.len() + LANES);
         while words.len() > 0 {
-            let rows = table.walk(table.row(self.initial_state()), [(); LANES].map(|()| words.next().unwrap_or(&[])));
+            let rows = table
+                .walk(table.row(self.initial_state()), [(); LANES].map(|()| words.next().unwrap_or(&[])));
             results.extend(rows.map(|row| result(table.state(row))));
         }
         results.truncate(sample.len());

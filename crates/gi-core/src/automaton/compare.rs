@@ -49,8 +49,12 @@ impl Dfa {
         let [left, right] = self.aligned(other);
         let dead = left.state_count() + right.state_count();
         let mut alike = UnionFind::new(dead + 1);
-        let number = |state: Option<StateId>, base| StateId::from_index(state.map_or(dead, |state| base + state.index()));
-        let enter = |[a, b]: Pair| Ok::<_, Infallible>(alike.union(number(a, 0), number(b, left.state_count())).is_some());
+        let number = |state: Option<StateId>, base| {
+            StateId::from_index(state.map_or(dead, |state| base + state.index()))
+        };
+        let enter = |[a, b]: Pair| {
+            Ok::<_, Infallible>(alike.union(number(a, 0), number(b, left.state_count())).is_some())
+        };
         let Ok(word) = search(SideBySide([&left, &right]), |[a, b]| a != b, enter);
         word
     }
@@ -67,9 +71,13 @@ impl Dfa {
         let [left, right] = self.aligned(other);
         let both = SideBySide([&left, &right]);
         let mut seen = HashSet::new();
-        search(both, |[a, b]| a && !b, |pair| {
-            let is_new = pair[0].is_some() && seen.insert(pair);
-            both.check_states(seen.len()).map(|()| is_new)
-        })
+        search(
+            both,
+            |[a, b]| a && !b,
+            |pair| {
+                let is_new = pair[0].is_some() && seen.insert(pair);
+                both.check_states(seen.len()).map(|()| is_new)
+            },
+        )
     }
 }

@@ -44,7 +44,8 @@ impl Nfa {
             transitions.push(Transition { from, symbol, to });
             to
         };
-        let accepting: Vec<StateId> = words.iter().map(|word| word.iter().fold(ROOT, &mut add_state)).collect();
+        let accepting: Vec<StateId> =
+            words.iter().map(|word| word.iter().fold(ROOT, &mut add_state)).collect();
         Self::assemble(sample.alphabet().clone(), transitions.len() + 1, [ROOT], accepting, transitions)
     }
 }

@@ -64,7 +64,11 @@ impl Nfa {
             edges.sort_unstable();
             edges.dedup();
             for group in edges.chunk_by(|a, b| a.0 == b.0) {
-                transitions.push(Transition::new(from, group[0].0, subsets.number(group.iter().map(|edge| edge.1))));
+                transitions.push(Transition::new(
+                    from,
+                    group[0].0,
+                    subsets.number(group.iter().map(|edge| edge.1)),
+                ));
             }
             LimitError::check(OPERATION, subsets.bounds.len(), max_states, "states")?;
             LimitError::check(OPERATION, transitions.len(), max_size, "transitions")?;

@@ -119,7 +119,9 @@ impl Dfa {
 
     /// Whether it accepts the word whose symbols are the characters of `text`.
     pub fn accepts_str(&self, text: &str) -> bool {
-        let step = |state, character: char| self.target(state, self.alphabet().symbol(character.encode_utf8(&mut [0; 4]))?);
+        let step = |state, character: char| {
+            self.target(state, self.alphabet().symbol(character.encode_utf8(&mut [0; 4]))?)
+        };
         text.chars().try_fold(self.initial_state(), step).is_some_and(|state| self.is_accepting(state))
     }
 

@@ -46,15 +46,18 @@ impl Nfa {
 /// Colours the states of both automata, the first's first, so that an isomorphism keeps colours.
 fn colour(both: &[Sides; 2]) -> Partition {
     let count = both[0][0].state_count();
-    let states = || [0, 1].into_iter().flat_map(|which| StateId::range(count).map(move |state| (which, state)));
+    let states =
+        || [0, 1].into_iter().flat_map(|which| StateId::range(count).map(move |state| (which, state)));
     // The reversed automaton's accepting states are the initial ones.
-    let mut colours =
-        Partition::from_keys(states().map(|(which, state)| both[which].each_ref().map(|nfa| nfa.is_accepting(state))));
+    let mut colours = Partition::from_keys(
+        states().map(|(which, state)| both[which].each_ref().map(|nfa| nfa.is_accepting(state))),
+    );
     for _ in 0..MAX_REFINEMENT_ROUNDS {
         let of = |which: usize, state: StateId| colours.as_slice()[which * count + state.index()];
         let refined = Partition::from_keys(states().map(|(which, state)| {
             let neighbours = both[which].each_ref().map(|nfa| {
-                let mut edges: Vec<_> = nfa.edges(state).iter().map(|&(symbol, to)| (symbol, of(which, to))).collect();
+                let mut edges: Vec<_> =
+                    nfa.edges(state).iter().map(|&(symbol, to)| (symbol, of(which, to))).collect();
                 edges.sort_unstable();
                 edges
             });

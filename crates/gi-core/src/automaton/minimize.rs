@@ -69,8 +69,11 @@ impl Refinable {
         while let Some(set) = self.touched.pop() {
             let Span { start, first_unmarked, end } = self.sets[set as usize];
             let (marked, unmarked) = (Span::new(start, first_unmarked), Span::new(first_unmarked, end));
-            let (smaller, larger) =
-                if first_unmarked - start <= end - first_unmarked { (marked, unmarked) } else { (unmarked, marked) };
+            let (smaller, larger) = if first_unmarked - start <= end - first_unmarked {
+                (marked, unmarked)
+            } else {
+                (unmarked, marked)
+            };
             self.sets[set as usize] = larger;
             if smaller.start < smaller.end {
                 for &element in &self.members[smaller.start as usize..smaller.end as usize] {
@@ -99,16 +102,24 @@ impl Dfa {
     /// This is minimisation for machines with outputs of any kind. Takes O(m log m).
     pub fn indistinguishable_states<K: Hash + Eq>(&self, output: impl FnMut(StateId) -> K) -> Partition {
         let transitions: Vec<Transition> = self.transitions().collect();
-        let by_target = Refinable::new(transitions.iter().map(|edge| edge.to.number()).collect(), self.state_count());
-        let mut splitters =
-            Refinable::new(transitions.iter().map(|edge| edge.symbol.number()).collect(), self.alphabet().len());
+        let by_target =
+            Refinable::new(transitions.iter().map(|edge| edge.to.number()).collect(), self.state_count());
+        let mut splitters = Refinable::new(
+            transitions.iter().map(|edge| edge.symbol.number()).collect(),
+            self.alphabet().len(),
+        );
         let outputs = Partition::from_keys(self.states().map(output));
-        let mut blocks =
-            Refinable::new(outputs.as_slice().iter().map(|block| block.number()).collect(), outputs.block_count());
+        let mut blocks = Refinable::new(
+            outputs.as_slice().iter().map(|block| block.number()).collect(),
+            outputs.block_count(),
+        );
         // Block 0 need not split anything: it is what the others leave over.
         let (mut next_splitter, mut next_block) = (0, 1);
         while next_splitter < splitters.sets.len() {
-            splitters.members(next_splitter).iter().for_each(|&edge| blocks.mark(transitions[edge as usize].from.number()));
+            splitters
+                .members(next_splitter)
+                .iter()
+                .for_each(|&edge| blocks.mark(transitions[edge as usize].from.number()));
             blocks.split();
             next_splitter += 1;
             while next_block < blocks.sets.len() {

@@ -43,12 +43,21 @@ impl Nfa {
     ) -> Result<Self, AutomatonError> {
         let (initial, accepting) = (Vec::from_iter(initial), Vec::from_iter(accepting));
         let transitions = Vec::from_iter(transitions);
-        LimitError::check("the automaton", state_count.max(transitions.len()), MAX_INDEX, "states or transitions")?;
+        LimitError::check(
+            "the automaton",
+            state_count.max(transitions.len()),
+            MAX_INDEX,
+            "states or transitions",
+        )?;
         let ends = transitions.iter().flat_map(|transition| [&transition.from, &transition.to]);
-        if let Some(&state) = initial.iter().chain(&accepting).chain(ends).find(|state| state.index() >= state_count) {
+        if let Some(&state) =
+            initial.iter().chain(&accepting).chain(ends).find(|state| state.index() >= state_count)
+        {
             return Err(AutomatonError::StateOutOfRange { state, state_count });
         }
-        if let Some(transition) = transitions.iter().find(|transition| transition.symbol.index() >= alphabet.len()) {
+        if let Some(transition) =
+            transitions.iter().find(|transition| transition.symbol.index() >= alphabet.len())
+        {
             return Err(AutomatonError::UnknownSymbol(transition.symbol));
         }
         Ok(Self::assemble(alphabet, state_count, initial, accepting, transitions))
@@ -117,7 +126,9 @@ impl Nfa {
 
     /// The transitions, by source, then symbol, then target.
     pub fn transitions(&self) -> impl Iterator<Item = Transition> + Clone {
-        self.states().flat_map(|from| self.edges(from).iter().map(move |&(symbol, to)| Transition { from, symbol, to }))
+        self.states().flat_map(|from| {
+            self.edges(from).iter().map(move |&(symbol, to)| Transition { from, symbol, to })
+        })
     }
 
     /// The symbol and target of each transition out of `state`, sorted.

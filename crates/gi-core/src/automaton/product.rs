@@ -90,7 +90,9 @@ impl Dfa {
             LimitError::check("the product automaton", transitions.len(), max_transitions, "transitions")?;
             from = StateId::from_index(from.index() + 1);
         }
-        let accepting = StateId::range(pairs.len()).filter(|state| accepts(both.verdicts(pairs[state.index()])));
-        Ok(Self(Nfa::assemble(left.alphabet().clone(), pairs.len(), [initial], accepting, transitions)).trim())
+        let accepting =
+            StateId::range(pairs.len()).filter(|state| accepts(both.verdicts(pairs[state.index()])));
+        Ok(Self(Nfa::assemble(left.alphabet().clone(), pairs.len(), [initial], accepting, transitions))
+            .trim())
     }
 }

@@ -10,8 +10,9 @@ use crate::{Alphabet, LimitError, MAX_TRANSITIONS, Partition, PartitionError, St
 impl Nfa {
     /// Renames each state, dropping those without a new name.
     pub(super) fn map_states(&self, state_count: usize, rename: impl Fn(StateId) -> Option<StateId>) -> Self {
-        let transitions =
-            self.transitions().filter_map(|old| Some(Transition::new(rename(old.from)?, old.symbol, rename(old.to)?)));
+        let transitions = self
+            .transitions()
+            .filter_map(|old| Some(Transition::new(rename(old.from)?, old.symbol, rename(old.to)?)));
         let initial = self.initial.iter().copied().filter_map(&rename);
         let accepting = self.accepting_states().filter_map(&rename);
         Self::assemble(self.alphabet.clone(), state_count, initial, accepting, transitions)
@@ -52,7 +53,10 @@ impl Nfa {
                 productive.insert(state.index());
             }
         }
-        if self.transitions().any(|edge| productive.contains(edge.to.index()) && !productive.contains(edge.from.index())) {
+        if self
+            .transitions()
+            .any(|edge| productive.contains(edge.to.index()) && !productive.contains(edge.from.index()))
+        {
             productive.extend(self.reverse().reachable_states().into_iter().map(StateId::index));
         }
         let mut useful = self.reachable_states();
@@ -72,7 +76,13 @@ impl Nfa {
     #[must_use]
     pub fn reverse(&self) -> Self {
         let transitions = self.transitions().map(|old| Transition::new(old.to, old.symbol, old.from));
-        Self::assemble(self.alphabet.clone(), self.state_count(), self.accepting_states(), self.initial.clone(), transitions)
+        Self::assemble(
+            self.alphabet.clone(),
+            self.state_count(),
+            self.accepting_states(),
+            self.initial.clone(),
+            transitions,
+        )
     }
 
     /// The quotient A/π, with a state for each block. Its language includes this one's.
@@ -85,9 +95,16 @@ impl Nfa {
     #[must_use]
     pub fn with_alphabet(&self, alphabet: &Alphabet) -> Self {
         let translation = self.alphabet.translation_to(alphabet);
-        let transitions =
-            self.transitions().filter_map(|old| Some(Transition { symbol: translation[old.symbol.index()]?, ..old }));
-        Self::assemble(alphabet.clone(), self.state_count(), self.initial.clone(), self.accepting_states(), transitions)
+        let transitions = self
+            .transitions()
+            .filter_map(|old| Some(Transition { symbol: translation[old.symbol.index()]?, ..old }));
+        Self::assemble(
+            alphabet.clone(),
+            self.state_count(),
+            self.initial.clone(),
+            self.accepting_states(),
+            transitions,
+        )
     }
 }
 
@@ -129,7 +146,11 @@ impl Dfa {
     pub(super) fn aligned<'a>(&'a self, other: &'a Self) -> [Cow<'a, Self>; 2] {
         let alphabet = self.alphabet().union(other.alphabet());
         [self, other].map(|dfa| {
-            if *dfa.alphabet() == alphabet { Cow::Borrowed(dfa) } else { Cow::Owned(dfa.with_alphabet(&alphabet)) }
+            if *dfa.alphabet() == alphabet {
+                Cow::Borrowed(dfa)
+            } else {
+                Cow::Owned(dfa.with_alphabet(&alphabet))
+            }
         })
     }
 

@@ -41,7 +41,9 @@ impl Words {
     fn lengthen(&mut self) -> Option<()> {
         let mut states: Vec<StateId> = match self.finishing.last() {
             None => self.dfa.accepting_states().collect(),
-            Some(last) => last.iter().flat_map(|&state| self.reversed.edges(state)).map(|edge| edge.1).collect(),
+            Some(last) => {
+                last.iter().flat_map(|&state| self.reversed.edges(state)).map(|edge| edge.1).collect()
+            }
         };
         states.sort_unstable();
         states.dedup();

@@ -2,7 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use graphlay::svg::{self, HeuristicMeasurer, NodeContent, Ring, SketchOptions, Stroke, TextMeasurer, TextRun};
+use graphlay::svg::{
+    self, HeuristicMeasurer, NodeContent, Ring, SketchOptions, Stroke, TextMeasurer, TextRun,
+};
 use graphlay::{Edge, GraphBuilder, LayoutOptions, LoopSide, Node, NodeId, RoutingStyle, Shape, Size};
 
 use super::Legible;
@@ -79,7 +81,8 @@ impl Diagram {
         let mut options = LayoutOptions::layered_default();
         options.self_loops.side = LoopSide::CrossNegative;
         options.routing.style = RoutingStyle::Diagonal;
-        let layout = graphlay::layout(&graph, &options).map_err(|error| DrawError::Layout(error.to_string()))?;
+        let layout =
+            graphlay::layout(&graph, &options).map_err(|error| DrawError::Layout(error.to_string()))?;
         let sketch = SketchOptions { background: Some("#ffffff".into()), ..SketchOptions::default() };
         let mut scene = svg::sketch_scene(&graph, &layout, &sketch);
         for (node, (label, style)) in scene.nodes.iter_mut().zip(&self.nodes) {
@@ -91,7 +94,9 @@ impl Diagram {
             };
             (node.fill, node.stroke) = (Some(fill.into()), Some(Stroke::new(outline, 1.5)));
             if *style == NodeStyle::Marked {
-                node.content.push(NodeContent::Rings { rings: vec![Ring { color: INK.into(), width: 1.2, inset: 4.0 }] });
+                node.content.push(NodeContent::Rings {
+                    rings: vec![Ring { color: INK.into(), width: 1.2, inset: 4.0 }],
+                });
             }
         }
         for ((edge, route), (_, _, label)) in scene.edges.iter_mut().zip(&layout.edges).zip(&self.arrows) {
@@ -132,7 +137,8 @@ fn text(label: &str) -> TextRun {
 
 /// `label` cut to a readable length, without the characters that XML cannot hold.
 fn drawable(label: &str) -> String {
-    let replace = |c: char| if c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}') { '\u{fffd}' } else { c };
+    let replace =
+        |c: char| if c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}') { '\u{fffd}' } else { c };
     let ellipsis = label.chars().nth(MAX_LABEL_CHARS).map(|_| '…');
     label.chars().take(MAX_LABEL_CHARS).map(replace).chain(ellipsis).collect()
 }
@@ -145,7 +151,10 @@ impl Model {
         let nfa = model.as_nfa();
         let mut diagram = Diagram::new();
         for state in nfa.states() {
-            diagram.node(&state.to_string(), if nfa.is_accepting(state) { NodeStyle::Marked } else { NodeStyle::Plain });
+            diagram.node(
+                &state.to_string(),
+                if nfa.is_accepting(state) { NodeStyle::Marked } else { NodeStyle::Plain },
+            );
         }
         for &state in nfa.initial_states() {
             let nowhere = diagram.node("", NodeStyle::Invisible);

@@ -64,7 +64,10 @@ impl<'a> Source<'a> {
 
     fn check_envelope(self) -> Result<(), ParseError> {
         let Envelope { format: Some(format), version: Some(version) } = self.parse()? else {
-            return Err(ParseErrorKind::Invalid("not a saved model: it lacks \"format\" or \"version\"".into()).at(None));
+            return Err(ParseErrorKind::Invalid(
+                "not a saved model: it lacks \"format\" or \"version\"".into(),
+            )
+            .at(None));
         };
         if self.value::<String>(format, "the format gi-model")? != FORMAT {
             return Err(self.unexpected(format, "the format gi-model"));
@@ -91,8 +94,13 @@ impl<'a> Source<'a> {
         };
         let transition = |&value: &&'a RawValue| {
             let (from, Name(name), to) = self.value(value, "a transition [state, \"symbol\", state]")?;
-            let unknown = || self.error(value, ParseErrorKind::unexpected("a symbol of the alphabet", Some(&name)));
-            Ok(Transition::new(in_range(value, from)?, alphabet.symbol(&name).ok_or_else(unknown)?, in_range(value, to)?))
+            let unknown =
+                || self.error(value, ParseErrorKind::unexpected("a symbol of the alphabet", Some(&name)));
+            Ok(Transition::new(
+                in_range(value, from)?,
+                alphabet.symbol(&name).ok_or_else(unknown)?,
+                in_range(value, to)?,
+            ))
         };
         let transitions = saved.transitions.iter().map(transition).collect::<Result<Vec<_>, ParseError>>()?;
         let initial = serde_json::from_str(saved.initial.get()).unwrap_or_else(|_| vec![saved.initial]);
@@ -102,7 +110,10 @@ impl<'a> Source<'a> {
 
     fn deterministic(self, saved: &Saved<'a>) -> Result<Dfa, ParseError> {
         Dfa::try_from(self.automaton(saved)?).map_err(|error| {
-            let is_culprit = |value: &&&RawValue| match (&error, serde_json::from_str::<(u32, Name<'_>, u32)>(value.get())) {
+            let is_culprit = |value: &&&RawValue| match (
+                &error,
+                serde_json::from_str::<(u32, Name<'_>, u32)>(value.get()),
+            ) {
                 (AutomatonError::Nondeterministic { state, symbol }, Ok((from, Name(name), _))) => {
                     from == state.number() && name == *symbol
                 }
@@ -132,7 +143,8 @@ impl Model {
     pub fn to_json(&self) -> String {
         let model = self.canonical();
         let nfa = model.as_nfa();
-        let names: Vec<String> = nfa.alphabet().names().map(|name| serde_json::Value::from(name).to_string()).collect();
+        let names: Vec<String> =
+            nfa.alphabet().names().map(|name| serde_json::Value::from(name).to_string()).collect();
         let initial = match nfa.initial_states() {
             [only] => only.to_string(),
             several => list(several),

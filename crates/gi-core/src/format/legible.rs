@@ -10,8 +10,13 @@ pub struct Legible<'a>(pub &'a str);
 impl fmt::Display for Legible<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let is_plain = |character: char| {
-            matches!(character, '\'' | '\\') || (!matches!(character, ' ' | ',') && character.escape_debug().len() == 1)
+            matches!(character, '\'' | '\\')
+                || (!matches!(character, ' ' | ',') && character.escape_debug().len() == 1)
         };
-        if !self.0.is_empty() && self.0.chars().all(is_plain) { f.write_str(self.0) } else { write!(f, "{:?}", self.0) }
+        if !self.0.is_empty() && self.0.chars().all(is_plain) {
+            f.write_str(self.0)
+        } else {
+            write!(f, "{:?}", self.0)
+        }
     }
 }

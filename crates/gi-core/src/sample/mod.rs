@@ -172,7 +172,11 @@ impl<L> Sample<L> {
             line,
             label: relabel(label),
         };
-        Sample { alphabet: self.alphabet, symbols: self.symbols, rows: self.rows.into_iter().map(convert).collect() }
+        Sample {
+            alphabet: self.alphabet,
+            symbols: self.symbols,
+            rows: self.rows.into_iter().map(convert).collect(),
+        }
     }
 
     /// The same rows over just the symbols that they use.
@@ -181,9 +185,12 @@ impl<L> Sample<L> {
         let mut used = vec![false; self.alphabet.len()];
         self.symbols.iter().for_each(|symbol| used[symbol.index()] = true);
         if used.contains(&false) {
-            let smaller = Alphabet::new(self.alphabet.names().zip(used).filter(|pair| pair.1).map(|pair| pair.0));
+            let smaller =
+                Alphabet::new(self.alphabet.names().zip(used).filter(|pair| pair.1).map(|pair| pair.0));
             let translation = self.alphabet.translation_to(&smaller);
-            self.symbols.iter_mut().for_each(|symbol| *symbol = translation[symbol.index()].unwrap_or_default());
+            self.symbols
+                .iter_mut()
+                .for_each(|symbol| *symbol = translation[symbol.index()].unwrap_or_default());
             self.alphabet = smaller;
         }
         self

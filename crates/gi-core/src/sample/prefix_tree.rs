@@ -59,7 +59,8 @@ impl PrefixTree {
                 let row = &sample.rows[cursor.row as usize];
                 let rest = &sample.symbols[row.start as usize + depth..row.end as usize];
                 let digits = &rest[..rest.len().min(digits_per_key)];
-                let key = digits.iter().fold(0, |key, symbol| key << digit_bits | (symbol.index() as u64 + 1));
+                let key =
+                    digits.iter().fold(0, |key, symbol| key << digit_bits | (symbol.index() as u64 + 1));
                 cursor.key = key.unbounded_shl(u64::BITS - digits.len() as u32 * digit_bits);
             }
             cursors.chunk_by_mut(|a, b| a.node == b.node).for_each(<[Cursor]>::sort_unstable);
@@ -129,7 +130,10 @@ impl PrefixTree {
 
     /// The children of `node` with the symbols that lead to them, in alphabet order.
     #[inline]
-    pub fn children(&self, node: StateId) -> impl DoubleEndedIterator<Item = (Symbol, StateId)> + ExactSizeIterator {
+    pub fn children(
+        &self,
+        node: StateId,
+    ) -> impl DoubleEndedIterator<Item = (Symbol, StateId)> + ExactSizeIterator {
         self.child_range(node).map(|child| (self.symbols[child as usize], StateId::new(child)))
     }
 

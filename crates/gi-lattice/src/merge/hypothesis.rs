@@ -126,7 +126,10 @@ impl<'r, R: MergeRule> Hypothesis<'r, R> {
     pub(super) fn fringe_of(&self, parent: StateId) -> impl Iterator<Item = Blue> {
         let mut edges = Vec::new();
         self.store.edges_into(parent, &mut edges);
-        edges.into_iter().map(move |(symbol, state, _)| Blue { state, parent, symbol }).filter(|blue| !self.is_red(blue.state))
+        edges
+            .into_iter()
+            .map(move |(symbol, state, _)| Blue { state, parent, symbol })
+            .filter(|blue| !self.is_red(blue.state))
     }
 
     /// What `state` carries; for one that has been absorbed, what it carried then.
@@ -157,7 +160,12 @@ impl<'r, R: MergeRule> Hypothesis<'r, R> {
         (self.is_red(red) && self.is_blue(blue)).then(|| self.merge_watched(red, blue, unwatched))?
     }
 
-    pub(super) fn merge_watched(&mut self, red: StateId, blue: Blue, touch: impl FnMut(Touch)) -> Option<R::Score> {
+    pub(super) fn merge_watched(
+        &mut self,
+        red: StateId,
+        blue: Blue,
+        touch: impl FnMut(Touch),
+    ) -> Option<R::Score> {
         let score = self.store.merge(self.rule, red, blue, touch);
         if self.checkpoints.is_empty() {
             self.store.clear_log();
@@ -203,7 +211,9 @@ impl<'r, R: MergeRule> Hypothesis<'r, R> {
         let mut from = ROOT;
         while let Some(&node) = order.get(from.index()) {
             self.store.edges_into(node, &mut row);
-            for &(symbol, target, edge) in row.iter().filter(|edge| self.rule.rank(self.store.state(edge.1)).is_some()) {
+            for &(symbol, target, edge) in
+                row.iter().filter(|edge| self.rule.rank(self.store.state(edge.1)).is_some())
+            {
                 if numbers[target.index()] == 0 {
                     order.push(target);
                     numbers[target.index()] = order.len() as u32;
@@ -236,6 +246,9 @@ impl<R: MergeRule> Clone for Hypothesis<'_, R> {
 
 impl<R: MergeRule> fmt::Debug for Hypothesis<'_, R> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Hypothesis").field("tree_size", &self.tree_size()).field("reds", &self.reds).finish_non_exhaustive()
+        f.debug_struct("Hypothesis")
+            .field("tree_size", &self.tree_size())
+            .field("reds", &self.reds)
+            .finish_non_exhaustive()
     }
 }

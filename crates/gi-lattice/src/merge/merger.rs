@@ -39,7 +39,9 @@ impl<'r, R: AcceptorRule> Hypothesis<'r, R> {
         let mut leads_to_positive = FixedBitSet::with_capacity(tree.node_count());
         for node in tree.nodes().rev() {
             let is_positive = labels[node.index()] == Some(true);
-            let leads = tree.children(node).fold(is_positive, |leads, (_, child)| leads | leads_to_positive[child.index()]);
+            let leads = tree
+                .children(node)
+                .fold(is_positive, |leads, (_, child)| leads | leads_to_positive[child.index()]);
             leads_to_positive.set(node.index(), leads);
         }
         leads_to_positive.insert(0);

@@ -1,15 +1,47 @@
 //! The subcommands, one file each.
 
+mod compare;
+mod convert;
+mod cv;
+mod generate;
+mod learn;
+mod predict;
+mod score;
+
 use anyhow::Result;
 use clap::Subcommand;
 
 use crate::run::Run;
 
 #[derive(Debug, Subcommand)]
-pub enum Command {}
+pub enum Command {
+    /// Learn an automaton from a sample
+    Learn(learn::Args),
+    /// Classify each row of a sample with a model
+    Predict(predict::Args),
+    /// Measure a model against a labelled sample
+    Score(score::Args),
+    /// Cross-validate a learner on a labelled sample
+    Cv(cv::Args),
+    /// Write a model in another format
+    Convert(convert::Args),
+    /// Tell whether two models are equivalent, or where they differ
+    Compare(compare::Args),
+    /// Generate a benchmark problem
+    #[command(subcommand)]
+    Generate(generate::Command),
+}
 
 impl Command {
-    pub fn run(self, _run: &Run) -> Result<()> {
-        match self {}
+    pub fn run(self, run: &Run) -> Result<()> {
+        match self {
+            Self::Learn(args) => args.run(run),
+            Self::Predict(args) => args.run(run),
+            Self::Score(args) => args.run(run),
+            Self::Cv(args) => args.run(run),
+            Self::Convert(args) => args.run(run),
+            Self::Compare(args) => args.run(run),
+            Self::Generate(command) => command.run(run),
+        }
     }
 }

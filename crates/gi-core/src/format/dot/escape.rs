@@ -31,7 +31,9 @@ pub fn unescape(raw: &str) -> Cow<'_, str> {
             [b'\\', b'n', ..] => (Some('\n'), 2),
             [b'\\', b'\n', ..] => (None, 2),
             [b'\\', b'\r', b'\n', ..] => (None, 3),
-            _ => entity(rest).map_or((Some(first), first.len_utf8()), |(named, length)| (Some(named), length)),
+            _ => {
+                entity(rest).map_or((Some(first), first.len_utf8()), |(named, length)| (Some(named), length))
+            }
         };
         text.extend(character);
         rest = &rest[length..];

@@ -44,7 +44,9 @@ impl<'a> Lexer<'a> {
         self.skip_blanks_and_comments()?;
         let line = self.line;
         let is_name = |character: char| {
-            character.is_ascii_alphanumeric() || matches!(character, '_' | '.') || !(character.is_ascii() || character.is_whitespace())
+            character.is_ascii_alphanumeric()
+                || matches!(character, '_' | '.')
+                || !(character.is_ascii() || character.is_whitespace())
         };
         let token = match self.rest.as_bytes() {
             [] => Token::End,
@@ -65,7 +67,8 @@ impl<'a> Lexer<'a> {
     fn take(&mut self, length: usize) -> &'a str {
         let (taken, rest) = self.rest.split_at(length);
         self.rest = rest;
-        self.line += taken.matches('\n').count() + usize::from(taken.ends_with('\r') && !rest.starts_with('\n'));
+        self.line +=
+            taken.matches('\n').count() + usize::from(taken.ends_with('\r') && !rest.starts_with('\n'));
         taken
     }
 
@@ -77,8 +80,12 @@ impl<'a> Lexer<'a> {
         loop {
             self.take(self.rest.len() - self.rest.trim_start().len());
             match self.rest.as_bytes() {
-                [b'#', ..] | [b'/', b'/', ..] => self.take(self.rest.find(['\n', '\r']).unwrap_or(self.rest.len())),
-                [b'/', b'*', ..] => self.take(self.rest[2..].find("*/").ok_or_else(|| self.unclosed("a closing */"))? + 4),
+                [b'#', ..] | [b'/', b'/', ..] => {
+                    self.take(self.rest.find(['\n', '\r']).unwrap_or(self.rest.len()))
+                }
+                [b'/', b'*', ..] => {
+                    self.take(self.rest[2..].find("*/").ok_or_else(|| self.unclosed("a closing */"))? + 4)
+                }
                 _ => return Ok(()),
             };
         }

@@ -150,7 +150,8 @@ impl<'a> Parser<'a> {
             let mut attributes = defaults.edge.clone();
             self.attributes(&mut attributes)?;
             for pair in ends.windows(2) {
-                let count = self.graph.edges.len().saturating_add(pair[0].len().saturating_mul(pair[1].len()));
+                let count =
+                    self.graph.edges.len().saturating_add(pair[0].len().saturating_mul(pair[1].len()));
                 self.within_limit(LimitError::check("the graph", count, MAX_TRANSITIONS, "edges"))?;
                 for &from in &pair[0] {
                     let edge = |&to| Edge { from, to, label: attributes.label.clone(), line };

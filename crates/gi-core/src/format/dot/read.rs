@@ -29,17 +29,23 @@ impl Model {
         let (mut interner, mut initial, mut transitions) = (Interner::default(), Vec::new(), Vec::new());
         for edge in &graph.edges {
             if is_marker[edge.to] {
-                return Err(ParseErrorKind::Invalid("an edge leads into the start marker".into()).at(edge.line));
+                return Err(
+                    ParseErrorKind::Invalid("an edge leads into the start marker".into()).at(edge.line)
+                );
             } else if is_marker[edge.from] {
                 initial.push(state_of[edge.to]);
             } else {
-                let transition = |name| Transition::new(state_of[edge.from], interner.intern(name), state_of[edge.to]);
+                let transition =
+                    |name| Transition::new(state_of[edge.from], interner.intern(name), state_of[edge.to]);
                 transitions.extend(symbols(edge, one_symbol_a_label)?.into_iter().map(transition));
             }
         }
         let (alphabet, renumbering) = interner.finish();
-        transitions.iter_mut().for_each(|transition| transition.symbol = renumbering[transition.symbol.index()]);
-        let accepting = states.iter().filter(|&&node| is_accepting(&graph.nodes[node])).map(|&node| state_of[node]);
+        transitions
+            .iter_mut()
+            .for_each(|transition| transition.symbol = renumbering[transition.symbol.index()]);
+        let accepting =
+            states.iter().filter(|&&node| is_accepting(&graph.nodes[node])).map(|&node| state_of[node]);
         let nfa = Nfa::assemble(alphabet, states.len(), initial, accepting, transitions);
         Ok(Dfa::try_from(nfa.clone()).map_or(Self::Nfa(nfa), Self::Dfa))
     }
@@ -69,7 +75,8 @@ fn start_markers(graph: &Graph<'_>) -> Vec<bool> {
         has_label[edge.from] |= edge.label.as_deref().is_some_and(|label| !label.trim().is_empty());
     }
     graph.edges.iter().for_each(|edge| is_source[edge.to] = false);
-    let mut markers: Vec<bool> = graph.nodes.iter().zip(&is_source).map(|(node, &source)| source && is_invisible(node)).collect();
+    let mut markers: Vec<bool> =
+        graph.nodes.iter().zip(&is_source).map(|(node, &source)| source && is_invisible(node)).collect();
     // Only one visible node can pass for a marker: another is a state whose labels were forgotten.
     if !markers.contains(&true)
         && let Some(node) = (0..markers.len()).find(|&node| is_source[node] && !has_label[node])
@@ -88,15 +95,18 @@ fn symbols<'a>(edge: &'a Edge<'_>, one_symbol_a_label: bool) -> Result<Vec<&'a s
     }
     let mut depth = 0isize;
     let separates = |character| {
-        depth += isize::from(matches!(character, '(' | '[' | '{')) - isize::from(matches!(character, ')' | ']' | '}'));
+        depth += isize::from(matches!(character, '(' | '[' | '{'))
+            - isize::from(matches!(character, ')' | ']' | '}'));
         matches!(character, ',' | '\n') && depth <= 0
     };
-    let mut names: Vec<&str> = label.split(separates).map(str::trim).filter(|name| !name.is_empty()).collect();
+    let mut names: Vec<&str> =
+        label.split(separates).map(str::trim).filter(|name| !name.is_empty()).collect();
     if label.trim() == "," {
         names.push(",");
     }
     if names.is_empty() || names.iter().any(|name| matches!(*name, "ε" | "λ" | "&epsilon;" | "<eps>")) {
-        return Err(ParseErrorKind::Invalid("the edge is an empty move, and those are not supported".into()).at(edge.line));
+        return Err(ParseErrorKind::Invalid("the edge is an empty move, and those are not supported".into())
+            .at(edge.line));
     }
     Ok(names)
 }

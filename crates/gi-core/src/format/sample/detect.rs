@@ -1,8 +1,10 @@
 //! Telling the format of a sample from its text.
 
-use super::SampleFormat::{self, Abbadingo, Chars, Pautomac, Stamina, Tokens};
-use super::rows::{self, FieldRow, Padding, fields, lines, spelled_label, string_and_label, uncommented_lines};
 use super::SampleFile;
+use super::SampleFormat::{self, Abbadingo, Chars, Pautomac, Stamina, Tokens};
+use super::rows::{
+    self, FieldRow, Padding, fields, lines, spelled_label, string_and_label, uncommented_lines,
+};
 use crate::Alphabet;
 use crate::format::{ParseError, ParseErrorKind};
 
@@ -11,7 +13,11 @@ pub fn read(text: &str, alphabet: Option<&Alphabet>) -> Result<SampleFile, Parse
     if rows::header(first).is_some() {
         let counted = read_counted(text);
         // In a file of binary strings, `0110<tab>1` is two numbers too.
-        return if counted.is_err() && has_only_labelled_strings(text) { read_strings(text, alphabet) } else { counted };
+        return if counted.is_err() && has_only_labelled_strings(text) {
+            read_strings(text, alphabet)
+        } else {
+            counted
+        };
     }
     let signed = rows::read(text, Stamina, Padding::IsDropped);
     if signed.is_ok() {
@@ -50,7 +56,10 @@ fn read_counted(text: &str) -> Result<SampleFile, ParseError> {
     let fitting = |format: SampleFormat| body().filter(|line| FieldRow::fit(line, format).is_some()).count();
     match rows::read(text, Abbadingo, Padding::IsDropped) {
         Ok(file) if !file.sample.is_empty() && body().all(|line| FieldRow::fit(line, Pautomac).is_some()) => {
-            Err(ParseErrorKind::AmbiguousFormat("every row is \"1 0\", which fits both abbadingo and pautomac").at(None))
+            Err(ParseErrorKind::AmbiguousFormat(
+                "every row is \"1 0\", which fits both abbadingo and pautomac",
+            )
+            .at(None))
         }
         Err(_) if fitting(Pautomac) > fitting(Abbadingo) => rows::read(text, Pautomac, Padding::IsDropped),
         result => result,
@@ -63,9 +72,16 @@ fn read_strings(text: &str, alphabet: Option<&Alphabet>) -> Result<SampleFile, P
     let some_blank = rows().any(|(_, (string, _))| has_blank(string));
     if some_blank && rows().any(|(_, (_, label))| label.is_some()) {
         let labelled_blank = rows().any(|(_, (string, label))| label.is_some() && has_blank(string));
-        let is_mistyped = |string: &str| has_blank(string) && fields(string).last().and_then(spelled_label).is_some();
-        if let Some((number, (string, _))) = rows().find(|(_, (string, _))| !labelled_blank && is_mistyped(string)) {
-            return Err(ParseErrorKind::unexpected("a tab before the label, as on other lines", Some(string)).at(number));
+        let is_mistyped =
+            |string: &str| has_blank(string) && fields(string).last().and_then(spelled_label).is_some();
+        if let Some((number, (string, _))) =
+            rows().find(|(_, (string, _))| !labelled_blank && is_mistyped(string))
+        {
+            return Err(ParseErrorKind::unexpected(
+                "a tab before the label, as on other lines",
+                Some(string),
+            )
+            .at(number));
         }
     }
     let (format, padding) = match alphabet {

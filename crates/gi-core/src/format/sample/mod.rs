@@ -87,7 +87,9 @@ pub enum SampleWarning {
         found: usize,
     },
     /// Some rows have a label and others none. Those are unlabelled.
-    #[error("{count} rows have no label although others do, the first on line {first_line}; they are unlabelled")]
+    #[error(
+        "{count} rows have no label although others do, the first on line {first_line}; they are unlabelled"
+    )]
     MissingLabels {
         /// How many rows have none.
         count: usize,

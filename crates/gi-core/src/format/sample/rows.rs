@@ -14,7 +14,9 @@ pub enum Padding {
 /// The lines that are not blank, numbered from 1, without their ends.
 pub fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> + Clone {
     let end = if text.contains('\n') { '\n' } else { '\r' };
-    (1..).zip(text.split(end).map(|line| line.trim_end_matches('\r'))).filter(|(_, line)| !line.trim_start().is_empty())
+    (1..)
+        .zip(text.split(end).map(|line| line.trim_end_matches('\r')))
+        .filter(|(_, line)| !line.trim_start().is_empty())
 }
 
 /// [`lines`] without those that start with `#`.
@@ -51,7 +53,9 @@ impl<'a> Iterator for Fields<'a> {
 /// The two numbers of a header line.
 pub fn header(line: &str) -> Option<[u64; 2]> {
     // A count too large to hold is only a wrong count.
-    let number = |field: &str| field.bytes().all(|byte| byte.is_ascii_digit()).then(|| field.parse().unwrap_or(u64::MAX));
+    let number = |field: &str| {
+        field.bytes().all(|byte| byte.is_ascii_digit()).then(|| field.parse().unwrap_or(u64::MAX))
+    };
     let mut fields = fields(line);
     let numbers = [number(fields.next()?)?, number(fields.next()?)?];
     fields.next().is_none().then_some(numbers)
@@ -68,7 +72,9 @@ impl<'a> FieldRow<'a> {
     pub fn parse(line: &'a str, format: SampleFormat) -> Result<Self, ParseErrorKind> {
         let mut symbols = fields(line);
         let mut label = |[yes, no, none]: [&str; 3], expected| match symbols.next() {
-            Some(field) if field == yes || field == no || field == none => Ok((field != none).then_some(field == yes)),
+            Some(field) if field == yes || field == no || field == none => {
+                Ok((field != none).then_some(field == yes))
+            }
             found => Err(ParseErrorKind::unexpected(expected, found)),
         };
         let label = match format {
@@ -125,13 +131,16 @@ fn read_fields(text: &str, format: SampleFormat) -> Result<SampleFile, ParseErro
     let mut declared = None;
     if format != SampleFormat::Stamina {
         let (number, line) = lines.next().unzip();
-        let missing = || ParseErrorKind::unexpected("a header with the numbers of rows and symbols", line).at(number);
+        let missing =
+            || ParseErrorKind::unexpected("a header with the numbers of rows and symbols", line).at(number);
         declared = Some(line.and_then(header).ok_or_else(missing)?);
     }
     let mut builder = SampleBuilder::new();
     for (number, line) in lines {
         let row = FieldRow::parse(line, format).map_err(|kind| kind.at(number))?;
-        let found = builder.push_line(row.symbols, row.label, number).map_err(|limit| ParseErrorKind::from(limit).at(number))?;
+        let found = builder
+            .push_line(row.symbols, row.label, number)
+            .map_err(|limit| ParseErrorKind::from(limit).at(number))?;
         if let Some(declared) = row.length.filter(|&declared| declared != found) {
             return Err(ParseErrorKind::WrongLength { declared, found }.at(number));
         }
@@ -156,7 +165,11 @@ fn read_strings(text: &str, format: SampleFormat, padding: Padding) -> Result<Sa
         let (string, spelling) = string_and_label(line);
         let label = match spelling {
             Some(spelling) => spelled_label(spelling).ok_or_else(|| {
-                ParseErrorKind::unexpected("a label after the tab (1, 0, +, -, true, false or ?)", Some(spelling)).at(number)
+                ParseErrorKind::unexpected(
+                    "a label after the tab (1, 0, +, -, true, false or ?)",
+                    Some(spelling),
+                )
+                .at(number)
             })?,
             None => {
                 bare_rows += 1;
@@ -176,7 +189,9 @@ fn read_strings(text: &str, format: SampleFormat, padding: Padding) -> Result<Sa
     let has_labels = bare_rows < sample.len();
     let mut warnings = Vec::new();
     if has_labels {
-        warnings.extend(first_bare_line.map(|first_line| SampleWarning::MissingLabels { count: bare_rows, first_line }));
+        warnings.extend(
+            first_bare_line.map(|first_line| SampleWarning::MissingLabels { count: bare_rows, first_line }),
+        );
     } else {
         sample = sample.map_labels(|_| Some(true));
     }

@@ -24,8 +24,13 @@ impl Sample {
     /// The sample as the text of a file, each row as many times as its count.
     pub fn to_text(&self, format: SampleFormat) -> Result<String, WriteError> {
         let fits = |name: &str| match format {
-            SampleFormat::Chars => name.chars().count() == 1 && !name.contains(['\n', '\r', '\0', '\u{feff}']),
-            _ => !name.is_empty() && !name.contains(|c: char| c.is_whitespace() || matches!(c, '\0' | '\u{feff}')),
+            SampleFormat::Chars => {
+                name.chars().count() == 1 && !name.contains(['\n', '\r', '\0', '\u{feff}'])
+            }
+            _ => {
+                !name.is_empty()
+                    && !name.contains(|c: char| c.is_whitespace() || matches!(c, '\0' | '\u{feff}'))
+            }
         };
         if let Some(name) = self.alphabet().names().find(|name| !fits(name)) {
             return Err(WriteError::Symbol { format, symbol: name.to_owned() });
@@ -36,11 +41,17 @@ impl Sample {
             text = format!("{rows} {}\n", self.alphabet().len());
         }
         for row in self.rows() {
-            let label = |[yes, no, none]: [&str; 3]| row.label.map_or(none, |&label| if label { yes } else { no }).to_owned();
+            let label = |[yes, no, none]: [&str; 3]| {
+                row.label.map_or(none, |&label| if label { yes } else { no }).to_owned()
+            };
             let (before, after) = match format {
-                SampleFormat::Abbadingo => (Some(format!("{} {}", label(["1", "0", "-1"]), row.word.len())), String::new()),
+                SampleFormat::Abbadingo => {
+                    (Some(format!("{} {}", label(["1", "0", "-1"]), row.word.len())), String::new())
+                }
                 SampleFormat::Stamina => (Some(label(["+", "-", "?"])), String::new()),
-                SampleFormat::Pautomac if row.label == Some(&true) => (Some(row.word.len().to_string()), String::new()),
+                SampleFormat::Pautomac if row.label == Some(&true) => {
+                    (Some(row.word.len().to_string()), String::new())
+                }
                 SampleFormat::Pautomac => return Err(WriteError::Label(format)),
                 SampleFormat::Chars | SampleFormat::Tokens => (None, label(["\t1", "\t0", "\t?"])),
             };

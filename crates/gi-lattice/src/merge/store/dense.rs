@@ -20,7 +20,11 @@ pub struct Dense<S, E, const K: usize> {
 }
 
 impl<S, E: Copy + Default, const K: usize> Dense<S, E, K> {
-    pub fn new(tree: &PrefixTree, mut state: impl FnMut(StateId) -> S, mut edge: impl FnMut(StateId) -> E) -> Self {
+    pub fn new(
+        tree: &PrefixTree,
+        mut state: impl FnMut(StateId) -> S,
+        mut edge: impl FnMut(StateId) -> E,
+    ) -> Self {
         let node = |id| {
             let mut node = Node { targets: [NONE; K], edges: [E::default(); K], state: state(id) };
             for (symbol, child) in tree.children(id) {
@@ -100,7 +104,11 @@ impl<R: MergeRule, const K: usize> Layout<R> for Dense<R::State, R::Edge, K> {
             push_if(pending, (ours, theirs), both);
             let wrote = adopts | (new.edges[slot] != old.edges[slot]);
             if wrote {
-                touch(Touch::WroteEdge { node: kept, symbol, adopted: adopts.then_some(StateId::new(theirs)) });
+                touch(Touch::WroteEdge {
+                    node: kept,
+                    symbol,
+                    adopted: adopts.then_some(StateId::new(theirs)),
+                });
             }
             changed |= wrote;
         }

@@ -24,12 +24,24 @@ const BATCH: usize = 8;
 #[derive(Clone, Copy, Debug)]
 pub enum Touch {
     /// Read both states, and every transition of the absorbed one.
-    Pair { kept: StateId, absorbed: StateId },
+    Pair {
+        kept: StateId,
+        absorbed: StateId,
+    },
     /// Looked for this transition.
-    ReadEdge { node: StateId, symbol: Symbol },
-    WroteState { node: StateId },
+    ReadEdge {
+        node: StateId,
+        symbol: Symbol,
+    },
+    WroteState {
+        node: StateId,
+    },
     /// Changed this transition; if it is new, it leads to `adopted`.
-    WroteEdge { node: StateId, symbol: Symbol, adopted: Option<StateId> },
+    WroteEdge {
+        node: StateId,
+        symbol: Symbol,
+        adopted: Option<StateId>,
+    },
 }
 
 /// A stack of `(kept, absorbed)` nodes that are yet to be merged.
@@ -173,7 +185,13 @@ impl<R: MergeRule> Store<R> {
     }
 
     /// Merges `blue` into `red`. If the rule refuses, nothing has changed.
-    pub fn merge(&mut self, rule: &R, red: StateId, blue: Blue, mut touch: impl FnMut(Touch)) -> Option<R::Score> {
+    pub fn merge(
+        &mut self,
+        rule: &R,
+        red: StateId,
+        blue: Blue,
+        mut touch: impl FnMut(Touch),
+    ) -> Option<R::Score> {
         let before = self.log_length();
         self.pending.clear();
         self.pending.push((red.number(), blue.state.number()));
@@ -189,7 +207,13 @@ impl<R: MergeRule> Store<R> {
     }
 
     /// What [`merge`](Self::merge) would score.
-    pub fn score(&mut self, rule: &R, red: StateId, blue: Blue, touch: impl FnMut(Touch)) -> Option<R::Score> {
+    pub fn score(
+        &mut self,
+        rule: &R,
+        red: StateId,
+        blue: Blue,
+        touch: impl FnMut(Touch),
+    ) -> Option<R::Score> {
         let before = self.log_length();
         self.merge(rule, red, blue, touch).inspect(|_| self.rollback(before))
     }

@@ -61,7 +61,11 @@ fn list<E>(links: &[Link<E>], first: u32) -> impl Iterator<Item = (u32, &Link<E>
 }
 
 impl<S: Copy, E: Copy + Default> Sparse<S, E> {
-    pub fn new(tree: &PrefixTree, mut state: impl FnMut(StateId) -> S, mut edge: impl FnMut(StateId) -> E) -> Self {
+    pub fn new(
+        tree: &PrefixTree,
+        mut state: impl FnMut(StateId) -> S,
+        mut edge: impl FnMut(StateId) -> E,
+    ) -> Self {
         let mut store = Self {
             nodes: Vec::with_capacity(tree.node_count()),
             links: Vec::with_capacity(tree.node_count()),
@@ -69,7 +73,12 @@ impl<S: Copy, E: Copy + Default> Sparse<S, E> {
             log: Vec::new(),
         };
         // Nothing leads to the root.
-        store.links.push(Link { symbol: Symbol::default(), target: StateId::default(), next: NONE, edge: E::default() });
+        store.links.push(Link {
+            symbol: Symbol::default(),
+            target: StateId::default(),
+            next: NONE,
+            edge: E::default(),
+        });
         for node in tree.nodes() {
             store.nodes.push(Node { first_link: NONE, symbols: 0, degree: 0, state: state(node) });
             for (symbol, target) in tree.children(node) {
@@ -110,8 +119,12 @@ impl<S: Copy, E: Copy + Default> Sparse<S, E> {
     fn attach(&mut self, node: StateId, number: u32) {
         let (old, symbol) = (self.nodes[node.index()], self.links[number as usize].symbol);
         self.edit_link(number).next = old.first_link;
-        *self.edit_node(node) =
-            Node { first_link: number, symbols: old.symbols | bit(symbol), degree: old.degree.saturating_add(1), ..old };
+        *self.edit_node(node) = Node {
+            first_link: number,
+            symbols: old.symbols | bit(symbol),
+            degree: old.degree.saturating_add(1),
+            ..old
+        };
         if old.degree >= LONGEST_SCAN {
             let unindexed = if old.degree == LONGEST_SCAN { usize::MAX } else { 1 };
             for (number, link) in list(&self.links, number).take(unindexed) {
@@ -136,7 +149,8 @@ impl<R: MergeRule> Layout<R> for Sparse<R::State, R::Edge> {
 
     #[inline]
     fn edges(&self, node: StateId) -> impl Iterator<Item = (Symbol, StateId, R::Edge)> {
-        list(&self.links, self.nodes[node.index()].first_link).map(|(_, link)| (link.symbol, link.target, link.edge))
+        list(&self.links, self.nodes[node.index()].first_link)
+            .map(|(_, link)| (link.symbol, link.target, link.edge))
     }
 
     #[inline]

@@ -47,7 +47,8 @@ struct Choice<Score> {
 
 impl<Score: PartialOrd + Copy> Ord for Choice<Score> {
     fn cmp(&self, other: &Self) -> Ordering {
-        let key = |choice: &Self| (choice.merge.is_none(), choice.merge.map(|merge| merge.0), Reverse(choice.turn));
+        let key =
+            |choice: &Self| (choice.merge.is_none(), choice.merge.map(|merge| merge.0), Reverse(choice.turn));
         key(self).partial_cmp(&key(other)).unwrap_or(Ordering::Equal)
     }
 }
@@ -163,7 +164,13 @@ impl<R: MergeRule> Search<R> {
                 }
                 None if is_open => {
                     self.unwatched.push(PairId(id, candidate.pairs.len() as u32));
-                    candidate.pairs.push(Pair { age, score, watched_since: None, patience: INITIAL_PATIENCE, steady_for: 0 });
+                    candidate.pairs.push(Pair {
+                        age,
+                        score,
+                        watched_since: None,
+                        patience: INITIAL_PATIENCE,
+                        steady_for: 0,
+                    });
                     candidate.note(age, score);
                     self.pair_count += 1;
                 }
@@ -178,7 +185,12 @@ impl<R: MergeRule> Search<R> {
         &self.candidates[id.index()].pairs[position as usize]
     }
 
-    fn watch(&mut self, hypothesis: &mut Hypothesis<'_, R>, pairs: Vec<PairId>, meter: &Meter) -> Result<(), Stop> {
+    fn watch(
+        &mut self,
+        hypothesis: &mut Hypothesis<'_, R>,
+        pairs: Vec<PairId>,
+        meter: &Meter,
+    ) -> Result<(), Stop> {
         let capacity = (4 * hypothesis.tree_size() + 16 * self.pair_count).min(1 << 28);
         let Hypothesis { rule, store, reds, is_red, .. } = hypothesis;
         let mut last_check = store.steps;

@@ -44,8 +44,13 @@ pub struct Fringe {
 
 impl Fringe {
     pub fn new<R: MergeRule>(hypothesis: &Hypothesis<'_, R>) -> Self {
-        let mut fringe =
-            Self { entries: Vec::new(), ids: HashMap::new(), ages: HashMap::new(), news: Vec::new(), writes: Vec::new() };
+        let mut fringe = Self {
+            entries: Vec::new(),
+            ids: HashMap::new(),
+            ages: HashMap::new(),
+            news: Vec::new(),
+            writes: Vec::new(),
+        };
         hypothesis.reds.iter().for_each(|&red| fringe.add_red(hypothesis, red));
         fringe
     }
@@ -65,7 +70,12 @@ impl Fringe {
         self.add_red(hypothesis, blue.state);
     }
 
-    pub fn merge<R: MergeRule>(&mut self, hypothesis: &mut Hypothesis<'_, R>, red: StateId, id: BlueId) -> Option<R::Score> {
+    pub fn merge<R: MergeRule>(
+        &mut self,
+        hypothesis: &mut Hypothesis<'_, R>,
+        red: StateId,
+        id: BlueId,
+    ) -> Option<R::Score> {
         let mut writes = std::mem::take(&mut self.writes);
         writes.clear();
         let score = hypothesis.merge_watched(red, self.blue(id), |touch| {

@@ -23,7 +23,12 @@ struct Batch<'a, R> {
 }
 
 impl<R: MergeRule> Batch<'_, R> {
-    fn work(&self, store: &mut Store<R>, share: usize, accepted: &mut Accepted<R::Score>) -> Result<(), Stop> {
+    fn work(
+        &self,
+        store: &mut Store<R>,
+        share: usize,
+        accepted: &mut Accepted<R::Score>,
+    ) -> Result<(), Stop> {
         let mut last_check = store.steps;
         loop {
             let start = self.next.fetch_add(share, Relaxed);
@@ -120,13 +125,23 @@ mod team {
             }
         }
 
-        pub fn score(&mut self, batch: &Batch<'_, R>, store: &mut Store<R>, accepted: &mut Accepted<R::Score>) -> Result<(), Stop> {
+        pub fn score(
+            &mut self,
+            batch: &Batch<'_, R>,
+            store: &mut Store<R>,
+            accepted: &mut Accepted<R::Score>,
+        ) -> Result<(), Stop> {
             let size = batch.merges.len().max(1);
             let threads = (self.work_per_merge.saturating_mul(size as u64) / MIN_WORK_PER_THREAD) as usize;
             let count = threads.min(size).saturating_sub(1).min(self.max_helpers);
             while self.helpers.len() < count {
                 let replayed = self.history.len();
-                self.helpers.push(Helper { store: store.clone(), replayed, accepted: Vec::new(), outcome: Ok(()) });
+                self.helpers.push(Helper {
+                    store: store.clone(),
+                    replayed,
+                    accepted: Vec::new(),
+                    outcome: Ok(()),
+                });
             }
             let (helpers, history) = (&mut self.helpers[..count], &self.history);
             let work_done = |store: &Store<R>, helpers: &[Helper<R>]| {

@@ -68,7 +68,9 @@ impl<W: Copy> Watchers<W> {
         };
         for part in [part, ANYTHING] {
             let mut position = std::mem::take(self.head(node, part));
-            while let Some(&(watcher, next)) = position.checked_sub(1).map(|index| &self.entries[index as usize]) {
+            while let Some(&(watcher, next)) =
+                position.checked_sub(1).map(|index| &self.entries[index as usize])
+            {
                 wake(watcher);
                 position = next;
             }

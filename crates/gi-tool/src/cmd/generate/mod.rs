@@ -1,0 +1,69 @@
+//! `gi generate`.
+
+mod abbadingo;
+
+use std::fs;
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use gi_algos::generate::{GenerateError, Problem};
+use gi_core::Model;
+use gi_core::format::SampleFormat;
+use serde_json::json;
+
+use crate::run::Run;
+use crate::{UsageError, input, output, samples};
+
+#[derive(Debug, clap::Subcommand)]
+pub enum Command {
+    /// A random binary DFA with uniform strings, as in the Abbadingo One competition
+    Abbadingo(abbadingo::Args),
+}
+
+impl Command {
+    pub fn run(self, run: &Run) -> Result<()> {
+        match self {
+            Self::Abbadingo(args) => args.run(run),
+        }
+    }
+}
+
+/// Where a problem goes.
+#[derive(Debug, clap::Args)]
+struct ProblemOutput {
+    /// Write target.json, train.txt and test.txt into this folder [default: print the training sample]
+    #[arg(short, long, value_name = "DIR")]
+    output: Option<PathBuf>,
+    /// The samples' format
+    #[arg(long, value_name = "NAME", default_value = "abbadingo", value_parser = samples::format_parser())]
+    format: SampleFormat,
+}
+
+impl ProblemOutput {
+    fn write(&self, problem: Result<Problem, GenerateError>, run: &Run) -> Result<()> {
+        let Problem { target, train, test, .. } = match problem {
+            Err(error @ GenerateError::OutOfRange { .. }) => return Err(UsageError(error.to_string()).into()),
+            problem => problem?,
+        };
+        let states = target.state_count();
+        output::note(format_args!(
+            "a target of {states} states, {} training and {} test strings",
+            train.len(),
+            test.len()
+        ));
+        let Some(folder) = self.output.as_deref().filter(|folder| !input::is_dash(folder)) else {
+            return output::write_text(None, train.to_text(self.format)?);
+        };
+        let files = [
+            ("target.json", Model::from(target).to_json()),
+            ("train.txt", train.to_text(self.format)?),
+            ("test.txt", test.to_text(self.format)?),
+        ];
+        fs::create_dir_all(folder).with_context(|| format!("cannot make the folder {}", folder.display()))?;
+        files.iter().try_for_each(|(name, text)| output::write_text(Some(&folder.join(name)), text))?;
+        if run.json {
+            output::write_json(None, &json!({"states": states, "train": train.len(), "test": test.len()}))?;
+        }
+        Ok(())
+    }
+}
