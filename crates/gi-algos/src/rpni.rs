@@ -53,6 +53,8 @@ impl MergeRule for LeastPositivePrefix {
     type Edge = ();
     type Score = u32;
 
+    const CONFLICTS_ARE_PERMANENT: bool = true;
+
     #[inline]
     fn merge_states(&self, kept: Block, absorbed: Block) -> Option<(Block, u32)> {
         Some((Block { label: kept.label.merge(absorbed.label)?, least: kept.least.min(absorbed.least) }, 0))

@@ -71,7 +71,7 @@ impl Run {
     /// Runs `work` on what is left of the time limit, showing its progress on a terminal.
     /// Meanwhile Ctrl-C cancels its budget, and a second one ends the process.
     pub fn compute<T>(&self, work: impl FnOnce(Budget) -> T) -> T {
-        self.handler.call_once(|| self.catch_interrupts());
+        self.catch_interrupts();
         let mut budget = Budget::unlimited().with_cancel(self.cancel.clone());
         if let Some(limit) = self.time_limit {
             budget = budget.with_time(limit.saturating_sub(self.started.elapsed()));
@@ -80,7 +80,6 @@ impl Run {
         if let Some(bar) = bar.clone() {
             budget = budget.with_progress(move |progress| bar.set_message(describe(progress)));
         }
-        self.computing.store(true, Relaxed);
         let result = work(budget);
         self.computing.store(false, Relaxed);
         if let Some(bar) = bar {
@@ -89,7 +88,14 @@ impl Run {
         result
     }
 
-    fn catch_interrupts(&self) {
+    /// From now until the end of the next [`compute`](Self::compute), Ctrl-C cancels the budget
+    /// and does not end the process.
+    pub fn catch_interrupts(&self) {
+        self.computing.store(true, Relaxed);
+        self.handler.call_once(|| self.set_handler());
+    }
+
+    fn set_handler(&self) {
         let (cancel, computing) = (self.cancel.clone(), Arc::clone(&self.computing));
         // If the handler cannot be set, Ctrl-C still ends the process.
         let _ = ctrlc::set_handler(move || {

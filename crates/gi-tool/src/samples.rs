@@ -9,6 +9,7 @@ use gi_core::{Model, Sample};
 
 use crate::input;
 use crate::output::{self, count};
+use crate::run::Run;
 
 /// How many unknown symbols a warning lists.
 const LISTED_SYMBOLS: usize = 5;
@@ -34,14 +35,18 @@ impl SampleArgs {
         input::name(&self.path)
     }
 
-    /// Reads the sample, and tells the user what it holds.
-    pub fn read(&self) -> Result<SampleFile> {
-        self.read_with(SampleReader::new())
+    /// Reads a sample to learn from, and tells the user what it holds. Once the text is in, Ctrl-C
+    /// is kept for the learner.
+    pub fn read(&self, run: &Run) -> Result<SampleFile> {
+        let text = input::read_text(&self.path)?;
+        run.catch_interrupts();
+        self.parse(SampleReader::new(), &text)
     }
 
     /// Reads a sample to run `model` on.
     pub fn read_for(&self, model: &Model) -> Result<SampleFile> {
-        let file = self.read_with(SampleReader::new().for_alphabet(model.alphabet()))?;
+        let file =
+            self.parse(SampleReader::new().for_alphabet(model.alphabet()), &input::read_text(&self.path)?)?;
         let unknown: Vec<&str> = file.sample.alphabet().missing_from(model.alphabet()).collect();
         if !unknown.is_empty() {
             let listed: Vec<String> =
@@ -57,10 +62,10 @@ impl SampleArgs {
         Ok(file)
     }
 
-    fn read_with(&self, reader: SampleReader) -> Result<SampleFile> {
+    fn parse(&self, reader: SampleReader, text: &str) -> Result<SampleFile> {
         let hint =
             if self.format.is_some() { "" } else { " (if the format was misjudged, name it with --format)" };
-        let file = reader.format(self.format).read(&input::read_text(&self.path)?);
+        let file = reader.format(self.format).read(text);
         let file = file.map_err(|error| anyhow!("{}: {error}{hint}", self.name()))?;
         output::note(format_args!(
             "{}: {} format, {}",

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use graphlay::svg::{
     self, HeuristicMeasurer, NodeContent, Ring, SketchOptions, Stroke, TextMeasurer, TextRun,
 };
-use graphlay::{Edge, GraphBuilder, LayoutOptions, LoopSide, Node, NodeId, RoutingStyle, Shape, Size};
+use graphlay::{Edge, GraphBuilder, LayoutOptions, LoopSide, Node, NodeId, Shape, Size};
 
 use super::Legible;
 use crate::{LimitError, Model, StateId};
@@ -80,7 +80,6 @@ impl Diagram {
         let graph = self.graph();
         let mut options = LayoutOptions::layered_default();
         options.self_loops.side = LoopSide::CrossNegative;
-        options.routing.style = RoutingStyle::Diagonal;
         let layout =
             graphlay::layout(&graph, &options).map_err(|error| DrawError::Layout(error.to_string()))?;
         let sketch = SketchOptions { background: Some("#ffffff".into()), ..SketchOptions::default() };

@@ -151,7 +151,8 @@ impl<'r, R: MergeRule> Hypothesis<'r, R> {
 
     /// What [`merge`](Self::merge) would return, without merging.
     pub fn score(&mut self, red: StateId, blue: Blue) -> Option<R::Score> {
-        (self.is_red(red) && self.is_blue(blue)).then(|| self.store.score(self.rule, red, blue, unwatched))?
+        (self.is_red(red) && self.is_blue(blue) && self.store.might_merge(self.rule, red, blue))
+            .then(|| self.store.score(self.rule, red, blue, unwatched))?
     }
 
     /// Merges `blue` into `red`, in time linear in the blue tree at most, and returns the score.

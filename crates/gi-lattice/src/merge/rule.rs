@@ -22,7 +22,8 @@ pub trait MergeRule: Sync {
     type Score: Copy + Default + PartialOrd + Add<Output = Self::Score> + Send + Sync;
 
     /// Promises that a refused merge stays refused whatever else is merged, so that it need not be
-    /// tried again. That holds for a conflict of labels, but not for a statistical test.
+    /// tried again: two states or transitions that conflict still do after absorbing others. That
+    /// holds for labels, but not for a statistical test.
     const CONFLICTS_ARE_PERMANENT: bool = false;
 
     /// Promises that [`merge_states`](Self::merge_states) and [`merge_edges`](Self::merge_edges)

@@ -28,7 +28,7 @@ pub struct Args {
 impl Args {
     pub fn run(self, run: &Run) -> Result<()> {
         output::check_destination(self.output.as_deref(), &[&self.sample.path])?;
-        let sample = self.sample.read()?.sample;
+        let sample = self.sample.read(run)?.sample;
         let algorithm = self.learner.algorithm_for(&sample);
         let validated = run.compute(|budget| {
             let meter = budget.start();

@@ -5,20 +5,14 @@
 mod dense;
 mod sparse;
 
-use std::marker::PhantomData;
-
 use gi_core::{PrefixTree, StateId, Symbol};
 
 use self::dense::Dense;
 use self::sparse::Sparse;
-use super::{Blue, MergeRule, StateView};
+use super::{Blue, MergeRule};
 
 /// No node has this number.
 const NONE: u32 = u32::MAX;
-
-/// Pairs taken off the stack at a time. Their loads overlap, and the fold still goes deep early,
-/// where the labels and so the conflicts are.
-const BATCH: usize = 8;
 
 /// Something that a fold read or wrote.
 #[derive(Clone, Copy, Debug)]
@@ -44,8 +38,8 @@ pub enum Touch {
     },
 }
 
-/// A stack of `(kept, absorbed)` nodes that are yet to be merged.
-type Pending = Vec<(u32, u32)>;
+/// Room for a stack of `(kept, absorbed)` nodes that are yet to be merged.
+type Pending = Vec<(StateId, StateId)>;
 
 /// How nodes and transitions lie in memory.
 trait Layout<R: MergeRule>: Sized {
@@ -58,13 +52,27 @@ trait Layout<R: MergeRule>: Sized {
     /// Points an existing transition at `target`.
     fn redirect(&mut self, node: StateId, symbol: Symbol, target: StateId);
 
-    /// Merges one pair. Children on the same symbol go on `pending`; `kept` adopts the others.
-    fn absorb(
+    /// Walks the pairs that a fold would start from, and writes nothing. It is blind to what the
+    /// fold would add, but a permanent conflict that it meets is one that the fold would meet.
+    fn probe(
+        &self,
+        rule: &R,
+        first: (StateId, StateId),
+        pending: &mut Pending,
+        steps: &mut u64,
+    ) -> Option<()>;
+
+    /// Merges the first pair, and in turn their children on the same symbol; a kept node adopts
+    /// the other children. Counts the pairs in `steps`, and leaves the log to undo a refusal.
+    ///
+    /// Only nodes of the blue tree are absorbed, and nothing leads to them once their parent has
+    /// been, so the pairs can be taken in any order. The stack is explicit because strings can be long.
+    fn fold(
         &mut self,
         rule: &R,
-        kept: StateId,
-        absorbed: StateId,
+        first: (StateId, StateId),
         pending: &mut Pending,
+        steps: &mut u64,
         touch: &mut impl FnMut(Touch),
     ) -> Option<R::Score>;
 
@@ -73,54 +81,6 @@ trait Layout<R: MergeRule>: Sized {
     fn rollback(&mut self, log_length: usize);
 
     fn clear_log(&mut self);
-}
-
-struct View<'a, R, L>(&'a L, StateId, PhantomData<R>);
-
-impl<R: MergeRule, L: Layout<R>> StateView<R> for View<'_, R, L> {
-    fn state(&self) -> R::State {
-        self.0.state(self.1)
-    }
-
-    fn edge(&self, symbol: Symbol) -> Option<R::Edge> {
-        self.0.edge(self.1, symbol).map(|(_, edge)| edge)
-    }
-
-    fn edges(&self) -> impl Iterator<Item = (Symbol, R::Edge)> {
-        self.0.edges(self.1).map(|(symbol, _, edge)| (symbol, edge))
-    }
-}
-
-/// Only nodes of the blue tree are absorbed, and nothing leads to them once their parent has been,
-/// so the pairs can be taken in any order. The stack is explicit because strings can be long.
-#[inline]
-fn fold<R: MergeRule>(
-    layout: &mut impl Layout<R>,
-    rule: &R,
-    pending: &mut Pending,
-    steps: &mut u64,
-    touch: &mut impl FnMut(Touch),
-) -> Option<R::Score> {
-    let mut score = R::Score::default();
-    let mut batch = [(0, 0); BATCH];
-    while !pending.is_empty() {
-        let count = pending.len().min(BATCH);
-        let rest = pending.len() - count;
-        // A copy of constant size is a few instructions; one of `count` pairs would be a call.
-        pending.extend_from_slice(&[(0, 0); BATCH]);
-        batch.copy_from_slice(&pending[rest..rest + BATCH]);
-        pending.truncate(rest);
-        *steps += count as u64;
-        for &(kept, absorbed) in &batch[..count] {
-            let (kept, absorbed) = (StateId::new(kept), StateId::new(absorbed));
-            touch(Touch::Pair { kept, absorbed });
-            if !rule.admits(&View(layout, kept, PhantomData), &View(layout, absorbed, PhantomData)) {
-                return None;
-            }
-            score = score + layout.absorb(rule, kept, absorbed, pending, touch)?;
-        }
-    }
-    score.partial_cmp(&score).map(|_| score)
 }
 
 #[derive(Clone)]
@@ -193,17 +153,23 @@ impl<R: MergeRule> Store<R> {
         mut touch: impl FnMut(Touch),
     ) -> Option<R::Score> {
         let before = self.log_length();
-        self.pending.clear();
-        self.pending.push((red.number(), blue.state.number()));
         touch(Touch::WroteEdge { node: blue.parent, symbol: blue.symbol, adopted: None });
         let score = with_layout!(&mut self.nodes, layout => {
             Layout::<R>::redirect(layout, blue.parent, blue.symbol, red);
-            fold(layout, rule, &mut self.pending, &mut self.steps, &mut touch)
+            layout.fold(rule, (red, blue.state), &mut self.pending, &mut self.steps, &mut touch)
         });
+        let score = score.filter(|score| score.partial_cmp(score).is_some());
         if score.is_none() {
             self.rollback(before);
         }
         score
+    }
+
+    /// Whether a merge is worth trying. Most are refused, and this finds that out for half the price.
+    pub fn might_merge(&mut self, rule: &R, red: StateId, blue: Blue) -> bool {
+        let (pending, steps) = (&mut self.pending, &mut self.steps);
+        !R::CONFLICTS_ARE_PERMANENT
+            || with_layout!(&self.nodes, layout => layout.probe(rule, (red, blue.state), pending, steps).is_some())
     }
 
     /// What [`merge`](Self::merge) would score.

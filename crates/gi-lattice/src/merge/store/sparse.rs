@@ -4,7 +4,7 @@ use gi_core::{PrefixTree, StateId, Symbol};
 use hashbrown::HashMap;
 
 use super::{Layout, NONE, Pending, Touch};
-use crate::merge::MergeRule;
+use crate::merge::{MergeRule, StateView};
 
 /// A node with more transitions than this finds them through the index, not along its list.
 const LONGEST_SCAN: u8 = 6;
@@ -114,6 +114,47 @@ impl<S: Copy, E: Copy + Default> Sparse<S, E> {
         &mut self.links[number as usize]
     }
 
+    #[inline]
+    fn absorb<R: MergeRule<State = S, Edge = E>>(
+        &mut self,
+        rule: &R,
+        kept: StateId,
+        absorbed: StateId,
+        pending: &mut Pending,
+        touch: &mut impl FnMut(Touch),
+    ) -> Option<R::Score>
+    where
+        S: PartialEq,
+        E: PartialEq,
+    {
+        let (old, other) = (self.nodes[kept.index()].state, self.nodes[absorbed.index()]);
+        let (state, mut score) = rule.merge_states(old, other.state)?;
+        if state != old {
+            self.edit_node(kept).state = state;
+            touch(Touch::WroteState { node: kept });
+        }
+        let mut number = other.first_link;
+        while let Some(&theirs) = self.links.get(number as usize) {
+            let symbol = theirs.symbol;
+            touch(Touch::ReadEdge { node: kept, symbol });
+            if let Some(found) = self.find(kept, symbol) {
+                let ours = self.links[found as usize];
+                let (edge, evidence) = rule.merge_edges(ours.edge, theirs.edge)?;
+                score = score + evidence;
+                if edge != ours.edge {
+                    self.edit_link(found).edge = edge;
+                    touch(Touch::WroteEdge { node: kept, symbol, adopted: None });
+                }
+                pending.push((ours.target, theirs.target));
+            } else {
+                self.attach(kept, number);
+                touch(Touch::WroteEdge { node: kept, symbol, adopted: Some(theirs.target) });
+            }
+            number = theirs.next;
+        }
+        Some(score)
+    }
+
     /// Puts a link at the head of `node`'s list.
     #[inline]
     fn attach(&mut self, node: StateId, number: u32) {
@@ -133,6 +174,22 @@ impl<S: Copy, E: Copy + Default> Sparse<S, E> {
                 self.log.push(Undo::Index(key));
             }
         }
+    }
+}
+
+struct View<'a, S, E>(&'a Sparse<S, E>, StateId);
+
+impl<R: MergeRule> StateView<R> for View<'_, R::State, R::Edge> {
+    fn state(&self) -> R::State {
+        Layout::<R>::state(self.0, self.1)
+    }
+
+    fn edge(&self, symbol: Symbol) -> Option<R::Edge> {
+        Layout::<R>::edge(self.0, self.1, symbol).map(|(_, edge)| edge)
+    }
+
+    fn edges(&self) -> impl Iterator<Item = (Symbol, R::Edge)> {
+        Layout::<R>::edges(self.0, self.1).map(|(symbol, _, edge)| (symbol, edge))
     }
 }
 
@@ -160,41 +217,49 @@ impl<R: MergeRule> Layout<R> for Sparse<R::State, R::Edge> {
         }
     }
 
-    #[inline]
-    fn absorb(
+    fn probe(
+        &self,
+        rule: &R,
+        first: (StateId, StateId),
+        pending: &mut Pending,
+        steps: &mut u64,
+    ) -> Option<()> {
+        pending.clear();
+        pending.push(first);
+        while let Some((kept, absorbed)) = pending.pop() {
+            *steps += 1;
+            let (node, other) = (self.nodes[kept.index()], self.nodes[absorbed.index()]);
+            rule.merge_states(node.state, other.state)?;
+            for (_, theirs) in list(&self.links, other.first_link) {
+                if let Some(ours) = self.find(kept, theirs.symbol).map(|found| self.links[found as usize]) {
+                    rule.merge_edges(ours.edge, theirs.edge)?;
+                    pending.push((ours.target, theirs.target));
+                }
+            }
+        }
+        Some(())
+    }
+
+    fn fold(
         &mut self,
         rule: &R,
-        kept: StateId,
-        absorbed: StateId,
+        first: (StateId, StateId),
         pending: &mut Pending,
+        steps: &mut u64,
         touch: &mut impl FnMut(Touch),
     ) -> Option<R::Score> {
-        let (old, other) = (self.nodes[kept.index()].state, self.nodes[absorbed.index()]);
-        let (state, mut score) = rule.merge_states(old, other.state)?;
-        if state != old {
-            self.edit_node(kept).state = state;
-            touch(Touch::WroteState { node: kept });
-        }
-        let mut number = other.first_link;
-        while let Some(&theirs) = self.links.get(number as usize) {
-            let symbol = theirs.symbol;
-            touch(Touch::ReadEdge { node: kept, symbol });
-            if let Some(found) = self.find(kept, symbol) {
-                let ours = self.links[found as usize];
-                let (edge, evidence) = rule.merge_edges(ours.edge, theirs.edge)?;
-                score = score + evidence;
-                if edge != ours.edge {
-                    self.edit_link(found).edge = edge;
-                    touch(Touch::WroteEdge { node: kept, symbol, adopted: None });
-                }
-                pending.push((ours.target.number(), theirs.target.number()));
-            } else {
-                self.attach(kept, number);
-                touch(Touch::WroteEdge { node: kept, symbol, adopted: Some(theirs.target) });
+        let mut total = R::Score::default();
+        pending.clear();
+        pending.push(first);
+        while let Some((kept, absorbed)) = pending.pop() {
+            *steps += 1;
+            touch(Touch::Pair { kept, absorbed });
+            if !rule.admits(&View(self, kept), &View(self, absorbed)) {
+                return None;
             }
-            number = theirs.next;
+            total = total + self.absorb(rule, kept, absorbed, pending, touch)?;
         }
-        Some(score)
+        Some(total)
     }
 
     fn log_length(&self) -> usize {

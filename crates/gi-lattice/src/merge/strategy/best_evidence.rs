@@ -9,16 +9,18 @@
 use std::cmp::{Ordering, Reverse};
 use std::collections::BTreeSet;
 
-use gi_core::{Meter, StateId, Stop};
+use gi_core::{Meter, Stop};
 
 use super::fringe::{BlueId, Fringe, Turn};
-use super::scorer::Scorer;
+use super::scorer::{Scorer, Trial};
 use super::watch::Watchers;
 use super::{Event, Run, check_now_and_then};
-use crate::merge::{Blue, Hypothesis, MergeRule};
+use crate::merge::{Hypothesis, MergeRule};
 
 /// Merges that a score must outlast to be watched. It doubles each time watching has not paid.
 const INITIAL_PATIENCE: u8 = 3;
+/// A fold waits one merge more for each this many pairs of states.
+const WORK_PER_PATIENCE: u64 = 4;
 /// Watching has paid if it spared this many folds.
 const BREAK_EVEN: u32 = 8;
 
@@ -139,12 +141,17 @@ impl<R: MergeRule> Search<R> {
             let tried = std::mem::replace(&mut self.candidates[id.index()].reds_tried, red_count);
             trials.extend((tried..red_count).map(|age| (id, age)));
         }
-        let merges: Vec<(StateId, Blue)> =
-            trials.iter().map(|&(id, age)| (hypothesis.reds[age as usize], self.fringe.blue(id))).collect();
+        let trial = |(position, &(id, age)): (usize, &(BlueId, u32))| Trial {
+            red: hypothesis.reds[age as usize],
+            blue: self.fringe.blue(id),
+            is_first: position >= stale.len(),
+        };
+        let merges: Vec<Trial> = trials.iter().enumerate().map(trial).collect();
         let mut accepted = self.scorer.score(hypothesis, &merges, meter)?.iter().peekable();
         let mut steady = Vec::new();
         for (position, &(id, age)) in trials.iter().enumerate() {
-            let score = accepted.next_if(|accepted| accepted.0 == position).map(|accepted| accepted.1);
+            let success = accepted.next_if(|success| success.position == position);
+            let score = success.map(|success| success.score);
             let is_open = score.is_some() || !R::CONFLICTS_ARE_PERMANENT;
             let candidate = &mut self.candidates[id.index()];
             match stale.get(position) {
@@ -152,7 +159,9 @@ impl<R: MergeRule> Search<R> {
                     let pair = &mut candidate.pairs[pair_id.1 as usize];
                     let is_same = std::mem::replace(&mut pair.score, score) == score;
                     pair.steady_for = if is_same { pair.steady_for.saturating_add(1) } else { 0 };
-                    if R::VERDICTS_ARE_LOCAL && pair.steady_for >= pair.patience {
+                    // The more a fold reads, the sooner something will be written there.
+                    let extra = success.map_or(0, |success| success.work / WORK_PER_PATIENCE).min(64) as u8;
+                    if R::VERDICTS_ARE_LOCAL && pair.steady_for >= pair.patience.saturating_add(extra) {
                         steady.push(pair_id);
                     } else if is_open {
                         self.unwatched.push(pair_id);

@@ -7,7 +7,6 @@ use gi_core::Stop;
 
 use super::fringe::{BlueId, Fringe};
 use super::{Event, Run, check_now_and_then};
-use crate::merge::store::unwatched;
 use crate::merge::{Hypothesis, MergeRule};
 
 pub(super) fn run<R: MergeRule>(
@@ -41,8 +40,7 @@ fn settle<R: MergeRule>(
     for age in 0..hypothesis.reds.len() {
         let red = hypothesis.reds[age];
         run.report.attempts += 1;
-        // Most attempts fail, and they fail faster when nothing is taking notes.
-        if hypothesis.store.score(hypothesis.rule, red, blue, unwatched).is_some()
+        if hypothesis.store.might_merge(hypothesis.rule, red, blue)
             && let Some(score) = fringe.merge(hypothesis, red, id)
         {
             return Ok(Event::Merged { red, blue: blue.state, score });

@@ -11,13 +11,31 @@ use super::check_now_and_then;
 use crate::merge::store::{Store, unwatched};
 use crate::merge::{Blue, Hypothesis, MergeRule};
 
-/// The merges that the rule let through, as positions in their batch, with their scores.
-pub type Accepted<Score> = Vec<(usize, Score)>;
+/// A merge to score.
+#[derive(Clone, Copy)]
+pub struct Trial {
+    pub red: StateId,
+    pub blue: Blue,
+    /// A first try is probably refused, and a later one probably not.
+    pub is_first: bool,
+}
+
+/// A trial that the rule let through.
+#[derive(Clone, Copy)]
+pub struct Success<Score> {
+    /// Its position in the batch.
+    pub position: usize,
+    pub score: Score,
+    /// The pairs of states that its fold visited.
+    pub work: u64,
+}
+
+type Accepted<Score> = Vec<Success<Score>>;
 
 /// One batch, from which threads take a few merges at a time.
 struct Batch<'a, R> {
     rule: &'a R,
-    merges: &'a [(StateId, Blue)],
+    merges: &'a [Trial],
     next: AtomicUsize,
     meter: &'a Meter,
 }
@@ -35,8 +53,18 @@ impl<R: MergeRule> Batch<'_, R> {
             if start >= self.merges.len() {
                 return Ok(());
             }
-            for (position, &(red, blue)) in self.merges.iter().enumerate().skip(start).take(share) {
-                accepted.extend(store.score(self.rule, red, blue, unwatched).map(|score| (position, score)));
+            for (position, &Trial { red, blue, is_first }) in
+                self.merges.iter().enumerate().skip(start).take(share)
+            {
+                if !is_first || store.might_merge(self.rule, red, blue) {
+                    let before = store.steps;
+                    let score = store.score(self.rule, red, blue, unwatched);
+                    accepted.extend(score.map(|score| Success {
+                        position,
+                        score,
+                        work: store.steps - before,
+                    }));
+                }
                 check_now_and_then(self.meter, store.steps, &mut last_check)?;
             }
         }
@@ -71,9 +99,9 @@ impl<R: MergeRule> Scorer<R> {
     pub fn score(
         &mut self,
         hypothesis: &mut Hypothesis<'_, R>,
-        merges: &[(StateId, Blue)],
+        merges: &[Trial],
         meter: &Meter,
-    ) -> Result<&Accepted<R::Score>, Stop> {
+    ) -> Result<&[Success<R::Score>], Stop> {
         self.accepted.clear();
         let batch = Batch { rule: hypothesis.rule, merges, next: AtomicUsize::new(0), meter };
         #[cfg(feature = "parallel")]
@@ -162,7 +190,7 @@ mod team {
                     helper.outcome?;
                     accepted.append(&mut helper.accepted);
                 }
-                accepted.sort_by_key(|&(position, _)| position);
+                accepted.sort_by_key(|success| success.position);
             }
             self.work_per_merge = (work_done(store, helpers) - before).div_ceil(size as u64);
             Ok(())

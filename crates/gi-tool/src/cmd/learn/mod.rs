@@ -25,7 +25,7 @@ impl Args {
     pub fn run(self, run: &Run) -> Result<()> {
         let format = self.output.format()?.unwrap_or(ModelFormat::Text);
         output::check_destination(self.output.file(), &[&self.sample.path])?;
-        let sample = self.sample.read()?.sample;
+        let sample = self.sample.read(run)?.sample;
         if sample.rows().all(|row| row.label.is_none()) {
             bail!("{}: there is no labelled string to learn from", self.sample.name());
         }

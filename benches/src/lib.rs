@@ -1,0 +1,6 @@
+//! The Rust examples of the README and the manual, as doctests. They are here because a published
+//! crate cannot include files from outside its own folder.
+
+#[cfg(doctest)]
+#[doc = include_str!("../../README.md")]
+struct Readme;

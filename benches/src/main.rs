@@ -1,0 +1,55 @@
+//! Times gi, and prints Markdown tables. docs/performance.md says how to run it.
+
+mod bench;
+mod features;
+mod peers;
+
+use std::path::PathBuf;
+
+use anyhow::{Result, bail};
+use clap::Parser;
+
+use crate::bench::Bench;
+
+type Suite = fn(&Bench) -> Result<()>;
+
+const SUITES: &[(&str, Suite)] = &[
+    ("merging", peers::merging::run),
+    ("classifying", peers::classifying::run),
+    ("features", features::run),
+];
+
+/// Time gi, alone and beside its peers.
+#[derive(Debug, Parser)]
+struct Args {
+    /// The suites to run [default: all]
+    #[arg(value_parser = SUITES.iter().map(|suite| suite.0).collect::<Vec<_>>())]
+    suites: Vec<String>,
+    /// How to run a peer; each suite says what it fills in for {names}. A peer without one is skipped
+    #[arg(long = "peer", value_name = "NAME=COMMAND")]
+    peers: Vec<String>,
+    /// A folder of public data sets. Rows that need one are skipped without it
+    #[arg(long, value_name = "DIR")]
+    data: Option<PathBuf>,
+    /// Only the rows whose names contain this
+    #[arg(long, value_name = "TEXT", default_value = "")]
+    only: String,
+    /// Seed of the generated inputs
+    #[arg(long, default_value_t = 0)]
+    seed: u64,
+}
+
+fn main() -> Result<()> {
+    let args = Args::parse();
+    if cfg!(debug_assertions) {
+        bail!("timings of a debug build mean nothing: add --release");
+    }
+    let bench = Bench::new(&args.peers, args.data, args.only, args.seed)?;
+    for (name, run) in
+        SUITES.iter().filter(|suite| args.suites.is_empty() || args.suites.iter().any(|name| name == suite.0))
+    {
+        println!("\n## {name}\n");
+        run(&bench)?;
+    }
+    Ok(())
+}

@@ -1,0 +1,4 @@
+//! Suites that time gi and a peer side by side.
+
+pub mod classifying;
+pub mod merging;

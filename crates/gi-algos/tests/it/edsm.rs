@@ -1,0 +1,24 @@
+//! EDSM on problems large enough for threads. gi-lattice checks its caches.
+
+use gi_algos::evaluate::Confusion;
+use gi_algos::generate::Abbadingo;
+use gi_algos::{Edsm, Learner};
+
+#[test]
+fn it_recovers_a_target_from_a_dense_sample() {
+    let problem = Abbadingo::new(64, 6000).generate().unwrap();
+    let dfa = Edsm::new().learn(&problem.train).unwrap().model;
+    assert!(dfa.is_consistent_with(&problem.train));
+    assert!(Confusion::of(&dfa, &problem.test).accuracy() > Some(0.99));
+}
+
+#[test]
+fn threads_do_not_change_a_step() {
+    let sample = Abbadingo::new(64, 2000).generate().unwrap().train;
+    let on = |threads| {
+        let mut events = Vec::new();
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+        (pool.install(|| Edsm::new().learn_observed(&sample, |event| events.push(event))), events)
+    };
+    assert_eq!(on(1), on(4));
+}

@@ -1,0 +1,8 @@
+//! gi-algos through its public API.
+
+mod abbadingo;
+mod edsm;
+mod evaluate;
+mod promises;
+mod rpni;
+mod vectors;

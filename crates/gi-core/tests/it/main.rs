@@ -1,0 +1,6 @@
+//! gi-core through its public API.
+
+mod models;
+mod operations;
+mod sample_files;
+mod samples;

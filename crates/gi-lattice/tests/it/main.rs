@@ -1,0 +1,3 @@
+//! gi-lattice through its public API.
+
+mod merge;
