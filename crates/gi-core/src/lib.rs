@@ -4,6 +4,7 @@
 //!   code, or read one with [`format::SampleReader`].
 //! - A [`Dfa`] or an [`Nfa`] accepts a language. Both are immutable: an operation returns a new
 //!   automaton. Symbols of different automata and samples match by name.
+//! - A [`Pfa`] gives strings probabilities, predicts the next symbol and scores anomalies.
 //! - A [`Model`] is an automaton of any kind, as saved in JSON or DOT, or drawn as SVG.
 //! - A [`Learner`] turns data into a model, within a [`Budget`]. The learners themselves are in
 //!   the crates `gi-algos` and `gi-ilp`.
@@ -47,6 +48,8 @@ mod automaton;
 #[cfg(feature = "automata")]
 pub mod format;
 #[cfg(feature = "automata")]
+mod grammar;
+#[cfg(feature = "automata")]
 mod id;
 #[cfg(feature = "automata")]
 mod limit;
@@ -54,6 +57,8 @@ mod limit;
 mod model;
 #[cfg(feature = "automata")]
 mod partition;
+#[cfg(feature = "automata")]
+mod pfa;
 #[cfg(feature = "automata")]
 mod sample;
 #[cfg(feature = "proptest")]
@@ -65,10 +70,12 @@ mod union_find;
 pub use {
     alphabet::Alphabet,
     automaton::{AutomatonError, Dfa, Nfa, Transition, Words},
+    grammar::{Grammar, Production},
     id::{StateId, Symbol},
     limit::{LimitError, MAX_STATES, MAX_TRANSITIONS},
     model::Model,
     partition::{Partition, PartitionError},
+    pfa::{Explanation, MAX_SURPRISAL, NextSymbol, Pfa, PfaError, SURPRISING, Smoothing},
     sample::{Contradiction, Place, PrefixTree, Row, Sample, SampleBuilder, SampleError},
     union_find::{UnionFind, UnionFindCheckpoint},
 };

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::fmt;
 
-use crate::{Alphabet, Dfa, LimitError, Nfa, Sample};
+use crate::{Alphabet, Dfa, LimitError, Nfa, Pfa, Sample};
 
 /// An automaton of any kind, as a file holds it. The [`format`](crate::format) module reads and
 /// writes it.
@@ -14,14 +14,17 @@ pub enum Model {
     Dfa(Dfa),
     /// A nondeterministic acceptor.
     Nfa(Nfa),
+    /// A probabilistic automaton. As an acceptor, it takes what is possible without smoothing.
+    Pfa(Pfa),
 }
 
 impl Model {
-    /// The kind's name in a saved file: `dfa` or `nfa`.
+    /// The kind's name in a saved file: `dfa`, `nfa` or `pfa`.
     pub fn kind(&self) -> &'static str {
         match self {
             Self::Dfa(_) => "dfa",
             Self::Nfa(_) => "nfa",
+            Self::Pfa(_) => "pfa",
         }
     }
 
@@ -30,6 +33,7 @@ impl Model {
         match self {
             Self::Dfa(dfa) => dfa.as_nfa(),
             Self::Nfa(nfa) => nfa,
+            Self::Pfa(pfa) => pfa.as_nfa(),
         }
     }
 
@@ -47,7 +51,7 @@ impl Model {
     pub fn to_dfa(&self) -> Result<Cow<'_, Dfa>, LimitError> {
         match self {
             Self::Dfa(dfa) => Ok(Cow::Borrowed(dfa)),
-            Self::Nfa(nfa) => nfa.determinize().map(Cow::Owned),
+            _ => self.as_nfa().determinize().map(Cow::Owned),
         }
     }
 
@@ -55,7 +59,7 @@ impl Model {
     pub fn classify<L>(&self, sample: &Sample<L>) -> Vec<bool> {
         match self {
             Self::Dfa(dfa) => dfa.classify(sample),
-            Self::Nfa(nfa) => nfa.classify(sample),
+            _ => self.as_nfa().classify(sample),
         }
     }
 
@@ -64,6 +68,7 @@ impl Model {
         match self {
             Self::Dfa(dfa) => Cow::Owned(dfa.renumber().into()),
             Self::Nfa(_) => Cow::Borrowed(self),
+            Self::Pfa(pfa) => pfa.renumber().map_or(Cow::Borrowed(self), |pfa| Cow::Owned(pfa.into())),
         }
     }
 }
@@ -80,9 +85,18 @@ impl From<Nfa> for Model {
     }
 }
 
+impl From<Pfa> for Model {
+    fn from(pfa: Pfa) -> Self {
+        Self::Pfa(pfa)
+    }
+}
+
 /// One line a state, for a person to read.
 impl fmt::Display for Model {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.as_nfa().fmt(f)
+        match self {
+            Self::Pfa(pfa) => pfa.fmt(f),
+            _ => self.as_nfa().fmt(f),
+        }
     }
 }

@@ -1,10 +1,12 @@
 //! Finite automata and the operations on them, one kind of operation a file.
 
+mod annotated;
 mod classify;
 mod compare;
 mod construct;
 mod determinize;
 mod dfa;
+mod empty_moves;
 mod isomorphism;
 mod minimize;
 mod nfa;
@@ -13,6 +15,7 @@ mod reshape;
 mod words;
 
 pub use dfa::Dfa;
+pub(crate) use empty_moves::EmptyMoveNfa;
 pub use nfa::Nfa;
 pub use words::Words;
 

@@ -2,11 +2,11 @@
 
 use std::borrow::Cow;
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
 use super::{ParseError, ParseErrorKind, without_mark};
-use crate::{Alphabet, AutomatonError, Dfa, MAX_STATES, Model, Nfa, StateId, Transition};
+use crate::{Alphabet, AutomatonError, Dfa, MAX_STATES, Model, Nfa, Pfa, Smoothing, StateId, Transition};
 
 const FORMAT: &str = "gi-model";
 const VERSION: u64 = 1;
@@ -30,6 +30,27 @@ struct Saved<'a> {
     initial: &'a RawValue,
     accepting: Vec<&'a RawValue>,
     transitions: Vec<&'a RawValue>,
+    weights: Option<Vec<f64>>,
+    stop_weights: Option<Vec<f64>>,
+    #[serde(default, with = "SavedSmoothing")]
+    smoothing: Smoothing,
+}
+
+#[derive(Deserialize, Serialize)]
+#[serde(remote = "Smoothing", tag = "method", rename_all = "lowercase")]
+enum SavedSmoothing {
+    None,
+    Backoff { strength: f64 },
+    Edits { insertion: f64, deletion: f64, substitution: f64 },
+}
+
+/// The fields that every kind has, in the file's order, and within range.
+struct Parts {
+    alphabet: Alphabet,
+    state_count: usize,
+    initial: Vec<StateId>,
+    accepting: Vec<StateId>,
+    transitions: Vec<Transition>,
 }
 
 #[derive(Deserialize)]
@@ -78,7 +99,7 @@ impl<'a> Source<'a> {
         }
     }
 
-    fn automaton(self, saved: &Saved<'a>) -> Result<Nfa, ParseError> {
+    fn parts(self, saved: &Saved<'a>) -> Result<Parts, ParseError> {
         let alphabet = Alphabet::new(&saved.alphabet);
         let state_count: usize = self.value(saved.states, "a number of states")?;
         // Memory must follow from the file's size, not from a number in it.
@@ -104,8 +125,24 @@ impl<'a> Source<'a> {
         };
         let transitions = saved.transitions.iter().map(transition).collect::<Result<Vec<_>, ParseError>>()?;
         let initial = serde_json::from_str(saved.initial.get()).unwrap_or_else(|_| vec![saved.initial]);
-        Nfa::new(alphabet, state_count, states(&initial)?, states(&saved.accepting)?, transitions)
+        let (initial, accepting) = (states(&initial)?, states(&saved.accepting)?);
+        Ok(Parts { alphabet, state_count, initial, accepting, transitions })
+    }
+
+    fn automaton(self, saved: &Saved<'a>) -> Result<Nfa, ParseError> {
+        let Parts { alphabet, state_count, initial, accepting, transitions } = self.parts(saved)?;
+        Nfa::new(alphabet, state_count, initial, accepting, transitions)
             .map_err(|error| ParseErrorKind::from(error).at(None))
+    }
+
+    fn probabilistic(self, saved: &Saved<'a>) -> Result<Pfa, ParseError> {
+        let Parts { alphabet, state_count, initial, accepting, transitions } = self.parts(saved)?;
+        let [initial] = initial[..] else { return Err(self.unexpected(saved.initial, "one initial state")) };
+        let stops = paired(accepting, &saved.stop_weights, "stop_weights", "accepting state")?;
+        let transitions = paired(transitions, &saved.weights, "weights", "transition")?;
+        Pfa::new(alphabet, state_count, initial, stops, transitions)
+            .and_then(|pfa| pfa.with_smoothing(saved.smoothing))
+            .map_err(|error| ParseErrorKind::Invalid(error.to_string()).at(None))
     }
 
     fn deterministic(self, saved: &Saved<'a>) -> Result<Dfa, ParseError> {
@@ -125,6 +162,22 @@ impl<'a> Source<'a> {
     }
 }
 
+/// Each part with its entry in the list `field`, which must have one for each.
+fn paired<P, V: Clone>(
+    parts: Vec<P>,
+    values: &Option<Vec<V>>,
+    field: &str,
+    part: &str,
+) -> Result<impl Iterator<Item = (P, V)>, ParseError> {
+    match values {
+        Some(values) if values.len() == parts.len() => Ok(parts.into_iter().zip(values.iter().cloned())),
+        _ => {
+            Err(ParseErrorKind::Invalid(format!("\"{field}\" must be a list with an entry for each {part}"))
+                .at(None))
+        }
+    }
+}
+
 impl Model {
     /// Reads a saved model. Fields that it does not know are passed over.
     pub fn from_json(text: &str) -> Result<Self, ParseError> {
@@ -134,7 +187,8 @@ impl Model {
         match source.value::<String>(saved.kind, "a kind of model")?.as_str() {
             "dfa" => source.deterministic(&saved).map(Self::Dfa),
             "nfa" => source.automaton(&saved).map(Self::Nfa),
-            _ => Err(source.unexpected(saved.kind, "the kind dfa or nfa")),
+            "pfa" => source.probabilistic(&saved).map(Self::Pfa),
+            _ => Err(source.unexpected(saved.kind, "the kind dfa, nfa or pfa")),
         }
     }
 
@@ -162,7 +216,29 @@ impl Model {
             text += &format!("{separator}\n    [{from}, {}, {to}]", names[symbol.index()]);
             separator = ",";
         }
-        text + if nfa.transition_count() == 0 { "]\n}\n" } else { "\n  ]\n}\n" }
+        text += if nfa.transition_count() == 0 { "]" } else { "\n  ]" };
+        for (field, value) in model.own_fields() {
+            text += &format!(",\n  \"{field}\": {value}");
+        }
+        text + "\n}\n"
+    }
+
+    /// The fields that only this kind has, in JSON.
+    fn own_fields(&self) -> Vec<(&'static str, String)> {
+        match self {
+            Self::Dfa(_) | Self::Nfa(_) => Vec::new(),
+            Self::Pfa(pfa) => {
+                let smoothing = SavedSmoothing::serialize(&pfa.smoothing(), serde_json::value::Serializer);
+                vec![
+                    ("weights", list(pfa.transitions().map(|(_, weight)| weight))),
+                    (
+                        "stop_weights",
+                        list(pfa.as_nfa().accepting_states().map(|state| pfa.stop_weight(state))),
+                    ),
+                    ("smoothing", smoothing.unwrap_or_default().to_string()),
+                ]
+            }
+        }
     }
 }
 

@@ -20,6 +20,7 @@
 mod diagram;
 mod dot;
 mod error;
+mod grammar;
 #[cfg(feature = "json")]
 mod json;
 mod legible;

@@ -2,5 +2,6 @@
 
 mod models;
 mod operations;
+mod probabilities;
 mod sample_files;
 mod samples;

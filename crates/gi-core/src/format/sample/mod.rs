@@ -7,6 +7,7 @@ mod write;
 use std::fmt;
 use std::str::FromStr;
 
+pub(super) use rows::uncommented_lines;
 pub use write::WriteError;
 
 use super::{ParseError, without_mark};

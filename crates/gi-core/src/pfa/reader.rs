@@ -1,0 +1,205 @@
+//! Reading a string one symbol at a time: the forward algorithm, on which every score is built.
+
+use super::Pfa;
+use super::smoothing::{Edits, Tables};
+use crate::{Dfa, StateId, Symbol};
+
+/// Mass on states. Clearing it takes time linear in the states that have some.
+#[derive(Clone, Default)]
+struct Belief {
+    mass: Vec<f64>,
+    states: Vec<StateId>,
+}
+
+impl Belief {
+    #[inline]
+    fn add(&mut self, state: StateId, mass: f64) {
+        if mass > 0.0 {
+            if self.mass[state.index()] == 0.0 {
+                self.states.push(state);
+            }
+            self.mass[state.index()] += mass;
+        }
+    }
+
+    fn iter(&self) -> impl Iterator<Item = (StateId, f64)> {
+        self.states.iter().map(|&state| (state, self.mass[state.index()]))
+    }
+
+    fn clear(&mut self) {
+        self.states.drain(..).for_each(|state| self.mass[state.index()] = 0.0);
+    }
+}
+
+/// A position in a string. A symbol of `None` is an unknown one.
+pub(super) struct Reader<'a> {
+    pfa: &'a Pfa,
+    /// The automaton, if a string has only one path. The beliefs are then unused.
+    single_path: Option<&'a Dfa>,
+    /// The likeliest state, until something impossible is read.
+    state: Option<StateId>,
+    belief: Belief,
+    next: Belief,
+}
+
+impl<'a> Reader<'a> {
+    pub fn new(pfa: &'a Pfa) -> Self {
+        let single_path = pfa.as_dfa().filter(|_| !matches!(pfa.tables, Tables::Edits(_)));
+        let size = if single_path.is_some() { 0 } else { pfa.state_count() };
+        let belief = Belief { mass: vec![0.0; size], states: Vec::new() };
+        let mut reader = Self { pfa, single_path, state: None, next: belief.clone(), belief };
+        reader.restart();
+        reader
+    }
+
+    pub fn restart(&mut self) {
+        self.state = Some(self.pfa.initial_state());
+        if self.single_path.is_none() {
+            self.belief.clear();
+            self.belief.add(self.pfa.initial_state(), 1.0);
+            self.follow_deletions();
+        }
+    }
+
+    pub fn state(&self) -> Option<StateId> {
+        self.state
+    }
+
+    /// Reads `symbol`, and returns the probability that it had.
+    #[inline]
+    pub fn read(&mut self, symbol: Option<Symbol>) -> f64 {
+        let Some(dfa) = self.single_path else { return self.read_on_all_paths(symbol) };
+        let step = self.state.and_then(|state| self.pfa.only_move(dfa, state, symbol));
+        self.state = step.map(|step| step.0);
+        step.map_or(0.0, |step| step.1)
+    }
+
+    fn read_on_all_paths(&mut self, symbol: Option<Symbol>) -> f64 {
+        for (state, mass) in self.belief.iter() {
+            self.pfa.moves(state, symbol, |to, probability| self.next.add(to, mass * probability));
+        }
+        self.belief.clear();
+        let total: f64 = self.next.iter().map(|part| part.1).sum();
+        self.next.iter().for_each(|(state, mass)| self.belief.add(state, mass / total));
+        self.next.clear();
+        self.state = self.belief.iter().max_by(|a, b| a.1.total_cmp(&b.1)).map(|part| part.0);
+        self.follow_deletions();
+        total
+    }
+
+    /// The probability that `symbol` comes next.
+    pub fn peek(&self, symbol: Option<Symbol>) -> f64 {
+        self.expectation(|state| {
+            let mut total = 0.0;
+            self.pfa.moves(state, symbol, |_, probability| total += probability);
+            total
+        })
+    }
+
+    /// The probability that the string ends here.
+    pub fn end(&self) -> f64 {
+        self.expectation(|state| self.pfa.stop_probability(state))
+    }
+
+    fn expectation(&self, of: impl Fn(StateId) -> f64) -> f64 {
+        match self.single_path {
+            Some(_) => self.state.map_or(0.0, of),
+            None => self.belief.iter().fold(0.0, |sum, (state, mass)| sum + mass * of(state)),
+        }
+    }
+
+    /// Adds the states that are reached by transitions which write nothing.
+    fn follow_deletions(&mut self) {
+        let Tables::Edits(edits) = &self.pfa.tables else { return };
+        for &state in &edits.order {
+            let mass = self.belief.mass[state.index()] * (1.0 - edits.insertion) * edits.deletion;
+            if mass > 0.0 {
+                let scale = mass / self.pfa.totals[state.index()];
+                for (edge, weight) in self.pfa.as_nfa().edges(state).iter().zip(self.pfa.edge_weights(state))
+                {
+                    self.belief.add(edge.1, scale * weight);
+                }
+            }
+        }
+    }
+}
+
+impl Pfa {
+    /// Under backoff or no smoothing: the probability of `symbol` if its transitions from `state`
+    /// weigh `weight`, and where it leads if there are none.
+    #[inline]
+    fn symbol_probability(
+        &self,
+        state: StateId,
+        symbol: Option<Symbol>,
+        weight: f64,
+    ) -> (f64, Option<StateId>) {
+        let total = self.totals[state.index()];
+        let Tables::Backoff(backoff) = &self.tables else { return (weight / total, None) };
+        let (extra, (share, target)) = (backoff.extra[state.index()], backoff.fallback(state, symbol));
+        ((weight + extra * share) / (total + extra), Some(target))
+    }
+
+    /// [`moves`](Self::moves) where there is at most one.
+    #[inline]
+    fn only_move(&self, dfa: &Dfa, state: StateId, symbol: Option<Symbol>) -> Option<(StateId, f64)> {
+        let index = symbol.and_then(|symbol| dfa.transition_index(state, symbol));
+        let weight = index.map_or(0.0, |index| self.weights[index]);
+        let (probability, fallback) = self.symbol_probability(state, symbol, weight);
+        let first = dfa.as_nfa().transition_range(state).start;
+        Some((index.map(|index| dfa.edges(state)[index - first].1).or(fallback)?, probability))
+    }
+
+    /// Tells `visit` each way to write `symbol` from `state`: its target and its probability.
+    #[inline]
+    fn moves(&self, state: StateId, symbol: Option<Symbol>, mut visit: impl FnMut(StateId, f64)) {
+        if let Tables::Edits(edits) = &self.tables {
+            return self.edited_moves(edits, state, symbol, visit);
+        }
+        let edges = self.as_nfa().edges(state);
+        let matching = edges.partition_point(|edge| Some(edge.0) < symbol)
+            ..edges.partition_point(|edge| Some(edge.0) <= symbol);
+        let weights = &self.edge_weights(state)[matching.clone()];
+        let weight: f64 = weights.iter().sum();
+        match self.symbol_probability(state, symbol, weight) {
+            (probability, Some(fallback)) if weights.is_empty() => visit(fallback, probability),
+            (probability, _) => {
+                edges[matching]
+                    .iter()
+                    .zip(weights)
+                    .for_each(|(edge, own)| visit(edge.1, probability * own / weight));
+            }
+        }
+    }
+
+    #[inline]
+    fn edited_moves(
+        &self,
+        edits: &Edits,
+        state: StateId,
+        symbol: Option<Symbol>,
+        mut visit: impl FnMut(StateId, f64),
+    ) {
+        let known = self.alphabet().len() as f64;
+        visit(state, edits.insertion / (known + 1.0));
+        let scale = (1.0 - edits.insertion) / self.totals[state.index()];
+        let (faithful, substituted) =
+            ((1.0 - edits.deletion - edits.substitution).max(0.0), edits.substitution / known);
+        for (&(own, to), weight) in self.as_nfa().edges(state).iter().zip(self.edge_weights(state)) {
+            visit(to, scale * weight * if Some(own) == symbol { faithful } else { substituted });
+        }
+    }
+
+    fn stop_probability(&self, state: StateId) -> f64 {
+        let (weight, total) = (self.stop_weights[state.index()], self.totals[state.index()]);
+        match &self.tables {
+            Tables::Backoff(backoff) => {
+                let extra = backoff.extra[state.index()];
+                (weight + extra * backoff.end_share) / (total + extra)
+            }
+            _ if weight == 0.0 => 0.0,
+            Tables::Edits(edits) => (1.0 - edits.insertion) * weight / total,
+            Tables::None => weight / total,
+        }
+    }
+}

@@ -1,0 +1,109 @@
+//! Probabilities of strings, and of what comes next.
+
+use std::fmt::Display;
+
+use super::Pfa;
+use super::reader::Reader;
+use crate::alphabet::render;
+use crate::{Sample, Symbol};
+
+/// The distribution of what follows a prefix; see [`Pfa::next_symbol`].
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct NextSymbol {
+    /// The probability of each symbol, in alphabet order.
+    pub symbols: Vec<f64>,
+    /// The probability that the string ends.
+    pub end: f64,
+    /// The probability of a symbol from outside the alphabet.
+    pub unknown: f64,
+}
+
+impl NextSymbol {
+    /// The likeliest symbol, or `None` if the end is at least as likely. Ties go to the first.
+    pub fn likeliest(&self) -> Option<Symbol> {
+        let best =
+            Symbol::range(self.symbols.len()).zip(&self.symbols).rev().max_by(|a, b| a.1.total_cmp(b.1));
+        best.filter(|best| *best.1 > self.end).map(|best| best.0)
+    }
+}
+
+/// Symbols match by name.
+impl Pfa {
+    /// The probability of the string whose symbols have these names. For a long string it rounds
+    /// to 0, which [`log2_probability`](Self::log2_probability) does not.
+    pub fn probability(&self, word: impl IntoIterator<Item: Display>) -> f64 {
+        self.log2_probability(word).exp2()
+    }
+
+    /// The logarithm to base 2 of the string's probability; minus infinity if it is impossible.
+    pub fn log2_probability(&self, word: impl IntoIterator<Item: Display>) -> f64 {
+        log2_probability(&mut Reader::new(self), self.look_up(word))
+    }
+
+    /// [`log2_probability`](Self::log2_probability) for each row of `sample`, labelled or not.
+    pub fn log2_probabilities<L>(&self, sample: &Sample<L>) -> Vec<f64> {
+        self.map_rows(sample, |reader, word| log2_probability(reader, word.iter().copied()))
+    }
+
+    /// Perplexity per event, over the rows of `sample` that are not negative: 2 to the mean
+    /// surprisal in bits, where the end of a string is an event too. Lower is better; it is
+    /// infinite if a row is impossible, and `None` without rows.
+    pub fn perplexity(&self, sample: &Sample) -> Option<f64> {
+        let (mut bits, mut events) = (0.0, 0.0);
+        for (row, log2_probability) in sample.rows().zip(self.log2_probabilities(sample)) {
+            if row.label != Some(&false) {
+                bits -= f64::from(row.count) * log2_probability;
+                events += f64::from(row.count) * (row.word.len() + 1) as f64;
+            }
+        }
+        (events > 0.0).then(|| (bits / events).exp2())
+    }
+
+    /// What follows `prefix`, or `None` if that is impossible.
+    pub fn next_symbol(&self, prefix: impl IntoIterator<Item: Display>) -> Option<NextSymbol> {
+        let mut reader = Reader::new(self);
+        self.look_up(prefix).for_each(|symbol| _ = reader.read(symbol));
+        reader.state()?;
+        let symbols = self.alphabet().symbols().map(|symbol| reader.peek(Some(symbol))).collect();
+        Some(NextSymbol { symbols, end: reader.end(), unknown: reader.peek(None) })
+    }
+
+    pub(super) fn look_up(
+        &self,
+        word: impl IntoIterator<Item: Display>,
+    ) -> impl Iterator<Item = Option<Symbol>> {
+        let mut buffer = String::new();
+        word.into_iter().map(move |name| self.alphabet().symbol(render(&mut buffer, name)))
+    }
+
+    /// Calls `score` with a reader at the start of each row, and that row in this alphabet.
+    pub(super) fn map_rows<L, T>(
+        &self,
+        sample: &Sample<L>,
+        score: impl Fn(&mut Reader<'_>, &[Option<Symbol>]) -> T,
+    ) -> Vec<T> {
+        let translation = sample.alphabet().translation_to(self.alphabet());
+        let (mut reader, mut word) = (Reader::new(self), Vec::new());
+        let scores = sample.rows().map(|row| {
+            word.clear();
+            word.extend(row.word.iter().map(|symbol| translation[symbol.index()]));
+            reader.restart();
+            score(&mut reader, &word)
+        });
+        scores.collect()
+    }
+}
+
+fn log2_probability(reader: &mut Reader<'_>, word: impl Iterator<Item = Option<Symbol>>) -> f64 {
+    // A logarithm costs more than a step, so one is taken only when the product nears underflow.
+    let (mut sum, mut product) = (0.0, 1.0f64);
+    for symbol in word {
+        let probability = reader.read(symbol);
+        if product * probability < 1e-200 {
+            sum += std::mem::replace(&mut product, 1.0).log2();
+        }
+        product *= probability;
+    }
+    sum + product.log2() + reader.end().log2()
+}

@@ -1,0 +1,139 @@
+//! Probability for what was never seen.
+
+use super::{Pfa, PfaError};
+use crate::{Nfa, StateId, Symbol};
+
+/// How a [`Pfa`] gives probability to what has no weight. Under each, the probabilities of the next
+/// symbols and of the end add up to 1. All unknown symbols together count as one more symbol.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub enum Smoothing {
+    /// It has probability 0.
+    #[default]
+    None,
+    /// Witten-Bell interpolation, for weights that are counts. A state with k kinds of outcome
+    /// gets `strength` × k more observations, spread by the outcomes' frequencies in the whole
+    /// automaton. So the new is less surprising in a state that was seldom visited.
+    ///
+    /// A symbol without a transition leads where its heaviest transition in the automaton does,
+    /// and an unknown one changes nothing, so that the rest of a trace is still judged.
+    Backoff {
+        /// From 1e-9 to 1e9.
+        strength: f64,
+    },
+    /// Error rules, for an automaton without cycles: its strings pass through a noisy channel.
+    /// Inserted and substituted symbols are uniform.
+    Edits {
+        /// The probability of a spurious symbol before each step, and before stopping; below 1.
+        insertion: f64,
+        /// The probability that a transition writes nothing.
+        deletion: f64,
+        /// The probability that a transition writes another symbol; with `deletion`, at most 1.
+        substitution: f64,
+    },
+}
+
+impl Smoothing {
+    /// [`Backoff`](Self::Backoff) at the usual strength.
+    pub const BACKOFF: Self = Self::Backoff { strength: 1.0 };
+}
+
+/// What a smoothing works out once.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum Tables {
+    None,
+    Backoff(Backoff),
+    Edits(Edits),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct Backoff {
+    /// The observations that each state gets.
+    pub extra: Vec<f64>,
+    /// For each symbol, its share of those, and where it leads from a state that lacks it.
+    symbols: Vec<(f64, Option<StateId>)>,
+    pub end_share: f64,
+    unknown_share: f64,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct Edits {
+    pub insertion: f64,
+    pub deletion: f64,
+    pub substitution: f64,
+    /// The states, each before its successors.
+    pub order: Vec<StateId>,
+}
+
+impl Tables {
+    pub fn new(pfa: &Pfa, smoothing: Smoothing) -> Result<Self, PfaError> {
+        match smoothing {
+            Smoothing::None => Ok(Self::None),
+            Smoothing::Backoff { strength } if (1e-9..=1e9).contains(&strength) => {
+                Ok(Self::Backoff(Backoff::new(pfa, strength)))
+            }
+            Smoothing::Backoff { .. } => {
+                Err(PfaError::Smoothing("the smoothing's strength must be from 1e-9 to 1e9"))
+            }
+            Smoothing::Edits { insertion, deletion, substitution } => {
+                if !((0.0..1.0).contains(&insertion)
+                    && deletion >= 0.0
+                    && substitution >= 0.0
+                    && deletion + substitution <= 1.0)
+                {
+                    return Err(PfaError::Smoothing("the rates of the error rules are not probabilities"));
+                }
+                let order = topological_order(pfa.as_nfa())
+                    .ok_or(PfaError::Smoothing("error rules need an automaton without cycles"))?;
+                Ok(Self::Edits(Edits { insertion, deletion, substitution, order }))
+            }
+        }
+    }
+}
+
+impl Backoff {
+    fn new(pfa: &Pfa, strength: f64) -> Self {
+        let nfa = pfa.as_nfa();
+        // Every outcome starts from one observation: each symbol, the end, and the unknown.
+        let mut symbols = vec![(1.0, None); nfa.alphabet().len()];
+        let (mut heaviest, mut ends) = (vec![0.0; symbols.len()], 1.0);
+        // In this order, ties and rounding do not depend on how the states are numbered.
+        for state in nfa.reachable_states() {
+            ends += pfa.stop_weight(state);
+            for (&(symbol, to), &weight) in nfa.edges(state).iter().zip(pfa.edge_weights(state)) {
+                symbols[symbol.index()].0 += weight;
+                if weight > heaviest[symbol.index()] {
+                    (heaviest[symbol.index()], symbols[symbol.index()].1) = (weight, Some(to));
+                }
+            }
+        }
+        let total = symbols.iter().map(|symbol| symbol.0).sum::<f64>() + ends + 1.0;
+        symbols.iter_mut().for_each(|symbol| symbol.0 /= total);
+        let outcomes = |state| nfa.edges(state).len() + usize::from(nfa.is_accepting(state));
+        let extra = nfa.states().map(|state| strength * outcomes(state).max(1) as f64).collect();
+        Self { extra, symbols, end_share: ends / total, unknown_share: 1.0 / total }
+    }
+
+    /// The share of `symbol`, and where it leads from `state` without a transition.
+    #[inline]
+    pub fn fallback(&self, state: StateId, symbol: Option<Symbol>) -> (f64, StateId) {
+        let (share, target) =
+            symbol.map_or((self.unknown_share, None), |symbol| self.symbols[symbol.index()]);
+        (share, target.unwrap_or(state))
+    }
+}
+
+fn topological_order(nfa: &Nfa) -> Option<Vec<StateId>> {
+    let mut incoming = vec![0u32; nfa.state_count()];
+    nfa.transitions().for_each(|transition| incoming[transition.to.index()] += 1);
+    let mut order: Vec<StateId> = nfa.states().filter(|state| incoming[state.index()] == 0).collect();
+    let mut done = 0;
+    while let Some(&state) = order.get(done) {
+        for &(_, to) in nfa.edges(state) {
+            incoming[to.index()] -= 1;
+            order.extend((incoming[to.index()] == 0).then_some(to));
+        }
+        done += 1;
+    }
+    (order.len() == nfa.state_count()).then_some(order)
+}
