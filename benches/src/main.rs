@@ -16,6 +16,8 @@ type Suite = fn(&Bench) -> Result<()>;
 const SUITES: &[(&str, Suite)] = &[
     ("merging", peers::merging::run),
     ("classifying", peers::classifying::run),
+    ("subsumption", peers::subsumption::run),
+    ("real-shapes", peers::subsumption::real_shapes),
     ("features", features::run),
 ];
 

@@ -2,3 +2,4 @@
 
 pub mod classifying;
 pub mod merging;
+pub mod subsumption;

@@ -4,6 +4,7 @@ mod compare;
 mod convert;
 mod cv;
 mod generate;
+mod ilp;
 mod learn;
 mod predict;
 mod score;
@@ -30,6 +31,9 @@ pub enum Command {
     /// Generate a benchmark problem
     #[command(subcommand)]
     Generate(generate::Command),
+    /// θ-subsumption and relational learning
+    #[command(subcommand)]
+    Ilp(ilp::Command),
 }
 
 impl Command {
@@ -42,6 +46,7 @@ impl Command {
             Self::Convert(args) => args.run(run),
             Self::Compare(args) => args.run(run),
             Self::Generate(command) => command.run(run),
+            Self::Ilp(command) => command.run(run),
         }
     }
 }

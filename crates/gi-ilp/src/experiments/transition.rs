@@ -1,0 +1,49 @@
+//! Figure 1: how often a random concept covers a random example, and what it costs to find out.
+
+use std::ops::ControlFlow;
+
+use gi_core::{Budget, Stop};
+
+use crate::generate::{Draft, RandomModel, concept_plan};
+use crate::solve::{Gauge, PlainMatcher};
+use crate::{parallel, random};
+
+/// One point of Figure 1.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Transition {
+    /// The share of draws in which the concept covered the example: P_cov.
+    pub coverage: f64,
+    /// The mean number of partial substitutions that the [`PlainMatcher`] built.
+    pub cost: f64,
+}
+
+/// Tests `draws` random concepts, each against a random example of its own. A step limit applies to
+/// each test, and any limit that is reached ends the measurement.
+///
+/// ```
+/// use gi_ilp::{Budget, experiments::transition, generate::RandomModel};
+///
+/// let at = |m| transition(RandomModel::new(4, m, 100, 16).unwrap(), 50, 0, &Budget::unlimited()).unwrap();
+/// let (before, on, beyond) = (at(5), at(12), at(25));
+/// assert!(before.coverage > 0.9 && beyond.coverage < 0.1);
+/// assert!(on.cost > before.cost && on.cost > beyond.cost);
+/// ```
+pub fn transition(model: RandomModel, draws: u32, seed: u64, budget: &Budget) -> Result<Transition, Stop> {
+    const BLOCK: u32 = 32;
+    let (vocabulary, gauge) = (model.vocabulary(), Gauge::start(budget));
+    let matcher = || PlainMatcher::with_gauge(&vocabulary, gauge.clone());
+    let blocks = parallel::try_map_with(draws.div_ceil(BLOCK) as usize, matcher, |matcher, block| {
+        let (mut rng, mut covered, mut steps) = (random::stream(seed, block as u64), 0, 0);
+        for _ in 0..BLOCK.min(draws - block as u32 * BLOCK) {
+            gauge.meter().check()?;
+            let plan = concept_plan(&model.draw_pairs(&mut rng));
+            let example = Draft::draw(model, &mut rng).database();
+            covered += u64::from(matcher.backtrack(&plan, &example, &[], &mut |_| ControlFlow::Break(()))?);
+            steps += matcher.steps();
+        }
+        Ok::<_, Stop>([covered, steps])
+    })?;
+    let mean = |at: usize| blocks.iter().map(|block| block[at]).sum::<u64>() as f64 / f64::from(draws.max(1));
+    Ok(Transition { coverage: mean(0), cost: mean(1) })
+}

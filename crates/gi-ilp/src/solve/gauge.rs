@@ -1,0 +1,66 @@
+//! Counting a search's steps, and looking at the clock only now and then.
+
+use std::sync::Arc;
+
+use gi_core::{Budget, Meter, Stop};
+
+/// Steps between two looks at the clock.
+const POLL_EVERY: u64 = 1 << 12;
+
+/// A step limit for each test, under a clock and a cancel token that all tests share.
+#[derive(Clone, Debug)]
+pub(crate) struct Gauge {
+    meter: Arc<Meter>,
+    limit: u64,
+    /// Steps of all tests so far.
+    total: u64,
+    test_start: u64,
+    poll_at: u64,
+    /// The earlier of the next poll and the end of this test's steps.
+    alarm: u64,
+}
+
+impl Gauge {
+    pub(crate) fn new(meter: Arc<Meter>, limit: Option<u64>) -> Self {
+        Self { meter, limit: limit.unwrap_or(u64::MAX), total: 0, test_start: 0, poll_at: 0, alarm: 0 }
+    }
+
+    pub(crate) fn start(budget: &Budget) -> Self {
+        Self::new(Arc::new(budget.start()), budget.step_limit())
+    }
+
+    pub(crate) fn meter(&self) -> &Meter {
+        &self.meter
+    }
+
+    /// Starts a test, which costs one step.
+    #[inline]
+    pub(crate) fn begin(&mut self) -> Result<(), Stop> {
+        self.test_start = self.total;
+        self.alarm = self.poll_at.min(self.total.saturating_add(self.limit));
+        self.spend(1)
+    }
+
+    #[inline(always)]
+    pub(crate) fn spend(&mut self, steps: u64) -> Result<(), Stop> {
+        self.total += steps;
+        if self.total > self.alarm { self.ring() } else { Ok(()) }
+    }
+
+    #[cold]
+    fn ring(&mut self) -> Result<(), Stop> {
+        if self.total > self.poll_at {
+            self.meter.check()?;
+            self.poll_at = self.total + POLL_EVERY;
+        }
+        let end = self.test_start.saturating_add(self.limit);
+        self.alarm = self.poll_at.min(end);
+        if self.total > end { Err(Stop::StepLimit) } else { Ok(()) }
+    }
+
+    /// The steps of the latest test.
+    #[inline(always)]
+    pub(crate) fn steps(&self) -> u64 {
+        self.total - self.test_start
+    }
+}

@@ -1,0 +1,173 @@
+//! Facts, indexed for matching.
+
+use std::ops::RangeInclusive;
+use std::sync::{Arc, OnceLock};
+
+use hashbrown::HashMap;
+
+use super::{BitIndex, Pred, Relation, Tuple, Value, Vocabulary};
+use crate::query::as_plain_literals;
+use crate::syntax::{Clause, Interpretation, Literal};
+
+/// Indexed facts that a [`Query`](crate::Query) is matched against: one example, or the
+/// background knowledge that many share.
+///
+/// Memory is linear in the facts. Each index is built when a query first needs it: bit matrices
+/// for unary and binary relations over at most 256 constants, and otherwise one index a column.
+#[derive(Clone, Debug, Default)]
+pub struct Database {
+    /// The head of the clause that the facts came from, if they came from one.
+    pub(crate) head: Option<(Pred, Tuple)>,
+    /// Whether filters are matched as written, not evaluated.
+    pub(crate) symbolic: bool,
+    /// In increasing order, beside `relations`.
+    predicates: Vec<Pred>,
+    relations: Vec<Arc<Relation>>,
+    bits: OnceLock<Option<BitIndex>>,
+    constants: OnceLock<Relation>,
+}
+
+impl Database {
+    /// Indexes an interpretation. It has no head, so a query's head plays no part in matching it.
+    pub fn new(vocabulary: &mut Vocabulary, interpretation: &Interpretation) -> Self {
+        Self::of_literals(vocabulary, interpretation.facts())
+    }
+
+    /// Indexes an example written as a clause: a query's head must match its head, and the
+    /// query's body its body.
+    ///
+    /// A ground clause without filters is a complete description, in which a query's filters are
+    /// evaluated. Any other clause is [frozen](Self::freeze).
+    pub fn from_clause(vocabulary: &mut Vocabulary, clause: &Clause) -> Self {
+        if clause.is_ground() && !clause.body.iter().any(Literal::is_filter) {
+            Self::of_literals(vocabulary, &clause.body).with_head(vocabulary, &clause.head)
+        } else {
+            Self::freeze(vocabulary, clause)
+        }
+    }
+
+    /// Indexes a clause for purely syntactic θ-subsumption: its variables become constants, and a
+    /// query's filters match only filters that are written in it.
+    pub fn freeze(vocabulary: &mut Vocabulary, clause: &Clause) -> Self {
+        let facts = Self::of_literals(vocabulary, &as_plain_literals(clause));
+        Self { symbolic: true, ..facts.with_head(vocabulary, &clause.head) }
+    }
+
+    /// The number of distinct facts.
+    pub fn len(&self) -> usize {
+        self.relations.iter().map(|relation| relation.len()).sum()
+    }
+
+    /// Whether there are no facts.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// The facts by name, given the vocabulary that the database was made with.
+    pub fn to_interpretation(&self, vocabulary: &Vocabulary) -> Interpretation {
+        let facts = self
+            .relations()
+            .flat_map(|(pred, rows)| rows.rows().filter_map(move |row| vocabulary.literal(pred, row)));
+        Interpretation { facts: facts.collect() }
+    }
+
+    /// The example as a clause, if it has a head.
+    pub fn to_clause(&self, vocabulary: &Vocabulary) -> Option<Clause> {
+        let (pred, values) = self.head.as_ref()?;
+        Some(Clause {
+            head: vocabulary.literal(*pred, values)?,
+            body: self.to_interpretation(vocabulary).facts,
+        })
+    }
+
+    fn of_literals(vocabulary: &mut Vocabulary, facts: &[Literal]) -> Self {
+        let mut builder = DatabaseBuilder::default();
+        facts.iter().for_each(|fact| builder.add_literal(vocabulary, fact));
+        builder.finish()
+    }
+
+    fn with_head(self, vocabulary: &mut Vocabulary, head: &Literal) -> Self {
+        Self { head: Some((vocabulary.predicate_of(head), vocabulary.intern_all(&head.args))), ..self }
+    }
+
+    /// A database of relations whose predicates are distinct.
+    pub(crate) fn of_relations(relations: impl IntoIterator<Item = (Pred, Relation)>) -> Self {
+        let mut relations: Vec<_> =
+            relations.into_iter().map(|(pred, rows)| (pred, Arc::new(rows))).collect();
+        relations.sort_unstable_by_key(|(pred, _)| *pred);
+        let (predicates, relations) = relations.into_iter().unzip();
+        Self { predicates, relations, ..Self::default() }
+    }
+
+    /// The first predicate, if the predicates are numbered without gaps and include all of `wanted`.
+    #[inline]
+    pub(crate) fn numbered_in_order(&self, wanted: &RangeInclusive<Pred>) -> Option<Pred> {
+        let (&first, &last) = (self.predicates.first()?, self.predicates.last()?);
+        let gapless = (last.0 - first.0) as usize + 1 == self.predicates.len();
+        (gapless && first <= *wanted.start() && *wanted.end() <= last).then_some(first)
+    }
+
+    /// Where `pred` stands among the relations.
+    #[inline]
+    pub(crate) fn position(&self, pred: Pred) -> Option<usize> {
+        // Examples tend to share their predicates, which are then numbered without gaps.
+        let guess = pred.0.wrapping_sub(self.predicates.first()?.0) as usize;
+        if self.predicates.get(guess) == Some(&pred) {
+            Some(guess)
+        } else {
+            self.predicates.binary_search(&pred).ok()
+        }
+    }
+
+    #[inline]
+    pub(crate) fn relation(&self, pred: Pred) -> Option<&Relation> {
+        match self.position(pred) {
+            Some(at) => Some(&self.relations[at]),
+            None => (pred == Pred::CONSTANTS).then(|| self.constants()),
+        }
+    }
+
+    pub(crate) fn relations(&self) -> impl Iterator<Item = (Pred, &Relation)> {
+        self.predicates.iter().copied().zip(self.relations.iter().map(|relation| &**relation))
+    }
+
+    /// Every argument of a fact, as a unary relation.
+    pub(crate) fn constants(&self) -> &Relation {
+        self.constants.get_or_init(|| {
+            let mut values: Vec<_> = self.relations.iter().flat_map(|rows| rows.values()).copied().collect();
+            values.sort_unstable();
+            values.dedup();
+            values.shrink_to_fit();
+            Relation::new(1, values)
+        })
+    }
+
+    #[inline]
+    pub(crate) fn bits(&self) -> Option<&BitIndex> {
+        self.bits.get_or_init(|| BitIndex::new(&self.relations)).as_ref()
+    }
+}
+
+/// Collects facts in any order.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct DatabaseBuilder {
+    /// Each predicate's arity and tuples.
+    tables: HashMap<Pred, (usize, Vec<Value>)>,
+}
+
+impl DatabaseBuilder {
+    /// Where the tuples of `pred` go, end to end. For no arguments, asking makes it true.
+    pub(crate) fn table(&mut self, pred: Pred, arity: usize) -> &mut Vec<Value> {
+        &mut self.tables.entry(pred).or_insert_with(|| (arity, Vec::new())).1
+    }
+
+    pub(crate) fn add_literal(&mut self, vocabulary: &mut Vocabulary, fact: &Literal) {
+        let table = self.table(vocabulary.predicate_of(fact), fact.args.len());
+        table.extend(fact.args.iter().map(|arg| vocabulary.intern(arg)));
+    }
+
+    pub(crate) fn finish(self) -> Database {
+        let tables = self.tables.into_iter();
+        Database::of_relations(tables.map(|(pred, (arity, values))| (pred, Relation::new(arity, values))))
+    }
+}

@@ -1,0 +1,16 @@
+//! Interned symbols and indexed facts.
+
+mod database;
+mod matrices;
+mod read;
+mod relation;
+mod vocabulary;
+mod word;
+
+pub use database::Database;
+pub(crate) use database::DatabaseBuilder;
+pub(crate) use matrices::{BitIndex, CHUNK, Matrices, Widths, with_matrices};
+pub(crate) use relation::{Relation, Span};
+pub(crate) use vocabulary::{Functor, Pred, Tuple};
+pub use vocabulary::{Value, Vocabulary};
+pub(crate) use word::Word;

@@ -1,0 +1,199 @@
+//! Small integers for terms and predicates.
+
+use std::cmp::Ordering;
+
+use hashbrown::HashMap;
+use smallvec::SmallVec;
+
+use crate::syntax::{Float, Literal, Name, Term};
+
+/// A term that a [`Vocabulary`] has interned. Equal terms have equal values.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Value(pub(crate) u32);
+
+impl Value {
+    /// What a variable holds before it is bound.
+    pub(crate) const UNBOUND: Self = Self(u32::MAX);
+}
+
+pub(crate) type Tuple = SmallVec<[Value; 4]>;
+
+/// An interned name and arity.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Pred(pub(crate) u32);
+
+impl Pred {
+    /// The unary relation of all of a database's constants.
+    pub(crate) const CONSTANTS: Self = Self(u32::MAX);
+}
+
+/// What builds a compound value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) enum Functor {
+    Named(Pred),
+    /// A list's first item and the rest.
+    Cons,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+enum Entry {
+    /// A variable of a clause that is being subsumed, which acts as a constant.
+    Frozen(Name),
+    Atom(Name),
+    Int(i64),
+    Float(Float),
+    Str(Name),
+    Nil,
+    Compound(Functor, Tuple),
+}
+
+/// The symbols that [`Query`](crate::Query)s and [`Database`](crate::Database)s share.
+///
+/// Matching compares small integers, so a query and a database must come from the same
+/// vocabulary, in either order; otherwise their symbols mean different things. A vocabulary only
+/// grows, and a clone can stand in for the original.
+#[derive(Clone, Debug, Default)]
+pub struct Vocabulary {
+    entries: Vec<Entry>,
+    /// Atoms are most of the traffic, and have a map of their own to be found by `&str`.
+    atoms: HashMap<Name, Value>,
+    others: HashMap<Entry, Value>,
+    signatures: Vec<(Name, usize)>,
+    predicates: HashMap<Name, SmallVec<[(usize, Pred); 1]>>,
+}
+
+impl Vocabulary {
+    /// An empty vocabulary.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// The value of `term`. A variable is taken as a constant that equals only itself.
+    pub fn intern(&mut self, term: &Term) -> Value {
+        let entry = match term {
+            Term::Atom(name) => return self.atom(name),
+            Term::Var(name) => Entry::Frozen(name.clone()),
+            Term::Int(number) => Entry::Int(*number),
+            Term::Float(number) => Entry::Float(*number),
+            Term::Str(text) => Entry::Str(text.clone()),
+            Term::Compound(name, args) if args.is_empty() => return self.atom(name),
+            Term::Compound(name, args) => {
+                Entry::Compound(Functor::Named(self.predicate(name, args.len())), self.intern_all(args))
+            }
+            Term::List(items, tail) => {
+                let end = match tail {
+                    Some(tail) => self.intern(tail),
+                    None => self.entry(Entry::Nil),
+                };
+                return items.iter().rfold(end, |rest, item| {
+                    let first = self.intern(item);
+                    self.entry(Entry::Compound(Functor::Cons, Tuple::from_slice(&[first, rest])))
+                });
+            }
+        };
+        self.entry(entry)
+    }
+
+    /// The term that `value` stands for, or `None` if it is not of this vocabulary.
+    pub fn term(&self, value: Value) -> Option<Term> {
+        Some(match self.entries.get(value.0 as usize)? {
+            Entry::Frozen(name) => Term::Var(name.clone()),
+            Entry::Atom(name) => Term::Atom(name.clone()),
+            Entry::Int(number) => Term::Int(*number),
+            Entry::Float(number) => Term::Float(*number),
+            Entry::Str(text) => Term::Str(text.clone()),
+            Entry::Nil => Term::list([]),
+            Entry::Compound(Functor::Named(functor), args) => {
+                let args = args.iter().filter_map(|&arg| self.term(arg));
+                Term::compound(self.signature(*functor).0.clone(), args)
+            }
+            Entry::Compound(Functor::Cons, _) => {
+                let (mut items, mut rest) = (Vec::new(), value);
+                while let Some(&[first, next]) = self.parts(rest, Functor::Cons) {
+                    items.push(self.term(first)?);
+                    rest = next;
+                }
+                Term::list_with_tail(items, self.term(rest)?)
+            }
+        })
+    }
+
+    pub(crate) fn intern_all(&mut self, terms: &[Term]) -> Tuple {
+        terms.iter().map(|term| self.intern(term)).collect()
+    }
+
+    #[inline]
+    pub(crate) fn atom(&mut self, name: &str) -> Value {
+        if let Some(&value) = self.atoms.get(name) {
+            return value;
+        }
+        let value = Value(self.entries.len() as u32);
+        self.entries.push(Entry::Atom(name.into()));
+        self.atoms.insert(name.into(), value);
+        value
+    }
+
+    fn entry(&mut self, entry: Entry) -> Value {
+        *self.others.entry(entry).or_insert_with_key(|entry| {
+            self.entries.push(entry.clone());
+            Value(self.entries.len() as u32 - 1)
+        })
+    }
+
+    pub(crate) fn predicate(&mut self, name: &str, arity: usize) -> Pred {
+        self.find_predicate(name, arity).unwrap_or_else(|| {
+            let pred = Pred(self.signatures.len() as u32);
+            self.signatures.push((name.into(), arity));
+            self.predicates.entry(name.into()).or_default().push((arity, pred));
+            pred
+        })
+    }
+
+    pub(crate) fn predicate_of(&mut self, literal: &Literal) -> Pred {
+        self.predicate(&literal.predicate, literal.args.len())
+    }
+
+    pub(crate) fn find_predicate(&self, name: &str, arity: usize) -> Option<Pred> {
+        self.predicates.get(name)?.iter().find(|known| known.0 == arity).map(|known| known.1)
+    }
+
+    /// The name and arity of a predicate of this vocabulary.
+    pub(crate) fn signature(&self, pred: Pred) -> &(Name, usize) {
+        &self.signatures[pred.0 as usize]
+    }
+
+    /// The fact `pred(values)`, if `pred` is of this vocabulary.
+    pub(crate) fn literal(&self, pred: Pred, values: &[Value]) -> Option<Literal> {
+        let (name, _) = self.signatures.get(pred.0 as usize)?;
+        Some(Literal::new(name.clone(), values.iter().filter_map(|&value| self.term(value))))
+    }
+
+    /// The arguments of `value`, if `functor` built it.
+    pub(crate) fn parts(&self, value: Value, functor: Functor) -> Option<&[Value]> {
+        match self.entries.get(value.0 as usize)? {
+            Entry::Compound(own, parts) if *own == functor => Some(parts),
+            _ => None,
+        }
+    }
+
+    /// The value `functor(parts)`, if it has been interned.
+    pub(crate) fn find_compound(&self, functor: Functor, parts: Tuple) -> Option<Value> {
+        self.others.get(&Entry::Compound(functor, parts)).copied()
+    }
+
+    pub(crate) fn number(&self, value: Value) -> Option<f64> {
+        match self.entries.get(value.0 as usize)? {
+            Entry::Int(number) => Some(*number as f64),
+            Entry::Float(number) => Some(number.get()),
+            _ => None,
+        }
+    }
+
+    /// The order of two numbers; `None` if either is something else.
+    pub(crate) fn compare(&self, left: Value, right: Value) -> Option<Ordering> {
+        match (self.entries.get(left.0 as usize)?, self.entries.get(right.0 as usize)?) {
+            (Entry::Int(left), Entry::Int(right)) => Some(left.cmp(right)),
+            _ => self.number(left)?.partial_cmp(&self.number(right)?),
+        }
+    }
+}

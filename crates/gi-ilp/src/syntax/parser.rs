@@ -1,0 +1,308 @@
+//! Prolog text to terms and clauses, by operator precedence.
+
+use std::fmt::Display;
+use std::str::FromStr;
+
+use super::operators::{self, CLAUSE, COMMA, Operator};
+use super::scanner::is_symbol;
+use super::{Clause, ClauseError, Literal, Name, ParseError, Scanner, Term};
+
+/// How deeply terms may nest in a text. The length of a list or of a body does not count.
+pub const MAX_NESTING: usize = 200;
+
+/// Reads a text statement by statement.
+#[derive(Debug)]
+pub(crate) struct Parser<'a> {
+    pub(crate) scanner: Scanner<'a>,
+    statement: Scanner<'a>,
+    /// A position whose line is known, so that lines are counted once.
+    counted: (Scanner<'a>, usize),
+    depth: usize,
+    brackets: usize,
+    anonymous: usize,
+}
+
+impl<'a> Parser<'a> {
+    pub(crate) fn new(text: &'a str) -> Self {
+        let scanner = Scanner::new(text);
+        Self { scanner, statement: scanner, counted: (scanner, 1), depth: 0, brackets: 0, anonymous: 0 }
+    }
+
+    /// The next term that a full stop ends. A clause's body is one flat `,` term, however long.
+    pub(crate) fn statement(&mut self) -> Result<Option<Term>, ParseError> {
+        self.scanner.skip_layout();
+        if self.scanner.rest().is_empty() {
+            return Ok(None);
+        }
+        (self.statement, self.depth, self.brackets, self.anonymous) = (self.scanner, 0, 0, 0);
+        let term = self.term(CLAUSE)?;
+        if !(self.scanner.at_full_stop() && self.scanner.eat(b'.')) {
+            let cause = self.scanner.expected("a comma or a full stop");
+            // A forgotten full stop shows only on the next line, so say where the clause began.
+            return Err(match self.line() {
+                line if line == cause.line() => cause,
+                line => {
+                    self.scanner.error(format_args!("{} (the clause starts on line {line})", cause.cause()))
+                }
+            });
+        }
+        Ok(Some(term))
+    }
+
+    /// Refuses a rule that comes next, without reading its body, which may be very long.
+    pub(crate) fn refuse_rule(&self) -> Result<(), ParseError> {
+        let mut ahead = Self { depth: 0, brackets: 0, ..*self };
+        ahead.scanner.skip_layout();
+        let start = ahead.scanner;
+        if let Ok(head) = ahead.term(COMMA - 1)
+            && ahead.scanner.symbols() == ":-"
+        {
+            return Err(start.error(ClauseError::NotAFact(format!("{head} :- ..."))));
+        }
+        Ok(())
+    }
+
+    /// The next clause, skipping directives.
+    pub(crate) fn clause(&mut self) -> Result<Option<Clause>, ParseError> {
+        while let Some(term) = self.statement()? {
+            if !matches!(term.as_call(), Some((":-" | "?-", [_]))) {
+                return Clause::from_term(term).map(Some).map_err(|error| self.statement_error(error));
+            }
+        }
+        Ok(None)
+    }
+
+    /// The line on which the latest statement starts.
+    pub(crate) fn line(&mut self) -> usize {
+        self.counted = (self.statement, self.counted.1 + self.statement.lines_since(&self.counted.0));
+        self.counted.1
+    }
+
+    /// An error at the start of the latest statement.
+    pub(crate) fn statement_error(&self, cause: impl Display) -> ParseError {
+        self.statement.error(cause)
+    }
+
+    fn descend(&mut self) -> Result<(), ParseError> {
+        self.depth += 1;
+        if self.depth > MAX_NESTING {
+            return Err(self
+                .scanner
+                .error(format_args!("terms nest deeper than the limit of {MAX_NESTING}")));
+        }
+        Ok(())
+    }
+
+    /// A term of at most priority `max`, and the layout after it.
+    fn term(&mut self, max: u16) -> Result<Term, ParseError> {
+        let depth = self.depth;
+        self.descend()?;
+        let (mut left, mut priority) = self.primary(max)?;
+        loop {
+            self.scanner.skip_layout();
+            match self.scanner.peek(0) {
+                b',' if max >= COMMA && priority < COMMA => (left, priority) = (self.sequence(left)?, COMMA),
+                b',' | b')' => break,
+                _ => {
+                    let Some((name, operator)) = self.infix(priority, max) else { break };
+                    self.descend()?;
+                    let right = self.term(operator.right)?;
+                    (left, priority) = (Term::Compound(name.into(), vec![left, right]), operator.priority);
+                }
+            }
+        }
+        self.depth = depth;
+        Ok(left)
+    }
+
+    /// Consumes an infix operator, if one fits here.
+    fn infix(&mut self, left: u16, max: u16) -> Option<(&'a str, Operator)> {
+        let mut ahead = self.scanner;
+        let name = match ahead.peek(0) {
+            b';' | b'|' => ahead.next_char().map(|_| ";")?,
+            byte if is_symbol(byte) => ahead.symbols(),
+            _ => ahead.word(),
+        };
+        let operator =
+            operators::infix(name).filter(|operator| operator.priority <= max && left <= operator.left)?;
+        self.scanner = ahead;
+        Some((name, operator))
+    }
+
+    /// `first, second, ...`: flat in a body, nested to the right inside brackets.
+    fn sequence(&mut self, first: Term) -> Result<Term, ParseError> {
+        let mut items = vec![first];
+        while self.scanner.eat(b',') {
+            self.scanner.skip_layout();
+            // Popper writes a tuple of one as `(train,)`.
+            if self.brackets > 0 && self.scanner.peek(0) == b')' {
+                break;
+            }
+            if self.brackets > 0 {
+                self.descend()?;
+            }
+            items.push(self.term(COMMA - 1)?);
+        }
+        while self.brackets > 0 && items.len() > 2 {
+            let pair = items.split_off(items.len() - 2);
+            items.push(Term::Compound(",".into(), pair));
+        }
+        Ok(Term::Compound(",".into(), items))
+    }
+
+    fn primary(&mut self, max: u16) -> Result<(Term, u16), ParseError> {
+        self.scanner.skip_layout();
+        let start = self.scanner;
+        let term = match start.peek(0) {
+            b'a'..=b'z' => {
+                let name = self.scanner.word();
+                return self.after_name(name, max);
+            }
+            b'A'..=b'Z' | b'_' => match self.scanner.word() {
+                "_" => {
+                    self.anonymous += 1;
+                    Term::Var(Name::anonymous(self.anonymous))
+                }
+                name => Term::var(name),
+            },
+            b'0'..=b'9' => self.scanner.number()?,
+            b'-' if start.peek(1).is_ascii_digit() => self.scanner.number()?,
+            b'"' => Term::Str(self.scanner.quoted()?.into()),
+            b'\'' => {
+                let name = self.scanner.quoted()?;
+                self.call(&name)?
+            }
+            b'(' | b'[' | b'{' => self.bracketed()?,
+            byte @ (b'!' | b';') => {
+                self.scanner.eat(byte);
+                self.call(if byte == b'!' { "!" } else { ";" })?
+            }
+            byte if is_symbol(byte) && !start.at_full_stop() && !start.rest().starts_with("/*") => {
+                let name = self.scanner.symbols();
+                return self.after_name(name, max);
+            }
+            _ => match self.scanner.word() {
+                "" => return Err(start.expected("a term")),
+                name if name.starts_with(char::is_uppercase) => Term::var(name),
+                name => self.call(name)?,
+            },
+        };
+        Ok((term, 0))
+    }
+
+    /// What an unquoted name starts: a prefix operation, a compound or an atom.
+    #[inline]
+    fn after_name(&mut self, name: &str, max: u16) -> Result<(Term, u16), ParseError> {
+        if !matches!(self.scanner.peek(0), b'(' | b',' | b')')
+            && let Some(operator) = operators::prefix(name)
+            && self.operand_follows()
+        {
+            let operand = self.term(operator.right.min(max))?;
+            return Ok((Term::Compound(name.into(), vec![operand]), operator.priority.min(max)));
+        }
+        Ok((self.call(name)?, 0))
+    }
+
+    fn operand_follows(&self) -> bool {
+        let mut ahead = self.scanner;
+        ahead.skip_layout();
+        if ahead.at_full_stop() || matches!(ahead.peek(0), 0 | b',' | b')' | b']' | b'}' | b'|') {
+            return false;
+        }
+        let next = ahead.symbols();
+        operators::infix(next).is_none() || operators::prefix(next).is_some()
+    }
+
+    #[inline]
+    fn call(&mut self, name: &str) -> Result<Term, ParseError> {
+        if !self.scanner.eat(b'(') {
+            return Ok(Term::atom(name));
+        }
+        self.brackets += 1;
+        let args = self.arguments()?;
+        self.close(b')')?;
+        Ok(Term::Compound(name.into(), args))
+    }
+
+    fn arguments(&mut self) -> Result<Vec<Term>, ParseError> {
+        let mut args = Vec::with_capacity(2);
+        loop {
+            // Nearly every argument is a bare name, which needs no look for operators.
+            let mut ahead = self.scanner;
+            let (first, word) = (ahead.peek(0), ahead.word());
+            if first.is_ascii_alphabetic() && matches!(ahead.peek(0), b',' | b')') {
+                self.scanner = ahead;
+                args.push(if first.is_ascii_uppercase() { Term::var(word) } else { Term::atom(word) });
+            } else {
+                args.push(self.term(COMMA - 1)?);
+            }
+            if !self.scanner.eat(b',') {
+                return Ok(args);
+            }
+        }
+    }
+
+    fn bracketed(&mut self) -> Result<Term, ParseError> {
+        let open = self.scanner.peek(0);
+        self.scanner.eat(open);
+        self.scanner.skip_layout();
+        self.brackets += 1;
+        let (term, close) = match (open, self.scanner.peek(0)) {
+            (b'[', b']') => (Term::list([]), b']'),
+            (b'[', _) => {
+                let items = self.arguments()?;
+                let tail = if self.scanner.eat(b'|') { self.term(COMMA - 1)? } else { Term::list([]) };
+                (Term::list_with_tail(items, tail), b']')
+            }
+            (b'{', b'}') => (Term::atom("{}"), b'}'),
+            (b'{', _) => (Term::compound("{}", [self.term(CLAUSE)?]), b'}'),
+            _ => (self.term(CLAUSE)?, b')'),
+        };
+        self.close(close)?;
+        Ok(term)
+    }
+
+    fn close(&mut self, bracket: u8) -> Result<(), ParseError> {
+        if !self.scanner.eat(bracket) {
+            return Err(self.scanner.expected(&format!("a comma or `{}`", char::from(bracket))));
+        }
+        self.brackets -= 1;
+        Ok(())
+    }
+
+    /// The text's only term, whose full stop is optional.
+    fn only_term(&mut self) -> Result<Term, ParseError> {
+        let term = self.term(CLAUSE)?;
+        self.scanner.eat(b'.');
+        self.scanner.skip_layout();
+        if self.scanner.rest().is_empty() {
+            Ok(term)
+        } else {
+            Err(self.scanner.expected("the end of the text"))
+        }
+    }
+}
+
+impl FromStr for Term {
+    type Err = ParseError;
+
+    fn from_str(text: &str) -> Result<Self, ParseError> {
+        Parser { brackets: 1, ..Parser::new(text) }.only_term()
+    }
+}
+
+impl FromStr for Literal {
+    type Err = ParseError;
+
+    fn from_str(text: &str) -> Result<Self, ParseError> {
+        Self::from_term(text.parse()?).map_err(|error| Scanner::new(text).error(error))
+    }
+}
+
+impl FromStr for Clause {
+    type Err = ParseError;
+
+    fn from_str(text: &str) -> Result<Self, ParseError> {
+        Self::from_term(Parser::new(text).only_term()?).map_err(|error| Scanner::new(text).error(error))
+    }
+}

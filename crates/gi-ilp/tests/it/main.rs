@@ -1,0 +1,19 @@
+//! The library as its users see it.
+
+mod generality;
+mod generators;
+mod oracle;
+mod subsumption;
+mod syntax;
+
+use gi_ilp::Clause;
+use proptest::test_runner::{Config, RngSeed};
+
+fn clause(text: &str) -> Clause {
+    text.parse().unwrap()
+}
+
+/// The same `cases` on every run.
+fn seeded(cases: u32) -> Config {
+    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
+}

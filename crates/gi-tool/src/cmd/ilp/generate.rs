@@ -1,0 +1,71 @@
+//! `gi ilp generate`.
+
+use std::fs;
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use gi_ilp::generate::RandomModel;
+use serde_json::json;
+
+use crate::output;
+use crate::run::Run;
+
+/// The parameters that stay fixed across the (m, L) plane.
+#[derive(Clone, Copy, Debug, clap::Args)]
+pub struct Shape {
+    /// Variables of the concept
+    #[arg(short = 'n', long, value_name = "n", default_value_t = 4)]
+    pub variables: usize,
+    /// Tuples in each relation of an example
+    #[arg(short = 'N', long, value_name = "N", default_value_t = 100)]
+    pub tuples: usize,
+}
+
+#[derive(Debug, clap::Args)]
+pub struct Args {
+    /// Literals of the concept
+    #[arg(short = 'm', long, value_name = "m")]
+    literals: usize,
+    /// Constants of an example
+    #[arg(short = 'L', long, value_name = "L")]
+    constants: usize,
+    #[command(flatten)]
+    shape: Shape,
+    /// Examples of each class, for training and again for testing
+    #[arg(long, value_name = "COUNT", default_value_t = 100)]
+    examples: usize,
+    /// The folder for target.pl, train.pos, train.neg, test.pos and test.neg
+    #[arg(short, long, value_name = "DIR")]
+    output: PathBuf,
+}
+
+pub fn run(args: &Args, run: &Run) -> Result<()> {
+    let model = RandomModel::new(args.shape.variables, args.literals, args.shape.tuples, args.constants)?;
+    let generator = model.problem().examples_per_class(args.examples).seed(run.seed);
+    let problem = run.compute(|budget| generator.budget(budget).generate())?;
+
+    fs::create_dir_all(&args.output).with_context(|| format!("cannot create {}", args.output.display()))?;
+    output::write_text(Some(&args.output.join("target.pl")), format_args!("{}\n", problem.target))?;
+    for (name, examples) in [
+        ("train.pos", &problem.train.positives),
+        ("train.neg", &problem.train.negatives),
+        ("test.pos", &problem.test.positives),
+        ("test.neg", &problem.test.negatives),
+    ] {
+        let mut clauses = examples.iter().filter_map(|example| example.to_clause(&problem.vocabulary));
+        output::write(Some(&args.output.join(name)), |out| {
+            clauses.try_for_each(|clause| writeln!(out, "{clause}"))
+        })?;
+    }
+
+    let (expected, critical) = (model.expected_models(), model.critical_literals());
+    if run.json {
+        let report = json!({"target": problem.target.to_string(), "expected_models": expected, "critical_literals": critical});
+        return output::write_json(None, &report);
+    }
+    output::note(format_args!(
+        "wrote {}: a random example has {expected:.2e} models on average; the transition is at m = {critical:.1}",
+        args.output.display()
+    ));
+    Ok(())
+}
