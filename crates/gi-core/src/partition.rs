@@ -5,7 +5,7 @@ use std::hash::Hash;
 
 use hashbrown::HashMap;
 
-use crate::StateId;
+use crate::{StateId, UnionFind};
 
 /// A partition of the states `0..n` into blocks.
 ///
@@ -67,6 +67,19 @@ impl Partition {
         Self { block_of, block_count: numbers.len() }
     }
 
+    /// [`from_keys`](Self::from_keys) without hashing, for keys that are states: each names its
+    /// block by a number below `bound`. Larger ones count as one and the same.
+    pub(crate) fn from_representatives(bound: usize, keys: impl IntoIterator<Item = StateId>) -> Self {
+        let (mut numbers, mut block_count) = (vec![None; bound + 1], 0);
+        let number = |key: StateId| {
+            *numbers[key.index().min(bound)].get_or_insert_with(|| {
+                block_count += 1;
+                StateId::from_index(block_count - 1)
+            })
+        };
+        Self { block_of: keys.into_iter().map(number).collect(), block_count }
+    }
+
     /// The partition with these blocks, which must hold each of `0..n` once.
     pub fn from_blocks(
         blocks: impl IntoIterator<Item: IntoIterator<Item = StateId>>,
@@ -110,6 +123,52 @@ impl Partition {
             blocks[block.index()].push(state);
         }
         blocks
+    }
+
+    /// The least state of each block, in order.
+    pub fn least_states(&self) -> Vec<StateId> {
+        let mut least = Vec::with_capacity(self.block_count);
+        for (state, block) in StateId::range(self.state_count()).zip(&self.block_of) {
+            if block.index() == least.len() {
+                least.push(state);
+            }
+        }
+        least
+    }
+
+    /// The partition in which blocks `a` and `b` are one. It is unchanged if either is no block.
+    #[must_use]
+    pub fn merge_blocks(&self, a: StateId, b: StateId) -> Self {
+        let (kept, gone) = (a.min(b), a.max(b));
+        if kept == gone || gone.index() >= self.block_count {
+            return self.clone();
+        }
+        let renumber = |&block: &StateId| {
+            if block == gone { kept } else { StateId::new(block.number() - u32::from(block > gone)) }
+        };
+        Self { block_of: self.block_of.iter().map(renumber).collect(), block_count: self.block_count - 1 }
+    }
+
+    /// Whether each block lies within a block of `other`, a partition of the same states. This is
+    /// the order of the lattice of partitions; `Ord` is only for sorting.
+    pub fn refines(&self, other: &Self) -> bool {
+        self.meet(other).is_ok_and(|meet| meet.block_count == self.block_count)
+    }
+
+    /// The coarsest partition that refines both: states share a block if they do in both.
+    pub fn meet(&self, other: &Self) -> Result<Self, PartitionError> {
+        other.check_size(self.state_count())?;
+        Ok(Self::from_keys(self.block_of.iter().zip(&other.block_of)))
+    }
+
+    /// The finest partition that both refine.
+    pub fn join(&self, other: &Self) -> Result<Self, PartitionError> {
+        other.check_size(self.state_count())?;
+        let (mut sets, least) = (UnionFind::new(self.block_count), other.least_states());
+        for (&block, theirs) in self.block_of.iter().zip(&other.block_of) {
+            sets.union(block, self.block_of[least[theirs.index()].index()]);
+        }
+        Ok(Self::from_keys(self.block_of.iter().map(|&block| sets.find(block))))
     }
 
     /// Fails unless this is a partition of `expected` states.

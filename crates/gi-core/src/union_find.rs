@@ -87,6 +87,7 @@ impl UnionFind {
 
     /// The sets as a partition.
     pub fn to_partition(&self) -> Partition {
-        Partition::from_keys(StateId::range(self.state_count()).map(|state| self.find(state)))
+        let count = self.state_count();
+        Partition::from_representatives(count, StateId::range(count).map(|state| self.find(state)))
     }
 }
