@@ -26,14 +26,38 @@
 //! | `formats` | yes | Saved models, drawings and reading files, from [`gi_core`] |
 //! | `parallel` | yes | Work on the threads of the current rayon pool; it never changes a result |
 
+mod ecgi;
 mod edsm;
+mod error;
 pub mod evaluate;
 pub mod generate;
+pub mod identify;
+mod k_reversible;
+mod k_testable;
+mod mggi;
+mod quotient_search;
 mod random;
 mod rpni;
+mod rpni2;
+mod rpni_suppression;
+mod trakhtenbrot;
+mod vocabulary;
 
+pub use ecgi::{Correction, Ecgi, EcgiModel, Edit};
 pub use edsm::Edsm;
+pub use error::InferenceError;
+pub use k_reversible::KReversible;
+pub use k_testable::{Factors, KTestable, Segment};
+pub use mggi::{Mggi, Morphism, Renaming};
+pub use quotient_search::{
+    Brig, Gig, LatticeReport, LatticeSearch, MAX_SEARCHED_STATES, Rig, SemiIncremental, SemiIncrementalReport,
+};
 pub use rpni::Rpni;
+pub use rpni_suppression::{RpniSuppression, SuppressionReport};
+#[cfg(feature = "formats")]
+pub use rpni2::ResumeError;
+pub use rpni2::Rpni2;
+pub use trakhtenbrot::{Trakhtenbrot, TrakhtenbrotReport};
 
 #[doc(no_inline)]
 pub use gi_core::{

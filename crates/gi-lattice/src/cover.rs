@@ -48,7 +48,8 @@ pub fn cover(source: &Nfa, target: &Nfa, wanted: &[Part], meter: &Meter) -> Resu
     // A first descent ignores the deadlines, so that there is a map to name missing parts by.
     let mut missing = Vec::new();
     if search.run(&[], meter)? {
-        missing.extend(wanted.iter().zip(&search.uses).filter(|(_, uses)| **uses == 0).map(|(&part, _)| part));
+        missing
+            .extend(wanted.iter().zip(&search.uses).filter(|(_, uses)| **uses == 0).map(|(&part, _)| part));
         let mut deadlines: Vec<(usize, usize)> = last_chances.into_iter().flatten().zip(0..).collect();
         deadlines.sort_unstable();
         if missing.is_empty() || search.run(&deadlines, meter)? {
@@ -102,9 +103,10 @@ impl<'a> Search<'a> {
         // In a tree, this one backward pass leaves only images that extend to a whole map.
         for &state in search.order.iter().rev() {
             let leads_on = |&image: &StateId| {
-                source.edges(state).iter().all(|&(symbol, to)| {
-                    target.targets(image, symbol).any(|next| search.allows(to, next))
-                })
+                source
+                    .edges(state)
+                    .iter()
+                    .all(|&(symbol, to)| target.targets(image, symbol).any(|next| search.allows(to, next)))
             };
             search.domains[state.index()] =
                 search.domains[state.index()].iter().copied().filter(leads_on).collect();
@@ -116,9 +118,10 @@ impl<'a> Search<'a> {
     fn first_domain(&self, state: StateId, arrival: Option<(StateId, Symbol)>) -> Vec<StateId> {
         let mut domain: Vec<StateId> = match arrival {
             _ if is_initial(self.source, state) => self.target.initial_states().to_vec(),
-            Some((parent, symbol)) => {
-                self.domains[parent.index()].iter().flat_map(|&from| self.target.targets(from, symbol)).collect()
-            }
+            Some((parent, symbol)) => self.domains[parent.index()]
+                .iter()
+                .flat_map(|&from| self.target.targets(from, symbol))
+                .collect(),
             None => self.target.states().collect(),
         };
         domain.retain(|&image| self.target.is_accepting(image) || !self.source.is_accepting(state));
@@ -164,7 +167,8 @@ impl<'a> Search<'a> {
             let marks = self.domains[state.index()].iter().flat_map(|&image| self.marks(state, image));
             let transitions = self.closed_by(state).flat_map(|Transition { from, symbol, to }| {
                 self.domains[from.index()].iter().flat_map(move |&image| {
-                    let targets = self.target.targets(image, symbol).filter(move |&next| self.allows(to, next));
+                    let targets =
+                        self.target.targets(image, symbol).filter(move |&next| self.allows(to, next));
                     targets.map(move |next| Part::Transition(Transition::new(image, symbol, next)))
                 })
             });
@@ -209,7 +213,11 @@ impl<'a> Search<'a> {
                 parts.iter().for_each(|&part| self.uses[part] += 1);
                 frame.reached = parts;
                 let due = &deadlines[deadlines.partition_point(|deadline| deadline.0 < at)..];
-                if due.iter().take_while(|deadline| deadline.0 == at).all(|deadline| self.uses[deadline.1] > 0) {
+                if due
+                    .iter()
+                    .take_while(|deadline| deadline.0 == at)
+                    .all(|deadline| self.uses[deadline.1] > 0)
+                {
                     break;
                 }
             }
@@ -242,7 +250,9 @@ impl Frontier {
             let below = frontier.down_from(at.checked_sub(1), at).next();
             frontier.below.push(below);
             let neighbours = search.source.edges(state).iter().chain(search.reversed.edges(state));
-            frontier.last_neighbour.push(neighbours.map(|edge| search.position[edge.1.index()]).max().unwrap_or(0));
+            frontier
+                .last_neighbour
+                .push(neighbours.map(|edge| search.position[edge.1.index()]).max().unwrap_or(0));
         }
         frontier
     }
@@ -253,7 +263,8 @@ impl Frontier {
     }
 
     fn key(&self, search: &Search<'_>, at: usize) -> (usize, Vec<StateId>, FixedBitSet) {
-        let images = self.down_from(self.below[at], at).map(|earlier| search.image[search.order[earlier].index()]);
+        let images =
+            self.down_from(self.below[at], at).map(|earlier| search.image[search.order[earlier].index()]);
         (at, images.collect(), (0..search.uses.len()).filter(|&part| search.uses[part] > 0).collect())
     }
 }

@@ -69,7 +69,12 @@ fn encode(
 }
 
 /// Adds new states that read `word` from `start`, and returns the last.
-fn add_branch(start: StateId, word: &[Symbol], count: &mut usize, transitions: &mut Vec<Transition>) -> StateId {
+fn add_branch(
+    start: StateId,
+    word: &[Symbol],
+    count: &mut usize,
+    transitions: &mut Vec<Transition>,
+) -> StateId {
     word.iter().fold(start, |from, &symbol| {
         let to = StateId::from_index(*count);
         *count += 1;

@@ -1,6 +1,7 @@
 //! The problems of the Abbadingo One competition.
 
 use gi_core::{Alphabet, Budget, Dfa, Meter, Sample, StateId, Symbol, Transition};
+use gi_lattice::structural_completeness;
 use hashbrown::HashSet;
 use rand::{Rng, RngExt};
 
@@ -105,7 +106,7 @@ impl Abbadingo {
             meter.spend(1).map_err(GenerateError::Stopped)?;
             let mut strings = Strings { target: &target, string_count, taken: HashSet::new(), meter: &meter };
             let train = strings.draw(self.train_size, &mut rng)?;
-            if !self.structurally_complete || is_structurally_complete(&useful, &train) {
+            if !self.structurally_complete || is_complete(&useful, &train) {
                 let test = strings.draw(test_size, &mut rng)?;
                 return Ok(Problem { target, train, test });
             }
@@ -151,16 +152,9 @@ fn depth_of(dfa: &Dfa) -> usize {
     depths.into_iter().flatten().max().unwrap_or(0)
 }
 
-fn is_structurally_complete(dfa: &Dfa, sample: &Sample) -> bool {
-    let (mut used, mut ended) = (vec![false; dfa.transition_count()], vec![false; dfa.state_count()]);
-    for word in sample.positives() {
-        let end = word.iter().try_fold(dfa.initial_state(), |state, &symbol| {
-            used[dfa.transition_index(state, symbol)?] = true;
-            dfa.target(state, symbol)
-        });
-        end.inspect(|state| ended[state.index()] = true);
-    }
-    !used.contains(&false) && dfa.accepting_states().all(|state| ended[state.index()])
+fn is_complete(target: &Dfa, sample: &Sample) -> bool {
+    structural_completeness(target.as_nfa(), sample, &Budget::unlimited())
+        .is_ok_and(|found| found.is_complete())
 }
 
 /// Draws distinct strings. A string is a number in binary, less its leading 1.

@@ -5,7 +5,7 @@ use std::fmt;
 use hashbrown::HashMap;
 
 use super::{Row, Sample};
-use crate::Alphabet;
+use crate::{Alphabet, Symbol};
 
 /// How much of a long string a message shows.
 const SHOWN_SYMBOLS: usize = 60;
@@ -44,11 +44,13 @@ pub struct Contradiction {
 impl Contradiction {
     /// The contradiction between two rows with the same word.
     pub fn between<L>(alphabet: &Alphabet, first: Row<'_, L>, second: Row<'_, L>) -> Self {
-        let mut word = alphabet.spell(&first.word[..first.word.len().min(SHOWN_SYMBOLS)]);
-        if first.word.len() > SHOWN_SYMBOLS {
-            word.push('…');
-        }
-        Self { word, first: first.place, second: second.place }
+        Self::new(alphabet, first.word, first.place, second.place)
+    }
+
+    /// The contradiction between two places that have `word`.
+    pub fn new(alphabet: &Alphabet, word: &[Symbol], first: Place, second: Place) -> Self {
+        let ellipsis = if word.len() > SHOWN_SYMBOLS { "…" } else { "" };
+        Self { word: alphabet.spell(&word[..word.len().min(SHOWN_SYMBOLS)]) + ellipsis, first, second }
     }
 }
 

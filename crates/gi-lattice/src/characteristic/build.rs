@@ -60,7 +60,13 @@ impl Separators {
         self.table[p.index() * self.side + q.index()]
     }
 
-    fn set(&mut self, p: StateId, q: StateId, suffix: impl FnOnce() -> u32, queue: &mut Vec<(StateId, StateId)>) {
+    fn set(
+        &mut self,
+        p: StateId,
+        q: StateId,
+        suffix: impl FnOnce() -> u32,
+        queue: &mut Vec<(StateId, StateId)>,
+    ) {
         if self.get(p, q) == UNKNOWN {
             let suffix = suffix();
             self.table[p.index() * self.side + q.index()] = suffix;

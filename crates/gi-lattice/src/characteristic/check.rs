@@ -41,19 +41,26 @@ impl Kernel {
         }
         let mut starts_positive: Vec<bool> = labels.iter().map(|&label| label == Some(true)).collect();
         for node in tree.nodes().rev() {
-            starts_positive[node.index()] |= tree.children(node).any(|(_, child)| starts_positive[child.index()]);
+            starts_positive[node.index()] |=
+                tree.children(node).any(|(_, child)| starts_positive[child.index()]);
         }
         let mut nodes = Vec::new();
-        for (element, node) in self.nodes(sample, |node, symbol| tree.child(node, symbol)).into_iter().enumerate() {
+        for (element, node) in
+            self.nodes(sample, |node, symbol| tree.child(node, symbol)).into_iter().enumerate()
+        {
             let must_be_row = self.dfa.is_accepting(self.elements[element].state);
             let is_covered = |node: &StateId| {
                 if must_be_row { labels[node.index()] == Some(true) } else { starts_positive[node.index()] }
             };
-            let Some(node) = node.filter(is_covered) else { return Ok(Some(Gap::Uncovered(self.word(element)))) };
+            let Some(node) = node.filter(is_covered) else {
+                return Ok(Some(Gap::Uncovered(self.word(element))));
+            };
             nodes.push(node);
         }
         for &short in &self.short {
-            for other in (0..nodes.len()).filter(|&other| self.elements[other].state != self.elements[short].state) {
+            for other in
+                (0..nodes.len()).filter(|&other| self.elements[other].state != self.elements[short].state)
+            {
                 meter.spend(1)?;
                 if !conflict(&tree, &labels, nodes[short], nodes[other]) {
                     let (short_prefix, kernel_word) = (self.word(short), self.word(other));

@@ -99,7 +99,9 @@ impl Kernel {
     pub fn roles(&self, sample: &Sample) -> Vec<Role> {
         let tree = Dfa::prefix_tree(sample);
         let mut roles = vec![Role::Auxiliary; tree.state_count()];
-        for (element, node) in self.nodes(sample, |node, symbol| tree.target(node, symbol)).into_iter().enumerate() {
+        for (element, node) in
+            self.nodes(sample, |node, symbol| tree.target(node, symbol)).into_iter().enumerate()
+        {
             let is_short = self.short[self.elements[element].state.index()] == element;
             node.inspect(|node| roles[node.index()] = if is_short { Role::Fixed } else { Role::Variable });
         }
@@ -107,11 +109,16 @@ impl Kernel {
     }
 
     /// The node of each element in a tree over the alphabet of `sample`, if it has one.
-    fn nodes(&self, sample: &Sample, child: impl Fn(StateId, Symbol) -> Option<StateId>) -> Vec<Option<StateId>> {
+    fn nodes(
+        &self,
+        sample: &Sample,
+        child: impl Fn(StateId, Symbol) -> Option<StateId>,
+    ) -> Vec<Option<StateId>> {
         let translation = self.dfa.alphabet().translation_to(sample.alphabet());
         let mut nodes: Vec<Option<StateId>> = Vec::with_capacity(self.elements.len());
         for element in &self.elements {
-            let follow = |(shorter, symbol): (usize, Symbol)| child(nodes[shorter]?, translation[symbol.index()]?);
+            let follow =
+                |(shorter, symbol): (usize, Symbol)| child(nodes[shorter]?, translation[symbol.index()]?);
             nodes.push(element.arrival.map_or(Some(StateId::new(0)), follow));
         }
         nodes

@@ -75,7 +75,10 @@ impl Lattice {
         &self,
         sample: &Sample,
         budget: &Budget,
-        search: impl FnOnce(&Meter, &mut dyn FnMut(Partition) -> Result<(), LimitError>) -> Result<(), LatticeError>,
+        search: impl FnOnce(
+            &Meter,
+            &mut dyn FnMut(Partition) -> Result<(), LimitError>,
+        ) -> Result<(), LatticeError>,
     ) -> Result<Border, LatticeError> {
         let states = self.state_count();
         LimitError::check("the lattice to enumerate", states, MAX_BORDER_STATES, "states")?;
@@ -111,7 +114,8 @@ impl Lattice {
         sample: &Sample,
     ) -> Result<bool, PartitionError> {
         let is_compatible = |derivative| {
-            self.deterministic_merge(&derivative).and_then(|merged| self.is_compatible(&merged, sample)) == Ok(true)
+            self.deterministic_merge(&derivative).and_then(|merged| self.is_compatible(&merged, sample))
+                == Ok(true)
         };
         Ok(self.is_deterministic(partition)?
             && self.is_compatible(partition, sample)?

@@ -25,7 +25,8 @@ impl Lattice {
         let mut diagram = Diagram::new();
         let add = |diagram: &mut Diagram, partition: &Partition| {
             let label = format!("{partition}{}", if is_compatible(partition) { "" } else { " ×" });
-            diagram.node(&label, if marked.contains(partition) { NodeStyle::Marked } else { NodeStyle::Plain })
+            diagram
+                .node(&label, if marked.contains(partition) { NodeStyle::Marked } else { NodeStyle::Plain })
         };
         let mut level = BTreeMap::from([(self.bottom(), add(&mut diagram, &self.bottom()))]);
         while !level.is_empty() {
@@ -33,7 +34,12 @@ impl Lattice {
                 for derivative in self.derivatives(&partition).into_iter().flatten() {
                     if self.state_count() <= MAX_WHOLE_STATES || is_compatible(&derivative) {
                         let to = *level.entry(derivative).or_insert_with_key(|new| add(&mut diagram, new));
-                        LimitError::check("the lattice to draw", to.index() + 1, MAX_DRAWN_ELEMENTS, "elements")?;
+                        LimitError::check(
+                            "the lattice to draw",
+                            to.index() + 1,
+                            MAX_DRAWN_ELEMENTS,
+                            "elements",
+                        )?;
                         diagram.arrow(from, to, "");
                     }
                 }

@@ -53,7 +53,9 @@ impl<'a> Reader<'a> {
     fn new(base: &Nfa, sample: &Sample, meter: &'a Meter) -> Self {
         let (mut numbers, mut successors) = (vec![None; sample.alphabet().len()], Vec::new());
         for transition in base.transitions() {
-            let Some(symbol) = sample.alphabet().symbol(&base.alphabet()[transition.symbol]) else { continue };
+            let Some(symbol) = sample.alphabet().symbol(&base.alphabet()[transition.symbol]) else {
+                continue;
+            };
             let number = *numbers[symbol.index()].get_or_insert_with(|| {
                 successors.push((0, [0; MAX_BORDER_STATES]));
                 successors.len() - 1
@@ -62,13 +64,19 @@ impl<'a> Reader<'a> {
             successors[number].1[transition.from.index()] |= 1 << transition.to.index();
         }
         // A negative with a symbol that the base lacks is never accepted.
-        let mut words: Vec<Vec<usize>> =
-            sample.negatives().filter_map(|word| word.iter().map(|symbol| numbers[symbol.index()]).collect()).collect();
+        let mut words: Vec<Vec<usize>> = sample
+            .negatives()
+            .filter_map(|word| word.iter().map(|symbol| numbers[symbol.index()]).collect())
+            .collect();
         words.sort_unstable();
         let mut nodes = vec![Node { depth: 0, symbol: 0, is_negative: false, skip: usize::MAX }];
         let mut path = vec![0];
         for word in &words {
-            let shared = path[1..].iter().zip(word).take_while(|&(&node, &symbol)| nodes[node].symbol == symbol).count();
+            let shared = path[1..]
+                .iter()
+                .zip(word)
+                .take_while(|&(&node, &symbol)| nodes[node].symbol == symbol)
+                .count();
             let next = nodes.len();
             path.drain(shared + 1..).for_each(|node| nodes[node].skip = next);
             for &symbol in &word[shared..] {
@@ -102,7 +110,8 @@ impl<'a> Reader<'a> {
                 None => (self.initial, 0),
                 Some(above) => {
                     let (readers, targets) = &self.successors[node.symbol];
-                    let step = |states: States| members(states & readers).fold(0, |all, state| all | targets[state]);
+                    let step =
+                        |states: States| members(states & readers).fold(0, |all, state| all | targets[state]);
                     let (any, through) = self.reached[above];
                     let through_next = step(through);
                     (through_next | step(any & !through), through_next)

@@ -132,7 +132,8 @@ impl Lattice {
     #[doc(alias = "contains")]
     pub fn partition_of(&self, automaton: &Nfa, budget: &Budget) -> Result<Option<Partition>, Stop> {
         let target = automaton.with_alphabet(self.base.alphabet());
-        if target.transition_count() < automaton.transition_count() || target.state_count() > self.state_count()
+        if target.transition_count() < automaton.transition_count()
+            || target.state_count() > self.state_count()
         {
             return Ok(None);
         }

@@ -46,7 +46,9 @@ impl Lattice {
         let joining = (0..blocks.len())
             .rev()
             .filter(move |&state| std::mem::replace(&mut is_open[blocks[state].index()], true));
-        Ok(std::iter::once(blocks.len()).chain(joining).map(|first| isolate(partition, |state| state < first)))
+        Ok(std::iter::once(blocks.len())
+            .chain(joining)
+            .map(|first| isolate(partition, |state| state < first)))
     }
 
     /// The fission for determinisation (section 3.4.1), which undoes a deterministic merge: takes
@@ -63,7 +65,11 @@ impl Lattice {
     /// assert_eq!(fission.split, [3, 2].map(StateId::new));
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
-    pub fn deterministic_fission(&self, partition: &Partition, state: StateId) -> Result<Fission, LatticeError> {
+    pub fn deterministic_fission(
+        &self,
+        partition: &Partition,
+        state: StateId,
+    ) -> Result<Fission, LatticeError> {
         let (arrivals, blocks) = (self.arrivals(partition)?, partition.as_slice());
         if state.index() >= blocks.len() {
             return Err(AutomatonError::StateOutOfRange { state, state_count: blocks.len() }.into());
@@ -101,7 +107,8 @@ impl Lattice {
         sample: &Sample,
     ) -> Result<Option<StateId>, LatticeError> {
         self.arrivals(partition)?;
-        let (translation, blocks) = (sample.alphabet().translation_to(self.base.alphabet()), partition.blocks());
+        let (translation, blocks) =
+            (sample.alphabet().translation_to(self.base.alphabet()), partition.blocks());
         let child = |state, symbol: &Symbol| self.base.targets(state, translation[symbol.index()]?).next();
         let to_blame = |mut rest: &[Symbol]| {
             let mut prefix = StateId::new(0);

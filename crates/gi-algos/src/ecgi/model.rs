@@ -1,0 +1,222 @@
+//! The automaton that ECGI grows.
+
+use std::fmt::Display;
+
+use gi_core::{Budget, Grammar, Nfa, Pfa, Sample, Smoothing, StateId, Stop, Symbol, Transition};
+
+use super::parser::{Graph, Move, Parser, ROOT, State};
+use crate::InferenceError;
+use crate::vocabulary::{Tally, Vocabulary, check_capacity};
+
+/// One rule of an error-correcting derivation (definition 2.8). Symbols are given by name.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Edit {
+    /// The string has the symbol that the automaton reads.
+    Match(String),
+    /// The string has another symbol.
+    Substitution {
+        /// What the automaton reads.
+        expected: String,
+        /// What the string has.
+        found: String,
+    },
+    /// The string lacks this symbol.
+    Deletion(String),
+    /// The string has this symbol too many.
+    Insertion(String),
+}
+
+/// A derivation of a string with the fewest errors, from [`EcgiModel::parse`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Correction {
+    /// Its rules, from left to right.
+    pub edits: Vec<Edit>,
+}
+
+impl Correction {
+    /// The number of errors: the edit distance from the string to the language.
+    pub fn errors(&self) -> usize {
+        self.edits.iter().filter(|edit| !matches!(edit, Edit::Match(_))).count()
+    }
+
+    /// The nearest string of the language.
+    pub fn corrected(&self) -> Vec<&str> {
+        let expected = self.edits.iter().filter_map(|edit| match edit {
+            Edit::Match(name) | Edit::Deletion(name) | Edit::Substitution { expected: name, .. } => {
+                Some(&**name)
+            }
+            Edit::Insertion(_) => None,
+        });
+        expected.collect()
+    }
+}
+
+/// How often each kind of rule was used.
+#[derive(Clone, Copy, Debug, Default)]
+struct RuleCounts {
+    matches: u64,
+    substitutions: u64,
+    deletions: u64,
+    insertions: u64,
+    ends: u64,
+}
+
+/// The incremental form of [`Ecgi`](super::Ecgi): its automaton so far, with how often each part
+/// was used. The alphabet grows as strings arrive.
+///
+/// Where derivations tie, it prefers from left to right a match, a substitution, a deletion, an
+/// insertion, and then the oldest state.
+///
+/// ```
+/// let mut model = gi_algos::EcgiModel::new();
+/// model.push("colour".chars())?;
+/// model.push("color".chars())?;
+/// assert_eq!(model.parse("collor".chars())?.unwrap().errors(), 1);
+/// assert_eq!(model.to_pfa().probability("color".chars()), 0.5);
+///
+/// let noisy = model.to_pfa().with_smoothing(model.error_rates())?;
+/// assert!(noisy.probability("collor".chars()) > noisy.probability("rrrrrr".chars()));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct EcgiModel {
+    vocabulary: Vocabulary,
+    graph: Graph,
+    rules: RuleCounts,
+}
+
+impl EcgiModel {
+    /// The empty language.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Adds a string. Fails, with nothing added, if its length times the states passes 2²⁷.
+    pub fn push(&mut self, word: impl IntoIterator<Item: Display>) -> Result<(), InferenceError> {
+        let word = self.vocabulary.intern(word);
+        let derivation = Parser::default().derive(&self.graph, &word, &Budget::unlimited().start())?;
+        self.add(&word, derivation.ok().flatten(), 1)
+    }
+
+    /// Adds the positive rows of `sample` in order, with their counts. Once the budget has run out,
+    /// each gets a branch of its own. Steps are as for [`Ecgi`](super::Ecgi).
+    pub fn extend(&mut self, sample: &Sample, budget: &Budget) -> Result<Stop, InferenceError> {
+        let (meter, mut parser) = (budget.start(), Parser::default());
+        let symbols = self.vocabulary.intern(sample.alphabet().names());
+        let mut stop = Stop::of(meter.check());
+        for (index, row) in sample.rows().enumerate().filter(|(_, row)| row.label == Some(&true)) {
+            let word: Vec<Symbol> = row.word.iter().map(|symbol| symbols[symbol.index()]).collect();
+            let derivation =
+                if stop.is_finished() { parser.derive(&self.graph, &word, &meter)? } else { Err(stop) };
+            stop = derivation.as_ref().err().copied().unwrap_or(stop);
+            self.add(&word, derivation.ok().flatten(), row.count.into())?;
+            meter.report("strings", index as u64 + 1, Some(sample.len() as u64));
+        }
+        Ok(stop)
+    }
+
+    /// Adds the path of a derivation. Adding the error rules themselves would make cycles.
+    fn add(
+        &mut self,
+        word: &[Symbol],
+        derivation: Option<Vec<Move>>,
+        count: u64,
+    ) -> Result<(), InferenceError> {
+        check_capacity(self.graph.states.len().max(self.graph.transition_count) + word.len(), 1)?;
+        if let Some(moves) = &derivation {
+            self.count_rules(moves, count);
+        }
+        let moves = derivation.unwrap_or_else(|| vec![Move::Insertion; word.len()]);
+        let mut state = ROOT;
+        for (step, &symbol) in moves.iter().filter(|step| !matches!(step, Move::Deletion(_))).zip(word) {
+            let next = match *step {
+                Move::Match(target) => target,
+                _ => self.graph.add_state_after(state, symbol),
+            };
+            self.graph.take(state, next, count);
+            state = next;
+        }
+        self.graph.states[state.index()].stops += count;
+        Ok(())
+    }
+
+    /// The copies of a string after the first only match.
+    fn count_rules(&mut self, moves: &[Move], count: u64) {
+        let rules = &mut self.rules;
+        for step in moves {
+            *match step {
+                Move::Match(_) => &mut rules.matches,
+                Move::Substitution(_) => &mut rules.substitutions,
+                Move::Deletion(_) => &mut rules.deletions,
+                Move::Insertion => &mut rules.insertions,
+            } += 1;
+            rules.matches += if matches!(step, Move::Deletion(_)) { 0 } else { count - 1 };
+        }
+        rules.ends += count;
+    }
+
+    /// The error-correcting parse of a string (definition 2.10), or `None` if the language is
+    /// empty. Its symbols need not be known. Fails as [`push`](Self::push) does.
+    pub fn parse(
+        &self,
+        word: impl IntoIterator<Item: Display>,
+    ) -> Result<Option<Correction>, InferenceError> {
+        let names: Vec<String> = word.into_iter().map(|name| name.to_string()).collect();
+        let unknown = Symbol::from_index(self.vocabulary.len());
+        let word: Vec<Symbol> =
+            self.vocabulary.look_up(&names).iter().map(|symbol| symbol.unwrap_or(unknown)).collect();
+        let derivation = Parser::default().derive(&self.graph, &word, &Budget::unlimited().start())?;
+        let mut names = names.into_iter();
+        let mut found = || names.next().unwrap_or_default();
+        let expected =
+            |state: StateId| self.vocabulary.name(self.graph.states[state.index()].symbol).to_owned();
+        let edit = |step| match step {
+            Move::Match(_) => Edit::Match(found()),
+            Move::Substitution(state) => Edit::Substitution { expected: expected(state), found: found() },
+            Move::Deletion(state) => Edit::Deletion(expected(state)),
+            Move::Insertion => Edit::Insertion(found()),
+        };
+        Ok(derivation.ok().flatten().map(|moves| Correction { edits: moves.into_iter().map(edit).collect() }))
+    }
+
+    fn tally(&self) -> Tally {
+        let states = &self.graph.states;
+        let transitions =
+            StateId::range(states.len()).zip(states).flat_map(|(from, State { targets, .. })| {
+                targets
+                    .iter()
+                    .map(move |&(to, count)| (Transition::new(from, states[to.index()].symbol, to), count))
+            });
+        Tally::new(&self.vocabulary, states.iter().map(|state| state.stops).collect(), transitions.collect())
+    }
+
+    /// The automaton, with its states in the order in which they were made.
+    pub fn to_nfa(&self) -> Nfa {
+        self.tally().into_nfa()
+    }
+
+    /// The regular grammar. It has no cycle, and the rules that lead to one nonterminal all have the
+    /// same terminal (property 2.1).
+    pub fn to_grammar(&self) -> Grammar {
+        Grammar::from_nfa(&self.to_nfa())
+    }
+
+    /// The stochastic extension: the automaton weighted by how often the strings used each part.
+    pub fn to_pfa(&self) -> Pfa {
+        self.tally().into_pfa()
+    }
+
+    /// How often the derivations used each kind of error rule, with one more of each. As the
+    /// smoothing of [`to_pfa`](Self::to_pfa), it gives every string some probability.
+    pub fn error_rates(&self) -> Smoothing {
+        let RuleCounts { matches, substitutions, deletions, insertions, ends } = self.rules;
+        let transitions = matches + substitutions + deletions + 3;
+        let share = |count: u64, total: u64| (count + 1) as f64 / total as f64;
+        Smoothing::Edits {
+            insertion: share(insertions, insertions + 1 + transitions + ends),
+            deletion: share(deletions, transitions),
+            substitution: share(substitutions, transitions),
+        }
+    }
+}

@@ -1,0 +1,264 @@
+//! A run of RPNI that can be taken back to the first decision that an example affects.
+//!
+//! RPNI decides transitions in the order of their *ranks*, the least positive prefixes that take
+//! them. A refused merge stays refused as examples are added, so a decision stands unless the new
+//! example conflicts with it or puts another transition before it.
+
+use std::cmp::Ordering;
+use std::collections::BinaryHeap;
+
+use gi_core::{Meter, Stop, Symbol};
+
+use super::examples::{ExampleId, Examples, Prefix};
+use super::probe::Probe;
+use super::tree::{Checkpoint, Edge, NEGATIVE, NOWHERE, NodeId, POSITIVE, ROOT, Tree};
+
+/// How many red states are sifted together.
+const BATCH: usize = 128;
+const WORK_BETWEEN_CHECKS: usize = 1 << 12;
+
+/// A merge or promotion, with the state of the run just before it.
+#[derive(Clone, Copy, Debug)]
+struct Decision {
+    rank: Prefix,
+    checkpoint: Checkpoint,
+    red_count: usize,
+    inserted: ExampleId,
+}
+
+/// An undecided transition of a red state. The greatest is the one of least rank.
+struct Blue<'a> {
+    rank: Prefix,
+    edge: Edge,
+    examples: &'a Examples,
+}
+
+impl Ord for Blue<'_> {
+    fn cmp(&self, other: &Self) -> Ordering {
+        self.examples.compare(other.rank, self.rank)
+    }
+}
+
+impl PartialOrd for Blue<'_> {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl PartialEq for Blue<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        self.cmp(other).is_eq()
+    }
+}
+
+impl Eq for Blue<'_> {}
+
+#[derive(Clone, Debug)]
+pub struct History {
+    pub tree: Tree,
+    reds: Vec<NodeId>,
+    decisions: Vec<Decision>,
+    /// For each transition to a red state, the position of its decision.
+    decided_at: Vec<[u32; 2]>,
+    /// The examples before this one are in the tree.
+    inserted: ExampleId,
+    /// Whether every transition that a positive example takes is decided.
+    pub is_finished: bool,
+    /// How many decisions have been made, counting each time that one is made again.
+    pub decisions_made: u64,
+}
+
+impl Default for History {
+    fn default() -> Self {
+        Self {
+            tree: Tree::default(),
+            reds: vec![ROOT],
+            decisions: Vec::new(),
+            decided_at: Vec::new(),
+            inserted: 0,
+            is_finished: true,
+            decisions_made: 0,
+        }
+    }
+}
+
+impl History {
+    /// Takes in the next example, undoing the decisions that it puts in doubt. Returns whether the
+    /// automaton may have changed.
+    pub fn admit_next(&mut self, examples: &Examples) -> bool {
+        let example = self.inserted;
+        let (word, is_positive) = (examples.word(example), examples.is_positive(example));
+        if is_positive && let Some(position) = self.first_overtaken(examples, example) {
+            self.rewind(examples, position);
+        }
+        while self.tree.end(word).label == if is_positive { NEGATIVE } else { POSITIVE } {
+            self.rewind(examples, self.meeting(word, examples.word(self.tree.end(word).witness)));
+        }
+        let newly_accepts = is_positive && self.tree.end(word).label == 0;
+        self.tree.insert(examples, example);
+        self.inserted += 1;
+        newly_accepts || !self.is_finished
+    }
+
+    fn position_of(&self, edge: Edge) -> Option<usize> {
+        let is_decided = self.tree.node(self.tree.target(edge)).is_settled;
+        is_decided.then(|| self.decided_at[edge.holder as usize][edge.slot] as usize)
+    }
+
+    /// Lowers ranks by the prefixes of a positive example, up to the first that puts a transition
+    /// before other decisions, or that is undecided. Returns where that transition now belongs.
+    fn first_overtaken(&mut self, examples: &Examples, example: ExampleId) -> Option<usize> {
+        for (edge, length) in self.tree.path(examples.word(example)).zip(1..) {
+            let (prefix, position) = (Prefix { length, example }, self.position_of(edge));
+            let is_after = |decision: &Decision| examples.compare(prefix, decision.rank).is_ge();
+            if position.is_some_and(|position| is_after(&self.decisions[position])) {
+                continue;
+            }
+            let place = self.decisions.partition_point(is_after);
+            if position != Some(place) {
+                return Some(place);
+            }
+            self.decisions[place].rank = prefix;
+        }
+        None
+    }
+
+    /// The position of the decision that brought two different words to one node.
+    fn meeting(&self, a: &[Symbol], b: &[Symbol]) -> usize {
+        let [mut a, mut b] = [a, b].map(|word| Vec::from_iter(self.tree.path(word)));
+        // They have been together for as long as they have taken the same transitions.
+        while !a.is_empty() && a.last() == b.last() {
+            a.pop();
+            b.pop();
+        }
+        a.into_iter().chain(b).filter_map(|edge| self.position_of(edge)).max().unwrap_or(0)
+    }
+
+    /// Undoes the decisions from `position` on. Examples that came after them go in again.
+    pub fn rewind(&mut self, examples: &Examples, position: usize) {
+        self.is_finished = false;
+        if let Some(&decision) = self.decisions.get(position) {
+            self.decisions.truncate(position);
+            self.reds.truncate(decision.red_count);
+            self.tree.rollback(decision.checkpoint);
+            (decision.inserted..self.inserted).for_each(|example| self.tree.insert(examples, example));
+        }
+    }
+
+    /// Makes the decisions that are left.
+    pub fn finish(&mut self, examples: &Examples, meter: &Meter) -> Result<(), Stop> {
+        if self.is_finished {
+            return Ok(());
+        }
+        self.decided_at.resize(self.decided_at.len().max(self.tree.nodes.len()), [0; 2]);
+        let mut run = Run {
+            examples,
+            meter,
+            work: WORK_BETWEEN_CHECKS,
+            blues: BinaryHeap::new(),
+            scratch: Scratch::default(),
+        };
+        (0..self.reds.len()).for_each(|age| self.offer_all(self.reds[age], &mut run));
+        while let Some(Blue { rank, edge, .. }) = run.blues.pop() {
+            // A transition whose rank went down is in line twice.
+            if self.position_of(edge).is_none() {
+                self.decide(rank, edge, &mut run)?;
+            }
+        }
+        self.is_finished = true;
+        Ok(())
+    }
+
+    fn decide(&mut self, rank: Prefix, edge: Edge, run: &mut Run<'_>) -> Result<(), Stop> {
+        run.meter.spend(1)?;
+        let (blue, checkpoint) = (self.tree.target(edge), self.tree.checkpoint());
+        let decision = Decision { rank, checkpoint, red_count: self.reds.len(), inserted: self.inserted };
+        if self.merge_first_fit(edge, checkpoint, run)? {
+            for at in 0..self.tree.folded.len() {
+                let (holder, absorbed) = self.tree.folded[at];
+                if self.tree.node(holder).is_settled {
+                    (0..4).for_each(|slot| self.offer_if_changed(Edge { holder, slot }, absorbed, run));
+                }
+            }
+        } else {
+            self.tree.edit(blue).is_settled = true;
+            self.reds.push(blue);
+            self.offer_all(blue, run);
+        }
+        self.decided_at[edge.holder as usize][edge.slot] = self.decisions.len() as u32;
+        self.decisions.push(decision);
+        self.decisions_made += 1;
+        Ok(())
+    }
+
+    fn merge_first_fit(
+        &mut self,
+        edge: Edge,
+        checkpoint: Checkpoint,
+        run: &mut Run<'_>,
+    ) -> Result<bool, Stop> {
+        let Scratch { probe, candidates, walkers } = &mut run.scratch;
+        probe.aim(self.tree.target(edge));
+        for batch in self.reds.chunks(BATCH) {
+            candidates.clear();
+            candidates.extend_from_slice(batch);
+            probe.sift(&self.tree, candidates, walkers);
+            for &red in candidates.iter() {
+                if self.tree.fold(run.examples, edge, red) {
+                    return Ok(true);
+                }
+                self.tree.rollback(checkpoint);
+                run.work += self.tree.folded.len();
+                if run.work >= WORK_BETWEEN_CHECKS {
+                    run.work = 0;
+                    run.meter.check()?;
+                }
+            }
+        }
+        Ok(false)
+    }
+
+    fn offer_all(&mut self, holder: NodeId, run: &mut Run<'_>) {
+        (0..4).for_each(|slot| self.offer(Edge { holder, slot }, run));
+    }
+
+    /// Offers a slot of a settled node if a fold gave it a tree, or a lower rank, from `absorbed`.
+    fn offer_if_changed(&mut self, edge: Edge, absorbed: NodeId, run: &mut Run<'_>) {
+        let (ours, theirs) = (self.tree.target(edge), self.tree.target(Edge { holder: absorbed, ..edge }));
+        let has_their_rank =
+            || edge.is_transition() && self.tree.node(ours).least == self.tree.node(theirs).least;
+        if theirs != NOWHERE && (ours == theirs || has_their_rank()) {
+            self.offer(edge, run);
+        }
+    }
+
+    /// Puts in line the undecided transitions in, or under, a slot of a settled node.
+    fn offer(&mut self, edge: Edge, run: &mut Run<'_>) {
+        let target = self.tree.target(edge);
+        let node = *self.tree.node(target);
+        if !edge.is_transition() && target != NOWHERE {
+            if !node.is_settled {
+                self.tree.edit(target).is_settled = true;
+            }
+            self.offer_all(target, run);
+        } else if !node.is_settled && node.least != Prefix::NONE {
+            run.blues.push(Blue { rank: node.least, edge, examples: run.examples });
+        }
+    }
+}
+
+/// What one call to [`History::finish`] works with.
+struct Run<'a> {
+    examples: &'a Examples,
+    meter: &'a Meter,
+    work: usize,
+    blues: BinaryHeap<Blue<'a>>,
+    scratch: Scratch,
+}
+
+#[derive(Default)]
+struct Scratch {
+    probe: Probe,
+    candidates: Vec<NodeId>,
+    walkers: Vec<NodeId>,
+}

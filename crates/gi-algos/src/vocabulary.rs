@@ -1,0 +1,115 @@
+//! An alphabet that grows, for learners that take one string at a time.
+
+use std::fmt::{Display, Write};
+
+use gi_core::{Alphabet, Dfa, LimitError, Nfa, Pfa, StateId, Symbol, Transition};
+use hashbrown::HashMap;
+
+/// The most symbols that an incremental learner holds. It keeps every index within 32 bits.
+const MAX_HELD_SYMBOLS: usize = 1 << 30;
+
+/// Fails if an incremental learner would hold too many symbols, when each takes up to `size` places.
+pub fn check_capacity(symbols: usize, size: usize) -> Result<(), LimitError> {
+    LimitError::check("what the learner holds", symbols, MAX_HELD_SYMBOLS / size, "symbols")
+}
+
+/// Names numbered in order of arrival, so that a new one changes no number.
+#[derive(Clone, Debug, Default)]
+pub struct Vocabulary {
+    names: Vec<String>,
+    numbers: HashMap<String, Symbol>,
+}
+
+impl Vocabulary {
+    pub fn len(&self) -> usize {
+        self.names.len()
+    }
+
+    pub fn name(&self, symbol: Symbol) -> &str {
+        &self.names[symbol.index()]
+    }
+
+    /// The symbols of a word, numbering those that are new.
+    pub fn intern(&mut self, word: impl IntoIterator<Item: Display>) -> Vec<Symbol> {
+        each_name(word, |name| {
+            *self.numbers.entry_ref(name).or_insert_with(|| {
+                self.names.push(name.to_owned());
+                Symbol::from_index(self.names.len() - 1)
+            })
+        })
+    }
+
+    /// The symbols of a word, or `None` for those that are unknown.
+    pub fn look_up(&self, word: impl IntoIterator<Item: Display>) -> Vec<Option<Symbol>> {
+        each_name(word, |name| self.numbers.get(name).copied())
+    }
+
+    /// Forgets all but the first `count` names.
+    pub fn truncate(&mut self, count: usize) {
+        for name in self.names.drain(count..) {
+            self.numbers.remove(&name);
+        }
+    }
+
+    /// The alphabet of all its names, and the symbol there of each number.
+    pub fn sorted(&self) -> (Alphabet, Vec<Symbol>) {
+        self.sorted_among(&vec![true; self.len()])
+    }
+
+    fn sorted_among(&self, is_kept: &[bool]) -> (Alphabet, Vec<Symbol>) {
+        let alphabet =
+            Alphabet::new(self.names.iter().zip(is_kept).filter(|pair| *pair.1).map(|pair| pair.0));
+        let symbols = self.names.iter().map(|name| alphabet.symbol(name).unwrap_or_default()).collect();
+        (alphabet, symbols)
+    }
+}
+
+fn each_name<T>(word: impl IntoIterator<Item: Display>, mut convert: impl FnMut(&str) -> T) -> Vec<T> {
+    let mut buffer = String::new();
+    let render = |name| {
+        buffer.clear();
+        // Writing to a string fails only if `Display` does, and then what it wrote is all there is.
+        let _ = write!(buffer, "{name}");
+        convert(&buffer)
+    };
+    word.into_iter().map(render).collect()
+}
+
+/// An automaton that starts in state 0, with how often each of its parts was used.
+pub struct Tally {
+    alphabet: Alphabet,
+    stops: Vec<u64>,
+    transitions: Vec<(Transition, u64)>,
+}
+
+const IN_RANGE: &str = "a learner's states and symbols are in range, and fewer than its capacity";
+
+impl Tally {
+    /// `stops` has an entry for each state. The alphabet is that of the transitions.
+    pub fn new(vocabulary: &Vocabulary, stops: Vec<u64>, mut transitions: Vec<(Transition, u64)>) -> Self {
+        let mut is_used = vec![false; vocabulary.len()];
+        transitions.iter().for_each(|(transition, _)| is_used[transition.symbol.index()] = true);
+        let (alphabet, symbols) = vocabulary.sorted_among(&is_used);
+        transitions
+            .iter_mut()
+            .for_each(|(transition, _)| transition.symbol = symbols[transition.symbol.index()]);
+        Self { alphabet, stops, transitions }
+    }
+
+    pub fn into_nfa(self) -> Nfa {
+        let accepting = StateId::range(self.stops.len()).filter(|state| self.stops[state.index()] > 0);
+        let transitions = self.transitions.into_iter().map(|(transition, _)| transition);
+        Nfa::new(self.alphabet, self.stops.len(), [StateId::new(0)], accepting, transitions).expect(IN_RANGE)
+    }
+
+    /// The automaton numbered breadth-first, for a learner that keeps it deterministic.
+    pub fn into_dfa(self) -> Dfa {
+        Dfa::try_from(self.into_nfa()).expect("the learner is deterministic").renumber()
+    }
+
+    pub fn into_pfa(self) -> Pfa {
+        let stops = StateId::range(self.stops.len()).zip(self.stops.iter().map(|&count| count as f64));
+        let transitions = self.transitions.into_iter().map(|(transition, count)| (transition, count as f64));
+        Pfa::new(self.alphabet, self.stops.len(), StateId::new(0), stops, transitions).expect(IN_RANGE)
+    }
+}
