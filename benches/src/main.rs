@@ -3,6 +3,7 @@
 mod bench;
 mod features;
 mod peers;
+mod report;
 
 use std::path::PathBuf;
 
@@ -19,6 +20,10 @@ const SUITES: &[(&str, Suite)] = &[
     ("subsumption", peers::subsumption::run),
     ("real-shapes", peers::subsumption::real_shapes),
     ("features", features::run),
+    ("k-testable", report::k_testable),
+    ("streaming", report::streaming),
+    ("borders", report::borders),
+    ("tomita", report::tomita_rates),
 ];
 
 /// Time gi, alone and beside its peers.

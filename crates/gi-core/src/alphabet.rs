@@ -8,6 +8,9 @@ use hashbrown::HashMap;
 
 use crate::Symbol;
 
+/// How much of a long string a message shows.
+const SHOWN_SYMBOLS: usize = 60;
+
 /// A set of symbols, each named by any text, and ordered bytewise by name. Cloning is cheap.
 ///
 /// ```
@@ -76,6 +79,12 @@ impl Alphabet {
     /// characters, and are separated by blanks otherwise.
     pub fn spell(&self, word: &[Symbol]) -> String {
         self.decode(word).join(if self.is_single_chars() { "" } else { " " })
+    }
+
+    /// [`spell`](Self::spell) for a message: a long word is cut short.
+    pub fn spell_start(&self, word: &[Symbol]) -> String {
+        self.spell(&word[..word.len().min(SHOWN_SYMBOLS)])
+            + if word.len() > SHOWN_SYMBOLS { "…" } else { "" }
     }
 
     /// Whether every name is one character.

@@ -1,9 +1,11 @@
 //! Benchmark problems: a random target automaton, with samples labelled by it.
 
 mod abbadingo;
+mod tomita;
 
 pub use abbadingo::Abbadingo;
 use gi_core::{Dfa, Sample, SampleError, Stop};
+pub use tomita::tomita;
 
 /// A target language with samples of it.
 #[derive(Clone, Debug, PartialEq, Eq)]

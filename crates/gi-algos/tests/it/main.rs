@@ -3,6 +3,10 @@
 mod abbadingo;
 mod edsm;
 mod evaluate;
+mod identify;
+mod incremental;
+mod positive;
 mod promises;
+mod quotient_search;
 mod rpni;
 mod vectors;

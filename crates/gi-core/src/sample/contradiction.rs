@@ -7,9 +7,6 @@ use hashbrown::HashMap;
 use super::{Row, Sample};
 use crate::{Alphabet, Symbol};
 
-/// How much of a long string a message shows.
-const SHOWN_SYMBOLS: usize = 60;
-
 /// Where a row of a sample came from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Place {
@@ -49,8 +46,7 @@ impl Contradiction {
 
     /// The contradiction between two places that have `word`.
     pub fn new(alphabet: &Alphabet, word: &[Symbol], first: Place, second: Place) -> Self {
-        let ellipsis = if word.len() > SHOWN_SYMBOLS { "…" } else { "" };
-        Self { word: alphabet.spell(&word[..word.len().min(SHOWN_SYMBOLS)]) + ellipsis, first, second }
+        Self { word: alphabet.spell_start(word), first, second }
     }
 }
 

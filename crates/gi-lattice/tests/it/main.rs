@@ -1,3 +1,6 @@
 //! gi-lattice through its public API.
 
+mod borders;
+mod characteristic;
+mod lattices;
 mod merge;

@@ -15,14 +15,14 @@ use crate::samples::SampleArgs;
 pub struct Args {
     #[command(flatten)]
     sample: SampleArgs,
-    #[command(flatten)]
-    learner: LearnerArgs,
     /// The number of folds
     #[arg(long, value_name = "N", default_value_t = 10, value_parser = clap::value_parser!(u16).range(2..))]
     folds: u16,
     /// Write the scores here
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
+    #[command(flatten)]
+    learner: LearnerArgs,
 }
 
 impl Args {
@@ -32,7 +32,7 @@ impl Args {
         let algorithm = self.learner.algorithm_for(&sample);
         let validated = run.compute(|budget| {
             let meter = budget.start();
-            let learn = |train: &_| self.learner.learn(algorithm, train, meter.remaining());
+            let learn = |train: &_| self.learner.learn(algorithm, train, run.seed, meter.remaining());
             CrossValidation::new(self.folds.into()).seed(run.seed).run(&sample, learn)
         });
         let validated = validated.map_err(|error| anyhow!("{}: {error:#}", self.sample.name()))?;

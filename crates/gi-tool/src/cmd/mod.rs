@@ -1,5 +1,6 @@
 //! The subcommands, one file each.
 
+mod border;
 mod compare;
 mod convert;
 mod cv;
@@ -28,6 +29,8 @@ pub enum Command {
     Convert(convert::Args),
     /// Tell whether two models are equivalent, or where they differ
     Compare(compare::Args),
+    /// List the most general automata that a small sample allows
+    Border(border::Args),
     /// Generate a benchmark problem
     #[command(subcommand)]
     Generate(generate::Command),
@@ -45,6 +48,7 @@ impl Command {
             Self::Cv(args) => args.run(run),
             Self::Convert(args) => args.run(run),
             Self::Compare(args) => args.run(run),
+            Self::Border(args) => args.run(run),
             Self::Generate(command) => command.run(run),
             Self::Ilp(command) => command.run(run),
         }

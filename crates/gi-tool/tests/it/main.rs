@@ -3,5 +3,6 @@
 mod automata;
 mod ilp_subsume;
 mod manual;
+mod report;
 mod shell;
 mod workspace;

@@ -1,6 +1,7 @@
 //! `gi generate`.
 
 mod abbadingo;
+mod characteristic;
 
 use std::fs;
 use std::path::PathBuf;
@@ -18,12 +19,15 @@ use crate::{UsageError, input, output, samples};
 pub enum Command {
     /// A random binary DFA with uniform strings, as in the Abbadingo One competition
     Abbadingo(abbadingo::Args),
+    /// A sample from which RPNI is sure to learn the language of a model
+    Characteristic(characteristic::Args),
 }
 
 impl Command {
     pub fn run(self, run: &Run) -> Result<()> {
         match self {
             Self::Abbadingo(args) => args.run(run),
+            Self::Characteristic(args) => args.run(run),
         }
     }
 }

@@ -7,12 +7,34 @@ use clap::ValueEnum;
 use gi_algos::{Budget, Dfa, Edsm, Learned, Learner, MergeReport, Model, Rpni, Sample, Stop};
 use serde_json::{Value, json};
 
+use super::classic::{self, ClassicArgs};
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
 pub enum Algorithm {
     /// Merge the states with most evidence first
     Edsm,
     /// Merge states in standard order; identifies in the limit
     Rpni,
+    /// RPNI that drops subtrees instead of folding them; can lose positive strings
+    RpniSuppression,
+    /// Incremental RPNI; --state keeps its examples between runs
+    Rpni2,
+    /// The smallest DFA, if every string up to some length is labelled
+    Trakhtenbrot,
+    /// The smallest DFA in the border set; for tiny samples
+    Rig,
+    /// Randomised beam search in the lattice
+    Brig,
+    /// Genetic search in the lattice
+    Gig,
+    /// Positives only: allow the runs of k symbols that were seen [default k: 3, or more if needed]
+    KTestable,
+    /// Positives only: the smallest k-reversible language [default k: 1]
+    KReversible,
+    /// Positives only: allow the pairs of renamed symbols that were seen
+    Mggi,
+    /// Positives only: grow an automaton without cycles by error-correcting alignment
+    Ecgi,
     /// Accept exactly the positive strings
     Pta,
 }
@@ -28,6 +50,11 @@ pub struct LearnerArgs {
     /// The learner [default: the best one for the sample]
     #[arg(short, long, value_name = "NAME", ignore_case = true)]
     algorithm: Option<Algorithm>,
+    /// How many symbols of context the learner looks at [default: the learner's own]
+    #[arg(short, value_name = "N")]
+    k: Option<usize>,
+    #[command(flatten)]
+    classic: ClassicArgs,
 }
 
 /// A model of any kind, with the learner's own fields for the JSON report.
@@ -36,17 +63,28 @@ pub type Outcome = Learned<Model, Value>;
 impl LearnerArgs {
     /// The learner that was named, or else the best one for `sample`.
     pub fn algorithm_for(&self, sample: &Sample) -> Algorithm {
-        self.algorithm.unwrap_or(if sample.negatives().next().is_some() {
+        self.algorithm.unwrap_or(if sample.negatives().next().is_some() && !self.classic.stochastic {
             Algorithm::Edsm
         } else {
-            Algorithm::Pta
+            Algorithm::KTestable
         })
     }
 
-    pub fn learn(&self, algorithm: Algorithm, sample: &Sample, budget: Budget) -> Result<Outcome> {
+    pub fn learn(&self, algorithm: Algorithm, sample: &Sample, seed: u64, budget: Budget) -> Result<Outcome> {
+        self.classic.check(algorithm)?;
         Ok(match algorithm {
             Algorithm::Edsm => outcome(Edsm::new().budget(budget).learn(sample)?, merge_fields),
             Algorithm::Rpni => outcome(Rpni::new().budget(budget).learn(sample)?, merge_fields),
+            Algorithm::RpniSuppression => classic::rpni_suppression(sample, budget)?,
+            Algorithm::Rpni2 => classic::rpni2(sample, budget)?,
+            Algorithm::Trakhtenbrot => classic::trakhtenbrot(sample, budget)?,
+            Algorithm::Rig => self.classic.rig(sample, budget)?,
+            Algorithm::Brig => self.classic.brig(seed, sample, budget)?,
+            Algorithm::Gig => self.classic.gig(seed, sample, budget)?,
+            Algorithm::KTestable => self.classic.k_testable(self.k, sample, budget)?,
+            Algorithm::KReversible => classic::k_reversible(self.k, sample, budget)?,
+            Algorithm::Mggi => self.classic.mggi(self.k, sample, budget)?,
+            Algorithm::Ecgi => self.classic.ecgi(sample, budget)?,
             Algorithm::Pta => Learned {
                 model: Dfa::prefix_tree(&sample.labelled()).into(),
                 report: json!({}),
@@ -56,7 +94,7 @@ impl LearnerArgs {
     }
 }
 
-fn outcome<R>(learned: Learned<impl Into<Model>, R>, fields: impl FnOnce(R) -> Value) -> Outcome {
+pub fn outcome<R>(learned: Learned<impl Into<Model>, R>, fields: impl FnOnce(R) -> Value) -> Outcome {
     Learned { model: learned.model.into(), report: fields(learned.report), stop: learned.stop }
 }
 

@@ -1,6 +1,8 @@
 //! `gi learn`.
 
 mod algorithm;
+mod classic;
+mod resume;
 
 use anyhow::{Context, Result, bail};
 use serde_json::{Value, json};
@@ -16,9 +18,11 @@ pub struct Args {
     #[command(flatten)]
     sample: SampleArgs,
     #[command(flatten)]
-    learner: LearnerArgs,
-    #[command(flatten)]
     output: ModelOutput,
+    #[command(flatten)]
+    resume: resume::Resume,
+    #[command(flatten)]
+    learner: LearnerArgs,
 }
 
 impl Args {
@@ -30,7 +34,10 @@ impl Args {
             bail!("{}: there is no labelled string to learn from", self.sample.name());
         }
         let algorithm = self.learner.algorithm_for(&sample);
-        let learned = run.compute(|budget| self.learner.learn(algorithm, &sample, budget));
+        let learned = match self.resume.file(algorithm, &self.sample.path, self.output.file())? {
+            Some(state) => run.compute(|budget| resume::learn(state, &sample, budget)),
+            None => run.compute(|budget| self.learner.learn(algorithm, &sample, run.seed, budget)),
+        };
         let learned = learned.with_context(|| self.sample.name())?;
 
         let (model, stop) = (&learned.model, learned.stop);
