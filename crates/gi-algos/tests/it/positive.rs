@@ -233,7 +233,7 @@ fn the_default_k_never_accepts_everything() {
 fn ecgi_counts_more_errors_than_sixteen_bits_hold() {
     let mut model = EcgiModel::new();
     assert_eq!(model.parse(["a"]), Ok(None));
-    model.push(["a"; 40_000]).unwrap();
+    model.push(vec!["a"; 40_000]).unwrap();
     assert_eq!(model.parse(["a", "b"]).unwrap().unwrap().errors(), 39_999);
-    assert!(model.push(["b"; 40_000]).unwrap_err().to_string().contains("exceeds the limit"));
+    assert!(model.push(vec!["b"; 40_000]).unwrap_err().to_string().contains("exceeds the limit"));
 }
