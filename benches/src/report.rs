@@ -12,7 +12,7 @@ use crate::bench::{Bench, duration, header, ratio, row, time};
 use crate::features::report::random_strings;
 
 const STREAM: usize = 10_000;
-const SEEDS: u64 = 20;
+const SEEDS: u64 = 10;
 
 /// k-TSSI beside the time to parse its sample, from memory.
 pub fn k_testable(bench: &Bench) -> Result<()> {
@@ -116,11 +116,11 @@ pub fn tomita_rates(bench: &Bench) -> Result<()> {
         ("GIG, semi-incremental", |seed, sample| {
             Ok(SemiIncremental::new(Gig::new().seed(seed)).learn(sample)?.model)
         }),
-        ("BRIG, one string at a time", |seed, sample| {
-            Ok(SemiIncremental::new(Brig::new().seed(seed)).batch(1).learn(sample)?.model)
+        ("BRIG, one pass only", |seed, sample| {
+            Ok(SemiIncremental::new(Brig::new().seed(seed)).passes(1).learn(sample)?.model)
         }),
-        ("GIG, one string at a time", |seed, sample| {
-            Ok(SemiIncremental::new(Gig::new().seed(seed)).batch(1).learn(sample)?.model)
+        ("GIG, one pass only", |seed, sample| {
+            Ok(SemiIncremental::new(Gig::new().seed(seed)).passes(1).learn(sample)?.model)
         }),
         ("BRIG, whole sample", |seed, sample| Ok(Brig::new().seed(seed).learn(sample)?.model)),
         ("GIG, whole sample", |seed, sample| Ok(Gig::new().seed(seed).learn(sample)?.model)),

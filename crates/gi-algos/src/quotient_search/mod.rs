@@ -34,6 +34,11 @@ pub trait LatticeSearch {
         false
     }
 
+    /// The size of base that it searches in about a second.
+    fn affordable_states(&self) -> usize {
+        256
+    }
+
     /// The budget that it was given as a learner.
     fn own_budget(&self) -> Budget {
         Budget::unlimited()

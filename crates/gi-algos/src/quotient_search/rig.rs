@@ -58,6 +58,10 @@ impl LatticeSearch for Rig {
         Ok(Learned { model: best_of(lattice, &partitions), report: partitions, stop })
     }
 
+    fn affordable_states(&self) -> usize {
+        14
+    }
+
     fn own_budget(&self) -> Budget {
         self.budget.clone()
     }

@@ -10,12 +10,16 @@ use crate::InferenceError;
 /// is not accepted yet, add it to the automaton and search the small lattice of the result. All the
 /// negatives are used from the start.
 ///
+/// A pass never undoes a merge, so one that only a later string refutes spoils the result. Further
+/// [`passes`](Self::passes) therefore start from just the strings that had to be added so far, all
+/// together, and the smallest result is kept.
+///
 /// The search is [`Rig`](super::Rig), [`Brig`](super::Brig), [`Gig`](super::Gig) or a
 /// [`LatticeSearch`] of your own.
 ///
 /// **Guarantees.** The result is consistent with the sample, even when the budget cuts the run
-/// short, and does not depend on the order of the rows. It is a heuristic: a merge is never undone,
-/// and the result can lie outside Lat(MCA).
+/// short, and does not depend on the order of the rows. It is a heuristic, and the result can lie
+/// outside Lat(MCA).
 ///
 /// **Costs.** One search for each batch that is not accepted, in a lattice as large as the automaton
 /// and that batch. Steps and limits are the search's.
@@ -33,7 +37,8 @@ use crate::InferenceError;
 #[derive(Clone, Debug)]
 pub struct SemiIncremental<S> {
     search: S,
-    batch: Option<usize>,
+    batch: usize,
+    passes: usize,
     budget: Budget,
 }
 
@@ -41,9 +46,9 @@ pub struct SemiIncremental<S> {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct SemiIncrementalReport {
-    /// The size of the batches that gave the result.
-    pub batch: usize,
-    /// How many lattices were searched for it.
+    /// How many times it went through the positive strings.
+    pub passes: usize,
+    /// How many lattices were searched in all.
     pub searches: usize,
     /// The most states in the base of one of those.
     pub largest_lattice: usize,
@@ -52,13 +57,21 @@ pub struct SemiIncrementalReport {
 impl<S: LatticeSearch> SemiIncremental<S> {
     /// The procedure around `search`, with the budget of `search` for the whole run.
     pub fn new(search: S) -> Self {
-        Self { budget: search.own_budget(), search, batch: None }
+        Self { budget: search.own_budget(), search, batch: 1, passes: 8 }
     }
 
-    /// Sets how many strings are added before each search; at least 1.
+    /// Sets how many strings are added before each search; at least 1, which is the default.
     #[must_use]
-    pub fn batch(mut self, size: impl Into<Option<usize>>) -> Self {
-        self.batch = size.into();
+    pub fn batch(mut self, size: usize) -> Self {
+        self.batch = size;
+        self
+    }
+
+    /// Sets the most passes. The default is 8, and 1 gives the report's procedure. They end sooner
+    /// if one adds no string, or would start from more than [`LatticeSearch::affordable_states`].
+    #[must_use]
+    pub fn passes(mut self, count: usize) -> Self {
+        self.passes = count;
         self
     }
 
@@ -78,26 +91,23 @@ impl<S: LatticeSearch> SemiIncremental<S> {
         Ok(if stays_deterministic { extended.determinize()?.into() } else { extended })
     }
 
-    fn pass(
+    /// Starts from the `needed` words, and adds to them those that it has to extend the automaton by.
+    fn pass<'a>(
         &self,
-        sample: &Sample,
-        words: &[&[Symbol]],
-        batch: usize,
+        (sample, words): (&Sample, &[&'a [Symbol]]),
+        needed: &mut Vec<&'a [Symbol]>,
+        report: &mut SemiIncrementalReport,
         meter: &Meter,
-    ) -> Result<Learned<Nfa, SemiIncrementalReport>, InferenceError> {
+    ) -> Result<(Nfa, Stop), InferenceError> {
         let mut model = Nfa::from(Dfa::empty(sample.alphabet().clone()));
-        let (mut report, mut stop) =
-            (SemiIncrementalReport { batch, ..Default::default() }, Stop::of(meter.check()));
-        let mut rest = words.iter().copied();
+        let (mut rest, mut batch, mut stop) =
+            (words.iter().copied(), needed.clone(), Stop::of(meter.check()));
+        report.passes += 1;
         loop {
-            let size = if stop.is_finished() { batch } else { usize::MAX };
-            let missing: Vec<_> =
-                rest.by_ref().filter(|word| !model.accepts_symbols(word)).take(size).collect();
-            if missing.is_empty() {
-                return Ok(Learned { model, report, stop });
+            if !batch.is_empty() {
+                model = self.extend(&model, &batch)?;
             }
-            model = self.extend(&model, &missing)?;
-            if stop.is_finished() {
+            if !batch.is_empty() && stop.is_finished() {
                 let lattice = Lattice::new(model);
                 let found = self.search.search(&lattice, sample, meter)?;
                 (model, stop) = (lattice.quotient(&found.model)?.trim(), found.stop);
@@ -105,6 +115,12 @@ impl<S: LatticeSearch> SemiIncremental<S> {
                 report.largest_lattice = report.largest_lattice.max(lattice.state_count());
                 meter.report("positive strings", (words.len() - rest.len()) as u64, Some(words.len() as u64));
             }
+            let size = if stop.is_finished() { self.batch } else { usize::MAX };
+            batch = rest.by_ref().filter(|word| !model.accepts_symbols(word)).take(size).collect();
+            if batch.is_empty() {
+                return Ok((model, stop));
+            }
+            needed.extend(&batch);
         }
     }
 }
@@ -115,13 +131,33 @@ impl<S: LatticeSearch> Learner<Sample> for SemiIncremental<S> {
     type Error = InferenceError;
 
     fn learn(&self, sample: &Sample) -> Result<Learned<Nfa, SemiIncrementalReport>, InferenceError> {
-        InferenceError::require(self.batch != Some(0), "a batch must have at least one string")?;
+        InferenceError::require(self.batch > 0, "a batch must have at least one string")?;
+        InferenceError::require(self.passes > 0, "there must be at least one pass")?;
         let meter = self.budget.start();
         sample.check_consistent()?;
         let sample = sample.labelled();
         let mut words: Vec<&[Symbol]> = sample.positives().collect();
         words.sort_unstable_by_key(|word| (word.len(), *word));
         words.dedup();
-        self.pass(&sample, &words, self.batch.unwrap_or(1), &meter)
+        let (mut needed, mut report) = (Vec::new(), SemiIncrementalReport::default());
+        let (mut model, mut stop) = self.pass((&sample, &words), &mut needed, &mut report, &meter)?;
+        // A pass with one search has seen all the strings that it needed at once.
+        let mut searches_before = 0;
+        while stop.is_finished()
+            && report.passes < self.passes
+            && report.searches > searches_before + 1
+            && needed.iter().map(|word| word.len()).sum::<usize>() < self.search.affordable_states()
+        {
+            searches_before = report.searches;
+            match self.pass((&sample, &words), &mut needed, &mut report, &meter) {
+                Ok((other, ending)) => {
+                    let cost = |nfa: &Nfa| (!nfa.is_deterministic(), nfa.state_count());
+                    (model, stop) = (std::cmp::min_by_key(model, other, cost), ending);
+                }
+                Err(InferenceError::TooLarge(_)) => break,
+                Err(error) => return Err(error),
+            }
+        }
+        Ok(Learned { model, report, stop })
     }
 }

@@ -43,9 +43,12 @@ pub struct ClassicArgs {
     /// rig, brig, gig: add the positive strings a few at a time, to keep the lattices small
     #[arg(long)]
     semi_incremental: bool,
-    /// Strings to add before each semi-incremental search
+    /// Strings to add before each semi-incremental search [default: 1]
     #[arg(long, value_name = "N", requires = "semi_incremental")]
     batch: Option<usize>,
+    /// The most semi-incremental passes; 1 never reconsiders a merge [default: 8]
+    #[arg(long, value_name = "N", requires = "semi_incremental")]
+    passes: Option<usize>,
     /// brig, gig: search among NFAs too
     #[arg(long)]
     nondeterministic: bool,
@@ -183,10 +186,11 @@ impl ClassicArgs {
         S: LatticeSearch + Learner<Sample, Model = Nfa, Report = LatticeReport, Error = InferenceError>,
     {
         if self.semi_incremental {
-            let learned = checked(SemiIncremental::new(search).batch(self.batch).learn(sample))?;
+            let learner = set(SemiIncremental::new(search), SemiIncremental::batch, self.batch);
+            let learned = checked(set(learner, SemiIncremental::passes, self.passes).learn(sample))?;
             return Ok(acceptor(
                 learned,
-                |report| json!({"batch": report.batch, "searches": report.searches, "lattice_states": report.largest_lattice}),
+                |report| json!({"passes": report.passes, "searches": report.searches, "lattice_states": report.largest_lattice}),
             ));
         }
         let learned = match search.learn(sample) {
