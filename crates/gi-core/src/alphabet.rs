@@ -158,6 +158,27 @@ impl Interner {
         self.intern_by_hash(name)
     }
 
+    /// Appends the symbols of `text` if it is known one-byte names with one blank after each, as
+    /// nearly every row of a binary sample is. Otherwise appends nothing, and returns `false`.
+    #[inline]
+    pub fn intern_spaced_bytes(&self, text: &str, symbols: &mut Vec<Symbol>) -> bool {
+        let (pairs, last) = text.as_bytes().as_chunks::<2>();
+        let (start, mut fits) = (symbols.len(), pairs.first().is_none_or(|pair| pair[1] == b' '));
+        if fits {
+            let mut symbol = |[byte, blank]: [u8; 2]| {
+                let known = self.by_byte[usize::from(byte & 127)];
+                fits &= known.is_some() & byte.is_ascii_graphic() & (blank == b' ');
+                known.unwrap_or_default()
+            };
+            symbols.extend(pairs.iter().map(|&pair| symbol(pair)));
+            symbols.extend(last.first().map(|&byte| symbol([byte, b' '])));
+        }
+        if !fits {
+            symbols.truncate(start);
+        }
+        fits
+    }
+
     fn intern_by_hash(&mut self, name: &str) -> Symbol {
         let next = Symbol::from_index(self.numbers.len());
         let symbol = *self.numbers.entry_ref(name).or_insert(next);

@@ -22,11 +22,14 @@ impl Dfa {
     #[doc(alias = "pta")]
     pub fn prefix_tree(sample: &Sample) -> Self {
         let tree = PrefixTree::new(sample, |row| row.label == Some(&true));
-        let transitions = tree
-            .nodes()
-            .flat_map(|from| tree.children(from).map(move |(symbol, to)| Transition { from, symbol, to }));
         let accepting = tree.row_ends().map(|(node, _)| node);
-        Self(Nfa::assemble(sample.alphabet().clone(), tree.node_count(), [ROOT], accepting, transitions))
+        Self(Nfa::assemble(
+            sample.alphabet().clone(),
+            tree.node_count(),
+            [ROOT],
+            accepting,
+            tree.transitions(),
+        ))
     }
 }
 

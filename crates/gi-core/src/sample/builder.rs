@@ -78,6 +78,21 @@ impl<L> SampleBuilder<L> {
         Ok(self.sample.symbols.len() - start)
     }
 
+    /// [`push_line`](Self::push_line) for the fields of `text`, which `split` gives.
+    #[inline]
+    pub(crate) fn push_fields<'a>(
+        &mut self,
+        text: &str,
+        split: impl Iterator<Item = &'a str>,
+        label: Option<L>,
+        line: usize,
+    ) -> Result<usize, LimitError> {
+        let start = self.sample.symbols.len();
+        let is_done = self.interner.intern_spaced_bytes(text, &mut self.sample.symbols);
+        self.push_line(split.take(if is_done { 0 } else { usize::MAX }), label, line)?;
+        Ok(self.sample.symbols.len() - start)
+    }
+
     /// The sample, over the symbols that were seen.
     pub fn build(self) -> Sample<L> {
         let (alphabet, renumbering) = self.interner.finish();

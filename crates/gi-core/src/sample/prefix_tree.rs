@@ -3,13 +3,13 @@
 use std::ops::Range;
 
 use super::{Contradiction, Row, Sample};
-use crate::{Alphabet, StateId, Symbol};
+use crate::{Alphabet, StateId, Symbol, Transition};
 
 /// The prefixes of some rows of a sample, as a tree without labels.
 ///
 /// Nodes are numbered in standard order: by length, then alphabetically. The root, the empty
 /// prefix, is node 0; a parent comes before its children, and those are consecutive. Building
-/// takes O(s + r log r) for r rows with s symbols in all, and 8 bytes a node on any alphabet.
+/// takes O(s + r log r) for r rows with s symbols in all, and 12 bytes a node on any alphabet.
 ///
 /// ```
 /// use gi_core::{PrefixTree, Sample, StateId};
@@ -23,8 +23,9 @@ use crate::{Alphabet, StateId, Symbol};
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct PrefixTree {
     alphabet: Alphabet,
-    /// The last symbol of each prefix; the root's is a filler.
+    /// The last symbol of each prefix, and the prefix without it. The root's are fillers.
     symbols: Vec<Symbol>,
+    parents: Vec<StateId>,
     /// The children of node `i` are `first_child[i]..first_child[i + 1]`.
     first_child: Vec<u32>,
     ends: Vec<(StateId, u32)>,
@@ -47,6 +48,7 @@ impl PrefixTree {
         let mut tree = Self {
             alphabet: sample.alphabet.clone(),
             symbols: vec![Symbol::default()],
+            parents: vec![StateId::default()],
             first_child: Vec::new(),
             ends: Vec::with_capacity(cursors.len()),
         };
@@ -64,14 +66,11 @@ impl PrefixTree {
                 cursor.key = key.unbounded_shl(u64::BITS - digits.len() as u32 * digit_bits);
             }
             cursors.chunk_by_mut(|a, b| a.node == b.node).for_each(<[Cursor]>::sort_unstable);
-            for _ in 0..digits_per_key {
-                tree.add_level(&mut cursors, digit_bits);
-            }
+            tree.add_levels(&mut cursors, digit_bits);
             depth += digits_per_key;
         }
-        let node_count = tree.symbols.len();
-        tree.first_child.resize(node_count + 1, 0);
-        // Until now each entry has counted its node's children.
+        tree.first_child = vec![0; tree.node_count() + 1];
+        tree.parents[1..].iter().for_each(|parent| tree.first_child[parent.index()] += 1);
         let mut next = 1;
         for entry in &mut tree.first_child {
             next += std::mem::replace(entry, next);
@@ -79,30 +78,54 @@ impl PrefixTree {
         tree
     }
 
-    /// Moves every cursor one symbol down, and drops those whose rows end.
-    fn add_level(&mut self, cursors: &mut Vec<Cursor>, digit_bits: u32) {
-        let mut node_count = self.symbols.len();
-        self.first_child.resize(node_count, 0);
-        self.symbols.resize(node_count + cursors.len(), Symbol::default());
-        let (mut kept, mut previous) = (0, u64::MAX);
-        for at in 0..cursors.len() {
-            let Cursor { key, row, node } = cursors[at];
-            let digit = (key >> (u64::BITS - digit_bits)) as u32;
-            if digit == 0 {
-                self.ends.push((StateId::new(node), row));
-                continue;
-            }
-            // Whether a node is new cannot be predicted, so it is added up, not branched on.
-            let edge = u64::from(node) << 32 | u64::from(digit);
-            let is_new = u32::from(edge != std::mem::replace(&mut previous, edge));
-            self.first_child[node as usize] += is_new;
-            node_count += is_new as usize;
-            self.symbols[node_count - 1] = Symbol::new(digit - 1);
-            cursors[kept] = Cursor { key: key << digit_bits, row, node: node_count as u32 - 1 };
-            kept += 1;
+    /// Adds the levels that the sorted keys spell, and drops the cursors whose rows end in them.
+    /// A row adds a node for each digit after those that it shares with the row before it.
+    fn add_levels(&mut self, cursors: &mut Vec<Cursor>, digit_bits: u32) {
+        let levels = (u64::BITS / digit_bits) as usize;
+        let new_digits = |cursors: &[Cursor], at: usize| {
+            let Cursor { key, node, .. } = cursors[at];
+            let length = (u64::BITS - key.trailing_zeros()).div_ceil(digit_bits) as usize;
+            let before = cursors.get(at.wrapping_sub(1)).filter(|before| before.node == node);
+            before.map_or(0, |before| ((before.key ^ key).leading_zeros() / digit_bits) as usize).min(length)
+                ..length
+        };
+        // First count the nodes and the ends of each level, which says where each level starts.
+        let (mut starting, mut ending) = ([0; 65], [0; 65]);
+        for digits in (0..cursors.len()).map(|at| new_digits(cursors, at)) {
+            starting[digits.start] += 1;
+            ending[digits.end] += 1;
         }
-        cursors.truncate(kept);
-        self.symbols.truncate(node_count);
+        let (mut next_node, mut next_end) = ([self.symbols.len(); 65], [self.ends.len(); 65]);
+        let mut width = 0;
+        for level in 0..levels {
+            width = width + starting[level] - ending[level];
+            next_node[level + 1] = next_node[level] + width;
+            next_end[level + 1] = next_end[level] + ending[level];
+        }
+        self.symbols.resize(next_node[levels], Symbol::default());
+        self.parents.resize(next_node[levels], StateId::default());
+        self.ends.resize(next_end[levels], Default::default());
+
+        let mut path = [StateId::default(); 65];
+        let mut longer = Vec::with_capacity(ending[levels]);
+        for (at, &Cursor { key, row, node }) in cursors.iter().enumerate() {
+            let digits = new_digits(cursors, at);
+            path[0] = StateId::new(node);
+            for level in digits.clone() {
+                let digit = key << (level as u32 * digit_bits) >> (u64::BITS - digit_bits);
+                self.symbols[next_node[level]] = Symbol::new(digit as u32 - 1);
+                self.parents[next_node[level]] = path[level];
+                path[level + 1] = StateId::from_index(next_node[level]);
+                next_node[level] += 1;
+            }
+            if digits.end == levels {
+                longer.push(Cursor { key, row, node: path[levels].number() });
+            } else {
+                self.ends[next_end[digits.end]] = (path[digits.end], row);
+                next_end[digits.end] += 1;
+            }
+        }
+        *cursors = longer;
     }
 
     /// The alphabet of its sample.
@@ -144,11 +167,17 @@ impl PrefixTree {
         Some(StateId::new(start + offset as u32))
     }
 
-    /// The parent of `node` and the symbol that leads from it, in O(log n). The root has none.
+    /// The parent of `node` and the symbol that leads from it. The root has none.
+    #[inline]
     pub fn parent(&self, node: StateId) -> Option<(StateId, Symbol)> {
-        let symbol = *self.symbols.get(node.index())?;
-        let parent = self.first_child.partition_point(|&first| first <= node.number()).checked_sub(1)?;
-        Some((StateId::from_index(parent), symbol))
+        let parent = *self.parents.get(node.index()).filter(|_| node.index() > 0)?;
+        Some((parent, self.symbols[node.index()]))
+    }
+
+    /// The transition into each node but the root, in the order of those nodes.
+    pub fn transitions(&self) -> impl DoubleEndedIterator<Item = Transition> + ExactSizeIterator {
+        let steps = self.parents.iter().zip(&self.symbols).enumerate().skip(1);
+        steps.map(|(to, (&from, &symbol))| Transition::new(from, symbol, StateId::new(to as u32)))
     }
 
     /// The prefix that `node` stands for.

@@ -1,6 +1,5 @@
 //! A DFA learner made of a rule and a strategy.
 
-use fixedbitset::FixedBitSet;
 use gi_core::{Budget, Contradiction, Dfa, Learned, Learner, PrefixTree, Sample, StateId};
 
 use super::{Event, Hypothesis, MergeReport, MergeRule, Strategy};
@@ -36,24 +35,19 @@ impl<'r, R: AcceptorRule> Hypothesis<'r, R> {
         let sample = sample.labelled();
         let tree = PrefixTree::new(&sample, |_| true);
         let labels = tree.labels(&sample)?;
-        let mut leads_to_positive = FixedBitSet::with_capacity(tree.node_count());
-        for node in tree.nodes().rev() {
-            let is_positive = labels[node.index()] == Some(true);
-            let leads = tree
-                .children(node)
-                .fold(is_positive, |leads, (_, child)| leads | leads_to_positive[child.index()]);
-            leads_to_positive.set(node.index(), leads);
-        }
-        leads_to_positive.insert(0);
+        let mut leads_to_positive: Vec<bool> = labels.iter().map(|&label| label == Some(true)).collect();
+        tree.transitions()
+            .rev()
+            .for_each(|step| leads_to_positive[step.from.index()] |= leads_to_positive[step.to.index()]);
+        leads_to_positive[0] = true;
         let mut positive_prefixes = 0;
         let mut ends = tree.row_ends().peekable();
-        // Nodes come level by level, and a level is the children of the one before.
-        let (mut length, mut level_end, mut seen) = (0, 1, 1);
+        // Nodes come level by level, and a level starts with the first child of the one before.
+        let (mut length, mut level_start) = (0, StateId::new(0));
         let state = |node: StateId| {
-            if node.index() == level_end {
-                (length, level_end) = (length + 1, seen);
+            if tree.parent(node).is_some_and(|(parent, _)| parent >= level_start) {
+                (length, level_start) = (length + 1, node);
             }
-            seen += tree.children(node).len();
             let rows = std::iter::from_fn(|| sample.row(ends.next_if(|&(end, _)| end == node)?.1));
             let count = rows.map(|row| u64::from(row.count)).sum();
             let is_positive_prefix = leads_to_positive[node.index()];

@@ -139,7 +139,7 @@ fn read_fields(text: &str, format: SampleFormat) -> Result<SampleFile, ParseErro
     for (number, line) in lines {
         let row = FieldRow::parse(line, format).map_err(|kind| kind.at(number))?;
         let found = builder
-            .push_line(row.symbols, row.label, number)
+            .push_fields(row.symbols.0, row.symbols, row.label, number)
             .map_err(|limit| ParseErrorKind::from(limit).at(number))?;
         if let Some(declared) = row.length.filter(|&declared| declared != found) {
             return Err(ParseErrorKind::WrongLength { declared, found }.at(number));
@@ -178,7 +178,7 @@ fn read_strings(text: &str, format: SampleFormat, padding: Padding) -> Result<Sa
             }
         };
         let pushed = if format == SampleFormat::Tokens {
-            builder.push_line(fields(string), label, number)
+            builder.push_fields(string, fields(string), label, number)
         } else {
             let string = if padding == Padding::IsDropped { string.trim() } else { string };
             builder.push_line(string.split_inclusive(|_| true), label, number)

@@ -5,7 +5,7 @@
 
 use std::hint::select_unpredictable;
 
-use gi_core::{PrefixTree, StateId, Symbol};
+use gi_core::{PrefixTree, StateId, Symbol, Transition};
 
 use super::{Layout, NONE, Pending, Touch};
 use crate::merge::{MergeRule, StateView};
@@ -38,14 +38,13 @@ impl<S: Copy, E: Copy + Default, const K: usize> Dense<S, E, K> {
         mut state: impl FnMut(StateId) -> S,
         mut edge: impl FnMut(StateId) -> E,
     ) -> Self {
-        let node = |id| {
-            let mut node = Node { targets: [NONE; K], edges: [E::default(); K], state: state(id) };
-            for (symbol, child) in tree.children(id) {
-                (node.targets[symbol.index()], node.edges[symbol.index()]) = (child.number(), edge(child));
-            }
-            node
-        };
-        Self { nodes: tree.nodes().map(node).collect(), log: Vec::new(), log_length: 0 }
+        let leaf = |id| Node { targets: [NONE; K], edges: [E::default(); K], state: state(id) };
+        let mut nodes: Vec<_> = tree.nodes().map(leaf).collect();
+        tree.transitions().for_each(|Transition { from, symbol, to }| {
+            let parent = &mut nodes[from.index()];
+            (parent.targets[symbol.index()], parent.edges[symbol.index()]) = (to.number(), edge(to));
+        });
+        Self { nodes, log: Vec::new(), log_length: 0 }
     }
 
     #[inline]

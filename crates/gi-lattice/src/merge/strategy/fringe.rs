@@ -1,5 +1,6 @@
 //! Following the blue states as merges and promotions change them.
 
+use fixedbitset::FixedBitSet;
 use gi_core::{StateId, Symbol};
 use hashbrown::HashMap;
 
@@ -34,6 +35,8 @@ struct Entry {
 pub struct Fringe {
     entries: Vec<Entry>,
     ids: HashMap<StateId, BlueId>,
+    /// The keys of `ids`, and former ones. Most states that a merge writes are not among them.
+    has_id: FixedBitSet,
     /// The position of each red state among the reds.
     ages: HashMap<StateId, u32>,
     /// Those that have turned blue or changed their turn, since the strategy last took them.
@@ -47,6 +50,7 @@ impl Fringe {
         let mut fringe = Self {
             entries: Vec::new(),
             ids: HashMap::new(),
+            has_id: FixedBitSet::with_capacity(hypothesis.tree_size()),
             ages: HashMap::new(),
             news: Vec::new(),
             writes: Vec::new(),
@@ -89,7 +93,7 @@ impl Fringe {
                 Touch::WroteEdge { node, symbol, adopted: Some(state) } if hypothesis.is_red(node) => {
                     self.add_blue(hypothesis, Blue { state, parent: node, symbol });
                 }
-                Touch::WroteState { node } => {
+                Touch::WroteState { node } if self.has_id[node.index()] => {
                     if let Some(&id) = self.ids.get(&node) {
                         self.update_turn(hypothesis, id);
                     }
@@ -116,6 +120,7 @@ impl Fringe {
         let id = BlueId(self.entries.len() as u32);
         self.entries.push(Entry { blue, turn: None });
         self.ids.insert(blue.state, id);
+        self.has_id.insert(blue.state.index());
         self.update_turn(hypothesis, id);
     }
 
