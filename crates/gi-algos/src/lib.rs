@@ -30,6 +30,8 @@ mod ecgi;
 mod edsm;
 mod error;
 pub mod evaluate;
+#[cfg(feature = "exact")]
+mod exact;
 pub mod generate;
 pub mod identify;
 mod k_reversible;
@@ -42,6 +44,8 @@ mod rpni2;
 mod rpni_suppression;
 mod trakhtenbrot;
 mod vocabulary;
+mod search;
+mod threads;
 
 pub use ecgi::{Correction, Ecgi, EcgiModel, Edit};
 pub use edsm::Edsm;
@@ -58,6 +62,9 @@ pub use rpni_suppression::{RpniSuppression, SuppressionReport};
 pub use rpni2::ResumeError;
 pub use rpni2::Rpni2;
 pub use trakhtenbrot::{Trakhtenbrot, TrakhtenbrotReport};
+#[cfg(feature = "exact")]
+pub use exact::{Exact, ExactReport, Prover};
+pub use search::{Noise, Search, SearchReport};
 
 #[doc(no_inline)]
 pub use gi_core::{

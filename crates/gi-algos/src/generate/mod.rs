@@ -1,11 +1,13 @@
 //! Benchmark problems: a random target automaton, with samples labelled by it.
 
 mod abbadingo;
+mod stamina;
 mod tomita;
 
 pub use abbadingo::Abbadingo;
 use gi_core::{Dfa, Sample, SampleError, Stop};
 pub use tomita::tomita;
+pub use stamina::Stamina;
 
 /// A target language with samples of it.
 #[derive(Clone, Debug, PartialEq, Eq)]

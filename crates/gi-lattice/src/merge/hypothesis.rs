@@ -122,6 +122,14 @@ impl<'r, R: MergeRule> Hypothesis<'r, R> {
         children.filter(|blue| self.rule.rank(self.store.state(blue.state)).is_some()).collect()
     }
 
+    /// The blue state that `parent` leads to on `symbol`, if there is one.
+    #[inline]
+    pub fn blue(&self, parent: StateId, symbol: Symbol) -> Option<Blue> {
+        let (state, _) = self.is_red(parent).then(|| self.store.edge(parent, symbol))??;
+        let is_blue = !self.is_red(state) && self.rule.rank(self.store.state(state)).is_some();
+        is_blue.then_some(Blue { state, parent, symbol })
+    }
+
     /// The children of a red state that are not red, ranked or not.
     pub(super) fn fringe_of(&self, parent: StateId) -> impl Iterator<Item = Blue> {
         let mut edges = Vec::new();

@@ -1,0 +1,49 @@
+//! A lower bound: prefixes of which no two can share a state.
+
+use std::cmp::Reverse;
+
+use gi_core::{Meter, StateId, Stop};
+
+use super::Problem;
+
+/// Light nodes conflict with little, so only this many of the heaviest are looked at.
+const CANDIDATES: usize = 2000;
+const ATTEMPTS: usize = 8;
+
+/// Whether some suffix is positive after one node and negative after the other.
+fn conflict(problem: &Problem, a: StateId, b: StateId, steps: &mut u64) -> bool {
+    let mut pending = vec![(a, b)];
+    while let Some((a, b)) = pending.pop() {
+        *steps += 4;
+        if problem.label(a).zip(problem.label(b)).is_some_and(|(a, b)| a != b) {
+            return true;
+        }
+        let children = problem.tree.children(a);
+        pending.extend(children.filter_map(|(symbol, child)| Some((child, problem.tree.child(b, symbol)?))));
+    }
+    false
+}
+
+/// Raises `bound` to the size of the largest clique that a few greedy attempts find. It cannot
+/// pass `ceiling`, the size of a consistent automaton.
+pub fn raise(problem: &Problem, bound: &mut usize, ceiling: usize, meter: &Meter) -> Result<(), Stop> {
+    let mut nodes: Vec<StateId> =
+        problem.tree.nodes().filter(|node| problem.needs_state[node.index()]).collect();
+    nodes.sort_by_key(|node| Reverse(problem.weights[node.index()]));
+    nodes.truncate(CANDIDATES);
+    for &first in nodes.iter().take(ATTEMPTS) {
+        let mut clique = vec![first];
+        for &node in nodes.iter().filter(|&&node| node != first) {
+            if *bound == ceiling {
+                return Ok(());
+            }
+            let mut steps = 0;
+            if clique.iter().all(|&member| conflict(problem, node, member, &mut steps)) {
+                clique.push(node);
+                *bound = clique.len().max(*bound);
+            }
+            meter.spend(steps)?;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,232 @@
+//! The smallest consistent DFA, with proof.
+
+mod branching;
+mod clique;
+mod sat;
+
+use gi_core::{Budget, Contradiction, Dfa, Learned, Learner, Meter, PrefixTree, Sample, StateId, Stop};
+
+use self::branching::Branching;
+use self::sat::Formula;
+use crate::Search;
+
+/// About half a minute of one core.
+const DEFAULT_STEPS: u64 = 6_000_000_000;
+/// What the upper bound may take.
+const SEARCH_STEPS: u64 = 300_000_000;
+/// The steps that branching takes before the SAT solver has a turn.
+const TURN: u64 = 200_000_000;
+
+/// How [`Exact`] decides whether so many states are enough.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Prover {
+    /// The two take turns, and the first to decide is believed.
+    #[default]
+    Both,
+    /// A SAT solver colours the prefix tree, with states forced into breadth-first order so that
+    /// each automaton has one encoding. It learns from its dead ends, which pays when few labels
+    /// meet.
+    Sat,
+    /// Every merge and promotion is tried in turn, the most constrained blue state first. It is far
+    /// quicker when the sample is large for its automaton.
+    Branching,
+}
+
+/// Finds a smallest DFA that is consistent with a sample, and proves that none is smaller.
+///
+/// [`Search`] gives an upper bound, and a set of prefixes that no two can share a state gives a
+/// lower one. Each size between them is then refuted or realised, from the bottom up, by a
+/// [`Prover`]. Sizes are those of trimmed automata, as everywhere in this library: a missing
+/// transition rejects, and needs no state to do it.
+///
+/// **Guarantees.** The model is consistent with the sample whenever the run stops, and no
+/// consistent DFA has fewer states than the report's lower bound. The number of threads does not
+/// matter, unless a time limit cuts the run.
+///
+/// **Costs.** The problem is NP-hard, and time grows exponentially with the number of states. The
+/// default budget is 6·10⁹ steps of a few nanoseconds each; a time limit replaces that.
+///
+/// **Source.** The encoding and the clique are Heule and Verwer's (2010), the breadth-first order
+/// Ulyantsev, Zakirzyanov and Shalyto's (2015), and branching follows Lang's Exbar (1999).
+///
+/// ```
+/// use gi_algos::{Exact, Learner, Sample};
+///
+/// let sample = Sample::from_strs(["a", "baaa"], ["b", "aa", "ba"])?;
+/// let found = Exact::new().enumerate(100).learn(&sample)?;
+/// assert!(found.report.proved_minimal);
+/// assert_eq!((found.model.state_count(), found.report.lower_bound), (3, 3));
+/// assert!(found.report.all_minimal.iter().all(|dfa| dfa.is_consistent_with(&sample)));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct Exact {
+    prover: Prover,
+    enumerate: usize,
+    budget: Budget,
+}
+
+/// What an [`Exact`] run established.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct ExactReport {
+    /// Whether the model is a smallest one. If not, it is the best found, and the smallest has
+    /// between `lower_bound` states and as many as the model.
+    pub proved_minimal: bool,
+    /// No consistent DFA has fewer states.
+    pub lower_bound: usize,
+    /// The smallest automata that [`Exact::enumerate`] asked for.
+    pub all_minimal: Vec<Dfa>,
+    /// Whether `all_minimal` is all of them.
+    pub enumerated_all: bool,
+}
+
+/// What a prover's turn came to.
+enum Verdict {
+    Found(Dfa),
+    Refuted,
+    Undecided,
+}
+
+/// The prefix tree, with what the provers ask of its nodes.
+struct Problem {
+    tree: PrefixTree,
+    labels: Vec<Option<bool>>,
+    /// How many labelled nodes are at or below each.
+    weights: Vec<u32>,
+    /// Whether each leads to a positive string. Only those need a state.
+    needs_state: Vec<bool>,
+}
+
+impl Problem {
+    fn new(sample: &Sample) -> Result<Self, Contradiction> {
+        let tree = PrefixTree::new(sample, |_| true);
+        let labels = tree.labels(sample)?;
+        let mut weights: Vec<u32> = labels.iter().map(|label| label.is_some().into()).collect();
+        let mut needs_state: Vec<bool> = labels.iter().map(|&label| label == Some(true)).collect();
+        for step in tree.transitions().rev() {
+            weights[step.from.index()] += weights[step.to.index()];
+            needs_state[step.from.index()] |= needs_state[step.to.index()];
+        }
+        Ok(Self { tree, labels, weights, needs_state })
+    }
+
+    fn label(&self, node: StateId) -> Option<bool> {
+        self.labels[node.index()]
+    }
+}
+
+impl Exact {
+    /// The learner, with its default budget.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Sets the prover. It changes the time, and which of several smallest automata is found.
+    #[must_use]
+    pub fn prover(mut self, prover: Prover) -> Self {
+        self.prover = prover;
+        self
+    }
+
+    /// Also lists the smallest automata, up to `limit` of them. Those listed have only the
+    /// transitions and accepting states that the positive strings use; every other smallest one is
+    /// one of them with more.
+    #[must_use]
+    pub fn enumerate(mut self, limit: usize) -> Self {
+        self.enumerate = limit;
+        self
+    }
+
+    /// Sets the budget. When it runs out, the result is the best model so far, with its bounds.
+    #[must_use]
+    pub fn budget(mut self, budget: Budget) -> Self {
+        self.budget = budget;
+        self
+    }
+
+    fn prove(
+        &self,
+        problem: &Problem,
+        model: &mut Dfa,
+        report: &mut ExactReport,
+        meter: &Meter,
+    ) -> Result<(), Stop> {
+        clique::raise(problem, &mut report.lower_bound, model.state_count(), meter)?;
+        while report.lower_bound < model.state_count() {
+            meter.report(
+                "states ruled out",
+                report.lower_bound as u64 - 1,
+                Some(model.state_count() as u64 - 1),
+            );
+            match self.decide(problem, report.lower_bound, meter)? {
+                Some(smaller) => *model = smaller,
+                None => report.lower_bound += 1,
+            }
+        }
+        if self.enumerate > 0 {
+            let mut branching = Branching::new(problem, report.lower_bound);
+            // One more than is wanted tells whether there are more.
+            while let Verdict::Found(dfa) = branching.advance(u64::MAX, meter)? {
+                if report.all_minimal.len() == self.enumerate {
+                    return Ok(());
+                }
+                report.all_minimal.push(dfa);
+            }
+            report.enumerated_all = true;
+        }
+        Ok(())
+    }
+
+    /// A consistent DFA of `states` states, given that none has fewer.
+    fn decide(&self, problem: &Problem, states: usize, meter: &Meter) -> Result<Option<Dfa>, Stop> {
+        let can_encode = self.prover != Prover::Branching && Formula::fits(problem, states);
+        let mut branching =
+            (self.prover != Prover::Sat || !can_encode).then(|| Branching::new(problem, states));
+        let mut formula = None;
+        loop {
+            let mut verdict = branching
+                .as_mut()
+                .map_or(Ok(Verdict::Undecided), |branching| branching.advance(TURN, meter))?;
+            if can_encode && matches!(verdict, Verdict::Undecided) {
+                let formula = match &mut formula {
+                    Some(formula) => formula,
+                    none => none.insert(Formula::new(problem, states, meter)?),
+                };
+                verdict = formula.advance(TURN / 2)?;
+            }
+            match verdict {
+                Verdict::Found(dfa) => return Ok(Some(dfa)),
+                Verdict::Refuted => return Ok(None),
+                Verdict::Undecided => {}
+            }
+        }
+    }
+}
+
+impl Learner<Sample> for Exact {
+    type Model = Dfa;
+    type Report = ExactReport;
+    type Error = Contradiction;
+
+    fn learn(&self, sample: &Sample) -> Result<Learned<Dfa, ExactReport>, Contradiction> {
+        let meter = self.budget.clone().or_steps(DEFAULT_STEPS).start();
+        let sample = &*sample.labelled();
+        let problem = Problem::new(sample)?;
+        let steps = meter.remaining().step_limit().map_or(SEARCH_STEPS, |steps| SEARCH_STEPS.min(steps / 2));
+        let found = Search::new().budget(meter.remaining().with_steps(steps)).learn(sample)?;
+        let mut model = found.model;
+        let mut report = ExactReport {
+            proved_minimal: false,
+            lower_bound: 1,
+            all_minimal: Vec::new(),
+            enumerated_all: false,
+        };
+        let outcome = meter
+            .spend(found.report.steps)
+            .and_then(|()| self.prove(&problem, &mut model, &mut report, &meter));
+        report.proved_minimal = report.lower_bound == model.state_count();
+        Ok(Learned { model, report, stop: Stop::of(outcome) })
+    }
+}

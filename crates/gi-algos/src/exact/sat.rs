@@ -1,0 +1,192 @@
+//! "Some DFA of exactly n reachable states is consistent", as a formula.
+
+use std::cell::Cell;
+
+use batsat::{Callbacks, ClauseKind, Lit, Solver, SolverInterface, SolverOpts, lbool};
+use gi_core::{Dfa, Meter, StateId, Stop, Symbol, Transition};
+
+use super::{Problem, Verdict};
+
+/// Past this many clauses the solver is no help, and its memory a burden.
+const MAX_CLAUSES: usize = 1 << 22;
+
+/// Charges each conflict to the meter, and ends the solver's turn.
+struct Turns<'a> {
+    meter: &'a Meter,
+    steps_per_conflict: u64,
+    until: u64,
+    outcome: Cell<Result<(), Stop>>,
+}
+
+impl Callbacks for Turns<'_> {
+    fn on_new_clause(&mut self, _: &[Lit], kind: ClauseKind) {
+        if matches!(kind, ClauseKind::Learnt) {
+            self.outcome.set(self.meter.spend(self.steps_per_conflict));
+        }
+    }
+
+    fn stop(&self) -> bool {
+        self.outcome.set(self.outcome.get().and_then(|()| self.meter.check()));
+        self.outcome.get().is_err() || self.meter.spent() >= self.until
+    }
+}
+
+pub struct Formula<'a> {
+    problem: &'a Problem,
+    solver: Solver<Turns<'a>>,
+    states: usize,
+    /// By node, then state: the node is in that state. A node that needs none may be in none.
+    colours: Vec<Lit>,
+    /// By source, then symbol, then target: that transition exists.
+    transitions: Vec<Lit>,
+    accepting: Vec<Lit>,
+    clause: Vec<Lit>,
+}
+
+fn clause_count(problem: &Problem, states: usize) -> usize {
+    let symbols = problem.tree.alphabet().len();
+    let for_each_pair = 2 * problem.tree.node_count() + symbols.saturating_mul(states + symbols);
+    for_each_pair.saturating_mul(states.saturating_mul(states))
+}
+
+impl<'a> Formula<'a> {
+    pub fn fits(problem: &Problem, states: usize) -> bool {
+        clause_count(problem, states) <= MAX_CLAUSES
+    }
+
+    pub fn new(problem: &'a Problem, states: usize, meter: &'a Meter) -> Result<Self, Stop> {
+        // A conflict takes longer the larger the formula that it propagates through.
+        let steps_per_conflict = 4000 + clause_count(problem, states) as u64 / 8;
+        let mut solver = Solver::new(
+            SolverOpts::default(),
+            Turns { meter, steps_per_conflict, until: 0, outcome: Cell::new(Ok(())) },
+        );
+        let mut fresh = |count| (0..count).map(|_| Lit::new(solver.new_var_default(), true)).collect();
+        let transitions = fresh(states * problem.tree.alphabet().len() * states);
+        let (accepting, colours) = (fresh(states), fresh(problem.tree.node_count() * states));
+        let mut formula =
+            Self { problem, solver, states, colours, transitions, accepting, clause: Vec::new() };
+        formula.require_determinism();
+        formula.require_breadth_first_order();
+        formula.add([formula.colour(StateId::new(0), 0)]);
+        for node in problem.tree.nodes() {
+            formula.colour_node(node);
+            meter.spend(40 * (states * states) as u64)?;
+        }
+        Ok(formula)
+    }
+
+    fn add(&mut self, literals: impl IntoIterator<Item = Lit>) {
+        self.clause.clear();
+        self.clause.extend(literals);
+        self.solver.add_clause_reuse(&mut self.clause);
+    }
+
+    fn colour(&self, node: StateId, state: usize) -> Lit {
+        self.colours[node.index() * self.states + state]
+    }
+
+    fn transition(&self, from: usize, symbol: Symbol, to: usize) -> Lit {
+        self.transitions[(from * self.problem.tree.alphabet().len() + symbol.index()) * self.states + to]
+    }
+
+    fn require_determinism(&mut self) {
+        for targets in self.transitions.clone().chunks(self.states) {
+            for (position, &first) in targets.iter().enumerate() {
+                targets[..position].iter().for_each(|&second| self.add([!first, !second]));
+            }
+        }
+    }
+
+    fn colour_node(&mut self, node: StateId) {
+        let (states, needs_state) = (0..self.states, self.problem.needs_state[node.index()]);
+        if needs_state {
+            self.add(Vec::from_iter(states.clone().map(|state| self.colour(node, state))));
+        }
+        for state in states.clone() {
+            let here = self.colour(node, state);
+            if let Some(label) = self.problem.label(node) {
+                self.add([!here, self.accepting[state] ^ !label]);
+            }
+            let Some((parent, symbol)) = self.problem.tree.parent(node) else { continue };
+            for from in states.clone() {
+                let (before, step) = (self.colour(parent, from), self.transition(from, symbol, state));
+                self.add([!before, !step, here]);
+                if needs_state {
+                    self.add([!before, !here, step]);
+                }
+            }
+        }
+    }
+
+    /// Each state but the first has a parent: the least state with a transition to it. Parents never
+    /// decrease from one state to the next, and siblings go by their least symbols.
+    fn require_breadth_first_order(&mut self) {
+        let symbols = self.problem.tree.alphabet().symbols();
+        let steps = |formula: &Self, from, to| {
+            Vec::from_iter(symbols.clone().map(|symbol| formula.transition(from, symbol, to)))
+        };
+        let mut previous: Vec<Lit> = Vec::new();
+        for state in 1..self.states {
+            let parents: Vec<Lit> =
+                (0..state).map(|_| Lit::new(self.solver.new_var_default(), true)).collect();
+            self.add(parents.clone());
+            for (from, &is_parent) in parents.iter().enumerate() {
+                let (ours, siblings) = (steps(self, from, state), steps(self, from, state - 1));
+                self.add(ours.iter().copied().chain([!is_parent]));
+                for &later in &parents[from + 1..] {
+                    ours.iter().for_each(|&step| self.add([!later, !step]));
+                }
+                previous.iter().skip(from + 1).for_each(|&later| self.add([!is_parent, !later]));
+                if let Some(&is_siblings_parent) = previous.get(from) {
+                    for (symbol, &step) in ours.iter().enumerate() {
+                        self.add(siblings[..symbol].iter().copied().chain([
+                            !is_parent,
+                            !is_siblings_parent,
+                            !step,
+                        ]));
+                    }
+                }
+            }
+            previous = parents;
+        }
+    }
+
+    /// Goes on solving, for about `steps` steps.
+    pub fn advance(&mut self, steps: u64) -> Result<Verdict, Stop> {
+        let turns = self.solver.cb_mut();
+        turns.until = turns.meter.spent().saturating_add(steps);
+        let answer = self.solver.solve_limited(&[]);
+        if answer == lbool::TRUE {
+            Ok(Verdict::Found(self.automaton().expect("the clauses make every solution a DFA")))
+        } else if answer == lbool::FALSE {
+            Ok(Verdict::Refuted)
+        } else {
+            self.solver.cb().outcome.get().map(|()| Verdict::Undecided)
+        }
+    }
+
+    /// The part of the solution that the positive strings use.
+    fn automaton(&self) -> Option<Dfa> {
+        let tree = &self.problem.tree;
+        let mut state_of = vec![StateId::new(0); tree.node_count()];
+        let mut transitions = Vec::new();
+        for step in tree.transitions().filter(|step| self.problem.needs_state[step.to.index()]) {
+            let from = state_of[step.from.index()];
+            let leads_to = |to: &StateId| {
+                self.solver.value_lit(self.transition(from.index(), step.symbol, to.index())) == lbool::TRUE
+            };
+            state_of[step.to.index()] = StateId::range(self.states).find(leads_to)?;
+            transitions.push(Transition::new(from, step.symbol, state_of[step.to.index()]));
+        }
+        let accepting = tree
+            .nodes()
+            .filter(|&node| self.problem.label(node) == Some(true))
+            .map(|node| state_of[node.index()]);
+        Some(
+            Dfa::new(tree.alphabet().clone(), self.states, StateId::new(0), accepting, transitions)
+                .ok()?
+                .trim(),
+        )
+    }
+}

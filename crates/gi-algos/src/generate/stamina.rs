@@ -1,0 +1,221 @@
+//! Problems like those of the StaMinA competition.
+
+use gi_core::{Alphabet, Budget, Dfa, Meter, Sample, StateId, Symbol, Transition};
+use hashbrown::HashSet;
+use rand::seq::{IndexedRandom, SliceRandom};
+use rand::{Rng, RngExt};
+
+use super::{GenerateError, Problem};
+use crate::random;
+
+const MAX_STATES: u64 = 1000;
+const MAX_SYMBOLS: u64 = 1000;
+const MAX_STRINGS: u64 = 1 << 22;
+const MAX_TARGET_DRAWS: usize = 1000;
+/// Draws in a row that may fail to give a wanted string.
+const MAX_MISSES: usize = 100_000;
+
+/// The chances that the fire spreads to one more successor, or predecessor, of a state.
+const FORWARD_BURN: f64 = 0.31;
+const BACKWARD_BURN: f64 = 0.12;
+/// The chance of one more self-loop on a state, or of one more transition beside a new one.
+const EXTRA_TRANSITION: f64 = 0.2;
+const MEAN_EDITS: f64 = 3.0;
+
+/// Generates problems by the recipe of the StaMinA competition (Walkinshaw and others, 2013), whose
+/// targets resemble models of software.
+///
+/// The target is a forest-fire graph with random symbols and labels, minimised. A positive string
+/// is a random walk, which stops at an accepting state with probability 1 / (1 + 2 × outdegree). A
+/// negative one is a positive one with a Poisson(3) number of edits. The classes alternate.
+/// Training strings repeat as they are drawn; test strings are distinct, and none is trained on.
+///
+/// ```
+/// use gi_algos::generate::Stamina;
+/// use gi_algos::{Learner, Search, evaluate::Confusion};
+///
+/// let problem = Stamina::new(20, 4000).states(12).test_size(300).generate()?;
+/// let dfa = Search::new().learn(&problem.train)?.model;
+/// assert!(Confusion::of(&dfa, &problem.test).bcr() > Some(0.97));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Stamina {
+    states: usize,
+    symbols: usize,
+    train_size: usize,
+    test_size: usize,
+    seed: u64,
+    budget: Budget,
+}
+
+impl Stamina {
+    /// Problems over `symbols` symbols, from 2 to 1,000, with `train_size` training strings. The
+    /// competition had 2 to 50 symbols, and some 10,000 strings at full density.
+    pub fn new(symbols: usize, train_size: usize) -> Self {
+        Self { states: 50, symbols, train_size, test_size: 1500, seed: 0, budget: Budget::unlimited() }
+    }
+
+    /// Sets the least number of states, from 2 to 1,000; the target may have a few more. The
+    /// default is 50.
+    #[must_use]
+    pub fn states(mut self, states: usize) -> Self {
+        self.states = states;
+        self
+    }
+
+    /// Sets the number of test strings, which is 1,500 by default.
+    #[must_use]
+    pub fn test_size(mut self, size: usize) -> Self {
+        self.test_size = size;
+        self
+    }
+
+    /// Sets the seed, which is 0 by default. The target depends only on it and its own sizes.
+    #[must_use]
+    pub fn seed(mut self, seed: u64) -> Self {
+        self.seed = seed;
+        self
+    }
+
+    /// Sets the budget. A step is one state added or one string drawn.
+    #[must_use]
+    pub fn budget(mut self, budget: Budget) -> Self {
+        self.budget = budget;
+        self
+    }
+
+    /// Draws the problem.
+    pub fn generate(&self) -> Result<Problem, GenerateError> {
+        GenerateError::check("number of states", self.states, 2, MAX_STATES)?;
+        GenerateError::check("number of symbols", self.symbols, 2, MAX_SYMBOLS)?;
+        GenerateError::check("number of training strings", self.train_size, 0, MAX_STRINGS)?;
+        GenerateError::check("number of test strings", self.test_size, 0, MAX_STRINGS)?;
+        let meter = self.budget.start();
+        let target = self.target(&meter)?;
+        let (mut rng, mut seen) = (random::stream(self.seed, 1), HashSet::new());
+        let mut draw = |size, must_be_new: bool| {
+            let (mut sample, mut misses) = (Sample::new(target.alphabet().clone()), 0);
+            while sample.len() < size {
+                meter.spend(1).map_err(GenerateError::Stopped)?;
+                let (label, mut word) = (sample.len() % 2 == 0, walk(&target, &mut rng));
+                if !label {
+                    edit(&mut word, self.symbols, &mut rng);
+                }
+                if target.accepts_symbols(&word) == label && (seen.insert(word.clone()) || !must_be_new) {
+                    sample.push(&word, label)?;
+                    misses = 0;
+                } else if misses == MAX_MISSES {
+                    return Err(GenerateError::NotFound("further string of this target"));
+                } else {
+                    misses += 1;
+                }
+            }
+            Ok(sample)
+        };
+        let (train, test) = (draw(self.train_size, false)?, draw(self.test_size, true)?);
+        Ok(Problem { target, train, test })
+    }
+
+    fn target(&self, meter: &Meter) -> Result<Dfa, GenerateError> {
+        let (alphabet, mut rng) = (Alphabet::new(0..self.symbols), random::stream(self.seed, 0));
+        for _ in 0..MAX_TARGET_DRAWS {
+            let mut forest = Forest { symbols: self.symbols, transitions: Vec::new(), accepting: vec![true] };
+            while forest.accepting.len() < 4 * self.states {
+                forest.grow(&mut rng);
+                meter.spend(1).map_err(GenerateError::Stopped)?;
+                let size = forest.accepting.len();
+                let accepting = StateId::range(size).filter(|state| forest.accepting[state.index()]);
+                let grown = (size >= self.states).then(|| {
+                    Dfa::new(alphabet.clone(), size, StateId::new(0), accepting, forest.transitions.clone())
+                });
+                if let Some(target) = grown
+                    .and_then(Result::ok)
+                    .map(|dfa| dfa.minimize())
+                    .filter(|dfa| dfa.state_count() >= self.states)
+                {
+                    return Ok(target);
+                }
+            }
+        }
+        Err(GenerateError::NotFound("target of this size"))
+    }
+}
+
+struct Forest {
+    symbols: usize,
+    transitions: Vec<Transition>,
+    accepting: Vec<bool>,
+}
+
+impl Forest {
+    /// Adds a transition on a symbol that `from` has not used, if there is one.
+    fn link(&mut self, from: StateId, to: StateId, rng: &mut impl Rng) -> bool {
+        let used: Vec<Symbol> =
+            self.transitions.iter().filter(|old| old.from == from).map(|old| old.symbol).collect();
+        let free: Vec<Symbol> = Symbol::range(self.symbols).filter(|symbol| !used.contains(symbol)).collect();
+        free.choose(rng).map(|&symbol| self.transitions.push(Transition { from, symbol, to })).is_some()
+    }
+
+    /// Adds a state below a random one, or, if that has no symbol left, in the middle of one of its
+    /// transitions. A fire then starts at a random state, and the new one links to all that burn.
+    fn grow(&mut self, rng: &mut impl Rng) {
+        let new = StateId::from_index(self.accepting.len());
+        let [parent, spark] = [(); 2].map(|()| StateId::from_index(rng.random_range(0..new.index())));
+        if !self.link(parent, new, rng) {
+            let symbol = Symbol::from_index(rng.random_range(0..self.symbols));
+            let split = self.transitions.iter_mut().find(|old| (old.from, old.symbol) == (parent, symbol));
+            if let Some(target) = split.map(|old| std::mem::replace(&mut old.to, new)) {
+                self.link(new, target, rng);
+            }
+        }
+        while rng.random_bool(EXTRA_TRANSITION) && self.link(parent, new, rng) {}
+        self.accepting.push(rng.random());
+        let mut burnt = vec![spark];
+        let mut done = 0;
+        while let Some(&state) = burnt.get(done).filter(|&&state| self.link(new, state, rng)) {
+            for (chance, is_forward) in [(FORWARD_BURN, true), (BACKWARD_BURN, false)] {
+                let ends = self
+                    .transitions
+                    .iter()
+                    .map(|old| if is_forward { (old.from, old.to) } else { (old.to, old.from) });
+                let mut near: Vec<StateId> =
+                    ends.filter(|end| end.0 == state && end.1 != new).map(|end| end.1).collect();
+                near.shuffle(rng);
+                for next in near.into_iter().take_while(|_| rng.random_bool(chance)) {
+                    burnt.extend((!burnt.contains(&next)).then_some(next));
+                }
+            }
+            done += 1;
+        }
+        while rng.random_bool(EXTRA_TRANSITION) && self.link(new, new, rng) {}
+    }
+}
+
+/// A random walk through a trimmed automaton.
+fn walk(target: &Dfa, rng: &mut impl Rng) -> Vec<Symbol> {
+    let (mut state, mut word) = (target.initial_state(), Vec::new());
+    loop {
+        let edges = target.edges(state);
+        let stops = target.is_accepting(state) && rng.random_range(0..=2 * edges.len()) == 0;
+        let Some(&(symbol, next)) = edges.choose(rng).filter(|_| !stops) else { return word };
+        word.push(symbol);
+        state = next;
+    }
+}
+
+fn edit(word: &mut Vec<Symbol>, symbols: usize, rng: &mut impl Rng) {
+    // The number of uniform draws whose product stays above e^-mean is Poisson.
+    let mut product: f64 = rng.random();
+    while product > (-MEAN_EDITS).exp() {
+        let symbol = Symbol::from_index(rng.random_range(0..symbols));
+        match rng.random_range(0..if word.is_empty() { 1 } else { 3 }) {
+            0 => word.insert(rng.random_range(0..=word.len()), symbol),
+            kind => {
+                let at = rng.random_range(0..word.len());
+                word.splice(at..=at, (kind == 1).then_some(symbol));
+            }
+        }
+        product *= rng.random::<f64>();
+    }
+}
