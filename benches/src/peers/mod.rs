@@ -2,4 +2,5 @@
 
 pub mod classifying;
 pub mod merging;
+pub mod sparse;
 pub mod subsumption;

@@ -230,3 +230,25 @@ impl Learner<Sample> for Exact {
         Ok(Learned { model, report, stop: Stop::of(outcome) })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use gi_core::strategies::{sample, seeded};
+    use proptest::prelude::*;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(seeded(100))]
+
+        // The search usually finds the smallest automaton first, which leaves a prover only refuting.
+        #[test]
+        fn each_prover_finds_the_same_size_by_itself(sample in prop_oneof![sample(2, 24, 6), sample(3, 24, 4), sample(6, 30, 3)]) {
+            let (problem, meter) = (Problem::new(&sample).unwrap(), Budget::unlimited().start());
+            let [by_sat, by_branching] = [Prover::Sat, Prover::Branching]
+                .map(|prover| (1..).find_map(|states| Exact::new().prover(prover).decide(&problem, states, &meter).unwrap()).unwrap());
+            prop_assert_eq!(by_sat.state_count(), by_branching.state_count());
+            prop_assert!(by_sat.is_consistent_with(&sample) && by_branching.is_consistent_with(&sample));
+        }
+    }
+}

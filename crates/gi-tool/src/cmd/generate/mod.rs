@@ -2,6 +2,7 @@
 
 mod abbadingo;
 mod characteristic;
+mod stamina;
 
 use std::fs;
 use std::path::PathBuf;
@@ -21,6 +22,8 @@ pub enum Command {
     Abbadingo(abbadingo::Args),
     /// A sample from which RPNI is sure to learn the language of a model
     Characteristic(characteristic::Args),
+    /// A software-like DFA with random walks, as in the StaMinA competition
+    Stamina(stamina::Args),
 }
 
 impl Command {
@@ -28,6 +31,7 @@ impl Command {
         match self {
             Self::Abbadingo(args) => args.run(run),
             Self::Characteristic(args) => args.run(run),
+            Self::Stamina(args) => args.run(run),
         }
     }
 }
