@@ -23,6 +23,8 @@
 //!
 //! | Feature | Default | Gives |
 //! |---|---|---|
+//! | `exact` | yes | `Exact`, with its SAT solver |
+//! | `simd` | yes | Vector instructions, chosen at run time |
 //! | `formats` | yes | Saved models, drawings and reading files, from [`gi_core`] |
 //! | `parallel` | yes | Work on the threads of the current rayon pool; it never changes a result |
 
@@ -42,14 +44,16 @@ mod random;
 mod rpni;
 mod rpni2;
 mod rpni_suppression;
-mod trakhtenbrot;
-mod vocabulary;
 mod search;
 mod threads;
+mod trakhtenbrot;
+mod vocabulary;
 
 pub use ecgi::{Correction, Ecgi, EcgiModel, Edit};
 pub use edsm::Edsm;
 pub use error::InferenceError;
+#[cfg(feature = "exact")]
+pub use exact::{Exact, ExactReport, Prover};
 pub use k_reversible::KReversible;
 pub use k_testable::{Factors, KTestable, Segment};
 pub use mggi::{Mggi, Morphism, Renaming};
@@ -61,10 +65,8 @@ pub use rpni_suppression::{RpniSuppression, SuppressionReport};
 #[cfg(feature = "formats")]
 pub use rpni2::ResumeError;
 pub use rpni2::Rpni2;
-pub use trakhtenbrot::{Trakhtenbrot, TrakhtenbrotReport};
-#[cfg(feature = "exact")]
-pub use exact::{Exact, ExactReport, Prover};
 pub use search::{Noise, Search, SearchReport};
+pub use trakhtenbrot::{Trakhtenbrot, TrakhtenbrotReport};
 
 #[doc(no_inline)]
 pub use gi_core::{

@@ -6,8 +6,8 @@ mod tomita;
 
 pub use abbadingo::Abbadingo;
 use gi_core::{Dfa, Sample, SampleError, Stop};
-pub use tomita::tomita;
 pub use stamina::Stamina;
+pub use tomita::tomita;
 
 /// A target language with samples of it.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -205,7 +205,7 @@ impl<S: Space> Worker<S> {
                 // Moving depends on how the layer was shared, so it is not counted.
                 let before = self.space.work();
                 self.expand(layer, position, score, &mut found);
-                found.steps += self.space.work() - before + 100;
+                found.steps += self.space.work() - before;
             }
             if found.children.len() > 4 * layer.beam.width {
                 keep_best(&mut found.children, layer.beam.width);
@@ -240,6 +240,7 @@ impl<S: Space> Worker<S> {
     fn expand(&mut self, layer: &Layer<'_>, position: usize, score: f64, found: &mut Yield) {
         self.blues.clear();
         self.space.blues(&mut self.blues);
+        found.steps += 100 + 4 * self.blues.len() as u64;
         let heaviest_first = |&(weight, slot): &(u32, Slot)| (Reverse(weight), slot);
         if self.blues.len() > layer.beam.lookahead {
             self.blues.select_nth_unstable_by_key(layer.beam.lookahead, heaviest_first);

@@ -42,7 +42,8 @@ impl Noise {
 /// Searches for the DFA with the shortest description. It needs no tuning, is not told the size of
 /// the target, and solves samples several times sparser than [`Edsm`](crate::Edsm) does.
 ///
-/// It starts from EDSM's answer, and returns it at once if every merge had clear evidence.
+/// It starts from EDSM's answer, and returns it at once if every merge had clear evidence, or if
+/// there are more than 4,096 symbols or the strings average more than 2,048.
 /// Otherwise it runs beam searches of growing width over merges, ranking each partial automaton by
 /// its posterior probability together with that of its possible next merges. The best are repaired
 /// by local search on their transitions, which undoes wrong early merges. The evidence comes from

@@ -94,7 +94,11 @@ impl<'a> Polisher<'a> {
     /// Improves `table` until no single change does.
     pub fn polish(&mut self, table: Table) -> Result<Fit, Stop> {
         let mut fit = self.fit(table, self.training.class_bits());
+        let max_steps = self.meter.remaining().step_limit().unwrap_or(u64::MAX);
         for _ in 0..MAX_ROUNDS {
+            if self.steps > max_steps {
+                break;
+            }
             fit.table.retain(&fit.used);
             fit = self.fit(fit.table, fit.worth);
             let Some(outcomes) = self.outcomes(&fit)? else { break };

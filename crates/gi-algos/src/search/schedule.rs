@@ -19,6 +19,10 @@ use crate::{Rpni, threads};
 const MAX_CANDIDATES: usize = 1 << 23;
 /// Samples of fewer words than this are too small to judge, and cheap enough to try everything on.
 const SMALL_SAMPLE: usize = 256;
+/// A beam looks at every blue state for each decision, which is quadratic in the alphabet.
+const MAX_SYMBOLS: usize = 1 << 12;
+/// Among longer strings, labels all but never meet, and every fold is slow.
+const MAX_NODES_PER_WORD: usize = 1 << 11;
 /// Tables with more entries than this are not searched.
 const MAX_TABLE_SIZE: usize = 1 << 18;
 /// How many bits a candidate may trail by. Walks give evidence in much larger lumps than labels.
@@ -70,7 +74,9 @@ pub fn run(training: &Training<'_>, meter: &Meter) -> (Best, Stop) {
     let best = Best { greedy_states: dfa.state_count(), dfa, bits };
     let is_clear = bits < training.label_bits() / 4.0 && doubtful_merges <= training.words.len() / 2000;
     let is_smallest = best.dfa.state_count() == 1 && best.dfa.transition_count() <= 1;
-    if !stop.is_finished() || is_smallest || (is_clear && training.allowance == 0) {
+    let is_beyond_search = training.symbol_count() > MAX_SYMBOLS
+        || training.tree.node_count() > MAX_NODES_PER_WORD * training.words.len();
+    if !stop.is_finished() || is_smallest || is_beyond_search || (is_clear && training.allowance == 0) {
         return (best, stop);
     }
     let mut schedule = Schedule {

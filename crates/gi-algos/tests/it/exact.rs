@@ -55,7 +55,7 @@ proptest! {
 
 #[test]
 fn a_run_that_is_cut_short_gives_true_bounds() {
-    let sample = Abbadingo::new(64, 70).generate().unwrap().train;
+    let sample = Abbadingo::new(64, 26).generate().unwrap().train;
     let smallest = Exact::new().learn(&sample).unwrap().model.state_count();
     let cut = Exact::new().budget(Budget::steps(20_000)).learn(&sample).unwrap();
     assert_eq!((cut.stop, cut.report.proved_minimal), (Stop::StepLimit, false));

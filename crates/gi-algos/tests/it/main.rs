@@ -3,10 +3,10 @@
 mod abbadingo;
 mod edsm;
 mod evaluate;
+mod exact;
 mod identify;
 mod incremental;
 mod positive;
-mod exact;
 mod promises;
 mod quotient_search;
 mod rpni;

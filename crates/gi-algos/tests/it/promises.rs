@@ -6,8 +6,9 @@ use std::time::Duration;
 use gi_algos::gi_lattice::{Kernel, Lattice};
 use gi_algos::identify::GoldEnumeration;
 use gi_algos::{
-    Brig, Budget, CancelToken, Dfa, Ecgi, Edsm, Gig, KReversible, KTestable, Learner, Mggi, Model, Nfa, Rig,
-    Rpni, Rpni2, RpniSuppression, Sample, SampleBuilder, SemiIncremental, Stop, Trakhtenbrot,
+    Brig, Budget, CancelToken, Dfa, Ecgi, Edsm, Exact, Gig, KReversible, KTestable, Learner, Mggi, Model,
+    Nfa, Rig, Rpni, Rpni2, RpniSuppression, Sample, SampleBuilder, Search, SemiIncremental, Stop,
+    Trakhtenbrot,
 };
 use gi_core::format::SampleReader;
 use gi_core::strategies::{dfa, sample, seeded};
@@ -64,6 +65,8 @@ const CASES: &[Case] = cases! {
     Rpni::new() => [AcceptsPositives, RejectsNegatives, AnyTime, IgnoresOrder, Deterministic, InLatticeOfMca, Identifies, Scales],
     Rpni2::new() => [AcceptsPositives, RejectsNegatives, AnyTime, IgnoresOrder, Deterministic, InLatticeOfMca, Identifies, Scales],
     Edsm::new() => [AcceptsPositives, RejectsNegatives, AnyTime, IgnoresOrder, Deterministic, Scales],
+    Search::new() => [AcceptsPositives, RejectsNegatives, AnyTime, Deterministic, Scales],
+    Exact::new() => [AcceptsPositives, RejectsNegatives, AnyTime, Deterministic],
     Trakhtenbrot::new() => [AcceptsPositives, RejectsNegatives, AnyTime, IgnoresOrder, Deterministic, Scales],
     RpniSuppression::new() => [RejectsNegatives, AnyTime, IgnoresOrder, Deterministic, Scales],
     GoldEnumeration::new() => [AcceptsPositives, RejectsNegatives, AnyTime, IgnoresOrder, Deterministic],

@@ -4,5 +4,6 @@ mod automata;
 mod ilp_subsume;
 mod manual;
 mod report;
+mod searching;
 mod shell;
 mod workspace;

@@ -8,9 +8,14 @@ use gi_algos::{Budget, Dfa, Edsm, Learned, Learner, MergeReport, Model, Rpni, Sa
 use serde_json::{Value, json};
 
 use super::classic::{self, ClassicArgs};
+use super::searching::SearchingArgs;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
 pub enum Algorithm {
+    /// Search for the simplest DFA, starting from EDSM's; the default when there are negatives
+    Search,
+    /// The smallest DFA, with proof; for small targets
+    Exact,
     /// Merge the states with most evidence first
     Edsm,
     /// Merge states in standard order; identifies in the limit
@@ -54,6 +59,8 @@ pub struct LearnerArgs {
     #[arg(short, value_name = "N")]
     k: Option<usize>,
     #[command(flatten)]
+    searching: SearchingArgs,
+    #[command(flatten)]
     classic: ClassicArgs,
 }
 
@@ -64,7 +71,7 @@ impl LearnerArgs {
     /// The learner that was named, or else the best one for `sample`.
     pub fn algorithm_for(&self, sample: &Sample) -> Algorithm {
         self.algorithm.unwrap_or(if sample.negatives().next().is_some() && !self.classic.stochastic {
-            Algorithm::Edsm
+            Algorithm::Search
         } else {
             Algorithm::KTestable
         })
@@ -72,7 +79,10 @@ impl LearnerArgs {
 
     pub fn learn(&self, algorithm: Algorithm, sample: &Sample, seed: u64, budget: Budget) -> Result<Outcome> {
         self.classic.check(algorithm)?;
+        self.searching.check(algorithm)?;
         Ok(match algorithm {
+            Algorithm::Search => self.searching.search(sample, budget)?,
+            Algorithm::Exact => self.searching.exact(sample, budget)?,
             Algorithm::Edsm => outcome(Edsm::new().budget(budget).learn(sample)?, merge_fields),
             Algorithm::Rpni => outcome(Rpni::new().budget(budget).learn(sample)?, merge_fields),
             Algorithm::RpniSuppression => classic::rpni_suppression(sample, budget)?,

@@ -3,6 +3,7 @@
 mod algorithm;
 mod classic;
 mod resume;
+mod searching;
 
 use anyhow::{Context, Result, bail};
 use serde_json::{Value, json};
