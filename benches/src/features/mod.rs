@@ -9,8 +9,7 @@ use anyhow::Result;
 
 use crate::bench::{Bench, duration, header, ratio, row, time};
 
-const GROUPS: &[fn(&Table<'_>) -> Result<()>] = &[merging::rows, report::rows];
-const GROUPS: &[fn(&Table<'_>) -> Result<()>] = &[merging::rows, searching::rows];
+const GROUPS: &[fn(&Table<'_>) -> Result<()>] = &[merging::rows, report::rows, searching::rows];
 
 /// The two sizes of every input, as multiples of its own unit.
 const SCALES: [usize; 2] = [1, 10];

@@ -25,11 +25,10 @@ pub enum Prover {
     #[default]
     Both,
     /// A SAT solver colours the prefix tree, with states forced into breadth-first order so that
-    /// each automaton has one encoding. It learns from its dead ends, which pays when few labels
-    /// meet.
+    /// each automaton has one encoding. Past four million clauses, branching stands in for it.
     Sat,
-    /// Every merge and promotion is tried in turn, the most constrained blue state first. It is far
-    /// quicker when the sample is large for its automaton.
+    /// Every merge and promotion is tried in turn, the most constrained blue state first. On
+    /// random targets it is the quicker by far, so it has four fifths of the steps.
     Branching,
 }
 
@@ -194,7 +193,7 @@ impl Exact {
                     Some(formula) => formula,
                     none => none.insert(Formula::new(problem, states, meter)?),
                 };
-                verdict = formula.advance(TURN / 2)?;
+                verdict = formula.advance(TURN / 4)?;
             }
             match verdict {
                 Verdict::Found(dfa) => return Ok(Some(dfa)),
