@@ -11,10 +11,11 @@ use gi_core::{Meter, Stop, Symbol};
 
 use super::examples::{ExampleId, Examples, Prefix};
 use super::probe::Probe;
+use super::signature::Signatures;
 use super::tree::{Checkpoint, Edge, NEGATIVE, NOWHERE, NodeId, POSITIVE, ROOT, Tree};
 
 /// How many red states are sifted together.
-const BATCH: usize = 128;
+const BATCH: usize = 32;
 const WORK_BETWEEN_CHECKS: usize = 1 << 12;
 
 /// A merge or promotion, with the state of the run just before it.
@@ -57,6 +58,7 @@ impl Eq for Blue<'_> {}
 pub struct History {
     pub tree: Tree,
     reds: Vec<NodeId>,
+    signatures: Signatures,
     decisions: Vec<Decision>,
     /// For each transition to a red state, the position of its decision.
     decided_at: Vec<[u32; 2]>,
@@ -73,6 +75,7 @@ impl Default for History {
         Self {
             tree: Tree::default(),
             reds: vec![ROOT],
+            signatures: Signatures::default(),
             decisions: Vec::new(),
             decided_at: Vec::new(),
             inserted: 0,
@@ -141,6 +144,7 @@ impl History {
             self.decisions.truncate(position);
             self.reds.truncate(decision.red_count);
             self.tree.rollback(decision.checkpoint);
+            self.signatures.forget();
             (decision.inserted..self.inserted).for_each(|example| self.tree.insert(examples, example));
         }
     }
@@ -197,9 +201,10 @@ impl History {
         checkpoint: Checkpoint,
         run: &mut Run<'_>,
     ) -> Result<bool, Stop> {
-        let Scratch { probe, candidates, walkers } = &mut run.scratch;
+        let Scratch { probe, possible, candidates, walkers } = &mut run.scratch;
         probe.aim(self.tree.target(edge));
-        for batch in self.reds.chunks(BATCH) {
+        self.signatures.candidates(&self.tree, &self.reds, self.tree.target(edge), possible);
+        for batch in possible.chunks(BATCH) {
             candidates.clear();
             candidates.extend_from_slice(batch);
             probe.sift(&self.tree, candidates, walkers);
@@ -259,6 +264,7 @@ struct Run<'a> {
 #[derive(Default)]
 struct Scratch {
     probe: Probe,
+    possible: Vec<NodeId>,
     candidates: Vec<NodeId>,
     walkers: Vec<NodeId>,
 }

@@ -5,6 +5,7 @@ mod history;
 mod probe;
 #[cfg(feature = "formats")]
 mod saved;
+mod signature;
 mod tree;
 
 use std::fmt::{self, Display};
