@@ -6,5 +6,9 @@
 struct Readme;
 
 #[cfg(doctest)]
+#[doc = include_str!("../../docs/report.md")]
+struct Report;
+
+#[cfg(doctest)]
 #[doc = include_str!("../../docs/subsumption.md")]
 struct Subsumption;

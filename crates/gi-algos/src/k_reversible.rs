@@ -1,7 +1,12 @@
 //! Inference of k-reversible languages.
 
-use gi_core::{Budget, Dfa, Learned, Learner, Meter, Partition, Sample, Stop, Symbol, Transition};
+use std::hash::BuildHasher;
+
+use gi_core::{
+    Budget, Dfa, Learned, Learner, Meter, Partition, Sample, StateId, Stop, Symbol, Transition, UnionFind,
+};
 use gi_lattice::Fold;
+use hashbrown::{DefaultHashBuilder, HashMap, HashTable};
 
 use crate::{Factors, InferenceError};
 
@@ -16,8 +21,8 @@ const STATES_BETWEEN_CHECKS: usize = 1 << 14;
 /// has the sample, so those languages are identified in the limit. The order of the rows does not
 /// matter, and a larger k gives a smaller language.
 ///
-/// **Costs.** O(n log n) time and linear memory for n symbols, whatever k and the alphabet. A step
-/// of the budget is one state of the prefix tree.
+/// **Costs.** For n symbols, on any alphabet: linear memory, O(n log n) time to merge, and at worst k
+/// more passes to minimise. A step of the budget is one state of the prefix tree.
 ///
 /// **Source.** Angluin (1982), as in section 2.1.2 of Dupont and Miclet (1998), where it is cubic.
 ///
@@ -63,7 +68,7 @@ impl KReversible {
         self
     }
 
-    /// Sets the budget. When it runs out, the result is the prefix tree.
+    /// Sets the budget. When it runs out, the result is the prefix tree, or is not yet minimised.
     #[must_use]
     pub fn budget(mut self, budget: Budget) -> Self {
         self.budget = budget;
@@ -72,31 +77,62 @@ impl KReversible {
 }
 
 /// Every merge joins states with the same last k symbols, so each block keeps one such *context*.
-/// With transitions labelled by context and symbol, the three conditions of the report then say
-/// just this: the graph is deterministic both ways, and each context has one accepting block.
-fn merge(tree: &Dfa, contexts: &Dfa, meter: &Meter) -> Result<Partition, Stop> {
+/// The three conditions of the report then say just this: a block has one successor for each
+/// symbol, one predecessor for each context, and each context has one accepting block.
+fn merge(tree: &Dfa, contexts: Factors, meter: &Meter) -> Result<Partition, Stop> {
     let mut fold = Fold::new(tree.state_count());
-    let mut context_of = vec![contexts.initial_state(); tree.state_count()];
-    let mut accepting = vec![None; contexts.state_count()];
+    let mut context_of = vec![StateId::new(0); tree.state_count()];
+    let mut accepting = HashMap::new();
     for from in tree.states() {
         if from.index() % STATES_BETWEEN_CHECKS == 0 {
             meter.spend(STATES_BETWEEN_CHECKS.min(tree.state_count() - from.index()) as u64)?;
         }
         let context = context_of[from.index()];
         if tree.is_accepting(from) {
-            fold.merge(*accepting[context.index()].get_or_insert(from), from);
+            fold.merge(*accepting.entry(context).or_insert(from), from);
         }
         for &(symbol, to) in tree.edges(from) {
-            if let Some((label, next)) =
-                contexts.transition_index(context, symbol).zip(contexts.target(context, symbol))
-            {
-                context_of[to.index()] = next;
-                fold.add(Transition::new(from, Symbol::from_index(2 * label), to));
-                fold.add(Transition::new(to, Symbol::from_index(2 * label + 1), from));
-            }
+            context_of[to.index()] = contexts.next_window(context, symbol).unwrap_or_default();
+            // Only the empty context does not tell which symbol led to it.
+            let way_back = if contexts.k() == 1 { symbol.index() } else { context.index() };
+            fold.add(Transition::new(from, symbol, to));
+            fold.add(Transition::new(to, Symbol::from_index(tree.alphabet().len() + way_back), from));
         }
     }
+    drop((contexts, context_of));
     fold.finish_within(meter)
+}
+
+/// In a k-reversible automaton, a word of k symbols leads two equivalent states to one. So it is
+/// minimised by joining states with the same transitions, which is much faster than the general way.
+fn equivalent_states(dfa: &Dfa, meter: &Meter) -> Result<Partition, Stop> {
+    let (mut classes, hasher) = (UnionFind::new(dfa.state_count()), DefaultHashBuilder::default());
+    let mut seen: HashTable<(u32, StateId)> = HashTable::with_capacity(dfa.state_count());
+    let widen = |hash: u32| u64::from(hash) << 32 | u64::from(hash);
+    loop {
+        let count = classes.set_count();
+        // Most transitions go forward, so one backward sweep does nearly everything.
+        for state in dfa.states().rev() {
+            if state.index() % STATES_BETWEEN_CHECKS == 0 {
+                meter.check()?;
+            }
+            let row = |state| dfa.edges(state).iter().map(|&(symbol, to)| (symbol, classes.find(to)));
+            let hash = row(state)
+                .fold(u32::from(dfa.is_accepting(state)), |hash, edge| hasher.hash_one((hash, edge)) as u32);
+            let is_twin = |&(other_hash, other): &(u32, StateId)| {
+                other_hash == hash
+                    && dfa.is_accepting(other) == dfa.is_accepting(state)
+                    && row(other).eq(row(state))
+            };
+            let twin =
+                seen.entry(widen(hash), is_twin, |entry| widen(entry.0)).or_insert((hash, state)).get().1;
+            classes.union(twin, state);
+        }
+        if classes.set_count() == count {
+            return Ok(classes.to_partition());
+        }
+        seen.clear();
+    }
 }
 
 impl Learner<Sample> for KReversible {
@@ -107,20 +143,25 @@ impl Learner<Sample> for KReversible {
     fn learn(&self, sample: &Sample) -> Result<Learned<Dfa, Partition>, InferenceError> {
         let meter = self.budget.start();
         let sample = sample.filter(|_, row| row.label == Some(&true)).shrink_alphabet();
-        let tree = Dfa::prefix_tree(&sample);
+        let mut model = Dfa::prefix_tree(&sample);
         let mut contexts = Factors::new(self.k.saturating_add(1))?;
         let merged = match contexts.extend(&sample, &meter.remaining().with_steps(u64::MAX))? {
-            Stop::Finished => merge(&tree, &contexts.to_dfa(), &meter),
+            Stop::Finished => merge(&model, contexts, &meter),
             stop => Err(stop),
         };
-        let partition = match merged {
+        let report = match merged {
             Ok(partition) => partition,
             Err(stop) => {
-                return Ok(Learned { report: Partition::discrete(tree.state_count()), model: tree, stop });
+                return Ok(Learned { report: Partition::discrete(model.state_count()), model, stop });
             }
         };
-        let quotient = Dfa::try_from(tree.quotient(&partition)?)?;
-        let model = if self.minimize { quotient.minimize() } else { quotient.renumber() };
-        Ok(Learned { model, report: partition, stop: Stop::Finished })
+        model = model.quotient(&report)?.try_into()?;
+        let mut stop = Stop::Finished;
+        match self.minimize.then(|| equivalent_states(&model, &meter)) {
+            Some(Ok(classes)) => model = model.quotient(&classes)?.try_into()?,
+            Some(Err(reason)) => stop = reason,
+            None => {}
+        }
+        Ok(Learned { model: model.renumber(), report, stop })
     }
 }

@@ -15,9 +15,15 @@
 //! |---|---|
 //! | [`Edsm`] | Positive and negative strings: it needs far fewer than RPNI |
 //! | [`Rpni`] | Plenty of both, and a guarantee of identification in the limit |
+//! | [`Rpni2`] | The same result, kept up to date as examples arrive |
+//! | [`Trakhtenbrot`] | A sample that labels every string up to some length |
+//! | [`KTestable`], [`KReversible`], [`Mggi`], [`Ecgi`] | Positive strings alone |
+//! | [`Rig`], [`Brig`], [`Gig`], [`SemiIncremental`] | Searching the lattice of a small sample, NFAs included |
+//! | [`RpniSuppression`] | Study: a variant of RPNI that can lose positive strings |
+//! | [`identify::LStar`] | A system that answers questions, in place of a sample |
 //!
 //! [`evaluate`] scores a model and cross-validates a learner, and [`generate`] makes benchmark
-//! problems. To merge states by a rule of your own, see [`gi_lattice::merge`].
+//! problems. [`identify`] measures how a learner converges. To merge states by a rule of your own, see [`gi_lattice::merge`].
 //!
 //! # Features
 //!
@@ -25,7 +31,8 @@
 //! |---|---|---|
 //! | `exact` | yes | `Exact`, with its SAT solver |
 //! | `simd` | yes | Vector instructions, chosen at run time |
-//! | `formats` | yes | Saved models, drawings and reading files, from [`gi_core`] |
+//! | `counting` | yes | Exact Bell and Stirling numbers, from [`gi_lattice`] |
+//! | `formats` | yes | Saved models, drawings and reading files, from [`gi_core`]; saving an [`Rpni2`] |
 //! | `parallel` | yes | Work on the threads of the current rayon pool; it never changes a result |
 
 mod ecgi;

@@ -10,7 +10,7 @@ pub const ROOT: StateId = StateId::new(0);
 /// The most states times symbols in one parse.
 const MAX_CELLS: usize = 1 << 27;
 /// What visiting a state or a transition costs besides its cells, in steps.
-const STEPS_A_ROW: usize = 32;
+const STEPS_A_ROW: usize = 96;
 const STEPS_BETWEEN_CHECKS: usize = 1 << 20;
 
 #[derive(Clone, Debug, Default)]
@@ -141,7 +141,7 @@ fn exact_derivation(graph: &Graph, word: &[Symbol], meter: &Meter) -> Result<Opt
             return Ok(Some(path[1..].iter().copied().map(Move::Match).collect()));
         }
         if read < word.len() && seen.insert((read, state)) {
-            steps += STEPS_A_ROW + 4 * graph.states[state.index()].targets.len();
+            steps += STEPS_A_ROW + 8 * graph.states[state.index()].targets.len();
             let matching = graph.targets(state).rev().filter(|&to| graph.symbol(to) == word[read]);
             untried.extend(matching.map(|to| (read + 1, to)));
         }

@@ -120,6 +120,11 @@ impl Factors {
         dense.or_else(|| self.sparse.get(&(state, symbol))).copied().filter(|cell| cell.count > 0)
     }
 
+    /// The state after `symbol`. Symbols are numbered as they arrived, so as in the first sample.
+    pub(crate) fn next_window(&self, state: StateId, symbol: Symbol) -> Option<StateId> {
+        self.cell(state, symbol).map(|cell| cell.to)
+    }
+
     fn add(&mut self, word: &[Symbol], count: u64) -> Result<(), InferenceError> {
         check_capacity(self.windows.stored_symbols() + word.len(), 1)?;
         if self.dense.is_empty() {
@@ -175,7 +180,7 @@ impl Factors {
 
     /// Whether the language so far has this string.
     pub fn accepts(&self, word: impl IntoIterator<Item: Display>) -> bool {
-        let step = |state, symbol: Option<Symbol>| Some(self.cell(state, symbol?)?.to);
+        let step = |state, symbol: Option<Symbol>| self.next_window(state, symbol?);
         let end = self.vocabulary.look_up(word).into_iter().try_fold(StateId::new(0), step);
         end.is_some_and(|state| self.stops[state.index()] > 0)
     }

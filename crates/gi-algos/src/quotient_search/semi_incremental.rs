@@ -4,7 +4,11 @@ use gi_core::{Budget, Dfa, Learned, Learner, Meter, Nfa, Sample, Stop, Symbol};
 use gi_lattice::{Lattice, extend_by_branches};
 
 use super::LatticeSearch;
+use super::space::DEFAULT_STEPS;
 use crate::InferenceError;
+
+/// What setting a search up costs for each symbol of the alphabet, in steps.
+const STEPS_A_NAME: usize = 64;
 
 /// The semi-incremental procedure: take the positive strings in standard order, and for each that
 /// is not accepted yet, add it to the automaton and search the small lattice of the result. All the
@@ -22,7 +26,7 @@ use crate::InferenceError;
 /// outside Lat(MCA).
 ///
 /// **Costs.** One search for each batch that is not accepted, in a lattice as large as the automaton
-/// and that batch. Steps and limits are the search's.
+/// and that batch. Steps and limits are the search's; a budget without limits gets 1.5 billion steps.
 ///
 /// **Source.** Dupont (1994), as in section 2.3 of Dupont and Miclet (1998).
 ///
@@ -109,6 +113,8 @@ impl<S: LatticeSearch> SemiIncremental<S> {
             }
             if !batch.is_empty() && stop.is_finished() {
                 let lattice = Lattice::new(model);
+                // If this spends the budget, the search finds that out.
+                let _ = meter.spend((STEPS_A_NAME * sample.alphabet().len() + sample.symbol_count()) as u64);
                 let found = self.search.search(&lattice, sample, meter)?;
                 (model, stop) = (lattice.quotient(&found.model)?.trim(), found.stop);
                 report.searches += 1;
@@ -133,7 +139,7 @@ impl<S: LatticeSearch> Learner<Sample> for SemiIncremental<S> {
     fn learn(&self, sample: &Sample) -> Result<Learned<Nfa, SemiIncrementalReport>, InferenceError> {
         InferenceError::require(self.batch > 0, "a batch must have at least one string")?;
         InferenceError::require(self.passes > 0, "there must be at least one pass")?;
-        let meter = self.budget.start();
+        let meter = self.budget.clone().or_steps(DEFAULT_STEPS).start();
         sample.check_consistent()?;
         let sample = sample.labelled();
         let mut words: Vec<&[Symbol]> = sample.positives().collect();

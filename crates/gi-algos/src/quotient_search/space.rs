@@ -8,8 +8,8 @@ use super::MAX_SEARCHED_STATES;
 /// Some ten seconds of work.
 pub const DEFAULT_STEPS: u64 = 1_500_000_000;
 
-/// What folding and building a quotient cost for each state, in steps: the time to read a symbol.
-const STEPS_A_STATE: usize = 16;
+/// What folding and building a quotient cost for each transition, in steps: the time to read a symbol.
+const STEPS_A_TRANSITION: usize = 16;
 /// Most incompatible quotients accept one of the first few negatives, so those are tried alone.
 const FIRST_NEGATIVES: usize = 32;
 
@@ -59,13 +59,13 @@ impl<'a> Space<'a> {
 
     /// How many negatives the quotient accepts, or at least one of those if there are any.
     pub fn errors(&self, partition: &Partition) -> Result<usize, Stop> {
-        self.meter.spend((STEPS_A_STATE * self.lattice.state_count()) as u64)?;
+        self.meter.spend((STEPS_A_TRANSITION * (1 + self.lattice.base().transition_count())) as u64)?;
         let nfa = self.lattice.quotient(partition).expect(SAME_LATTICE);
         let dfa = Dfa::try_from(nfa.clone());
         for negatives in self.negatives.iter().filter(|negatives| !negatives.is_empty()) {
             let (verdicts, steps_a_symbol) = match &dfa {
                 Ok(dfa) => (dfa.classify(negatives), 1),
-                Err(_) => (nfa.classify(negatives), STEPS_A_STATE),
+                Err(_) => (nfa.classify(negatives), STEPS_A_TRANSITION),
             };
             self.meter.spend((steps_a_symbol * (negatives.symbol_count() + negatives.len())) as u64)?;
             if verdicts.contains(&true) {

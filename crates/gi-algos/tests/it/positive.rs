@@ -155,7 +155,9 @@ proptest! {
             while let Some((p, q)) = irreversible_pair(&tree.quotient(&partition).unwrap(), k) {
                 partition = partition.merge_blocks(p, q);
             }
-            prop_assert_eq!(KReversible::new().k(k).learn(&sample).unwrap().report, partition);
+            let learned = KReversible::new().k(k).learn(&sample).unwrap();
+            prop_assert_eq!(learned.model, tree.quotient(&partition).unwrap().determinize().unwrap().minimize());
+            prop_assert_eq!(learned.report, partition);
         }
     }
 

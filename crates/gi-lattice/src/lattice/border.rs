@@ -25,6 +25,8 @@ pub struct Border {
     /// Its elements, deepest first, then in the order of `Ord`. Each one is in the border even if
     /// the search was cut short.
     pub partitions: Vec<Partition>,
+    /// The steps that the search took.
+    pub steps: u64,
     /// Why the search ended. The set is whole only if it finished.
     pub stop: Stop,
 }
@@ -77,7 +79,7 @@ impl Lattice {
         budget: &Budget,
         search: impl FnOnce(
             &Meter,
-            &mut dyn FnMut(Partition) -> Result<(), LimitError>,
+            &mut dyn FnMut(Partition) -> Result<(), LatticeError>,
         ) -> Result<(), LatticeError>,
     ) -> Result<Border, LatticeError> {
         let states = self.state_count();
@@ -88,7 +90,8 @@ impl Lattice {
         let mut found = |partition| {
             partitions.push(partition);
             meter.report("border elements", partitions.len() as u64, None);
-            LimitError::check("the border", partitions.len(), MAX_BORDER_SIZE / states.max(1), "partitions")
+            LimitError::check("the border", partitions.len(), MAX_BORDER_SIZE / states.max(1), "partitions")?;
+            Ok(meter.spend((STEPS_A_STATE * states) as u64)?)
         };
         let outcome =
             if self.is_compatible(&self.bottom(), sample)? { search(&meter, &mut found) } else { Ok(()) };
@@ -97,7 +100,7 @@ impl Lattice {
             other => other.map(|()| Stop::Finished)?,
         };
         partitions.sort_by(|a, b| (a.block_count(), a).cmp(&(b.block_count(), b)));
-        Ok(Border { partitions, stop })
+        Ok(Border { partitions, steps: meter.spent(), stop })
     }
 
     /// Whether `partition` is in the [`border`](Self::border). It tests one quotient for each pair

@@ -8,7 +8,7 @@
 mod reader;
 mod tail;
 
-use gi_core::{LimitError, Meter, Nfa, Partition, Sample, Stop};
+use gi_core::{Meter, Nfa, Partition, Sample, Stop};
 
 use self::reader::Reader;
 use self::tail::Tails;
@@ -91,7 +91,7 @@ pub fn search(
     base: &Nfa,
     sample: &Sample,
     meter: &Meter,
-    found: &mut dyn FnMut(Partition) -> Result<(), LimitError>,
+    found: &mut dyn FnMut(Partition) -> Result<(), LatticeError>,
 ) -> Result<(), LatticeError> {
     let count = base.state_count();
     let start = Placement {
@@ -116,14 +116,14 @@ fn descend(
     state: usize,
     reader: &mut Reader<'_>,
     tails: &mut Tails,
-    found: &mut dyn FnMut(Partition) -> Result<(), LimitError>,
+    found: &mut dyn FnMut(Partition) -> Result<(), LatticeError>,
 ) -> Result<(), LatticeError> {
     let Some((current, deeper)) = levels.split_first_mut() else { return Ok(()) };
     if !current.may_be_maximal(reader)? {
         return Ok(());
     }
     if deeper.is_empty() {
-        return Ok(found(Partition::from_keys(&current.block))?);
+        return found(Partition::from_keys(&current.block));
     }
     current.narrow(state, reader)?;
     if Tails::suits(current, state, reader) {

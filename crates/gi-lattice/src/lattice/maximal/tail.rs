@@ -3,7 +3,7 @@
 
 use std::ops::{BitAnd, BitOr, Not};
 
-use gi_core::{LimitError, Partition, Stop};
+use gi_core::{Partition, Stop};
 
 use super::reader::Reader;
 use super::{Placement, States, members};
@@ -187,7 +187,7 @@ impl Tails {
         &mut self,
         placement: &Placement,
         reader: &mut Reader<'_>,
-        found: &mut dyn FnMut(Partition) -> Result<(), LimitError>,
+        found: &mut dyn FnMut(Partition) -> Result<(), LatticeError>,
     ) -> Result<(), LatticeError> {
         let leaders = Vec::from_iter(members(placement.leaders));
         let number =
