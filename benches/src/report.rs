@@ -41,7 +41,7 @@ pub fn k_testable(bench: &Bench) -> Result<()> {
 /// could change its result: each positive one, and each negative one that it accepts.
 pub fn streaming(bench: &Bench) -> Result<()> {
     header(&["Target's states", "Result's states", "Reruns of RPNI", "Their time", "RPNI2", "Ratio"]);
-    for states in [16, 32, 64].into_iter().filter(|states| bench.wants(&states.to_string())) {
+    for states in [32, 64].into_iter().filter(|states| bench.wants(&states.to_string())) {
         let stream = Abbadingo::new(states, STREAM).test_size(0).seed(bench.seed).generate()?.train;
         let examples = Vec::from_iter(
             stream.rows().map(|row| (stream.alphabet().decode(row.word), row.label == Some(&true))),
