@@ -12,3 +12,15 @@ struct Report;
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/subsumption.md")]
 struct Subsumption;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/protocols.md")]
+struct Protocols;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/logs.md")]
+struct Logs;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/expressions.md")]
+struct Expressions;

@@ -4,6 +4,7 @@ mod bench;
 mod features;
 mod peers;
 mod report;
+mod traces;
 
 use std::path::PathBuf;
 
@@ -23,6 +24,10 @@ const SUITES: &[(&str, Suite)] = &[
     ("stamina", peers::sparse::stamina),
     ("noise", peers::sparse::noise),
     ("exact", peers::sparse::exact),
+    ("traces", peers::traces::run),
+    ("protocols", traces::protocols),
+    ("hdfs", traces::hdfs),
+    ("large-log", traces::large_log),
     ("features", features::run),
     ("k-testable", report::k_testable),
     ("streaming", report::streaming),

@@ -4,12 +4,13 @@ mod inputs;
 mod merging;
 pub mod report;
 mod searching;
+mod traces;
 
 use anyhow::Result;
 
 use crate::bench::{Bench, duration, header, ratio, row, time};
 
-const GROUPS: &[fn(&Table<'_>) -> Result<()>] = &[merging::rows, report::rows, searching::rows];
+const GROUPS: &[fn(&Table<'_>) -> Result<()>] = &[merging::rows, report::rows, searching::rows, traces::rows];
 
 /// The two sizes of every input, as multiples of its own unit.
 const SCALES: [usize; 2] = [1, 10];

@@ -4,3 +4,4 @@ pub mod classifying;
 pub mod merging;
 pub mod sparse;
 pub mod subsumption;
+pub mod traces;

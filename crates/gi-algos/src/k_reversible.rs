@@ -142,7 +142,7 @@ impl Learner<Sample> for KReversible {
 
     fn learn(&self, sample: &Sample) -> Result<Learned<Dfa, Partition>, InferenceError> {
         let meter = self.budget.start();
-        let sample = sample.filter(|_, row| row.label == Some(&true)).shrink_alphabet();
+        let sample = sample.only_positives();
         let mut model = Dfa::prefix_tree(&sample);
         let mut contexts = Factors::new(self.k.saturating_add(1))?;
         let merged = match contexts.extend(&sample, &meter.remaining().with_steps(u64::MAX))? {

@@ -21,6 +21,10 @@
 //! | [`Rig`], [`Brig`], [`Gig`], [`SemiIncremental`] | Searching the lattice of a small sample, NFAs included |
 //! | [`RpniSuppression`] | Study: a variant of RPNI that can lose positive strings |
 //! | [`identify::LStar`] | A system that answers questions, in place of a sample |
+//! | [`Alergia`] | Logs: a probabilistic automaton that scores anomalies and predicts the next event |
+//! | [`KTails`] | Logs: an automaton to read, from positive traces alone |
+//! | [`Mealy`], [`Moore`] | Input/output [`Traces`], or strings in several classes |
+//! | [`PrefixClosed`] | Makes a DFA learner learn a language of legal runs |
 //!
 //! [`evaluate`] scores a model and cross-validates a learner, and [`generate`] makes benchmark
 //! problems. [`identify`] measures how a learner converges. To merge states by a rule of your own, see [`gi_lattice::merge`].
@@ -35,6 +39,7 @@
 //! | `formats` | yes | Saved models, drawings and reading files, from [`gi_core`]; saving an [`Rpni2`] |
 //! | `parallel` | yes | Work on the threads of the current rayon pool; it never changes a result |
 
+mod alergia;
 mod ecgi;
 mod edsm;
 mod error;
@@ -44,8 +49,10 @@ mod exact;
 pub mod generate;
 pub mod identify;
 mod k_reversible;
+mod k_tails;
 mod k_testable;
 mod mggi;
+mod prefix_closed;
 mod quotient_search;
 mod random;
 mod rpni;
@@ -54,16 +61,20 @@ mod rpni_suppression;
 mod search;
 mod threads;
 mod trakhtenbrot;
+mod transducer;
 mod vocabulary;
 
+pub use alergia::{Alergia, AlergiaError};
 pub use ecgi::{Correction, Ecgi, EcgiModel, Edit};
 pub use edsm::Edsm;
 pub use error::InferenceError;
 #[cfg(feature = "exact")]
 pub use exact::{Exact, ExactReport, Prover};
 pub use k_reversible::KReversible;
+pub use k_tails::KTails;
 pub use k_testable::{Factors, KTestable, Segment};
 pub use mggi::{Mggi, Morphism, Renaming};
+pub use prefix_closed::{PrefixClosed, PrefixClosedError};
 pub use quotient_search::{
     Brig, Gig, LatticeReport, LatticeSearch, MAX_SEARCHED_STATES, Rig, SemiIncremental, SemiIncrementalReport,
 };
@@ -74,11 +85,12 @@ pub use rpni2::ResumeError;
 pub use rpni2::Rpni2;
 pub use search::{Noise, Search, SearchReport};
 pub use trakhtenbrot::{Trakhtenbrot, TrakhtenbrotReport};
+pub use transducer::{Mealy, Moore, OutputConflict};
 
 #[doc(no_inline)]
 pub use gi_core::{
-    Alphabet, Budget, CancelToken, Contradiction, Dfa, Learned, Learner, Model, Nfa, Sample, SampleBuilder,
-    StateId, Stop, Symbol,
+    Alphabet, Budget, CancelToken, Contradiction, Dfa, Learned, Learner, MealyMachine, Model, MooreMachine,
+    Nfa, Pfa, Sample, SampleBuilder, Smoothing, StateId, Stop, Symbol, Traces,
 };
 #[doc(no_inline)]
 pub use gi_lattice::merge::{Event, MergeReport};

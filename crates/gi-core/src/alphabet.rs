@@ -66,8 +66,16 @@ impl Alphabet {
 
     /// The symbols with these names, or `None` if one is unknown.
     pub fn encode(&self, word: impl IntoIterator<Item: Display>) -> Option<Vec<Symbol>> {
+        self.look_up(word).collect()
+    }
+
+    /// The symbol with each name, if there is one.
+    pub(crate) fn look_up(
+        &self,
+        word: impl IntoIterator<Item: Display>,
+    ) -> impl Iterator<Item = Option<Symbol>> {
         let mut buffer = String::new();
-        word.into_iter().map(|name| self.symbol(render(&mut buffer, name))).collect()
+        word.into_iter().map(move |name| self.symbol(render(&mut buffer, name)))
     }
 
     /// The names of these symbols. One from another alphabet reads as `U+FFFD`.
@@ -186,6 +194,14 @@ impl Interner {
             self.by_byte[usize::from(byte & 127)] = Some(symbol);
         }
         symbol
+    }
+
+    /// The names, by provisional symbol.
+    #[cfg(feature = "csv")]
+    pub fn into_names(self) -> Vec<String> {
+        let mut names = vec![String::new(); self.numbers.len()];
+        self.numbers.into_iter().for_each(|(name, symbol)| names[symbol.index()] = name);
+        names
     }
 
     /// The alphabet, and the final symbol for each provisional one.

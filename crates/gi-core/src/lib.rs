@@ -5,7 +5,9 @@
 //! - A [`Dfa`] or an [`Nfa`] accepts a language. Both are immutable: an operation returns a new
 //!   automaton. Symbols of different automata and samples match by name.
 //! - A [`Pfa`] gives strings probabilities, predicts the next symbol and scores anomalies.
-//! - A [`Model`] is an automaton of any kind, as saved in JSON or DOT, or drawn as SVG.
+//! - A [`MealyMachine`] or a [`MooreMachine`] has outputs, and [`Traces`] are runs of one.
+//! - A [`Model`] is an automaton of any kind, as saved in JSON, DOT or AT&T text, or drawn as SVG.
+//!   An acceptor also converts to and from a [`Grammar`] and a regular expression.
 //! - A [`Learner`] turns data into a model, within a [`Budget`]. The learners themselves are in
 //!   the crates `gi-algos` and `gi-ilp`.
 //!
@@ -28,6 +30,8 @@
 //! | Feature | Default | Gives |
 //! |---|---|---|
 //! | `automata` | yes | Everything but [`Budget`] and [`Learner`] |
+//! | `csv` | yes | Event logs |
+//! | `regex` | yes | Regular expressions, both ways |
 //! | `json` | yes | Saved models |
 //! | `svg` | yes | Drawings |
 //! | `text` | yes | Reading UTF-8 and UTF-16 files |
@@ -54,6 +58,8 @@ mod id;
 #[cfg(feature = "automata")]
 mod limit;
 #[cfg(feature = "automata")]
+mod machine;
+#[cfg(feature = "automata")]
 mod model;
 #[cfg(feature = "automata")]
 mod partition;
@@ -64,6 +70,8 @@ mod sample;
 #[cfg(feature = "proptest")]
 pub mod strategies;
 #[cfg(feature = "automata")]
+mod traces;
+#[cfg(feature = "automata")]
 mod union_find;
 
 #[cfg(feature = "automata")]
@@ -73,9 +81,11 @@ pub use {
     grammar::{Grammar, Production},
     id::{StateId, Symbol},
     limit::{LimitError, MAX_STATES, MAX_TRANSITIONS},
+    machine::{MealyMachine, MooreMachine},
     model::Model,
     partition::{Partition, PartitionError},
-    pfa::{Explanation, MAX_SURPRISAL, NextSymbol, Pfa, PfaError, SURPRISING, Smoothing},
-    sample::{Contradiction, Place, PrefixTree, Row, Sample, SampleBuilder, SampleError},
+    pfa::{Explanation, MAX_SURPRISAL, NextSymbol, Pfa, PfaDifference, PfaError, SURPRISING, Smoothing},
+    sample::{Contradiction, Place, PrefixTree, Row, Sample, SampleBuilder, SampleError, Windows},
+    traces::{Trace, Traces},
     union_find::{UnionFind, UnionFindCheckpoint},
 };

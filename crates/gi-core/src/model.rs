@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::fmt;
 
-use crate::{Alphabet, Dfa, LimitError, Nfa, Pfa, Sample};
+use crate::{Alphabet, Dfa, LimitError, MealyMachine, MooreMachine, Nfa, Pfa, Sample};
 
 /// An automaton of any kind, as a file holds it. The [`format`](crate::format) module reads and
 /// writes it.
@@ -16,16 +16,27 @@ pub enum Model {
     Nfa(Nfa),
     /// A probabilistic automaton. As an acceptor, it takes what is possible without smoothing.
     Pfa(Pfa),
+    /// A machine with outputs on its transitions. As an acceptor, it takes the inputs that it can read.
+    Mealy(MealyMachine),
+    /// A machine with outputs in its states. As an acceptor, it takes the inputs that it can read.
+    Moore(MooreMachine),
 }
 
 impl Model {
-    /// The kind's name in a saved file: `dfa`, `nfa` or `pfa`.
+    /// The kind's name in a saved file: `dfa`, `nfa`, `pfa`, `mealy` or `moore`.
     pub fn kind(&self) -> &'static str {
         match self {
             Self::Dfa(_) => "dfa",
             Self::Nfa(_) => "nfa",
             Self::Pfa(_) => "pfa",
+            Self::Mealy(_) => "mealy",
+            Self::Moore(_) => "moore",
         }
+    }
+
+    /// Whether it is a Mealy or a Moore machine, whose meaning is not a language.
+    pub fn has_outputs(&self) -> bool {
+        matches!(self, Self::Mealy(_) | Self::Moore(_))
     }
 
     /// Its states and transitions.
@@ -34,7 +45,24 @@ impl Model {
             Self::Dfa(dfa) => dfa.as_nfa(),
             Self::Nfa(nfa) => nfa,
             Self::Pfa(pfa) => pfa.as_nfa(),
+            Self::Mealy(machine) => machine.as_dfa().as_nfa(),
+            Self::Moore(machine) => machine.as_dfa().as_nfa(),
         }
+    }
+
+    fn as_dfa(&self) -> Option<&Dfa> {
+        match self {
+            Self::Dfa(dfa) => Some(dfa),
+            Self::Nfa(_) => None,
+            Self::Pfa(pfa) => pfa.as_dfa(),
+            Self::Mealy(machine) => Some(machine.as_dfa()),
+            Self::Moore(machine) => Some(machine.as_dfa()),
+        }
+    }
+
+    /// An acceptor: a DFA if `nfa` is deterministic as it stands.
+    pub fn acceptor(nfa: Nfa) -> Self {
+        Dfa::try_from(nfa.clone()).map_or(Self::Nfa(nfa), Self::Dfa)
     }
 
     /// The symbols that it reads.
@@ -49,54 +77,47 @@ impl Model {
 
     /// A DFA for its language. Fails as [`Nfa::determinize`] does.
     pub fn to_dfa(&self) -> Result<Cow<'_, Dfa>, LimitError> {
-        match self {
-            Self::Dfa(dfa) => Ok(Cow::Borrowed(dfa)),
-            _ => self.as_nfa().determinize().map(Cow::Owned),
-        }
+        self.as_dfa()
+            .map_or_else(|| self.as_nfa().determinize().map(Cow::Owned), |dfa| Ok(Cow::Borrowed(dfa)))
     }
 
     /// For each row of `sample`, whether it is accepted. Symbols match by name.
     pub fn classify<L>(&self, sample: &Sample<L>) -> Vec<bool> {
-        match self {
-            Self::Dfa(dfa) => dfa.classify(sample),
-            _ => self.as_nfa().classify(sample),
-        }
+        self.as_dfa().map_or_else(|| self.as_nfa().classify(sample), |dfa| dfa.classify(sample))
     }
 
     /// The model as files hold it: if deterministic, numbered breadth-first.
     pub(crate) fn canonical(&self) -> Cow<'_, Self> {
-        match self {
-            Self::Dfa(dfa) => Cow::Owned(dfa.renumber().into()),
-            Self::Nfa(_) => Cow::Borrowed(self),
-            Self::Pfa(pfa) => pfa.renumber().map_or(Cow::Borrowed(self), |pfa| Cow::Owned(pfa.into())),
+        let is_breadth_first = |dfa: &Dfa| dfa.as_nfa().reachable_states().into_iter().eq(dfa.states());
+        let renumbered = match self {
+            _ if self.as_dfa().is_some_and(is_breadth_first) => None,
+            Self::Dfa(dfa) => Some(dfa.renumber().into()),
+            Self::Nfa(_) => None,
+            Self::Pfa(pfa) => pfa.renumber().map(Self::Pfa),
+            Self::Mealy(machine) => Some(machine.renumber().into()),
+            Self::Moore(machine) => Some(machine.renumber().into()),
+        };
+        renumbered.map_or(Cow::Borrowed(self), Cow::Owned)
+    }
+}
+
+macro_rules! kinds {
+    ($($variant:ident($kind:ty)),*) => {
+        $(impl From<$kind> for Model {
+            fn from(model: $kind) -> Self {
+                Self::$variant(model)
+            }
+        })*
+
+        /// One line a state, for a person to read.
+        impl fmt::Display for Model {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                match self {
+                    $(Self::$variant(model) => fmt::Display::fmt(model, f),)*
+                }
+            }
         }
-    }
+    };
 }
 
-impl From<Dfa> for Model {
-    fn from(dfa: Dfa) -> Self {
-        Self::Dfa(dfa)
-    }
-}
-
-impl From<Nfa> for Model {
-    fn from(nfa: Nfa) -> Self {
-        Self::Nfa(nfa)
-    }
-}
-
-impl From<Pfa> for Model {
-    fn from(pfa: Pfa) -> Self {
-        Self::Pfa(pfa)
-    }
-}
-
-/// One line a state, for a person to read.
-impl fmt::Display for Model {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Pfa(pfa) => pfa.fmt(f),
-            _ => self.as_nfa().fmt(f),
-        }
-    }
-}
+kinds!(Dfa(Dfa), Nfa(Nfa), Pfa(Pfa), Mealy(MealyMachine), Moore(MooreMachine));

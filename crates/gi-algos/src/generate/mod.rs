@@ -3,11 +3,13 @@
 mod abbadingo;
 mod stamina;
 mod tomita;
+mod traces;
 
 pub use abbadingo::Abbadingo;
 use gi_core::{Dfa, Sample, SampleError, Stop};
 pub use stamina::Stamina;
 pub use tomita::tomita;
+pub use traces::{characteristic_traces, random_traces};
 
 /// A target language with samples of it.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -12,4 +12,5 @@ mod quotient_search;
 mod rpni;
 mod search;
 mod stamina;
+mod traces;
 mod vectors;

@@ -6,7 +6,7 @@ use std::time::Duration;
 use gi_algos::gi_lattice::{Kernel, Lattice};
 use gi_algos::identify::GoldEnumeration;
 use gi_algos::{
-    Brig, Budget, CancelToken, Dfa, Ecgi, Edsm, Exact, Gig, KReversible, KTestable, Learner, Mggi, Model,
+    Brig, Budget, CancelToken, Dfa, Ecgi, Edsm, Exact, Gig, KReversible, KTails, KTestable, Learner, Mggi, Model,
     Nfa, Rig, Rpni, Rpni2, RpniSuppression, Sample, SampleBuilder, Search, SemiIncremental, Stop,
     Trakhtenbrot,
 };
@@ -80,6 +80,7 @@ const CASES: &[Case] = cases! {
     SemiIncremental::new(small_gig()) => [AcceptsPositives, RejectsNegatives, AnyTime, IgnoresOrder, Deterministic],
     KTestable::new() => [AcceptsPositives, IgnoresOrder, Deterministic, InLatticeOfMca, Scales],
     KReversible::new() => [AcceptsPositives, AnyTime, IgnoresOrder, Deterministic, InLatticeOfMca, Scales],
+    KTails::new() => [AcceptsPositives, IgnoresOrder, InLatticeOfMca, Scales],
     Mggi::new() => [AcceptsPositives, IgnoresOrder, InLatticeOfMca, Scales],
     Ecgi::new() => [AcceptsPositives, AnyTime],
 };

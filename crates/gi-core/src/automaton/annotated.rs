@@ -12,6 +12,12 @@ pub(crate) struct Reordering {
 }
 
 impl Nfa {
+    /// The target of the transition at this position in [`transitions`](Self::transitions).
+    #[inline]
+    pub(crate) fn target_at(&self, index: usize) -> StateId {
+        self.edges[index].1
+    }
+
     /// The positions in [`transitions`](Self::transitions) of those that leave `state`.
     #[inline]
     pub(crate) fn transition_range(&self, state: StateId) -> Range<usize> {

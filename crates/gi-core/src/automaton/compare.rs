@@ -8,18 +8,18 @@ use super::Dfa;
 use super::product::{Pair, SideBySide};
 use crate::{LimitError, StateId, UnionFind};
 
-/// Searches breadth-first, through the pairs that `enter` lets in, for one whose verdicts are
-/// `wanted`. Returns the names of the symbols that lead to it.
+/// Searches breadth-first, through the pairs that `enter` lets in, for one that is `wanted`.
+/// Returns the names of the symbols that lead to it.
 fn search<E>(
     both: SideBySide<'_>,
-    wanted: fn([bool; 2]) -> bool,
+    mut wanted: impl FnMut(Pair) -> bool,
     mut enter: impl FnMut(Pair) -> Result<bool, E>,
 ) -> Result<Option<Vec<String>>, E> {
     enter(both.initial())?;
     let mut visits = vec![(both.initial(), None)];
     let mut at = 0;
     while let Some(&(pair, arrival)) = visits.get(at) {
-        if wanted(both.verdicts(pair)) {
+        if wanted(pair) {
             let steps = std::iter::successors(arrival, |&(before, _): &(usize, _)| visits[before].1);
             let mut word: Vec<_> = steps.map(|(_, symbol)| symbol).collect();
             word.reverse();
@@ -46,6 +46,18 @@ impl Dfa {
     /// A word that exactly one of them accepts. By Hopcroft and Karp's method, it visits at most
     /// n + m pairs of states.
     pub fn distinguishing_word(&self, other: &Self) -> Option<Vec<String>> {
+        self.shortest_word_to(other, |pair| {
+            let [a, b] = SideBySide([self, other]).verdicts(pair);
+            a != b
+        })
+    }
+
+    /// A word that leads to a pair of states that `differ`, in whatever they show.
+    pub(crate) fn shortest_word_to(
+        &self,
+        other: &Self,
+        differ: impl FnMut(Pair) -> bool,
+    ) -> Option<Vec<String>> {
         let [left, right] = self.aligned(other);
         let dead = left.state_count() + right.state_count();
         let mut alike = UnionFind::new(dead + 1);
@@ -55,7 +67,7 @@ impl Dfa {
         let enter = |[a, b]: Pair| {
             Ok::<_, Infallible>(alike.union(number(a, 0), number(b, left.state_count())).is_some())
         };
-        let Ok(word) = search(SideBySide([&left, &right]), |[a, b]| a != b, enter);
+        let Ok(word) = search(SideBySide([&left, &right]), differ, enter);
         word
     }
 
@@ -73,7 +85,7 @@ impl Dfa {
         let mut seen = HashSet::new();
         search(
             both,
-            |[a, b]| a && !b,
+            |pair| both.verdicts(pair) == [true, false],
             |pair| {
                 let is_new = pair[0].is_some() && seen.insert(pair);
                 both.check_states(seen.len()).map(|()| is_new)

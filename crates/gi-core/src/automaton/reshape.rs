@@ -116,6 +116,14 @@ impl Dfa {
         Self(self.0.trim())
     }
 
+    /// The words whose every prefix it accepts, trimmed: the largest prefix-closed part of its
+    /// language.
+    #[must_use]
+    pub fn prefix_closed_part(&self) -> Self {
+        let keep = |state| self.is_accepting(state).then_some(state);
+        Self(self.0.map_states(self.state_count(), keep).trim())
+    }
+
     /// The same automaton numbered breadth-first in alphabet order. States that cannot be reached
     /// come last, in their old order.
     #[must_use]

@@ -1,20 +1,19 @@
 //! Drawings as SVG, laid out here: no Graphviz is needed.
 
-use std::collections::BTreeMap;
-
 use graphlay::svg::{
     self, HeuristicMeasurer, NodeContent, Ring, SketchOptions, Stroke, TextMeasurer, TextRun,
 };
-use graphlay::{Edge, GraphBuilder, LayoutOptions, LoopSide, Node, NodeId, Shape, Size};
+use graphlay::{Edge, GraphBuilder, LayoutOptions, LoopSide, Node, NodeId, Point, Shape, Size};
 
-use super::Legible;
-use crate::{LimitError, Model, StateId};
+use crate::{LimitError, StateId};
 
 /// Past this, layout is slow and nobody can read the result.
 const MAX_ARROWS: usize = 600;
-const MAX_LABEL_CHARS: usize = 120;
+const MAX_LINE_CHARS: usize = 80;
 const INK: &str = "#1f2937";
+const FAINT_INK: &str = "#9ca3af";
 const FONT_SIZE: f64 = 13.0;
+const LINE_HEIGHT: f64 = 16.0;
 
 /// Why nothing was drawn.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -36,11 +35,14 @@ pub enum NodeStyle {
     Plain,
     /// A filled double ring, as of an accepting state.
     Marked,
+    /// A grey ring, for what is left out.
+    Faint,
     /// Nothing: the tail of an arrow that comes from nowhere.
     Invisible,
 }
 
-/// Labelled nodes and arrows, to be drawn from left to right. Labels may be any text.
+/// Labelled nodes and arrows, to be drawn from left to right. Labels may be any text, of
+/// several lines.
 ///
 /// ```
 /// use gi_core::format::{Diagram, NodeStyle};
@@ -54,7 +56,15 @@ pub enum NodeStyle {
 #[derive(Clone, Debug, Default)]
 pub struct Diagram {
     nodes: Vec<(String, NodeStyle)>,
-    arrows: Vec<(StateId, StateId, String)>,
+    arrows: Vec<Arrow>,
+}
+
+#[derive(Clone, Debug)]
+struct Arrow {
+    from: StateId,
+    to: StateId,
+    label: String,
+    share: Option<f64>,
 }
 
 impl Diagram {
@@ -71,7 +81,12 @@ impl Diagram {
 
     /// Adds an arrow; its label may be empty.
     pub fn arrow(&mut self, from: StateId, to: StateId, label: &str) {
-        self.arrows.push((from, to, drawable(label)));
+        self.weighted_arrow(from, to, label, None);
+    }
+
+    /// Adds an arrow whose width shows a share from 0 to 1.
+    pub(super) fn weighted_arrow(&mut self, from: StateId, to: StateId, label: &str, share: Option<f64>) {
+        self.arrows.push(Arrow { from, to, label: drawable(label), share });
     }
 
     /// Lays the diagram out and draws it.
@@ -85,10 +100,12 @@ impl Diagram {
         let sketch = SketchOptions { background: Some("#ffffff".into()), ..SketchOptions::default() };
         let mut scene = svg::sketch_scene(&graph, &layout, &sketch);
         for (node, (label, style)) in scene.nodes.iter_mut().zip(&self.nodes) {
-            node.content = vec![NodeContent::Text(text(label))];
+            node.content =
+                lines(label).map(|(line, dy)| NodeContent::Text(TextRun { dy, ..run(line) })).collect();
             let (fill, outline) = match style {
                 NodeStyle::Plain => ("#ffffff", INK),
                 NodeStyle::Marked => ("#dbeafe", INK),
+                NodeStyle::Faint => ("#f3f4f6", FAINT_INK),
                 NodeStyle::Invisible => ("none", "none"),
             };
             (node.fill, node.stroke) = (Some(fill.into()), Some(Stroke::new(outline, 1.5)));
@@ -98,10 +115,13 @@ impl Diagram {
                 });
             }
         }
-        for ((edge, route), (_, _, label)) in scene.edges.iter_mut().zip(&layout.edges).zip(&self.arrows) {
-            edge.stroke = Stroke::new(INK, 1.3);
-            if !label.is_empty() {
-                edge.labels.push(svg::EdgeLabel::new(text(label), route.label_anchor).chip());
+        for ((edge, route), Arrow { label, share, .. }) in
+            scene.edges.iter_mut().zip(&layout.edges).zip(&self.arrows)
+        {
+            edge.stroke = Stroke::new(INK, share.map_or(1.3, |share| 0.6 + 2.4 * share.sqrt()));
+            for (line, offset) in lines(label) {
+                let at = route.label_anchor.map(|middle| Point { y: middle.y + offset, ..middle });
+                edge.labels.push(svg::EdgeLabel::new(run(line), at).chip());
             }
         }
         Ok(svg::render(&scene, &svg::Theme::default(), &HeuristicMeasurer::new()))
@@ -109,17 +129,22 @@ impl Diagram {
 
     fn graph(&self) -> graphlay::Graph {
         let font = svg::FontSpec { size: FONT_SIZE, ..svg::FontSpec::default() };
-        let width = |label: &str| HeuristicMeasurer::new().measure(label, &font).width;
+        let width = |label: &str| {
+            label.lines().map(|line| HeuristicMeasurer::new().measure(line, &font).width).fold(0.0, f64::max)
+        };
+        let height = |label: &str| label.lines().count() as f64 * LINE_HEIGHT;
         let mut builder = GraphBuilder::new();
         for (label, style) in &self.nodes {
             let size = match style {
                 NodeStyle::Invisible => Size::new(2.0, 2.0),
-                _ => Size::new((width(label) * 1.15 + 20.0).max(44.0), 44.0),
+                _ => {
+                    Size::new((width(label) * 1.15 + 20.0).max(44.0), (height(label) * 1.3 + 18.0).max(44.0))
+                }
             };
             builder.add_node(Node { size, shape: Shape::Ellipse, ..Node::default() });
         }
-        for (from, to, label) in &self.arrows {
-            let label_size = (!label.is_empty()).then(|| Size::new(width(label) + 10.0, FONT_SIZE + 5.0));
+        for Arrow { from, to, label, .. } in &self.arrows {
+            let label_size = (!label.is_empty()).then(|| Size::new(width(label) + 10.0, height(label) + 2.0));
             builder.add_edge(Edge { label_size, ..Edge::new(NodeId(from.number()), NodeId(to.number())) });
         }
         builder.build()
@@ -130,41 +155,23 @@ fn check_size(count: usize) -> Result<(), LimitError> {
     LimitError::check("the drawing", count, MAX_ARROWS, "nodes or arrows")
 }
 
-fn text(label: &str) -> TextRun {
-    TextRun::new(label).size(FONT_SIZE).color(INK)
+/// Each line of `label`, and how far it stands below the middle.
+fn lines(label: &str) -> impl Iterator<Item = (&str, f64)> {
+    let middle = (label.lines().count() as f64 - 1.0) / 2.0;
+    label.lines().enumerate().map(move |(number, line)| (line, (number as f64 - middle) * LINE_HEIGHT))
+}
+
+fn run(line: &str) -> TextRun {
+    TextRun::new(line).size(FONT_SIZE).color(INK)
 }
 
 /// `label` cut to a readable length, without the characters that XML cannot hold.
 fn drawable(label: &str) -> String {
     let replace =
         |c: char| if c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}') { '\u{fffd}' } else { c };
-    let ellipsis = label.chars().nth(MAX_LABEL_CHARS).map(|_| '…');
-    label.chars().take(MAX_LABEL_CHARS).map(replace).chain(ellipsis).collect()
-}
-
-impl Model {
-    /// A drawing of the model, with one arrow for all the transitions between two states.
-    pub fn to_svg(&self) -> Result<String, DrawError> {
-        check_size(self.state_count())?;
-        let model = self.canonical();
-        let nfa = model.as_nfa();
-        let mut diagram = Diagram::new();
-        for state in nfa.states() {
-            diagram.node(
-                &state.to_string(),
-                if nfa.is_accepting(state) { NodeStyle::Marked } else { NodeStyle::Plain },
-            );
-        }
-        for &state in nfa.initial_states() {
-            let nowhere = diagram.node("", NodeStyle::Invisible);
-            diagram.arrow(nowhere, state, "");
-        }
-        let mut arrows: BTreeMap<_, Vec<String>> = BTreeMap::new();
-        for transition in nfa.transitions() {
-            let name = Legible(&nfa.alphabet()[transition.symbol]).to_string();
-            arrows.entry((transition.from, transition.to)).or_default().push(name);
-        }
-        arrows.into_iter().for_each(|((from, to), names)| diagram.arrow(from, to, &names.join(", ")));
-        diagram.to_svg()
-    }
+    let cut = |line: &str| -> String {
+        let ellipsis = line.chars().nth(MAX_LINE_CHARS).map(|_| '…');
+        line.chars().take(MAX_LINE_CHARS).map(replace).chain(ellipsis).collect()
+    };
+    Vec::from_iter(label.lines().map(cut)).join("\n")
 }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::{AutomatonError, LimitError};
+use crate::{AutomatonError, LimitError, PfaError};
 
 /// How much of a wrong value a message quotes.
 const QUOTED_CHARS: usize = 40;
@@ -43,6 +43,18 @@ pub enum ParseErrorKind {
     /// The file is well formed, but does not describe a model.
     #[error("{0}")]
     Invalid(String),
+    /// An event log lacks a column that is needed.
+    #[error("{0}")]
+    MissingColumn(String),
+    /// Two events of one trace give it different labels.
+    #[error("the event's label differs from that of its trace on line {first_line}")]
+    MixedLabels {
+        /// The line that gave the trace its label.
+        first_line: usize,
+    },
+    /// A regular expression has a class such as `.`, and no alphabet was named for it to range over.
+    #[error("a class such as . or \\w has more than 1024 characters, and needs an alphabet to range over")]
+    WideClass,
     /// The model was saved by a later version of this library.
     #[error("the model has format version {0}, and this version of gi reads only version 1")]
     UnsupportedVersion(u64),
@@ -52,6 +64,12 @@ pub enum ParseErrorKind {
     /// The input is past a limit.
     #[error(transparent)]
     TooLarge(#[from] LimitError),
+}
+
+impl From<PfaError> for ParseErrorKind {
+    fn from(error: PfaError) -> Self {
+        Self::Invalid(error.to_string())
+    }
 }
 
 impl ParseErrorKind {

@@ -52,7 +52,7 @@ enum Token<'a> {
 }
 
 /// The head of a line, unless it continues the rule above, and the text of its alternatives.
-fn split_rule(line: &str) -> Option<(Option<&str>, &str)> {
+pub(super) fn split_rule(line: &str) -> Option<(Option<&str>, &str)> {
     if let Some(body) = line.trim_start().strip_prefix('|') {
         return Some((None, body));
     }

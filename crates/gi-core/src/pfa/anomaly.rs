@@ -61,7 +61,7 @@ impl Pfa {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn explain(&self, trace: impl IntoIterator<Item: Display>) -> Explanation {
-        explain(&mut Reader::new(self), &Vec::from_iter(self.look_up(trace)))
+        explain(&mut Reader::new(self), &Vec::from_iter(self.alphabet().look_up(trace)))
     }
 }
 

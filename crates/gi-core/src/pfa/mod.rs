@@ -1,6 +1,8 @@
 //! Probabilistic automata.
 
 mod anomaly;
+mod backoff;
+mod compare;
 mod generate;
 mod reader;
 mod score;
@@ -9,6 +11,7 @@ mod smoothing;
 use std::fmt;
 
 pub use anomaly::{Explanation, MAX_SURPRISAL, SURPRISING};
+pub use compare::PfaDifference;
 pub use score::NextSymbol;
 pub use smoothing::Smoothing;
 

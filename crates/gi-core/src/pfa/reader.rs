@@ -1,6 +1,7 @@
 //! Reading a string one symbol at a time: the forward algorithm, on which every score is built.
 
 use super::Pfa;
+use super::backoff::Outcome;
 use super::smoothing::{Edits, Tables};
 use crate::{Dfa, StateId, Symbol};
 
@@ -32,6 +33,7 @@ impl Belief {
 }
 
 /// A position in a string. A symbol of `None` is an unknown one.
+#[derive(Clone)]
 pub(super) struct Reader<'a> {
     pfa: &'a Pfa,
     /// The automaton, if a string has only one path. The beliefs are then unused.
@@ -59,6 +61,10 @@ impl<'a> Reader<'a> {
             self.belief.add(self.pfa.initial_state(), 1.0);
             self.follow_deletions();
         }
+    }
+
+    pub fn has_one_path(&self) -> bool {
+        self.single_path.is_some()
     }
 
     pub fn state(&self) -> Option<StateId> {
@@ -127,27 +133,30 @@ impl<'a> Reader<'a> {
 impl Pfa {
     /// Under backoff or no smoothing: the probability of `symbol` if its transitions from `state`
     /// weigh `weight`, and where it leads if there are none.
-    #[inline]
     fn symbol_probability(
         &self,
         state: StateId,
         symbol: Option<Symbol>,
         weight: f64,
     ) -> (f64, Option<StateId>) {
-        let total = self.totals[state.index()];
-        let Tables::Backoff(backoff) = &self.tables else { return (weight / total, None) };
-        let (extra, (share, target)) = (backoff.extra[state.index()], backoff.fallback(state, symbol));
-        ((weight + extra * share) / (total + extra), Some(target))
+        let Tables::Backoff(backoff) = &self.tables else {
+            return (weight / self.totals[state.index()], None);
+        };
+        (backoff.probability(self, state, symbol.into(), weight), Some(backoff.fallback(state, symbol)))
     }
 
     /// [`moves`](Self::moves) where there is at most one.
     #[inline]
     fn only_move(&self, dfa: &Dfa, state: StateId, symbol: Option<Symbol>) -> Option<(StateId, f64)> {
-        let index = symbol.and_then(|symbol| dfa.transition_index(state, symbol));
-        let weight = index.map_or(0.0, |index| self.weights[index]);
-        let (probability, fallback) = self.symbol_probability(state, symbol, weight);
-        let first = dfa.as_nfa().transition_range(state).start;
-        Some((index.map(|index| dfa.edges(state)[index - first].1).or(fallback)?, probability))
+        let Some(index) = symbol.and_then(|symbol| dfa.transition_index(state, symbol)) else {
+            let (probability, fallback) = self.symbol_probability(state, symbol, 0.0);
+            return Some((fallback?, probability));
+        };
+        let probability = match &self.tables {
+            Tables::Backoff(backoff) => backoff.by_transition[index],
+            _ => self.weights[index] / self.totals[state.index()],
+        };
+        Some((dfa.as_nfa().target_at(index), probability))
     }
 
     /// Tells `visit` each way to write `symbol` from `state`: its target and its probability.
@@ -193,10 +202,7 @@ impl Pfa {
     fn stop_probability(&self, state: StateId) -> f64 {
         let (weight, total) = (self.stop_weights[state.index()], self.totals[state.index()]);
         match &self.tables {
-            Tables::Backoff(backoff) => {
-                let extra = backoff.extra[state.index()];
-                (weight + extra * backoff.end_share) / (total + extra)
-            }
+            Tables::Backoff(backoff) => backoff.probability(self, state, Outcome::End, weight),
             _ if weight == 0.0 => 0.0,
             Tables::Edits(edits) => (1.0 - edits.insertion) * weight / total,
             Tables::None => weight / total,

@@ -4,7 +4,6 @@ use std::fmt::Display;
 
 use super::Pfa;
 use super::reader::Reader;
-use crate::alphabet::render;
 use crate::{Sample, Symbol};
 
 /// The distribution of what follows a prefix; see [`Pfa::next_symbol`].
@@ -38,7 +37,7 @@ impl Pfa {
 
     /// The logarithm to base 2 of the string's probability; minus infinity if it is impossible.
     pub fn log2_probability(&self, word: impl IntoIterator<Item: Display>) -> f64 {
-        log2_probability(&mut Reader::new(self), self.look_up(word))
+        log2_probability(&mut Reader::new(self), self.alphabet().look_up(word))
     }
 
     /// [`log2_probability`](Self::log2_probability) for each row of `sample`, labelled or not.
@@ -63,18 +62,10 @@ impl Pfa {
     /// What follows `prefix`, or `None` if that is impossible.
     pub fn next_symbol(&self, prefix: impl IntoIterator<Item: Display>) -> Option<NextSymbol> {
         let mut reader = Reader::new(self);
-        self.look_up(prefix).for_each(|symbol| _ = reader.read(symbol));
+        self.alphabet().look_up(prefix).for_each(|symbol| _ = reader.read(symbol));
         reader.state()?;
         let symbols = self.alphabet().symbols().map(|symbol| reader.peek(Some(symbol))).collect();
         Some(NextSymbol { symbols, end: reader.end(), unknown: reader.peek(None) })
-    }
-
-    pub(super) fn look_up(
-        &self,
-        word: impl IntoIterator<Item: Display>,
-    ) -> impl Iterator<Item = Option<Symbol>> {
-        let mut buffer = String::new();
-        word.into_iter().map(move |name| self.alphabet().symbol(render(&mut buffer, name)))
     }
 
     /// Calls `score` with a reader at the start of each row, and that row in this alphabet.

@@ -1,7 +1,8 @@
 //! Probability for what was never seen.
 
+use super::backoff::Backoff;
 use super::{Pfa, PfaError};
-use crate::{Nfa, StateId, Symbol};
+use crate::{Nfa, StateId};
 
 /// How a [`Pfa`] gives probability to what has no weight. Under each, the probabilities of the next
 /// symbols and of the end add up to 1. All unknown symbols together count as one more symbol.
@@ -12,11 +13,12 @@ pub enum Smoothing {
     #[default]
     None,
     /// Witten-Bell interpolation, for weights that are counts. A state with k kinds of outcome
-    /// gets `strength` × k more observations, spread by the outcomes' frequencies in the whole
-    /// automaton. So the new is less surprising in a state that was seldom visited.
+    /// gets `strength` × k more observations, so the new is less surprising where little was seen.
+    /// They are spread as in all the states that are mostly entered by the same symbol, and that
+    /// pool is smoothed in turn by the frequencies in the whole automaton.
     ///
-    /// A symbol without a transition leads where its heaviest transition in the automaton does,
-    /// and an unknown one changes nothing, so that the rest of a trace is still judged.
+    /// A symbol without a transition leads where it most often does, and an unknown one changes
+    /// nothing, so that the rest of a trace is still judged.
     Backoff {
         /// From 1e-9 to 1e9.
         strength: f64,
@@ -42,18 +44,8 @@ impl Smoothing {
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Tables {
     None,
-    Backoff(Backoff),
+    Backoff(Box<Backoff>),
     Edits(Edits),
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub(super) struct Backoff {
-    /// The observations that each state gets.
-    pub extra: Vec<f64>,
-    /// For each symbol, its share of those, and where it leads from a state that lacks it.
-    symbols: Vec<(f64, Option<StateId>)>,
-    pub end_share: f64,
-    unknown_share: f64,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -70,7 +62,7 @@ impl Tables {
         match smoothing {
             Smoothing::None => Ok(Self::None),
             Smoothing::Backoff { strength } if (1e-9..=1e9).contains(&strength) => {
-                Ok(Self::Backoff(Backoff::new(pfa, strength)))
+                Ok(Self::Backoff(Box::new(Backoff::new(pfa, strength))))
             }
             Smoothing::Backoff { .. } => {
                 Err(PfaError::Smoothing("the smoothing's strength must be from 1e-9 to 1e9"))
@@ -88,38 +80,6 @@ impl Tables {
                 Ok(Self::Edits(Edits { insertion, deletion, substitution, order }))
             }
         }
-    }
-}
-
-impl Backoff {
-    fn new(pfa: &Pfa, strength: f64) -> Self {
-        let nfa = pfa.as_nfa();
-        // Every outcome starts from one observation: each symbol, the end, and the unknown.
-        let mut symbols = vec![(1.0, None); nfa.alphabet().len()];
-        let (mut heaviest, mut ends) = (vec![0.0; symbols.len()], 1.0);
-        // In this order, ties and rounding do not depend on how the states are numbered.
-        for state in nfa.reachable_states() {
-            ends += pfa.stop_weight(state);
-            for (&(symbol, to), &weight) in nfa.edges(state).iter().zip(pfa.edge_weights(state)) {
-                symbols[symbol.index()].0 += weight;
-                if weight > heaviest[symbol.index()] {
-                    (heaviest[symbol.index()], symbols[symbol.index()].1) = (weight, Some(to));
-                }
-            }
-        }
-        let total = symbols.iter().map(|symbol| symbol.0).sum::<f64>() + ends + 1.0;
-        symbols.iter_mut().for_each(|symbol| symbol.0 /= total);
-        let outcomes = |state| nfa.edges(state).len() + usize::from(nfa.is_accepting(state));
-        let extra = nfa.states().map(|state| strength * outcomes(state).max(1) as f64).collect();
-        Self { extra, symbols, end_share: ends / total, unknown_share: 1.0 / total }
-    }
-
-    /// The share of `symbol`, and where it leads from `state` without a transition.
-    #[inline]
-    pub fn fallback(&self, state: StateId, symbol: Option<Symbol>) -> (f64, StateId) {
-        let (share, target) =
-            symbol.map_or((self.unknown_share, None), |symbol| self.symbols[symbol.index()]);
-        (share, target.unwrap_or(state))
     }
 }
 

@@ -3,6 +3,7 @@
 mod builder;
 mod contradiction;
 mod prefix_tree;
+mod reshape;
 
 use std::borrow::Cow;
 use std::fmt;
@@ -13,6 +14,7 @@ use hashbrown::HashMap;
 pub use builder::SampleBuilder;
 pub use contradiction::{Contradiction, Place};
 pub use prefix_tree::PrefixTree;
+pub use reshape::Windows;
 
 use crate::{Alphabet, LimitError, Symbol};
 

@@ -1,5 +1,7 @@
 //! gi-core through its public API.
 
+mod exchange;
+mod logs;
 mod models;
 mod operations;
 mod probabilities;

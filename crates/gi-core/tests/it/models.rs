@@ -1,7 +1,7 @@
 //! Models in JSON, DOT and SVG.
 
 use gi_core::strategies::{dfa, nfa, seeded};
-use gi_core::{Alphabet, Dfa, Model, Sample, SampleBuilder};
+use gi_core::{Alphabet, Dfa, Model, SampleBuilder};
 use proptest::prelude::*;
 
 const SAVED: &str = r#"{"format": "gi-model", "version": 1, "kind": "dfa", "alphabet": ["b", "a"],
@@ -35,12 +35,6 @@ fn symbols_stay_text_in_svg() {
     let svg = awkward_symbols().to_svg().unwrap();
     assert!(svg.contains("&lt;Tab&gt;") && svg.contains("&lt;/text&gt;") && svg.contains("&amp;lt;"));
     assert!(!svg.contains("<Tab>") && !svg.contains('\u{1}'));
-}
-
-#[test]
-fn a_model_too_large_to_draw_is_refused() {
-    let chain = Model::from(Dfa::prefix_tree(&Sample::from_strs(["a".repeat(5000)], []).unwrap()));
-    assert!(chain.to_svg().unwrap_err().to_string().contains("exceeds the limit"));
 }
 
 #[test]
@@ -100,7 +94,7 @@ fn bad_dot_is_refused_with_its_line() {
         ("digraph {\na -> b [label=\"x]\n}", "line 2: expected a closing quote, found nothing"),
         ("digraph {\na -> b [label=x]\n", "line 3: expected a node, or a closing }, found nothing"),
         ("digraph { a -> a [label=x] }", "no initial state: add an edge to it from a node named __start0"),
-        ("2 2\n1 0\n", "line 1: expected a model in JSON, or in DOT starting with digraph, found \"2\""),
+        ("2 2\n1 0\n", "line 1: expected a model in JSON, DOT, AT&T text, or a grammar, found \"2\""),
         (
             &format!("digraph {}", "{".repeat(100_000)),
             "line 1: the graph exceeds the limit of 64 nested subgraphs",

@@ -151,6 +151,12 @@ impl<'r, R: MergeRule> Hypothesis<'r, R> {
         (state.index() < self.tree_size()).then(|| self.store.edge(state, symbol))?
     }
 
+    /// Replaces the contents of `edges` by the transitions of `state`, in alphabet order: the
+    /// symbol, the target and what the transition carries.
+    pub fn edges_into(&self, state: StateId, edges: &mut Vec<(Symbol, StateId, R::Edge)>) {
+        if state.index() < self.tree_size() { self.store.edges_into(state, edges) } else { edges.clear() }
+    }
+
     fn is_blue(&self, blue: Blue) -> bool {
         self.is_red(blue.parent)
             && !self.is_red(blue.state)

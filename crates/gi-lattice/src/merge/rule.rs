@@ -31,6 +31,11 @@ pub trait MergeRule: Sync {
     /// is then kept until a state that it was computed from changes.
     const VERDICTS_ARE_LOCAL: bool = false;
 
+    /// Promises that no merge is refused, scored or rolled back, as when
+    /// [`run_guided`](super::Hypothesis::run_guided) decides beforehand. Folds then keep no log,
+    /// which would take several times the memory of the tree that they fold.
+    const MERGES_ARE_FINAL: bool = false;
+
     /// The state that results from two, and the evidence that they give; `None` refuses.
     fn merge_states(&self, kept: Self::State, absorbed: Self::State) -> Option<(Self::State, Self::Score)>;
 

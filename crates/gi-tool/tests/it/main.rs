@@ -6,4 +6,5 @@ mod manual;
 mod report;
 mod searching;
 mod shell;
+mod traces;
 mod workspace;

@@ -2,9 +2,9 @@
 
 use std::borrow::Cow;
 
-/// Quotes `text` so that Graphviz shows it as it is, and [`unescape`] gives it back.
-pub fn quote(text: &str) -> String {
-    let mut quoted = String::from('"');
+/// Escapes `text` so that Graphviz shows it as it is, and [`unescape`] gives it back.
+pub fn escape(text: &str) -> String {
+    let mut quoted = String::new();
     let last_semicolon = text.rfind(';');
     for (at, character) in text.char_indices() {
         match character {
@@ -15,7 +15,21 @@ pub fn quote(text: &str) -> String {
             _ => quoted.push(character),
         }
     }
-    quoted + "\""
+    quoted
+}
+
+/// [`escape`] for a part of a label, which is read up to a `separator` and less the blanks around it.
+pub fn escape_part(text: &str, separator: Option<char>) -> String {
+    let escaped = escape(text);
+    let is_outermost = |at: usize, character: char| at == 0 || at + character.len_utf8() == escaped.len();
+    let written = escaped.char_indices().map(|(at, character)| {
+        if Some(character) == separator || (character.is_whitespace() && is_outermost(at, character)) {
+            format!("&#{};", u32::from(character))
+        } else {
+            character.to_string()
+        }
+    });
+    written.collect()
 }
 
 /// The text that stands between quotes as `raw`.

@@ -8,7 +8,7 @@ use crate::format::{ParseError, ParseErrorKind};
 pub enum Token<'a> {
     /// A name, a number or a keyword.
     Bare(&'a str),
-    /// A quoted or HTML string, unescaped.
+    /// A quoted or HTML string, with its escapes.
     Text(Cow<'a, str>),
     /// An operator or a bracket.
     Mark(&'a str),
@@ -99,7 +99,7 @@ impl<'a> Lexer<'a> {
             closes
         };
         let end = self.rest.bytes().position(is_closer).ok_or_else(|| self.unclosed("a closing quote"))?;
-        Ok(super::escape::unescape(&self.take(end + 1)[1..end]))
+        Ok(Cow::Borrowed(&self.take(end + 1)[1..end]))
     }
 
     fn html(&mut self) -> Result<Cow<'a, str>, ParseError> {
@@ -109,6 +109,6 @@ impl<'a> Lexer<'a> {
             depth == 0
         };
         let end = self.rest.bytes().position(is_closer).ok_or_else(|| self.unclosed("a closing >"))?;
-        Ok(super::escape::unescape(&self.take(end + 1)[1..end]))
+        Ok(Cow::Borrowed(&self.take(end + 1)[1..end]))
     }
 }

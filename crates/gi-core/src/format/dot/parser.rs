@@ -16,6 +16,8 @@ const MAX_NESTING: usize = 64;
 #[derive(Clone, Debug, Default)]
 pub struct Attributes<'a> {
     pub label: Option<Cow<'a, str>>,
+    pub xlabel: Option<Cow<'a, str>>,
+    pub comment: Option<Cow<'a, str>>,
     pub shape: Option<Cow<'a, str>>,
     pub style: Option<Cow<'a, str>>,
     pub peripheries: Option<Cow<'a, str>>,
@@ -33,12 +35,14 @@ pub struct Edge<'a> {
     pub from: usize,
     pub to: usize,
     pub label: Option<Cow<'a, str>>,
+    pub xlabel: Option<Cow<'a, str>>,
     pub line: usize,
 }
 
-/// Nodes and edges in the order of their first mention.
+/// Nodes and edges in the order of their first mention. Text keeps its escapes.
 #[derive(Debug, Default)]
 pub struct Graph<'a> {
+    pub name: Cow<'a, str>,
     pub nodes: Vec<Node<'a>>,
     pub edges: Vec<Edge<'a>>,
 }
@@ -64,7 +68,7 @@ pub fn parse(text: &str) -> Result<Graph<'_>, ParseError> {
     let mut parser = Parser { lexer, token, line, graph: Graph::default(), positions: HashMap::new() };
     parser.eat_keyword("strict")?;
     if !parser.eat_keyword("digraph")? {
-        return Err(parser.unexpected("a model in JSON, or in DOT starting with digraph"));
+        return Err(parser.unexpected("a model in JSON, DOT, AT&T text, or a grammar"));
     }
     parser.block(Defaults::default(), 0)?;
     parser.eat(";")?;
@@ -109,7 +113,10 @@ impl<'a> Parser<'a> {
     fn block(&mut self, mut defaults: Defaults<'a>, depth: usize) -> Result<Vec<usize>, ParseError> {
         self.within_limit(LimitError::check("the graph", depth, MAX_NESTING, "nested subgraphs"))?;
         if self.token != Token::Mark("{") {
-            self.id("{")?;
+            let name = self.id("{")?;
+            if depth == 0 {
+                self.graph.name = name;
+            }
         }
         if !self.eat("{")? {
             return Err(self.unexpected("{"));
@@ -154,7 +161,13 @@ impl<'a> Parser<'a> {
                     self.graph.edges.len().saturating_add(pair[0].len().saturating_mul(pair[1].len()));
                 self.within_limit(LimitError::check("the graph", count, MAX_TRANSITIONS, "edges"))?;
                 for &from in &pair[0] {
-                    let edge = |&to| Edge { from, to, label: attributes.label.clone(), line };
+                    let edge = |&to| Edge {
+                        from,
+                        to,
+                        label: attributes.label.clone(),
+                        xlabel: attributes.xlabel.clone(),
+                        line,
+                    };
                     self.graph.edges.extend(pair[1].iter().map(edge));
                 }
             }
@@ -197,6 +210,8 @@ impl<'a> Parser<'a> {
                 let value = Some(self.id("an attribute's value")?);
                 match &*name {
                     "label" => into.label = value,
+                    "xlabel" => into.xlabel = value,
+                    "comment" => into.comment = value,
                     "shape" => into.shape = value,
                     "style" => into.style = value,
                     "peripheries" => into.peripheries = value,
@@ -211,10 +226,12 @@ impl<'a> Parser<'a> {
 
 impl Attributes<'_> {
     fn update(&mut self, given: &Self) {
-        let Self { label, shape, style, peripheries } = given.clone();
+        let Self { label, xlabel, comment, shape, style, peripheries } = given.clone();
         let old = std::mem::take(self);
         *self = Self {
             label: label.or(old.label),
+            xlabel: xlabel.or(old.xlabel),
+            comment: comment.or(old.comment),
             shape: shape.or(old.shape),
             style: style.or(old.style),
             peripheries: peripheries.or(old.peripheries),

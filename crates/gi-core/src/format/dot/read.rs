@@ -1,13 +1,15 @@
 //! From a DOT graph to an automaton.
 
 use super::START_NODE;
+use super::kinds::{Drawn, Step};
 use super::parser::{self, Edge, Graph, Node};
-use crate::alphabet::Interner;
 use crate::format::{ParseError, ParseErrorKind, without_mark};
-use crate::{Dfa, Model, Nfa, StateId, Transition};
+use crate::{Model, StateId};
 
 impl Model {
-    /// Reads an automaton drawn in DOT. It is a DFA if it is deterministic, and an NFA otherwise.
+    /// Reads a model drawn in DOT. Without accepting states, it is a Moore machine if every state
+    /// reads `name|output`, and a Mealy machine if every edge reads `input/output`. Otherwise it is
+    /// a DFA if it is deterministic, and an NFA if not.
     ///
     /// A state accepts if it has `shape=doublecircle` or `peripheries=2`. It is initial if an edge
     /// comes to it from a start marker: a node named `__start...`, or one with no incoming edge
@@ -26,35 +28,33 @@ impl Model {
         let mut state_of = vec![StateId::default(); graph.nodes.len()];
         StateId::range(states.len()).for_each(|state| state_of[states[state.index()]] = state);
 
-        let (mut interner, mut initial, mut transitions) = (Interner::default(), Vec::new(), Vec::new());
+        let marker = graph.nodes.iter().zip(&is_marker).find(|(_, is_marker)| **is_marker);
+        let mut drawn = Drawn {
+            name: &graph.name,
+            states: states.iter().map(|&node| &graph.nodes[node]).collect(),
+            initial: Vec::new(),
+            steps: Vec::new(),
+            comment: marker.and_then(|(node, _)| node.attributes.comment.as_deref()).unwrap_or_default(),
+        };
         for edge in &graph.edges {
+            let (from, to, xlabel) = (state_of[edge.from], state_of[edge.to], edge.xlabel.as_deref());
             if is_marker[edge.to] {
                 return Err(
                     ParseErrorKind::Invalid("an edge leads into the start marker".into()).at(edge.line)
                 );
             } else if is_marker[edge.from] {
-                initial.push(state_of[edge.to]);
+                drawn.initial.push(to);
             } else {
-                let transition =
-                    |name| Transition::new(state_of[edge.from], interner.intern(name), state_of[edge.to]);
-                transitions.extend(symbols(edge, one_symbol_a_label)?.into_iter().map(transition));
+                drawn.steps.extend(symbols(edge, one_symbol_a_label)?.into_iter().map(|label| Step {
+                    from,
+                    to,
+                    label,
+                    xlabel,
+                }));
             }
         }
-        let (alphabet, renumbering) = interner.finish();
-        transitions
-            .iter_mut()
-            .for_each(|transition| transition.symbol = renumbering[transition.symbol.index()]);
-        let accepting =
-            states.iter().filter(|&&node| is_accepting(&graph.nodes[node])).map(|&node| state_of[node]);
-        let nfa = Nfa::assemble(alphabet, states.len(), initial, accepting, transitions);
-        Ok(Dfa::try_from(nfa.clone()).map_or(Self::Nfa(nfa), Self::Dfa))
+        drawn.into_model().map_err(|kind| kind.at(None))
     }
-}
-
-fn is_accepting(node: &Node<'_>) -> bool {
-    let rings = node.attributes.peripheries.as_deref().and_then(|rings| rings.parse::<u32>().ok());
-    let shape = node.attributes.shape.as_deref().unwrap_or_default().to_ascii_lowercase();
-    rings.map_or(shape.starts_with("double"), |rings| rings >= 2)
 }
 
 fn is_invisible(node: &Node<'_>) -> bool {
@@ -93,14 +93,19 @@ fn symbols<'a>(edge: &'a Edge<'_>, one_symbol_a_label: bool) -> Result<Vec<&'a s
     if one_symbol_a_label {
         return Ok(vec![label]);
     }
-    let mut depth = 0isize;
+    let (mut depth, mut is_escaped) = (0isize, false);
     let separates = |character| {
+        let is_line_break = is_escaped && character == 'n';
+        is_escaped = character == '\\' && !is_escaped;
         depth += isize::from(matches!(character, '(' | '[' | '{'))
             - isize::from(matches!(character, ')' | ']' | '}'));
-        matches!(character, ',' | '\n') && depth <= 0
+        (is_line_break || matches!(character, ',' | '\n')) && depth <= 0
     };
+    // A part that ends at `\n` still has that escape's backslash.
+    let without_break =
+        |part: &'a str| &part[..part.len() - (part.len() - part.trim_end_matches('\\').len()) % 2];
     let mut names: Vec<&str> =
-        label.split(separates).map(str::trim).filter(|name| !name.is_empty()).collect();
+        label.split(separates).map(without_break).map(str::trim).filter(|name| !name.is_empty()).collect();
     if label.trim() == "," {
         names.push(",");
     }

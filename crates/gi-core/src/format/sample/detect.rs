@@ -1,29 +1,28 @@
 //! Telling the format of a sample from its text.
 
-use super::SampleFile;
 use super::SampleFormat::{self, Abbadingo, Chars, Pautomac, Stamina, Tokens};
 use super::rows::{
-    self, FieldRow, Padding, fields, lines, spelled_label, string_and_label, uncommented_lines,
+    self, FieldRow, Padding, Style, fields, lines, spelled_label, string_and_label, uncommented_lines,
 };
-use crate::Alphabet;
+use super::{SampleFile, SampleReader};
 use crate::format::{ParseError, ParseErrorKind};
 
-pub fn read(text: &str, alphabet: Option<&Alphabet>) -> Result<SampleFile, ParseError> {
-    let Some((_, first)) = uncommented_lines(text).next() else { return read_strings(text, alphabet) };
+pub fn read(text: &str, reader: &SampleReader, style: Style) -> Result<SampleFile, ParseError> {
+    let Some((_, first)) = uncommented_lines(text).next() else { return read_strings(text, reader, style) };
     if rows::header(first).is_some() {
-        let counted = read_counted(text);
+        let counted = read_counted(text, style);
         // In a file of binary strings, `0110<tab>1` is two numbers too.
-        return if counted.is_err() && has_only_labelled_strings(text) {
-            read_strings(text, alphabet)
+        return if counted.is_err() && has_only_labelled_strings(text, style) {
+            read_strings(text, reader, style)
         } else {
             counted
         };
     }
-    let signed = rows::read(text, Stamina, Padding::IsDropped);
+    let signed = rows::read(text, Stamina, style);
     if signed.is_ok() {
         return signed;
     }
-    if !has_only_labelled_strings(text) {
+    if !has_only_labelled_strings(text, style) {
         // Read as tokens, these files would give a wrong sample and no sign of it.
         if most_rows(text, |line| FieldRow::parse(line, Stamina).is_ok() && fields(line).nth(1).is_some()) {
             return signed;
@@ -31,10 +30,10 @@ pub fn read(text: &str, alphabet: Option<&Alphabet>) -> Result<SampleFile, Parse
         if most_rows(text, |line| FieldRow::fit(line, Abbadingo).is_some())
             && lines(text).any(|(_, line)| FieldRow::fit(line, Abbadingo) > Some(1))
         {
-            return rows::read(text, Abbadingo, Padding::IsDropped);
+            return rows::read(text, Abbadingo, style);
         }
     }
-    read_strings(text, alphabet)
+    read_strings(text, reader, style)
 }
 
 /// Whether more than half of the rows pass `test`. The first thousand show it.
@@ -42,31 +41,32 @@ fn most_rows(text: &str, test: impl Fn(&str) -> bool) -> bool {
     uncommented_lines(text).take(1000).map(|(_, line)| if test(line) { 1 } else { -1 }).sum::<i32>() > 0
 }
 
-fn has_only_labelled_strings(text: &str) -> bool {
+fn has_only_labelled_strings(text: &str, style: Style) -> bool {
     lines(text).all(|(_, line)| {
         let (string, label) = string_and_label(line);
-        label.and_then(spelled_label).is_some() && !string.trim_end().contains('\t')
+        label.is_some_and(|label| style.has_classes || spelled_label(label).is_some())
+            && !string.trim_end().contains('\t')
     })
 }
 
 /// Reads a file with a header as Abbadingo or PAutomaC. If neither fits, the error is that of the
 /// format which more rows fit.
-fn read_counted(text: &str) -> Result<SampleFile, ParseError> {
+fn read_counted(text: &str, style: Style) -> Result<SampleFile, ParseError> {
     let body = || uncommented_lines(text).skip(1).map(|(_, line)| line);
     let fitting = |format: SampleFormat| body().filter(|line| FieldRow::fit(line, format).is_some()).count();
-    match rows::read(text, Abbadingo, Padding::IsDropped) {
+    match rows::read(text, Abbadingo, style) {
         Ok(file) if !file.sample.is_empty() && body().all(|line| FieldRow::fit(line, Pautomac).is_some()) => {
             Err(ParseErrorKind::AmbiguousFormat(
                 "every row is \"1 0\", which fits both abbadingo and pautomac",
             )
             .at(None))
         }
-        Err(_) if fitting(Pautomac) > fitting(Abbadingo) => rows::read(text, Pautomac, Padding::IsDropped),
+        Err(_) if fitting(Pautomac) > fitting(Abbadingo) => rows::read(text, Pautomac, style),
         result => result,
     }
 }
 
-fn read_strings(text: &str, alphabet: Option<&Alphabet>) -> Result<SampleFile, ParseError> {
+fn read_strings(text: &str, reader: &SampleReader, style: Style) -> Result<SampleFile, ParseError> {
     let rows = || lines(text).map(|(number, line)| (number, string_and_label(line)));
     let has_blank = |string: &str| fields(string).nth(1).is_some();
     let some_blank = rows().any(|(_, (string, _))| has_blank(string));
@@ -84,10 +84,13 @@ fn read_strings(text: &str, alphabet: Option<&Alphabet>) -> Result<SampleFile, P
             .at(number));
         }
     }
-    let (format, padding) = match alphabet {
+    let has_steps =
+        reader.steps && rows().all(|(_, (string, _))| string.trim().is_empty() || string.contains('/'));
+    let (format, padding) = match &reader.alphabet {
+        _ if has_steps => (Tokens, Padding::IsDropped),
         Some(alphabet) if !alphabet.is_single_chars() => (Tokens, Padding::IsDropped),
         Some(alphabet) if alphabet.symbol(" ").is_some() => (Chars, Padding::IsText),
         _ => (if some_blank { Tokens } else { Chars }, Padding::IsDropped),
     };
-    rows::read(text, format, padding)
+    rows::read(text, format, Style { padding, ..style })
 }

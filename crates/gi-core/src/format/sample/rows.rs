@@ -11,6 +11,14 @@ pub enum Padding {
     IsDropped,
 }
 
+/// What a format leaves open.
+#[derive(Clone, Copy)]
+pub struct Style {
+    pub padding: Padding,
+    /// Whether a label may be any name.
+    pub has_classes: bool,
+}
+
 /// The lines that are not blank, numbered from 1, without their ends.
 pub fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> + Clone {
     let end = if text.contains('\n') { '\n' } else { '\r' };
@@ -54,6 +62,11 @@ impl<'a> Iterator for Fields<'a> {
 pub fn header(line: &str) -> Option<[u64; 2]> {
     // A count too large to hold is only a wrong count.
     let number = |field: &str| {
+        // FlexFringe declares attributes after a number, as `5:d/size`.
+        let declared = field
+            .split_once(':')
+            .filter(|(count, kinds)| !count.is_empty() && (kinds.contains('/') || kinds.len() == 1));
+        let field = declared.map_or(field, |parts| parts.0);
         field.bytes().all(|byte| byte.is_ascii_digit()).then(|| field.parse().unwrap_or(u64::MAX))
     };
     let mut fields = fields(line);
@@ -70,6 +83,15 @@ pub struct FieldRow<'a> {
 
 impl<'a> FieldRow<'a> {
     pub fn parse(line: &'a str, format: SampleFormat) -> Result<Self, ParseErrorKind> {
+        Self::parse_with_classes(line, format, false)
+    }
+
+    #[inline]
+    fn parse_with_classes(
+        line: &'a str,
+        format: SampleFormat,
+        has_classes: bool,
+    ) -> Result<Self, ParseErrorKind> {
         let mut symbols = fields(line);
         let mut label = |[yes, no, none]: [&str; 3], expected| match symbols.next() {
             Some(field) if field == yes || field == no || field == none => {
@@ -78,6 +100,7 @@ impl<'a> FieldRow<'a> {
             found => Err(ParseErrorKind::unexpected(expected, found)),
         };
         let label = match format {
+            SampleFormat::Abbadingo if has_classes => symbols.next().and_then(class).map(|_| true),
             SampleFormat::Abbadingo => label(["1", "0", "-1"], "a label (1, 0 or -1)")?,
             SampleFormat::Stamina => label(["+", "-", "?"], "a sign (+, - or ?)")?,
             _ => Some(true),
@@ -86,7 +109,10 @@ impl<'a> FieldRow<'a> {
             return Ok(Self { label, length: None, symbols });
         }
         let field = symbols.next();
-        match field.and_then(|field| field.parse().ok()) {
+        // In FlexFringe's dialect, a trace's own attributes follow its length.
+        let length =
+            |field: &str| field.parse().ok().or_else(|| field.split_once([':', '/'])?.0.parse().ok());
+        match field.and_then(length) {
             None => Err(ParseErrorKind::unexpected("the string's length", field)),
             length => Ok(Self { label, length, symbols }),
         }
@@ -119,14 +145,22 @@ pub fn spelled_label(text: &str) -> Option<Option<bool>> {
     }
 }
 
-pub fn read(text: &str, format: SampleFormat, padding: Padding) -> Result<SampleFile, ParseError> {
+/// The class that a label names, unless it stands for none.
+fn class(label: &str) -> Option<String> {
+    (spelled_label(label) != Some(None)).then(|| label.to_owned())
+}
+
+pub fn read(text: &str, format: SampleFormat, style: Style) -> Result<SampleFile, ParseError> {
     match format {
-        SampleFormat::Chars | SampleFormat::Tokens => read_strings(text, format, padding),
-        _ => read_fields(text, format),
+        SampleFormat::Chars | SampleFormat::Tokens => read_strings(text, format, style),
+        SampleFormat::Csv => {
+            Err(ParseErrorKind::Invalid("reading CSV needs the feature csv".into()).at(None))
+        }
+        _ => read_fields(text, format, style.has_classes && format == SampleFormat::Abbadingo),
     }
 }
 
-fn read_fields(text: &str, format: SampleFormat) -> Result<SampleFile, ParseError> {
+fn read_fields(text: &str, format: SampleFormat, has_classes: bool) -> Result<SampleFile, ParseError> {
     let mut lines = uncommented_lines(text);
     let mut declared = None;
     if format != SampleFormat::Stamina {
@@ -135,9 +169,12 @@ fn read_fields(text: &str, format: SampleFormat) -> Result<SampleFile, ParseErro
             || ParseErrorKind::unexpected("a header with the numbers of rows and symbols", line).at(number);
         declared = Some(line.and_then(header).ok_or_else(missing)?);
     }
-    let mut builder = SampleBuilder::new();
+    let (mut builder, mut classes) = (SampleBuilder::new(), has_classes.then(Vec::new));
     for (number, line) in lines {
-        let row = FieldRow::parse(line, format).map_err(|kind| kind.at(number))?;
+        let row = FieldRow::parse_with_classes(line, format, has_classes).map_err(|kind| kind.at(number))?;
+        if let Some(classes) = &mut classes {
+            classes.push(fields(line).next().and_then(class));
+        }
         let found = builder
             .push_fields(row.symbols.0, row.symbols, row.label, number)
             .map_err(|limit| ParseErrorKind::from(limit).at(number))?;
@@ -155,15 +192,24 @@ fn read_fields(text: &str, format: SampleFormat) -> Result<SampleFile, ParseErro
             warnings.push(SampleWarning::AlphabetSize { declared: symbols, found: sample.alphabet().len() });
         }
     }
-    Ok(SampleFile { sample, format, has_labels: format != SampleFormat::Pautomac, warnings })
+    Ok(SampleFile { classes, warnings, ..SampleFile::new(sample, format, format != SampleFormat::Pautomac) })
 }
 
-fn read_strings(text: &str, format: SampleFormat, padding: Padding) -> Result<SampleFile, ParseError> {
-    let mut builder = SampleBuilder::new();
+fn read_strings(
+    text: &str,
+    format: SampleFormat,
+    Style { padding, has_classes }: Style,
+) -> Result<SampleFile, ParseError> {
+    let (mut builder, mut classes) = (SampleBuilder::new(), has_classes.then(Vec::new));
     let (mut bare_rows, mut first_bare_line) = (0, None);
     for (number, line) in lines(text) {
         let (string, spelling) = string_and_label(line);
+        if let Some(classes) = &mut classes {
+            classes.push(spelling.and_then(class));
+        }
         let label = match spelling {
+            // With more tabs, the last field is likelier a symbol than a class.
+            Some(spelling) if has_classes && !string.trim().contains('\t') => class(spelling).map(|_| true),
             Some(spelling) => spelled_label(spelling).ok_or_else(|| {
                 ParseErrorKind::unexpected(
                     "a label after the tab (1, 0, +, -, true, false or ?)",
@@ -195,5 +241,9 @@ fn read_strings(text: &str, format: SampleFormat, padding: Padding) -> Result<Sa
     } else {
         sample = sample.map_labels(|_| Some(true));
     }
-    Ok(SampleFile { sample, format, has_labels, warnings })
+    Ok(SampleFile {
+        classes: classes.filter(|_| has_labels),
+        warnings,
+        ..SampleFile::new(sample, format, has_labels)
+    })
 }

@@ -234,7 +234,7 @@ impl<R: MergeRule, const K: usize> Layout<R> for Dense<R::State, R::Edge, K> {
                 total = total + absorb(rule, kept, node, &other, touch)?;
                 Some(())
             });
-            self.log_length += logged;
+            self.log_length += if R::MERGES_ARE_FINAL { 0 } else { logged };
             outcome
         })?;
         Some(total)

@@ -257,7 +257,11 @@ impl<R: MergeRule> Layout<R> for Sparse<R::State, R::Edge> {
             if !rule.admits(&View(self, kept), &View(self, absorbed)) {
                 return None;
             }
+            let logged = self.log.len();
             total = total + self.absorb(rule, kept, absorbed, pending, touch)?;
+            if R::MERGES_ARE_FINAL {
+                self.log.truncate(logged);
+            }
         }
         Some(total)
     }

@@ -13,6 +13,20 @@ pub(super) fn run<R: MergeRule>(
     hypothesis: &mut Hypothesis<'_, R>,
     run: &mut Run<'_, impl FnMut(Event<R::Score>)>,
 ) -> Result<(), Stop> {
+    in_turn(hypothesis, run, settle)
+}
+
+/// Lets `settle` merge or promote each blue state when its turn comes.
+pub(super) fn in_turn<'r, 'm, R: MergeRule, O: FnMut(Event<R::Score>)>(
+    hypothesis: &mut Hypothesis<'r, R>,
+    run: &mut Run<'m, O>,
+    mut settle: impl FnMut(
+        &mut Hypothesis<'r, R>,
+        &mut Fringe,
+        BlueId,
+        &mut Run<'m, O>,
+    ) -> Result<Event<R::Score>, Stop>,
+) -> Result<(), Stop> {
     let mut fringe = Fringe::new(hypothesis);
     let mut line = BinaryHeap::new();
     loop {

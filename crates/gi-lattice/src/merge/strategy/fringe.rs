@@ -83,7 +83,13 @@ impl Fringe {
         let mut writes = std::mem::take(&mut self.writes);
         writes.clear();
         let score = hypothesis.merge_watched(red, self.blue(id), |touch| {
-            if matches!(touch, Touch::WroteState { .. } | Touch::WroteEdge { .. }) {
+            // Without scores to keep, only the writes that concern the fringe itself matter.
+            let matters = match touch {
+                Touch::WroteState { node } => !R::MERGES_ARE_FINAL || self.ids.contains_key(&node),
+                Touch::WroteEdge { adopted, .. } => !R::MERGES_ARE_FINAL || adopted.is_some(),
+                _ => false,
+            };
+            if matters {
                 writes.push(touch);
             }
         })?;

@@ -3,6 +3,7 @@
 mod best_evidence;
 mod first_fit;
 mod fringe;
+mod guided;
 mod scorer;
 mod watch;
 

@@ -3,6 +3,7 @@
 mod abbadingo;
 mod characteristic;
 mod stamina;
+mod traces;
 
 use std::fs;
 use std::path::PathBuf;
@@ -24,6 +25,8 @@ pub enum Command {
     Characteristic(characteristic::Args),
     /// A software-like DFA with random walks, as in the StaMinA competition
     Stamina(stamina::Args),
+    /// Traces of a Mealy machine, or strings drawn from a probabilistic automaton
+    Traces(traces::Args),
 }
 
 impl Command {
@@ -32,6 +35,7 @@ impl Command {
             Self::Abbadingo(args) => args.run(run),
             Self::Characteristic(args) => args.run(run),
             Self::Stamina(args) => args.run(run),
+            Self::Traces(args) => args.run(run),
         }
     }
 }

@@ -2,13 +2,14 @@
 
 use std::fmt;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use clap::ValueEnum;
 use gi_algos::{Budget, Dfa, Edsm, Learned, Learner, MergeReport, Model, Rpni, Sample, Stop};
 use serde_json::{Value, json};
 
 use super::classic::{self, ClassicArgs};
 use super::searching::SearchingArgs;
+use super::traces::TraceArgs;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
 pub enum Algorithm {
@@ -40,6 +41,14 @@ pub enum Algorithm {
     Mggi,
     /// Positives only: grow an automaton without cycles by error-correcting alignment
     Ecgi,
+    /// Positives only: merge the states with the same futures of k symbols [default k: 2]
+    KTails,
+    /// Positives only: a probabilistic automaton, which scores anomalies
+    Alergia,
+    /// A Mealy machine, from traces whose steps are input/output
+    Mealy,
+    /// A Moore machine, from such traces or from strings in any number of classes
+    Moore,
     /// Accept exactly the positive strings
     Pta,
 }
@@ -54,7 +63,7 @@ impl fmt::Display for Algorithm {
 pub struct LearnerArgs {
     /// The learner [default: the best one for the sample]
     #[arg(short, long, value_name = "NAME", ignore_case = true)]
-    algorithm: Option<Algorithm>,
+    pub(super) algorithm: Option<Algorithm>,
     /// How many symbols of context the learner looks at [default: the learner's own]
     #[arg(short, value_name = "N")]
     k: Option<usize>,
@@ -62,6 +71,8 @@ pub struct LearnerArgs {
     searching: SearchingArgs,
     #[command(flatten)]
     classic: ClassicArgs,
+    #[command(flatten)]
+    traces: TraceArgs,
 }
 
 /// A model of any kind, with the learner's own fields for the JSON report.
@@ -77,9 +88,19 @@ impl LearnerArgs {
         })
     }
 
-    pub fn learn(&self, algorithm: Algorithm, sample: &Sample, seed: u64, budget: Budget) -> Result<Outcome> {
+    /// Refuses an option that `algorithm` would ignore.
+    pub(super) fn check(&self, algorithm: Algorithm) -> Result<()> {
         self.classic.check(algorithm)?;
         self.searching.check(algorithm)?;
+        Ok(self.traces.check(algorithm)?)
+    }
+
+    pub fn learn(&self, algorithm: Algorithm, sample: &Sample, seed: u64, budget: Budget) -> Result<Outcome> {
+        self.check(algorithm)?;
+        self.traces.around(sample, |sample| self.dispatch(algorithm, sample, seed, budget))
+    }
+
+    fn dispatch(&self, algorithm: Algorithm, sample: &Sample, seed: u64, budget: Budget) -> Result<Outcome> {
         Ok(match algorithm {
             Algorithm::Search => self.searching.search(sample, budget)?,
             Algorithm::Exact => self.searching.exact(sample, budget)?,
@@ -95,6 +116,11 @@ impl LearnerArgs {
             Algorithm::KReversible => classic::k_reversible(self.k, sample, budget)?,
             Algorithm::Mggi => self.classic.mggi(self.k, sample, budget)?,
             Algorithm::Ecgi => self.classic.ecgi(sample, budget)?,
+            Algorithm::KTails => self.traces.k_tails(self.k, sample, budget),
+            Algorithm::Alergia => self.traces.alergia(sample, budget)?,
+            Algorithm::Mealy | Algorithm::Moore => {
+                bail!("{algorithm} predicts outputs, not positive and negative labels")
+            }
             Algorithm::Pta => Learned {
                 model: Dfa::prefix_tree(&sample.labelled()).into(),
                 report: json!({}),
@@ -108,6 +134,6 @@ pub fn outcome<R>(learned: Learned<impl Into<Model>, R>, fields: impl FnOnce(R) 
     Learned { model: learned.model.into(), report: fields(learned.report), stop: learned.stop }
 }
 
-fn merge_fields(report: MergeReport) -> Value {
+pub fn merge_fields(report: MergeReport) -> Value {
     json!({"tree_states": report.tree_size, "merges": report.merges, "attempts": report.attempts})
 }

@@ -5,9 +5,8 @@ use std::sync::Once;
 use anyhow::Result;
 use clap::ValueEnum;
 use gi_algos::{
-    Brig, Budget, Dfa, Ecgi, Gig, InferenceError, KReversible, KTestable, LatticeReport, LatticeSearch,
-    Learned, Learner, Mggi, Model, Nfa, Renaming, Rig, Rpni2, RpniSuppression, Sample, SemiIncremental,
-    Trakhtenbrot,
+    Brig, Budget, Ecgi, Gig, InferenceError, KReversible, KTestable, LatticeReport, LatticeSearch, Learned,
+    Learner, Mggi, Model, Nfa, Renaming, Rig, Rpni2, RpniSuppression, Sample, SemiIncremental, Trakhtenbrot,
 };
 use gi_core::{Place, Row, Smoothing};
 use serde_json::{Value, json};
@@ -89,7 +88,7 @@ fn checked<T>(result: Result<T, InferenceError>) -> Result<T> {
 }
 
 /// Warns once, however many folds are learned.
-fn ignore_negatives(algorithm: Algorithm, sample: &Sample) {
+pub fn ignore_negatives(algorithm: Algorithm, sample: &Sample) {
     static WARNED: Once = Once::new();
     if sample.negatives().next().is_some() {
         WARNED.call_once(|| {
@@ -103,7 +102,7 @@ fn ignore_negatives(algorithm: Algorithm, sample: &Sample) {
 /// An automaton is saved as a DFA if it is one.
 fn acceptor<R>(learned: Learned<Nfa, R>, fields: impl FnOnce(R) -> Value) -> Outcome {
     let Learned { model, report, stop } = learned;
-    let model = Dfa::try_from(model.clone()).map_or(Model::Nfa(model), Model::Dfa);
+    let model = Model::acceptor(model);
     Learned { model, report: fields(report), stop }
 }
 

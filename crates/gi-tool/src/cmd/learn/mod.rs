@@ -4,11 +4,15 @@ mod algorithm;
 mod classic;
 mod resume;
 mod searching;
+mod traces;
 
 use anyhow::{Context, Result, bail};
+use gi_core::Sample;
+use gi_core::format::SampleFile;
 use serde_json::{Value, json};
 
 pub use self::algorithm::LearnerArgs;
+use self::algorithm::{Algorithm, Outcome};
 use crate::models::{ModelFormat, ModelOutput};
 use crate::output::{self, count};
 use crate::run::Run;
@@ -27,19 +31,39 @@ pub struct Args {
 }
 
 impl Args {
+    fn algorithm_for(&self, file: &SampleFile) -> Algorithm {
+        match self.learner.algorithm {
+            None if traces::has_classes(file) => return Algorithm::Moore,
+            None if file.has_steps() => {
+                output::note("if the symbols are steps input/output, add --algorithm mealy")
+            }
+            _ => {}
+        }
+        self.learner.algorithm_for(&file.sample)
+    }
+
+    /// The model, and the strings that it was learned from.
+    fn learn(&self, algorithm: Algorithm, file: SampleFile, run: &Run) -> Result<(Outcome, Sample)> {
+        self.learner.check(algorithm)?;
+        let learned = match self.resume.file(algorithm, &self.sample.path, self.output.file())? {
+            Some(state) => run.compute(|budget| resume::learn(state, &file.sample, budget)),
+            None if matches!(algorithm, Algorithm::Mealy | Algorithm::Moore) => {
+                return run.compute(|budget| traces::learn_machine(algorithm, file, budget));
+            }
+            None => run.compute(|budget| self.learner.learn(algorithm, &file.sample, run.seed, budget)),
+        };
+        Ok((learned?, file.sample))
+    }
+
     pub fn run(self, run: &Run) -> Result<()> {
         let format = self.output.format()?.unwrap_or(ModelFormat::Text);
         output::check_destination(self.output.file(), &[&self.sample.path])?;
-        let sample = self.sample.read(run)?.sample;
-        if sample.rows().all(|row| row.label.is_none()) {
+        let file = self.sample.read_with(traces::reader(self.learner.algorithm), run)?;
+        if file.sample.rows().all(|row| row.label.is_none()) {
             bail!("{}: there is no labelled string to learn from", self.sample.name());
         }
-        let algorithm = self.learner.algorithm_for(&sample);
-        let learned = match self.resume.file(algorithm, &self.sample.path, self.output.file())? {
-            Some(state) => run.compute(|budget| resume::learn(state, &sample, budget)),
-            None => run.compute(|budget| self.learner.learn(algorithm, &sample, run.seed, budget)),
-        };
-        let learned = learned.with_context(|| self.sample.name())?;
+        let algorithm = self.algorithm_for(&file);
+        let (learned, sample) = self.learn(algorithm, file, run).with_context(|| self.sample.name())?;
 
         let (model, stop) = (&learned.model, learned.stop);
         let ending =
@@ -48,7 +72,7 @@ impl Args {
         // The report takes standard output, so a model that has no file goes inside it.
         let writes_model = !run.json || self.output.file().is_some();
         if writes_model {
-            self.output.write(model, format)?;
+            self.output.write_learned(model, format, &sample)?;
         }
         if run.json {
             let mut report = learned.report;

@@ -1,15 +1,16 @@
-//! The saved model, format version 1.
+//! Loading a saved model.
 
 use std::borrow::Cow;
 
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use serde_json::value::RawValue;
 
-use super::{ParseError, ParseErrorKind, without_mark};
-use crate::{Alphabet, AutomatonError, Dfa, MAX_STATES, Model, Nfa, Pfa, Smoothing, StateId, Transition};
-
-const FORMAT: &str = "gi-model";
-const VERSION: u64 = 1;
+use super::{FORMAT, SavedSmoothing, VERSION};
+use crate::format::{ParseError, ParseErrorKind, without_mark};
+use crate::{
+    Alphabet, AutomatonError, Dfa, MAX_STATES, MealyMachine, Model, MooreMachine, Nfa, Pfa, Smoothing,
+    StateId, Symbol, Transition,
+};
 
 /// What every version has. It is read first, since a later version's other fields may be anything.
 #[derive(Deserialize)]
@@ -30,18 +31,12 @@ struct Saved<'a> {
     initial: &'a RawValue,
     accepting: Vec<&'a RawValue>,
     transitions: Vec<&'a RawValue>,
+    output_alphabet: Option<Vec<String>>,
+    outputs: Option<Vec<&'a RawValue>>,
     weights: Option<Vec<f64>>,
     stop_weights: Option<Vec<f64>>,
     #[serde(default, with = "SavedSmoothing")]
     smoothing: Smoothing,
-}
-
-#[derive(Deserialize, Serialize)]
-#[serde(remote = "Smoothing", tag = "method", rename_all = "lowercase")]
-enum SavedSmoothing {
-    None,
-    Backoff { strength: f64 },
-    Edits { insertion: f64, deletion: f64, substitution: f64 },
 }
 
 /// The fields that every kind has, in the file's order, and within range.
@@ -135,30 +130,64 @@ impl<'a> Source<'a> {
             .map_err(|error| ParseErrorKind::from(error).at(None))
     }
 
+    fn only_initial(self, saved: &Saved<'a>, initial: &[StateId]) -> Result<StateId, ParseError> {
+        match *initial {
+            [only] => Ok(only),
+            _ => Err(self.unexpected(saved.initial, "one initial state")),
+        }
+    }
+
+    fn output(self, alphabet: &Alphabet, value: &'a RawValue) -> Result<Symbol, ParseError> {
+        let expected = "a symbol of the output alphabet";
+        let Name(name) = self.value(value, expected)?;
+        alphabet.symbol(&name).ok_or_else(|| self.unexpected(value, expected))
+    }
+
+    fn mealy(self, saved: &Saved<'a>) -> Result<MealyMachine, ParseError> {
+        let Parts { alphabet, state_count, initial, transitions, .. } = self.parts(saved)?;
+        let outputs = Alphabet::new(saved.output_alphabet.iter().flatten());
+        let transitions = paired(transitions, &saved.outputs, "outputs", "transition")?
+            .map(|(transition, value)| Ok((transition, self.output(&outputs, value)?)))
+            .collect::<Result<Vec<_>, ParseError>>()?;
+        MealyMachine::new(alphabet, outputs, state_count, self.only_initial(saved, &initial)?, transitions)
+            .map_err(|error| self.blame(saved, error))
+    }
+
+    fn moore(self, saved: &Saved<'a>) -> Result<MooreMachine, ParseError> {
+        let Parts { alphabet, state_count, initial, transitions, .. } = self.parts(saved)?;
+        let outputs = Alphabet::new(saved.output_alphabet.iter().flatten());
+        let shown = paired(vec![(); state_count], &saved.outputs, "outputs", "state")?
+            .map(|((), value)| (value.get() != "null").then(|| self.output(&outputs, value)).transpose())
+            .collect::<Result<Vec<_>, ParseError>>()?;
+        MooreMachine::new(alphabet, outputs, shown, self.only_initial(saved, &initial)?, transitions)
+            .map_err(|error| self.blame(saved, error))
+    }
+
     fn probabilistic(self, saved: &Saved<'a>) -> Result<Pfa, ParseError> {
         let Parts { alphabet, state_count, initial, accepting, transitions } = self.parts(saved)?;
-        let [initial] = initial[..] else { return Err(self.unexpected(saved.initial, "one initial state")) };
+        let initial = self.only_initial(saved, &initial)?;
         let stops = paired(accepting, &saved.stop_weights, "stop_weights", "accepting state")?;
         let transitions = paired(transitions, &saved.weights, "weights", "transition")?;
         Pfa::new(alphabet, state_count, initial, stops, transitions)
             .and_then(|pfa| pfa.with_smoothing(saved.smoothing))
-            .map_err(|error| ParseErrorKind::Invalid(error.to_string()).at(None))
+            .map_err(|error| ParseErrorKind::from(error).at(None))
     }
 
     fn deterministic(self, saved: &Saved<'a>) -> Result<Dfa, ParseError> {
-        Dfa::try_from(self.automaton(saved)?).map_err(|error| {
-            let is_culprit = |value: &&&RawValue| match (
-                &error,
-                serde_json::from_str::<(u32, Name<'_>, u32)>(value.get()),
-            ) {
+        Dfa::try_from(self.automaton(saved)?).map_err(|error| self.blame(saved, error))
+    }
+
+    /// `error`, at the line of the transition or the initial state that breaks determinism.
+    fn blame(self, saved: &Saved<'a>, error: AutomatonError) -> ParseError {
+        let is_culprit =
+            |value: &&&RawValue| match (&error, serde_json::from_str::<(u32, Name<'_>, u32)>(value.get())) {
                 (AutomatonError::Nondeterministic { state, symbol }, Ok((from, Name(name), _))) => {
                     from == state.number() && name == *symbol
                 }
                 _ => false,
             };
-            let culprit = saved.transitions.iter().rfind(is_culprit).unwrap_or(&saved.initial);
-            self.error(culprit, error)
-        })
+        let culprit = saved.transitions.iter().rfind(is_culprit).unwrap_or(&saved.initial);
+        self.error(culprit, error)
     }
 }
 
@@ -188,60 +217,9 @@ impl Model {
             "dfa" => source.deterministic(&saved).map(Self::Dfa),
             "nfa" => source.automaton(&saved).map(Self::Nfa),
             "pfa" => source.probabilistic(&saved).map(Self::Pfa),
-            _ => Err(source.unexpected(saved.kind, "the kind dfa, nfa or pfa")),
+            "mealy" => source.mealy(&saved).map(Self::Mealy),
+            "moore" => source.moore(&saved).map(Self::Moore),
+            _ => Err(source.unexpected(saved.kind, "the kind dfa, nfa, pfa, mealy or moore")),
         }
     }
-
-    /// The model as a saved file. A deterministic one is numbered breadth-first in alphabet order,
-    /// so that equal models are equal bytes.
-    pub fn to_json(&self) -> String {
-        let model = self.canonical();
-        let nfa = model.as_nfa();
-        let names: Vec<String> =
-            nfa.alphabet().names().map(|name| serde_json::Value::from(name).to_string()).collect();
-        let initial = match nfa.initial_states() {
-            [only] => only.to_string(),
-            several => list(several),
-        };
-        let mut text = format!(
-            "{{\n  \"format\": \"{FORMAT}\",\n  \"version\": {VERSION},\n  \"kind\": \"{}\",\n  \"alphabet\": {},\n  \
-             \"states\": {},\n  \"initial\": {initial},\n  \"accepting\": {},\n  \"transitions\": [",
-            model.kind(),
-            list(&names),
-            nfa.state_count(),
-            list(nfa.accepting_states()),
-        );
-        let mut separator = "";
-        for Transition { from, symbol, to } in nfa.transitions() {
-            text += &format!("{separator}\n    [{from}, {}, {to}]", names[symbol.index()]);
-            separator = ",";
-        }
-        text += if nfa.transition_count() == 0 { "]" } else { "\n  ]" };
-        for (field, value) in model.own_fields() {
-            text += &format!(",\n  \"{field}\": {value}");
-        }
-        text + "\n}\n"
-    }
-
-    /// The fields that only this kind has, in JSON.
-    fn own_fields(&self) -> Vec<(&'static str, String)> {
-        match self {
-            Self::Dfa(_) | Self::Nfa(_) => Vec::new(),
-            Self::Pfa(pfa) => {
-                let smoothing = SavedSmoothing::serialize(&pfa.smoothing(), serde_json::value::Serializer);
-                vec![
-                    ("weights", list(pfa.transitions().map(|(_, weight)| weight))),
-                    (
-                        "stop_weights",
-                        list(pfa.as_nfa().accepting_states().map(|state| pfa.stop_weight(state))),
-                    ),
-                    ("smoothing", smoothing.unwrap_or_default().to_string()),
-                ]
-            }
-        }
-    }
-}
-
-fn list(items: impl IntoIterator<Item: ToString>) -> String {
-    format!("[{}]", items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(", "))
 }

@@ -1,0 +1,101 @@
+//! Learning a Mealy machine.
+
+use gi_core::{Budget, Learned, Learner, MealyMachine, StateId, Symbol, Traces};
+use gi_lattice::merge::{Hypothesis, MergeReport, MergeRule};
+
+use super::{DEFAULT_STEPS, OutputConflict, merge_both_ways, output_tree};
+
+/// Learns a Mealy machine from input/output traces, by merging the states of their prefix tree that
+/// never answer an input differently.
+///
+/// It merges once by evidence, as EDSM does, and once in standard order, as RPNI does, and keeps
+/// the smaller machine.
+///
+/// **Guarantees.** The result replays every trace, even when the budget cuts the run short. If the
+/// traces include a machine's [`characteristic_traces`](crate::generate::characteristic_traces), a
+/// finished run gives that machine, minimised. The order of the traces and the number of threads do
+/// not matter.
+///
+/// **Costs.** Memory is linear in the traces. Time is that of
+/// [`Strategy::BestEvidence`](gi_lattice::merge::Strategy::BestEvidence). A merge is one step of
+/// the budget, and the nth state costs n steps for each input, counting from 8 to 64 inputs. Unless
+/// time or steps are limited, the limit is four million steps, or up to 1,000 states: traces that
+/// need more are most often not those of a deterministic system.
+///
+/// **Source.** RPNI (Oncina and García, 1992) and EDSM (Lang, Pearlmutter and Price, 1998), with
+/// outputs in the place of labels.
+///
+/// ```
+/// use gi_algos::{Learner, Mealy, Traces};
+///
+/// let traces = Traces::from_strs(["press/on press/off press/on"])?;
+/// let lamp = Mealy::new().learn(&traces)?.model;
+/// assert_eq!(lamp.state_count(), 2);
+/// assert_eq!(lamp.run(["press"; 4])[3], Some("off"));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct Mealy {
+    budget: Budget,
+}
+
+/// Outputs must agree, and each pair that does is one unit of evidence.
+struct AgreeingOutputs;
+
+impl MergeRule for AgreeingOutputs {
+    type State = ();
+    type Edge = Symbol;
+    type Score = u32;
+
+    const CONFLICTS_ARE_PERMANENT: bool = true;
+    const VERDICTS_ARE_LOCAL: bool = true;
+
+    #[inline]
+    fn merge_states(&self, (): (), (): ()) -> Option<((), u32)> {
+        Some(((), 0))
+    }
+
+    #[inline]
+    fn merge_edges(&self, kept: Symbol, absorbed: Symbol) -> Option<(Symbol, u32)> {
+        (kept == absorbed).then_some((kept, 1))
+    }
+}
+
+impl Mealy {
+    /// The learner, with its default limit.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Sets the budget. When it runs out, the result is the machine as it stands.
+    #[must_use]
+    pub fn budget(mut self, budget: Budget) -> Self {
+        self.budget = budget;
+        self
+    }
+}
+
+impl Learner<Traces> for Mealy {
+    type Model = MealyMachine;
+    type Report = MergeReport;
+    type Error = OutputConflict;
+
+    fn learn(&self, traces: &Traces) -> Result<Learned<MealyMachine, MergeReport>, OutputConflict> {
+        let meter = self.budget.clone().or_steps(DEFAULT_STEPS).start();
+        let (inputs, (tree, outputs)) = (traces.input_alphabet(), output_tree(traces, 1)?);
+        let output = |child: StateId| outputs[child.index()].unwrap_or_default();
+        let start = || Hypothesis::new(&AgreeingOutputs, &tree, |_| (), output);
+        let Learned { model: merged, report, stop } = merge_both_ways(start, inputs.len(), &meter);
+        let (dfa, output_alphabet) = (&merged.dfa, traces.output_alphabet().clone());
+        let transitions = dfa.transitions().zip(merged.edges.iter().copied());
+        let model = MealyMachine::new(
+            inputs.clone(),
+            output_alphabet,
+            dfa.state_count(),
+            dfa.initial_state(),
+            transitions,
+        )
+        .expect("the merged automaton is deterministic, and its outputs are those of the traces");
+        Ok(Learned { model, report, stop })
+    }
+}

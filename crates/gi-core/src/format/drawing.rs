@@ -1,0 +1,242 @@
+//! Drawings of models that a person can read.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BinaryHeap};
+
+use hashbrown::HashSet;
+
+use super::{Diagram, DrawError, Legible, NodeStyle};
+use crate::{Model, Nfa, Sample, StateId, Transition};
+
+const DEFAULT_STATES: usize = 30;
+/// The arrows that each state allows, on average: it bounds clutter, and the time that layout takes.
+const ARROWS_PER_STATE: usize = 5;
+/// The most states that can be asked for.
+const MAX_STATES: usize = 80;
+const MAX_LABEL_LINES: usize = 6;
+/// Short names share a line up to this many characters.
+const LINE_CHARS: usize = 24;
+
+/// A picture of a [`Model`], laid out here: no Graphviz is needed.
+///
+/// One arrow stands for all the transitions between two states, and its width follows their count.
+/// A large model shows the states that its busiest transitions reach, or without counts the nearest
+/// ones, and the rest are folded into one node.
+///
+/// ```
+/// use gi_core::format::Drawing;
+/// use gi_core::{Dfa, Model, Sample};
+///
+/// let sample = Sample::from_strs(["ab", "ab", "rare"], [])?;
+/// let model = Model::from(Dfa::prefix_tree(&sample));
+/// let drawing = Drawing::new(&model).counts(&sample).max_states(3);
+/// assert_eq!(drawing.folded_states(), 4);
+/// assert!(drawing.to_svg()?.contains("a (2)"));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Drawing {
+    model: Model,
+    /// The count of each transition, and of stopping in each state.
+    counts: Option<(Vec<f64>, Vec<f64>)>,
+    max_states: usize,
+}
+
+impl Drawing {
+    /// A drawing of up to 30 states. A probabilistic automaton's weights are its counts.
+    pub fn new(model: &Model) -> Self {
+        let model = model.canonical().into_owned();
+        let counts = match &model {
+            Model::Pfa(pfa) => Some((
+                pfa.transitions().map(|(_, weight)| weight).collect(),
+                pfa.as_nfa().states().map(|state| pfa.stop_weight(state)).collect(),
+            )),
+            _ => None,
+        };
+        Self { model, counts, max_states: DEFAULT_STATES }
+    }
+
+    /// Shows how often the rows of `sample` take each transition. A row counts along one path that
+    /// accepts it, and not at all if there is none.
+    #[must_use]
+    pub fn counts<L>(mut self, sample: &Sample<L>) -> Self {
+        self.counts = Some(count_paths(self.model.as_nfa(), sample));
+        self
+    }
+
+    /// Sets the most states to show, from 1 to 80. Fewer are shown if they would have more than
+    /// five arrows for each state allowed.
+    #[must_use]
+    pub fn max_states(mut self, states: usize) -> Self {
+        self.max_states = states.clamp(1, MAX_STATES);
+        self
+    }
+
+    /// How many states are folded away.
+    pub fn folded_states(&self) -> usize {
+        self.model.state_count() - self.shown_states().len()
+    }
+
+    fn count(&self, transition: usize) -> f64 {
+        self.counts.as_ref().map_or(0.0, |counts| counts.0[transition])
+    }
+
+    /// Grows a tree from the initial states, along the busiest transition out of it.
+    fn shown_states(&self) -> Vec<StateId> {
+        let nfa = self.model.as_nfa();
+        // The bits of floats that are not negative are in their order.
+        let mut line: BinaryHeap<_> =
+            nfa.initial_states().iter().map(|&state| (u64::MAX, Reverse(state))).collect();
+        let (mut shown, mut arrows, mut unreached) = (Vec::new(), 0, nfa.states());
+        let mut targets: Vec<HashSet<StateId>> = Vec::new();
+        while let Some(state) = line.pop().map(|entry| entry.1.0).or_else(|| unreached.next()) {
+            if shown.contains(&state) {
+                continue;
+            }
+            targets.push(nfa.edges(state).iter().map(|edge| edge.1).collect());
+            shown.push(state);
+            let arrows_from = |targets: &HashSet<StateId>| {
+                let inside = shown.iter().filter(|state| targets.contains(*state)).count();
+                inside + usize::from(inside < targets.len())
+            };
+            arrows = arrows.max(targets.iter().map(arrows_from).sum());
+            if shown.len() > self.max_states || arrows > ARROWS_PER_STATE * self.max_states {
+                shown.pop();
+                break;
+            }
+            line.extend(
+                nfa.transition_range(state)
+                    .map(|index| (self.count(index).to_bits(), Reverse(nfa.target_at(index)))),
+            );
+        }
+        shown.sort_unstable();
+        shown
+    }
+
+    /// Lays the drawing out, in a few seconds at most.
+    pub fn to_svg(&self) -> Result<String, DrawError> {
+        let (nfa, shown) = (self.model.as_nfa(), self.shown_states());
+        let mut diagram = Diagram::new();
+        for &state in &shown {
+            let is_marked = nfa.is_accepting(state) && !self.model.has_outputs();
+            diagram
+                .node(&self.state_label(state), if is_marked { NodeStyle::Marked } else { NodeStyle::Plain });
+        }
+        let folded = nfa.state_count() - shown.len();
+        if folded > 0 {
+            diagram.node(
+                &format!("{folded} more\nstate{}", if folded == 1 { "" } else { "s" }),
+                NodeStyle::Faint,
+            );
+        }
+        let node = |state| StateId::from_index(shown.binary_search(&state).unwrap_or(shown.len()));
+        for &state in nfa.initial_states().iter().filter(|state| shown.contains(state)) {
+            let nowhere = diagram.node("", NodeStyle::Invisible);
+            diagram.arrow(nowhere, node(state), "");
+        }
+        let mut arrows: BTreeMap<_, Vec<(usize, Transition)>> = BTreeMap::new();
+        for &from in &shown {
+            for (index, &(symbol, to)) in nfa.transition_range(from).zip(nfa.edges(from)) {
+                arrows
+                    .entry((node(from), node(to)))
+                    .or_default()
+                    .push((index, Transition { from, symbol, to }));
+            }
+        }
+        let total = |transitions: &[(usize, Transition)]| {
+            transitions.iter().map(|part| self.count(part.0)).sum::<f64>()
+        };
+        let busiest = arrows.values().map(|transitions| total(transitions)).fold(0.0, f64::max);
+        for ((from, to), mut transitions) in arrows {
+            transitions.sort_by(|a, b| self.count(b.0).total_cmp(&self.count(a.0)));
+            let share = (busiest > 0.0).then(|| total(&transitions) / busiest);
+            diagram.weighted_arrow(from, to, &self.arrow_label(&transitions), share);
+        }
+        diagram.to_svg()
+    }
+
+    fn state_label(&self, state: StateId) -> String {
+        match (&self.model, &self.counts) {
+            (Model::Moore(machine), _) => machine
+                .output_name(state)
+                .map_or(state.to_string(), |output| format!("{state}\n{}", Legible(output))),
+            (Model::Mealy(_), _) => state.to_string(),
+            (_, Some((_, stops))) if stops[state.index()] > 0.0 => {
+                format!("{state}\nend ({})", number(stops[state.index()]))
+            }
+            _ => state.to_string(),
+        }
+    }
+
+    /// A line for each output with the inputs that get it, and short lists run together.
+    fn arrow_label(&self, transitions: &[(usize, Transition)]) -> String {
+        let output = |edge: Transition| match &self.model {
+            Model::Mealy(machine) => {
+                machine.step(edge.from, edge.symbol).map(|step| &machine.output_alphabet()[step.1])
+            }
+            _ => None,
+        };
+        let mut lines: Vec<(String, Option<&str>)> = Vec::new();
+        let mut left_out = 0;
+        for &(index, edge) in transitions {
+            let count = self.counts.as_ref().map(|_| format!(" ({})", number(self.count(index))));
+            let item =
+                format!("{}{}", Legible(&self.model.alphabet()[edge.symbol]), count.unwrap_or_default());
+            let has_room =
+                |line: &(String, _)| line.1 == output(edge) && line.0.len() + item.len() + 2 <= LINE_CHARS;
+            match lines.iter().position(has_room) {
+                Some(line) => lines[line].0.extend([", ", &item]),
+                None if lines.len() < MAX_LABEL_LINES => lines.push((item, output(edge))),
+                None => left_out += 1,
+            }
+        }
+        let lines = lines.into_iter().map(|(inputs, output)| match output {
+            Some(output) => format!("{inputs} / {}", Legible(output)),
+            None => inputs,
+        });
+        Vec::from_iter(lines.chain((left_out > 0).then(|| format!("and {left_out} more")))).join("\n")
+    }
+}
+
+fn number(weight: f64) -> String {
+    if weight.fract() == 0.0 { weight.to_string() } else { format!("{weight:.3}") }
+}
+
+fn count_paths<L>(nfa: &Nfa, sample: &Sample<L>) -> (Vec<f64>, Vec<f64>) {
+    let translation = sample.alphabet().translation_to(nfa.alphabet());
+    let (mut counts, mut stops) = (vec![0.0; nfa.transition_count()], vec![0.0; nfa.state_count()]);
+    // Each visit has a state, and the visit and the transition that led to it.
+    let mut visits: Vec<(StateId, Option<(usize, usize)>)> = Vec::new();
+    let (mut last_step, mut step) = (vec![0u64; nfa.state_count()], 0);
+    for row in sample.rows() {
+        visits.clear();
+        visits.extend(nfa.initial_states().iter().map(|&state| (state, None)));
+        let mut current = 0..visits.len();
+        for symbol in row.word.iter().map(|symbol| translation[symbol.index()]) {
+            step += 1;
+            for at in current.clone() {
+                let (edges, first) = (nfa.edges(visits[at].0), nfa.transition_range(visits[at].0).start);
+                let onward = (first..).zip(edges).skip(edges.partition_point(|edge| Some(edge.0) < symbol));
+                for (index, &(_, to)) in onward.take_while(|(_, edge)| Some(edge.0) == symbol) {
+                    if std::mem::replace(&mut last_step[to.index()], step) != step {
+                        visits.push((to, Some((at, index))));
+                    }
+                }
+            }
+            current = current.end..visits.len();
+        }
+        if let Some(&(end, arrival)) = visits[current].iter().find(|visit| nfa.is_accepting(visit.0)) {
+            stops[end.index()] += f64::from(row.count);
+            let path = std::iter::successors(arrival, |&(before, _)| visits[before].1);
+            path.for_each(|(_, index)| counts[index] += f64::from(row.count));
+        }
+    }
+    (counts, stops)
+}
+
+impl Model {
+    /// The default [`Drawing`] of the model.
+    pub fn to_svg(&self) -> Result<String, DrawError> {
+        Drawing::new(self).to_svg()
+    }
+}

@@ -1,0 +1,77 @@
+//! `gi generate traces`.
+
+use std::path::PathBuf;
+
+use anyhow::{Result, bail};
+use gi_algos::generate::{characteristic_traces, random_traces};
+use gi_core::format::{SampleFormat, WriteError};
+use gi_core::{Model, Sample};
+
+use crate::models::{ModelInput, describe};
+use crate::run::Run;
+use crate::{input, output, samples};
+
+#[derive(Debug, clap::Args)]
+pub struct Args {
+    /// A Mealy machine or a probabilistic automaton
+    model: PathBuf,
+    #[command(flatten)]
+    input: ModelInput,
+    /// The number of traces
+    #[arg(short = 'n', long, value_name = "N", default_value_t = 1000)]
+    count: usize,
+    /// Mealy machines: the steps in each random walk
+    #[arg(long, value_name = "N", default_value_t = 20)]
+    length: usize,
+    /// Mealy machines: not random walks, but traces from which it is learned back exactly
+    #[arg(long, conflicts_with_all = ["count", "length"])]
+    characteristic: bool,
+    /// The format [default: csv for a .csv file or symbols with blanks; else tokens, or stamina for strings]
+    #[arg(long, value_name = "NAME", value_parser = samples::format_parser())]
+    format: Option<SampleFormat>,
+    /// Write the traces here
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+}
+
+impl Args {
+    fn write(
+        &self,
+        usual: SampleFormat,
+        to_text: impl Fn(SampleFormat) -> Result<String, WriteError>,
+    ) -> Result<String, WriteError> {
+        let by_extension =
+            self.output.as_deref().is_some_and(samples::is_named_csv).then_some(SampleFormat::Csv);
+        self.format
+            .or(by_extension)
+            .map_or_else(|| to_text(usual).or_else(|_| to_text(SampleFormat::Csv)), &to_text)
+    }
+
+    pub fn run(self, run: &Run) -> Result<()> {
+        output::check_destination(self.output.as_deref(), &[&self.model])?;
+        let name = input::name(&self.model);
+        let text = match self.input.read(&self.model)? {
+            Model::Mealy(machine) => {
+                let traces = if self.characteristic {
+                    characteristic_traces(&machine)?
+                } else {
+                    random_traces(&machine, self.count, self.length, run.seed)?
+                };
+                self.write(SampleFormat::Tokens, |format| traces.to_text(format))?
+            }
+            Model::Pfa(pfa) if !self.characteristic => {
+                let mut sample = Sample::new(pfa.alphabet().clone());
+                pfa.generate(run.seed).take(self.count).try_for_each(|word| sample.push(&word, true))?;
+                if sample.len() < self.count {
+                    bail!("{name}: its strings do not come to an end");
+                }
+                self.write(SampleFormat::Stamina, |format| sample.to_text(format))?
+            }
+            other if self.characteristic => bail!("{name} is {}, not a Mealy machine", describe(&other)),
+            other => {
+                bail!("{name} is {}, not a Mealy machine or a probabilistic automaton", describe(&other))
+            }
+        };
+        output::write_text(self.output.as_deref(), text)
+    }
+}
