@@ -6,8 +6,8 @@ use std::time::Duration;
 use gi_algos::gi_lattice::{Kernel, Lattice};
 use gi_algos::identify::GoldEnumeration;
 use gi_algos::{
-    Brig, Budget, CancelToken, Dfa, Ecgi, Edsm, Exact, Gig, KReversible, KTails, KTestable, Learner, Mggi, Model,
-    Nfa, Rig, Rpni, Rpni2, RpniSuppression, Sample, SampleBuilder, Search, SemiIncremental, Stop,
+    Brig, Budget, CancelToken, Dfa, Ecgi, Edsm, Exact, Gig, KReversible, KTails, KTestable, Learner, Mggi,
+    Model, Nfa, Rig, Rpni, Rpni2, RpniSuppression, Sample, SampleBuilder, Search, SemiIncremental, Stop,
     Trakhtenbrot,
 };
 use gi_core::format::SampleReader;
