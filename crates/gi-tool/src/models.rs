@@ -67,7 +67,7 @@ impl ModelInput {
                     .alphabet
                     .iter()
                     .fold(RegexReader::new(), |reader, text| reader.alphabet(text.chars()));
-                reader.read(text.trim_matches(['\n', '\r'])).map(Model::from)
+                reader.read_line(&text).map(Model::from)
             }
             Some(ModelFormat::Att) => Model::from_att(&text),
             Some(ModelFormat::Grammar) => Model::from_grammar(&text),
@@ -117,7 +117,7 @@ pub struct ModelOutput {
     #[arg(long, value_name = "FORMAT", ignore_case = true)]
     to: Option<ModelFormat>,
     /// The most states that a drawing shows; rarer ones are folded away [default: 30]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..=80))]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..=60))]
     draw_states: Option<u8>,
     /// The longest regular expression to write [default: 65536]
     #[arg(long, value_name = "BYTES")]

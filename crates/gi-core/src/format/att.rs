@@ -154,7 +154,7 @@ impl Graph {
     }
 
     fn into_model(self, is_transducer: bool) -> Result<Model, ParseErrorKind> {
-        let (is_stochastic, state_count) = (self.is_stochastic(), self.states.len().max(1));
+        let (is_stochastic, state_count) = (self.is_stochastic(), self.states.len());
         let (alphabet, inputs) = self.inputs.finish();
         let transition = |arc: &Arc| Some(Transition::new(arc.from, inputs[arc.input?.index()], arc.to));
         if is_transducer {
@@ -202,6 +202,9 @@ impl Model {
     pub fn from_att(text: &str) -> Result<Self, ParseError> {
         let lines = uncommented_lines(without_mark(text)).map(|(number, line)| Line::parse(number, line));
         let lines = lines.collect::<Result<Vec<_>, _>>()?;
+        if lines.is_empty() {
+            return Err(ParseErrorKind::unexpected("an arc or a final state", None).at(None));
+        }
         let arcs = lines.iter().filter(|line| line.to.is_some()).map(|line| &line.rest[..]);
         let labels = if has_one_label(arcs.clone()) { 1 } else { 2 };
         Graph::new(&lines, labels)?

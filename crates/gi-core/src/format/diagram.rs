@@ -1,14 +1,16 @@
 //! Drawings as SVG, laid out here: no Graphviz is needed.
 
 use graphlay::svg::{
-    self, HeuristicMeasurer, NodeContent, Ring, SketchOptions, Stroke, TextMeasurer, TextRun,
+    self, HeuristicMeasurer, MarkerRef, NodeContent, Ring, SketchOptions, Stroke, TextMeasurer, TextRun,
 };
-use graphlay::{Edge, GraphBuilder, LayoutOptions, LoopSide, Node, NodeId, Point, Shape, Size};
+use graphlay::{Edge, Effort, GraphBuilder, LayoutOptions, Node, NodeId, Shape, Size};
 
 use crate::{LimitError, StateId};
 
 /// Past this, layout is slow and nobody can read the result.
 const MAX_ARROWS: usize = 600;
+/// Past this, layout makes fewer tries.
+const MANY_ARROWS: usize = 60;
 const MAX_LINE_CHARS: usize = 80;
 const INK: &str = "#1f2937";
 const FAINT_INK: &str = "#9ca3af";
@@ -92,60 +94,90 @@ impl Diagram {
     /// Lays the diagram out and draws it.
     pub fn to_svg(&self) -> Result<String, DrawError> {
         check_size(self.nodes.len().max(self.arrows.len()))?;
+        if let Some(arrow) =
+            self.arrows.iter().find(|arrow| arrow.from.max(arrow.to).index() >= self.nodes.len())
+        {
+            return Err(DrawError::Layout(format!("there is no node {}", arrow.from.max(arrow.to).index())));
+        }
         let graph = self.graph();
         let mut options = LayoutOptions::layered_default();
-        options.self_loops.side = LoopSide::CrossNegative;
+        (options.spacing.layer_gap, options.spacing.node_gap, options.spacing.dummy_gap) = (30.0, 24.0, 16.0);
+        if self.arrows.len() > MANY_ARROWS {
+            options.effort = Effort::Fast;
+        }
         let layout =
             graphlay::layout(&graph, &options).map_err(|error| DrawError::Layout(error.to_string()))?;
         let sketch = SketchOptions { background: Some("#ffffff".into()), ..SketchOptions::default() };
         let mut scene = svg::sketch_scene(&graph, &layout, &sketch);
-        for (node, (label, style)) in scene.nodes.iter_mut().zip(&self.nodes) {
-            node.content =
-                lines(label).map(|(line, dy)| NodeContent::Text(TextRun { dy, ..run(line) })).collect();
+        for (node, (label, style)) in scene.nodes.iter_mut().zip(self.boxes()) {
+            node.content = lines(label).map(NodeContent::Text).collect();
             let (fill, outline) = match style {
-                NodeStyle::Plain => ("#ffffff", INK),
-                NodeStyle::Marked => ("#dbeafe", INK),
-                NodeStyle::Faint => ("#f3f4f6", FAINT_INK),
-                NodeStyle::Invisible => ("none", "none"),
+                Some(NodeStyle::Plain) => ("#ffffff", INK),
+                Some(NodeStyle::Marked) => ("#dbeafe", INK),
+                Some(NodeStyle::Faint) => ("#f3f4f6", FAINT_INK),
+                Some(NodeStyle::Invisible) => ("none", "none"),
+                None => ("#f3f4f6", "none"),
             };
             (node.fill, node.stroke) = (Some(fill.into()), Some(Stroke::new(outline, 1.5)));
-            if *style == NodeStyle::Marked {
+            if style == Some(NodeStyle::Marked) {
                 node.content.push(NodeContent::Rings {
                     rings: vec![Ring { color: INK.into(), width: 1.2, inset: 4.0 }],
                 });
             }
         }
-        for ((edge, route), Arrow { label, share, .. }) in
-            scene.edges.iter_mut().zip(&layout.edges).zip(&self.arrows)
-        {
-            edge.stroke = Stroke::new(INK, share.map_or(1.3, |share| 0.6 + 2.4 * share.sqrt()));
-            for (line, offset) in lines(label) {
-                let at = route.label_anchor.map(|middle| Point { y: middle.y + offset, ..middle });
-                edge.labels.push(svg::EdgeLabel::new(run(line), at).chip());
+        for (edge, (arrow, [_, end])) in scene.edges.iter_mut().zip(self.segments()) {
+            edge.stroke = Stroke::new(INK, arrow.share.map_or(1.3, |share| 0.6 + 2.4 * share.sqrt()));
+            if end != arrow.to.number() {
+                edge.marker_end = MarkerRef::None;
             }
         }
         Ok(svg::render(&scene, &svg::Theme::default(), &HeuristicMeasurer::new()))
     }
 
+    /// The nodes, then without a style the arrows' labels. Laid out as a node that its arrow passes
+    /// through, a label neither overlaps another nor drifts away.
+    fn boxes(&self) -> impl Iterator<Item = (&str, Option<NodeStyle>)> {
+        let labels =
+            self.arrows.iter().filter(|arrow| !arrow.label.is_empty()).map(|arrow| (&*arrow.label, None));
+        self.nodes.iter().map(|(label, style)| (&**label, Some(*style))).chain(labels)
+    }
+
+    /// The pieces of each arrow, from one of the [`boxes`](Self::boxes) to the next.
+    fn segments(&self) -> Vec<(&Arrow, [u32; 2])> {
+        let (mut segments, mut label) = (Vec::new(), self.nodes.len() as u32);
+        for arrow in &self.arrows {
+            let (from, to) = (arrow.from.number(), arrow.to.number());
+            if arrow.label.is_empty() {
+                segments.push((arrow, [from, to]));
+            } else {
+                segments.extend([(arrow, [from, label]), (arrow, [label, to])]);
+                label += 1;
+            }
+        }
+        segments
+    }
+
     fn graph(&self) -> graphlay::Graph {
         let font = svg::FontSpec { size: FONT_SIZE, ..svg::FontSpec::default() };
-        let width = |label: &str| {
-            label.lines().map(|line| HeuristicMeasurer::new().measure(line, &font).width).fold(0.0, f64::max)
-        };
-        let height = |label: &str| label.lines().count() as f64 * LINE_HEIGHT;
         let mut builder = GraphBuilder::new();
-        for (label, style) in &self.nodes {
-            let size = match style {
-                NodeStyle::Invisible => Size::new(2.0, 2.0),
-                _ => {
-                    Size::new((width(label) * 1.15 + 20.0).max(44.0), (height(label) * 1.3 + 18.0).max(44.0))
+        for (label, style) in self.boxes() {
+            // Fonts differ between viewers, so text gets room to spare.
+            let width = label
+                .lines()
+                .map(|line| 1.1 * HeuristicMeasurer::new().measure(line, &font).width)
+                .fold(0.0, f64::max);
+            let height = label.lines().count() as f64 * LINE_HEIGHT;
+            builder.add_node(match style {
+                None => Node { size: Size::new(width + 10.0, height + 6.0), ..Node::default() },
+                Some(NodeStyle::Invisible) => Node { size: Size::new(2.0, 2.0), ..Node::default() },
+                Some(_) => {
+                    let size = Size::new((width * 1.15 + 20.0).max(44.0), (height * 1.3 + 18.0).max(44.0));
+                    Node { size, shape: Shape::Ellipse, ..Node::default() }
                 }
-            };
-            builder.add_node(Node { size, shape: Shape::Ellipse, ..Node::default() });
+            });
         }
-        for Arrow { from, to, label, .. } in &self.arrows {
-            let label_size = (!label.is_empty()).then(|| Size::new(width(label) + 10.0, height(label) + 2.0));
-            builder.add_edge(Edge { label_size, ..Edge::new(NodeId(from.number()), NodeId(to.number())) });
+        for (_, [from, to]) in self.segments() {
+            builder.add_edge(Edge::new(NodeId(from), NodeId(to)));
         }
         builder.build()
     }
@@ -155,14 +187,13 @@ fn check_size(count: usize) -> Result<(), LimitError> {
     LimitError::check("the drawing", count, MAX_ARROWS, "nodes or arrows")
 }
 
-/// Each line of `label`, and how far it stands below the middle.
-fn lines(label: &str) -> impl Iterator<Item = (&str, f64)> {
+/// The lines of `label`, centred on their box.
+fn lines(label: &str) -> impl Iterator<Item = TextRun> {
     let middle = (label.lines().count() as f64 - 1.0) / 2.0;
-    label.lines().enumerate().map(move |(number, line)| (line, (number as f64 - middle) * LINE_HEIGHT))
-}
-
-fn run(line: &str) -> TextRun {
-    TextRun::new(line).size(FONT_SIZE).color(INK)
+    label.lines().enumerate().map(move |(number, line)| TextRun {
+        dy: (number as f64 - middle) * LINE_HEIGHT,
+        ..TextRun::new(line).size(FONT_SIZE).color(INK)
+    })
 }
 
 /// `label` cut to a readable length, without the characters that XML cannot hold.

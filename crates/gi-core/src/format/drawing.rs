@@ -12,7 +12,7 @@ const DEFAULT_STATES: usize = 30;
 /// The arrows that each state allows, on average: it bounds clutter, and the time that layout takes.
 const ARROWS_PER_STATE: usize = 5;
 /// The most states that can be asked for.
-const MAX_STATES: usize = 80;
+const MAX_STATES: usize = 60;
 const MAX_LABEL_LINES: usize = 6;
 /// Short names share a line up to this many characters.
 const LINE_CHARS: usize = 24;
@@ -64,7 +64,7 @@ impl Drawing {
         self
     }
 
-    /// Sets the most states to show, from 1 to 80. Fewer are shown if they would have more than
+    /// Sets the most states to show, from 1 to 60. Fewer are shown if they would have more than
     /// five arrows for each state allowed.
     #[must_use]
     pub fn max_states(mut self, states: usize) -> Self {

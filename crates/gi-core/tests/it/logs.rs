@@ -93,3 +93,10 @@ fn a_step_needs_its_output() {
     assert_eq!(traces.to_text(SampleFormat::Tokens).unwrap(), "/idle a/x/y\na/x/y\n");
     assert_eq!(words(traces.inputs()), ["a", "a"]);
 }
+
+#[test]
+fn labels_as_spreadsheets_save_them() {
+    let read = |text| SampleReader::new().read(text);
+    assert!(read("word,label\nab,1\nb,0\n").unwrap_err().to_string().contains("where a tab should stand"));
+    assert_eq!(words(&read("My words\nab\t1.0\nb\t0.0\n").unwrap().sample.labelled()), ["a+b", "b"]);
+}

@@ -5,7 +5,8 @@ use regex_syntax::hir::{Class, Hir, HirKind, Look, Repetition};
 use super::separator;
 use crate::alphabet::Interner;
 use crate::automaton::EmptyMoveNfa;
-use crate::format::{ParseError, ParseErrorKind};
+use crate::format::sample::lines;
+use crate::format::{ParseError, ParseErrorKind, without_mark};
 use crate::{Alphabet, Dfa, LimitError, MAX_STATES, Nfa, StateId};
 
 /// A class with more characters than this needs an alphabet to range over.
@@ -54,6 +55,20 @@ impl RegexReader {
             ParseErrorKind::Invalid(format!("{cause}, at character {}", start.column)).at(start.line)
         })?;
         self.compile(&hir).map_err(|kind| kind.at(None))
+    }
+
+    /// Reads a file whose only line that is not blank is the pattern. Blanks around its anchors
+    /// are dropped; others are symbols.
+    pub fn read_line(&self, text: &str) -> Result<Dfa, ParseError> {
+        let mut lines = lines(without_mark(text));
+        let (number, line) =
+            lines.next().ok_or_else(|| ParseErrorKind::unexpected("a regular expression", None).at(None))?;
+        if let Some((number, extra)) = lines.next() {
+            return Err(ParseErrorKind::unexpected("only one expression", Some(extra)).at(number));
+        }
+        let line = Some(line.trim_start()).filter(|line| line.starts_with('^')).unwrap_or(line);
+        let line = Some(line.trim_end()).filter(|line| line.ends_with('$')).unwrap_or(line);
+        self.read(line).map_err(|error| error.kind.at(number))
     }
 
     fn compile(&self, hir: &Hir) -> Result<Dfa, ParseErrorKind> {

@@ -66,6 +66,15 @@ fn read_counted(text: &str, style: Style) -> Result<SampleFile, ParseError> {
     }
 }
 
+/// Whether the rows after a possible heading look like `ab,1`, as a spreadsheet saves them.
+fn has_labels_after_commas(text: &str) -> bool {
+    let label = |(_, line): (usize, &str)| {
+        let (string, label) = line.split_once([',', ';'])?;
+        spelled_label(label.trim()).filter(|_| !string.contains('\t'))
+    };
+    lines(text).nth(1).is_some() && lines(text).skip(1).all(|line| label(line).is_some())
+}
+
 fn read_strings(text: &str, reader: &SampleReader, style: Style) -> Result<SampleFile, ParseError> {
     let rows = || lines(text).map(|(number, line)| (number, string_and_label(line)));
     let has_blank = |string: &str| fields(string).nth(1).is_some();
@@ -84,6 +93,14 @@ fn read_strings(text: &str, reader: &SampleReader, style: Style) -> Result<Sampl
             .at(number));
         }
     }
+    if has_labels_after_commas(text) {
+        let cause = "every row ends in a comma or a semicolon and a label, where a tab should stand";
+        return Err(ParseErrorKind::AmbiguousFormat(cause).at(None));
+    }
+    // Among labelled rows, one without a label may be a title.
+    let has_labels = some_blank && rows().any(|(_, (_, label))| label.is_some());
+    let some_blank =
+        some_blank && rows().any(|(_, (string, label))| label.is_some() == has_labels && has_blank(string));
     let has_steps =
         reader.steps && rows().all(|(_, (string, _))| string.trim().is_empty() || string.contains('/'));
     let (format, padding) = match &reader.alphabet {

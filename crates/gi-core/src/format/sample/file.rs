@@ -56,12 +56,13 @@ impl SampleFile {
         })
     }
 
-    /// Whether the classes are surely meant as such, and are not mistyped labels or a heading.
+    /// Whether the classes are surely meant as such, and are not mistyped or quoted labels, or a heading.
     pub(super) fn has_clear_classes(&self) -> bool {
         let classes = self.classes.iter().flatten().flatten();
         let (all, named) =
             (classes.clone().count(), classes.filter(|class| spelled_label(class).is_none()).count());
-        named == all || (named >= 2 && 20 * named >= all)
+        let is_quoted = self.classes.iter().flatten().flatten().any(|class| class.starts_with('"'));
+        !is_quoted && (named == all || (named >= 2 && 20 * named >= all))
     }
 
     pub(super) fn without_labels(self) -> Self {

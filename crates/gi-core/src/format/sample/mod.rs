@@ -14,6 +14,8 @@ use std::str::FromStr;
 
 pub use file::{SampleFile, SampleWarning};
 pub use reader::{Columns, Labels, SampleReader};
+#[cfg(feature = "regex")]
+pub(super) use rows::lines;
 pub(super) use rows::uncommented_lines;
 pub use write::WriteError;
 

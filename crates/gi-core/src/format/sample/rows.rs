@@ -135,10 +135,10 @@ pub fn string_and_label(line: &str) -> (&str, Option<&str>) {
 
 /// The label that `text` spells in a chars or tokens file.
 pub fn spelled_label(text: &str) -> Option<Option<bool>> {
-    let is = |names: [&str; 3]| names.iter().any(|name| name.eq_ignore_ascii_case(text));
-    if is(["1", "+", "true"]) {
+    let is = |names: [&str; 4]| names.iter().any(|name| name.eq_ignore_ascii_case(text));
+    if is(["1", "+", "true", "1.0"]) {
         Some(Some(true))
-    } else if is(["0", "-", "false"]) {
+    } else if is(["0", "-", "false", "0.0"]) {
         Some(Some(false))
     } else {
         matches!(text, "?" | "-1").then_some(None)
