@@ -13,7 +13,9 @@
 //!
 //! | Learner | Use it for |
 //! |---|---|
-//! | [`Edsm`] | Positive and negative strings: it needs far fewer than RPNI |
+//! | [`Search`] | Positive and negative strings, however sparse, and with a few wrong labels. Start here |
+//! | [`Exact`] | Proof that no consistent DFA is smaller |
+//! | [`Edsm`] | A quick answer from a dense sample: it needs far fewer strings than RPNI |
 //! | [`Rpni`] | Plenty of both, and a guarantee of identification in the limit |
 //! | [`Rpni2`] | The same result, kept up to date as examples arrive |
 //! | [`Trakhtenbrot`] | A sample that labels every string up to some length |
@@ -27,7 +29,8 @@
 //! | [`PrefixClosed`] | Makes a DFA learner learn a language of legal runs |
 //!
 //! [`evaluate`] scores a model and cross-validates a learner, and [`generate`] makes benchmark
-//! problems. [`identify`] measures how a learner converges. To merge states by a rule of your own, see [`gi_lattice::merge`].
+//! problems. [`identify`] measures how a learner converges. To merge states by a rule of your own,
+//! see [`gi_lattice::merge`].
 //!
 //! # Features
 //!

@@ -1,0 +1,31 @@
+//! Aleph, Popper and FOIL tasks. The input is a task's files, separated by `@@`.
+#![no_main]
+
+use std::fs;
+use std::sync::LazyLock;
+
+use gi_ilp::{Budget, Task};
+use tempfile::TempDir;
+
+static FOLDER: LazyLock<TempDir> = LazyLock::new(|| TempDir::new().unwrap());
+
+libfuzzer_sys::fuzz_target!(|text: &str| {
+    // Includes name other files, and the fuzzer must read none but its own.
+    if text.contains(['/', '\\']) {
+        return;
+    }
+    let parts: Vec<&str> = text.split("@@").collect();
+    let (task, files): (&str, &[&str]) = match parts[..] {
+        [_] => ("foil/t.d", &["foil/t.d"]),
+        ["", _, _, _] => ("popper", &["popper/unused", "popper/bk.pl", "popper/exs.pl", "popper/bias.pl"]),
+        [_, _, _] => ("aleph/t", &["aleph/t.b", "aleph/t.f", "aleph/t.n"]),
+        _ => return,
+    };
+    for (path, part) in files.iter().map(|file| FOLDER.path().join(file)).zip(parts) {
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, part).unwrap();
+    }
+    if let Ok(task) = Task::read(FOLDER.path().join(task), &Budget::steps(10_000)) {
+        assert_eq!(task.positives() + task.negatives(), task.labels().len());
+    }
+});
