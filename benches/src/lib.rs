@@ -24,3 +24,15 @@ struct Logs;
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/expressions.md")]
 struct Expressions;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../crates/gi-core/README.md")]
+struct CoreReadme;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../crates/gi-lattice/README.md")]
+struct LatticeReadme;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../crates/gi-algos/README.md")]
+struct AlgosReadme;

@@ -22,6 +22,7 @@ const SUITES: &[(&str, Suite)] = &[
     ("real-shapes", peers::subsumption::real_shapes),
     ("sparse", peers::sparse::abbadingo),
     ("stamina", peers::sparse::stamina),
+    ("walks", peers::sparse::walks),
     ("noise", peers::sparse::noise),
     ("exact", peers::sparse::exact),
     ("traces", peers::traces::run),

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use gi_algos::evaluate::Confusion;
-use gi_algos::generate::{Abbadingo, Problem};
+use gi_algos::generate::{Abbadingo, Problem, Stamina};
 use gi_algos::gi_core::format::SampleReader;
 use gi_algos::gi_core::text;
 use gi_algos::{Budget, Dfa, Edsm, Exact, Learner, Noise, Sample, Search};
@@ -104,6 +104,25 @@ pub fn stamina(bench: &Bench) -> Result<()> {
             &dfa.state_count(),
             &duration(time),
         ]);
+    }
+    Ok(())
+}
+
+pub fn walks(bench: &Bench) -> Result<()> {
+    header(&["Symbols", "Strings", "Problems", "EDSM's mean BCR", "Search's mean BCR", "Search's least"]);
+    for (symbols, strings) in
+        [2, 5, 10, 20, 50].into_iter().flat_map(|symbols| [(symbols, 10_000), (symbols, 2500)])
+    {
+        let (mut greedy, mut searched) = (Vec::new(), Vec::new());
+        for seed in bench.seed..bench.seed + 3 {
+            let problem = Stamina::new(symbols, strings).seed(seed).generate()?;
+            let bcr = |dfa: Dfa| Confusion::of(&dfa, &problem.test).bcr().unwrap_or(0.0);
+            greedy.push(bcr(Edsm::new().learn(&problem.train)?.model));
+            searched.push(bcr(Search::new().learn(&problem.train)?.model));
+        }
+        let mean = |scores: &[f64]| format!("{:.3}", scores.iter().sum::<f64>() / scores.len() as f64);
+        let least = format!("{:.3}", searched.iter().copied().fold(1.0, f64::min));
+        row(&[&symbols, &strings, &searched.len(), &mean(&greedy), &mean(&searched), &least]);
     }
     Ok(())
 }

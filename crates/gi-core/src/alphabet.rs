@@ -187,6 +187,17 @@ impl Interner {
         fits
     }
 
+    /// The same for a text of known one-byte names with nothing between them.
+    #[inline]
+    pub fn intern_bytes(&self, text: &str, symbols: &mut Vec<Symbol>) -> bool {
+        let known = |byte: u8| self.by_byte[usize::from(byte & 127)];
+        let fits = text.is_ascii() && text.bytes().all(|byte| known(byte).is_some());
+        if fits {
+            symbols.extend(text.bytes().map(|byte| known(byte).unwrap_or_default()));
+        }
+        fits
+    }
+
     fn intern_by_hash(&mut self, name: &str) -> Symbol {
         let next = Symbol::from_index(self.numbers.len());
         let symbol = *self.numbers.entry_ref(name).or_insert(next);

@@ -93,6 +93,13 @@ impl<L> SampleBuilder<L> {
         Ok(self.sample.symbols.len() - start)
     }
 
+    /// [`push_line`](Self::push_line) for the characters of `text`.
+    #[inline]
+    pub(crate) fn push_chars(&mut self, text: &str, label: Option<L>, line: usize) -> Result<(), LimitError> {
+        let rest = if self.interner.intern_bytes(text, &mut self.sample.symbols) { "" } else { text };
+        self.push_line(rest.split_inclusive(|_| true), label, line).map(drop)
+    }
+
     /// The sample, over the symbols that were seen.
     pub fn build(self) -> Sample<L> {
         let (alphabet, renumbering) = self.interner.finish();

@@ -30,6 +30,7 @@ impl Args {
         output::check_destination(self.output.as_deref(), &[&self.sample.path])?;
         let sample = self.sample.read(run)?.sample;
         let algorithm = self.learner.algorithm_for(&sample);
+        self.learner.check(algorithm)?;
         let validated = run.compute(|budget| {
             let meter = budget.start();
             let learn = |train: &_| self.learner.learn(algorithm, train, run.seed, meter.remaining());

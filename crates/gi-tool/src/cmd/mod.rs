@@ -2,6 +2,7 @@
 
 mod border;
 mod compare;
+mod completions;
 mod convert;
 mod cv;
 mod generate;
@@ -37,6 +38,8 @@ pub enum Command {
     /// θ-subsumption and relational learning
     #[command(subcommand)]
     Ilp(ilp::Command),
+    /// Print a script that completes these commands in a shell
+    Completions(completions::Args),
 }
 
 impl Command {
@@ -51,6 +54,7 @@ impl Command {
             Self::Border(args) => args.run(run),
             Self::Generate(command) => command.run(run),
             Self::Ilp(command) => command.run(run),
+            Self::Completions(args) => args.run(),
         }
     }
 }

@@ -90,3 +90,8 @@ fn ctrl_c_saves_the_best_model_so_far() {
     );
     assert_eq!(workspace.json("score m.json p/train.txt")["accuracy"], 1.0);
 }
+
+#[test]
+fn completions_know_the_learners() {
+    assert!(Workspace::with(&[]).ok("completions bash").contains("k-reversible"));
+}

@@ -77,7 +77,8 @@ fn has_labels_after_commas(text: &str) -> bool {
 
 fn read_strings(text: &str, reader: &SampleReader, style: Style) -> Result<SampleFile, ParseError> {
     let rows = || lines(text).map(|(number, line)| (number, string_and_label(line)));
-    let has_blank = |string: &str| fields(string).nth(1).is_some();
+    let has_blank =
+        |string: &str| !string.bytes().all(|byte| byte.is_ascii_graphic()) && fields(string).nth(1).is_some();
     let some_blank = rows().any(|(_, (string, _))| has_blank(string));
     if some_blank && rows().any(|(_, (_, label))| label.is_some()) {
         let labelled_blank = rows().any(|(_, (string, label))| label.is_some() && has_blank(string));

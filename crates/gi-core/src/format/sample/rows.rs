@@ -224,10 +224,10 @@ fn read_strings(
             }
         };
         let pushed = if format == SampleFormat::Tokens {
-            builder.push_fields(string, fields(string), label, number)
+            builder.push_fields(string, fields(string), label, number).map(drop)
         } else {
             let string = if padding == Padding::IsDropped { string.trim() } else { string };
-            builder.push_line(string.split_inclusive(|_| true), label, number)
+            builder.push_chars(string, label, number)
         };
         pushed.map_err(|limit| ParseErrorKind::from(limit).at(number))?;
     }

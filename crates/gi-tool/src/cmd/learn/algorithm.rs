@@ -10,6 +10,7 @@ use serde_json::{Value, json};
 use super::classic::{self, ClassicArgs};
 use super::searching::SearchingArgs;
 use super::traces::TraceArgs;
+use crate::output;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
 pub enum Algorithm {
@@ -88,15 +89,18 @@ impl LearnerArgs {
         })
     }
 
-    /// Refuses an option that `algorithm` would ignore.
-    pub(super) fn check(&self, algorithm: Algorithm) -> Result<()> {
+    /// Objects to an option that `algorithm` would ignore.
+    pub fn check(&self, algorithm: Algorithm) -> Result<()> {
+        use Algorithm::{KReversible, KTails, KTestable, Mggi};
+        if self.k.is_some() && !matches!(algorithm, KTestable | KReversible | KTails | Mggi) {
+            output::warn(format_args!("{algorithm} takes no -k, which is ignored"));
+        }
         self.classic.check(algorithm)?;
         self.searching.check(algorithm)?;
         Ok(self.traces.check(algorithm)?)
     }
 
     pub fn learn(&self, algorithm: Algorithm, sample: &Sample, seed: u64, budget: Budget) -> Result<Outcome> {
-        self.check(algorithm)?;
         self.traces.around(sample, |sample| self.dispatch(algorithm, sample, seed, budget))
     }
 
