@@ -3,7 +3,8 @@
 use gi_core::{Budget, Learned, Learner, MealyMachine, StateId, Symbol, Traces};
 use gi_lattice::merge::{Hypothesis, MergeReport, MergeRule};
 
-use super::{DEFAULT_STEPS, OutputConflict, merge_both_ways, output_tree};
+use super::merging::{DEFAULT_STEPS, merge_both_ways};
+use super::{OutputConflict, output_tree};
 
 /// Learns a Mealy machine from input/output traces, by merging the states of their prefix tree that
 /// never answer an input differently.
@@ -16,8 +17,9 @@ use super::{DEFAULT_STEPS, OutputConflict, merge_both_ways, output_tree};
 /// finished run gives that machine, minimised. The order of the traces and the number of threads do
 /// not matter.
 ///
-/// **Costs.** Memory is linear in the traces. Time is that of
-/// [`Strategy::BestEvidence`](gi_lattice::merge::Strategy::BestEvidence). A merge is one step of
+/// **Costs.** Memory is linear in the traces. Time is near linear on plenty of them, and at
+/// worst that of [`Strategy::BestEvidence`](gi_lattice::merge::Strategy::BestEvidence).
+/// A merge is one step of
 /// the budget, and the nth state costs n steps for each input, counting from 8 to 64 inputs. Unless
 /// time or steps are limited, the limit is four million steps, or up to 1,000 states: traces that
 /// need more are most often not those of a deterministic system.

@@ -8,7 +8,8 @@ use gi_core::{
 };
 use gi_lattice::merge::{Hypothesis, MergeReport, MergeRule};
 
-use super::{DEFAULT_STEPS, OutputConflict, merge_both_ways, output_tree};
+use super::merging::{DEFAULT_STEPS, merge_both_ways};
+use super::{OutputConflict, output_tree};
 
 /// Learns a Moore machine, from [`Traces`] with an output after each input, or from a [`Sample`]
 /// whose labels are classes of any type that can be displayed.

@@ -1,0 +1,114 @@
+//! The order in which states with outputs are merged.
+//!
+//! Merging by evidence needs the least data, and standard order is exact on a characteristic
+//! sample, so both are tried.
+
+use gi_core::{Learned, Meter, StateId, Stop};
+use gi_lattice::merge::{Blue, Event, Hypothesis, MergeReport, MergeRule, Merged, Strategy};
+
+/// The default step limit. It allows 1,000 states over few inputs, and 350 over many.
+pub const DEFAULT_STEPS: u64 = 4_000_000;
+/// The agreeing outputs that put a merge beyond doubt.
+const AMPLE_EVIDENCE: u32 = 32;
+/// More steps than any run takes. Charging them ends a run.
+const ALL_STEPS: u64 = 1 << 40;
+
+/// A hypothesis, with what has been done to it.
+struct Attempt<'r, R: MergeRule> {
+    hypothesis: Hypothesis<'r, R>,
+    report: MergeReport,
+}
+
+impl<'r, R: MergeRule<Score = u32>> Attempt<'r, R> {
+    fn new(hypothesis: Hypothesis<'r, R>) -> Self {
+        let mut report = MergeReport::default();
+        report.tree_size = hypothesis.tree_size();
+        Self { hypothesis, report }
+    }
+
+    /// The highest score of `blue`, with the oldest red state that has it.
+    fn best_merge(&mut self, blue: Blue, meter: &Meter) -> Result<Option<(u32, StateId)>, Stop> {
+        let mut best: Option<(u32, StateId)> = None;
+        for age in 0..self.hypothesis.reds().len() {
+            let red = self.hypothesis.reds()[age];
+            self.report.attempts += 1;
+            if let Some(score) = self.hypothesis.score(red, blue) {
+                meter.check()?;
+                best = best.filter(|best| best.0 >= score).or(Some((score, red)));
+            }
+        }
+        Ok(best)
+    }
+
+    /// Takes the steps that are beyond doubt as they come. They fold most of a large tree, which
+    /// [`Strategy::BestEvidence`] would score again after every merge.
+    fn take_sure_steps(&mut self, meter: &Meter, state_cost: impl Fn(usize) -> u64) -> Result<(), Stop> {
+        loop {
+            let steps_before = self.report.merges + self.report.promotions;
+            for blue in self.hypothesis.blues() {
+                match self.best_merge(blue, meter)? {
+                    None => {
+                        meter.spend(1 + state_cost(self.hypothesis.reds().len() + 1))?;
+                        self.report.promotions += usize::from(self.hypothesis.promote(blue));
+                    }
+                    Some((AMPLE_EVIDENCE.., red)) => {
+                        meter.spend(1)?;
+                        self.report.merges += usize::from(self.hypothesis.merge(red, blue).is_some());
+                    }
+                    Some(_) => {}
+                }
+            }
+            if self.report.merges + self.report.promotions == steps_before {
+                return Ok(());
+            }
+        }
+    }
+
+    /// Runs `strategy`, and charges `state_cost(n)` more steps for the nth state.
+    fn run(&mut self, strategy: Strategy, meter: &Meter, state_cost: impl Fn(usize) -> u64 + Sync) -> Stop {
+        let mut states = self.hypothesis.reds().len();
+        let (report, stop) = self.hypothesis.run(strategy, meter, |event| {
+            if matches!(event, Event::Promoted { .. }) {
+                states += 1;
+                // The run learns of an empty meter at its next step.
+                let _ = meter.spend(state_cost(states));
+            }
+        });
+        self.report.merges += report.merges;
+        self.report.promotions += report.promotions;
+        self.report.attempts += report.attempts;
+        stop
+    }
+
+    fn finish(self, stop: Stop) -> Learned<Merged<R::State, R::Edge>, MergeReport> {
+        Learned { model: self.hypothesis.to_merged(|_| true), report: self.report, stop }
+    }
+}
+
+/// Merges the states of `tree` both ways, and keeps the result of standard order unless it is larger.
+pub fn merge_both_ways<'r, R: MergeRule<Score = u32> + 'r>(
+    tree: impl Fn() -> Hypothesis<'r, R>,
+    input_count: usize,
+    meter: &Meter,
+) -> Learned<Merged<R::State, R::Edge>, MergeReport> {
+    // The work that a new state brings grows with the states before it, and their transitions.
+    let state_cost = |states: usize| (states * input_count.clamp(8, 64)) as u64;
+    let mut attempt = Attempt::new(tree());
+    let stop = match attempt.take_sure_steps(meter, state_cost) {
+        Ok(()) => attempt.run(Strategy::BestEvidence, meter, state_cost),
+        Err(stop) => stop,
+    };
+    let by_evidence = attempt.finish(stop);
+    let most = by_evidence.model.states.len();
+    if !stop.is_finished() || most == 1 {
+        return by_evidence;
+    }
+
+    let (mut in_order, meter) = (Attempt::new(tree()), meter.remaining().with_steps(ALL_STEPS).start());
+    let give_up_if_larger = |states| if states > most { ALL_STEPS } else { 0 };
+    match in_order.run(Strategy::FirstFit, &meter, give_up_if_larger) {
+        Stop::Finished if in_order.hypothesis.reds().len() <= most => in_order.finish(Stop::Finished),
+        Stop::Finished | Stop::StepLimit => by_evidence,
+        stop => Learned { stop, ..by_evidence },
+    }
+}
