@@ -28,7 +28,7 @@ const STATES_PER_CHECK: usize = 1 << 16;
 /// ```
 /// use gi_algos::{KTails, Learner, Sample};
 ///
-/// let nfa = KTails::new().k(1).learn(&Sample::from_strs(["orrrc", "orc"], [])?)?.model;
+/// let nfa = KTails::new().k(1).learn(&Sample::from_strs(["orrrc"], [])?)?.model;
 /// assert!(nfa.accepts_str("orrrrrrc") && !nfa.accepts_str("rc"));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```

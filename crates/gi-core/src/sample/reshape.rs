@@ -5,7 +5,7 @@ use std::fmt::Display;
 use std::num::NonZeroUsize;
 use std::ops::Range;
 
-use super::{PrefixTree, Sample, StoredRow};
+use super::{PrefixTree, Sample};
 use crate::alphabet::{Interner, render};
 use crate::{Alphabet, LimitError, StateId, Symbol};
 
@@ -42,7 +42,7 @@ impl<L> Sample<L> {
         let mut end = 0;
         let rows = rows.map(|(length, label, line)| {
             end += length;
-            StoredRow { start: end - length, end, count: 1, line, label }
+            super::StoredRow { start: end - length, end, count: 1, line, label }
         });
         Self { alphabet, symbols, rows: rows.collect() }
     }
