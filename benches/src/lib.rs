@@ -36,3 +36,7 @@ struct LatticeReadme;
 #[cfg(doctest)]
 #[doc = include_str!("../../crates/gi-algos/README.md")]
 struct AlgosReadme;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/relational-learning.md")]
+struct RelationalLearning;

@@ -29,6 +29,7 @@ const SUITES: &[(&str, Suite)] = &[
     ("protocols", traces::protocols),
     ("hdfs", traces::hdfs),
     ("large-log", traces::large_log),
+    ("relational", peers::relational::run),
     ("features", features::run),
     ("k-testable", report::k_testable),
     ("streaming", report::streaming),

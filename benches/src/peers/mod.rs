@@ -2,6 +2,7 @@
 
 pub mod classifying;
 pub mod merging;
+pub mod relational;
 pub mod sparse;
 pub mod subsumption;
 pub mod traces;

@@ -64,7 +64,9 @@ pub fn run(bench: &Bench) -> Result<()> {
     for (n, m, l) in POINTS {
         let (name, model) = (format!("{n}, {m}, {l}"), RandomModel::new(n, m, 100, l)?);
         if bench.wants(&name) {
-            bench.write("clauses.pl", lines(CLAUSES, |index| Ok(model.concept(seed(index))))?)?;
+            // The peer would take minutes on the largest. Fewer clauses count against gi, which then mostly reads.
+            let clauses = if n < 30 { CLAUSES } else { CLAUSES / 10 };
+            bench.write("clauses.pl", lines(clauses, |index| Ok(model.concept(seed(index))))?)?;
             bench.write(
                 "examples.pl",
                 lines(EXAMPLES, |index| headed(model.example(seed(index)).facts().to_vec()))?,

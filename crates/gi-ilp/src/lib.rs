@@ -1,8 +1,11 @@
 #![doc = include_str!("../README.md")]
 
+mod datalog;
+mod evaluate;
 pub mod experiments;
 mod generality;
 pub mod generate;
+mod learn;
 mod lgg;
 mod parallel;
 mod query;
@@ -10,8 +13,13 @@ mod random;
 mod solve;
 mod store;
 mod syntax;
+mod task;
+mod theory;
 
+pub use datalog::MAX_DERIVED_FACTS;
+pub use evaluate::{Confusion, FoldResult, Folds};
 pub use gi_core::{Budget, CancelToken, Learned, Learner, Progress, Stop};
+pub use learn::{Algorithm, Beam, Contrast, Foil, Genetic, LearnError, Report, Shortfall, UnknownAlgorithm};
 pub use lgg::{LggError, MAX_LGG_LITERALS};
 pub use query::Query;
 pub use solve::{Count, Coverage, Matcher, PlainMatcher, Subject, Verdict, each_pair};
@@ -19,3 +27,5 @@ pub use store::{Database, Value, Vocabulary};
 pub use syntax::{
     Clause, ClauseError, Float, Interpretation, Literal, MAX_NESTING, Name, ParseError, Substitution, Term,
 };
+pub use task::{Bias, Mode, ModeArg, Task, TaskBuilder, TaskError};
+pub use theory::Theory;

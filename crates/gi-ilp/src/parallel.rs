@@ -29,3 +29,11 @@ pub(crate) fn try_map_with<S, T: Send, E: Send>(
     });
     results.into_iter().flatten().collect()
 }
+
+/// How many threads these loops use.
+pub(crate) fn threads() -> usize {
+    #[cfg(feature = "rayon")]
+    return rayon::current_num_threads();
+    #[cfg(not(feature = "rayon"))]
+    1
+}

@@ -3,8 +3,14 @@
 //!
 //! Each function measures one point of the (m, L) plane. `gi ilp map` sweeps the plane with them.
 
+mod competence;
+mod generalisations;
+mod reliability;
 mod transition;
 
+pub use competence::{Category, Competence, SUCCESS, competence};
+pub use generalisations::generalisations;
+pub use reliability::{Reliability, reliability};
 pub use transition::{Transition, transition};
 
 use crate::generate::RandomModel;

@@ -10,6 +10,8 @@ use crate::store::{Pred, Value};
 pub(crate) enum Shape {
     /// Independent parts are solved apart.
     Split,
+    /// One part, for callers that want whole substitutions.
+    Whole,
     /// One part, in which the variables below this number have distinct values.
     Injective(usize),
 }

@@ -63,4 +63,8 @@ impl Gauge {
     pub(crate) fn steps(&self) -> u64 {
         self.total - self.test_start
     }
+
+    pub(crate) fn total(&self) -> u64 {
+        self.total
+    }
 }

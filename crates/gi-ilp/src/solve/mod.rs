@@ -12,6 +12,7 @@ mod solver;
 mod sparse;
 
 pub use batch::{Coverage, each_pair};
+pub(crate) use binding::holds;
 pub(crate) use dense::{Leaves, Tables};
 pub(crate) use gauge::Gauge;
 pub use matcher::{Matcher, Subject};

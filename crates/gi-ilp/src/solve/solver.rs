@@ -142,7 +142,9 @@ impl<'v> Solver<'v> {
 
 #[inline]
 fn dense_form<'a>(part: &'a Part, database: &'a Database) -> Option<(&'a Network, &'a BitIndex)> {
-    Some((part.network.as_ref()?, database.bits()?))
+    let (network, bits) = (part.network.as_ref()?, database.bits()?);
+    // From a known value, a few look-ups beat filling in tables of wide rows.
+    (network.given == 0 || bits.constants.len() <= 64).then_some((network, bits))
 }
 
 #[inline]

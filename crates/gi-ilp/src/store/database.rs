@@ -99,6 +99,38 @@ impl Database {
         Self { predicates, relations, ..Self::default() }
     }
 
+    /// Replaces, adds or removes a relation.
+    pub(crate) fn set_relation(&mut self, pred: Pred, relation: Option<Relation>) {
+        let at = self.predicates.binary_search(&pred).inspect(|&at| {
+            self.predicates.remove(at);
+            self.relations.remove(at);
+        });
+        if let (Ok(at) | Err(at), Some(relation)) = (at, relation) {
+            self.predicates.insert(at, pred);
+            self.relations.insert(at, Arc::new(relation));
+        }
+        (self.bits, self.constants) = Default::default();
+    }
+
+    /// Adds the facts of `other`, sharing the relations that only it has.
+    pub(crate) fn absorb(&mut self, other: &Self) {
+        for (&pred, rows) in other.predicates.iter().zip(&other.relations) {
+            match self.predicates.binary_search(&pred) {
+                Ok(at) => {
+                    self.relations[at] = Arc::new(Relation::new(
+                        rows.arity(),
+                        [self.relations[at].values(), rows.values()].concat(),
+                    ))
+                }
+                Err(at) => {
+                    self.predicates.insert(at, pred);
+                    self.relations.insert(at, Arc::clone(rows));
+                }
+            }
+        }
+        (self.bits, self.constants) = Default::default();
+    }
+
     /// The first predicate, if the predicates are numbered without gaps and include all of `wanted`.
     #[inline]
     pub(crate) fn numbered_in_order(&self, wanted: &RangeInclusive<Pred>) -> Option<Pred> {

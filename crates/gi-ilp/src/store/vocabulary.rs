@@ -25,6 +25,8 @@ pub(crate) struct Pred(pub(crate) u32);
 impl Pred {
     /// The unary relation of all of a database's constants.
     pub(crate) const CONSTANTS: Self = Self(u32::MAX);
+    /// A unary relation that only adds to those constants.
+    pub(crate) const MENTIONED: Self = Self(u32::MAX - 1);
 }
 
 /// What builds a compound value.
@@ -160,6 +162,12 @@ impl Vocabulary {
     /// The name and arity of a predicate of this vocabulary.
     pub(crate) fn signature(&self, pred: Pred) -> &(Name, usize) {
         &self.signatures[pred.0 as usize]
+    }
+
+    /// `name/arity`, for a predicate of this vocabulary.
+    pub(crate) fn indicator(&self, pred: Pred) -> String {
+        let (name, arity) = self.signature(pred);
+        format!("{}/{arity}", Term::Atom(name.clone()))
     }
 
     /// The fact `pred(values)`, if `pred` is of this vocabulary.

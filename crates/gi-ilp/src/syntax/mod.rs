@@ -7,7 +7,7 @@ mod print;
 mod scanner;
 mod term;
 
-pub(crate) use clause::Builtin;
+pub(crate) use clause::{Builtin, Comparison};
 pub use clause::{Clause, ClauseError, Interpretation, Literal, Substitution};
 pub use parser::MAX_NESTING;
 pub(crate) use parser::Parser;

@@ -72,6 +72,14 @@ impl<'a> Parser<'a> {
         Ok(None)
     }
 
+    /// Moves past the next statement without parsing it.
+    #[cfg(feature = "files")]
+    pub(crate) fn skip_statement(&mut self) {
+        self.scanner.skip_layout();
+        self.statement = self.scanner;
+        self.scanner.take(self.statement.statement_text().len());
+    }
+
     /// The line on which the latest statement starts.
     pub(crate) fn line(&mut self) -> usize {
         self.counted = (self.statement, self.counted.1 + self.statement.lines_since(&self.counted.0));

@@ -123,6 +123,19 @@ impl<'a> Scanner<'a> {
         self.peek(0) == b'.' && (!is_symbol(self.peek(1)) || self.rest().starts_with("./*"))
     }
 
+    /// The text from here through the next dot that layout follows.
+    #[cfg(feature = "files")]
+    pub(crate) fn statement_text(&self) -> &'a str {
+        let mut ahead = *self;
+        while ahead
+            .next_char()
+            .is_some_and(|next| next != '.' || ahead.peek(0) > b' ' && ahead.peek(0) != b'%')
+        {
+            ahead.skip_layout();
+        }
+        &self.text[self.at..ahead.at]
+    }
+
     /// Letters, digits and underscores.
     #[inline]
     pub(crate) fn word(&mut self) -> &'a str {

@@ -204,7 +204,7 @@ impl Term {
         }
     }
 
-    fn children(&self) -> impl Iterator<Item = &Term> {
+    pub(crate) fn children(&self) -> impl Iterator<Item = &Term> {
         let (items, tail) = match self {
             Self::Compound(_, args) => (&args[..], None),
             Self::List(items, tail) => (&items[..], tail.as_deref()),

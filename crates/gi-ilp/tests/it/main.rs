@@ -2,9 +2,11 @@
 
 mod generality;
 mod generators;
+mod learners;
 mod oracle;
 mod subsumption;
 mod syntax;
+mod tasks;
 
 use gi_ilp::Clause;
 use proptest::test_runner::{Config, RngSeed};

@@ -1,6 +1,7 @@
 //! The `gi` command, run as a user runs it.
 
 mod automata;
+mod ilp_learn;
 mod ilp_subsume;
 mod manual;
 mod report;

@@ -1,8 +1,12 @@
 //! `gi ilp`: θ-subsumption and relational learning.
 
+mod cv;
 mod generate;
+mod learn;
 mod map;
+mod score;
 mod subsume;
+mod task;
 
 use anyhow::Result;
 use clap::Subcommand;
@@ -15,6 +19,12 @@ pub enum Command {
     Subsume(subsume::Args),
     /// Draw a learning problem from the phase-transition model
     Generate(generate::Args),
+    /// Learn a Prolog theory from examples and background knowledge
+    Learn(learn::Args),
+    /// Measure a theory against a task's examples
+    Score(score::Args),
+    /// Cross-validate a learner on a task
+    Cv(cv::Args),
     /// Sweep the (m, L) plane and draw a figure
     Map(map::Args),
 }
@@ -24,6 +34,9 @@ impl Command {
         match self {
             Self::Subsume(args) => subsume::run(&args, run),
             Self::Generate(args) => generate::run(&args, run),
+            Self::Learn(args) => learn::run(&args, run),
+            Self::Score(args) => score::run(&args, run),
+            Self::Cv(args) => cv::run(&args, run),
             Self::Map(args) => map::run(&args, run),
         }
     }

@@ -1,5 +1,6 @@
 //! `gi ilp map`: the figures of the phase-transition paper.
 
+mod learning;
 mod plot;
 mod sweep;
 mod transition;
@@ -7,9 +8,11 @@ mod transition;
 use std::fs;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
 use clap::ValueEnum;
+use gi_ilp::Algorithm;
 use gi_ilp::generate::RandomModel;
 
 use self::sweep::Shard;
@@ -23,6 +26,12 @@ enum Figure {
     Coverage,
     /// Figure 1b: the cost of the covering test
     Cost,
+    /// Figure 2a and Table 1: where a learner succeeds
+    Competence,
+    /// Figure 2b: where its clauses lie
+    Attractor,
+    /// Figures 3 and 4: how many right literals information gain needs to be given
+    Reliability,
 }
 
 #[derive(Debug, clap::Args)]
@@ -49,6 +58,15 @@ pub struct Args {
     /// Random draws at each point [default: 1000 tests for coverage and cost, else 1 problem]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     draws: Option<u32>,
+    /// The learner, for competence and attractor
+    #[arg(short, long, value_name = "NAME", default_value = "foil", value_parser = super::task::algorithms())]
+    algorithm: Algorithm,
+    /// The most variables in a learned clause
+    #[arg(long, value_name = "N")]
+    max_variables: Option<usize>,
+    /// A time limit for each problem; --time-limit is for the whole sweep
+    #[arg(long, value_name = "SECONDS", value_parser = crate::run::seconds)]
+    problem_time_limit: Option<Duration>,
     /// Compute only the I-th of N shares of the points, counting from 1
     #[arg(long, value_name = "I/N", default_value = "1/1")]
     shard: Shard,
@@ -82,6 +100,8 @@ pub fn run(args: &Args, run: &Run) -> Result<()> {
     fs::create_dir_all(&args.output).with_context(|| format!("cannot create {}", args.output.display()))?;
     match args.figure {
         Figure::Coverage | Figure::Cost => transition::run(args, run, &points),
+        Figure::Competence | Figure::Attractor => learning::competence(args, run, &points),
+        Figure::Reliability => learning::reliability(args, run, &points),
     }
 }
 

@@ -20,6 +20,21 @@ const RAMP: [[f64; 3]; 4] =
 pub struct Field(BTreeMap<(usize, usize), f64>);
 
 impl Field {
+    /// How often each point occurs.
+    pub fn count(points: impl IntoIterator<Item = (usize, usize)>) -> Self {
+        let mut counts = BTreeMap::new();
+        points.into_iter().for_each(|point| *counts.entry(point).or_default() += 1.0);
+        Self(counts)
+    }
+
+    pub fn points(&self) -> impl Iterator<Item = (usize, usize)> {
+        self.0.keys().copied()
+    }
+
+    pub fn at(&self, point: (usize, usize)) -> f64 {
+        self.0.get(&point).copied().unwrap_or_default()
+    }
+
     /// The mean of the values at each point.
     pub fn mean(values: impl IntoIterator<Item = (RandomModel, f64)>) -> Self {
         let mut sums: BTreeMap<_, (f64, f64)> = BTreeMap::new();
@@ -29,6 +44,14 @@ impl Field {
         }
         Self(sums.into_iter().map(|(point, (sum, count))| (point, sum / count)).collect())
     }
+}
+
+/// What became of the problem at a point.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Mark {
+    Exact,
+    Success,
+    Failure,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -64,6 +87,26 @@ impl Plane {
             literals,
             constants,
             legend: Vec::new(),
+        }
+    }
+
+    /// Widens the picture to take these values of m. Call it before drawing.
+    pub fn include(&mut self, literals: impl Iterator<Item = usize>) {
+        self.literals = literals.fold(self.literals, |[low, high], m| [low.min(m), high.max(m)]);
+    }
+
+    /// Draws a symbol at each point.
+    pub fn marks(&mut self, marks: impl Iterator<Item = ((usize, usize), Mark)>) {
+        let marks: Vec<_> = marks.collect();
+        for (kind, shape, style, label) in [
+            (Mark::Exact, "h0", "stroke=\"#2c54a4\" stroke-width=\"8\"", "target"),
+            (Mark::Success, "m-4 0h8m-4-4v8", "stroke=\"#2a9d8f\" stroke-width=\"1.8\"", "other success"),
+            (Mark::Failure, "m-3-3l6 6m0-6l-6 6", "stroke=\"#e07b00\" stroke-width=\"1.8\"", "failure"),
+        ] {
+            let points =
+                marks.iter().filter(|mark| mark.1 == kind).map(|&((m, l), _)| self.at((m as f64, l as f64)));
+            let path: String = points.map(|point| format!("M{point}{shape}")).collect();
+            self.stroke(&path, &format!("{style} stroke-linecap=\"round\""), &format!("M11 0{shape}"), label);
         }
     }
 
@@ -167,7 +210,7 @@ impl Plane {
         for (sample, label) in &self.legend {
             self.svg += &format!("<g transform=\"translate({x} {})\">{sample}</g>", BOTTOM + 48.0);
             self.svg += &text(x + 21.0, BOTTOM + 52.0, "start", label);
-            x += 36.0 + 6.2 * label.len() as f64;
+            x += 30.0 + 6.2 * label.len() as f64;
         }
         let frame = format!("x=\"{LEFT}\" y=\"{TOP}\" width=\"{WIDTH}\" height=\"{HEIGHT}\"");
         format!(

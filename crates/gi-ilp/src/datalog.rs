@@ -1,0 +1,175 @@
+//! Bottom-up evaluation of stratified Datalog with comparisons.
+
+use std::collections::BTreeMap;
+use std::ops::ControlFlow;
+
+use hashbrown::{HashMap, HashSet};
+
+use crate::query::{Arg, Args, Goal, Kind, Plan, Rule, Shape};
+use crate::solve::Solver;
+use crate::store::{Database, Pred, Relation, Tuple};
+use crate::task::TaskError;
+
+/// The most facts that rules may derive for one predicate.
+pub const MAX_DERIVED_FACTS: usize = 20_000_000;
+
+/// Rules in the order that they can be evaluated in.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Program {
+    strata: Vec<Stratum>,
+}
+
+#[derive(Clone, Debug, Default)]
+struct Stratum {
+    /// Every rule as it stands.
+    first_round: Vec<Derivation>,
+    /// For each recursive goal, its rule with that goal reading only the latest facts.
+    later_rounds: Vec<Derivation>,
+    /// The predicates that later rounds read in full.
+    reread: HashSet<Pred>,
+}
+
+#[derive(Clone, Debug)]
+struct Derivation {
+    pred: Pred,
+    head: Args,
+    plan: Plan,
+}
+
+impl Pred {
+    /// Where the facts of the latest round are kept. No vocabulary grows that far.
+    fn latest(self) -> Self {
+        Self(self.0 | 1 << 31)
+    }
+}
+
+impl Rule {
+    /// The body, with the variables that nothing binds ranging over all constants.
+    pub(crate) fn as_generator(&self) -> Self {
+        let (_, bound) = self.unbound_variables(vec![false; self.vars]);
+        let open = self.head.iter().filter(|arg| arg.var().is_some_and(|var| !bound[var.index()]));
+        let domains = open.map(|&arg| Goal::new(Kind::Fact(Pred::CONSTANTS), [arg]));
+        Self { head: Args::new(), body: self.body.iter().cloned().chain(domains).collect(), vars: self.vars }
+    }
+
+    /// How many variables of [`as_generator`](Self::as_generator) range over all constants.
+    pub(crate) fn unrestricted_variables(&self) -> usize {
+        let generator = self.as_generator();
+        let heads: HashSet<Arg> = generator.body[self.body.len()..].iter().map(|goal| goal.args[0]).collect();
+        heads.len() + generator.unbound_variables(vec![false; self.vars]).0.len()
+    }
+}
+
+impl Program {
+    /// Orders `rules`, or returns a predicate that depends on its own negation.
+    pub(crate) fn new(rules: &[(Pred, Rule)]) -> Result<Self, Pred> {
+        let mut levels: HashMap<Pred, usize> = rules.iter().map(|(pred, _)| (*pred, 0)).collect();
+        let mut changed = true;
+        while std::mem::take(&mut changed) {
+            for (pred, goal) in
+                rules.iter().flat_map(|(pred, rule)| rule.body.iter().map(move |goal| (pred, goal)))
+            {
+                let below = goal.kind.pred().and_then(|used| levels.get(&used));
+                let least =
+                    below.map_or(0, |level| level + usize::from(matches!(goal.kind, Kind::Absent(_))));
+                if least > levels.len() {
+                    return Err(*pred);
+                }
+                if least > levels[pred] {
+                    levels.insert(*pred, least);
+                    changed = true;
+                }
+            }
+        }
+        let mut strata = vec![Stratum::default(); levels.values().max().map_or(0, |top| top + 1)];
+        for (pred, rule) in rules {
+            let (stratum, generator) = (&mut strata[levels[pred]], rule.as_generator());
+            let derivation = |body: &Rule| Derivation {
+                pred: *pred,
+                head: rule.head.clone(),
+                plan: Plan::new(body, Shape::Split),
+            };
+            stratum.first_round.push(derivation(&generator));
+            let recursive = |(at, goal): (usize, &Goal)| {
+                Some((at, goal.kind.pred().filter(|used| levels.get(used) == levels.get(pred))?))
+            };
+            let recursive: Vec<_> = generator.body.iter().enumerate().filter_map(recursive).collect();
+            for &(at, used) in &recursive {
+                let mut variant = generator.clone();
+                variant.body[at].kind = Kind::Fact(used.latest());
+                stratum.later_rounds.push(derivation(&variant));
+                stratum.reread.extend((recursive.len() > 1).then_some(used));
+            }
+        }
+        Ok(Self { strata })
+    }
+
+    /// Adds to `database` all that the rules derive, by semi-naive evaluation.
+    pub(crate) fn saturate(&self, database: &mut Database, solver: &mut Solver<'_>) -> Result<(), TaskError> {
+        for stratum in &self.strata {
+            let mut known: BTreeMap<Pred, HashSet<Tuple>> = BTreeMap::new();
+            for derivation in &stratum.first_round {
+                let given = || {
+                    database
+                        .relation(derivation.pred)
+                        .into_iter()
+                        .flat_map(|rows| rows.rows().map(Tuple::from_slice))
+                };
+                known.entry(derivation.pred).or_insert_with(|| given().collect());
+            }
+            let mut derivations = &stratum.first_round;
+            loop {
+                let mut latest: BTreeMap<Pred, Vec<Tuple>> = BTreeMap::new();
+                for derivation in derivations {
+                    let pred = derivation.pred;
+                    derivation.run(
+                        database,
+                        solver,
+                        known.entry(pred).or_default(),
+                        latest.entry(pred).or_default(),
+                    )?;
+                }
+                let finished = latest.values().all(Vec::is_empty);
+                for (&pred, all) in &known {
+                    database
+                        .set_relation(pred.latest(), relation_of(latest.get(&pred).into_iter().flatten()));
+                    if finished || stratum.reread.contains(&pred) {
+                        database.set_relation(pred, relation_of(all.iter()));
+                    }
+                }
+                if finished {
+                    break;
+                }
+                derivations = &stratum.later_rounds;
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Derivation {
+    fn run(
+        &self,
+        database: &Database,
+        solver: &mut Solver<'_>,
+        known: &mut HashSet<Tuple>,
+        latest: &mut Vec<Tuple>,
+    ) -> Result<(), TaskError> {
+        solver.for_each(&self.plan, database, &[], &mut |values| {
+            let fact: Tuple = self.head.iter().map(|arg| arg.value(values)).collect();
+            if !known.contains(&fact) {
+                known.insert(fact.clone());
+                latest.push(fact);
+            }
+            if known.len() > MAX_DERIVED_FACTS { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        })?;
+        if known.len() > MAX_DERIVED_FACTS { Err(TaskError::TooManyFacts) } else { Ok(()) }
+    }
+}
+
+/// The relation of `tuples`, in any order, if there are any.
+pub(crate) fn relation_of<'a>(tuples: impl Iterator<Item = &'a Tuple>) -> Option<Relation> {
+    let mut tuples = tuples.peekable();
+    let arity = tuples.peek()?.len();
+    Some(Relation::new(arity, tuples.flatten().copied().collect()))
+}

@@ -1,0 +1,74 @@
+//! Beam search on information gain.
+
+use gi_core::{Budget, Learned, Learner};
+
+use super::cover::{Found, Scope, cover_both_ways};
+use super::frontier::{Criterion, Frontier};
+use super::space::Space;
+use super::{LearnError, Report};
+use crate::task::Task;
+use crate::theory::Theory;
+
+/// Top-down beam search, as in SMART+ (Botta and Giordana, 1993).
+///
+/// It keeps several clauses at each length, and so can recover from a literal that misleads FOIL.
+/// Clauses are ranked by information gain on the examples that they cover and, while they all cover
+/// everything, on their substitutions. There is a beam for each number of variables. Of all the
+/// clauses met, the one that shortens the description of the labels most joins the theory.
+///
+/// The search is not complete. It costs about the width times what [`Foil`](crate::Foil) does, and
+/// a step is about 10 ns of work.
+///
+/// ```
+/// use gi_ilp::{Beam, Learner, Task};
+///
+/// let task = Task::parse("col(a,red). col(b,blue).", "ripe(a).", "ripe(b).")?;
+/// assert_eq!(Beam::new().width(5).learn(&task)?.model.to_string(), "ripe(A) :- col(A,red).\n");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Beam {
+    width: usize,
+    budget: Budget,
+}
+
+impl Default for Beam {
+    fn default() -> Self {
+        Self { width: 10, budget: Budget::unlimited() }
+    }
+}
+
+impl Beam {
+    /// The learner with a width of 10 and no budget.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Sets the clauses kept in each beam, from 1 to a million. One with many substitutions counts as several.
+    #[must_use]
+    pub fn width(self, width: usize) -> Self {
+        Self { width: width.clamp(1, 1_000_000), ..self }
+    }
+
+    /// Sets the budget.
+    #[must_use]
+    pub fn budget(self, budget: Budget) -> Self {
+        Self { budget, ..self }
+    }
+}
+
+impl Learner<Task> for Beam {
+    type Model = Theory;
+    type Report = Report;
+    type Error = LearnError;
+
+    fn learn(&self, task: &Task) -> Result<Learned<Theory, Report>, LearnError> {
+        Space::new(task, &self.budget)?.learn(|space, best| {
+            let root = space.root()?;
+            let mut search = |scope: &Scope<'_>, found: &mut Option<Found>| {
+                Frontier::new(scope, root.clone(), Criterion::Gain, self.width as f64, 1).search(found)
+            };
+            cover_both_ways(space, &mut search, best)
+        })
+    }
+}

@@ -1,0 +1,346 @@
+//! The covering loop: find a clause, set its positives aside, and go on with the rest.
+
+use gi_core::{Budget, Stop};
+
+use super::hypothesis::Hypothesis;
+use super::mdl::Counts;
+use super::space::{Id, Space};
+use crate::query::{Plan, Shape};
+use crate::solve::{Gauge, Solver};
+use crate::store::Database;
+use crate::task::TaskError;
+use crate::theory::derive;
+
+/// Searches that may come to nothing (a seed without a clause, a recursion that derives nothing).
+const MAX_SETBACKS: usize = 10;
+/// Bits that clauses may cost beyond what they save, in the hope of an exact theory.
+const CREDIT: f64 = 24.0;
+/// The fewest positives for which a clause earns its place by the bits that it saves.
+const MIN_SUPPORT: usize = 3;
+/// On so few examples nothing is significant, so whatever fits is kept.
+const TINY_TASK: usize = 30;
+
+/// What one search for a clause is asked.
+#[derive(Debug)]
+pub(super) struct Scope<'a> {
+    pub space: &'a Space<'a>,
+    /// The positives still to cover, and all the negatives.
+    pub ids: Vec<Id>,
+    pub all: Counts,
+    /// The share of a clause's examples that may be negative.
+    pub noise: f64,
+    /// A positive example, and the facts of its bottom clause.
+    pub seed: Option<(Id, Database)>,
+    /// A recursion needs a base case first.
+    pub may_recurse: bool,
+    /// Fingerprints of clauses that have proved useless.
+    banned: Vec<u64>,
+}
+
+/// A clause that a search is content with.
+#[derive(Clone, Debug)]
+pub(super) struct Found {
+    pub hypothesis: Hypothesis,
+    pub covered: Counts,
+    /// The bits that it saves.
+    pub quality: f64,
+}
+
+impl<'a> Scope<'a> {
+    pub(super) fn new(space: &'a Space<'a>, ids: Vec<Id>, noise: f64) -> Self {
+        Self { space, all: space.count(&ids), ids, noise, seed: None, may_recurse: false, banned: Vec::new() }
+    }
+
+    /// Whether a search may consider `hypothesis`.
+    pub(super) fn admits(&self, hypothesis: &Hypothesis) -> bool {
+        let space = self.space;
+        let under_bottom = |(seed, facts): &(Id, Database)| {
+            let plan = Plan::new(&hypothesis.trimmed(&space.language).rule, Shape::Split);
+            space.solver().exists(&plan, facts, &space.example(*seed).head) == Ok(true)
+        };
+        space.within_limits(hypothesis)
+            && (self.may_recurse || !hypothesis.calls(space.task.target))
+            && (self.banned.is_empty()
+                || !self.banned.contains(&hypothesis.trimmed(&space.language).fingerprint()))
+            && self.seed.as_ref().is_none_or(under_bottom)
+    }
+
+    /// Whether a clause with this coverage may be part of a theory.
+    pub(super) fn accepts(&self, covered: Counts) -> bool {
+        let bias = &self.space.task.bias;
+        covered.positives >= bias.min_positives.max(1)
+            && covered.negatives as f64 <= self.noise * covered.total() as f64 + 1e-9
+            && covered.negatives <= bias.max_negatives.unwrap_or(usize::MAX)
+            && covered.positives * self.all.negatives > covered.negatives * self.all.positives
+    }
+
+    /// Without negatives, nothing else stops a clause from saying only what each argument is.
+    fn is_relational(&self, hypothesis: &Hypothesis) -> bool {
+        !self.space.code.unlabelled || hypothesis.trimmed(&self.space.language).links_head()
+    }
+
+    pub(super) fn quality(&self, covered: Counts, bits: f64) -> f64 {
+        self.space.code.savings(self.all, covered, bits)
+    }
+
+    pub(super) fn judge(&self, hypothesis: Hypothesis, covered: Counts) -> Found {
+        Found { quality: self.quality(covered, self.space.language.bits(&hypothesis)), hypothesis, covered }
+    }
+
+    /// Makes `hypothesis` the best so far if it may be, and is better. Returns whether it did.
+    pub(super) fn offer(&self, best: &mut Option<Found>, hypothesis: Hypothesis, covered: Counts) -> bool {
+        let found = self.judge(hypothesis, covered);
+        let better = self.accepts(covered)
+            && best.as_ref().is_none_or(|best| found.quality > best.quality)
+            && self.admits(&found.hypothesis)
+            && self.is_relational(&found.hypothesis);
+        if better {
+            *best = Some(found);
+        }
+        better
+    }
+
+    /// Drops, last first, each literal without which the clause is no less precise.
+    pub(super) fn tidy(&self, found: &mut Found) -> Result<(), Stop> {
+        let language = &self.space.language;
+        // Unused determinate goals go at once, unless they keep some negatives out.
+        let trimmed = found.hypothesis.trimmed(language);
+        if self.space.coverage(&trimmed, &self.ids)? == found.covered {
+            found.hypothesis = trimmed;
+        }
+        found.hypothesis.determinate.clear();
+        let mut at = found.hypothesis.rule.body.len();
+        while at > 0 {
+            at -= 1;
+            let shorter = found.hypothesis.without(language, at);
+            let covered = self.space.coverage(&shorter, &self.ids)?;
+            if covered.positives >= found.covered.positives
+                && covered.precision() >= found.covered.precision()
+                && self.accepts(covered)
+                && self.is_relational(&shorter)
+            {
+                *found = self.judge(shorter, covered);
+                at = at.min(found.hypothesis.rule.body.len());
+            }
+        }
+        Ok(())
+    }
+}
+
+/// A theory under construction.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Clauses {
+    pub hypotheses: Vec<Hypothesis>,
+    pub covered: Counts,
+    /// The bits that the whole saves.
+    pub quality: f64,
+}
+
+impl Clauses {
+    /// Measures `hypotheses`, recursion and all, with no limit: the budget may be spent already.
+    pub(super) fn measure(space: &Space<'_>, hypotheses: Vec<Hypothesis>) -> Self {
+        Self::with_coverage(
+            space,
+            &space.derived(&hypotheses, &Gauge::start(&Budget::unlimited())).unwrap_or_default(),
+            hypotheses,
+        )
+    }
+
+    pub(super) fn with_coverage(space: &Space<'_>, derived: &[Id], hypotheses: Vec<Hypothesis>) -> Self {
+        let (covered, bits) =
+            (space.count(derived), hypotheses.iter().map(|hypothesis| space.language.bits(hypothesis)).sum());
+        Self {
+            quality: space.code.savings(space.count(&space.everything()), covered, bits),
+            hypotheses,
+            covered,
+        }
+    }
+
+    /// Whether it covers every positive and no negative.
+    pub(super) fn is_exact(&self, space: &Space<'_>) -> bool {
+        self.covered == Counts { positives: space.task.positives(), negatives: 0 }
+    }
+
+    /// Becomes `other` if that is better. Returns whether it did.
+    pub(super) fn keep_better(&mut self, space: &Space<'_>, other: Self) -> bool {
+        let exact_wins = space.task.bias.noise == Some(0.0) || space.examples.len() <= TINY_TASK;
+        let rank = |theory: &Self| {
+            let bonus = if theory.is_exact(space) && !space.code.unlabelled { CREDIT } else { 0.0 };
+            let fit = if exact_wins && !space.code.unlabelled {
+                theory.covered.positives as f64 - theory.covered.negatives as f64
+            } else {
+                0.0
+            };
+            (!theory.hypotheses.is_empty(), fit, theory.quality + bonus)
+        };
+        let better = rank(&other) > rank(self);
+        if better {
+            *self = other;
+        }
+        better
+    }
+}
+
+impl Space<'_> {
+    /// The examples that `hypotheses` derive together, as a theory does once it is written out.
+    pub(super) fn derived(&self, hypotheses: &[Hypothesis], gauge: &Gauge) -> Result<Vec<Id>, TaskError> {
+        let rules: Vec<_> =
+            hypotheses.iter().map(|hypothesis| (self.task.target, hypothesis.rule.clone())).collect();
+        let derived = derive(self.task, &self.examples, &self.vocabulary, &rules, gauge)?;
+        Ok((0..).zip(derived).filter_map(|(id, derived)| derived.then_some(id)).collect())
+    }
+}
+
+/// Which clauses the loop keeps.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Keep {
+    /// All that the search finds; it has a stopping rule of its own.
+    All,
+    /// Those that save bits, and a few more if they make the theory exact.
+    Compressive,
+}
+
+/// Looks for a clause, keeping the best so far in its second argument.
+pub(super) type Search<'a> = &'a mut dyn FnMut(&Scope<'_>, &mut Option<Found>) -> Result<(), Stop>;
+
+/// Covers the positives with clauses from `search`, and offers the theory to `best`, even if the
+/// budget ends first.
+pub(super) fn cover(
+    space: &Space<'_>,
+    noise: f64,
+    keep: Keep,
+    search: Search<'_>,
+    best: &mut Clauses,
+) -> Result<(), Stop> {
+    let mut covering = Covering { space, hypotheses: Vec::new(), derived: Vec::new(), paid_for: 0 };
+    let thrifty =
+        keep == Keep::Compressive && space.task.bias.noise != Some(0.0) && space.examples.len() > TINY_TASK;
+    let outcome = covering.run(noise, thrifty, search);
+    let mut theory = Clauses::with_coverage(space, &covering.derived, covering.hypotheses);
+    if thrifty && !theory.is_exact(space) && covering.paid_for.max(1) < theory.hypotheses.len() {
+        theory.hypotheses.truncate(covering.paid_for.max(1));
+        theory = Clauses::measure(space, theory.hypotheses);
+    }
+    if outcome.is_ok() {
+        drop_redundant(space, &mut theory);
+    }
+    best.keep_better(space, theory);
+    outcome
+}
+
+/// Covers without noise and, unless that is exact, with the noise that the bias allows.
+pub(super) fn cover_both_ways(space: &Space<'_>, search: Search<'_>, best: &mut Clauses) -> Result<(), Stop> {
+    if space.noise() > 0.0 && !space.code.unlabelled {
+        cover(space, 0.0, Keep::Compressive, search, best)?;
+        if best.is_exact(space) && best.quality > 0.0 {
+            return Ok(());
+        }
+    }
+    cover(space, space.noise(), Keep::Compressive, search, best)
+}
+
+struct Covering<'a> {
+    space: &'a Space<'a>,
+    hypotheses: Vec<Hypothesis>,
+    derived: Vec<Id>,
+    /// How many of the first clauses together save the most bits.
+    paid_for: usize,
+}
+
+impl Covering<'_> {
+    fn run(&mut self, noise: f64, thrifty: bool, search: Search<'_>) -> Result<(), Stop> {
+        let (space, bias) = (self.space, &self.space.task.bias);
+        let (mut banned, mut failed_seeds, mut debt) = (Vec::new(), Vec::new(), 0.0);
+        while self.hypotheses.len() < bias.max_clauses.unwrap_or(usize::MAX)
+            && banned.len() + failed_seeds.len() <= MAX_SETBACKS
+        {
+            let is_open = |&id: &Id| !space.example(id).positive || self.derived.binary_search(&id).is_err();
+            let mut scope =
+                Scope::new(space, space.everything().into_iter().filter(is_open).collect(), noise);
+            let Some(seed) =
+                space.of_class(&scope.ids, true).into_iter().find(|id| !failed_seeds.contains(id))
+            else {
+                break;
+            };
+            (scope.may_recurse, scope.banned) = (!self.hypotheses.is_empty(), banned.clone());
+            scope.seed =
+                bias.bottom_depth.map(|depth| Ok((seed, space.bottom_facts(seed, depth)?))).transpose()?;
+
+            let mut found = None;
+            let mut outcome = search(&scope, &mut found);
+            let Some(mut found) = found else {
+                outcome?;
+                if scope.seed.is_none() {
+                    break;
+                }
+                failed_seeds.push(seed);
+                continue;
+            };
+            let fingerprint = found.hypothesis.trimmed(&space.language).fingerprint();
+            outcome = outcome.and_then(|()| scope.tidy(&mut found));
+            // One or two examples can be singled out by chance, however few bits that takes.
+            let earned = if found.covered.positives < MIN_SUPPORT {
+                found.quality.min(-CREDIT / 3.0)
+            } else {
+                found.quality
+            };
+            debt = f64::max(0.0, debt - earned);
+            if thrifty && debt > CREDIT && !self.hypotheses.is_empty() {
+                return outcome;
+            }
+            if !self.add(&scope, found.hypothesis.trimmed(&space.language)) {
+                banned.push(fingerprint);
+            } else if debt == 0.0 {
+                self.paid_for = self.hypotheses.len();
+            }
+            space.meter.report("clauses", self.hypotheses.len() as u64, None);
+            outcome?;
+        }
+        Ok(())
+    }
+
+    /// Adds a clause if the theory then really derives more: a recursion was judged as if every
+    /// positive example were known, and may derive fewer, or derive negatives.
+    fn add(&mut self, scope: &Scope<'_>, hypothesis: Hypothesis) -> bool {
+        let (space, gauge) = (self.space, Gauge::start(&Budget::unlimited()));
+        let within_limits = space.within_limits(&hypothesis);
+        self.hypotheses.push(hypothesis);
+        let derived = if self.hypotheses.iter().any(|hypothesis| hypothesis.calls(space.task.target)) {
+            space.derived(&self.hypotheses, &Gauge::new(space.meter.clone(), None)).unwrap_or_default()
+        } else {
+            let newest = &self.hypotheses[self.hypotheses.len() - 1];
+            let mut derived = space
+                .covered(newest, &scope.ids, &mut Solver::new(&space.vocabulary, gauge))
+                .unwrap_or_default();
+            derived.extend(&self.derived);
+            derived.sort_unstable();
+            derived.dedup();
+            derived
+        };
+        let (before, after) = (space.count(&self.derived), space.count(&derived));
+        let gained = Counts {
+            positives: after.positives.saturating_sub(before.positives),
+            negatives: after.negatives.saturating_sub(before.negatives),
+        };
+        let useful = within_limits && scope.accepts(gained);
+        if useful {
+            self.derived = derived;
+        } else {
+            self.hypotheses.pop();
+        }
+        useful
+    }
+}
+
+/// Drops each clause without which the theory covers the same positives.
+fn drop_redundant(space: &Space<'_>, theory: &mut Clauses) {
+    let gauge = Gauge::new(space.meter.clone(), None);
+    for at in (0..theory.hypotheses.len().saturating_sub(1)).rev() {
+        let mut rest = theory.hypotheses.clone();
+        rest.remove(at);
+        let Ok(derived) = space.derived(&rest, &gauge) else { return };
+        if space.count(&derived).positives == theory.covered.positives {
+            *theory = Clauses::with_coverage(space, &derived, rest);
+        }
+    }
+}

@@ -1,0 +1,226 @@
+//! Modes over interned symbols and numbered types.
+
+use hashbrown::{HashMap, HashSet};
+
+use crate::query::{Arg, Goal, Kind};
+use crate::store::{Pred, Tuple, Value, Vocabulary};
+use crate::syntax::{Builtin, Name, Term};
+use crate::task::{Mode, ModeArg, Signature, Task};
+
+/// The most combinations of constants for one mode. The most frequent are kept.
+const MAX_COMBINATIONS: usize = 2000;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Type(usize);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Slot {
+    Input(Type),
+    Output(Type),
+    Constant,
+    Fixed(Value),
+}
+
+/// A mode of a relation.
+#[derive(Clone, Debug)]
+pub(super) struct Schema {
+    pub pred: Pred,
+    pub slots: Vec<Slot>,
+    /// Whether it may be used as it is, and negated.
+    pub positive: bool,
+    pub negative: bool,
+    pub recall: usize,
+    /// What the constant slots hold in some fact. With no such slot, one empty tuple.
+    pub combinations: Vec<Tuple>,
+    places: HashMap<Tuple, usize>,
+}
+
+impl Schema {
+    /// The number of the combination that `row` has.
+    pub(super) fn place_of(&self, row: &[Value]) -> Option<usize> {
+        self.places.get(&self.constants_of(row)).copied()
+    }
+
+    fn constants_of(&self, row: &[Value]) -> Tuple {
+        self.slots
+            .iter()
+            .zip(row)
+            .filter(|(slot, _)| **slot == Slot::Constant)
+            .map(|(_, &value)| value)
+            .collect()
+    }
+
+    fn find_combinations(&mut self, task: &Task) {
+        let mut counts: HashMap<Tuple, usize> = HashMap::new();
+        if !self.slots.contains(&Slot::Constant) {
+            counts.insert(Tuple::new(), 1);
+        } else {
+            let rows =
+                task.databases().filter_map(|facts| facts.relation(self.pred)).flat_map(|rows| rows.rows());
+            rows.for_each(|row| *counts.entry(self.constants_of(row)).or_default() += 1);
+        }
+        let mut ranked: Vec<_> =
+            counts.into_iter().map(|(tuple, count)| (std::cmp::Reverse(count), tuple)).collect();
+        ranked.sort_unstable();
+        self.combinations = ranked.into_iter().take(MAX_COMBINATIONS).map(|(_, tuple)| tuple).collect();
+        self.places = self.combinations.iter().cloned().zip(0..).collect();
+    }
+}
+
+/// A mode of a built-in: a variable on the left, and whatever the slot says on the right.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Test {
+    pub kind: Kind,
+    pub left: Type,
+    pub right: Slot,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Language {
+    pub head: Vec<Type>,
+    pub schemas: Vec<Schema>,
+    pub tests: Vec<Test>,
+    types: Vec<Name>,
+    /// For each type that is tested for equality with constants, how many there are.
+    constants: HashMap<Type, usize>,
+}
+
+impl Language {
+    pub(super) fn new(task: &Task, vocabulary: &mut Vocabulary) -> Self {
+        let (signature, mut language) = (Signature::of(task), Self::default());
+        language.head = signature.head.iter().map(|name| language.type_named(name)).collect();
+        signature.modes.iter().for_each(|mode| language.add(mode, task, vocabulary));
+        for test in language.tests.iter().filter(|test| matches!(test.kind, Kind::EQUAL | Kind::DIFFER)) {
+            match test.right {
+                Slot::Fixed(_) => *language.constants.entry(test.left).or_default() += 1,
+                Slot::Constant => {
+                    _ = language.constants.insert(test.left, language.count_values(task, test.left))
+                }
+                Slot::Input(_) | Slot::Output(_) => {}
+            }
+        }
+        language
+    }
+
+    fn count_values(&self, task: &Task, kind: Type) -> usize {
+        let mut values = HashSet::new();
+        for schema in &self.schemas {
+            let rows =
+                task.databases().filter_map(|facts| facts.relation(schema.pred)).flat_map(|rows| rows.rows());
+            if let Some(column) = schema.slots.iter().position(|slot| *slot == Slot::Output(kind)) {
+                values.extend(rows.map(|row| row[column]));
+            }
+        }
+        if let Some(column) = self.head.iter().position(|own| *own == kind) {
+            values.extend(task.examples.iter().map(|example| example.head[column]));
+        }
+        values.len()
+    }
+
+    pub(super) fn constants_of_type(&self, kind: Type) -> usize {
+        self.constants.get(&kind).copied().unwrap_or(1)
+    }
+
+    fn type_named(&mut self, name: &Name) -> Type {
+        Type(self.types.iter().position(|known| known == name).unwrap_or_else(|| {
+            self.types.push(name.clone());
+            self.types.len() - 1
+        }))
+    }
+
+    fn add(&mut self, mode: &Mode, task: &Task, vocabulary: &mut Vocabulary) {
+        let slot = |arg: &ModeArg| match arg {
+            ModeArg::Input(name) => Slot::Input(self.type_named(name)),
+            ModeArg::Output(name) => Slot::Output(self.type_named(name)),
+            ModeArg::Constant(_) => Slot::Constant,
+            ModeArg::Fixed(term) => Slot::Fixed(vocabulary.intern(term)),
+        };
+        let slots: Vec<_> = mode.args.iter().map(slot).collect();
+        if let Some(builtin) = Builtin::named(&mode.predicate, slots.len()) {
+            let kind = match (builtin, mode.negated) {
+                (_, false) => Kind::Holds(builtin),
+                (Builtin::Equal, true) => Kind::DIFFER,
+                (Builtin::Differ, true) => Kind::EQUAL,
+                (_, true) => Kind::Fails(builtin),
+            };
+            let comparable = !matches!((builtin, mode.args.last()), (Builtin::Compare(_), Some(ModeArg::Fixed(term))) if Term::as_number(term).is_none());
+            if let [Slot::Input(left) | Slot::Output(left), right] = slots[..]
+                && comparable
+                && !self.tests.contains(&Test { kind, left, right })
+            {
+                self.tests.push(Test { kind, left, right });
+            }
+            return;
+        }
+        let Some(pred) = vocabulary.find_predicate(&mode.predicate, slots.len()) else { return };
+        let usable = if pred == task.target {
+            !task.has_interpretations() && !mode.negated && !slots.is_empty()
+        } else {
+            task.databases().any(|facts| facts.position(pred).is_some())
+        };
+        if let Some(known) =
+            self.schemas.iter_mut().find(|known| known.pred == pred && known.slots == slots && usable)
+        {
+            *if mode.negated { &mut known.negative } else { &mut known.positive } = true;
+        } else if usable {
+            let (positive, negative, recall) =
+                (!mode.negated, mode.negated, mode.recall.unwrap_or(usize::MAX));
+            let mut schema = Schema {
+                pred,
+                slots,
+                positive,
+                negative,
+                recall,
+                combinations: Vec::new(),
+                places: HashMap::new(),
+            };
+            schema.find_combinations(task);
+            self.schemas.push(schema);
+        }
+    }
+
+    /// Records the types that `goal` gives to variables that have none, if some mode allows it.
+    /// A negated goal binds nothing.
+    pub(super) fn place(&self, goal: &Goal, types: &mut [Option<Type>]) -> bool {
+        let fits = |slot: &Slot, arg: &Arg| match (*slot, *arg) {
+            (Slot::Input(kind), Arg::Var(var)) => types[var.index()] == Some(kind),
+            (Slot::Output(kind), Arg::Var(var)) => types[var.index()].is_none_or(|own| own == kind),
+            (Slot::Constant, Arg::Const(_)) => true,
+            (Slot::Fixed(fixed), Arg::Const(value)) => fixed == value,
+            _ => false,
+        };
+        let Some(pred) = goal.kind.pred() else {
+            let allowed = |test: &Test| {
+                test.kind == goal.kind
+                    && [Slot::Input(test.left), test.right]
+                        .iter()
+                        .zip(&goal.args)
+                        .all(|(slot, arg)| fits(slot, arg))
+            };
+            return goal.vars().all(|var| types[var.index()].is_some()) && self.tests.iter().any(allowed);
+        };
+        let positive = goal.kind == Kind::Fact(pred);
+        let mut schemas = self
+            .schemas
+            .iter()
+            .filter(|schema| schema.pred == pred && if positive { schema.positive } else { schema.negative });
+        let Some(schema) =
+            schemas.find(|schema| schema.slots.iter().zip(&goal.args).all(|(slot, arg)| fits(slot, arg)))
+        else {
+            return false;
+        };
+        for (slot, arg) in schema.slots.iter().zip(&goal.args) {
+            if let (Slot::Output(kind), Arg::Var(var), true) = (slot, arg, positive) {
+                types[var.index()] = Some(*kind);
+            }
+        }
+        true
+    }
+
+    /// The most new variables that one literal can bring.
+    pub(super) fn widest_output(&self, target: Pred) -> usize {
+        let outputs =
+            |schema: &Schema| schema.slots.iter().filter(|slot| matches!(slot, Slot::Output(_))).count();
+        self.schemas.iter().filter(|schema| schema.pred != target).map(outputs).max().unwrap_or(0)
+    }
+}

@@ -1,0 +1,130 @@
+//! The refinement operator: every way to add one literal, with its substitutions counted.
+//!
+//! A child's substitutions are never listed. The parent's are, once for each example, and are
+//! summed over the few variables that a new literal mentions. That gives the counts of all the
+//! children at once.
+
+mod catalog;
+mod pairs;
+mod tables;
+mod tally;
+
+use gi_core::Stop;
+
+pub(super) use self::catalog::{Catalog, relation_goals};
+pub(super) use self::pairs::PairIndex;
+pub(super) use self::tally::{Statistic, Sums, Tally};
+use super::hypothesis::Hypothesis;
+use super::space::{Id, Space};
+use crate::query::{Plan, Shape};
+use crate::solve::Solver;
+
+/// The most substitutions, over all examples, of a hypothesis that is refined further.
+const MAX_BINDINGS: usize = 2_000_000;
+const BINDINGS_PER_EXAMPLE: usize = 20;
+
+/// The children of one hypothesis.
+#[derive(Debug, Default)]
+pub(super) struct Refinements {
+    pub catalog: Catalog,
+    /// One entry for each child, and a last one for the parent.
+    pub tally: Tally,
+    /// The examples that the parent covers.
+    pub covered: Vec<Id>,
+    /// The steps that it took.
+    pub work: u64,
+}
+
+/// One thread's memory.
+#[derive(Debug)]
+pub(super) struct Refiner<'s> {
+    pub solver: Solver<'s>,
+    marginals: pairs::Marginals,
+}
+
+impl Space<'_> {
+    pub(super) fn refiner(&self) -> Refiner<'_> {
+        Refiner { solver: self.solver(), marginals: pairs::Marginals::default() }
+    }
+
+    pub(super) fn max_bindings(&self) -> f64 {
+        (MAX_BINDINGS + BINDINGS_PER_EXAMPLE * self.examples.len()) as f64
+    }
+
+    /// The children of `parent`, counted on `ids`. There are none if it has too many substitutions.
+    /// A child that covers none of the parent's positives may go uncounted on the negatives.
+    pub(super) fn refine(
+        &self,
+        parent: &Hypothesis,
+        ids: &[Id],
+        statistic: Statistic,
+        refiner: &mut Refiner<'_>,
+    ) -> Result<Refinements, Stop> {
+        let (plan, before) = (Plan::new(&parent.rule, Shape::Whole), refiner.solver.gauge.total());
+        let mut refinements = match (&self.pairs, &plan.parts[0].network) {
+            (Some(index), Some(network)) => index.refine(self, parent, network, ids, statistic, refiner)?,
+            _ => tables::refine(self, parent, &plan, ids, statistic, &mut refiner.solver)?,
+        };
+        refinements.work += 2 * (refiner.solver.gauge.total() - before) + 500;
+        Ok(refinements)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use gi_core::Budget;
+    use proptest::prelude::*;
+    use proptest::test_runner::{Config, RngSeed};
+
+    use super::*;
+    use crate::generate::RandomModel;
+    use crate::task::Task;
+
+    /// Walks down the lattice by `path`, checking every child's tally against the engine's counts.
+    fn check_counts(task: &Task, path: &[prop::sample::Index]) {
+        let space = Space::new(task, &Budget::unlimited()).unwrap();
+        let (ids, mut parent) = (space.everything(), Hypothesis::most_general(&space.language));
+        for step in path {
+            let Refinements { catalog, tally, .. } =
+                space.refine(&parent, &ids, Statistic::Bindings, &mut space.refiner()).unwrap();
+            let mut alive = Vec::new();
+            for child in catalog.children() {
+                let hypothesis = parent.with(&space.language, catalog.goal(&space, child.index));
+                let (plan, mut solver) = (Plan::new(&hypothesis.rule, Shape::Split), space.solver());
+                let mut bindings =
+                    |&id: &Id| solver.count(&plan, space.facts(id), &space.example(id).head).lower_bound();
+                let total = ids.iter().map(&mut bindings).sum::<u128>() as f64;
+                let covered = space.coverage(&hypothesis, &ids).unwrap();
+                assert_eq!(tally.covered(child.index).positives, covered.positives, "{hypothesis:?}");
+                if covered.positives > 0 {
+                    assert_eq!(
+                        (tally.bindings(child.index), tally.covered(child.index)),
+                        (total, covered),
+                        "{hypothesis:?}"
+                    );
+                    alive.push(hypothesis);
+                }
+            }
+            parent = step.get(&alive).clone();
+        }
+    }
+
+    proptest! {
+        #![proptest_config(Config { cases: 12, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+
+        #[test]
+        fn pair_counts_are_the_engines(seed: u64, path: [prop::sample::Index; 4], literals in prop::sample::select(&[4usize, 35][..])) {
+            let problem = RandomModel::new(3, literals, 12, 7).unwrap().problem().examples_per_class(2).seed(seed).generate().unwrap();
+            assert!(Space::new(&problem.train_task(), &Budget::unlimited()).unwrap().pairs.is_some());
+            check_counts(&problem.train_task(), &path);
+        }
+
+        #[test]
+        fn table_counts_are_the_engines(facts in prop::collection::vec((0..4, 0..4, 0..3, 0..30), 20..40), path: [prop::sample::Index; 4]) {
+            let facts = facts.iter().map(|(a, b, colour, size)| format!("part(o{a},o{b},k{colour}). size(o{b},{size}). big(o{colour}). "));
+            let mut task = Task::parse(&facts.collect::<String>(), "t(o0,o1). t(o2,o2).", "t(o1,o3). t(o3,o0).").unwrap();
+            task.bias_mut().negation = true;
+            check_counts(&task, &path);
+        }
+    }
+}

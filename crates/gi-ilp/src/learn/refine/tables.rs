@@ -1,0 +1,331 @@
+//! Counting children from a table of the parent's substitutions. It serves any language.
+
+use std::ops::{ControlFlow, Range};
+
+use gi_core::Stop;
+use smallvec::SmallVec;
+
+use super::catalog::{Block, Catalog, Entry};
+use super::{Refinements, Statistic, Tally};
+use crate::learn::hypothesis::Hypothesis;
+use crate::learn::language::{Schema, Slot};
+use crate::learn::space::{Id, Space};
+use crate::query::{Arg, Kind, Plan, Var};
+use crate::solve::{Solver, holds};
+use crate::store::Value;
+use crate::syntax::{Builtin, Comparison};
+
+/// The most constants that one variable is tested against. Past it they are evenly thinned out.
+const MAX_CONSTANTS: usize = 1024;
+
+pub(super) fn refine(
+    space: &Space<'_>,
+    parent: &Hypothesis,
+    plan: &Plan,
+    ids: &[Id],
+    statistic: Statistic,
+    solver: &mut Solver<'_>,
+) -> Result<Refinements, Stop> {
+    // One spare column, so that a substitution of no variables is still a row.
+    let (width, mut table, mut spans) = (parent.rule.vars + 1, Vec::new(), Vec::new());
+    let limit = 2 * space.max_bindings() as usize * width;
+    for &id in ids {
+        let start = table.len();
+        space.for_each_binding(plan, id, solver, |values| {
+            table.extend_from_slice(values);
+            table.push(Value::UNBOUND);
+            if table.len() > limit { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        })?;
+        if table.len() > limit {
+            return Ok(Refinements { tally: Tally::new(1, statistic), ..Refinements::default() });
+        }
+        spans.extend((table.len() > start).then_some((id, start..table.len())));
+    }
+
+    let mut catalog = Catalog::new(parent);
+    catalog.push_relations(space, parent);
+    let mut numbers: Vec<Option<Vec<Value>>> = vec![None; width];
+    catalog.push_tests(space, parent, |var, kind| {
+        let positives = spans.iter().filter(|(id, _)| kind == Kind::DIFFER || space.example(*id).positive);
+        let values = positives
+            .flat_map(|(_, span)| table[span.clone()].chunks_exact(width))
+            .map(|row| row[var.index()]);
+        match kind {
+            Kind::EQUAL | Kind::DIFFER => constants(space, values, false),
+            _ => numbers[var.index()].get_or_insert_with(|| constants(space, values, true)).clone(),
+        }
+    });
+
+    let mut counter = Counter::new(space, &catalog, width);
+    let mut tally = Tally::new(catalog.len + 1, statistic);
+    for positive in [true, false] {
+        for (id, span) in spans.iter().filter(|(id, _)| space.example(*id).positive == positive) {
+            counter.count(*id, &table[span.clone()])?;
+            tally.add(positive, &counter.counts, &counter.extended);
+        }
+        if tally.covered(catalog.len).positives > 0 {
+            counter
+                .blocks
+                .retain(|&at| catalog.entries[at].children().any(|child| tally.covered(child).positives > 0));
+        }
+    }
+    let work = counter.work + (20 * ids.len() + table.len() + spans.len() * catalog.len / 8) as u64;
+    Ok(Refinements { catalog, tally, covered: spans.into_iter().map(|(id, _)| id).collect(), work })
+}
+
+/// The distinct `values` in order: of their numbers for thresholds, and otherwise of their ids.
+fn constants(space: &Space<'_>, values: impl Iterator<Item = Value>, thresholds: bool) -> Vec<Value> {
+    let mut values: Vec<_> = values.collect();
+    values.sort_unstable();
+    values.dedup();
+    if thresholds {
+        values.retain(|&value| space.vocabulary.number(value).is_some());
+        values.sort_by(|&a, &b| space.vocabulary.compare(a, b).unwrap_or(std::cmp::Ordering::Equal));
+    }
+    let step = values.len().div_ceil(MAX_CONSTANTS).max(1);
+    values.into_iter().step_by(step).collect()
+}
+
+/// The substitutions that agree on some variables: one of them, and how many there are.
+#[derive(Clone, Copy, Debug)]
+struct Group {
+    row: usize,
+    size: f32,
+}
+
+/// Counts all the children in one example after another.
+struct Counter<'a> {
+    space: &'a Space<'a>,
+    catalog: &'a Catalog,
+    width: usize,
+    /// The blocks that are counted. One that covers no positive is not worth counting on the negatives.
+    blocks: Vec<usize>,
+    /// The sets of variables that literals mention, and the current example's groups for each.
+    projections: Vec<(SmallVec<[Var; 4]>, Vec<Group>)>,
+    /// The projection of each block.
+    projection_of: Vec<usize>,
+    counts: Vec<f32>,
+    extended: Vec<f32>,
+    /// For each combination of constants, the last group that extended to it.
+    stamps: Vec<u64>,
+    work: u64,
+}
+
+impl<'a> Counter<'a> {
+    fn new(space: &'a Space<'a>, catalog: &'a Catalog, width: usize) -> Self {
+        let mut projections = Vec::new();
+        let projection = |entry: &Entry| {
+            let mut vars: SmallVec<[Var; 4]> = match &entry.block {
+                Block::Relation { pattern, .. } => pattern.iter().flatten().copied().collect(),
+                Block::Relations { pattern, .. } => pattern.iter().flatten().copied().collect(),
+                Block::Test { left, rights, .. } => {
+                    rights.iter().filter_map(|arg| arg.var()).chain([*left]).collect()
+                }
+            };
+            // The head's variables have one value in an example.
+            vars.retain(|var| var.index() >= space.language.head.len());
+            vars.sort_unstable();
+            vars.dedup();
+            projections.iter().position(|(known, _)| *known == vars).unwrap_or_else(|| {
+                projections.push((vars, Vec::new()));
+                projections.len() - 1
+            })
+        };
+        let projection_of = catalog.entries.iter().map(projection).collect();
+        let (zeros, longest) =
+            (vec![0.0; catalog.len + 1], catalog.entries.iter().map(|entry| entry.len).max().unwrap_or(0));
+        Self {
+            space,
+            catalog,
+            width,
+            blocks: (0..catalog.entries.len()).collect(),
+            projections,
+            projection_of,
+            counts: zeros.clone(),
+            extended: zeros,
+            stamps: vec![0; longest],
+            work: 0,
+        }
+    }
+
+    fn count(&mut self, id: Id, table: &[Value]) -> Result<(), Stop> {
+        let total = (table.len() / self.width) as f32;
+        for (vars, groups) in &mut self.projections {
+            group(table, self.width, vars, groups);
+            self.work += total as u64;
+        }
+        self.counts.fill(0.0);
+        self.extended.fill(0.0);
+        (self.counts[self.catalog.len], self.extended[self.catalog.len]) = (total, total);
+        let mut checked = self.work;
+        for turn in 0..self.blocks.len() {
+            let (at, entries) = (self.blocks[turn], &self.catalog.entries);
+            let (entry, range) = (&entries[at], entries[at].children());
+            match &entry.block {
+                Block::Relation { schema, pattern, negated } => {
+                    let twin = turn.checked_sub(1).map(|previous| &entries[self.blocks[previous]]).filter(|previous| {
+                        matches!(&previous.block, Block::Relation { schema: own, pattern: same, .. } if own == schema && same == pattern)
+                    });
+                    match twin {
+                        Some(twin) => self.extended.copy_within(twin.children(), entry.start),
+                        None => self.count_relation(
+                            id,
+                            table,
+                            at,
+                            &self.space.language.schemas[*schema],
+                            pattern,
+                            range.clone(),
+                        ),
+                    }
+                    for child in range.filter(|_| *negated) {
+                        self.counts[child] = total - self.extended[child];
+                        self.extended[child] = self.counts[child];
+                    }
+                }
+                Block::Test { kind, left, rights } => {
+                    self.count_test(table, at, (*kind, *left, rights), range.clone());
+                    self.extended[range.clone()].copy_from_slice(&self.counts[range]);
+                }
+                Block::Relations { .. } => {}
+            }
+            if self.work > checked + 10_000 {
+                checked = self.work;
+                self.space.meter.check()?;
+            }
+        }
+        self.space.meter.check()
+    }
+
+    fn count_relation(
+        &mut self,
+        id: Id,
+        table: &[Value],
+        block: usize,
+        schema: &Schema,
+        pattern: &[Option<Var>],
+        range: Range<usize>,
+    ) {
+        let Some(relation) = self.space.facts(id).relation(schema.pred) else { return };
+        let own_head = (schema.pred == self.space.task.target).then(|| &self.space.example(id).head[..]);
+        let (counts, extended) = (&mut self.counts[range.clone()], &mut self.extended[range]);
+        let has_constants = schema.slots.contains(&Slot::Constant);
+        let fixed = |slot: &Slot| if let Slot::Fixed(value) = slot { *value } else { Value::UNBOUND };
+        let mut key: SmallVec<[Value; 8]> = schema.slots.iter().map(fixed).collect();
+        let key = &mut key[..];
+        let known = pattern
+            .iter()
+            .zip(&*key)
+            .filter(|(var, value)| var.is_some() || **value != Value::UNBOUND)
+            .count();
+        let index_is_exact = (known <= 1 || known == key.len()) && !has_constants && own_head.is_none();
+        for group in &self.projections[self.projection_of[block]].1 {
+            for (value, var) in key.iter_mut().zip(pattern) {
+                *value = var.map_or(*value, |var| table[group.row + var.index()]);
+            }
+            let rows = relation.candidates(key);
+            self.work += 2;
+            if index_is_exact {
+                counts[0] += group.size * rows.len() as f32;
+                extended[0] += if rows.len() > 0 { group.size } else { 0.0 };
+                continue;
+            }
+            // The work done so far serves as a number that no other group has had.
+            self.work += rows.len() as u64;
+            for row in relation.rows_in(rows) {
+                if row.iter().zip(&*key).any(|(value, wanted)| *wanted != Value::UNBOUND && value != wanted)
+                    || Some(row) == own_head
+                {
+                    continue;
+                }
+                let place = if has_constants { schema.place_of(row) } else { Some(0) };
+                if let Some(place) = place {
+                    counts[place] += group.size;
+                    if std::mem::replace(&mut self.stamps[place], self.work) != self.work {
+                        extended[place] += group.size;
+                    }
+                }
+            }
+        }
+    }
+
+    fn count_test(
+        &mut self,
+        table: &[Value],
+        block: usize,
+        (kind, left, rights): (Kind, Var, &[Arg]),
+        range: Range<usize>,
+    ) {
+        let (Kind::Holds(builtin) | Kind::Fails(builtin)) = kind else { return };
+        let (vocabulary, counts) = (&self.space.vocabulary, &mut self.counts[range]);
+        let groups = &self.projections[self.projection_of[block]].1;
+        self.work += 2 * groups.len() as u64 + rights.len() as u64 / 8;
+        let many_constants = rights.len() > 1 && rights[0].var().is_none();
+        // Against constants in order, a comparison holds on a run at one end, so only that run's
+        // inner end is marked, and a running sum does the rest.
+        let holds_on_least = match builtin {
+            Builtin::Compare(Comparison::Greater | Comparison::AtLeast) if many_constants => Some(true),
+            Builtin::Compare(Comparison::Less | Comparison::AtMost) if many_constants => Some(false),
+            _ => None,
+        };
+        for group in groups {
+            let row = &table[group.row..];
+            let test = |right: &Arg| holds(vocabulary, builtin, row[left.index()], right.value(row));
+            match holds_on_least {
+                Some(least) if vocabulary.number(row[left.index()]).is_some() => {
+                    let border = rights.partition_point(|right| test(right) == least);
+                    if let Some(count) = counts.get_mut(border.wrapping_sub(usize::from(least))) {
+                        *count += group.size;
+                    }
+                }
+                Some(_) => {}
+                None if many_constants && matches!(builtin, Builtin::Equal | Builtin::Differ) => {
+                    if let Ok(at) = rights.binary_search(&Arg::Const(row[left.index()])) {
+                        counts[at] += group.size;
+                    }
+                }
+                None => counts
+                    .iter_mut()
+                    .zip(rights)
+                    .filter(|(_, right)| test(right))
+                    .for_each(|(count, _)| *count += group.size),
+            }
+        }
+        let mut sum = 0.0;
+        let mut accumulate = |count: &mut f32| {
+            sum += *count;
+            *count = sum;
+        };
+        match holds_on_least {
+            Some(true) => counts.iter_mut().rev().for_each(&mut accumulate),
+            Some(false) => counts.iter_mut().for_each(&mut accumulate),
+            None => {}
+        }
+        if matches!(kind, Kind::Fails(_)) || many_constants && builtin == Builtin::Differ {
+            let total = (table.len() / self.width) as f32;
+            counts.iter_mut().for_each(|count| *count = total - *count);
+        }
+    }
+}
+
+/// Gathers the rows of `table` that agree on `vars`.
+fn group(table: &[Value], width: usize, vars: &[Var], groups: &mut Vec<Group>) {
+    groups.clear();
+    if vars.is_empty() {
+        groups.push(Group { row: 0, size: (table.len() / width) as f32 });
+        return;
+    }
+    let key = |group: &Group| {
+        let row = &table[group.row..];
+        vars.iter().map(move |var| row[var.index()])
+    };
+    let merge = |later: &mut Group, kept: &mut Group| {
+        let same = key(later).eq(key(kept));
+        kept.size += if same { later.size } else { 0.0 };
+        same
+    };
+    groups.extend((0..table.len()).step_by(width).map(|row| Group { row, size: 1.0 }));
+    // Backtracking leaves runs of equal values, which are cheaper to merge before the sort.
+    groups.dedup_by(merge);
+    groups.sort_unstable_by(|a, b| key(a).cmp(key(b)));
+    groups.dedup_by(merge);
+}

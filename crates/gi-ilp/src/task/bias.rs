@@ -1,0 +1,130 @@
+//! Which clauses may be learned.
+
+use std::str::FromStr;
+
+use crate::syntax::{Literal, Name, ParseError, Parser, Term};
+
+/// What may stand in one argument of a literal.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum ModeArg {
+    /// `+type`: a variable that the clause has already.
+    Input(Name),
+    /// `-type`: such a variable, or a new one.
+    Output(Name),
+    /// `#type`: a constant from the data.
+    Constant(Name),
+    /// This term.
+    Fixed(Term),
+}
+
+impl ModeArg {
+    /// The type, unless the argument is fixed.
+    pub fn kind(&self) -> Option<&Name> {
+        match self {
+            Self::Input(kind) | Self::Output(kind) | Self::Constant(kind) => Some(kind),
+            Self::Fixed(_) => None,
+        }
+    }
+}
+
+/// One way to use a predicate in a body, as in Progol's and Aleph's `modeb`.
+///
+/// Built-in tests have modes too: `+charge >= #charge` asks for a threshold, and `+part \= +part`
+/// for an inequality. `gteq` and `lteq` mean `>=` and `=<`.
+///
+/// ```
+/// use gi_ilp::{Mode, ModeArg};
+///
+/// let mode: Mode = "atom(+drug,-atom,#element)".parse()?;
+/// assert_eq!(mode.args[2], ModeArg::Constant("element".into()));
+/// # Ok::<(), gi_ilp::ParseError>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Mode {
+    /// The predicate's name.
+    pub predicate: Name,
+    /// Its arguments.
+    pub args: Vec<ModeArg>,
+    /// Whether the literal is negated.
+    pub negated: bool,
+    /// The most facts for the same inputs that a bottom clause takes.
+    pub recall: Option<usize>,
+}
+
+impl Mode {
+    /// A positive mode with no limit on recall.
+    pub fn new(predicate: impl Into<Name>, args: impl IntoIterator<Item = ModeArg>) -> Self {
+        Self { predicate: predicate.into(), args: args.into_iter().collect(), negated: false, recall: None }
+    }
+
+    /// `None` if an argument is a structure with modes inside it.
+    pub(super) fn from_term(term: Term) -> Option<Self> {
+        let literal = super::program::with_comparisons(Literal::from_term(term).ok()?);
+        let args = literal.args.iter().map(|arg| match arg.as_call() {
+            Some(("+", [kind])) => Some(ModeArg::Input(kind.to_string().into())),
+            Some(("-", [kind])) => Some(ModeArg::Output(kind.to_string().into())),
+            Some(("#", [kind])) => Some(ModeArg::Constant(kind.to_string().into())),
+            _ if !arg.is_ground() || has_marks(arg) => None,
+            _ => Some(ModeArg::Fixed(arg.clone())),
+        });
+        Some(Self {
+            negated: literal.negated,
+            ..Self::new(literal.predicate.clone(), args.collect::<Option<Vec<_>>>()?)
+        })
+    }
+}
+
+fn has_marks(term: &Term) -> bool {
+    matches!(term.as_call(), Some(("+" | "-" | "#", [_]))) || term.children().any(has_marks)
+}
+
+impl FromStr for Mode {
+    type Err = ParseError;
+
+    fn from_str(text: &str) -> Result<Self, ParseError> {
+        let cause = "each argument of a mode is +type, -type, #type or a ground term";
+        Self::from_term(text.parse()?).ok_or_else(|| Parser::new(text).statement_error(cause))
+    }
+}
+
+/// The language of a [`Task`](crate::Task), and its limits. Every learner honours all of it.
+///
+/// With no modes, they are inferred from the facts. Columns that share a constant have one type.
+/// A type is an *object* if it is the first argument of a relation with several, or an argument of
+/// the target; otherwise it is an *attribute*. Attributes may appear as constants, numbers that name
+/// no object are compared with thresholds, and variables of one type may be unequal.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Bias {
+    /// The types of the target's arguments, where `modes` are given.
+    pub head: Vec<Name>,
+    /// The literals that a body may have.
+    pub modes: Vec<Mode>,
+    /// If not empty, the only predicates, by name and arity, that inferred modes are made for.
+    pub predicates: Vec<(Name, usize)>,
+    /// Also allow the negation of every mode.
+    pub negation: bool,
+    /// Also allow `X \= Y` within every type that the modes declare.
+    pub inequality: bool,
+    /// Also allow the target in a body. A mode for the target does the same.
+    pub recursion: bool,
+    /// The most variables in a clause. By default, six beyond those of the head and those that
+    /// have one value for each example (four for FOIL), or more if the arities call for it.
+    pub max_variables: Option<usize>,
+    /// The most literals in a body. By default 64.
+    pub max_literals: Option<usize>,
+    /// The most clauses in a theory.
+    pub max_clauses: Option<usize>,
+    /// The share of the examples that a clause covers which may be negative. By default 0.2, and
+    /// only where that describes the data more briefly. With 0, the data is fitted exactly if it
+    /// can be, whatever that takes.
+    pub noise: Option<f64>,
+    /// The most negative examples that one clause may cover.
+    pub max_negatives: Option<usize>,
+    /// The fewest new positive examples that a clause must cover.
+    pub min_positives: usize,
+    /// Bound each search by a seed example's [bottom clause](crate::Task::bottom_clause) of this
+    /// depth, as Progol does.
+    pub bottom_depth: Option<usize>,
+}

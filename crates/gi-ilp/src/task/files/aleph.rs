@@ -1,0 +1,84 @@
+//! Aleph's `.b`, `.f` and `.n` files, and its fold files.
+
+use std::path::{Path, PathBuf};
+
+use hashbrown::HashMap;
+
+use super::{Part, with_suffix, with_text};
+use crate::evaluate::Folds;
+use crate::syntax::{Clause, Literal};
+use crate::task::{Task, TaskBuilder, TaskError};
+
+/// The stem that `path` is, is a file of, or is a folder with just one of.
+pub(super) fn stem(path: &Path) -> Option<PathBuf> {
+    let is_stem = |stem: &PathBuf| with_suffix(stem, ".f").is_file();
+    let has_extension = |file: &Path, extensions: &[&str]| {
+        file.extension().is_some_and(|own| extensions.iter().any(|known| own == *known))
+    };
+    let own = has_extension(path, &["b", "f", "n"]).then(|| path.with_extension(""));
+    [Some(path.to_owned()), own].into_iter().flatten().find(is_stem).or_else(|| {
+        let files = path.read_dir().ok()?.filter_map(|entry| Some(entry.ok()?.path()));
+        let mut stems = files
+            .filter(|file| has_extension(file, &["b"]))
+            .map(|file| file.with_extension(""))
+            .filter(is_stem);
+        stems.next().filter(|_| stems.next().is_none())
+    })
+}
+
+pub(super) fn read(builder: &mut TaskBuilder, stem: &Path, part: Part) -> Result<(), TaskError> {
+    let background = with_suffix(stem, ".b");
+    if !background.exists() {
+        builder.warn(format!("there is no {}, so there is no background", background.display()));
+    }
+    let held_out = builder.consult_if_present(&background)?;
+    match part {
+        Part::Training => builder.read_examples(&with_suffix(stem, ".f"), &with_suffix(stem, ".n")),
+        Part::HeldOut => held_out.iter().try_for_each(|(file, positive)| {
+            with_text(file, |text| builder.parse_examples(text, *positive).map(drop))
+        }),
+    }
+}
+
+impl Folds {
+    /// Reads Aleph's fold files `STEM1.f`, `STEM1.n`, `STEM2.f` and so on, which list examples of
+    /// `task`. An example that is in no fold is always trained on.
+    pub fn read(task: &Task, stem: impl AsRef<Path>) -> Result<Self, TaskError> {
+        let mut places: HashMap<(Literal, bool), Vec<usize>> = HashMap::new();
+        for (index, positive) in task.labels().enumerate() {
+            task.atom(index)
+                .into_iter()
+                .for_each(|atom| places.entry((atom, positive)).or_default().push(index));
+        }
+        if task.has_interpretations() && task.target().1 == 0 {
+            return Err(TaskError::Folds(
+                "fold files name examples by their heads, and these are all alike".into(),
+            ));
+        }
+        let mut folds = Vec::new();
+        loop {
+            let files = [(".f", true), (".n", false)].map(|(suffix, positive)| {
+                (with_suffix(stem.as_ref(), &format!("{}{suffix}", folds.len() + 1)), positive)
+            });
+            if !files.iter().any(|(file, _)| file.exists()) {
+                if folds.is_empty() {
+                    return Err(TaskError::Folds(format!("there is no {}", files[0].0.display())));
+                }
+                return Self::new(task, folds);
+            }
+            let mut fold = Vec::new();
+            for (file, positive) in files.iter().filter(|(file, _)| file.exists()) {
+                with_text(file, |text| {
+                    for Clause { head, .. } in Clause::parse_all(text)? {
+                        let unknown = TaskError::UnknownExample(head.to_string());
+                        fold.extend(places.get(&(head, *positive)).ok_or(unknown)?);
+                    }
+                    Ok(())
+                })?;
+            }
+            fold.sort_unstable();
+            fold.dedup();
+            folds.push(fold);
+        }
+    }
+}

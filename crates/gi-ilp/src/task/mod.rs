@@ -1,0 +1,203 @@
+//! What a relational learner learns from: examples, background knowledge and a language.
+
+mod background;
+mod bias;
+mod builder;
+mod closed_world;
+mod error;
+#[cfg(feature = "files")]
+mod files;
+mod infer;
+mod program;
+
+use std::sync::Arc;
+
+pub use bias::{Bias, Mode, ModeArg};
+pub use builder::TaskBuilder;
+pub(crate) use closed_world::other_atoms;
+pub use error::TaskError;
+pub(crate) use infer::Signature;
+pub(crate) use program::with_comparisons;
+
+use crate::generate::{GeneratedProblem, Split};
+use crate::store::{Database, Pred, Tuple, Value, Vocabulary};
+use crate::syntax::{Literal, Name};
+
+/// A learning task: labelled examples of one target predicate, what is known about them, and the
+/// [`Bias`] that says which clauses may be learned.
+///
+/// Examples are either ground atoms over shared background knowledge, or clauses whose bodies are
+/// their own facts. Clones share their data.
+///
+/// ```
+/// use gi_ilp::Task;
+///
+/// let shared = Task::parse("col(a,red). col(b,blue).", "ripe(a).", "ripe(b).")?;
+/// let separate = Task::parse("", "h :- p(a,b), p(b,a).", "h :- p(a,b), p(b,c).")?;
+/// assert_eq!((shared.positives(), separate.negatives()), (1, 1));
+/// # Ok::<(), gi_ilp::TaskError>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Task {
+    pub(crate) vocabulary: Arc<Vocabulary>,
+    pub(crate) target: Pred,
+    /// The facts given, and those that the background rules derive.
+    pub(crate) background: Arc<Database>,
+    pub(crate) examples: Vec<Example>,
+    pub(crate) bias: Bias,
+    /// Predicates whose rules could not be evaluated.
+    pub(crate) unusable: Vec<Pred>,
+    /// Predicates whose rules Prolog can run only with all arguments bound.
+    pub(crate) tests: Vec<Pred>,
+    warnings: Vec<String>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Example {
+    pub head: Tuple,
+    /// Its own facts together with the background, if it has any.
+    pub facts: Option<Arc<Database>>,
+    pub positive: bool,
+}
+
+impl Task {
+    /// Starts an empty task.
+    pub fn builder() -> TaskBuilder {
+        TaskBuilder::default()
+    }
+
+    /// A task from three Prolog texts, as Aleph's `.b`, `.f` and `.n` files have them.
+    pub fn parse(background: &str, positives: &str, negatives: &str) -> Result<Self, TaskError> {
+        let mut builder = Self::builder();
+        builder
+            .parse_background(background)?
+            .parse_examples(positives, true)?
+            .parse_examples(negatives, false)?;
+        builder.build()
+    }
+
+    /// The target's name and arity.
+    pub fn target(&self) -> (&Name, usize) {
+        let (name, arity) = self.vocabulary.signature(self.target);
+        (name, *arity)
+    }
+
+    /// Each example's label, in the order given.
+    pub fn labels(&self) -> impl ExactSizeIterator<Item = bool> {
+        self.examples.iter().map(|example| example.positive)
+    }
+
+    /// The number of positive examples.
+    pub fn positives(&self) -> usize {
+        self.labels().filter(|&positive| positive).count()
+    }
+
+    /// The number of negative examples.
+    pub fn negatives(&self) -> usize {
+        self.examples.len() - self.positives()
+    }
+
+    /// The target atom of an example.
+    pub fn atom(&self, example: usize) -> Option<Literal> {
+        self.vocabulary.literal(self.target, &self.examples.get(example)?.head)
+    }
+
+    /// The language and its limits.
+    pub fn bias(&self) -> &Bias {
+        &self.bias
+    }
+
+    /// The language and its limits, to change.
+    pub fn bias_mut(&mut self) -> &mut Bias {
+        &mut self.bias
+    }
+
+    /// What was read but cannot be used, such as a rule outside Datalog. Show these to the user.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+
+    /// The same task with only the examples whose positions `keep` accepts.
+    #[must_use]
+    pub fn subset(&self, mut keep: impl FnMut(usize) -> bool) -> Self {
+        let kept = self.examples.iter().enumerate().filter(|&(index, _)| keep(index));
+        Self { examples: kept.map(|(_, example)| example.clone()).collect(), ..self.clone() }
+    }
+
+    /// Adds as negatives the other atoms that the target's argument types allow: all of them, or a
+    /// fixed sample of 50,000. It has no effect on examples that have facts of their own.
+    #[must_use]
+    pub fn with_closed_world(mut self) -> Self {
+        let negatives = other_atoms(&self.argument_domains(), &self.examples, closed_world::MAX_NEGATIVES);
+        self.examples.extend(negatives);
+        self
+    }
+
+    /// Whether each example has facts of its own.
+    pub(crate) fn has_interpretations(&self) -> bool {
+        self.examples.iter().any(|example| example.facts.is_some())
+    }
+
+    /// The background if it is shared, or else each example's facts.
+    pub(crate) fn databases(&self) -> impl Iterator<Item = &Database> {
+        let own = self.examples.iter().filter_map(|example| example.facts.as_deref());
+        own.chain((!self.has_interpretations()).then_some(&*self.background))
+    }
+
+    /// For each argument of the target, the constants of its type.
+    pub(crate) fn argument_domains(&self) -> Vec<Vec<Value>> {
+        if self.has_interpretations() {
+            return vec![Vec::new()];
+        }
+        let signature = Signature::of(self);
+        let domain = |kind: &Name| {
+            let mut values = Vec::new();
+            for mode in &signature.modes {
+                let pred = self.vocabulary.find_predicate(&mode.predicate, mode.args.len());
+                let rows = pred.and_then(|pred| self.background.relation(pred));
+                for column in (0..mode.args.len()).filter(|&column| mode.args[column].kind() == Some(kind)) {
+                    values.extend(rows.iter().flat_map(|rows| rows.rows()).map(|row| row[column]));
+                }
+            }
+            for column in (0..signature.head.len()).filter(|&column| signature.head[column] == *kind) {
+                values.extend(self.examples.iter().map(|example| example.head[column]));
+            }
+            values.sort_unstable();
+            values.dedup();
+            values
+        };
+        signature.head.iter().map(domain).collect()
+    }
+}
+
+impl GeneratedProblem {
+    /// The training examples as a task.
+    pub fn train_task(&self) -> Task {
+        self.task(&self.train)
+    }
+
+    /// The held-out examples as a task.
+    pub fn test_task(&self) -> Task {
+        self.task(&self.test)
+    }
+
+    fn task(&self, split: &Split) -> Task {
+        let mut vocabulary = self.vocabulary.clone();
+        let example = |facts: &Database, positive| Example {
+            head: Tuple::new(),
+            facts: Some(Arc::new(facts.clone())),
+            positive,
+        };
+        let positives = split.positives.iter().map(|facts| example(facts, true));
+        Task {
+            target: vocabulary.predicate("h", 0),
+            vocabulary: Arc::new(vocabulary),
+            background: Arc::default(),
+            examples: positives.chain(split.negatives.iter().map(|facts| example(facts, false))).collect(),
+            bias: Bias::default(),
+            unusable: Vec::new(),
+            tests: Vec::new(),
+            warnings: Vec::new(),
+        }
+    }
+}

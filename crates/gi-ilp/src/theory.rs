@@ -1,0 +1,208 @@
+//! Sets of clauses, and what they say about a task's examples.
+
+use std::borrow::Cow;
+use std::fmt;
+use std::str::FromStr;
+
+use gi_core::Budget;
+
+use crate::datalog::Program;
+use crate::evaluate::Confusion;
+use crate::parallel;
+use crate::query::{Kind, Plan, Rule, Shape, intern_clause};
+use crate::solve::{Gauge, Solver};
+use crate::store::{Database, Pred, Relation, Vocabulary};
+use crate::syntax::{Clause, Literal, Name, ParseError, Term};
+use crate::task::{Example, Task, TaskError, with_comparisons};
+
+/// Clauses that define a target predicate. An example is positive if they derive it.
+///
+/// It displays as a Prolog program with one clause a line, which SWI-Prolog loads beside the
+/// background and runs with the same answers. So a recursive theory starts with a `table`
+/// directive, and an empty one is a `dynamic` directive.
+///
+/// ```
+/// use gi_ilp::{Budget, Task, Theory};
+///
+/// let task = Task::parse("e(a,b). e(b,c).", "path(a,c).", "path(c,a).")?;
+/// let theory: Theory = "path(X,Y) :- e(X,Y). path(X,Z) :- path(X,Y), e(Y,Z).".parse()?;
+/// assert_eq!(theory.predict(&task, &Budget::unlimited())?, [true, false]);
+/// assert!(theory.to_string().starts_with(":- table path/2.\n"));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct Theory {
+    clauses: Vec<Clause>,
+    /// What an empty theory is a theory of, if that is known.
+    target: Option<(Name, usize)>,
+}
+
+impl Theory {
+    /// A theory of these clauses.
+    pub fn new(clauses: impl IntoIterator<Item = Clause>) -> Self {
+        Self { clauses: clauses.into_iter().collect(), target: None }
+    }
+
+    pub(crate) fn for_task(task: &Task, clauses: Vec<Clause>) -> Self {
+        Self { clauses, target: Some(task.vocabulary.signature(task.target).clone()) }
+    }
+
+    /// The clauses.
+    pub fn clauses(&self) -> &[Clause] {
+        &self.clauses
+    }
+
+    /// Whether each example of `task` is derived from the theory and the background. Recursion and
+    /// helper predicates are evaluated to their least fixed point, never by looking at labels.
+    ///
+    /// It fails if the theory is of another target, or uses a predicate whose background rules
+    /// could not be evaluated. A step limit applies to each test.
+    pub fn predict(&self, task: &Task, budget: &Budget) -> Result<Vec<bool>, TaskError> {
+        let mut vocabulary = Vocabulary::clone(&task.vocabulary);
+        let mut intern = |clause: &Clause| {
+            let comparison = |literal: &Literal| {
+                let known = vocabulary.find_predicate(&literal.predicate, literal.args.len());
+                let has_facts =
+                    known.is_some_and(|pred| task.databases().any(|facts| facts.position(pred).is_some()));
+                if has_facts { literal.clone() } else { with_comparisons(literal.clone()) }
+            };
+            let body: Vec<_> = clause.body.iter().map(comparison).collect();
+            (vocabulary.predicate_of(&clause.head), intern_clause(&mut vocabulary, &clause.head, &body).0)
+        };
+        let rules: Vec<_> = self.clauses.iter().map(&mut intern).collect();
+        if !rules.is_empty() && rules.iter().all(|(pred, _)| *pred != task.target) {
+            return Err(TaskError::Theory(format!(
+                "it has no clause for {}",
+                vocabulary.indicator(task.target)
+            )));
+        }
+        let mut used = rules.iter().flat_map(|(_, rule)| &rule.body).filter_map(|goal| goal.kind.pred());
+        if let Some(pred) = used.find(|pred| *pred != task.target && task.unusable.contains(pred)) {
+            return Err(TaskError::Theory(format!(
+                "the background rules for {} are outside Datalog",
+                vocabulary.indicator(pred)
+            )));
+        }
+        derive(task, &task.examples, &vocabulary, &rules, &Gauge::start(budget))
+    }
+
+    /// [`predict`](Self::predict), compared with the labels.
+    pub fn score(&self, task: &Task, budget: &Budget) -> Result<Confusion, TaskError> {
+        Ok(task.labels().zip(self.predict(task, budget)?).collect())
+    }
+
+    /// The predicates, by name and arity, that the theory calls and that neither it nor `task` has
+    /// any fact or rule for. They are false, which is often a sign of a misspelling.
+    pub fn undefined_predicates(&self, task: &Task) -> Vec<(Name, usize)> {
+        let has_facts = |(name, arity): &(Name, usize)| {
+            let pred = task.vocabulary.find_predicate(name, *arity);
+            pred.is_some_and(|pred| task.databases().any(|facts| facts.position(pred).is_some()))
+        };
+        let called = self.clauses.iter().flat_map(|clause| &clause.body);
+        let relations =
+            called.filter(|&literal| with_comparisons(literal.clone()).builtin().is_none()).map(indicator);
+        let mut undefined: Vec<_> =
+            relations.filter(|called| !has_facts(called) && !self.defines(called)).collect();
+        undefined.sort();
+        undefined.dedup();
+        undefined
+    }
+
+    fn defines(&self, predicate: &(Name, usize)) -> bool {
+        self.clauses.iter().any(|clause| indicator(&clause.head) == *predicate)
+    }
+}
+
+fn indicator(literal: &Literal) -> (Name, usize) {
+    (literal.predicate.clone(), literal.args.len())
+}
+
+/// Whether `rules` derive each of `examples`.
+pub(crate) fn derive(
+    task: &Task,
+    examples: &[Example],
+    vocabulary: &Vocabulary,
+    rules: &[(Pred, Rule)],
+    gauge: &Gauge,
+) -> Result<Vec<bool>, TaskError> {
+    // Only what some body calls is derived in full. The target's clauses then run with their heads bound.
+    let is_called =
+        |pred| rules.iter().flat_map(|(_, rule)| &rule.body).any(|goal| goal.kind.pred() == Some(pred));
+    let called: Vec<_> = rules.iter().filter(|(pred, _)| is_called(*pred)).cloned().collect();
+    let builds_terms = |rule: &Rule| {
+        rule.body.iter().any(|goal| matches!(goal.kind, Kind::Unpack(_))) && rule.unrestricted_variables() > 0
+    };
+    if let Some((pred, _)) = called.iter().find(|(_, rule)| builds_terms(rule)) {
+        return Err(TaskError::Theory(format!(
+            "{} is called, and builds new terms",
+            vocabulary.indicator(*pred)
+        )));
+    }
+    let program = Program::new(&called).map_err(|pred| {
+        TaskError::Theory(format!("{} depends on its own negation", vocabulary.indicator(pred)))
+    })?;
+    let plans: Vec<_> = rules
+        .iter()
+        .filter(|(pred, _)| *pred == task.target)
+        .map(|(_, rule)| Plan::new(rule, Shape::Split))
+        .collect();
+
+    let solver = || Solver::new(vocabulary, gauge.clone());
+    let saturated = |facts: &Database, examples: &[Example], solver: &mut Solver<'_>| {
+        let mut facts = facts.clone();
+        let mentioned = examples.iter().flat_map(|example| example.head.iter().copied()).collect();
+        facts.set_relation(Pred::MENTIONED, Some(Relation::new(1, mentioned)));
+        program.saturate(&mut facts, solver).map(|()| facts)
+    };
+    let mut shared = Cow::Borrowed(&*task.background);
+    if !called.is_empty() && !task.has_interpretations() {
+        shared = Cow::Owned(saturated(&task.background, examples, &mut solver())?);
+    }
+    parallel::try_map_with(examples.len(), solver, |solver, index| {
+        let example = &examples[index];
+        let facts = match &example.facts {
+            Some(own) if !called.is_empty() => {
+                Cow::Owned(saturated(own, std::slice::from_ref(example), solver)?)
+            }
+            own => Cow::Borrowed(own.as_deref().unwrap_or(&shared)),
+        };
+        for plan in &plans {
+            if solver.exists(plan, &facts, &example.head)? {
+                return Ok(true);
+            }
+        }
+        Ok(facts.relation(task.target).is_some_and(|given| given.contains(&example.head)))
+    })
+}
+
+impl PartialEq for Theory {
+    fn eq(&self, other: &Self) -> bool {
+        self.clauses == other.clauses
+    }
+}
+
+impl Eq for Theory {}
+
+impl FromStr for Theory {
+    type Err = ParseError;
+
+    fn from_str(text: &str) -> Result<Self, ParseError> {
+        Clause::parse_all(text).map(Self::new)
+    }
+}
+
+impl fmt::Display for Theory {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut directive = |word, (name, arity): &(Name, usize)| {
+            writeln!(f, ":- {word} {}/{arity}.", Term::Atom(name.clone()))
+        };
+        if let Some(target) = self.target.as_ref().filter(|_| self.clauses.is_empty()) {
+            directive("dynamic", target)?;
+        }
+        // Without tabling, Prolog can loop on a recursion that has a finite answer.
+        let called = self.clauses.iter().flat_map(|clause| &clause.body).map(indicator);
+        let tabled: std::collections::BTreeSet<_> = called.filter(|called| self.defines(called)).collect();
+        tabled.iter().try_for_each(|predicate| directive("table", predicate))?;
+        self.clauses.iter().try_for_each(|clause| writeln!(f, "{clause}"))
+    }
+}

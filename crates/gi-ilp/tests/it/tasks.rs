@@ -1,0 +1,78 @@
+//! Background rules, theories and folds.
+
+use gi_ilp::{Budget, Confusion, Folds, Task, TaskError, Theory};
+
+fn score(theory: &str, task: &Task) -> Result<Confusion, TaskError> {
+    theory.parse::<Theory>().unwrap().score(task, &Budget::unlimited())
+}
+
+#[test]
+fn background_rules_may_recurse_negate_and_compare() {
+    let background = "e(a,b). e(b,c). e(c,d). size(a,1). size(b,5). size(c,9). size(d,9).
+        path(X,Y) :- e(X,Y).  path(X,Z) :- path(X,Y), path(Y,Z).
+        last(X) :- size(X,_), \\+ path(X,_).  large(N) :- gteq(N,5).
+        good(X) :- path(X,Y), last(Y), size(X,N), large(N).";
+    let task = Task::parse(background, "t(b). t(c).", "t(a). t(d).").unwrap();
+    assert_eq!((task.warnings(), score("t(X) :- good(X).", &task).unwrap().errors()), (&[][..], 0));
+}
+
+#[test]
+fn rules_apply_to_each_example_that_has_its_own_facts() {
+    let task = Task::parse("hot(red). warm(X) :- col(X,C), hot(C).", "h :- col(a,red).", "h :- col(a,blue).")
+        .unwrap();
+    assert_eq!(score("h :- warm(_).", &task).unwrap().errors(), 0);
+}
+
+#[test]
+fn a_rule_that_cannot_be_evaluated_is_named() {
+    for (rule, cause) in [
+        ("r(X) :- p(X), Y is X + 1, p(Y).", "arithmetic"),
+        ("r(X) :- p(X), !.", "cut"),
+        ("r(X) :- p(X), member(X,[1]).", "member/2"),
+        ("r(X) :- p(X), \\+ r(X).", "negation"),
+        ("r(f(X)) :- p(X).", "new terms"),
+    ] {
+        let task = Task::parse(&format!("p(1).\n{rule}\ns(X) :- r(X)."), "t(1).", "t(2).").unwrap();
+        let warnings = task.warnings().join("\n");
+        assert!(
+            warnings.contains("line 2: a rule for r/1")
+                && warnings.contains(cause)
+                && warnings.contains("s/1"),
+            "{warnings}"
+        );
+        assert!(matches!(score("t(X) :- s(X).", &task), Err(TaskError::Theory(_))));
+    }
+}
+
+#[test]
+fn a_negative_that_only_both_clauses_derive_is_a_false_positive() {
+    let task = Task::parse("e(a,b). e(b,c). e(c,d).", "t(a,b).", "t(a,d). t(d,a).").unwrap();
+    let confusion = score("t(X,Y) :- e(X,Y). t(X,Z) :- e(X,Y), t(Y,Z).", &task).unwrap();
+    assert_eq!(
+        confusion,
+        Confusion { true_positives: 1, false_positives: 1, false_negatives: 0, true_negatives: 1 }
+    );
+}
+
+#[test]
+fn bad_examples_are_refused() {
+    assert!(matches!(Task::parse("", "", ""), Err(TaskError::NoExamples)));
+    assert!(matches!(Task::parse("", "t(a).", "u(a)."), Err(TaskError::TwoTargets(..))));
+    assert!(matches!(Task::parse("", "t(a). t(X).", ""), Err(TaskError::NotGround { number: 2, .. })));
+    assert!(
+        Task::parse("", "t(a).", "t(a).").unwrap().warnings()[0].contains("both a positive and a negative")
+    );
+}
+
+#[test]
+fn folds_part_the_examples_and_keep_the_classes_even() {
+    let atoms =
+        |range: std::ops::Range<u32>| range.map(|number| format!("t({number}). ")).collect::<String>();
+    let task = Task::parse("", &atoms(0..8), &atoms(8..20)).unwrap();
+    let folds = Folds::stratified(&task, 4, 1).unwrap();
+    assert!(folds.iter().all(|fold| fold.len() == 5 && fold.iter().filter(|&&index| index < 8).count() == 2));
+    assert!(
+        Folds::new(&task, vec![vec![0, 1], vec![1]]).is_err() && Folds::stratified(&task, 21, 0).is_err()
+    );
+    assert!(Folds::stratified(&task, 0, 0).is_err());
+}

@@ -1,0 +1,5 @@
+careful(p1).
+careful(p2).
+careful(p3).
+careful(p4).
+careful(p8).
