@@ -9,7 +9,7 @@ use gi_ilp::generate::{GeneratedProblem, RandomModel};
 use crate::bench::{Bench, cell, duration, header, ratio, row};
 
 /// Points (m, L) of the paper's Table 1, from each region of the plane.
-const POINTS: [(usize, usize); 5] = [(8, 16), (11, 15), (7, 28), (15, 29), (25, 24)];
+const POINTS: [(usize, usize); 4] = [(8, 16), (7, 28), (15, 29), (25, 24)];
 
 /// The training examples in FOIL's format, with each example's name as a first argument.
 fn foil_file(problem: &GeneratedProblem, model: RandomModel) -> Result<String> {

@@ -65,7 +65,7 @@ pub fn run(bench: &Bench) -> Result<()> {
         let (name, model) = (format!("{n}, {m}, {l}"), RandomModel::new(n, m, 100, l)?);
         if bench.wants(&name) {
             // The peer would take minutes on the largest. Fewer clauses count against gi, which then mostly reads.
-            let clauses = if n < 30 { CLAUSES } else { CLAUSES / 10 };
+            let clauses = if n < 30 { CLAUSES } else { CLAUSES / 20 };
             bench.write("clauses.pl", lines(clauses, |index| Ok(model.concept(seed(index))))?)?;
             bench.write(
                 "examples.pl",

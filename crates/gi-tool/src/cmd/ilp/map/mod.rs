@@ -121,7 +121,9 @@ fn read_points(path: &Path) -> Result<Vec<[usize; 2]>> {
     let [m, l] = columns.context("expected a header with the columns m and L")?;
     let (mut points, mut seen) = (Vec::new(), std::collections::HashSet::new());
     for (line, row) in rows {
-        let number = |column: usize| row.get(column).and_then(|cell| cell.parse().ok());
+        let number = |column: usize| {
+            row.get(column).and_then(|cell| cell.strip_suffix(".0").unwrap_or(cell).parse().ok())
+        };
         let point = number(m)
             .zip(number(l))
             .with_context(|| format!("line {line}: expected whole numbers for m and L"))?;
