@@ -55,7 +55,7 @@ pub enum Prover {
 /// let sample = Sample::from_strs(["a", "baaa"], ["b", "aa", "ba"])?;
 /// let found = Exact::new().enumerate(100).learn(&sample)?;
 /// assert!(found.report.proved_minimal);
-/// assert_eq!((found.model.state_count(), found.report.lower_bound), (3, 3));
+/// assert_eq!((found.model.state_count(), found.report.lower_bound), (4, 4));
 /// assert!(found.report.all_minimal.iter().all(|dfa| dfa.is_consistent_with(&sample)));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
