@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 
 use super::{Arg, Goal, Kind};
 use crate::store::Pred;
+use crate::store::{Cliques, find_cliques};
 
 const MAX_SLOTS: usize = 64;
 /// The most that one pair adds to a degree, so that degrees fit in a byte.
@@ -47,6 +48,8 @@ pub(crate) struct Network {
     pub lanes: usize,
     /// For each slot, what assigning it takes off every degree; then the degrees at the start.
     pub degrees: Vec<u8>,
+    /// The slots in cliques, if all literals have one predicate and some form a clique of four.
+    pub cliques: Option<Cliques>,
 }
 
 impl Network {
@@ -117,7 +120,14 @@ impl Network {
         }
         let preds = || edges.iter().map(|edge| edge.pred);
         let predicates = preds().min().unwrap_or(Pred(0))..=preds().max().unwrap_or(Pred(0));
+        let neighbours = |slot| {
+            sides.iter().filter(|side| usize::from(side.from) == slot).fold(0, |all, side| all | 1 << side.to)
+        };
+        let cliques = (predicates.start() == predicates.end() && edges.len() >= 6)
+            .then(|| find_cliques(&Vec::from_iter((0..count).map(neighbours))))
+            .filter(|cliques| cliques[1] != 0);
         Self {
+            cliques,
             slots,
             given,
             has_unary: sides.len() < 2 * edges.len(),

@@ -137,6 +137,14 @@ impl<W: Word> Problem<'_, W> {
                 domains[first] & if first == second { projections.loops } else { projections.firsts };
             domains[second] = domains[second] & projections.seconds;
         }
+        if let Some(ours) = self.network.cliques
+            && let Some(theirs) = self.matrices.cliques(self.relations[0])
+        {
+            for (slots, constants) in ours.into_iter().zip(theirs) {
+                let allowed = constants.members().fold(W::EMPTY, |all, constant| all | W::bit(constant));
+                slots.members().for_each(|slot| domains[slot] = domains[slot] & allowed);
+            }
+        }
         for slot in self.network.given.members() {
             domains[slot] = domains[slot] & W::bit(given(slot)?.into());
         }

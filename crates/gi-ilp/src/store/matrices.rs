@@ -1,11 +1,11 @@
 //! Unary and binary relations over a few constants, as bit matrices.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use hashbrown::HashMap;
 
 use super::word::Wide;
-use super::{Relation, Value, Word};
+use super::{Cliques, Relation, Value, Word, find_cliques};
 
 /// Rows are stored and combined this many at a time.
 pub(crate) const CHUNK: usize = 16;
@@ -34,6 +34,8 @@ pub(crate) struct Matrices<W> {
     pub everything: W,
     /// Whether some relation leaves out enough constants for its projections to be worth reading.
     pub selective: bool,
+    /// See [`cliques`](Self::cliques).
+    cliques: OnceLock<Vec<Option<Cliques>>>,
 }
 
 impl<W: Word> Matrices<W> {
@@ -44,8 +46,14 @@ impl<W: Word> Matrices<W> {
         let nothing = Projections { firsts: W::EMPTY, seconds: W::EMPTY, loops: W::EMPTY };
         let rows = vec![[W::EMPTY; CHUNK]; 2 * chunks * relations.len()];
         let everything = (0..constants).fold(W::EMPTY, |all, local| all | W::bit(local));
-        let mut matrices =
-            Self { chunks, rows, projections: vec![nothing; relations.len()], everything, selective: false };
+        let mut matrices = Self {
+            chunks,
+            rows,
+            projections: vec![nothing; relations.len()],
+            everything,
+            selective: false,
+            cliques: OnceLock::new(),
+        };
         for (index, relation) in relations.iter().enumerate().filter(|(_, relation)| has_matrix(relation)) {
             let (forward, backward) =
                 matrices.rows.as_flattened_mut()[2 * chunks * CHUNK * index..].split_at_mut(chunks * CHUNK);
@@ -65,9 +73,24 @@ impl<W: Word> Matrices<W> {
         matrices
     }
 
+    /// The constants in cliques of a relation, taken both ways; unless it has loops, or there are
+    /// more than 64 constants.
+    pub(crate) fn cliques(&self, relation: usize) -> Option<Cliques> {
+        let side = self.chunks * CHUNK;
+        let of = |(rows, projections): (&[W], &Projections<W>)| {
+            let both_ways =
+                |node: usize| (rows[node] | rows[side + node]).members().fold(0, |all, next| all | 1 << next);
+            (side <= 64 && projections.loops == W::EMPTY)
+                .then(|| find_cliques(&Vec::from_iter((0..side).map(both_ways))))
+        };
+        let all = || self.rows.as_flattened().chunks(2 * side).zip(&self.projections).map(of).collect();
+        self.cliques.get_or_init(all)[relation]
+    }
+
     /// Adds or removes one pair.
     #[inline]
     pub(crate) fn set(&mut self, relation: usize, a: usize, b: usize, present: bool) {
+        self.cliques.take();
         let put = |word: &mut W, index, present| *word = *word & !W::bit(index) | W::bit_if(index, present);
         let side = self.chunks * CHUNK;
         let (forward, backward) = self.rows.as_flattened_mut()[2 * side * relation..].split_at_mut(side);
@@ -144,6 +167,7 @@ impl BitIndex {
         if relations.len() * 2 * constants.len() * bits / 8 > FREE_BYTES + BYTES_PER_FACT * cells.len() {
             return None;
         }
+        let constants = busiest_last(&constants, &mut locals, &mut cells);
         let matrices = match bits {
             16 => Widths::W16(Matrices::new(relations, &cells, constants.len())),
             32 => Widths::W32(Matrices::new(relations, &cells, constants.len())),
@@ -153,4 +177,20 @@ impl BitIndex {
         };
         Some(Self { constants, locals, matrices })
     }
+}
+
+/// Renumbers the constants by how many facts they are in. The search tries the highest number first,
+/// and a constant with many neighbours is the likeliest to be in a solution.
+fn busiest_last(constants: &[Value], locals: &mut HashMap<Value, u8>, cells: &mut [[u8; 2]]) -> Vec<Value> {
+    let (mut uses, mut renamed) = ([0u32; MAX_CONSTANTS], [0u8; MAX_CONSTANTS]);
+    cells.as_flattened().iter().for_each(|&local| uses[usize::from(local)] += 1);
+    let mut order = Vec::from_iter(0..constants.len());
+    order.sort_by_key(|&local| uses[local]);
+    order.iter().zip(0..=u8::MAX).for_each(|(&old, new)| renamed[old] = new);
+    cells
+        .as_flattened_mut()
+        .iter_mut()
+        .chain(locals.values_mut())
+        .for_each(|local| *local = renamed[usize::from(*local)]);
+    order.into_iter().map(|local| constants[local]).collect()
 }

@@ -1,5 +1,6 @@
 //! Interned symbols and indexed facts.
 
+mod cliques;
 mod database;
 mod matrices;
 mod read;
@@ -7,6 +8,7 @@ mod relation;
 mod vocabulary;
 mod word;
 
+pub(crate) use cliques::{Cliques, find_cliques};
 pub use database::Database;
 pub(crate) use database::DatabaseBuilder;
 pub(crate) use matrices::{BitIndex, CHUNK, Matrices, Widths, with_matrices};

@@ -230,3 +230,22 @@ fn a_batch_gives_each_pair_its_own_answer() {
     }
     assert_eq!(coverage.rows().count(), 30);
 }
+
+proptest! {
+    #![proptest_config(seeded(300))]
+
+    #[test]
+    fn cliques_of_one_predicate_agree_with_the_plain_matcher(
+        pattern in vec(prop::bool::weighted(0.85), 15),
+        graph in vec(prop::bool::weighted(0.7), 64),
+        loops in prop::bool::weighted(0.2),
+    ) {
+        let edge = |ends: [Term; 2]| Literal::new("e", ends);
+        let pairs = (0..6).flat_map(|a| (0..a).map(move |b| [a, b])).zip(pattern).filter(|pair| pair.1);
+        let body = pairs.map(|(ends, _)| edge(ends.map(|end| Term::var(format!("X{end}")))));
+        let arcs = (0..64).zip(graph).filter(|&(at, present)| present && (at / 8 != at % 8 || loops && at == 0));
+        let facts = arcs.map(|(at, _)| edge([at / 8, at % 8].map(Term::Int)));
+        let head = || Literal::new("h", []);
+        agreed(&Clause::new(head(), body).unwrap(), &Clause::new(head(), facts).unwrap(), false);
+    }
+}
