@@ -45,7 +45,13 @@ pub const SHAPES: [Shape; 5] = [
 impl Shape {
     pub fn draw(self, bench: &Bench, scale: usize) -> Result<(Dfa, Sample)> {
         let mut rng = ChaCha8Rng::seed_from_u64(bench.seed);
-        let target = random_dfa(self.states, self.symbols, self.accepting_one_in, &mut rng)?;
+        let target = loop {
+            // A small draw may collapse into a language that leaves nothing to learn.
+            let drawn = random_dfa(self.states, self.symbols, self.accepting_one_in, &mut rng)?;
+            if 3 * drawn.minimize().state_count() > 2 * self.states {
+                break drawn;
+            }
+        };
         let mut sample = Sample::new(target.alphabet().clone());
         while sample.len() < self.rows * scale {
             // The product of two draws makes short strings common, as they are in real data.

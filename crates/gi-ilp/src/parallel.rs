@@ -1,4 +1,4 @@
-//! Loops that use threads when the `rayon` feature is on. Results keep their order either way.
+//! Loops that use threads when the `parallel` feature is on. Results keep their order either way.
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
@@ -8,7 +8,7 @@ pub(crate) fn map_with<S, T: Send>(
     init: impl Fn() -> S + Sync,
     work: impl Fn(&mut S, usize) -> T + Sync,
 ) -> Vec<T> {
-    #[cfg(feature = "rayon")]
+    #[cfg(feature = "parallel")]
     if len > 1 && rayon::current_num_threads() > 1 {
         use rayon::prelude::*;
         return (0..len).into_par_iter().map_init(&init, &work).collect();
@@ -32,8 +32,8 @@ pub(crate) fn try_map_with<S, T: Send, E: Send>(
 
 /// How many threads these loops use.
 pub(crate) fn threads() -> usize {
-    #[cfg(feature = "rayon")]
+    #[cfg(feature = "parallel")]
     return rayon::current_num_threads();
-    #[cfg(not(feature = "rayon"))]
+    #[cfg(not(feature = "parallel"))]
     1
 }

@@ -11,7 +11,7 @@ use crate::store::Vocabulary;
 
 /// Applies `test` to every query and example, and returns the results query by query.
 ///
-/// With the `rayon` feature the work is spread over threads, which does not change the results. The
+/// With the `parallel` feature the work is spread over threads, which does not change the results. The
 /// budget's clock runs over the whole batch, and its step limit applies to each test.
 pub fn each_pair<'a, E: Sync, T: Send>(
     vocabulary: &Vocabulary,

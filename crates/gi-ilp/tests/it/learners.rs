@@ -180,7 +180,7 @@ fn contrast_finds_the_target_where_foil_is_blind() {
     assert!((7.0..14.0).contains(&foil.mean_literals()), "the transition is at 10.7");
 }
 
-#[cfg(feature = "rayon")]
+#[cfg(feature = "parallel")]
 #[test]
 fn results_do_not_depend_on_the_threads() {
     let task = RandomModel::new(4, 12, 100, 15)

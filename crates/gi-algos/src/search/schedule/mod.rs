@@ -68,7 +68,8 @@ pub fn run(training: &Training<'_>, meter: &Meter) -> (Best, Stop) {
     let bits = training.bits_of(&dfa).unwrap_or_else(|| model_bits(&dfa));
     let best = Best { greedy_states: dfa.state_count(), dfa, bits };
     let is_clear = bits < training.label_bits() / 4.0 && doubtful_merges <= training.words.len() / 2000;
-    let is_smallest = best.dfa.state_count() == 1 && best.dfa.transition_count() <= 1;
+    let is_smallest = best.dfa.state_count() == 1
+        && (best.dfa.transition_count() <= 1 || training.sample.negatives().next().is_none());
     let is_beyond_search = training.symbol_count() > MAX_SYMBOLS
         || training.tree.node_count() > MAX_NODES_PER_WORD * training.words.len();
     if !stop.is_finished() || is_smallest || is_beyond_search || (is_clear && training.allowance == 0) {
@@ -164,7 +165,10 @@ impl Schedule<'_> {
         // Among many symbols, labels add nothing to walks, at a hundred times the price.
         let is_settled_by_walks =
             self.is_walks && is_explained && symbols > 4 && matches!(self.leader, Some(Kind::Walks(_)));
+        let is_plain = self.is_walks && self.best.bits < self.training.label_bits() / 4.0;
         let patience = match arm.kind {
+            Kind::Walks(_) if is_plain => 1,
+            Kind::Refine | Kind::Explore if is_plain && self.training.allowance == 0 => 0,
             Kind::Refine | Kind::Explore
                 if is_settled_by_walks || self.best.dfa.state_count() * symbols > MAX_TABLE_SIZE =>
             {
