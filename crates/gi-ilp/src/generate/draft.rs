@@ -73,7 +73,7 @@ impl Draft {
         let mut dense = plan.parts[0]
             .network
             .as_ref()
-            .zip(database.bits().filter(|bits| bits.constants.len() == side).cloned());
+            .zip(database.unbiased_bits().filter(|bits| bits.constants.len() == side));
         let mut values = vec![0; self.model.variables];
         for swaps in 0..=limit {
             let found = if let Some((network, bits)) = &dense {

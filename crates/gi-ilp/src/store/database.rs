@@ -5,6 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use hashbrown::HashMap;
 
+use super::matrices::Numbering;
 use super::{BitIndex, Pred, Relation, Tuple, Value, Vocabulary};
 use crate::query::as_plain_literals;
 use crate::syntax::{Clause, Interpretation, Literal};
@@ -176,7 +177,12 @@ impl Database {
 
     #[inline]
     pub(crate) fn bits(&self) -> Option<&BitIndex> {
-        self.bits.get_or_init(|| BitIndex::new(&self.relations)).as_ref()
+        self.bits.get_or_init(|| BitIndex::new(&self.relations, Numbering::BusiestLast)).as_ref()
+    }
+
+    /// An index of its own, whose first solution does not favour constants in many facts.
+    pub(crate) fn unbiased_bits(&self) -> Option<BitIndex> {
+        BitIndex::new(&self.relations, Numbering::AsMet)
     }
 }
 

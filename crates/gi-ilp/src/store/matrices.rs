@@ -133,6 +133,13 @@ macro_rules! with_matrices {
 }
 pub(crate) use with_matrices;
 
+/// How a [`BitIndex`] numbers its constants, which decides the solution that a search meets first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Numbering {
+    AsMet,
+    BusiestLast,
+}
+
 /// A database's unary and binary relations, over constants numbered from 0.
 #[derive(Clone, Debug)]
 pub(crate) struct BitIndex {
@@ -143,7 +150,7 @@ pub(crate) struct BitIndex {
 
 impl BitIndex {
     /// The index, unless there are too many constants or too few facts for matrices to pay.
-    pub(crate) fn new(relations: &[Arc<Relation>]) -> Option<Self> {
+    pub(crate) fn new(relations: &[Arc<Relation>], numbering: Numbering) -> Option<Self> {
         let (mut constants, mut locals, mut cells) = (Vec::new(), HashMap::new(), Vec::new());
         // An example's constants tend to have neighbouring values, so this saves most of the hashing.
         let mut recent = [(Value::UNBOUND, 0); MAX_CONSTANTS];
@@ -167,7 +174,9 @@ impl BitIndex {
         if relations.len() * 2 * constants.len() * bits / 8 > FREE_BYTES + BYTES_PER_FACT * cells.len() {
             return None;
         }
-        let constants = busiest_last(&constants, &mut locals, &mut cells);
+        if numbering == Numbering::BusiestLast {
+            constants = busiest_last(&constants, &mut locals, &mut cells);
+        }
         let matrices = match bits {
             16 => Widths::W16(Matrices::new(relations, &cells, constants.len())),
             32 => Widths::W32(Matrices::new(relations, &cells, constants.len())),
