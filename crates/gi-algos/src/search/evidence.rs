@@ -40,7 +40,7 @@ impl<const NOISY: bool> LabelEvidence<NOISY> {
     }
 
     pub fn space(&self, training: &Training<'_>) -> TreeSpace<'_, Self> {
-        let (labels, words) = (training.labels(), training.sum_below(|word| word.label.is_some().into()));
+        let (labels, words) = (training.labels(), training.labelled_below());
         let state = |node: gi_core::StateId| Labelled {
             label: Label::new(labels[node.index()]),
             words: words[node.index()],

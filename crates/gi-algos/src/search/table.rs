@@ -10,8 +10,7 @@ use super::training::Training;
 /// The automaton of some decisions. A state accepts if more positive words end there than negative.
 pub fn dfa_of(decisions: &[Decision], training: &Training<'_>) -> Option<Dfa> {
     let states = decisions.iter().map(|decision| decision.to.index()).max().unwrap_or(0) + 1;
-    let transitions =
-        decisions.iter().map(|&Decision { slot, to }| Transition::new(slot.from, slot.symbol, to));
+    let transitions = decisions.iter().copied().map(Decision::transition);
     let build = |accepting: Vec<StateId>| {
         Dfa::new(training.sample.alphabet().clone(), states, StateId::new(0), accepting, transitions.clone())
             .ok()
@@ -48,8 +47,7 @@ impl Table {
     }
 
     pub fn of_decisions(symbols: usize, decisions: &[Decision]) -> Self {
-        let transitions =
-            decisions.iter().map(|&Decision { slot, to }| Transition::new(slot.from, slot.symbol, to));
+        let transitions = decisions.iter().copied().map(Decision::transition);
         Self::new(symbols, StateId::new(0), transitions)
     }
 
@@ -86,7 +84,7 @@ impl Table {
     pub fn replay(&self, training: &Training<'_>, released: f64, space: &mut impl Space) -> Vec<Decision> {
         let (mut states, mut weights) = (Vec::new(), vec![0u64; self.entries.len()]);
         self.run(training, &mut states);
-        let below = training.sum_below(|word| word.label.is_some().into());
+        let below = training.labelled_below();
         for step in training.tree.transitions() {
             weights[self.entry(states[step.from.index()], step.symbol)] += u64::from(below[step.to.index()]);
         }

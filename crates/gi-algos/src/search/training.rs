@@ -23,6 +23,11 @@ pub struct Word {
     pub label: Option<bool>,
 }
 
+/// The observations that every model gets wrong: the rarer label of each word.
+fn forced_errors(words: &[Word]) -> u64 {
+    words.iter().map(|word| word.counts[0].min(word.counts[1])).sum()
+}
+
 #[derive(Clone, Debug)]
 pub struct Training<'a> {
     pub sample: &'a Sample,
@@ -52,7 +57,7 @@ impl<'a> Training<'a> {
             }
         }
         let allowance = noise.allowance(words.iter().flat_map(|word| word.counts).sum());
-        if words.iter().map(|word| word.counts[0].min(word.counts[1])).sum::<u64>() > allowance {
+        if forced_errors(&words) > allowance {
             sample.check_consistent()?;
         }
         Ok(Self { sample, tree: tree.into(), words, allowance })
@@ -79,6 +84,11 @@ impl<'a> Training<'a> {
         sums
     }
 
+    /// For each node, how many labelled words start with its prefix.
+    pub fn labelled_below(&self) -> Vec<u32> {
+        self.sum_below(|word| word.label.is_some().into())
+    }
+
     /// How many words are negative, and how many positive.
     fn class_sizes(&self) -> [f64; 2] {
         [false, true].map(|class| self.words.iter().filter(|word| word.label == Some(class)).count() as f64)
@@ -103,8 +113,7 @@ impl<'a> Training<'a> {
     /// Sets aside the words that are `wrong`, as far as the allowance goes, the rarest first.
     pub fn without(&self, mut wrong: Vec<usize>) -> Self {
         let margin = |word: &Word| word.counts[0].abs_diff(word.counts[1]);
-        let mut spare =
-            self.allowance - self.words.iter().map(|word| word.counts[0].min(word.counts[1])).sum::<u64>();
+        let mut spare = self.allowance - forced_errors(&self.words);
         let mut rest = self.clone();
         wrong.sort_by_key(|&index| margin(&self.words[index]));
         for index in wrong {

@@ -60,9 +60,23 @@ impl RisingFactorial {
     }
 }
 
-/// The prior weight of each outcome under which the branching of the prefix tree is likeliest, and
-/// the bits that it saves, as a share, against one distribution for all nodes.
-fn fit_prior(training: &Training<'_>) -> (f64, f64) {
+/// The symmetric prior under which the branching of the prefix tree is likeliest.
+#[derive(Clone, Copy, Debug)]
+pub struct FittedPrior {
+    /// The weight of each outcome.
+    weight: f64,
+    /// The bits that it saves, as a share, against one distribution for all nodes.
+    saving: f64,
+}
+
+impl FittedPrior {
+    /// Whether different prefixes are clearly followed by different symbols.
+    pub fn looks_like_walks(self) -> bool {
+        self.saving > 0.02
+    }
+}
+
+pub fn fit_prior(training: &Training<'_>) -> FittedPrior {
     let through = training.sum_below(|word| Counting::Once.of(word));
     let (tree, symbols) = (&training.tree, training.symbol_count() as f64);
     let mut leaving = vec![0u32; tree.node_count()];
@@ -84,12 +98,7 @@ fn fit_prior(training: &Training<'_>) -> (f64, f64) {
     let weights =
         (-2..6).map(|power| f64::from(power).exp2() / symbols).map(|weight| (bits_with(weight), weight));
     let (bits, weight) = weights.min_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or((0.0, 1.0));
-    (weight, 1.0 - bits / shared_bits)
-}
-
-/// Whether different prefixes are clearly followed by different symbols.
-pub fn looks_like_walks(training: &Training<'_>) -> bool {
-    fit_prior(training).1 > 0.02
+    FittedPrior { weight, saving: 1.0 - bits / shared_bits }
 }
 
 pub struct WalkEvidence {
@@ -102,8 +111,14 @@ pub struct WalkEvidence {
 
 impl WalkEvidence {
     /// The prior's weight is `scale` times the one that fits the prefix tree best.
-    pub fn new(training: &Training<'_>, counting: Counting, scale: f64, veto_bits: f64) -> Self {
-        let weight = fit_prior(training).0.min(1.0) * scale;
+    pub fn new(
+        training: &Training<'_>,
+        counting: Counting,
+        prior: FittedPrior,
+        scale: f64,
+        veto_bits: f64,
+    ) -> Self {
+        let weight = prior.weight.min(1.0) * scale;
         let max_count = u32::try_from(training.sample.symbol_count()).unwrap_or(u32::MAX);
         let all = weight * (training.symbol_count() + 1) as f64;
         Self {

@@ -45,7 +45,7 @@ impl Schedule<'_> {
         // Rounds differ in more than width, since a wider beam alone tends to repeat its mistakes.
         let (scale, veto_bits, lookahead) =
             [(1.0, 16.0, 1), (0.5, 7.0, 1), (1.0, 40.0, 3), (2.0, 10.0, 3)][round as usize % 4];
-        let evidence = WalkEvidence::new(self.training, counting, scale, veto_bits);
+        let evidence = WalkEvidence::new(self.training, counting, self.prior, scale, veto_bits);
         let beam = Beam { width: width(round) / 4, prior: Prior::Adaptive, lookahead, margin: WALK_MARGIN };
         let mut run = beam.start(evidence.space(self.training), Vec::new());
         run.advance_to(usize::MAX, self.meter)?;
@@ -85,10 +85,11 @@ impl Schedule<'_> {
         }
         // If no table comes to explain the sample, a smaller consistent automaton is still a gain.
         let is_small = self.training.words.len() < SMALL_SAMPLE;
-        run.restrict(if is_small { width(round) } else { (width(round) / 32).max(1) }, 1);
-        if !is_small && width(round) < 32 {
+        let narrow = if is_small { width(round) } else { width(round) / 32 };
+        if narrow == 0 {
             return Ok(sketches);
         }
+        run.restrict(narrow, 1);
         run.advance_to(self.best.dfa.transition_count() + self.training.symbol_count(), self.meter)?;
         sketches.extend(run.complete().filter(|_| is_small));
         self.offer_decisions(run.complete(), self.training);
@@ -114,12 +115,12 @@ impl Schedule<'_> {
     }
 
     pub(super) fn refine(&mut self, round: u32) -> Result<(), Stop> {
-        let dfa = &self.best.dfa;
-        let table = Table::new(self.training.symbol_count(), dfa.initial_state(), dfa.transitions());
-        if !std::mem::replace(&mut self.is_polished, true)
-            && let Some(fit) = self.polish(vec![table])?
-        {
-            self.finish(&fit, 0.0, width(0))?;
+        if !std::mem::replace(&mut self.is_polished, true) {
+            let dfa = &self.best.dfa;
+            let table = Table::new(self.training.symbol_count(), dfa.initial_state(), dfa.transitions());
+            if let Some(fit) = self.polish(vec![table])? {
+                self.finish(&fit, 0.0, width(0))?;
+            }
         }
         let Some(fit) = self.fit.clone() else { return Ok(()) };
         self.finish(&fit, [0.1, 0.25, 0.4][round as usize % 3], 4 * width(round))

@@ -10,7 +10,7 @@ use gi_lattice::merge::{AcceptorRule, AgreeingLabels, Event, Hypothesis, Label, 
 
 use super::polish::Fit;
 use super::training::{Training, explains, model_bits};
-use super::walks::{Counting, looks_like_walks};
+use super::walks::{Counting, FittedPrior, fit_prior};
 use crate::{Rpni, threads};
 
 /// The most candidates, summed over its layers, that a beam may hold.
@@ -56,7 +56,7 @@ struct Schedule<'a> {
     best: Best,
     /// The best polished table, if one explains the sample.
     fit: Option<Fit>,
-    is_walks: bool,
+    prior: FittedPrior,
     /// The arm that found the best model.
     leader: Option<Kind>,
     /// Whether the best model has been through the polisher.
@@ -80,7 +80,7 @@ pub fn run(training: &Training<'_>, meter: &Meter) -> (Best, Stop) {
         meter,
         best,
         fit: None,
-        is_walks: looks_like_walks(training),
+        prior: fit_prior(training),
         leader: None,
         is_polished: false,
     };
@@ -111,10 +111,10 @@ impl Schedule<'_> {
         if is_small
             && let Ok(learned) = Rpni::new().budget(self.meter.remaining()).learn(self.training.sample)
         {
-            self.offer(learned.model.with_alphabet(self.training.sample.alphabet()));
+            self.offer(learned.model);
         }
         let mut kinds = vec![Kind::Refine, Kind::Explore];
-        if self.is_walks || is_small {
+        if self.prior.looks_like_walks() || is_small {
             let has_repeats = self.training.words.iter().any(|word| word.counts[1] > 1);
             kinds.splice(
                 ..0,
@@ -163,9 +163,11 @@ impl Schedule<'_> {
             .min(MAX_CANDIDATES / self.size_guess() as usize / self.training.symbol_count().min(8));
         let (symbols, is_explained) = (self.training.symbol_count(), self.is_explained());
         // Among many symbols, labels add nothing to walks, at a hundred times the price.
-        let is_settled_by_walks =
-            self.is_walks && is_explained && symbols > 4 && matches!(self.leader, Some(Kind::Walks(_)));
-        let is_plain = self.is_walks && self.best.bits < self.training.label_bits() / 4.0;
+        let is_settled_by_walks = self.prior.looks_like_walks()
+            && is_explained
+            && symbols > 4
+            && matches!(self.leader, Some(Kind::Walks(_)));
+        let is_plain = self.prior.looks_like_walks() && self.best.bits < self.training.label_bits() / 4.0;
         let patience = match arm.kind {
             Kind::Walks(_) if is_plain => 1,
             Kind::Refine | Kind::Explore if is_plain && self.training.allowance == 0 => 0,
@@ -197,7 +199,7 @@ impl Schedule<'_> {
 
     /// Keeps `dfa` if it is allowed and better.
     fn offer(&mut self, dfa: Dfa) {
-        let is_small_enough = self.is_walks || dfa.state_count() <= self.best.greedy_states;
+        let is_small_enough = self.prior.looks_like_walks() || dfa.state_count() <= self.best.greedy_states;
         if let Some(bits) =
             self.training.bits_of(&dfa).filter(|&bits| is_small_enough && bits < self.best.bits - 1e-6)
         {

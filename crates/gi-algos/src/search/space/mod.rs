@@ -5,7 +5,7 @@
 mod suffixes;
 mod tree;
 
-use gi_core::{StateId, Symbol};
+use gi_core::{StateId, Symbol, Transition};
 
 pub use self::suffixes::SuffixSpace;
 pub use self::tree::{TreeSpace, Weighted};
@@ -23,6 +23,12 @@ pub struct Slot {
 pub struct Decision {
     pub slot: Slot,
     pub to: StateId,
+}
+
+impl Decision {
+    pub fn transition(self) -> Transition {
+        Transition::new(self.slot.from, self.slot.symbol, self.to)
+    }
 }
 
 pub trait Space: Clone + Send + Sync {

@@ -85,7 +85,7 @@ impl Fringe {
         let score = hypothesis.merge_watched(red, self.blue(id), |touch| {
             // Without scores to keep, only the writes that concern the fringe itself matter.
             let matters = match touch {
-                Touch::WroteState { node } => !R::MERGES_ARE_FINAL || self.ids.contains_key(&node),
+                Touch::WroteState { node } => !R::MERGES_ARE_FINAL || self.has_id[node.index()],
                 Touch::WroteEdge { adopted, .. } => !R::MERGES_ARE_FINAL || adopted.is_some(),
                 _ => false,
             };
