@@ -26,6 +26,6 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
         fs::write(path, part).unwrap();
     }
     if let Ok(task) = Task::read(FOLDER.path().join(task), &Budget::steps(10_000)) {
-        assert_eq!(task.positives() + task.negatives(), task.labels().len());
+        assert_eq!(task.positive_count() + task.negative_count(), task.labels().len());
     }
 });

@@ -1,10 +1,9 @@
 //! Files, operations on automata, RPNI and EDSM.
 
 use anyhow::Result;
-use gi_algos::evaluate::{Confusion, CrossValidation};
 use gi_algos::generate::Abbadingo;
 use gi_algos::gi_core::format::{SampleFormat, SampleReader};
-use gi_algos::{Dfa, Edsm, Learner, Model, Rpni};
+use gi_algos::{CrossValidation, Dfa, Edsm, Learner, Model, Rpni};
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 
@@ -34,11 +33,9 @@ pub fn rows(table: &Table<'_>) -> Result<()> {
         })?;
     }
     let plain = |bench: &_, scale| PLAIN.draw(bench, scale);
-    table.add("score", Some("score model.json sample.txt"), plain, |(dfa, sample)| {
-        Ok(Confusion::of(dfa, sample))
-    })?;
+    table.add("score", Some("score model.json sample.txt"), plain, |(dfa, sample)| Ok(dfa.score(sample)))?;
     table.add("cv", Some("cv sample.txt -a rpni"), plain, |(_, sample)| {
-        Ok(CrossValidation::new(10).run(sample, |train| Rpni::new().learn(train))?)
+        Ok(CrossValidation::new(10).run(sample, |train, _| Rpni::new().learn(train))?)
     })?;
     for format in [SampleFormat::Abbadingo, SampleFormat::Stamina, SampleFormat::Chars, SampleFormat::Tokens]
     {

@@ -4,7 +4,7 @@
 use std::fmt::Write;
 
 use anyhow::Result;
-use gi_ilp::generate::{GeneratedProblem, RandomModel};
+use gi_ilp::generate::{Problem, RandomModel};
 
 use crate::bench::{Bench, cell, duration, header, ratio, row};
 
@@ -12,7 +12,7 @@ use crate::bench::{Bench, cell, duration, header, ratio, row};
 const POINTS: [(usize, usize); 4] = [(8, 16), (7, 28), (15, 29), (25, 24)];
 
 /// The training examples in FOIL's format, with each example's name as a first argument.
-fn foil_file(problem: &GeneratedProblem, model: RandomModel) -> Result<String> {
+fn foil_file(problem: &Problem, model: RandomModel) -> Result<String> {
     let names = |prefix: &str, range: std::ops::Range<usize>| {
         range.map(|at| format!("{prefix}{at}")).collect::<Vec<_>>()
     };

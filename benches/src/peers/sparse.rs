@@ -4,7 +4,6 @@
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use gi_algos::evaluate::Confusion;
 use gi_algos::generate::{Abbadingo, Problem, Stamina};
 use gi_algos::gi_core::format::SampleReader;
 use gi_algos::gi_core::text;
@@ -34,7 +33,7 @@ fn timed<T>(work: impl FnOnce() -> T) -> (T, f64) {
 }
 
 fn accuracy(dfa: &Dfa, problem: &Problem) -> f64 {
-    Confusion::of(dfa, &problem.test).accuracy().unwrap_or(0.0)
+    dfa.score(&problem.test).accuracy().unwrap_or(0.0)
 }
 
 fn read(bench: &Bench, name: &str) -> Result<Option<Sample>> {
@@ -91,7 +90,7 @@ pub fn stamina(bench: &Bench) -> Result<()> {
     for number in [1, 21, 41, 61, 81, 6, 26, 46, 66, 86, 11] {
         let part = |part| read(bench, &format!("stamina/{number}.{part}"));
         let Some((train, test)) = part("train")?.zip(part("test")?) else { continue };
-        let bcr = |dfa: &Dfa| format!("{:.3}", Confusion::of(dfa, &test).bcr().unwrap_or(0.0));
+        let bcr = |dfa: &Dfa| format!("{:.3}", dfa.score(&test).bcr().unwrap_or(0.0));
         let (found, time) = timed(|| Search::new().budget(within(60)).learn(&train));
         let (dfa, greedy) = (found?.model, Edsm::new().learn(&train)?.model);
         let density = format!("{}%", 100 >> ((number - 1) % 20 / 5));
@@ -116,7 +115,7 @@ pub fn walks(bench: &Bench) -> Result<()> {
         let (mut greedy, mut searched) = (Vec::new(), Vec::new());
         for seed in bench.seed..bench.seed + 3 {
             let problem = Stamina::new(symbols, strings).seed(seed).generate()?;
-            let bcr = |dfa: Dfa| Confusion::of(&dfa, &problem.test).bcr().unwrap_or(0.0);
+            let bcr = |dfa: Dfa| dfa.score(&problem.test).bcr().unwrap_or(0.0);
             greedy.push(bcr(Edsm::new().learn(&problem.train)?.model));
             searched.push(bcr(Search::new().learn(&problem.train)?.model));
         }

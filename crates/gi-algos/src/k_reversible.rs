@@ -8,8 +8,9 @@ use gi_core::{
 use gi_lattice::Fold;
 use hashbrown::{DefaultHashBuilder, HashMap, HashTable};
 
-use crate::{Factors, InferenceError};
+use crate::{Factors, LearnError};
 
+const DEFAULT_K: usize = 1;
 const STATES_BETWEEN_CHECKS: usize = 1 << 14;
 
 /// k-RI: merge two states that the same k symbols lead to, if both accept or if both lead to one
@@ -44,7 +45,7 @@ pub struct KReversible {
 
 impl Default for KReversible {
     fn default() -> Self {
-        Self { k: 1, minimize: true, budget: Budget::unlimited() }
+        Self { k: DEFAULT_K, minimize: true, budget: Budget::unlimited() }
     }
 }
 
@@ -54,10 +55,10 @@ impl KReversible {
         Self::default()
     }
 
-    /// Sets k, which may be 0.
+    /// Sets k, which may be 0; `None` is the default.
     #[must_use]
-    pub fn k(mut self, k: usize) -> Self {
-        self.k = k;
+    pub fn k(mut self, k: impl Into<Option<usize>>) -> Self {
+        self.k = k.into().unwrap_or(DEFAULT_K);
         self
     }
 
@@ -138,9 +139,9 @@ fn equivalent_states(dfa: &Dfa, meter: &Meter) -> Result<Partition, Stop> {
 impl Learner<Sample> for KReversible {
     type Model = Dfa;
     type Report = Partition;
-    type Error = InferenceError;
+    type Error = LearnError;
 
-    fn learn(&self, sample: &Sample) -> Result<Learned<Dfa, Partition>, InferenceError> {
+    fn learn(&self, sample: &Sample) -> Result<Learned<Dfa, Partition>, LearnError> {
         let meter = self.budget.start();
         let sample = sample.only_positives();
         let mut model = Dfa::prefix_tree(&sample);

@@ -57,20 +57,18 @@ mod k_testable;
 mod mggi;
 mod prefix_closed;
 mod quotient_search;
-mod random;
 mod rpni;
 mod rpni2;
 mod rpni_suppression;
 mod search;
-mod threads;
 mod trakhtenbrot;
 mod transducer;
 mod vocabulary;
 
-pub use alergia::{Alergia, AlergiaError};
+pub use alergia::Alergia;
 pub use ecgi::{Correction, Ecgi, EcgiModel, Edit};
 pub use edsm::Edsm;
-pub use error::InferenceError;
+pub use error::LearnError;
 #[cfg(feature = "exact")]
 pub use exact::{Exact, ExactReport, Prover};
 pub use k_reversible::KReversible;
@@ -92,8 +90,9 @@ pub use transducer::{Mealy, Moore, OutputConflict};
 
 #[doc(no_inline)]
 pub use gi_core::{
-    Alphabet, Budget, CancelToken, Contradiction, Dfa, Learned, Learner, MealyMachine, Model, MooreMachine,
-    Nfa, Pfa, Sample, SampleBuilder, Smoothing, StateId, Stop, Symbol, Traces,
+    Alphabet, Budget, CancelToken, Confusion, Contradiction, CrossValidation, Dfa, Learned, Learner,
+    MealyMachine, Model, MooreMachine, Nfa, Pfa, Progress, Sample, SampleBuilder, Smoothing, StateId, Stop,
+    Symbol, Traces,
 };
 #[doc(no_inline)]
 pub use gi_lattice::merge::{Event, MergeReport};

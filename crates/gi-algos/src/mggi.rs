@@ -5,7 +5,7 @@ use std::hash::Hash;
 use gi_core::{Budget, Learned, Learner, Nfa, Sample, StateId, Stop, Transition};
 use hashbrown::{HashMap, HashSet};
 
-use crate::InferenceError;
+use crate::LearnError;
 
 /// What is known beforehand about a language: how to rename the symbols of a string, and how to get
 /// them back. [`Renaming`] has ready-made ones.
@@ -139,9 +139,9 @@ impl<M> Mggi<M> {
 impl<M: Morphism> Learner<Sample> for Mggi<M> {
     type Model = Nfa;
     type Report = ();
-    type Error = InferenceError;
+    type Error = LearnError;
 
-    fn learn(&self, sample: &Sample) -> Result<Learned<Nfa>, InferenceError> {
+    fn learn(&self, sample: &Sample) -> Result<Learned<Nfa>, LearnError> {
         let meter = self.budget.start();
         // Letters are numbered from 1 as they arrive; 0 is the start of a string.
         let (mut numbers, mut pairs, mut ends) = (HashMap::new(), HashSet::new(), HashSet::new());

@@ -2,7 +2,7 @@
 
 use gi_core::{Budget, Dfa, Learned, Learner, Meter, PrefixTree, Sample, StateId, Stop, Transition};
 
-use crate::InferenceError;
+use crate::LearnError;
 
 const ROOT: StateId = StateId::new(0);
 const VISITS_BETWEEN_CHECKS: u32 = 1 << 14;
@@ -166,9 +166,9 @@ impl<'a> Run<'a> {
 impl Learner<Sample> for RpniSuppression {
     type Model = Dfa;
     type Report = SuppressionReport;
-    type Error = InferenceError;
+    type Error = LearnError;
 
-    fn learn(&self, sample: &Sample) -> Result<Learned<Dfa, SuppressionReport>, InferenceError> {
+    fn learn(&self, sample: &Sample) -> Result<Learned<Dfa, SuppressionReport>, LearnError> {
         let (meter, labelled) = (self.budget.start(), sample.labelled());
         sample.check_consistent()?;
         let tree = Dfa::prefix_tree(&labelled);

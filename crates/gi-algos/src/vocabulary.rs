@@ -1,7 +1,8 @@
 //! An alphabet that grows, for learners that take one string at a time.
 
-use std::fmt::{Display, Write};
+use std::fmt::Display;
 
+use gi_core::internal::render;
 use gi_core::{Alphabet, Dfa, LimitError, Nfa, Pfa, StateId, Symbol, Transition};
 use hashbrown::HashMap;
 
@@ -66,13 +67,7 @@ impl Vocabulary {
 
 fn each_name<T>(word: impl IntoIterator<Item: Display>, mut convert: impl FnMut(&str) -> T) -> Vec<T> {
     let mut buffer = String::new();
-    let render = |name| {
-        buffer.clear();
-        // Writing to a string fails only if `Display` does, and then what it wrote is all there is.
-        let _ = write!(buffer, "{name}");
-        convert(&buffer)
-    };
-    word.into_iter().map(render).collect()
+    word.into_iter().map(|name| convert(render(&mut buffer, name))).collect()
 }
 
 /// An automaton that starts in state 0, with how often each of its parts was used.

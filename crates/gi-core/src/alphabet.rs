@@ -1,12 +1,13 @@
 //! Symbols and their names.
 
-use std::fmt::{self, Display, Write};
+use std::fmt::{self, Display};
 use std::ops::Index;
 use std::sync::Arc;
 
 use hashbrown::HashMap;
 
 use crate::Symbol;
+use crate::internal::render;
 
 /// How much of a long string a message shows.
 const SHOWN_SYMBOLS: usize = 60;
@@ -130,14 +131,6 @@ impl fmt::Debug for Alphabet {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_set().entries(self.names()).finish()
     }
-}
-
-/// Writes `name` into a reused buffer.
-pub(crate) fn render(buffer: &mut String, name: impl Display) -> &str {
-    buffer.clear();
-    // Writing to a string fails only if `Display` does, and then what it wrote is all there is.
-    let _ = write!(buffer, "{name}");
-    buffer
 }
 
 /// Numbers names as they arrive, before their final order is known.

@@ -9,7 +9,8 @@
 //! - A [`Model`] is an automaton of any kind, as saved in JSON, DOT or AT&T text, or drawn as SVG.
 //!   An acceptor also converts to and from a [`Grammar`] and a regular expression.
 //! - A [`Learner`] turns data into a model, within a [`Budget`]. The learners themselves are in
-//!   the crates `gi-algos` and `gi-ilp`.
+//!   the crates `gi-algos` and `gi-ilp`. A [`Confusion`] matrix judges a model, and a
+//!   [`CrossValidation`] a learner.
 //!
 //! ```
 //! use gi_core::{Dfa, Partition, Sample};
@@ -29,20 +30,27 @@
 //!
 //! | Feature | Default | Gives |
 //! |---|---|---|
-//! | `automata` | yes | Everything but [`Budget`] and [`Learner`] |
+//! | `automata` | yes | Everything but [`Budget`], [`Learner`], [`Confusion`] and [`CrossValidation`] |
 //! | `csv` | yes | Event logs |
 //! | `regex` | yes | Regular expressions, both ways |
 //! | `json` | yes | Saved models |
 //! | `svg` | yes | Drawings |
 //! | `text` | yes | Reading UTF-8 and UTF-16 files |
+//! | `parallel` | no | Cross-validation on the threads of the current rayon pool; the learners' crates turn it on |
 //! | `proptest` | no | Strategies for your own property tests |
 
 mod budget;
+mod evaluate;
+#[doc(hidden)]
+pub mod internal;
 mod learner;
 #[cfg(feature = "text")]
 pub mod text;
 
 pub use budget::{Budget, CancelToken, Meter, Progress, Stop};
+pub use evaluate::{
+    Classifier, Confusion, CrossValidation, CrossValidationError, Dataset, FoldResult, Validated,
+};
 pub use learner::{Learned, Learner};
 
 #[cfg(feature = "automata")]

@@ -1,25 +1,27 @@
 #![doc = include_str!("../README.md")]
 
 mod datalog;
-mod evaluate;
 pub mod experiments;
 mod generality;
 pub mod generate;
 mod learn;
 mod lgg;
-mod parallel;
 mod query;
-mod random;
 mod solve;
 mod store;
+#[cfg(feature = "proptest")]
+pub mod strategies;
 mod syntax;
 mod task;
 mod theory;
 
 pub use datalog::MAX_DERIVED_FACTS;
-pub use evaluate::{Confusion, FoldResult, Folds};
-pub use gi_core::{Budget, CancelToken, Learned, Learner, Progress, Stop};
-pub use learn::{Algorithm, Beam, Contrast, Foil, Genetic, LearnError, Report, Shortfall, UnknownAlgorithm};
+pub use gi_core;
+#[doc(no_inline)]
+pub use gi_core::{Budget, CancelToken, Confusion, CrossValidation, Learned, Learner, Progress, Stop};
+pub use learn::{
+    Algorithm, Beam, Contrast, Foil, Genetic, LearnError, Shortfall, TheoryReport, UnknownAlgorithm,
+};
 pub use lgg::{LggError, MAX_LGG_LITERALS};
 pub use query::Query;
 pub use solve::{Count, Coverage, Matcher, PlainMatcher, Subject, Verdict, each_pair};

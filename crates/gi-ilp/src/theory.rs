@@ -4,11 +4,10 @@ use std::borrow::Cow;
 use std::fmt;
 use std::str::FromStr;
 
-use gi_core::Budget;
+use gi_core::internal::threads;
+use gi_core::{Budget, Classifier, Confusion};
 
 use crate::datalog::Program;
-use crate::evaluate::Confusion;
-use crate::parallel;
 use crate::query::{Kind, Plan, Rule, Shape, intern_clause};
 use crate::solve::{Gauge, Solver};
 use crate::store::{Database, Pred, Relation, Vocabulary};
@@ -26,7 +25,7 @@ use crate::task::{Example, Task, TaskError, with_comparisons};
 ///
 /// let task = Task::parse("e(a,b). e(b,c).", "path(a,c).", "path(c,a).")?;
 /// let theory: Theory = "path(X,Y) :- e(X,Y). path(X,Z) :- path(X,Y), e(Y,Z).".parse()?;
-/// assert_eq!(theory.predict(&task, &Budget::unlimited())?, [true, false]);
+/// assert_eq!(theory.classify(&task, &Budget::unlimited())?, [true, false]);
 /// assert!(theory.to_string().starts_with(":- table path/2.\n"));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
@@ -57,7 +56,7 @@ impl Theory {
     ///
     /// It fails if the theory is of another target, or uses a predicate whose background rules
     /// could not be evaluated. A step limit applies to each test.
-    pub fn predict(&self, task: &Task, budget: &Budget) -> Result<Vec<bool>, TaskError> {
+    pub fn classify(&self, task: &Task, budget: &Budget) -> Result<Vec<bool>, TaskError> {
         let mut vocabulary = Vocabulary::clone(&task.vocabulary);
         let mut intern = |clause: &Clause| {
             let comparison = |literal: &Literal| {
@@ -86,9 +85,9 @@ impl Theory {
         derive(task, &task.examples, &vocabulary, &rules, &Gauge::start(budget))
     }
 
-    /// [`predict`](Self::predict), compared with the labels.
+    /// [`classify`](Self::classify), compared with the labels.
     pub fn score(&self, task: &Task, budget: &Budget) -> Result<Confusion, TaskError> {
-        Ok(task.labels().zip(self.predict(task, budget)?).collect())
+        Ok(task.labels().zip(self.classify(task, budget)?).collect())
     }
 
     /// The predicates, by name and arity, that the theory calls and that neither it nor `task` has
@@ -158,7 +157,7 @@ pub(crate) fn derive(
     if !called.is_empty() && !task.has_interpretations() {
         shared = Cow::Owned(saturated(&task.background, examples, &mut solver())?);
     }
-    parallel::try_map_with(examples.len(), solver, |solver, index| {
+    threads::try_map_with(examples.len(), solver, |solver, index| {
         let example = &examples[index];
         let facts = match &example.facts {
             Some(own) if !called.is_empty() => {
@@ -173,6 +172,14 @@ pub(crate) fn derive(
         }
         Ok(facts.relation(task.target).is_some_and(|given| given.contains(&example.head)))
     })
+}
+
+impl Classifier<Task> for Theory {
+    type Error = TaskError;
+
+    fn confusion(&self, task: &Task, budget: &Budget) -> Result<Confusion, TaskError> {
+        self.score(task, budget)
+    }
 }
 
 impl PartialEq for Theory {

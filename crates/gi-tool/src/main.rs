@@ -6,6 +6,7 @@ mod models;
 mod output;
 mod run;
 mod samples;
+mod scores;
 
 use std::io;
 use std::process::ExitCode;

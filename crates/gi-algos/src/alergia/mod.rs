@@ -2,12 +2,11 @@
 
 mod judge;
 
-use gi_core::{
-    Budget, Learned, Learner, LimitError, Pfa, PfaError, PrefixTree, Sample, Smoothing, StateId, Stop,
-};
+use gi_core::{Budget, Learned, Learner, LimitError, Pfa, PrefixTree, Sample, Smoothing, StateId, Stop};
 use gi_lattice::merge::{Hypothesis, MergeReport, MergeRule};
 
 use self::judge::Judge;
+use crate::LearnError;
 
 /// Some seconds of tests.
 const DEFAULT_STEPS: u64 = 100_000_000;
@@ -48,24 +47,6 @@ pub struct Alergia {
     significance: f64,
     smoothing: Smoothing,
     budget: Budget,
-}
-
-/// Why [`Alergia`] learned nothing.
-#[derive(Clone, Debug, PartialEq, thiserror::Error)]
-#[non_exhaustive]
-pub enum AlergiaError {
-    /// The significance is not a probability.
-    #[error("the significance must be above 0 and at most 1, not {0}")]
-    Significance(f64),
-    /// The sample has nothing to estimate probabilities from.
-    #[error("there is no positive string to learn from")]
-    NoPositives,
-    /// The counts do not fit in 32 bits.
-    #[error(transparent)]
-    TooLarge(#[from] LimitError),
-    /// The smoothing does not suit the automaton.
-    #[error(transparent)]
-    Smoothing(#[from] PfaError),
 }
 
 /// How many rows pass through a state, and how many of them end there.
@@ -152,16 +133,15 @@ fn counted_tree(sample: &Sample) -> Hypothesis<'static, AddCounts> {
 impl Learner<Sample> for Alergia {
     type Model = Pfa;
     type Report = MergeReport;
-    type Error = AlergiaError;
+    type Error = LearnError;
 
-    fn learn(&self, sample: &Sample) -> Result<Learned<Pfa, MergeReport>, AlergiaError> {
+    fn learn(&self, sample: &Sample) -> Result<Learned<Pfa, MergeReport>, LearnError> {
         let meter = self.budget.clone().or_steps(DEFAULT_STEPS).start();
-        if !(self.significance > 0.0 && self.significance <= 1.0) {
-            return Err(AlergiaError::Significance(self.significance));
-        }
+        let is_probability = self.significance > 0.0 && self.significance <= 1.0;
+        LearnError::require(is_probability, "the significance must be above 0 and at most 1")?;
         let sample = sample.only_positives();
         if sample.is_empty() {
-            return Err(AlergiaError::NoPositives);
+            return Err(LearnError::NoPositives);
         }
         let events = sample.rows().map(|row| (row.word.len() + 1).saturating_mul(row.count as usize));
         LimitError::check("the sample", events.fold(0, usize::saturating_add), u32::MAX as usize, "events")?;

@@ -6,7 +6,7 @@ mod parser;
 use gi_core::{Budget, Learned, Learner, Nfa, Sample};
 pub use model::{Correction, EcgiModel, Edit};
 
-use crate::InferenceError;
+use crate::LearnError;
 
 /// Some ten seconds of work.
 const DEFAULT_STEPS: u64 = 25_000_000_000;
@@ -60,9 +60,9 @@ impl Ecgi {
 impl Learner<Sample> for Ecgi {
     type Model = Nfa;
     type Report = EcgiModel;
-    type Error = InferenceError;
+    type Error = LearnError;
 
-    fn learn(&self, sample: &Sample) -> Result<Learned<Nfa, EcgiModel>, InferenceError> {
+    fn learn(&self, sample: &Sample) -> Result<Learned<Nfa, EcgiModel>, LearnError> {
         let mut report = EcgiModel::new();
         let stop = report.extend(sample, &self.budget.clone().or_steps(DEFAULT_STEPS))?;
         Ok(Learned { model: report.to_nfa(), report, stop })

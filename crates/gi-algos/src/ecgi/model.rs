@@ -5,7 +5,7 @@ use std::fmt::Display;
 use gi_core::{Budget, Grammar, Nfa, Pfa, Sample, Smoothing, StateId, Stop, Symbol, Transition};
 
 use super::parser::{Graph, Move, Parser, ROOT, State};
-use crate::InferenceError;
+use crate::LearnError;
 use crate::vocabulary::{Tally, Vocabulary, check_capacity};
 
 /// One rule of an error-correcting derivation (definition 2.8). Symbols are given by name.
@@ -93,7 +93,7 @@ impl EcgiModel {
     }
 
     /// Adds a string. Fails, with nothing added, if its length times the states passes 2²⁷.
-    pub fn push(&mut self, word: impl IntoIterator<Item: Display>) -> Result<(), InferenceError> {
+    pub fn push(&mut self, word: impl IntoIterator<Item: Display>) -> Result<(), LearnError> {
         let word = self.vocabulary.intern(word);
         let derivation = Parser::default().derive(&self.graph, &word, &Budget::unlimited().start())?;
         self.add(&word, derivation.ok().flatten(), 1)
@@ -101,7 +101,7 @@ impl EcgiModel {
 
     /// Adds the positive rows of `sample` in order, with their counts. Once the budget has run out,
     /// each gets a branch of its own. Steps are as for [`Ecgi`](super::Ecgi).
-    pub fn extend(&mut self, sample: &Sample, budget: &Budget) -> Result<Stop, InferenceError> {
+    pub fn extend(&mut self, sample: &Sample, budget: &Budget) -> Result<Stop, LearnError> {
         let (meter, mut parser) = (budget.start(), Parser::default());
         let symbols = self.vocabulary.intern(sample.alphabet().names());
         let mut stop = Stop::of(meter.check());
@@ -117,12 +117,7 @@ impl EcgiModel {
     }
 
     /// Adds the path of a derivation. Adding the error rules themselves would make cycles.
-    fn add(
-        &mut self,
-        word: &[Symbol],
-        derivation: Option<Vec<Move>>,
-        count: u64,
-    ) -> Result<(), InferenceError> {
+    fn add(&mut self, word: &[Symbol], derivation: Option<Vec<Move>>, count: u64) -> Result<(), LearnError> {
         check_capacity(self.graph.states.len().max(self.graph.transition_count) + word.len(), 1)?;
         if let Some(moves) = &derivation {
             self.count_rules(moves, count);
@@ -158,10 +153,7 @@ impl EcgiModel {
 
     /// The error-correcting parse of a string (definition 2.10), or `None` if the language is
     /// empty. Its symbols need not be known. Fails as [`push`](Self::push) does.
-    pub fn parse(
-        &self,
-        word: impl IntoIterator<Item: Display>,
-    ) -> Result<Option<Correction>, InferenceError> {
+    pub fn parse(&self, word: impl IntoIterator<Item: Display>) -> Result<Option<Correction>, LearnError> {
         let names: Vec<String> = word.into_iter().map(|name| name.to_string()).collect();
         let unknown = Symbol::from_index(self.vocabulary.len());
         let word: Vec<Symbol> =

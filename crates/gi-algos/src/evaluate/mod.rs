@@ -1,11 +1,8 @@
-//! How well a model, or a learner, classifies strings, predicts outputs or detects anomalies.
+//! How well a model predicts outputs or detects anomalies. For acceptors, see
+//! [`Dfa::score`](crate::Dfa::score) and [`CrossValidation`](crate::CrossValidation).
 
-mod confusion;
-mod cross_validation;
 mod detection;
 mod outputs;
 
-pub use confusion::{Classifier, Confusion};
-pub use cross_validation::{CrossValidation, CrossValidationError, Validated};
 pub use detection::Detection;
 pub use outputs::{Agreement, ClassConfusion};

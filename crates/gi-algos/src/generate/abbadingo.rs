@@ -1,12 +1,12 @@
 //! The problems of the Abbadingo One competition.
 
+use gi_core::internal::random;
 use gi_core::{Alphabet, Budget, Dfa, Meter, Sample, StateId, Symbol, Transition};
 use gi_lattice::structural_completeness;
 use hashbrown::HashSet;
 use rand::{Rng, RngExt};
 
 use super::{GenerateError, Problem};
-use crate::random;
 
 const MAX_TARGET_STATES: u64 = 1 << 14;
 const MAX_STRINGS: u64 = 1 << 24;
@@ -22,11 +22,11 @@ const MAX_SAMPLE_DRAWS: usize = 1_000;
 ///
 /// ```
 /// use gi_algos::generate::Abbadingo;
-/// use gi_algos::{Edsm, Learner, evaluate::Confusion};
+/// use gi_algos::{Edsm, Learner};
 ///
 /// let problem = Abbadingo::new(16, 1500).test_size(400).seed(1).generate()?;
 /// let dfa = Edsm::new().learn(&problem.train)?.model;
-/// assert!(Confusion::of(&dfa, &problem.test).accuracy() > Some(0.99));
+/// assert!(dfa.score(&problem.test).accuracy() > Some(0.99));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Debug)]

@@ -1,12 +1,12 @@
 //! Problems like those of the StaMinA competition.
 
+use gi_core::internal::random;
 use gi_core::{Alphabet, Budget, Dfa, Meter, Sample, StateId, Symbol, Transition};
 use hashbrown::HashSet;
 use rand::seq::{IndexedRandom, SliceRandom};
 use rand::{Rng, RngExt};
 
 use super::{GenerateError, Problem};
-use crate::random;
 
 const MAX_STATES: u64 = 1000;
 const MAX_SYMBOLS: u64 = 1000;
@@ -32,11 +32,11 @@ const MEAN_EDITS: f64 = 3.0;
 ///
 /// ```
 /// use gi_algos::generate::Stamina;
-/// use gi_algos::{Learner, Search, evaluate::Confusion};
+/// use gi_algos::{Learner, Search};
 ///
 /// let problem = Stamina::new(20, 4000).states(12).test_size(300).generate()?;
 /// let dfa = Search::new().learn(&problem.train)?.model;
-/// assert!(Confusion::of(&dfa, &problem.test).bcr() > Some(0.97));
+/// assert!(dfa.score(&problem.test).bcr() > Some(0.97));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Debug)]

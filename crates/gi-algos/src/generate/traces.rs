@@ -1,10 +1,10 @@
 //! Traces of a Mealy machine.
 
+use gi_core::internal::random;
 use gi_core::{MealyMachine, StateId, Symbol, Traces};
 use rand::seq::IndexedRandom;
 
 use super::GenerateError;
-use crate::random;
 
 const MAX_STATES: u64 = 512;
 const MAX_STEPS: u64 = 1 << 25;

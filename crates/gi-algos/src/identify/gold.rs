@@ -2,7 +2,7 @@
 
 use gi_core::{Budget, Dfa, Learned, Learner, Meter, PrefixTree, Sample, StateId, Stop, Symbol, Transition};
 
-use crate::InferenceError;
+use crate::LearnError;
 
 /// Some five seconds of work.
 const DEFAULT_STEPS: u64 = 1_000_000_000;
@@ -106,9 +106,9 @@ impl Enumeration<'_> {
 impl Learner<Sample> for GoldEnumeration {
     type Model = Dfa;
     type Report = ();
-    type Error = InferenceError;
+    type Error = LearnError;
 
-    fn learn(&self, sample: &Sample) -> Result<Learned<Dfa>, InferenceError> {
+    fn learn(&self, sample: &Sample) -> Result<Learned<Dfa>, LearnError> {
         let (meter, sample) = (self.budget.clone().or_steps(DEFAULT_STEPS).start(), sample.labelled());
         let tree = PrefixTree::new(&sample, |_| true);
         let mut enumeration =

@@ -3,7 +3,7 @@
 use gi_core::{Budget, Dfa, Stop};
 
 use super::Example;
-use crate::InferenceError;
+use crate::LearnError;
 
 /// Tests a hypothesis on random examples. One whose error is above ε passes with a probability
 /// below δ, provided that the examples are drawn independently of each other and of the hypothesis.
@@ -18,7 +18,7 @@ use crate::InferenceError;
 /// let all_as = Dfa::universal(Alphabet::new(["a"]));
 /// let draws = std::iter::repeat((vec!["a".to_owned()], true));
 /// assert_eq!(check.run(&all_as, draws), PacVerdict::Passed);
-/// # Ok::<(), gi_algos::InferenceError>(())
+/// # Ok::<(), gi_algos::LearnError>(())
 /// ```
 #[derive(Clone, Debug)]
 pub struct PacCheck {
@@ -43,9 +43,9 @@ pub enum PacVerdict {
 
 impl PacCheck {
     /// The check for an error of `epsilon` and a risk of `delta`, both strictly between 0 and 1.
-    pub fn new(epsilon: f64, delta: f64) -> Result<Self, InferenceError> {
+    pub fn new(epsilon: f64, delta: f64) -> Result<Self, LearnError> {
         let is_valid = [epsilon, delta].iter().all(|&value| 0.0 < value && value < 1.0);
-        InferenceError::require(is_valid, "epsilon and delta must be strictly between 0 and 1")?;
+        LearnError::require(is_valid, "epsilon and delta must be strictly between 0 and 1")?;
         Ok(Self { epsilon, delta, budget: Budget::unlimited() })
     }
 

@@ -2,10 +2,9 @@
 
 use std::fmt;
 
+use gi_core::internal::random;
 use gi_core::{Alphabet, Dfa, LimitError, Pfa, Symbol};
 use rand::seq::SliceRandom;
-
-use crate::random;
 
 /// The names of a string's symbols, and whether it is in the language.
 pub type Example = (Vec<String>, bool);

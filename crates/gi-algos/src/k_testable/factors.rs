@@ -6,7 +6,7 @@ use gi_core::{Budget, Dfa, Pfa, Sample, StateId, Stop, Symbol, Transition};
 use hashbrown::HashMap;
 
 use super::windows::Windows;
-use crate::InferenceError;
+use crate::LearnError;
 use crate::vocabulary::{Tally, Vocabulary, check_capacity};
 
 /// The most transitions that are kept in a dense table; the others are hashed.
@@ -45,7 +45,7 @@ struct Cell {
 /// assert!(seen.accepts(["open", "read", "read", "close"]));
 /// assert_eq!(seen.final_segments()[0].symbols, ["close"]);
 /// assert_eq!(seen.to_pfa().probability(["open", "read", "close"]), 0.5);
-/// # Ok::<(), gi_algos::InferenceError>(())
+/// # Ok::<(), gi_algos::LearnError>(())
 /// ```
 #[derive(Clone, Debug)]
 pub struct Factors {
@@ -61,8 +61,8 @@ pub struct Factors {
 
 impl Factors {
     /// Nothing seen yet. Fails if `k` is 0.
-    pub fn new(k: usize) -> Result<Self, InferenceError> {
-        InferenceError::require(k > 0, "k must be at least 1 for k-testable languages")?;
+    pub fn new(k: usize) -> Result<Self, LearnError> {
+        LearnError::require(k > 0, "k must be at least 1 for k-testable languages")?;
         Ok(Self {
             vocabulary: Vocabulary::default(),
             windows: Windows::new(k - 1),
@@ -79,14 +79,14 @@ impl Factors {
     }
 
     /// Adds a string, in time linear in its length. Fails past 2³⁰ stored symbols.
-    pub fn push(&mut self, word: impl IntoIterator<Item: Display>) -> Result<(), InferenceError> {
+    pub fn push(&mut self, word: impl IntoIterator<Item: Display>) -> Result<(), LearnError> {
         let word = self.vocabulary.intern(word);
         self.add(&word, 1)
     }
 
     /// Adds the positive rows of `sample` with their counts, until the budget runs out. A step is
     /// one symbol.
-    pub fn extend(&mut self, sample: &Sample, budget: &Budget) -> Result<Stop, InferenceError> {
+    pub fn extend(&mut self, sample: &Sample, budget: &Budget) -> Result<Stop, LearnError> {
         let meter = budget.start();
         let symbols = self.vocabulary.intern(sample.alphabet().names());
         let needs_translation = !symbols.iter().copied().eq(sample.alphabet().symbols());
@@ -125,7 +125,7 @@ impl Factors {
         self.cell(state, symbol).map(|cell| cell.to)
     }
 
-    fn add(&mut self, word: &[Symbol], count: u64) -> Result<(), InferenceError> {
+    fn add(&mut self, word: &[Symbol], count: u64) -> Result<(), LearnError> {
         check_capacity(self.windows.stored_symbols() + word.len(), 1)?;
         if self.dense.is_empty() {
             self.row_shift = self.vocabulary.len().clamp(4, DENSE_CELLS).next_power_of_two().trailing_zeros();

@@ -6,7 +6,7 @@ mod windows;
 pub use factors::{Factors, Segment};
 use gi_core::{Budget, Dfa, Learned, Learner, Sample, Stop};
 
-use crate::InferenceError;
+use crate::LearnError;
 
 const DEFAULT_K: usize = 3;
 
@@ -65,9 +65,9 @@ impl KTestable {
 impl Learner<Sample> for KTestable {
     type Model = Dfa;
     type Report = Factors;
-    type Error = InferenceError;
+    type Error = LearnError;
 
-    fn learn(&self, sample: &Sample) -> Result<Learned<Dfa, Factors>, InferenceError> {
+    fn learn(&self, sample: &Sample) -> Result<Learned<Dfa, Factors>, LearnError> {
         let meter = self.budget.start();
         let mut k = self.k.unwrap_or(DEFAULT_K);
         loop {

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use gi_core::internal::random;
 use gi_core::{Budget, Learned, Learner, Meter, Nfa, Partition, Sample, Stop};
 use gi_lattice::Lattice;
 use rand::seq::SliceRandom;
@@ -9,7 +10,7 @@ use rand::{Rng, RngExt};
 
 use super::space::{DEFAULT_STEPS, Space};
 use super::{LatticeReport, LatticeSearch, best_of, learn};
-use crate::{InferenceError, random};
+use crate::LearnError;
 
 /// Once an element has a compatible derivative, no more than this many are tried.
 const MAX_TRIES: usize = 256;
@@ -147,15 +148,12 @@ impl LatticeSearch for Brig {
         lattice: &Lattice,
         sample: &Sample,
         meter: &Meter,
-    ) -> Result<Learned<Partition, Vec<Partition>>, InferenceError> {
-        InferenceError::require(
+    ) -> Result<Learned<Partition, Vec<Partition>>, LearnError> {
+        LearnError::require(
             (1..=MAX_WIDTH).contains(&self.width),
             "the beam's width must be from 1 to 4096",
         )?;
-        InferenceError::require(
-            (0.0..=1.0).contains(&self.proportion),
-            "the proportion must be from 0 to 1",
-        )?;
+        LearnError::require((0.0..=1.0).contains(&self.proportion), "the proportion must be from 0 to 1")?;
         let space = Space::new(lattice, sample, self.deterministic, meter)?;
         let mut rng = random::stream(self.seed, 0);
         let (mut beam, mut next, mut border) = (vec![space.bottom()], BTreeSet::new(), BTreeSet::new());
@@ -195,9 +193,9 @@ impl LatticeSearch for Brig {
 impl Learner<Sample> for Brig {
     type Model = Nfa;
     type Report = LatticeReport;
-    type Error = InferenceError;
+    type Error = LearnError;
 
-    fn learn(&self, sample: &Sample) -> Result<Learned<Nfa, LatticeReport>, InferenceError> {
+    fn learn(&self, sample: &Sample) -> Result<Learned<Nfa, LatticeReport>, LearnError> {
         learn(self, sample)
     }
 }

@@ -1,12 +1,13 @@
 //! Grammatical inference by genetic search.
 
+use gi_core::internal::random;
 use gi_core::{Budget, Learned, Learner, Meter, Nfa, Partition, Sample, StateId, Stop};
 use gi_lattice::Lattice;
 use rand::{Rng, RngExt};
 
 use super::space::{DEFAULT_STEPS, Space};
 use super::{LatticeReport, LatticeSearch, best_of, learn};
-use crate::{InferenceError, random};
+use crate::LearnError;
 
 const MAX_POPULATION: usize = 1 << 12;
 /// A population that has not improved for this many generations is replaced by a new one.
@@ -254,14 +255,14 @@ impl LatticeSearch for Gig {
         lattice: &Lattice,
         sample: &Sample,
         meter: &Meter,
-    ) -> Result<Learned<Partition, Vec<Partition>>, InferenceError> {
+    ) -> Result<Learned<Partition, Vec<Partition>>, LearnError> {
         let rates = [self.crossover_rate, self.mutation_rate, self.descent_rate];
-        InferenceError::require(
+        LearnError::require(
             rates.iter().all(|rate| (0.0..=1.0).contains(rate)),
             "a rate must be from 0 to 1",
         )?;
         let is_population = (2..=MAX_POPULATION).contains(&self.population);
-        InferenceError::require(is_population, "the population must be from 2 to 4096")?;
+        LearnError::require(is_population, "the population must be from 2 to 4096")?;
         let (space, mut champions) = (Space::new(lattice, sample, self.deterministic, meter)?, Vec::new());
         let outcome = if lattice.state_count() > 1 {
             self.evolve(&space, lattice.bottom(), &mut champions)
@@ -283,9 +284,9 @@ impl LatticeSearch for Gig {
 impl Learner<Sample> for Gig {
     type Model = Nfa;
     type Report = LatticeReport;
-    type Error = InferenceError;
+    type Error = LearnError;
 
-    fn learn(&self, sample: &Sample) -> Result<Learned<Nfa, LatticeReport>, InferenceError> {
+    fn learn(&self, sample: &Sample) -> Result<Learned<Nfa, LatticeReport>, LearnError> {
         learn(self, sample)
     }
 }

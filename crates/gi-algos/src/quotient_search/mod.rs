@@ -13,7 +13,7 @@ pub use gig::Gig;
 pub use rig::Rig;
 pub use semi_incremental::{SemiIncremental, SemiIncrementalReport};
 
-use crate::InferenceError;
+use crate::LearnError;
 
 /// The most states in the base of a lattice that [`Brig`] or [`Gig`] searches.
 pub const MAX_SEARCHED_STATES: usize = 1 << 12;
@@ -27,7 +27,7 @@ pub trait LatticeSearch {
         lattice: &Lattice,
         sample: &Sample,
         meter: &Meter,
-    ) -> Result<Learned<Partition, Vec<Partition>>, InferenceError>;
+    ) -> Result<Learned<Partition, Vec<Partition>>, LearnError>;
 
     /// Whether it looks only at deterministic elements, and so wants a deterministic base.
     fn is_deterministic(&self) -> bool {
@@ -59,10 +59,7 @@ pub struct LatticeReport {
 }
 
 /// Runs `search` on the lattice of a sample. Lat(PTA) has every DFA of Lat(MCA), in fewer states.
-fn learn(
-    search: &impl LatticeSearch,
-    sample: &Sample,
-) -> Result<Learned<Nfa, LatticeReport>, InferenceError> {
+fn learn(search: &impl LatticeSearch, sample: &Sample) -> Result<Learned<Nfa, LatticeReport>, LearnError> {
     let meter = search.own_budget().start();
     sample.check_consistent()?;
     let sample = sample.labelled();

@@ -4,7 +4,7 @@ use gi_core::{Budget, Learned, Learner, Meter, Nfa, Partition, Sample};
 use gi_lattice::{Border, Lattice};
 
 use super::{LatticeReport, LatticeSearch, best_of, learn};
-use crate::InferenceError;
+use crate::LearnError;
 
 /// RIG: find the whole border set of Lat(MCA), the most general automata that the sample allows,
 /// and pick its smallest DFA. If it has no DFA, the result is its smallest NFA.
@@ -53,7 +53,7 @@ impl LatticeSearch for Rig {
         lattice: &Lattice,
         sample: &Sample,
         meter: &Meter,
-    ) -> Result<Learned<Partition, Vec<Partition>>, InferenceError> {
+    ) -> Result<Learned<Partition, Vec<Partition>>, LearnError> {
         let Border { partitions, steps, stop, .. } = lattice.border(sample, &meter.remaining())?;
         // If this spends the budget, the next search finds that out.
         let _ = meter.spend(steps);
@@ -72,9 +72,9 @@ impl LatticeSearch for Rig {
 impl Learner<Sample> for Rig {
     type Model = Nfa;
     type Report = LatticeReport;
-    type Error = InferenceError;
+    type Error = LearnError;
 
-    fn learn(&self, sample: &Sample) -> Result<Learned<Nfa, LatticeReport>, InferenceError> {
+    fn learn(&self, sample: &Sample) -> Result<Learned<Nfa, LatticeReport>, LearnError> {
         learn(self, sample)
     }
 }

@@ -5,7 +5,7 @@ use gi_lattice::{Lattice, extend_by_branches};
 
 use super::LatticeSearch;
 use super::space::DEFAULT_STEPS;
-use crate::InferenceError;
+use crate::LearnError;
 
 /// What setting a search up costs for each symbol of the alphabet, in steps.
 const STEPS_A_NAME: usize = 64;
@@ -87,7 +87,7 @@ impl<S: LatticeSearch> SemiIncremental<S> {
     }
 
     /// An automaton for exactly the old language and `words`.
-    fn extend(&self, nfa: &Nfa, words: &[&[Symbol]]) -> Result<Nfa, InferenceError> {
+    fn extend(&self, nfa: &Nfa, words: &[&[Symbol]]) -> Result<Nfa, LearnError> {
         let names = words.iter().map(|word| word.iter().map(|&symbol| &nfa.alphabet()[symbol]));
         let extended = extend_by_branches(nfa, names)?;
         // A DFA with branches determinises to no more states than it has.
@@ -102,7 +102,7 @@ impl<S: LatticeSearch> SemiIncremental<S> {
         needed: &mut Vec<&'a [Symbol]>,
         report: &mut SemiIncrementalReport,
         meter: &Meter,
-    ) -> Result<(Nfa, Stop), InferenceError> {
+    ) -> Result<(Nfa, Stop), LearnError> {
         let mut model = Nfa::from(Dfa::empty(sample.alphabet().clone()));
         let (mut rest, mut batch, mut stop) =
             (words.iter().copied(), needed.clone(), Stop::of(meter.check()));
@@ -134,11 +134,11 @@ impl<S: LatticeSearch> SemiIncremental<S> {
 impl<S: LatticeSearch> Learner<Sample> for SemiIncremental<S> {
     type Model = Nfa;
     type Report = SemiIncrementalReport;
-    type Error = InferenceError;
+    type Error = LearnError;
 
-    fn learn(&self, sample: &Sample) -> Result<Learned<Nfa, SemiIncrementalReport>, InferenceError> {
-        InferenceError::require(self.batch > 0, "a batch must have at least one string")?;
-        InferenceError::require(self.passes > 0, "there must be at least one pass")?;
+    fn learn(&self, sample: &Sample) -> Result<Learned<Nfa, SemiIncrementalReport>, LearnError> {
+        LearnError::require(self.batch > 0, "a batch must have at least one string")?;
+        LearnError::require(self.passes > 0, "there must be at least one pass")?;
         let meter = self.budget.clone().or_steps(DEFAULT_STEPS).start();
         sample.check_consistent()?;
         let sample = sample.labelled();
@@ -160,7 +160,7 @@ impl<S: LatticeSearch> Learner<Sample> for SemiIncremental<S> {
                     let cost = |nfa: &Nfa| (!nfa.is_deterministic(), nfa.state_count());
                     (model, stop) = (std::cmp::min_by_key(model, other, cost), ending);
                 }
-                Err(InferenceError::TooLarge(_)) => break,
+                Err(LearnError::TooLarge(_)) => break,
                 Err(error) => return Err(error),
             }
         }

@@ -21,7 +21,7 @@ pub use saved::ResumeError;
 use self::examples::{ExampleId, Examples, Prefix};
 use self::history::History;
 use self::tree::{POSITIVE, ROOT};
-use crate::InferenceError;
+use crate::LearnError;
 use crate::vocabulary::check_capacity;
 
 /// A symbol can take this many nodes of the tree, whose numbers have 32 bits.
@@ -89,7 +89,7 @@ impl Rpni2 {
         &mut self,
         word: impl IntoIterator<Item: Display>,
         is_positive: bool,
-    ) -> Result<Stop, InferenceError> {
+    ) -> Result<Stop, LearnError> {
         let known_symbols = self.examples.vocabulary.len();
         let word = self.examples.vocabulary.intern(word);
         self.check_room(word.len() + 1).inspect_err(|_| self.examples.vocabulary.truncate(known_symbols))?;
@@ -100,7 +100,7 @@ impl Rpni2 {
 
     /// Adds the labelled rows of `sample`, and updates the model once. Fails, with nothing changed,
     /// if a string has both labels.
-    pub fn extend(&mut self, sample: &Sample) -> Result<Stop, InferenceError> {
+    pub fn extend(&mut self, sample: &Sample) -> Result<Stop, LearnError> {
         let (sample, known_symbols) = (sample.labelled(), self.examples.vocabulary.len());
         self.check_room(sample.symbol_count() + sample.len())?;
         sample.check_consistent()?;
@@ -119,7 +119,7 @@ impl Rpni2 {
         Ok(self.update(known_symbols))
     }
 
-    fn check_room(&self, more: usize) -> Result<(), InferenceError> {
+    fn check_room(&self, more: usize) -> Result<(), LearnError> {
         let size = self.examples.symbol_count() + self.len() + more;
         Ok(check_capacity(size, CAPACITY_A_SYMBOL)?)
     }
@@ -221,9 +221,9 @@ impl fmt::Debug for Rpni2 {
 impl Learner<Sample> for Rpni2 {
     type Model = Dfa;
     type Report = Self;
-    type Error = InferenceError;
+    type Error = LearnError;
 
-    fn learn(&self, sample: &Sample) -> Result<Learned<Dfa, Self>, InferenceError> {
+    fn learn(&self, sample: &Sample) -> Result<Learned<Dfa, Self>, LearnError> {
         let mut report = self.clone();
         let stop = report.extend(sample)?;
         Ok(Learned { model: report.model().clone(), report, stop })

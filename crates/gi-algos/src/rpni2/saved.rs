@@ -6,13 +6,13 @@ use serde::Deserialize;
 use serde_json::json;
 
 use super::Rpni2;
-use crate::InferenceError;
+use crate::LearnError;
 
 const FORMAT: &str = "gi-rpni2";
 const VERSION: u64 = 1;
 
 /// Why some text is not a saved [`Rpni2`].
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 pub enum ResumeError {
     /// It is cut short, is not JSON, or has the wrong fields.
@@ -23,7 +23,7 @@ pub enum ResumeError {
     UnsupportedVersion(u64),
     /// Its examples contradict each other, or are too many.
     #[error(transparent)]
-    Examples(#[from] InferenceError),
+    Examples(#[from] LearnError),
 }
 
 /// What every version has. It is read first, since a later version's other fields may be anything.
@@ -75,7 +75,7 @@ impl Rpni2 {
         }
         let mut builder = SampleBuilder::new();
         for (label, word) in parse::<Saved>(text)?.examples {
-            builder.push(word, label).map_err(InferenceError::from)?;
+            builder.push(word, label).map_err(LearnError::from)?;
         }
         let mut learner = Self::new().budget(budget);
         learner.extend(&builder.build())?;

@@ -8,11 +8,11 @@ use std::cmp::{Ordering, Reverse};
 use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
+use gi_core::internal::threads;
 use gi_core::{Meter, StateId, Stop};
 
 use super::evidence::{BIT, Evidence};
 use super::space::{Decision, Slot, Space};
-use crate::threads;
 
 /// Layers narrower than this are not worth a second thread.
 const MIN_SHARE: usize = 2;

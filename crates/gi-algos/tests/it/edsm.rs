@@ -1,6 +1,5 @@
 //! EDSM on problems large enough for threads. gi-lattice checks its caches.
 
-use gi_algos::evaluate::Confusion;
 use gi_algos::generate::Abbadingo;
 use gi_algos::{Edsm, Learner};
 
@@ -9,7 +8,7 @@ fn it_recovers_a_target_from_a_dense_sample() {
     let problem = Abbadingo::new(64, 6000).generate().unwrap();
     let dfa = Edsm::new().learn(&problem.train).unwrap().model;
     assert!(dfa.is_consistent_with(&problem.train));
-    assert!(Confusion::of(&dfa, &problem.test).accuracy() > Some(0.99));
+    assert!(dfa.score(&problem.test).accuracy() > Some(0.99));
 }
 
 #[test]

@@ -2,7 +2,6 @@
 
 mod abbadingo;
 mod edsm;
-mod evaluate;
 mod exact;
 mod identify;
 mod incremental;

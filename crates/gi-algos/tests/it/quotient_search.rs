@@ -3,9 +3,7 @@
 use gi_algos::generate::tomita;
 use gi_algos::gi_core::Partition;
 use gi_algos::gi_lattice::{Kernel, Lattice};
-use gi_algos::{
-    Brig, Budget, Gig, InferenceError, Learner, Rig, Rpni, Sample, SemiIncremental, StateId, Stop,
-};
+use gi_algos::{Brig, Budget, Gig, LearnError, Learner, Rig, Rpni, Sample, SemiIncremental, StateId, Stop};
 use gi_core::strategies::{sample, seeded};
 use proptest::prelude::*;
 
@@ -42,9 +40,7 @@ fn rig_stops_or_refuses_on_a_large_lattice() {
     let learned = Rig::new().budget(Budget::steps(100_000)).learn(&sample(10)).unwrap();
     assert_eq!(learned.stop, Stop::StepLimit);
     assert_eq!(learned.report.lattice.is_in_border(&learned.report.partition, &sample(10)), Ok(true));
-    assert!(
-        matches!(Rig::new().learn(&sample(22)), Err(InferenceError::TooLarge(limit)) if limit.limit == 64)
-    );
+    assert!(matches!(Rig::new().learn(&sample(22)), Err(LearnError::TooLarge(limit)) if limit.limit == 64));
 }
 
 #[test]
@@ -66,5 +62,5 @@ fn parameters_are_checked() {
         Brig::new().proportion(1.5).learn(&sample).err(),
         SemiIncremental::new(Rig::new()).batch(0).learn(&sample).err(),
     ];
-    assert!(results.iter().all(|error| matches!(error, Some(InferenceError::Parameter(_)))), "{results:?}");
+    assert!(results.iter().all(|error| matches!(error, Some(LearnError::Parameter(_)))), "{results:?}");
 }

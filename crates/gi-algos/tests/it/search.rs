@@ -1,13 +1,12 @@
 //! The anytime search.
 
-use gi_algos::evaluate::Confusion;
 use gi_algos::generate::{Abbadingo, Problem, Stamina};
 use gi_algos::{Budget, Dfa, Edsm, Learner, Noise, Sample, Search, Stop};
 use gi_core::strategies::{sample, seeded};
 use proptest::prelude::*;
 
 fn score(dfa: &Dfa, problem: &Problem) -> f64 {
-    Confusion::of(dfa, &problem.test).bcr().unwrap()
+    dfa.score(&problem.test).bcr().unwrap()
 }
 
 /// Of a few problems that EDSM fails on, the search must solve most.
@@ -96,7 +95,7 @@ proptest! {
     ) {
         let run = |steps| Search::new().noise(Noise::Errors(errors)).budget(Budget::steps(steps)).learn(&sample).unwrap();
         let (short, long) = (run(steps / 2), run(steps));
-        prop_assert_eq!(Confusion::of(&long.model, &sample).errors(), long.report.mislabelled.len() as u64);
+        prop_assert_eq!(long.model.score(&sample).errors(), long.report.mislabelled.len() as u64);
         prop_assert!(long.report.mislabelled.len() as u64 <= errors && long.report.model_bits <= short.report.model_bits);
         prop_assert_eq!(long.report.greedy_states, Edsm::new().learn(&sample).unwrap().model.state_count());
     }

@@ -1,7 +1,6 @@
 //! Random strings.
 
-use rand::{RngExt, SeedableRng};
-use rand_chacha::ChaCha8Rng;
+use rand::RngExt;
 
 use super::Pfa;
 use crate::Symbol;
@@ -34,7 +33,7 @@ impl Pfa {
             })
         });
         let running_sums: Vec<f64> = running_sums.collect();
-        let mut rng = ChaCha8Rng::seed_from_u64(seed);
+        let mut rng = crate::internal::random::stream(seed, 0);
         let draw = move || {
             let (mut state, mut word) = (self.initial_state(), Vec::new());
             for _ in 0..MAX_STEPS {

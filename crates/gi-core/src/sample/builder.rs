@@ -4,7 +4,8 @@ use std::fmt::Display;
 
 use super::{Sample, SampleError};
 use crate::LimitError;
-use crate::alphabet::{Interner, render};
+use crate::alphabet::Interner;
+use crate::internal::render;
 
 /// Collects rows of any symbols that can be displayed: text, characters, numbers, your own events.
 ///

@@ -6,7 +6,8 @@ use std::num::NonZeroUsize;
 use std::ops::Range;
 
 use super::{PrefixTree, Sample};
-use crate::alphabet::{Interner, render};
+use crate::alphabet::Interner;
+use crate::internal::render;
 use crate::{Alphabet, LimitError, StateId, Symbol};
 
 /// The most symbols and rows that windows or prefixes may add up to, unless the sample has more.

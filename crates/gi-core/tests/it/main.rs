@@ -1,5 +1,6 @@
 //! gi-core through its public API.
 
+mod evaluate;
 mod exchange;
 mod logs;
 mod models;

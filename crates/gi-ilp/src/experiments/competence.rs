@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use gi_core::{Budget, Stop};
 
-use crate::generate::GeneratedProblem;
+use crate::generate::Problem;
 use crate::learn::{Algorithm, LearnError};
 use crate::syntax::Clause;
 use crate::theory::Theory;
@@ -75,7 +75,7 @@ impl Competence {
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub fn competence(
-    problem: &GeneratedProblem,
+    problem: &Problem,
     algorithm: Algorithm,
     max_variables: Option<usize>,
     budget: Budget,
@@ -85,7 +85,7 @@ pub fn competence(
     let started = Instant::now();
     let learned = algorithm.learn(&task, 0, budget)?;
     let time = started.elapsed();
-    let test_accuracy = learned.model.score(&problem.test_task(), &unlimited)?.accuracy();
+    let test_accuracy = learned.model.score(&problem.test_task(), &unlimited)?.accuracy().unwrap_or(0.0);
     let (target, only) =
         (&problem.target, <&[Clause; 1]>::try_from(learned.model.clauses()).ok().map(|[only]| only));
     let equivalent = only.is_some_and(|clause| clause.is_equivalent(target, &unlimited).is_yes());
@@ -98,7 +98,7 @@ pub fn competence(
         (false, _) => Category::Hard,
     };
     Ok(Competence {
-        train_accuracy: learned.report.training.accuracy(),
+        train_accuracy: learned.report.training.accuracy().unwrap_or(0.0),
         theory: learned.model,
         test_accuracy,
         equivalent,

@@ -2,7 +2,7 @@
 
 use gi_core::Budget;
 
-use crate::generate::GeneratedProblem;
+use crate::generate::Problem;
 use crate::learn::{LearnError, gain_choices};
 use crate::{Clause, Database, Matcher, Query, Vocabulary};
 
@@ -38,7 +38,7 @@ impl Reliability {
 /// assert!(reliability(&problem, &Budget::unlimited())?.mean_needed() > 2.0);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-pub fn reliability(problem: &GeneratedProblem, budget: &Budget) -> Result<Reliability, LearnError> {
+pub fn reliability(problem: &Problem, budget: &Budget) -> Result<Reliability, LearnError> {
     let (target, mut task) = (&problem.target, problem.train_task());
     task.bias_mut().max_variables = Some(target.variables().len());
     let starts: Vec<_> = target

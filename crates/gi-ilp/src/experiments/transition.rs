@@ -2,11 +2,11 @@
 
 use std::ops::ControlFlow;
 
+use gi_core::internal::{random, threads};
 use gi_core::{Budget, Stop};
 
 use crate::generate::{Draft, RandomModel, concept_plan};
 use crate::solve::{Gauge, PlainMatcher};
-use crate::{parallel, random};
 
 /// One point of Figure 1.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -33,7 +33,7 @@ pub fn transition(model: RandomModel, draws: u32, seed: u64, budget: &Budget) ->
     const BLOCK: u32 = 32;
     let (vocabulary, gauge) = (model.vocabulary(), Gauge::start(budget));
     let matcher = || PlainMatcher::with_gauge(&vocabulary, gauge.clone());
-    let blocks = parallel::try_map_with(draws.div_ceil(BLOCK) as usize, matcher, |matcher, block| {
+    let blocks = threads::try_map_with(draws.div_ceil(BLOCK) as usize, matcher, |matcher, block| {
         let (mut rng, mut covered, mut steps) = (random::stream(seed, block as u64), 0, 0);
         for _ in 0..BLOCK.min(draws - block as u32 * BLOCK) {
             gauge.meter().check()?;

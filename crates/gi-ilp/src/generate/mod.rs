@@ -20,4 +20,4 @@ mod problem;
 pub(crate) use draft::Draft;
 pub(crate) use model::concept_plan;
 pub use model::{GenerateError, MAX_FACTS, RandomModel};
-pub use problem::{GeneratedProblem, ProblemGenerator, Split};
+pub use problem::{Problem, ProblemGenerator, Split};

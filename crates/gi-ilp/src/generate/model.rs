@@ -1,12 +1,12 @@
 //! The distribution of concepts and examples.
 
 use gi_core::Stop;
+use gi_core::internal::random;
 use rand::seq::SliceRandom;
 use rand::{Rng, RngExt};
 
 use super::{Draft, ProblemGenerator};
 use crate::query::{Arg, Args, Goal, Kind, Plan, Rule, Shape, Var};
-use crate::random;
 use crate::store::{Pred, Vocabulary};
 use crate::syntax::{Clause, Interpretation, Literal, Term};
 

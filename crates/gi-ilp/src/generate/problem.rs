@@ -3,18 +3,19 @@
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use gi_core::Budget;
+use gi_core::internal::{random, threads};
 
 use super::model::{concept_clause, concept_plan};
 use super::{Draft, GenerateError, MAX_FACTS, RandomModel};
 use crate::solve::{Gauge, Solver};
 use crate::store::{Database, Vocabulary};
 use crate::syntax::Clause;
-use crate::{parallel, random};
 
 const CONCEPTS_TRIED: usize = 8;
 
 /// Examples of both classes.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Split {
     /// Examples that the target covers.
     pub positives: Vec<Database>,
@@ -24,7 +25,8 @@ pub struct Split {
 
 /// A target concept, with examples to learn it from and to test on.
 #[derive(Clone, Debug)]
-pub struct GeneratedProblem {
+#[non_exhaustive]
+pub struct Problem {
     /// The symbols of the examples.
     pub vocabulary: Vocabulary,
     /// The concept.
@@ -82,7 +84,7 @@ impl ProblemGenerator {
 
     /// Draws the problem. A concept so weak that no negative example can be made for it is drawn
     /// again; after eight such, or if the budget ends, it fails.
-    pub fn generate(&self) -> Result<GeneratedProblem, GenerateError> {
+    pub fn generate(&self) -> Result<Problem, GenerateError> {
         let model = self.model;
         let total = self.train.saturating_add(self.test).saturating_mul(2);
         if total.saturating_mul(model.literals * model.tuples.max(16)) > MAX_FACTS {
@@ -99,7 +101,7 @@ impl ProblemGenerator {
         attempt()
     }
 
-    fn generate_for(&self, pairs: &[[usize; 2]], gauge: &Gauge) -> Result<GeneratedProblem, GenerateError> {
+    fn generate_for(&self, pairs: &[[usize; 2]], gauge: &Gauge) -> Result<Problem, GenerateError> {
         let (model, total) = (self.model, 2 * (self.train + self.test));
         let (plan, vocabulary, done) = (concept_plan(pairs), model.vocabulary(), AtomicU64::new(0));
 
@@ -118,7 +120,7 @@ impl ProblemGenerator {
         let examples = |count: usize, positive: bool, set: u64| {
             let trial = |index| (set + u64::from(positive)) << 32 | index as u64;
             let solver = || Solver::new(&vocabulary, gauge.clone());
-            parallel::try_map_with::<_, _, GenerateError>(count, solver, |solver, index| {
+            threads::try_map_with::<_, _, GenerateError>(count, solver, |solver, index| {
                 example(solver, positive, trial(index))
             })
         };
@@ -129,6 +131,6 @@ impl ProblemGenerator {
             })
         };
         let (train, test) = (split(self.train, 2)?, split(self.test, 4)?);
-        Ok(GeneratedProblem { target: concept_clause(pairs), vocabulary, train, test })
+        Ok(Problem { target: concept_clause(pairs), vocabulary, train, test })
     }
 }

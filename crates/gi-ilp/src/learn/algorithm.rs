@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use gi_core::{Budget, Learned, Learner};
 
-use super::{Beam, Contrast, Foil, Genetic, LearnError, Report};
+use super::{Beam, Contrast, Foil, Genetic, LearnError, TheoryReport};
 use crate::task::Task;
 use crate::theory::Theory;
 
@@ -49,7 +49,7 @@ impl Algorithm {
         task: &Task,
         seed: u64,
         budget: Budget,
-    ) -> Result<Learned<Theory, Report>, LearnError> {
+    ) -> Result<Learned<Theory, TheoryReport>, LearnError> {
         match self {
             Self::Foil => Foil::new().budget(budget).learn(task),
             Self::Beam => Beam::new().budget(budget).learn(task),

@@ -5,7 +5,7 @@ use gi_core::{Budget, Learned, Learner};
 use super::cover::{Found, Scope, cover_both_ways};
 use super::frontier::{Criterion, Frontier};
 use super::space::Space;
-use super::{LearnError, Report};
+use super::{LearnError, TheoryReport};
 use crate::task::Task;
 use crate::theory::Theory;
 
@@ -59,10 +59,10 @@ impl Beam {
 
 impl Learner<Task> for Beam {
     type Model = Theory;
-    type Report = Report;
+    type Report = TheoryReport;
     type Error = LearnError;
 
-    fn learn(&self, task: &Task) -> Result<Learned<Theory, Report>, LearnError> {
+    fn learn(&self, task: &Task) -> Result<Learned<Theory, TheoryReport>, LearnError> {
         Space::new(task, &self.budget)?.learn(|space, best| {
             let root = space.root()?;
             let mut search = |scope: &Scope<'_>, found: &mut Option<Found>| {

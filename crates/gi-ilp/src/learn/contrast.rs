@@ -8,7 +8,7 @@ use super::frontier::{Criterion, Frontier};
 use super::hypothesis::Hypothesis;
 use super::mdl::Counts;
 use super::space::Space;
-use super::{LearnError, Report, foil};
+use super::{LearnError, TheoryReport, foil};
 use crate::task::Task;
 use crate::theory::Theory;
 
@@ -73,10 +73,10 @@ impl Contrast {
 
 impl Learner<Task> for Contrast {
     type Model = Theory;
-    type Report = Report;
+    type Report = TheoryReport;
     type Error = LearnError;
 
-    fn learn(&self, task: &Task) -> Result<Learned<Theory, Report>, LearnError> {
+    fn learn(&self, task: &Task) -> Result<Learned<Theory, TheoryReport>, LearnError> {
         Space::new(task, &self.budget.clone().or_steps(DEFAULT_STEPS))?.learn(widen)
     }
 }
@@ -138,7 +138,7 @@ fn widen(space: &Space<'_>, best: &mut Clauses) -> Result<(), Stop> {
 /// Where there is clearly something to learn, yet the clauses that pay for themselves leave most
 /// positives out, the signal is spread over many small clauses. FOIL's laxer stop then keeps those.
 fn relax(space: &Space<'_>, best: &mut Clauses) -> Result<(), Stop> {
-    let positives = space.task.positives();
+    let positives = space.task.positive_count();
     if best.quality <= CONVINCING_BITS || 2 * best.covered.positives >= positives {
         return Ok(());
     }

@@ -158,7 +158,7 @@ impl Clauses {
 
     /// Whether it covers every positive and no negative.
     pub(super) fn is_exact(&self, space: &Space<'_>) -> bool {
-        self.covered == Counts { positives: space.task.positives(), negatives: 0 }
+        self.covered == Counts { positives: space.task.positive_count(), negatives: 0 }
     }
 
     /// Becomes `other` if that is better. Returns whether it did.

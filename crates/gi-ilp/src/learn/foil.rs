@@ -7,7 +7,7 @@ use super::hypothesis::Hypothesis;
 use super::mdl::Counts;
 use super::refine::{Refinements, Refiner, Statistic};
 use super::space::{Id, Space};
-use super::{LearnError, Report};
+use super::{LearnError, TheoryReport};
 use crate::syntax::Clause;
 use crate::task::Task;
 use crate::theory::Theory;
@@ -70,10 +70,10 @@ impl Foil {
 
 impl Learner<Task> for Foil {
     type Model = Theory;
-    type Report = Report;
+    type Report = TheoryReport;
     type Error = LearnError;
 
-    fn learn(&self, task: &Task) -> Result<Learned<Theory, Report>, LearnError> {
+    fn learn(&self, task: &Task) -> Result<Learned<Theory, TheoryReport>, LearnError> {
         let mut space = Space::new(task, &self.budget)?;
         space.open_variables = OPEN_VARIABLES;
         let start = match &self.start {

@@ -6,6 +6,7 @@
 use std::sync::Arc;
 
 use gi_core::Stop;
+use gi_core::internal::threads;
 use hashbrown::HashSet;
 
 use super::chance::Chance;
@@ -14,7 +15,6 @@ use super::hypothesis::Hypothesis;
 use super::mdl::Counts;
 use super::refine::{Catalog, Refinements, Statistic, Sums, Tally};
 use super::space::{Id, Space};
-use crate::parallel;
 
 /// Beams for more open variables than this are narrower by [`NARROWING`] for each one more.
 const FULL_WIDTH_VARIABLES: usize = 3;
@@ -136,7 +136,7 @@ impl<'a> Frontier<'a> {
         let shortlist = 12 * self.width as usize + 64;
         for batch in parents.chunks(BATCH) {
             let (bar, first) = (best.as_ref().map_or(f64::NEG_INFINITY, |best| best.quality), broods.len());
-            let mut batch = parallel::try_map_with(
+            let mut batch = threads::try_map_with(
                 batch.len(),
                 || space.refiner(),
                 |refiner, at| {

@@ -1,5 +1,6 @@
 //! Genetic search for a clause.
 
+use gi_core::internal::{random, threads};
 use gi_core::{Budget, Learned, Learner, Stop};
 use hashbrown::HashSet;
 use rand::seq::{IndexedRandom, IteratorRandom};
@@ -10,11 +11,10 @@ use super::hypothesis::Hypothesis;
 use super::mdl::Counts;
 use super::refine::{Refiner, Statistic};
 use super::space::{Id, Space, work_of};
-use super::{LearnError, Report};
+use super::{LearnError, TheoryReport};
 use crate::query::Goal;
 use crate::task::Task;
 use crate::theory::Theory;
-use crate::{parallel, random};
 
 /// Generations without a better clause, after which a search ends.
 const PATIENCE: usize = 15;
@@ -99,7 +99,7 @@ impl Genetic {
         let mut pool =
             Pool { scope, root, positives: space.of_class(&scope.ids, true), individuals: Vec::new() };
         for _ in 0..=self.generations {
-            let children = parallel::try_map_with(
+            let children = threads::try_map_with(
                 self.population,
                 || (),
                 |(), at| pool.breed(&seen, &mut random::stream(self.seed, *births + at as u64)),
@@ -129,10 +129,10 @@ impl Genetic {
 
 impl Learner<Task> for Genetic {
     type Model = Theory;
-    type Report = Report;
+    type Report = TheoryReport;
     type Error = LearnError;
 
-    fn learn(&self, task: &Task) -> Result<Learned<Theory, Report>, LearnError> {
+    fn learn(&self, task: &Task) -> Result<Learned<Theory, TheoryReport>, LearnError> {
         Space::new(task, &self.budget)?.learn(|space, best| {
             let (root, mut births) = (space.root()?, 0);
             let mut search =

@@ -27,4 +27,4 @@ pub use contrast::Contrast;
 pub use foil::Foil;
 pub(crate) use foil::gain_choices;
 pub use genetic::Genetic;
-pub use report::{LearnError, Report, Shortfall};
+pub use report::{LearnError, Shortfall, TheoryReport};

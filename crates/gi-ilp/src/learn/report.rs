@@ -2,13 +2,12 @@
 
 use std::fmt;
 
-use gi_core::{Budget, Learned, Stop};
+use gi_core::{Budget, Confusion, Learned, Stop};
 
 use super::cover::{Clauses, Found, Scope};
 use super::frontier::{Criterion, Frontier};
 use super::recursion;
 use super::space::{Id, Space};
-use crate::evaluate::Confusion;
 use crate::task::TaskError;
 use crate::theory::Theory;
 
@@ -37,7 +36,7 @@ pub enum LearnError {
 /// What a relational learner says about its run.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
-pub struct Report {
+pub struct TheoryReport {
     /// How the theory does on the examples that it was learned from, with recursion run in full.
     pub training: Confusion,
     /// The positions of the positive examples that it does not derive.
@@ -96,7 +95,7 @@ impl Space<'_> {
     pub(super) fn learn(
         mut self,
         search: impl FnOnce(&Space<'_>, &mut Clauses) -> Result<(), Stop>,
-    ) -> Result<Learned<Theory, Report>, LearnError> {
+    ) -> Result<Learned<Theory, TheoryReport>, LearnError> {
         let (mut best, all) = (Clauses::default(), self.count(&self.everything()));
         let mut outcome =
             if all.positives > 0 && all.negatives > 0 { self.run(search, &mut best) } else { Ok(()) };
@@ -105,7 +104,7 @@ impl Space<'_> {
         });
         let reduce = |hypothesis| self.write(hypothesis).reduce(&Budget::steps(REDUCTION_STEPS)).0;
         let model = Theory::for_task(self.task, best.hypotheses.iter().map(reduce).collect());
-        let derived = model.predict(self.task, &Budget::unlimited())?;
+        let derived = model.classify(self.task, &Budget::unlimited())?;
         let outcomes = || self.task.labels().zip(derived.iter().copied());
         let uncovered: Vec<usize> = outcomes()
             .enumerate()
@@ -131,7 +130,7 @@ impl Space<'_> {
                 )
             }
         };
-        let report = Report {
+        let report = TheoryReport {
             training: outcomes().collect(),
             uncovered,
             shortfall,

@@ -55,7 +55,7 @@ impl<'t> Space<'t> {
                 task.examples.iter().filter(|example| example.positive).map(|example| &example.head);
             background.to_mut().set_relation(task.target, relation_of(positives));
         }
-        let (mut examples, unlabelled) = (Cow::Borrowed(&task.examples[..]), task.negatives() == 0);
+        let (mut examples, unlabelled) = (Cow::Borrowed(&task.examples[..]), task.negative_count() == 0);
         if unlabelled {
             examples.to_mut().extend(other_atoms(&task.argument_domains(), &task.examples, UNLABELLED_ATOMS));
         }

@@ -3,9 +3,9 @@
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use gi_core::Budget;
+use gi_core::internal::threads;
 
 use super::{Gauge, Matcher, Solver, Subject, Verdict};
-use crate::parallel;
 use crate::query::Query;
 use crate::store::Vocabulary;
 
@@ -26,7 +26,7 @@ where
     let (gauge, total, done) = (Gauge::start(budget), queries.len() * examples.len(), AtomicU64::new(0));
     let block = (total / 256).clamp(1, 1024);
     let matcher = || Matcher { solver: Solver::new(vocabulary, gauge.clone()) };
-    let blocks = parallel::map_with(total.div_ceil(block), matcher, |matcher, index| {
+    let blocks = threads::map_with(total.div_ceil(block), matcher, |matcher, index| {
         let pairs = index * block..total.min((index + 1) * block);
         let test = |pair| {
             test(matcher, &queries[pair / examples.len()], Into::into(&examples[pair % examples.len()]))

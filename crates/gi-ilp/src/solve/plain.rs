@@ -2,13 +2,13 @@
 
 use std::ops::ControlFlow;
 
+use gi_core::internal::random;
 use gi_core::{Budget, Stop};
 use rand::seq::IteratorRandom;
 
 use super::binding::Binding;
 use super::{Count, Gauge, Subject, Verdict};
 use crate::query::{Arg, Goal, Kind, Plan, Query};
-use crate::random;
 use crate::store::{Database, Value, Vocabulary};
 use crate::syntax::Substitution;
 

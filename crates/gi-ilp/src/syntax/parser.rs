@@ -42,7 +42,7 @@ impl<'a> Parser<'a> {
             return Err(match self.line() {
                 line if line == cause.line() => cause,
                 line => {
-                    self.scanner.error(format_args!("{} (the clause starts on line {line})", cause.cause()))
+                    self.scanner.error(format_args!("{} (the clause starts on line {line})", cause.message()))
                 }
             });
         }

@@ -28,7 +28,7 @@ impl ParseError {
     }
 
     /// What is wrong there.
-    pub fn cause(&self) -> &str {
+    pub fn message(&self) -> &str {
         &self.0.cause
     }
 }

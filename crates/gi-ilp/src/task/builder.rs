@@ -27,7 +27,7 @@ use crate::syntax::{Clause, Literal, Name, Term};
 /// builder.background(&"parent(X,Y) :- father(X,Y).".parse()?);
 /// builder.example(&"grandparent(ann,cy).".parse()?, true);
 /// let task = builder.build()?.with_closed_world();
-/// assert!(task.negatives() > 0 && task.warnings().is_empty());
+/// assert!(task.negative_count() > 0 && task.warnings().is_empty());
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Debug, Default)]

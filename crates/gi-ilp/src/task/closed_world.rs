@@ -1,10 +1,10 @@
 //! Negative examples by the closed-world assumption.
 
+use gi_core::internal::random;
 use hashbrown::HashSet;
 use rand::seq::IndexedRandom;
 
 use super::Example;
-use crate::random;
 use crate::store::{Tuple, Value};
 
 pub(super) const MAX_NEGATIVES: usize = 50_000;

@@ -12,6 +12,8 @@ mod program;
 
 use std::sync::Arc;
 
+use gi_core::Dataset;
+
 pub use bias::{Bias, Mode, ModeArg};
 pub use builder::TaskBuilder;
 pub(crate) use closed_world::other_atoms;
@@ -19,7 +21,7 @@ pub use error::TaskError;
 pub(crate) use infer::Signature;
 pub(crate) use program::with_comparisons;
 
-use crate::generate::{GeneratedProblem, Split};
+use crate::generate::{Problem, Split};
 use crate::store::{Database, Pred, Tuple, Value, Vocabulary};
 use crate::syntax::{Literal, Name};
 
@@ -34,7 +36,7 @@ use crate::syntax::{Literal, Name};
 ///
 /// let shared = Task::parse("col(a,red). col(b,blue).", "ripe(a).", "ripe(b).")?;
 /// let separate = Task::parse("", "h :- p(a,b), p(b,a).", "h :- p(a,b), p(b,c).")?;
-/// assert_eq!((shared.positives(), separate.negatives()), (1, 1));
+/// assert_eq!((shared.positive_count(), separate.negative_count()), (1, 1));
 /// # Ok::<(), gi_ilp::TaskError>(())
 /// ```
 #[derive(Clone, Debug)]
@@ -88,13 +90,13 @@ impl Task {
     }
 
     /// The number of positive examples.
-    pub fn positives(&self) -> usize {
+    pub fn positive_count(&self) -> usize {
         self.labels().filter(|&positive| positive).count()
     }
 
     /// The number of negative examples.
-    pub fn negatives(&self) -> usize {
-        self.examples.len() - self.positives()
+    pub fn negative_count(&self) -> usize {
+        self.examples.len() - self.positive_count()
     }
 
     /// The target atom of an example.
@@ -119,7 +121,7 @@ impl Task {
 
     /// The same task with only the examples whose positions `keep` accepts.
     #[must_use]
-    pub fn subset(&self, mut keep: impl FnMut(usize) -> bool) -> Self {
+    pub fn filter(&self, mut keep: impl FnMut(usize) -> bool) -> Self {
         let kept = self.examples.iter().enumerate().filter(|&(index, _)| keep(index));
         Self { examples: kept.map(|(_, example)| example.clone()).collect(), ..self.clone() }
     }
@@ -170,7 +172,17 @@ impl Task {
     }
 }
 
-impl GeneratedProblem {
+impl Dataset for Task {
+    fn labelled_examples(&self) -> Vec<(bool, Vec<usize>)> {
+        self.labels().enumerate().map(|(at, label)| (label, vec![at])).collect()
+    }
+
+    fn subset(&self, keep: impl FnMut(usize) -> bool) -> Self {
+        self.filter(keep)
+    }
+}
+
+impl Problem {
     /// The training examples as a task.
     pub fn train_task(&self) -> Task {
         self.task(&self.train)

@@ -1,9 +1,9 @@
+use gi_ilp::strategies::{clause_of, constant, literal, nested, seeded, variable};
 use gi_ilp::{Budget, Clause, LggError, Verdict};
 use proptest::collection::vec;
 use proptest::prelude::*;
 
-use crate::oracle::{self, clause_of, constant, literal, nested, variable};
-use crate::{clause, seeded};
+use crate::{clause, oracle};
 
 fn subsumes(general: &Clause, specific: &Clause) -> bool {
     general.subsumes(specific, &Budget::unlimited()).known().unwrap()

@@ -4,7 +4,9 @@ use std::time::Duration;
 
 use gi_ilp::experiments::{self, Category};
 use gi_ilp::generate::RandomModel;
-use gi_ilp::{Algorithm, Budget, Foil, LearnError, Learned, Learner, Report, Shortfall, Stop, Task, Theory};
+use gi_ilp::{
+    Algorithm, Budget, Foil, LearnError, Learned, Learner, Shortfall, Stop, Task, Theory, TheoryReport,
+};
 
 use crate::clause;
 
@@ -12,7 +14,7 @@ fn task(background: &str, positives: &str, negatives: &str) -> Task {
     Task::parse(background, positives, negatives).unwrap()
 }
 
-fn each_learner(task: &Task, check: impl Fn(Learned<Theory, Report>)) {
+fn each_learner(task: &Task, check: impl Fn(Learned<Theory, TheoryReport>)) {
     for algorithm in Algorithm::ALL {
         println!("{algorithm}");
         let learned = algorithm.learn(task, 0, Budget::unlimited()).unwrap();

@@ -1,9 +1,8 @@
-//! Random clauses, and matching straight from the definition, with no code from the engine.
+//! Matching straight from the definition, with no code from the engine.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use gi_ilp::{Clause, Literal, Name, Substitution, Term};
-use proptest::prelude::*;
 
 type Theta = BTreeMap<Name, Term>;
 
@@ -45,38 +44,4 @@ pub fn substitutions(general: &Clause, specific: &Clause) -> BTreeSet<Substituti
         thetas.dedup();
     }
     thetas.into_iter().map(Substitution::from_iter).collect()
-}
-
-pub fn variable(count: usize) -> impl Strategy<Value = Term> + Clone {
-    (0..count).prop_map(|index| Term::var(format!("X{index}")))
-}
-
-pub fn constant(count: i64) -> impl Strategy<Value = Term> + Clone {
-    (0..count).prop_map(Term::Int)
-}
-
-/// Mostly `leaf`, and now and then a compound or a list of leaves.
-pub fn nested(leaf: impl Strategy<Value = Term> + Clone + 'static) -> BoxedStrategy<Term> {
-    prop_oneof![
-        10 => leaf.clone(),
-        1 => leaf.clone().prop_map(|arg| Term::compound("f", [arg])),
-        1 => (leaf.clone(), leaf.clone()).prop_map(|(a, b)| Term::compound("g", [a, Term::compound("f", [b])])),
-        1 => prop::collection::vec(leaf, 0..3).prop_map(Term::list),
-    ]
-    .boxed()
-}
-
-pub fn literal(
-    term: impl Strategy<Value = Term>,
-    arity: std::ops::RangeInclusive<usize>,
-) -> impl Strategy<Value = Literal> {
-    (prop::sample::select(&["p", "q"][..]), prop::collection::vec(term, arity))
-        .prop_map(|(name, args)| Literal::new(name, args))
-}
-
-pub fn clause_of(
-    head: impl Strategy<Value = Vec<Term>>,
-    body: impl Strategy<Value = Vec<Literal>>,
-) -> impl Strategy<Value = Clause> {
-    (head, body).prop_map(|(head, body)| Clause::new(Literal::new("h", head), body).unwrap())
 }

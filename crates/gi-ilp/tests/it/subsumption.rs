@@ -3,6 +3,7 @@ use std::ops::ControlFlow;
 use std::time::Duration;
 
 use gi_ilp::generate::RandomModel;
+use gi_ilp::strategies::{clause_of, constant, literal, nested, seeded, variable};
 use gi_ilp::{
     Budget, CancelToken, Clause, Count, Coverage, Database, Interpretation, Literal, Matcher, PlainMatcher,
     Query, Stop, Term, Verdict, Vocabulary,
@@ -10,8 +11,7 @@ use gi_ilp::{
 use proptest::collection::vec;
 use proptest::prelude::*;
 
-use crate::oracle::{self, clause_of, constant, literal, nested, variable};
-use crate::{clause, seeded};
+use crate::{clause, oracle};
 
 /// Checks every service of the engine against the plain matcher, and returns the substitutions.
 fn agreed(general: &Clause, example: &Clause, object_identity: bool) -> BTreeSet<gi_ilp::Substitution> {

@@ -1,8 +1,9 @@
+use gi_ilp::strategies::seeded;
 use gi_ilp::{Clause, Database, Float, Interpretation, Literal, MAX_NESTING, Term, Vocabulary};
 use proptest::collection::vec;
 use proptest::prelude::*;
 
-use crate::{clause, seeded};
+use crate::clause;
 
 fn any_name() -> impl Strategy<Value = String> {
     prop_oneof!["[a-c_A0 '\"\\\\%.,|é\n-]{0,4}", "dynamic|mod|is|not|-|=|\\[\\]|\\{\\}", "\\PC{0,3}"]
@@ -75,7 +76,7 @@ fn errors_name_the_line_and_the_cause() {
         ("p(99999999999999999999).", 1, "64 bits"),
     ] {
         let error = Clause::parse_all(text).unwrap_err();
-        assert!(error.line() == line && error.cause().contains(cause), "{text}: {error}");
+        assert!(error.line() == line && error.message().contains(cause), "{text}: {error}");
     }
 }
 
@@ -83,7 +84,7 @@ fn errors_name_the_line_and_the_cause() {
 fn nesting_is_limited_and_length_is_not() {
     for (open, close) in [("f(", ")"), ("[", "]"), ("(", ")"), ("- ", ""), ("a+", ""), ("(a,", ")")] {
         let text = format!("p({}a{}).", open.repeat(100_000), close.repeat(100_000));
-        assert!(Clause::parse_all(&text).unwrap_err().cause().contains(&MAX_NESTING.to_string()));
+        assert!(Clause::parse_all(&text).unwrap_err().message().contains(&MAX_NESTING.to_string()));
     }
     let list: Term = format!("[{}a]", "a,".repeat(100_000)).parse().unwrap();
     let mut vocabulary = Vocabulary::new();

@@ -1,6 +1,6 @@
 //! Background rules, theories and folds.
 
-use gi_ilp::{Budget, Confusion, Folds, Task, TaskError, Theory};
+use gi_ilp::{Budget, Confusion, CrossValidation, Foil, Learner, Task, TaskError, Theory};
 
 fn score(theory: &str, task: &Task) -> Result<Confusion, TaskError> {
     theory.parse::<Theory>().unwrap().score(task, &Budget::unlimited())
@@ -69,10 +69,11 @@ fn folds_part_the_examples_and_keep_the_classes_even() {
     let atoms =
         |range: std::ops::Range<u32>| range.map(|number| format!("t({number}). ")).collect::<String>();
     let task = Task::parse("", &atoms(0..8), &atoms(8..20)).unwrap();
-    let folds = Folds::stratified(&task, 4, 1).unwrap();
-    assert!(folds.iter().all(|fold| fold.len() == 5 && fold.iter().filter(|&&index| index < 8).count() == 2));
-    assert!(
-        Folds::new(&task, vec![vec![0, 1], vec![1]]).is_err() && Folds::stratified(&task, 21, 0).is_err()
-    );
-    assert!(Folds::stratified(&task, 0, 0).is_err());
+    let learn = |train: &Task, budget| Foil::new().budget(budget).learn(train);
+    let folds = CrossValidation::new(4).seed(1).run(&task, learn).unwrap().folds;
+    let held_out =
+        Vec::from_iter(folds.iter().map(|fold| {
+            (fold.held_out.true_positives + fold.held_out.false_negatives, fold.held_out.total())
+        }));
+    assert_eq!(held_out, [(2, 5); 4]);
 }

@@ -3,13 +3,13 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, anyhow};
-use gi_algos::evaluate::CrossValidation;
+use gi_core::{CrossValidation, Validated};
 
 use super::learn::LearnerArgs;
-use super::score::write_confusion;
 use crate::output;
 use crate::run::Run;
 use crate::samples::SampleArgs;
+use crate::scores::Scores;
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
@@ -32,15 +32,20 @@ impl Args {
         let algorithm = self.learner.algorithm_for(&sample);
         self.learner.check(algorithm)?;
         let validated = run.compute(|budget| {
-            let meter = budget.start();
-            let learn = |train: &_| self.learner.learn(algorithm, train, run.seed, meter.remaining());
-            CrossValidation::new(self.folds.into()).seed(run.seed).run(&sample, learn)
+            let learn = |train: &_, budget| self.learner.learn(algorithm, train, run.seed, budget);
+            CrossValidation::new(self.folds.into()).seed(run.seed).budget(budget).run(&sample, learn)
         });
         let validated = validated.map_err(|error| anyhow!("{}: {error:#}", self.sample.name()))?;
         output::note(format_args!("{algorithm}: {} folds", self.folds));
-        if !validated.stop.is_finished() {
-            output::warn(format_args!("some folds were learned only in part, because {}", validated.stop));
-        }
-        write_confusion(self.output.as_deref(), validated.total(), run)
+        warn_of_cut_folds(&validated);
+        Scores::of_verdicts(validated.total(), "strings").write(self.output.as_deref(), run)
+    }
+}
+
+pub fn warn_of_cut_folds<Model>(validated: &Validated<Model>) {
+    let mut cut = validated.folds.iter().filter(|fold| !fold.stop.is_finished());
+    if let Some(first) = cut.next() {
+        let folds = output::count(1 + cut.count(), "fold");
+        output::warn(format_args!("{folds} stopped early because {}", first.stop));
     }
 }

@@ -44,7 +44,8 @@ fn a_generated_folder_is_learned_without_reading_its_test_files() {
     fs::write(workspace.path("problem/test.pos"), "not Prolog").unwrap();
     assert_eq!(workspace.json("ilp learn problem -o theory.pl")["algorithm"], "contrast");
     fs::write(workspace.path("problem/test.pos"), held_out).unwrap();
-    assert!(workspace.ok("ilp score theory.pl problem").starts_with("accuracy 1.0000 (200 of 200)"));
+    let report = workspace.json("ilp score theory.pl problem");
+    assert_eq!((&report["accuracy"], &report["examples"]), (&1.0.into(), &200.into()));
 }
 
 #[test]
@@ -81,7 +82,7 @@ fn mistakes_are_named_and_lose_nothing() {
     assert!(workspace.error("ilp learn length.d").contains("length.d: line 8: `z` is not of type Item"));
     assert!(workspace.error("ilp learn nowhere").contains("not a task"));
     assert!(workspace.error("ilp learn family -o family/bk.pl").contains("also an input"));
-    assert!(workspace.error("ilp cv family --folds 99").contains("cannot fill"));
+    assert!(workspace.error("ilp cv family --folds 99").contains("into 99 folds"));
     workspace.run("ilp learn family --width 3", 2);
     assert_eq!(workspace.json("ilp learn family --time-limit 0")["stop"], "time-limit");
 }

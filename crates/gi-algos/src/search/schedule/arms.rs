@@ -1,6 +1,7 @@
 //! What each arm does in a round.
 
 use gi_core::Stop;
+use gi_core::internal::threads;
 
 use super::{SMALL_SAMPLE, Schedule, width};
 use crate::search::beam::{Beam, Prior};
@@ -10,7 +11,6 @@ use crate::search::space::{Decision, Space, SuffixSpace};
 use crate::search::table::{Table, dfa_of};
 use crate::search::training::Training;
 use crate::search::walks::{Counting, WalkEvidence};
-use crate::threads;
 
 /// How many bits a candidate may trail by. Walks give evidence in much larger lumps than labels.
 const LABEL_MARGIN: f64 = 30.0;

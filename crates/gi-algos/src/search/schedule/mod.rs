@@ -5,13 +5,14 @@
 
 mod arms;
 
+use gi_core::internal::threads;
 use gi_core::{Dfa, Learner, Meter, Stop};
 use gi_lattice::merge::{AcceptorRule, AgreeingLabels, Event, Hypothesis, Label, Strategy};
 
 use super::polish::Fit;
 use super::training::{Training, explains, model_bits};
 use super::walks::{Counting, FittedPrior, fit_prior};
-use crate::{Rpni, threads};
+use crate::Rpni;
 
 /// The most candidates, summed over its layers, that a beam may hold.
 const MAX_CANDIDATES: usize = 1 << 23;

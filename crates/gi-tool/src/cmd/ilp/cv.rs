@@ -1,12 +1,14 @@
 //! `gi ilp cv`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::Result;
-use gi_ilp::{Confusion, FoldResult, Folds, Task};
+use gi_core::{CrossValidation, FoldResult};
+use gi_ilp::{Task, Theory};
 use serde_json::Value;
 
 use super::task;
+use crate::cmd::cv::warn_of_cut_folds;
 use crate::output;
 use crate::run::Run;
 
@@ -29,44 +31,36 @@ pub fn run(args: &Args, run: &Run) -> Result<()> {
         &inputs.iter().map(PathBuf::as_path).collect::<Vec<_>>(),
     )?;
     let task = args.task.read(run)?;
-    let folds = match args.folds.parse() {
-        Ok(count) => Folds::stratified(&task, count, run.seed)?,
-        Err(_) => Folds::read(&task, Path::new(&args.folds))?,
+    let validation = match args.folds.parse() {
+        Ok(count) => CrossValidation::new(count).seed(run.seed),
+        Err(_) => CrossValidation::with_folds(task.read_folds(&args.folds)?),
     };
-    let results = run.compute(|budget| {
-        folds.cross_validate(&task, &budget, |train, budget| args.task.learn(train, run.seed, budget))
+    let validated = run.compute(|budget| {
+        validation.budget(budget).run(&task, |train, budget| args.task.learn(train, run.seed, budget))
     })?;
-    let mut cut = results.iter().filter(|fold| !fold.stop.is_finished());
-    if let Some(first) = cut.next() {
-        output::note(format_args!(
-            "{} stopped because {}",
-            output::count(1 + cut.count(), "fold"),
-            first.stop
-        ));
-    }
+    warn_of_cut_folds(&validated);
 
-    let total: Confusion = results.iter().map(|fold| fold.held_out).sum();
+    let total = task::scores(validated.total());
     if run.json {
-        let fold = |fold: &FoldResult| {
-            let mut report = task::confusion_json(fold.held_out);
-            (report["theory"], report["stop"]) = (task::clauses_json(&fold.theory), fold.stop.name().into());
+        let fold = |fold: &FoldResult<Theory>| {
+            let mut report = task::scores(fold.held_out).to_json();
+            (report["theory"], report["stop"]) = (task::clauses_json(&fold.model), fold.stop.name().into());
             report
         };
-        let mut report = task::confusion_json(total);
+        let mut report = total.to_json();
         (report["algorithm"], report["folds"]) =
-            (args.task.algorithm.name().into(), results.iter().map(fold).collect::<Value>());
+            (args.task.algorithm.name().into(), validated.folds.iter().map(fold).collect::<Value>());
         return output::write_json(args.output.as_deref(), &report);
     }
     output::write(args.output.as_deref(), |out| {
-        for (number, fold) in (1..).zip(&results) {
-            let clauses = output::count(fold.theory.clauses().len(), "clause");
+        for (number, FoldResult { model, held_out, .. }) in (1..).zip(&validated.folds) {
+            let (right, all) = (held_out.total() - held_out.errors(), held_out.total());
             writeln!(
                 out,
-                "fold {number}: {:.4} on {} examples, {clauses}",
-                fold.held_out.accuracy(),
-                fold.held_out.total()
+                "fold {number}: {right} of {all} right, {}",
+                output::count(model.clauses().len(), "clause")
             )?;
         }
-        write!(out, "{}", task::confusion_text(total))
+        write!(out, "\n{total}")
     })
 }

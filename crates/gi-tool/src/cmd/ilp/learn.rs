@@ -11,7 +11,7 @@ use crate::output;
 use crate::run::Run;
 
 /// With more examples than this, a theory that saves no bits is worth a warning.
-const HANDFUL: usize = 30;
+const HANDFUL: u64 = 30;
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
@@ -29,7 +29,7 @@ pub fn run(args: &Args, run: &Run) -> Result<()> {
         &inputs.iter().map(PathBuf::as_path).collect::<Vec<_>>(),
     )?;
     let task = args.task.read(run)?;
-    if task.negatives() == 0 {
+    if task.negative_count() == 0 {
         output::note(
             "with no negative examples, the most specific short theory is sought; see also --closed-world",
         );
@@ -41,9 +41,9 @@ pub fn run(args: &Args, run: &Run) -> Result<()> {
         "{algorithm}: {}, covering {} of {} positives and {} of {} negatives",
         output::count(model.clauses().len(), "clause"),
         training.true_positives,
-        task.positives(),
+        task.positive_count(),
         training.false_positives,
-        task.negatives(),
+        task.negative_count(),
     ));
     match &report.shortfall {
         Some(why) if model.clauses().is_empty() => output::warn(format_args!("nothing was learned: {why}")),
@@ -70,7 +70,7 @@ pub fn run(args: &Args, run: &Run) -> Result<()> {
             "clauses": model.clauses().len(),
             "theory": task::clauses_json(&model),
             "stop": stop.name(),
-            "training": task::confusion_json(training),
+            "training": task::scores(training).to_json(),
             "uncovered": uncovered.collect::<Vec<_>>(),
             "shortfall": report.shortfall.map(|why| why.to_string()),
             "bits_saved": report.bits_saved,

@@ -51,9 +51,9 @@ pub fn run(args: &Args, run: &Run) -> Result<()> {
     }
     let confusion = run.compute(|budget| theory.score(&task, &budget))?;
     if run.json {
-        let mut report = task::confusion_json(confusion);
+        let mut report = task::scores(confusion).to_json();
         report["part"] = part.into();
         return output::write_json(args.output.as_deref(), &report);
     }
-    output::write_text(args.output.as_deref(), task::confusion_text(confusion))
+    output::write_text(args.output.as_deref(), task::scores(confusion))
 }

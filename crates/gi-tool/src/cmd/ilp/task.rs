@@ -5,18 +5,15 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use gi_core::{Budget, Learned, Learner};
-use gi_ilp::{Algorithm, Beam, Clause, Confusion, Foil, LearnError, Report, Task, Theory};
-use serde_json::{Value, json};
+use gi_ilp::{Algorithm, Beam, Clause, Confusion, Foil, LearnError, Task, Theory, TheoryReport};
+use serde_json::Value;
 
-use crate::run::Run;
+use crate::run::{Run, share};
+use crate::scores::Scores;
 use crate::{UsageError, output};
 
 pub fn algorithms() -> impl TypedValueParser<Value = Algorithm> {
     PossibleValuesParser::new(Algorithm::ALL.map(Algorithm::name)).try_map(|name| name.parse::<Algorithm>())
-}
-
-fn share(text: &str) -> Result<f64, &'static str> {
-    text.parse().ok().filter(|share| (0.0..=1.0).contains(share)).ok_or("expected a number from 0 to 1")
 }
 
 /// A task, and how to learn from it.
@@ -113,7 +110,7 @@ impl Args {
         task: &Task,
         seed: u64,
         budget: Budget,
-    ) -> Result<Learned<Theory, Report>, LearnError> {
+    ) -> Result<Learned<Theory, TheoryReport>, LearnError> {
         let budget = self.max_steps.into_iter().fold(budget, Budget::with_steps);
         match (self.width, &self.start) {
             (Some(width), _) => Beam::new().width(width).budget(budget).learn(task),
@@ -142,30 +139,13 @@ pub fn describe(path: &Path, task: &Task) -> String {
     format!(
         "{}: {name}/{arity}, {} positive and {} negative examples",
         path.display(),
-        task.positives(),
-        task.negatives()
+        task.positive_count(),
+        task.negative_count()
     )
 }
 
-pub fn confusion_json(confusion: Confusion) -> Value {
-    json!({
-        "accuracy": confusion.accuracy(),
-        "examples": confusion.total(),
-        "true_positives": confusion.true_positives,
-        "false_positives": confusion.false_positives,
-        "false_negatives": confusion.false_negatives,
-        "true_negatives": confusion.true_negatives,
-    })
-}
-
-pub fn confusion_text(confusion: Confusion) -> String {
-    let Confusion { true_positives, false_positives, false_negatives, true_negatives } = confusion;
-    format!(
-        "accuracy {:.4} ({} of {})\n           derived  not derived\npositive {true_positives:>9} {false_negatives:>12}\nnegative {false_positives:>9} {true_negatives:>12}\n",
-        confusion.accuracy(),
-        confusion.total() - confusion.errors(),
-        confusion.total(),
-    )
+pub fn scores(confusion: Confusion) -> Scores {
+    Scores::of_verdicts(confusion, "examples")
 }
 
 pub fn clauses_json(theory: &Theory) -> Value {

@@ -5,7 +5,7 @@ use std::sync::Once;
 use anyhow::Result;
 use clap::ValueEnum;
 use gi_algos::{
-    Brig, Budget, Ecgi, Gig, InferenceError, KReversible, KTestable, LatticeReport, LatticeSearch, Learned,
+    Brig, Budget, Ecgi, Gig, KReversible, KTestable, LatticeReport, LatticeSearch, LearnError, Learned,
     Learner, Mggi, Model, Nfa, Renaming, Rig, Rpni2, RpniSuppression, Sample, SemiIncremental, Trakhtenbrot,
 };
 use gi_core::{Place, Row, Smoothing};
@@ -80,9 +80,10 @@ fn set<L, T>(learner: L, setter: fn(L, T) -> L, value: Option<T>) -> L {
 }
 
 /// A parameter out of its range is bad usage, not bad input.
-fn checked<T>(result: Result<T, InferenceError>) -> Result<T> {
+pub fn checked<T>(result: Result<T, LearnError>) -> Result<T> {
     result.map_err(|error| match error {
-        InferenceError::Parameter(message) => UsageError(message.into()).into(),
+        LearnError::Parameter(message) => UsageError(message.into()).into(),
+        LearnError::Smoothing(error) => UsageError(error.to_string()).into(),
         other => other.into(),
     })
 }
@@ -182,7 +183,7 @@ impl ClassicArgs {
 
     fn search<S>(&self, search: S, sample: &Sample) -> Result<Outcome>
     where
-        S: LatticeSearch + Learner<Sample, Model = Nfa, Report = LatticeReport, Error = InferenceError>,
+        S: LatticeSearch + Learner<Sample, Model = Nfa, Report = LatticeReport, Error = LearnError>,
     {
         if self.semi_incremental {
             let learner = set(SemiIncremental::new(search), SemiIncremental::batch, self.batch);
@@ -193,7 +194,7 @@ impl ClassicArgs {
             ));
         }
         let learned = match search.learn(sample) {
-            Err(InferenceError::TooLarge(limit)) => {
+            Err(LearnError::TooLarge(limit)) => {
                 anyhow::bail!("{limit}; --semi-incremental searches smaller ones")
             }
             other => checked(other)?,
@@ -207,7 +208,7 @@ impl ClassicArgs {
 
 pub fn k_reversible(k: Option<usize>, sample: &Sample, budget: Budget) -> Result<Outcome> {
     ignore_negatives(Algorithm::KReversible, sample);
-    let learned = set(KReversible::new(), KReversible::k, k).budget(budget).learn(sample)?;
+    let learned = KReversible::new().k(k).budget(budget).learn(sample)?;
     Ok(outcome(
         learned,
         |partition| json!({"tree_states": partition.state_count(), "blocks": partition.block_count()}),

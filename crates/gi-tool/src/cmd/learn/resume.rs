@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use gi_algos::{Budget, InferenceError, Learned, Rpni2, Sample};
+use gi_algos::{Budget, LearnError, Learned, Rpni2, Sample};
 use serde_json::json;
 
 use super::algorithm::{Algorithm, Outcome};
@@ -43,7 +43,7 @@ pub fn learn(path: &Path, sample: &Sample, budget: Budget) -> Result<Outcome> {
     };
     let mut learner = saved.budget(meter.remaining());
     let stop = match learner.extend(sample) {
-        Err(error @ InferenceError::Contradiction(_)) if sample.check_consistent().is_ok() => {
+        Err(error @ LearnError::Contradiction(_)) if sample.check_consistent().is_ok() => {
             return Err(error).with_context(|| format!("it contradicts {}", input::name(path)));
         }
         other => other?,

@@ -5,8 +5,8 @@ use gi_algos::{Budget, Exact, Learner, Model, Noise, Sample, Search};
 use serde_json::{Value, json};
 
 use super::algorithm::{Algorithm, Outcome, outcome};
-use crate::UsageError;
 use crate::output::{self, count};
+use crate::{UsageError, run};
 
 /// How many wrong labels a warning names.
 const LISTED_ROWS: usize = 20;
@@ -15,7 +15,7 @@ const LISTED_ROWS: usize = 20;
 #[command(next_help_heading = "Options of search and exact")]
 pub struct SearchingArgs {
     /// search: let up to this share of the labels be wrong, from 0 to 0.5
-    #[arg(long, value_name = "SHARE", value_parser = share, conflicts_with = "max_errors")]
+    #[arg(long, value_name = "SHARE", value_parser = up_to_half, conflicts_with = "max_errors")]
     noise: Option<f64>,
     /// search: let up to this many labels be wrong
     #[arg(long, value_name = "N")]
@@ -25,13 +25,10 @@ pub struct SearchingArgs {
     enumerate: Option<usize>,
 }
 
-fn share(text: &str) -> Result<f64, &'static str> {
-    let share = text
-        .strip_suffix('%')
-        .map_or(text.parse(), |percent| percent.parse().map(|percent: f64| percent / 100.0));
-    share
+fn up_to_half(text: &str) -> Result<f64, &'static str> {
+    run::share(text)
         .ok()
-        .filter(|share| (0.0..=0.5).contains(share))
+        .filter(|&share| share <= 0.5)
         .ok_or("expected a share from 0 to 0.5, such as 0.02 or 2%")
 }
 

@@ -1,13 +1,13 @@
 //! The learners for traces and logs: their options, how their data is read, and how each is run.
 
 use anyhow::{Result, bail};
-use gi_algos::{Alergia, AlergiaError, Budget, KTails, Learned, Learner, Mealy, Model, Moore, Sample};
+use gi_algos::{Alergia, Budget, KTails, Learned, Learner, Mealy, Model, Moore, Sample};
 use gi_core::Smoothing;
 use gi_core::format::{Labels, SampleFile, SampleReader};
 use serde_json::json;
 
 use super::algorithm::{Algorithm, Outcome, merge_fields, outcome};
-use super::classic::ignore_negatives;
+use super::classic::{checked, ignore_negatives};
 use crate::{UsageError, samples};
 
 #[derive(Debug, clap::Args)]
@@ -106,11 +106,7 @@ impl TraceArgs {
         let smoothing =
             |strength| if strength == 0.0 { Smoothing::None } else { Smoothing::Backoff { strength } };
         let learner = self.alpha.into_iter().fold(Alergia::new().budget(budget), Alergia::significance);
-        match self.smoothing.map(smoothing).into_iter().fold(learner, Alergia::smoothing).learn(sample) {
-            Err(error @ (AlergiaError::Significance(_) | AlergiaError::Smoothing(_))) => {
-                Err(UsageError(error.to_string()).into())
-            }
-            learned => Ok(outcome(learned?, merge_fields)),
-        }
+        let learner = self.smoothing.map(smoothing).into_iter().fold(learner, Alergia::smoothing);
+        Ok(outcome(checked(learner.learn(sample))?, merge_fields))
     }
 }

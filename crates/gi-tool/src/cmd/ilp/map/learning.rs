@@ -5,7 +5,7 @@ use std::time::Duration;
 use anyhow::Result;
 use gi_core::{Budget, Stop};
 use gi_ilp::experiments::{self, SUCCESS, generalisations};
-use gi_ilp::generate::{GenerateError, GeneratedProblem, RandomModel};
+use gi_ilp::generate::{GenerateError, Problem, RandomModel};
 use gi_ilp::{LearnError, TaskError};
 use serde_json::{Value, json};
 
@@ -19,7 +19,7 @@ use crate::run::Run;
 fn with_problem(
     trial: Trial,
     budget: &Budget,
-    measure: impl FnOnce(&GeneratedProblem, Budget) -> Result<Value, LearnError>,
+    measure: impl FnOnce(&Problem, Budget) -> Result<Value, LearnError>,
 ) -> Result<Value, Stop> {
     let meter = budget.start();
     let result = match trial.model.problem().seed(trial.seed).budget(meter.remaining()).generate() {
@@ -52,12 +52,7 @@ fn measured<'a>(sweep: &'a Sweep<'_>) -> Vec<&'a (Trial, Value)> {
     good
 }
 
-fn row(
-    args: &Args,
-    problem: &GeneratedProblem,
-    model: RandomModel,
-    budget: Budget,
-) -> Result<Value, LearnError> {
+fn row(args: &Args, problem: &Problem, model: RandomModel, budget: Budget) -> Result<Value, LearnError> {
     let limit = args
         .problem_time_limit
         .into_iter()
@@ -170,7 +165,7 @@ fn attractor(args: &Args, sweep: &Sweep<'_>, points: &[RandomModel], rows: &[&(T
 }
 
 pub fn reliability(args: &Args, run: &Run, points: &[RandomModel]) -> Result<()> {
-    let measure = |problem: &GeneratedProblem, budget: Budget| {
+    let measure = |problem: &Problem, budget: Budget| {
         let reliability = experiments::reliability(problem, &budget)?;
         let path =
             |path: &Vec<bool>| path.iter().map(|&right| if right { 'r' } else { 'w' }).collect::<String>();

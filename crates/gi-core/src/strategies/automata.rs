@@ -1,29 +1,9 @@
-//! [`proptest`](mod@proptest) strategies for samples, automata and partitions. Symbols are named `a`, `b`, ...
-//!
-//! ```
-//! use gi_core::strategies;
-//! use proptest::prelude::*;
-//!
-//! proptest!(strategies::seeded(32), |(dfa in strategies::dfa(5, 2))| {
-//!     prop_assert!(dfa.minimize().is_equivalent(&dfa));
-//! });
-//! ```
+//! Strategies for samples, automata and partitions.
 
 use proptest::collection::{btree_map, vec};
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 
 use crate::{Alphabet, Dfa, Nfa, Partition, Sample, StateId, Symbol, Transition};
-
-/// A configuration that tries the same `cases` inputs on every run, and writes no files.
-pub fn seeded(cases: u32) -> ProptestConfig {
-    ProptestConfig {
-        cases,
-        rng_seed: RngSeed::Fixed(0),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    }
-}
 
 /// The alphabet of the first `size` letters, at most 26, that these strategies use.
 pub fn letters(size: usize) -> Alphabet {

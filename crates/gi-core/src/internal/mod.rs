@@ -1,0 +1,15 @@
+//! What the `gi` crates share among themselves. It is no part of the API, and may change in any version.
+
+use std::fmt::{Display, Write};
+
+pub mod random;
+pub mod threads;
+
+/// Writes `name` into a reused buffer.
+#[inline]
+pub fn render(buffer: &mut String, name: impl Display) -> &str {
+    buffer.clear();
+    // Writing to a string fails only if `Display` does, and then what it wrote is all there is.
+    let _ = write!(buffer, "{name}");
+    buffer
+}
