@@ -133,17 +133,20 @@ impl fmt::Debug for Alphabet {
     }
 }
 
+/// No symbol has this bit, so one OR over a row tells whether it has a byte that is new.
+const UNSEEN: u32 = 1 << 31;
+
 /// Numbers names as they arrive, before their final order is known.
 #[derive(Clone, Debug)]
 pub(crate) struct Interner {
     numbers: HashMap<String, Symbol>,
     /// Most files name every symbol by one byte, and this spares them the hashing.
-    by_byte: [Option<Symbol>; 128],
+    by_byte: [u32; 256],
 }
 
 impl Default for Interner {
     fn default() -> Self {
-        Self { numbers: HashMap::new(), by_byte: [None; 128] }
+        Self { numbers: HashMap::new(), by_byte: [UNSEEN; 256] }
     }
 }
 
@@ -152,9 +155,9 @@ impl Interner {
     #[inline]
     pub fn intern(&mut self, name: &str) -> Symbol {
         if let &[byte] = name.as_bytes()
-            && let Some(symbol) = self.by_byte[usize::from(byte & 127)]
+            && let number @ ..UNSEEN = self.by_byte[usize::from(byte)]
         {
-            return symbol;
+            return Symbol::new(number);
         }
         self.intern_by_hash(name)
     }
@@ -164,38 +167,47 @@ impl Interner {
     #[inline]
     pub fn intern_spaced_bytes(&self, text: &str, symbols: &mut Vec<Symbol>) -> bool {
         let (pairs, last) = text.as_bytes().as_chunks::<2>();
-        let (start, mut fits) = (symbols.len(), pairs.first().is_none_or(|pair| pair[1] == b' '));
-        if fits {
-            let mut symbol = |[byte, blank]: [u8; 2]| {
-                let known = self.by_byte[usize::from(byte & 127)];
-                fits &= known.is_some() & byte.is_ascii_graphic() & (blank == b' ');
-                known.unwrap_or_default()
-            };
-            symbols.extend(pairs.iter().map(|&pair| symbol(pair)));
-            symbols.extend(last.first().map(|&byte| symbol([byte, b' '])));
+        if pairs.first().is_some_and(|pair| pair[1] != b' ') {
+            return false;
         }
-        if !fits {
-            symbols.truncate(start);
-        }
+        let (start, mut gaps) = (symbols.len(), 0);
+        let names = pairs.iter().map(|&[name, gap]| {
+            gaps |= gap ^ b' ';
+            name
+        });
+        let fits = self.append_known(names, symbols)
+            & self.append_known(last.iter().copied(), symbols)
+            & (gaps == 0);
+        symbols.truncate(if fits { usize::MAX } else { start });
         fits
     }
 
     /// The same for a text of known one-byte names with nothing between them.
     #[inline]
     pub fn intern_bytes(&self, text: &str, symbols: &mut Vec<Symbol>) -> bool {
-        let known = |byte: u8| self.by_byte[usize::from(byte & 127)];
-        let fits = text.is_ascii() && text.bytes().all(|byte| known(byte).is_some());
-        if fits {
-            symbols.extend(text.bytes().map(|byte| known(byte).unwrap_or_default()));
-        }
+        let start = symbols.len();
+        let fits = self.append_known(text.bytes(), symbols);
+        symbols.truncate(if fits { usize::MAX } else { start });
         fits
+    }
+
+    /// Appends a symbol for each byte, and returns whether all of them mean something.
+    #[inline(always)]
+    fn append_known(&self, names: impl ExactSizeIterator<Item = u8>, symbols: &mut Vec<Symbol>) -> bool {
+        let (start, mut bits) = (symbols.len(), 0);
+        symbols.resize(start + names.len(), Symbol::default());
+        for (symbol, name) in symbols[start..].iter_mut().zip(names) {
+            *symbol = Symbol::new(self.by_byte[usize::from(name)]);
+            bits |= symbol.number();
+        }
+        bits < UNSEEN
     }
 
     fn intern_by_hash(&mut self, name: &str) -> Symbol {
         let next = Symbol::from_index(self.numbers.len());
         let symbol = *self.numbers.entry_ref(name).or_insert(next);
         if let &[byte] = name.as_bytes() {
-            self.by_byte[usize::from(byte & 127)] = Some(symbol);
+            self.by_byte[usize::from(byte)] = symbol.number();
         }
         symbol
     }

@@ -5,7 +5,10 @@
 use std::hash::Hash;
 
 use super::{Dfa, Transition};
-use crate::{Partition, StateId};
+use crate::{Partition, StateId, Symbol};
+
+/// Symbols of the future that the first guess at a partition takes in.
+const LOOKAHEAD: usize = 8;
 
 /// A partition of `0..n` that splits by marking, in time linear in what is marked.
 struct Refinable {
@@ -101,6 +104,49 @@ impl Dfa {
     /// Groups the states from which the same words can be read, and lead to the same `output`.
     /// This is minimisation for machines with outputs of any kind. Takes O(m log m).
     pub fn indistinguishable_states<K: Hash + Eq>(&self, output: impl FnMut(StateId) -> K) -> Partition {
+        let rough = self.by_near_future(&Partition::from_keys(self.states().map(output)));
+        if self.respects(&rough) { rough } else { self.refine(&rough) }
+    }
+
+    /// Parts the blocks of `outputs` by a hash of what the next few symbols lead to. Equivalent states
+    /// stay together, and in most automata no others do.
+    fn by_near_future(&self, outputs: &Partition) -> Partition {
+        let mix =
+            |hash: u32, part: u32| (hash.rotate_left(13) ^ part).wrapping_mul(0x9e37_79b1).wrapping_add(1);
+        let mut hashes = Vec::from_iter(outputs.as_slice().iter().map(|block| mix(1, block.number())));
+        let mut next = Vec::with_capacity(hashes.len());
+        for _ in 0..LOOKAHEAD {
+            next.extend(self.states().zip(&hashes).map(|(state, &own)| {
+                let add = |hash, &(symbol, to): &(Symbol, StateId)| {
+                    mix(mix(hash, symbol.number()), hashes[to.index()])
+                };
+                self.edges(state).iter().fold(own, add)
+            }));
+            hashes.clear();
+            std::mem::swap(&mut hashes, &mut next);
+        }
+        // The hashes of the targets too, since 32 bits alone collide among a few thousand states.
+        let wide = |state| {
+            let add = |hash: u64, edge: &(Symbol, StateId)| {
+                hash.rotate_left(23) ^ u64::from(hashes[edge.1.index()])
+            };
+            self.edges(state).iter().fold(u64::from(hashes[state.index()]), add)
+        };
+        Partition::from_keys(self.states().zip(outputs.as_slice()).map(|(state, block)| (wide(state), block)))
+    }
+
+    /// Whether the states of each block go to the same blocks on the same symbols.
+    fn respects(&self, partition: &Partition) -> bool {
+        let (block_of, least) = (partition.as_slice(), partition.least_states());
+        let row = |state| self.edges(state).iter().map(|&(symbol, to)| (symbol, block_of[to.index()]));
+        self.states().zip(block_of).all(|(state, block)| {
+            let first = least[block.index()];
+            first == state || row(first).eq(row(state))
+        })
+    }
+
+    /// The coarsest refinement of `start` that the transitions respect.
+    fn refine(&self, start: &Partition) -> Partition {
         let transitions: Vec<Transition> = self.transitions().collect();
         let by_target =
             Refinable::new(transitions.iter().map(|edge| edge.to.number()).collect(), self.state_count());
@@ -108,10 +154,9 @@ impl Dfa {
             transitions.iter().map(|edge| edge.symbol.number()).collect(),
             self.alphabet().len(),
         );
-        let outputs = Partition::from_keys(self.states().map(output));
         let mut blocks = Refinable::new(
-            outputs.as_slice().iter().map(|block| block.number()).collect(),
-            outputs.block_count(),
+            start.as_slice().iter().map(|block| block.number()).collect(),
+            start.block_count(),
         );
         // Block 0 need not split anything: it is what the others leave over.
         let (mut next_splitter, mut next_block) = (0, 1);
@@ -130,6 +175,41 @@ impl Dfa {
                 next_block += 1;
             }
         }
-        Partition::from_keys(blocks.set_of)
+        Partition::from_representatives(blocks.sets.len(), blocks.set_of.into_iter().map(StateId::new))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::Sample;
+    use crate::strategies::{dfa, seeded};
+
+    fn assert_same_as_plain_refinement(dfa: &Dfa) {
+        let accepts = |state| dfa.is_accepting(state);
+        assert_eq!(
+            dfa.indistinguishable_states(accepts),
+            dfa.refine(&Partition::from_keys(dfa.states().map(accepts)))
+        );
+    }
+
+    proptest! {
+        #![proptest_config(seeded(300))]
+
+        #[test]
+        fn the_first_guess_changes_no_result(dfa in prop_oneof![dfa(30, 1), dfa(12, 3)]) {
+            assert_same_as_plain_refinement(&dfa);
+        }
+    }
+
+    #[test]
+    fn states_that_differ_only_far_ahead_are_told_apart() {
+        let words =
+            ["a", "b", "c"].map(|first| first.to_owned() + &"x".repeat(if first == "c" { 31 } else { 30 }));
+        let tree = Dfa::prefix_tree(&Sample::from_strs(words, []).unwrap());
+        assert_same_as_plain_refinement(&tree);
+        assert_eq!(tree.minimize().state_count(), 33);
     }
 }

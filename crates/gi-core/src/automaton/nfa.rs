@@ -71,20 +71,12 @@ impl Nfa {
         accepting: impl IntoIterator<Item = StateId>,
         transitions: impl IntoIterator<Item = Transition>,
     ) -> Self {
-        let mut transitions = Vec::from_iter(transitions);
-        transitions.sort_unstable();
-        transitions.dedup();
+        let (offsets, edges) = by_source(state_count, Vec::from_iter(transitions));
         let mut initial = Vec::from_iter(initial);
         initial.sort_unstable();
         initial.dedup();
-        let mut offsets = vec![0; state_count + 1];
-        transitions.iter().for_each(|transition| offsets[transition.from.index() + 1] += 1);
-        for state in 0..state_count {
-            offsets[state + 1] += offsets[state];
-        }
         let mut accepting_set = FixedBitSet::with_capacity(state_count);
         accepting_set.extend(accepting.into_iter().map(StateId::index));
-        let edges = transitions.iter().map(|transition| (transition.symbol, transition.to)).collect();
         Self { alphabet, initial, accepting: accepting_set, offsets, edges }
     }
 
@@ -180,6 +172,38 @@ impl Nfa {
         }
         current.into_iter().any(|state| self.is_accepting(state))
     }
+}
+
+/// The offsets and edges of an [`Nfa`], by a counting sort.
+fn by_source(state_count: usize, transitions: Vec<Transition>) -> (Vec<u32>, Vec<(Symbol, StateId)>) {
+    let mut offsets = vec![0; state_count + 1];
+    transitions.iter().for_each(|transition| offsets[transition.from.index()] += 1);
+    let mut total = 0;
+    offsets.iter_mut().for_each(|offset| total += std::mem::replace(offset, total));
+    if transitions.is_sorted_by(|a, b| a < b) {
+        return (offsets, transitions.iter().map(|transition| (transition.symbol, transition.to)).collect());
+    }
+    // Filling a state's row moves its offset to the row's end.
+    let mut edges = vec![Default::default(); transitions.len()];
+    for Transition { from, symbol, to } in transitions {
+        edges[offsets[from.index()] as usize] = (symbol, to);
+        offsets[from.index()] += 1;
+    }
+    let (mut start, mut kept) = (0, 0);
+    for offset in &mut offsets {
+        let (first, end) = (kept, std::mem::replace(offset, kept as u32) as usize);
+        edges[start..end].sort_unstable();
+        for at in start..end {
+            if kept == first || edges[kept - 1] != edges[at] {
+                edges[kept] = edges[at];
+                kept += 1;
+            }
+        }
+        start = end;
+    }
+    edges.truncate(kept);
+    edges.shrink_to_fit();
+    (offsets, edges)
 }
 
 /// One line a state, marked `>` if it is initial and `*` if it accepts, with its transitions.

@@ -2,6 +2,9 @@
 
 use std::borrow::Cow;
 
+use smallvec::SmallVec;
+
+use super::append::append;
 use super::sample::uncommented_lines;
 use super::{ParseError, ParseErrorKind, WriteError, without_mark};
 use crate::alphabet::Interner;
@@ -44,23 +47,23 @@ struct Line<'a> {
     from: u64,
     to: Option<u64>,
     /// The fields after the states.
-    rest: Vec<&'a str>,
+    rest: SmallVec<[&'a str; 3]>,
 }
 
 impl<'a> Line<'a> {
     fn parse(number: usize, text: &'a str) -> Result<Self, ParseError> {
-        let mut fields: Vec<&str> = text.split_whitespace().collect();
+        let fields: SmallVec<[&str; 6]> = text.split_whitespace().collect();
         let state = |field: &str| {
             field.parse().map_err(|_| ParseErrorKind::unexpected("a state's number", Some(field)).at(number))
         };
         if let Some(&extra) = fields.get(5) {
             return Err(ParseErrorKind::unexpected("at most five fields", Some(extra)).at(number));
         }
-        let rest = fields.split_off(if fields.len() > 2 { 2 } else { 1 });
+        let rest = SmallVec::from_slice(&fields[if fields.len() > 2 { 2 } else { 1 }..]);
         Ok(Self {
             number,
             from: state(fields[0])?,
-            to: fields.get(1).map(|field| state(field)).transpose()?,
+            to: fields.get(1).filter(|_| fields.len() > 2).map(|field| state(field)).transpose()?,
             rest,
         })
     }
@@ -244,20 +247,17 @@ impl Model {
         let mut suffixes = suffixes.iter();
         for state in nfa.states() {
             for &(symbol, to) in nfa.edges(state) {
-                text += &format!(
-                    "{state}\t{to}\t{}{}\n",
-                    labels[symbol.index()],
-                    suffixes.next().map_or("", |suffix| suffix)
-                );
+                let suffix = suffixes.next().map_or("", |suffix| suffix);
+                append!(&mut text, state, "\t", to, "\t", labels[symbol.index()], suffix, "\n");
             }
-            text += &match (&*model, nfa.is_accepting(state)) {
+            match (&*model, nfa.is_accepting(state)) {
                 (Self::Pfa(pfa), true) => {
-                    format!("{state}{}\n", cost(pfa.stop_weight(state), pfa.total_weight(state)))
+                    append!(&mut text, state, cost(pfa.stop_weight(state), pfa.total_weight(state)), "\n")
                 }
-                (_, true) => format!("{state}\n"),
-                (_, false) if nfa.edges(state).is_empty() => format!("{state}\tInfinity\n"),
-                (_, false) => continue,
-            };
+                (_, true) => append!(&mut text, state, "\n"),
+                (_, false) if nfa.edges(state).is_empty() => append!(&mut text, state, "\tInfinity\n"),
+                (_, false) => {}
+            }
         }
         Ok(text)
     }

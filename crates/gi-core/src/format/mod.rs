@@ -16,6 +16,7 @@
 //! # Ok::<(), gi_core::format::ParseError>(())
 //! ```
 
+mod append;
 mod att;
 #[cfg(feature = "svg")]
 mod diagram;

@@ -52,23 +52,31 @@ impl<'a> Lexer<'a> {
             [] => Token::End,
             [b'"', ..] => Token::Text(self.quoted()?),
             [b'<', ..] => Token::Text(self.html()?),
-            [b'-', b'>' | b'-', ..] => Token::Mark(self.take(2)),
+            [b'-', b'>' | b'-', ..] => Token::Mark(self.take_in_line(2)),
+            [b'[' | b']' | b'=' | b',' | b';', ..] => Token::Mark(self.take_in_line(1)),
             _ => {
                 let unsigned = self.rest.strip_prefix('-').unwrap_or(self.rest);
                 match self.rest.len() - unsigned.trim_start_matches(is_name).len() {
                     0 => Token::Mark(self.take(1)),
-                    length => Token::Bare(self.take(length)),
+                    length => Token::Bare(self.take_in_line(length)),
                 }
             }
         };
         Ok((token, line))
     }
 
-    fn take(&mut self, length: usize) -> &'a str {
+    #[inline]
+    fn take_in_line(&mut self, length: usize) -> &'a str {
         let (taken, rest) = self.rest.split_at(length);
         self.rest = rest;
-        self.line +=
-            taken.matches('\n').count() + usize::from(taken.ends_with('\r') && !rest.starts_with('\n'));
+        taken
+    }
+
+    #[inline]
+    fn take(&mut self, length: usize) -> &'a str {
+        let taken = self.take_in_line(length);
+        self.line += taken.bytes().filter(|&byte| byte == b'\n').count()
+            + usize::from(taken.ends_with('\r') && !self.rest.starts_with('\n'));
         taken
     }
 

@@ -5,6 +5,7 @@
 use std::borrow::Cow;
 
 use hashbrown::HashMap;
+use smallvec::{SmallVec, smallvec};
 
 use super::lexer::{Lexer, Token};
 use crate::format::{ParseError, ParseErrorKind};
@@ -54,12 +55,18 @@ struct Defaults<'a> {
     edge: Attributes<'a>,
 }
 
+/// Positions in [`Graph::nodes`]. Most statements have one or two.
+type Nodes = SmallVec<[usize; 2]>;
+
+/// A short name lies in its key, so that looking it up does not go back to the text.
+type Name = SmallVec<[u8; 16]>;
+
 struct Parser<'a> {
     lexer: Lexer<'a>,
     token: Token<'a>,
     line: usize,
     graph: Graph<'a>,
-    positions: HashMap<Cow<'a, str>, usize>,
+    positions: HashMap<Name, u32>,
 }
 
 pub fn parse(text: &str) -> Result<Graph<'_>, ParseError> {
@@ -86,6 +93,7 @@ impl<'a> Parser<'a> {
         ParseErrorKind::unexpected(expected, self.token.text()).at(self.line)
     }
 
+    #[inline(always)]
     fn eat(&mut self, mark: &str) -> Result<bool, ParseError> {
         if self.token == Token::Mark(mark) { self.advance().map(|_| true) } else { Ok(false) }
     }
@@ -110,7 +118,7 @@ impl<'a> Parser<'a> {
     }
 
     /// An optional name, then statements in braces. Returns the nodes that they mention.
-    fn block(&mut self, mut defaults: Defaults<'a>, depth: usize) -> Result<Vec<usize>, ParseError> {
+    fn block(&mut self, mut defaults: Defaults<'a>, depth: usize) -> Result<Nodes, ParseError> {
         self.within_limit(LimitError::check("the graph", depth, MAX_NESTING, "nested subgraphs"))?;
         if self.token != Token::Mark("{") {
             let name = self.id("{")?;
@@ -121,7 +129,7 @@ impl<'a> Parser<'a> {
         if !self.eat("{")? {
             return Err(self.unexpected("{"));
         }
-        let mut mentioned = Vec::new();
+        let mut mentioned = Nodes::new();
         while !self.eat("}")? {
             if self.eat_keyword("node")? {
                 self.attributes(&mut defaults.node)?;
@@ -130,7 +138,8 @@ impl<'a> Parser<'a> {
             } else if self.eat_keyword("graph")? {
                 self.attributes(&mut Attributes::default())?;
             } else if !self.eat(";")? {
-                mentioned.extend(self.statement(&defaults, depth)?);
+                // Only a subgraph can be the end of an edge.
+                mentioned.extend(self.statement(&defaults, depth)?.into_iter().filter(|_| depth > 0));
             }
         }
         mentioned.sort_unstable();
@@ -143,16 +152,16 @@ impl<'a> Parser<'a> {
     }
 
     /// Nodes or a chain of edges, with their attributes. Returns the nodes that it mentions.
-    fn statement(&mut self, defaults: &Defaults<'a>, depth: usize) -> Result<Vec<usize>, ParseError> {
+    fn statement(&mut self, defaults: &Defaults<'a>, depth: usize) -> Result<Nodes, ParseError> {
         let line = self.line;
-        let mut ends = vec![self.end(defaults, depth)?];
+        let mut ends: SmallVec<[Nodes; 2]> = smallvec![self.end(defaults, depth)?];
         while self.eat("->")? {
             ends.push(self.end(defaults, depth)?);
         }
         if let [nodes] = &ends[..] {
             let mut given = Attributes::default();
             self.attributes(&mut given)?;
-            nodes.iter().for_each(|&node| self.graph.nodes[node].attributes.update(&given));
+            nodes.iter().for_each(|&node| self.graph.nodes[node].attributes.update(given.clone()));
         } else {
             let mut attributes = defaults.edge.clone();
             self.attributes(&mut attributes)?;
@@ -172,15 +181,15 @@ impl<'a> Parser<'a> {
                 }
             }
         }
-        Ok(ends.concat())
+        Ok(ends.into_iter().flatten().collect())
     }
 
     /// A subgraph, or nodes separated by commas. A graph's own `name = value` has no nodes.
-    fn end(&mut self, defaults: &Defaults<'a>, depth: usize) -> Result<Vec<usize>, ParseError> {
+    fn end(&mut self, defaults: &Defaults<'a>, depth: usize) -> Result<Nodes, ParseError> {
         if self.eat_keyword("subgraph")? || self.token == Token::Mark("{") {
             return self.block(defaults.clone(), depth + 1);
         }
-        let mut nodes = Vec::new();
+        let mut nodes = Nodes::new();
         loop {
             let name = self.id("a node, or a closing }")?;
             if self.eat("=")? {
@@ -189,10 +198,10 @@ impl<'a> Parser<'a> {
             while self.eat(":")? {
                 self.id("a port")?;
             }
-            nodes.push(*self.positions.entry(name.clone()).or_insert_with(|| {
+            nodes.push(*self.positions.entry(name.as_bytes().into()).or_insert_with(|| {
                 self.graph.nodes.push(Node { name, attributes: defaults.node.clone() });
-                self.graph.nodes.len() - 1
-            }));
+                self.graph.nodes.len() as u32 - 1
+            }) as usize);
             if !self.eat(",")? {
                 return Ok(nodes);
             }
@@ -225,8 +234,8 @@ impl<'a> Parser<'a> {
 }
 
 impl Attributes<'_> {
-    fn update(&mut self, given: &Self) {
-        let Self { label, xlabel, comment, shape, style, peripheries } = given.clone();
+    fn update(&mut self, given: Self) {
+        let Self { label, xlabel, comment, shape, style, peripheries } = given;
         let old = std::mem::take(self);
         *self = Self {
             label: label.or(old.label),

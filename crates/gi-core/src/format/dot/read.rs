@@ -1,5 +1,7 @@
 //! From a DOT graph to an automaton.
 
+use smallvec::{SmallVec, smallvec};
+
 use super::START_NODE;
 use super::kinds::{Drawn, Step};
 use super::parser::{self, Edge, Graph, Node};
@@ -87,11 +89,11 @@ fn start_markers(graph: &Graph<'_>) -> Vec<bool> {
 }
 
 /// The symbols that an edge between states reads.
-fn symbols<'a>(edge: &'a Edge<'_>, one_symbol_a_label: bool) -> Result<Vec<&'a str>, ParseError> {
+fn symbols<'a>(edge: &'a Edge<'_>, one_symbol_a_label: bool) -> Result<SmallVec<[&'a str; 1]>, ParseError> {
     let missing = |found| ParseErrorKind::unexpected("a symbol as the edge's label", found).at(edge.line);
     let label = edge.label.as_deref().ok_or_else(|| missing(None))?;
     if one_symbol_a_label {
-        return Ok(vec![label]);
+        return Ok(smallvec![label]);
     }
     let (mut depth, mut is_escaped) = (0isize, false);
     let separates = |character| {
@@ -104,7 +106,7 @@ fn symbols<'a>(edge: &'a Edge<'_>, one_symbol_a_label: bool) -> Result<Vec<&'a s
     // A part that ends at `\n` still has that escape's backslash.
     let without_break =
         |part: &'a str| &part[..part.len() - (part.len() - part.trim_end_matches('\\').len()) % 2];
-    let mut names: Vec<&str> =
+    let mut names: SmallVec<[&str; 1]> =
         label.split(separates).map(without_break).map(str::trim).filter(|name| !name.is_empty()).collect();
     if label.trim() == "," {
         names.push(",");

@@ -2,7 +2,11 @@
 
 use super::START_NODE;
 use super::escape::{escape, escape_part};
-use crate::{Model, Smoothing, StateId, Transition};
+use crate::format::append::append;
+use crate::{Model, Smoothing, Transition};
+
+/// Ends a quoted attribute, and starts the one that holds a weight.
+const XLABEL: &str = "\", xlabel=\"";
 
 impl Model {
     /// The model in DOT, in the dialect that Graphviz, AALpy and LearnLib all load: one statement
@@ -13,12 +17,8 @@ impl Model {
         let model = self.canonical();
         let nfa = model.as_nfa();
         let mut text = format!("digraph {} {{\nrankdir=LR;\n", model.kind());
-        for state in nfa.states() {
-            text += &format!("s{state} [{}];\n", model.state_attributes(state));
-        }
-        for (Transition { from, to, .. }, attributes) in nfa.transitions().zip(model.edge_attributes()) {
-            text += &format!("s{from} -> s{to} [{attributes}];\n");
-        }
+        model.append_states(&mut text);
+        model.append_edges(&mut text);
         let smoothing = match if let Self::Pfa(pfa) = self { pfa.smoothing() } else { Smoothing::None } {
             Smoothing::None => String::new(),
             Smoothing::Backoff { strength } => format!(", comment=\"backoff {strength}\""),
@@ -35,40 +35,52 @@ impl Model {
         text + "}\n"
     }
 
-    fn state_attributes(&self, state: StateId) -> String {
-        let is_accepting = self.as_nfa().is_accepting(state) && !self.has_outputs();
-        let plain =
-            format!("label=\"s{state}\", shape=\"{}\"", if is_accepting { "doublecircle" } else { "circle" });
-        match self {
-            Self::Moore(machine) => {
+    fn append_states(&self, text: &mut String) {
+        for state in self.as_nfa().states() {
+            let is_accepting = self.as_nfa().is_accepting(state) && !self.has_outputs();
+            append!(text, "s", state, " [label=\"s", state);
+            if let Self::Moore(machine) = self {
                 let output =
                     machine.output_name(state).map(|name| escape_part(name, None)).unwrap_or_default();
-                format!("label=\"s{state}|{output}\", shape=\"box\", style=\"rounded\"")
+                append!(text, "|", output, "\", shape=\"box\", style=\"rounded");
+            } else {
+                append!(text, "\", shape=\"", if is_accepting { "doublecircle" } else { "circle" });
             }
-            Self::Pfa(pfa) if is_accepting => format!("{plain}, xlabel=\"{}\"", pfa.stop_weight(state)),
-            _ => plain,
+            if let (Self::Pfa(pfa), true) = (self, is_accepting) {
+                append!(text, XLABEL, pfa.stop_weight(state).to_string());
+            }
+            append!(text, "\"];\n");
         }
     }
 
-    fn edge_attributes(&self) -> Box<dyn Iterator<Item = String> + '_> {
-        let names = self.alphabet().names();
-        if let Self::Mealy(machine) = self {
-            let inputs: Vec<String> = names.map(|name| escape_part(name, Some('/'))).collect();
-            let outputs: Vec<String> =
-                machine.output_alphabet().names().map(|name| escape_part(name, None)).collect();
-            let label = move |(edge, output): (Transition, crate::Symbol)| {
-                format!("label=\"{}/{}\"", inputs[edge.symbol.index()], outputs[output.index()])
-            };
-            return Box::new(machine.transitions().map(label));
-        }
-        let labels: Vec<String> = names.map(|name| format!("label=\"{}\"", escape(name))).collect();
+    fn append_edges(&self, text: &mut String) {
+        let is_mealy = matches!(self, Self::Mealy(_));
+        let label = |name| if is_mealy { escape_part(name, Some('/')) } else { escape(name) };
+        let labels = Vec::from_iter(self.alphabet().names().map(label));
+        let mut edge = |Transition { from, symbol, to }, joint: &str, more: &str| {
+            append!(
+                text,
+                "s",
+                from,
+                " -> s",
+                to,
+                " [label=\"",
+                labels[symbol.index()],
+                joint,
+                more,
+                "\"];\n"
+            );
+        };
         match self {
-            Self::Pfa(pfa) => {
-                Box::new(pfa.transitions().map(move |(edge, weight)| {
-                    format!("{}, xlabel=\"{weight}\"", labels[edge.symbol.index()])
-                }))
+            Self::Mealy(machine) => {
+                let outputs =
+                    Vec::from_iter(machine.output_alphabet().names().map(|name| escape_part(name, None)));
+                machine.transitions().for_each(|(step, output)| edge(step, "/", &outputs[output.index()]));
             }
-            _ => Box::new(self.as_nfa().transitions().map(move |edge| labels[edge.symbol.index()].clone())),
+            Self::Pfa(pfa) => {
+                pfa.transitions().for_each(|(step, weight)| edge(step, XLABEL, &weight.to_string()))
+            }
+            _ => self.as_nfa().transitions().for_each(|step| edge(step, "", "")),
         }
     }
 }

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use hashbrown::HashMap;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
@@ -12,7 +13,7 @@ use crate::{
     StateId, Symbol, Transition,
 };
 
-/// What every version has. It is read first, since a later version's other fields may be anything.
+/// What every version has. A later version's other fields may be anything.
 #[derive(Deserialize)]
 struct Envelope<'a> {
     #[serde(borrow)]
@@ -21,22 +22,33 @@ struct Envelope<'a> {
     version: Option<&'a RawValue>,
 }
 
-/// Values stay raw until they are checked, so that an error can name their line.
+/// Values stay raw until they are checked, so that an error can name their line. Transitions are most
+/// of a file, so theirs is looked for only when one is wrong.
 #[derive(Deserialize)]
 struct Saved<'a> {
     #[serde(borrow)]
+    format: Option<&'a RawValue>,
+    version: Option<&'a RawValue>,
     kind: &'a RawValue,
     alphabet: Vec<String>,
     states: &'a RawValue,
     initial: &'a RawValue,
     accepting: Vec<&'a RawValue>,
-    transitions: Vec<&'a RawValue>,
+    transitions: Vec<SavedTransition<'a>>,
     output_alphabet: Option<Vec<String>>,
     outputs: Option<Vec<&'a RawValue>>,
     weights: Option<Vec<f64>>,
     stop_weights: Option<Vec<f64>>,
     #[serde(default, with = "SavedSmoothing")]
     smoothing: Smoothing,
+}
+
+type SavedTransition<'a> = (u32, Name<'a>, u32);
+
+#[derive(Deserialize)]
+struct RawTransitions<'a> {
+    #[serde(borrow)]
+    transitions: Vec<&'a RawValue>,
 }
 
 /// The fields that every kind has, in the file's order, and within range.
@@ -78,8 +90,32 @@ impl<'a> Source<'a> {
         serde_json::from_str(value.get()).map_err(|_| self.unexpected(value, expected))
     }
 
-    fn check_envelope(self) -> Result<(), ParseError> {
-        let Envelope { format: Some(format), version: Some(version) } = self.parse()? else {
+    fn raw_transitions(self) -> Vec<&'a RawValue> {
+        self.parse().map(|raw: RawTransitions<'_>| raw.transitions).unwrap_or_default()
+    }
+
+    fn transition_error(self, index: usize, kind: ParseErrorKind) -> ParseError {
+        match self.raw_transitions().get(index) {
+            Some(value) => self.error(value, kind),
+            None => kind.at(None),
+        }
+    }
+
+    fn saved(self) -> Result<Saved<'a>, ParseError> {
+        let saved: Saved<'a> = self.parse().or_else(|error| {
+            // Another version, or a transition of another shape, says more than serde's message.
+            self.check_envelope(self.parse()?)?;
+            for value in self.raw_transitions() {
+                self.value::<SavedTransition<'_>>(value, "a transition [state, \"symbol\", state]")?;
+            }
+            Err(error)
+        })?;
+        self.check_envelope(Envelope { format: saved.format, version: saved.version })?;
+        Ok(saved)
+    }
+
+    fn check_envelope(self, envelope: Envelope<'a>) -> Result<(), ParseError> {
+        let Envelope { format: Some(format), version: Some(version) } = envelope else {
             return Err(ParseErrorKind::Invalid(
                 "not a saved model: it lacks \"format\" or \"version\"".into(),
             )
@@ -101,24 +137,26 @@ impl<'a> Source<'a> {
         if state_count > MAX_STATES.max(self.0.len()) {
             return Err(self.unexpected(saved.states, "no more states than the file could describe"));
         }
-        let in_range = |value, number| match StateId::new(number) {
+        let in_range = |number| match StateId::new(number) {
             state if state.index() < state_count => Ok(state),
-            state => Err(self.error(value, AutomatonError::StateOutOfRange { state, state_count })),
+            state => Err(ParseErrorKind::from(AutomatonError::StateOutOfRange { state, state_count })),
         };
         let states = |values: &[&'a RawValue]| -> Result<Vec<StateId>, ParseError> {
-            values.iter().map(|&value| in_range(value, self.value(value, "a state's number")?)).collect()
+            let state = |&value| {
+                in_range(self.value(value, "a state's number")?).map_err(|kind| self.error(value, kind))
+            };
+            values.iter().map(state).collect()
         };
-        let transition = |&value: &&'a RawValue| {
-            let (from, Name(name), to) = self.value(value, "a transition [state, \"symbol\", state]")?;
-            let unknown =
-                || self.error(value, ParseErrorKind::unexpected("a symbol of the alphabet", Some(&name)));
-            Ok(Transition::new(
-                in_range(value, from)?,
-                alphabet.symbol(&name).ok_or_else(unknown)?,
-                in_range(value, to)?,
-            ))
+        let symbols: HashMap<&str, Symbol> = alphabet.names().zip(alphabet.symbols()).collect();
+        let transition = |(from, Name(name), to): &SavedTransition<'_>| {
+            let unknown = || ParseErrorKind::unexpected("a symbol of the alphabet", Some(name));
+            Ok(Transition::new(in_range(*from)?, *symbols.get(&**name).ok_or_else(unknown)?, in_range(*to)?))
         };
-        let transitions = saved.transitions.iter().map(transition).collect::<Result<Vec<_>, ParseError>>()?;
+        let mut transitions = Vec::with_capacity(saved.transitions.len());
+        for (index, given) in saved.transitions.iter().enumerate() {
+            transitions.push(transition(given).map_err(|kind| self.transition_error(index, kind))?);
+        }
+        drop(symbols);
         let initial = serde_json::from_str(saved.initial.get()).unwrap_or_else(|_| vec![saved.initial]);
         let (initial, accepting) = (states(&initial)?, states(&saved.accepting)?);
         Ok(Parts { alphabet, state_count, initial, accepting, transitions })
@@ -179,15 +217,11 @@ impl<'a> Source<'a> {
 
     /// `error`, at the line of the transition or the initial state that breaks determinism.
     fn blame(self, saved: &Saved<'a>, error: AutomatonError) -> ParseError {
-        let is_culprit =
-            |value: &&&RawValue| match (&error, serde_json::from_str::<(u32, Name<'_>, u32)>(value.get())) {
-                (AutomatonError::Nondeterministic { state, symbol }, Ok((from, Name(name), _))) => {
-                    from == state.number() && name == *symbol
-                }
-                _ => false,
-            };
-        let culprit = saved.transitions.iter().rfind(is_culprit).unwrap_or(&saved.initial);
-        self.error(culprit, error)
+        let is_culprit = |(from, Name(name), _): &SavedTransition<'_>| matches!(&error, AutomatonError::Nondeterministic { state, symbol } if *from == state.number() && name == symbol);
+        match saved.transitions.iter().rposition(is_culprit) {
+            Some(index) => self.transition_error(index, error.into()),
+            None => self.error(saved.initial, error),
+        }
     }
 }
 
@@ -211,8 +245,7 @@ impl Model {
     /// Reads a saved model. Fields that it does not know are passed over.
     pub fn from_json(text: &str) -> Result<Self, ParseError> {
         let source = Source(without_mark(text));
-        source.check_envelope()?;
-        let saved: Saved<'_> = source.parse()?;
+        let saved = source.saved()?;
         match source.value::<String>(saved.kind, "a kind of model")?.as_str() {
             "dfa" => source.deterministic(&saved).map(Self::Dfa),
             "nfa" => source.automaton(&saved).map(Self::Nfa),

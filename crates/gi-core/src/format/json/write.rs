@@ -1,9 +1,13 @@
 //! Saving a model.
 
+use std::fmt::Display;
+
 use serde_json::Value;
 
 use super::{FORMAT, SavedSmoothing, VERSION};
-use crate::{Model, Transition};
+use crate::format::append::append;
+use crate::internal::render;
+use crate::{Alphabet, Model, Transition};
 
 impl Model {
     /// The model as a saved file. A deterministic one is numbered breadth-first in alphabet order,
@@ -11,23 +15,27 @@ impl Model {
     pub fn to_json(&self) -> String {
         let model = self.canonical();
         let nfa = model.as_nfa();
-        let names: Vec<String> = nfa.alphabet().names().map(|name| Value::from(name).to_string()).collect();
+        let names = quoted(nfa.alphabet());
         let initial = match nfa.initial_states() {
             [only] => only.to_string(),
             several => list(several),
         };
         let mut text = format!(
             "{{\n  \"format\": \"{FORMAT}\",\n  \"version\": {VERSION},\n  \"kind\": \"{}\",\n  \"alphabet\": {},\n  \
-             \"states\": {},\n  \"initial\": {initial},\n  \"accepting\": {},\n  \"transitions\": [",
+             \"states\": {},\n  \"initial\": {initial},\n  \"accepting\": [",
             model.kind(),
             list(&names),
             nfa.state_count(),
-            list(nfa.accepting_states()),
         );
         let mut separator = "";
+        for state in nfa.accepting_states() {
+            append!(&mut text, std::mem::replace(&mut separator, ", "), state);
+        }
+        text += "],\n  \"transitions\": [";
+        let mut opener = "\n    [";
         for Transition { from, symbol, to } in nfa.transitions() {
-            text += &format!("{separator}\n    [{from}, {}, {to}]", names[symbol.index()]);
-            separator = ",";
+            append!(&mut text, opener, from, ", ", names[symbol.index()], ", ", to, "]");
+            opener = ",\n    [";
         }
         text += if nfa.transition_count() == 0 { "]" } else { "\n  ]" };
         for (field, value) in model.own_fields() {
@@ -41,19 +49,18 @@ impl Model {
         match self {
             Self::Dfa(_) | Self::Nfa(_) => Vec::new(),
             Self::Mealy(machine) => {
-                let names = machine.output_alphabet();
+                let names = quoted(machine.output_alphabet());
+                let outputs = machine.transitions().map(|(_, output)| &names[output.index()]);
+                vec![("output_alphabet", list(&names)), ("outputs", list(outputs))]
+            }
+            Self::Moore(machine) => {
+                let names = quoted(machine.output_alphabet());
+                let name = |state| machine.output(state).map_or("null", |output| &names[output.index()]);
                 vec![
-                    ("output_alphabet", list(names.names().map(Value::from))),
-                    ("outputs", list(machine.transitions().map(|(_, output)| Value::from(&names[output])))),
+                    ("output_alphabet", list(&names)),
+                    ("outputs", list(machine.as_dfa().states().map(name))),
                 ]
             }
-            Self::Moore(machine) => vec![
-                ("output_alphabet", list(machine.output_alphabet().names().map(Value::from))),
-                (
-                    "outputs",
-                    list(machine.as_dfa().states().map(|state| Value::from(machine.output_name(state)))),
-                ),
-            ],
             Self::Pfa(pfa) => {
                 let smoothing = SavedSmoothing::serialize(&pfa.smoothing(), serde_json::value::Serializer);
                 vec![
@@ -69,6 +76,14 @@ impl Model {
     }
 }
 
-fn list(items: impl IntoIterator<Item: ToString>) -> String {
-    format!("[{}]", items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(", "))
+fn quoted(alphabet: &Alphabet) -> Vec<String> {
+    alphabet.names().map(|name| Value::from(name).to_string()).collect()
+}
+
+fn list(items: impl IntoIterator<Item: Display>) -> String {
+    let (mut text, mut buffer, mut separator) = ("[".to_owned(), String::new(), "");
+    for item in items {
+        append!(&mut text, std::mem::replace(&mut separator, ", "), render(&mut buffer, item));
+    }
+    text + "]"
 }

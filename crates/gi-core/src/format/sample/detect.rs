@@ -22,16 +22,17 @@ pub fn read(text: &str, reader: &SampleReader, style: Style) -> Result<SampleFil
     if signed.is_ok() {
         return signed;
     }
-    if !has_only_labelled_strings(text, style) {
-        // Read as tokens, these files would give a wrong sample and no sign of it.
-        if most_rows(text, |line| FieldRow::parse(line, Stamina).is_ok() && fields(line).nth(1).is_some()) {
-            return signed;
-        }
-        if most_rows(text, |line| FieldRow::fit(line, Abbadingo).is_some())
-            && lines(text).any(|(_, line)| FieldRow::fit(line, Abbadingo) > Some(1))
-        {
-            return rows::read(text, Abbadingo, style);
-        }
+    // Read as tokens, these files would give a wrong sample and no sign of it.
+    if most_rows(text, |line| FieldRow::parse(line, Stamina).is_ok() && fields(line).nth(1).is_some())
+        && !has_only_labelled_strings(text, style)
+    {
+        return signed;
+    }
+    if most_rows(text, |line| FieldRow::fit(line, Abbadingo).is_some())
+        && !has_only_labelled_strings(text, style)
+        && lines(text).any(|(_, line)| FieldRow::fit(line, Abbadingo) > Some(1))
+    {
+        return rows::read(text, Abbadingo, style);
     }
     read_strings(text, reader, style)
 }

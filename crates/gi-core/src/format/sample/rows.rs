@@ -21,15 +21,21 @@ pub struct Style {
 
 /// The lines that are not blank, numbered from 1, without their ends.
 pub fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> + Clone {
-    let end = if text.contains('\n') { '\n' } else { '\r' };
-    (1..)
-        .zip(text.split(end).map(|line| line.trim_end_matches('\r')))
-        .filter(|(_, line)| !line.trim_start().is_empty())
+    let (end, mut start) = (if text.contains('\n') { b'\n' } else { b'\r' }, 0);
+    let ends = memchr::memchr_iter(end, text.as_bytes()).chain([text.len()]);
+    let line = move |end| text[std::mem::replace(&mut start, end + 1)..end].trim_end_matches('\r');
+    (1..).zip(ends.map(line)).filter(|(_, line)| first_visible(line).is_some())
+}
+
+/// The first byte after any blanks.
+#[inline]
+fn first_visible(line: &str) -> Option<u8> {
+    line.bytes().next().filter(u8::is_ascii_graphic).or_else(|| line.trim_start().bytes().next())
 }
 
 /// [`lines`] without those that start with `#`.
 pub fn uncommented_lines(text: &str) -> impl Iterator<Item = (usize, &str)> + Clone {
-    lines(text).filter(|(_, line)| !line.trim_start().starts_with('#'))
+    lines(text).filter(|(_, line)| first_visible(line) != Some(b'#'))
 }
 
 /// The blank-separated fields of a line.
@@ -37,7 +43,7 @@ pub fn fields(line: &str) -> Fields<'_> {
     Fields(line)
 }
 
-/// Splits as `split_whitespace` does, but knows that most fields are one ASCII character.
+/// Splits as `split_whitespace` does, but knows that most fields are one or two ASCII characters.
 #[derive(Clone)]
 pub struct Fields<'a>(&'a str);
 
@@ -49,6 +55,11 @@ impl<'a> Iterator for Fields<'a> {
         if let [b'!'..=b'~', b' ', ..] = self.0.as_bytes() {
             let field = &self.0[..1];
             self.0 = &self.0[2..];
+            return Some(field);
+        }
+        if let [b'!'..=b'~', b'!'..=b'~', b' ', ..] = self.0.as_bytes() {
+            let field = &self.0[..2];
+            self.0 = &self.0[3..];
             return Some(field);
         }
         let start = self.0.trim_start();
@@ -86,23 +97,25 @@ impl<'a> FieldRow<'a> {
         Self::parse_with_classes(line, format, false)
     }
 
-    #[inline]
+    #[inline(always)]
     fn parse_with_classes(
         line: &'a str,
         format: SampleFormat,
         has_classes: bool,
     ) -> Result<Self, ParseErrorKind> {
         let mut symbols = fields(line);
-        let mut label = |[yes, no, none]: [&str; 3], expected| match symbols.next() {
-            Some(field) if field == yes || field == no || field == none => {
-                Ok((field != none).then_some(field == yes))
+        let mut label = |[yes, no]: [u8; 2], none: &str, expected| match symbols.next() {
+            // Signs are compared as bytes, without a branch on which it is: that cannot be predicted.
+            Some(field) if field.len() == 1 && [yes, no].contains(&field.as_bytes()[0]) => {
+                Ok(Some(field.as_bytes()[0] == yes))
             }
+            Some(field) if field == none => Ok(None),
             found => Err(ParseErrorKind::unexpected(expected, found)),
         };
         let label = match format {
             SampleFormat::Abbadingo if has_classes => symbols.next().and_then(class).map(|_| true),
-            SampleFormat::Abbadingo => label(["1", "0", "-1"], "a label (1, 0 or -1)")?,
-            SampleFormat::Stamina => label(["+", "-", "?"], "a sign (+, - or ?)")?,
+            SampleFormat::Abbadingo => label(*b"10", "-1", "a label (1, 0 or -1)")?,
+            SampleFormat::Stamina => label(*b"+-", "?", "a sign (+, - or ?)")?,
             _ => Some(true),
         };
         if format == SampleFormat::Stamina {

@@ -78,8 +78,11 @@ impl SampleReader {
 
     pub(super) fn looks_like_log(&self, text: &str) -> bool {
         let start = &text.as_bytes()[..text.len().min(1 << 10)];
+        // Trying each delimiter takes as long as reading a small sample.
+        let names_events = start.windows(4).any(|word| word.eq_ignore_ascii_case(b"symb"));
         self.columns != Columns::default()
-            || self.header(start).is_ok_and(|header| header.preamble == 0 && header.names.len() > 1)
+            || (names_events
+                && self.header(start).is_ok_and(|header| header.preamble == 0 && header.names.len() > 1))
     }
 }
 
