@@ -5,6 +5,8 @@ use gi_core::{Budget, Dfa, Learned, Learner, Meter, PrefixTree, Sample, StateId,
 use crate::LearnError;
 
 const ROOT: StateId = StateId::new(0);
+/// Some ten seconds of work.
+const DEFAULT_STEPS: u64 = 1_000_000_000;
 const VISITS_BETWEEN_CHECKS: u32 = 1 << 14;
 
 /// RPNI with suppression of finals: where [`Rpni`](crate::Rpni) folds the subtree of a merged state
@@ -15,8 +17,9 @@ const VISITS_BETWEEN_CHECKS: u32 = 1 << 14;
 /// regular languages in the limit, but can need more than a characteristic sample.
 ///
 /// **Costs.** Memory is linear in the sample. Each transition of the result is tried against each
-/// state, and a try reads only the negatives that reach one of the two. A step of the budget is one
-/// merge or promotion.
+/// state, and a try reads only the negatives that reach one of the two, but is quadratic in their
+/// length at worst. A step of the budget is a merge, a promotion, or a symbol read in a try; unless
+/// time or steps are limited, the limit is a billion.
 ///
 /// **Source.** Section 3.2 of Dupont and Miclet (1998).
 ///
@@ -43,7 +46,7 @@ pub struct SuppressionReport {
 }
 
 impl RpniSuppression {
-    /// The learner, without limits.
+    /// The learner, with its default limit on steps.
     pub fn new() -> Self {
         Self::default()
     }
@@ -144,7 +147,7 @@ impl<'a> Run<'a> {
                 self.visits += 1;
                 if self.visits == VISITS_BETWEEN_CHECKS {
                     self.visits = 0;
-                    self.meter.check()?;
+                    self.meter.spend(VISITS_BETWEEN_CHECKS.into())?;
                 }
                 if !in_subtree && (state == blue || state == red) {
                     self.threads.push((prefix, blue, true));
@@ -169,7 +172,7 @@ impl Learner<Sample> for RpniSuppression {
     type Error = LearnError;
 
     fn learn(&self, sample: &Sample) -> Result<Learned<Dfa, SuppressionReport>, LearnError> {
-        let (meter, labelled) = (self.budget.start(), sample.labelled());
+        let (meter, labelled) = (self.budget.clone().or_steps(DEFAULT_STEPS).start(), sample.labelled());
         sample.check_consistent()?;
         let tree = Dfa::prefix_tree(&labelled);
         let mut run = Run::new(&tree, &labelled, &meter);

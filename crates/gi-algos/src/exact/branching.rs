@@ -13,6 +13,7 @@ use super::{Problem, Verdict};
 /// How many of the heaviest blue states are looked at for the one with fewest choices.
 const BLUES_EXAMINED: usize = 8;
 const STEPS_PER_PAIR: u64 = 2;
+const STEPS_PER_EDGE: u64 = 8;
 const STEPS_PER_TRIAL: u64 = 20;
 
 struct Consistency;
@@ -108,7 +109,8 @@ impl Branching {
         let hypothesis = &mut self.hypothesis;
         let (mut blues, reds) = (hypothesis.blues(), hypothesis.reds().to_vec());
         blues.sort_by_key(|blue| Reverse(hypothesis.state(blue.state).map(|block| block.weight)));
-        meter.spend(4 * blues.len() as u64)?;
+        // Listing them went through the transitions of the red states, of which each choice made one.
+        meter.spend(4 * blues.len() as u64 + STEPS_PER_EDGE * self.forks.len() as u64)?;
         let mut best: Option<(Blue, Vec<_>)> = None;
         for &blue in blues.iter().take(BLUES_EXAMINED) {
             let (fewest, work) = (best.as_ref().map_or(usize::MAX, |best| best.1.len()), hypothesis.work());

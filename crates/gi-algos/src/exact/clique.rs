@@ -1,14 +1,16 @@
-//! A lower bound: prefixes of which no two can share a state.
+//! Lower bounds, above all from prefixes of which no two can share a state.
 
 use std::cmp::Reverse;
 
-use gi_core::{Meter, StateId, Stop};
+use gi_core::{Meter, Sample, StateId, Stop};
 
 use super::Problem;
 
 /// Light nodes conflict with little, so only this many of the heaviest are looked at.
 const CANDIDATES: usize = 2000;
 const ATTEMPTS: usize = 8;
+/// Comparing nodes on a long string takes its length, and the provers put those steps to better use.
+const MAX_STEPS: u64 = 100_000_000;
 
 /// Whether some suffix is positive after one node and negative after the other.
 fn conflict(problem: &Problem, a: StateId, b: StateId, steps: &mut u64) -> bool {
@@ -24,6 +26,14 @@ fn conflict(problem: &Problem, a: StateId, b: StateId, steps: &mut u64) -> bool 
     false
 }
 
+/// Whether one state is too few: it would accept every string of the symbols that positives use.
+pub fn needs_two_states(sample: &Sample) -> bool {
+    let mut is_used = vec![false; sample.alphabet().len()];
+    sample.positives().flatten().for_each(|symbol| is_used[symbol.index()] = true);
+    sample.positives().next().is_some()
+        && sample.negatives().any(|word| word.iter().all(|symbol| is_used[symbol.index()]))
+}
+
 /// Raises `bound` to the size of the largest clique that a few greedy attempts find. It cannot
 /// pass `ceiling`, the size of a consistent automaton.
 pub fn raise(problem: &Problem, bound: &mut usize, ceiling: usize, meter: &Meter) -> Result<(), Stop> {
@@ -31,10 +41,11 @@ pub fn raise(problem: &Problem, bound: &mut usize, ceiling: usize, meter: &Meter
         problem.tree.nodes().filter(|node| problem.needs_state[node.index()]).collect();
     nodes.sort_by_key(|node| Reverse(problem.weights[node.index()]));
     nodes.truncate(CANDIDATES);
+    let until = meter.spent().saturating_add(MAX_STEPS);
     for &first in nodes.iter().take(ATTEMPTS) {
         let mut clique = vec![first];
         for &node in nodes.iter().filter(|&&node| node != first) {
-            if *bound == ceiling {
+            if *bound == ceiling || meter.spent() > until {
                 return Ok(());
             }
             let mut steps = 0;

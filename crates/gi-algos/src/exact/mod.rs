@@ -218,7 +218,7 @@ impl Learner<Sample> for Exact {
         let mut model = found.model;
         let mut report = ExactReport {
             proved_minimal: false,
-            lower_bound: 1,
+            lower_bound: 1 + usize::from(clique::needs_two_states(sample)),
             all_minimal: Vec::new(),
             enumerated_all: false,
         };

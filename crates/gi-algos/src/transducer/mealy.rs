@@ -19,10 +19,10 @@ use super::{OutputConflict, output_tree};
 ///
 /// **Costs.** Memory is linear in the traces. Time is near linear on plenty of them, and at
 /// worst that of [`Strategy::BestEvidence`](gi_lattice::merge::Strategy::BestEvidence).
-/// A merge is one step of
-/// the budget, and the nth state costs n steps for each input, counting from 8 to 64 inputs. Unless
-/// time or steps are limited, the limit is four million steps, or up to 1,000 states: traces that
-/// need more are most often not those of a deterministic system.
+/// A merge is one step of the budget. The nth state costs n steps for each input, counting from 8 to
+/// 64 inputs, and one more for every two inputs. Unless time or steps are limited, the limit is four
+/// million steps, or up to 1,000 states: traces that need more are most often not those of a
+/// deterministic system.
 ///
 /// **Source.** RPNI (Oncina and García, 1992) and EDSM (Lang, Pearlmutter and Price, 1998), with
 /// outputs in the place of labels.

@@ -91,8 +91,8 @@ pub fn merge_both_ways<'r, R: MergeRule<Score = u32> + 'r>(
     input_count: usize,
     meter: &Meter,
 ) -> Learned<Merged<R::State, R::Edge>, MergeReport> {
-    // The work that a new state brings grows with the states before it, and their transitions.
-    let state_cost = |states: usize| (states * input_count.clamp(8, 64)) as u64;
+    // A new state is scored against the transitions of those before it, and the scores are kept.
+    let state_cost = |states: usize| (states * input_count.clamp(8, 64) + input_count / 2) as u64;
     let mut attempt = Attempt::new(tree());
     let stop = match attempt.take_sure_steps(meter, state_cost) {
         Ok(()) => attempt.run(Strategy::BestEvidence, meter, state_cost),

@@ -30,7 +30,7 @@ fn exact_tells_a_proof_from_a_best_guess() {
     let cut = workspace.json("learn s -a exact --time-limit 0");
     assert_eq!(
         [&cut["proved_minimal"], &cut["lower_bound"], &cut["stop"]],
-        [&json!(false), &json!(1), &json!("time-limit")]
+        [&json!(false), &json!(2), &json!("time-limit")]
     );
 }
 

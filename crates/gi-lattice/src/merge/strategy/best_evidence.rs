@@ -24,6 +24,9 @@ const WORK_PER_PATIENCE: u64 = 4;
 /// Watching has paid if it spared this many folds.
 const BREAK_EVEN: u32 = 8;
 
+/// New pairs are listed this many at a time. On a large alphabet, all would take more memory than the tree.
+const MAX_BATCH: usize = 1 << 16;
+
 /// A red state that a blue one might merge into.
 struct Pair<Score> {
     /// The red state's position among the reds.
@@ -134,13 +137,31 @@ impl<R: MergeRule> Search<R> {
     fn rescore(&mut self, hypothesis: &mut Hypothesis<'_, R>, meter: &Meter) -> Result<u64, Stop> {
         self.changed.append(&mut self.fringe.news);
         let red_count = hypothesis.reds.len() as u32;
-        let stale = std::mem::take(&mut self.stale);
+        let mut stale = std::mem::take(&mut self.stale);
         let mut trials: Vec<(BlueId, u32)> = stale.iter().map(|&id| (id.0, self.pair(id).age)).collect();
-        for &id in &self.changed {
+        let mut count = 0;
+        for at in 0..self.changed.len() {
+            let id = self.changed[at];
             self.candidates.resize_with(self.candidates.len().max(id.index() + 1), Candidate::default);
             let tried = std::mem::replace(&mut self.candidates[id.index()].reds_tried, red_count);
             trials.extend((tried..red_count).map(|age| (id, age)));
+            if trials.len() >= MAX_BATCH {
+                self.score(hypothesis, &trials, &std::mem::take(&mut stale), meter)?;
+                count += trials.drain(..).len();
+            }
         }
+        self.score(hypothesis, &trials, &stale, meter)?;
+        Ok((count + trials.len()) as u64)
+    }
+
+    /// Scores pairs of a blue state and a red one's age, of which the first are the `stale` ones.
+    fn score(
+        &mut self,
+        hypothesis: &mut Hypothesis<'_, R>,
+        trials: &[(BlueId, u32)],
+        stale: &[PairId],
+        meter: &Meter,
+    ) -> Result<(), Stop> {
         let trial = |(position, &(id, age)): (usize, &(BlueId, u32))| Trial {
             red: hypothesis.reds[age as usize],
             blue: self.fringe.blue(id),
@@ -186,8 +207,7 @@ impl<R: MergeRule> Search<R> {
                 None => {}
             }
         }
-        self.watch(hypothesis, steady, meter)?;
-        Ok(trials.len() as u64)
+        self.watch(hypothesis, steady, meter)
     }
 
     fn pair(&self, PairId(id, position): PairId) -> &Pair<R::Score> {
