@@ -1,6 +1,6 @@
 //! Bottom-up evaluation of stratified Datalog with comparisons.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::ControlFlow;
 
 use hashbrown::{HashMap, HashSet};
@@ -23,10 +23,8 @@ pub(crate) struct Program {
 struct Stratum {
     /// Every rule as it stands.
     first_round: Vec<Derivation>,
-    /// For each recursive goal, its rule with that goal reading only the latest facts.
-    later_rounds: Vec<Derivation>,
-    /// The predicates that later rounds read in full.
-    reread: HashSet<Pred>,
+    /// For each recursive goal, by its predicate: its rule with that goal reading only the latest facts.
+    later_rounds: BTreeMap<Pred, Vec<Derivation>>,
 }
 
 #[derive(Clone, Debug)]
@@ -34,6 +32,8 @@ struct Derivation {
     pred: Pred,
     head: Args,
     plan: Plan,
+    /// The predicates of its stratum that it reads in full.
+    reads: Vec<Pred>,
 }
 
 impl Pred {
@@ -84,12 +84,13 @@ impl Program {
         let mut strata = vec![Stratum::default(); levels.values().max().map_or(0, |top| top + 1)];
         for (pred, rule) in rules {
             let (stratum, generator) = (&mut strata[levels[pred]], rule.as_generator());
-            let derivation = |body: &Rule| Derivation {
+            let derivation = |body: &Rule, reads| Derivation {
                 pred: *pred,
                 head: rule.head.clone(),
                 plan: Plan::new(body, Shape::Split),
+                reads,
             };
-            stratum.first_round.push(derivation(&generator));
+            stratum.first_round.push(derivation(&generator, Vec::new()));
             let recursive = |(at, goal): (usize, &Goal)| {
                 Some((at, goal.kind.pred().filter(|used| levels.get(used) == levels.get(pred))?))
             };
@@ -97,8 +98,8 @@ impl Program {
             for &(at, used) in &recursive {
                 let mut variant = generator.clone();
                 variant.body[at].kind = Kind::Fact(used.latest());
-                stratum.later_rounds.push(derivation(&variant));
-                stratum.reread.extend((recursive.len() > 1).then_some(used));
+                let others = recursive.iter().filter(|other| other.0 != at).map(|other| other.1).collect();
+                stratum.later_rounds.entry(used).or_default().push(derivation(&variant, others));
             }
         }
         Ok(Self { strata })
@@ -117,10 +118,16 @@ impl Program {
                 };
                 known.entry(derivation.pred).or_insert_with(|| given().collect());
             }
-            let mut derivations = &stratum.first_round;
-            loop {
+            // Indexing a relation takes its whole size, so it waits until a rule reads it.
+            let (mut derivations, mut outdated) = (Vec::from_iter(&stratum.first_round), BTreeSet::new());
+            while !derivations.is_empty() {
+                for &pred in derivations.iter().flat_map(|derivation| &derivation.reads) {
+                    if outdated.remove(&pred) {
+                        database.set_relation(pred, relation_of(known[&pred].iter()));
+                    }
+                }
                 let mut latest: BTreeMap<Pred, Vec<Tuple>> = BTreeMap::new();
-                for derivation in derivations {
+                for derivation in derivations.drain(..) {
                     let pred = derivation.pred;
                     derivation.run(
                         database,
@@ -129,19 +136,18 @@ impl Program {
                         latest.entry(pred).or_default(),
                     )?;
                 }
-                let finished = latest.values().all(Vec::is_empty);
-                for (&pred, all) in &known {
-                    database
-                        .set_relation(pred.latest(), relation_of(latest.get(&pred).into_iter().flatten()));
-                    if finished || stratum.reread.contains(&pred) {
-                        database.set_relation(pred, relation_of(all.iter()));
+                for (&pred, facts) in latest.iter().filter(|(_, facts)| !facts.is_empty()) {
+                    outdated.insert(pred);
+                    if let Some(woken) = stratum.later_rounds.get(&pred) {
+                        database.set_relation(pred.latest(), relation_of(facts.iter()));
+                        derivations.extend(woken);
                     }
                 }
-                if finished {
-                    break;
-                }
-                derivations = &stratum.later_rounds;
             }
+            stratum.later_rounds.keys().for_each(|pred| database.set_relation(pred.latest(), None));
+            outdated
+                .into_iter()
+                .for_each(|pred| database.set_relation(pred, relation_of(known[&pred].iter())));
         }
         Ok(())
     }

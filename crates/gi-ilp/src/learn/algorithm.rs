@@ -38,9 +38,9 @@ impl Algorithm {
         }
     }
 
-    /// The step limit that it sets itself when its budget limits neither time nor steps.
-    pub fn default_steps(self) -> Option<u64> {
-        (self == Self::Contrast).then_some(super::contrast::DEFAULT_STEPS)
+    /// The step limit that it sets itself on `task` when its budget limits neither time nor steps.
+    pub fn default_steps(self, task: &Task) -> Option<u64> {
+        (self == Self::Contrast).then(|| super::contrast::default_steps(task))
     }
 
     /// Learns from `task`. Only [`Genetic`] uses the seed.

@@ -12,7 +12,9 @@ use super::{LearnError, TheoryReport, foil};
 use crate::task::Task;
 use crate::theory::Theory;
 
-pub(super) const DEFAULT_STEPS: u64 = 700_000_000;
+const LEAST_DEFAULT_STEPS: u64 = 700_000_000;
+/// Enough for some hundreds of passes over a large task.
+const DEFAULT_STEPS_PER_EXAMPLE: u64 = 20_000;
 const FIRST_WIDTH: f64 = 4.0;
 const MAX_WIDTH: f64 = 70_000.0;
 /// A theory that saves this many bits has found something real.
@@ -42,7 +44,7 @@ const SIGNIFICANCE: f64 = 8.0;
 /// The theory with the shortest description of the labels is returned, unless it leaves most
 /// positives out and FOIL's does far better. No search here is complete,
 /// so an exact theory may be missed. A step is about 10 ns of work; without a limit of the
-/// caller's, it stops after 700 million.
+/// caller's, it stops after 700 million, or 20,000 for each example if that is more.
 ///
 /// ```
 /// use gi_ilp::{Budget, Contrast, Learner, generate::RandomModel};
@@ -77,8 +79,12 @@ impl Learner<Task> for Contrast {
     type Error = LearnError;
 
     fn learn(&self, task: &Task) -> Result<Learned<Theory, TheoryReport>, LearnError> {
-        Space::new(task, &self.budget.clone().or_steps(DEFAULT_STEPS))?.learn(widen)
+        Space::new(task, &self.budget.clone().or_steps(default_steps(task)))?.learn(widen)
     }
+}
+
+pub(super) fn default_steps(task: &Task) -> u64 {
+    LEAST_DEFAULT_STEPS.max(DEFAULT_STEPS_PER_EXAMPLE * task.examples.len() as u64)
 }
 
 fn widen(space: &Space<'_>, best: &mut Clauses) -> Result<(), Stop> {

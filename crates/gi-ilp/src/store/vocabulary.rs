@@ -1,8 +1,9 @@
 //! Small integers for terms and predicates.
 
 use std::cmp::Ordering;
+use std::hash::BuildHasher;
 
-use hashbrown::HashMap;
+use hashbrown::{DefaultHashBuilder, HashMap, HashTable};
 use smallvec::SmallVec;
 
 use crate::syntax::{Float, Literal, Name, Term};
@@ -59,7 +60,9 @@ pub struct Vocabulary {
     entries: Vec<Entry>,
     /// Atoms are most of the traffic, and have a map of their own to be found by `&str`.
     atoms: HashMap<Name, Value>,
-    others: HashMap<Entry, Value>,
+    /// Positions in `entries`, by the hash of what is there.
+    others: HashTable<Value>,
+    hasher: DefaultHashBuilder,
     signatures: Vec<(Name, usize)>,
     predicates: HashMap<Name, SmallVec<[(usize, Pred); 1]>>,
 }
@@ -135,10 +138,18 @@ impl Vocabulary {
         value
     }
 
+    fn find(&self, entry: &Entry) -> Option<Value> {
+        self.others
+            .find(self.hasher.hash_one(entry), |value| self.entries[value.0 as usize] == *entry)
+            .copied()
+    }
+
     fn entry(&mut self, entry: Entry) -> Value {
-        *self.others.entry(entry).or_insert_with_key(|entry| {
-            self.entries.push(entry.clone());
-            Value(self.entries.len() as u32 - 1)
+        self.find(&entry).unwrap_or_else(|| {
+            let value = Value(self.entries.len() as u32);
+            self.entries.push(entry);
+            let hash = |value: &Value| self.hasher.hash_one(&self.entries[value.0 as usize]);
+            *self.others.insert_unique(hash(&value), value, hash).get()
         })
     }
 
@@ -186,7 +197,7 @@ impl Vocabulary {
 
     /// The value `functor(parts)`, if it has been interned.
     pub(crate) fn find_compound(&self, functor: Functor, parts: Tuple) -> Option<Value> {
-        self.others.get(&Entry::Compound(functor, parts)).copied()
+        self.find(&Entry::Compound(functor, parts))
     }
 
     pub(crate) fn number(&self, value: Value) -> Option<f64> {

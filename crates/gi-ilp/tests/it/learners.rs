@@ -220,3 +220,10 @@ fn generalisations_are_the_connected_subsets() {
         assert_eq!(experiments::generalisations(&concept), Some(expected));
     }
 }
+
+#[test]
+fn the_default_budget_grows_with_the_task() {
+    let atoms = |count: usize| (0..count).map(|number| format!("t({number}). ")).collect::<String>();
+    let steps = |count| Algorithm::Contrast.default_steps(&Task::parse("", &atoms(count), "").unwrap());
+    assert_eq!((steps(10), steps(100_000)), (Some(700_000_000), Some(2_000_000_000)));
+}

@@ -77,3 +77,12 @@ fn folds_part_the_examples_and_keep_the_classes_even() {
         }));
     assert_eq!(held_out, [(2, 5); 4]);
 }
+
+#[test]
+fn a_long_derivation_through_another_rule_is_evaluated() {
+    let links: String = (0..20_000).map(|at| format!("e({at},{}). ", at + 1)).collect();
+    let rules = "l(X,Y) :- e(X,Y). even(0). even(Z) :- even(X), l(X,Y), l(Y,Z).";
+    let task = Task::parse(&(links + rules), "t(20000).", "t(19999).").unwrap();
+    let theory: Theory = "t(X) :- even(X).".parse().unwrap();
+    assert_eq!(theory.classify(&task, &Budget::unlimited()).unwrap(), [true, false]);
+}

@@ -8,6 +8,7 @@ mod catalog;
 mod pairs;
 mod tables;
 mod tally;
+mod thresholds;
 
 use gi_core::Stop;
 
@@ -72,9 +73,10 @@ impl Space<'_> {
 
 #[cfg(test)]
 mod tests {
+    use std::ops::ControlFlow;
+
     use gi_core::Budget;
     use proptest::prelude::*;
-    use proptest::test_runner::{Config, RngSeed};
 
     use super::*;
     use crate::generate::RandomModel;
@@ -86,14 +88,21 @@ mod tests {
         let (ids, mut parent) = (space.everything(), Hypothesis::most_general(&space.language));
         for step in path {
             let Refinements { catalog, tally, .. } =
-                space.refine(&parent, &ids, Statistic::Bindings, &mut space.refiner()).unwrap();
+                space.refine(&parent, &ids, Statistic::Roots, &mut space.refiner()).unwrap();
             let mut alive = Vec::new();
             for child in catalog.children() {
                 let hypothesis = parent.with(&space.language, catalog.goal(&space, child.index));
-                let (plan, mut solver) = (Plan::new(&hypothesis.rule, Shape::Split), space.solver());
-                let mut bindings =
-                    |&id: &Id| solver.count(&plan, space.facts(id), &space.example(id).head).lower_bound();
-                let total = ids.iter().map(&mut bindings).sum::<u128>() as f64;
+                let (plan, mut solver) = (Plan::new(&hypothesis.rule, Shape::Whole), space.solver());
+                let (mut total, mut roots) = (0.0, 0.0);
+                for &id in &ids {
+                    let mut count = 0.0f64;
+                    let counted = space.for_each_binding(&plan, id, &mut solver, |_| {
+                        count += 1.0;
+                        ControlFlow::Continue(())
+                    });
+                    counted.unwrap();
+                    (total, roots) = (total + count, roots + count.sqrt());
+                }
                 let covered = space.coverage(&hypothesis, &ids).unwrap();
                 assert_eq!(tally.covered(child.index).positives, covered.positives, "{hypothesis:?}");
                 if covered.positives > 0 {
@@ -102,6 +111,8 @@ mod tests {
                         (total, covered),
                         "{hypothesis:?}"
                     );
+                    let shaped = tally.positive.shaped[child.index] + tally.negative.shaped[child.index];
+                    assert!((f64::from(shaped) - roots).abs() < 1e-3, "{hypothesis:?}");
                     alive.push(hypothesis);
                 }
             }
@@ -110,7 +121,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(Config { cases: 12, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+        #![proptest_config(crate::strategies::seeded(12))]
 
         #[test]
         fn pair_counts_are_the_engines(seed: u64, path: [prop::sample::Index; 4], literals in prop::sample::select(&[4usize, 35][..])) {
@@ -120,10 +131,10 @@ mod tests {
         }
 
         #[test]
-        fn table_counts_are_the_engines(facts in prop::collection::vec((0..4, 0..4, 0..3, 0..30), 20..40), path: [prop::sample::Index; 4]) {
+        fn table_counts_are_the_engines(facts in prop::collection::vec((0..4, 0..4, 0..3, 0..30), 20..40), recursion: bool, path: [prop::sample::Index; 4]) {
             let facts = facts.iter().map(|(a, b, colour, size)| format!("part(o{a},o{b},k{colour}). size(o{b},{size}). big(o{colour}). "));
             let mut task = Task::parse(&facts.collect::<String>(), "t(o0,o1). t(o2,o2).", "t(o1,o3). t(o3,o0).").unwrap();
-            task.bias_mut().negation = true;
+            (task.bias_mut().negation, task.bias_mut().recursion) = (!recursion, recursion);
             check_counts(&task, &path);
         }
     }

@@ -155,7 +155,7 @@ impl PairIndex {
             if let Some(rest) = extended.get_mut(lanes_end..) {
                 rest.copy_from_slice(&counts[lanes_end..]);
             }
-            tally.add(space.example(id).positive, &counts, &extended);
+            tally.add(space.example(id).positive, 0, &counts, &extended);
             covered.push(id);
             work += marginals.work / 4
                 + (marginals.used.iter().sum::<usize>() * sheets.len() / 2 + catalog.len / 12) as u64;

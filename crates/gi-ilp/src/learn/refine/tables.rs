@@ -6,6 +6,7 @@ use gi_core::Stop;
 use smallvec::SmallVec;
 
 use super::catalog::{Block, Catalog, Entry};
+use super::thresholds::Thresholds;
 use super::{Refinements, Statistic, Tally};
 use crate::learn::hypothesis::Hypothesis;
 use crate::learn::language::{Schema, Slot};
@@ -13,7 +14,7 @@ use crate::learn::space::{Id, Space};
 use crate::query::{Arg, Kind, Plan, Var};
 use crate::solve::{Solver, holds};
 use crate::store::Value;
-use crate::syntax::{Builtin, Comparison};
+use crate::syntax::Builtin;
 
 /// The most constants that one variable is tested against. Past it they are evenly thinned out.
 const MAX_CONSTANTS: usize = 1024;
@@ -60,8 +61,18 @@ pub(super) fn refine(
     let mut tally = Tally::new(catalog.len + 1, statistic);
     for positive in [true, false] {
         for (id, span) in spans.iter().filter(|(id, _)| space.example(*id).positive == positive) {
-            counter.count(*id, &table[span.clone()])?;
-            tally.add(positive, &counter.counts, &counter.extended);
+            counter.count(*id, &table[span.clone()], statistic)?;
+            for range in &counter.dense {
+                tally.add(
+                    positive,
+                    range.start,
+                    &counter.counts[range.clone()],
+                    &counter.extended[range.clone()],
+                );
+            }
+        }
+        for (entry, thresholds) in catalog.entries.iter().zip(&mut counter.thresholds) {
+            thresholds.iter_mut().for_each(|thresholds| thresholds.flush(&mut tally, positive, entry.start));
         }
         if tally.covered(catalog.len).positives > 0 {
             counter
@@ -69,7 +80,8 @@ pub(super) fn refine(
                 .retain(|&at| catalog.entries[at].children().any(|child| tally.covered(child).positives > 0));
         }
     }
-    let work = counter.work + (20 * ids.len() + table.len() + spans.len() * catalog.len / 8) as u64;
+    let dense: usize = counter.dense.iter().map(Range::len).sum();
+    let work = counter.work + (20 * ids.len() + table.len() + spans.len() * dense / 8) as u64;
     Ok(Refinements { catalog, tally, covered: spans.into_iter().map(|(id, _)| id).collect(), work })
 }
 
@@ -93,6 +105,30 @@ struct Group {
     size: f32,
 }
 
+/// How one block's relation is searched.
+#[derive(Default)]
+struct Lookup {
+    /// The fixed arguments, with room for the values of the old variables.
+    key: Vec<Value>,
+    has_constants: bool,
+    /// Whether the rows that the index gives can be counted without reading them.
+    index_is_exact: bool,
+}
+
+impl Lookup {
+    fn new(schema: &Schema, pattern: &[Option<Var>]) -> Self {
+        let fixed = |slot: &Slot| if let Slot::Fixed(value) = slot { *value } else { Value::UNBOUND };
+        let (key, has_constants) =
+            (Vec::from_iter(schema.slots.iter().map(fixed)), schema.slots.contains(&Slot::Constant));
+        let known = pattern
+            .iter()
+            .zip(&key)
+            .filter(|(var, value)| var.is_some() || **value != Value::UNBOUND)
+            .count();
+        Self { index_is_exact: (known <= 1 || known == key.len()) && !has_constants, key, has_constants }
+    }
+}
+
 /// Counts all the children in one example after another.
 struct Counter<'a> {
     space: &'a Space<'a>,
@@ -104,6 +140,11 @@ struct Counter<'a> {
     projections: Vec<(SmallVec<[Var; 4]>, Vec<Group>)>,
     /// The projection of each block.
     projection_of: Vec<usize>,
+    lookups: Vec<Lookup>,
+    /// The blocks of comparisons, which keep their own sums.
+    thresholds: Vec<Option<Thresholds<'a>>>,
+    /// All the other children and the parent: those that have `counts`.
+    dense: Vec<Range<usize>>,
     counts: Vec<f32>,
     extended: Vec<f32>,
     /// For each combination of constants, the last group that extended to it.
@@ -132,6 +173,23 @@ impl<'a> Counter<'a> {
             })
         };
         let projection_of = catalog.entries.iter().map(projection).collect();
+        let lookup = |entry: &Entry| match &entry.block {
+            Block::Relation { schema, pattern, .. } => Lookup::new(&space.language.schemas[*schema], pattern),
+            _ => Lookup::default(),
+        };
+        let (mut thresholds, mut dense, mut start) = (Vec::new(), Vec::new(), 0);
+        for entry in &catalog.entries {
+            let own = match &entry.block {
+                Block::Test { kind, rights, .. } => Thresholds::new(*kind, rights),
+                _ => None,
+            };
+            if own.is_some() {
+                dense.push(std::mem::replace(&mut start, entry.children().end)..entry.start);
+            }
+            thresholds.push(own);
+        }
+        dense.push(start..catalog.len + 1);
+        dense.retain(|range| !range.is_empty());
         let (zeros, longest) =
             (vec![0.0; catalog.len + 1], catalog.entries.iter().map(|entry| entry.len).max().unwrap_or(0));
         Self {
@@ -141,6 +199,9 @@ impl<'a> Counter<'a> {
             blocks: (0..catalog.entries.len()).collect(),
             projections,
             projection_of,
+            lookups: catalog.entries.iter().map(lookup).collect(),
+            thresholds,
+            dense,
             counts: zeros.clone(),
             extended: zeros,
             stamps: vec![0; longest],
@@ -148,15 +209,21 @@ impl<'a> Counter<'a> {
         }
     }
 
-    fn count(&mut self, id: Id, table: &[Value]) -> Result<(), Stop> {
+    fn count(&mut self, id: Id, table: &[Value], statistic: Statistic) -> Result<(), Stop> {
         let total = (table.len() / self.width) as f32;
         for (vars, groups) in &mut self.projections {
             group(table, self.width, vars, groups);
             self.work += total as u64;
         }
-        self.counts.fill(0.0);
-        self.extended.fill(0.0);
+        for range in &self.dense {
+            self.counts[range.clone()].fill(0.0);
+            self.extended[range.clone()].fill(0.0);
+        }
         (self.counts[self.catalog.len], self.extended[self.catalog.len]) = (total, total);
+        // A recursive call may use any positive example but this one.
+        let (space, head) = (self.space, &self.space.example(id).head[..]);
+        let own_head =
+            space.facts(id).relation(space.task.target).filter(|known| known.contains(head)).map(|_| head);
         let mut checked = self.work;
         for turn in 0..self.blocks.len() {
             let (at, entries) = (self.blocks[turn], &self.catalog.entries);
@@ -169,7 +236,7 @@ impl<'a> Counter<'a> {
                     match twin {
                         Some(twin) => self.extended.copy_within(twin.children(), entry.start),
                         None => self.count_relation(
-                            id,
+                            (id, own_head),
                             table,
                             at,
                             &self.space.language.schemas[*schema],
@@ -183,8 +250,15 @@ impl<'a> Counter<'a> {
                     }
                 }
                 Block::Test { kind, left, rights } => {
-                    self.count_test(table, at, (*kind, *left, rights), range.clone());
-                    self.extended[range.clone()].copy_from_slice(&self.counts[range]);
+                    if let Some(thresholds) = &mut self.thresholds[at] {
+                        let groups = &self.projections[self.projection_of[at]].1;
+                        let values = groups.iter().map(|group| (table[group.row + left.index()], group.size));
+                        thresholds.add(&self.space.vocabulary, statistic, values);
+                        self.work += u64::from(rights.len().ilog2()) * groups.len() as u64;
+                    } else {
+                        self.count_test(table, at, (*kind, *left, rights), range.clone());
+                        self.extended[range.clone()].copy_from_slice(&self.counts[range]);
+                    }
                 }
                 Block::Relations { .. } => {}
             }
@@ -198,7 +272,7 @@ impl<'a> Counter<'a> {
 
     fn count_relation(
         &mut self,
-        id: Id,
+        (id, own_head): (Id, Option<&[Value]>),
         table: &[Value],
         block: usize,
         schema: &Schema,
@@ -206,35 +280,29 @@ impl<'a> Counter<'a> {
         range: Range<usize>,
     ) {
         let Some(relation) = self.space.facts(id).relation(schema.pred) else { return };
-        let own_head = (schema.pred == self.space.task.target).then(|| &self.space.example(id).head[..]);
+        let own_head = own_head.filter(|_| schema.pred == self.space.task.target);
         let (counts, extended) = (&mut self.counts[range.clone()], &mut self.extended[range]);
-        let has_constants = schema.slots.contains(&Slot::Constant);
-        let fixed = |slot: &Slot| if let Slot::Fixed(value) = slot { *value } else { Value::UNBOUND };
-        let mut key: SmallVec<[Value; 8]> = schema.slots.iter().map(fixed).collect();
-        let key = &mut key[..];
-        let known = pattern
-            .iter()
-            .zip(&*key)
-            .filter(|(var, value)| var.is_some() || **value != Value::UNBOUND)
-            .count();
-        let index_is_exact = (known <= 1 || known == key.len()) && !has_constants && own_head.is_none();
+        let Lookup { key, has_constants, index_is_exact } = &mut self.lookups[block];
+        let (key, has_constants, index_is_exact) = (&mut key[..], *has_constants, *index_is_exact);
         for group in &self.projections[self.projection_of[block]].1 {
             for (value, var) in key.iter_mut().zip(pattern) {
                 *value = var.map_or(*value, |var| table[group.row + var.index()]);
             }
             let rows = relation.candidates(key);
             self.work += 2;
+            let fits = |row: &[Value]| {
+                row.iter().zip(&*key).all(|(value, wanted)| *wanted == Value::UNBOUND || value == wanted)
+            };
             if index_is_exact {
-                counts[0] += group.size * rows.len() as f32;
-                extended[0] += if rows.len() > 0 { group.size } else { 0.0 };
+                let matches = rows.len() - usize::from(own_head.is_some_and(fits));
+                counts[0] += group.size * matches as f32;
+                extended[0] += if matches > 0 { group.size } else { 0.0 };
                 continue;
             }
             // The work done so far serves as a number that no other group has had.
             self.work += rows.len() as u64;
             for row in relation.rows_in(rows) {
-                if row.iter().zip(&*key).any(|(value, wanted)| *wanted != Value::UNBOUND && value != wanted)
-                    || Some(row) == own_head
-                {
+                if !fits(row) || Some(row) == own_head {
                     continue;
                 }
                 let place = if has_constants { schema.place_of(row) } else { Some(0) };
@@ -260,45 +328,20 @@ impl<'a> Counter<'a> {
         let groups = &self.projections[self.projection_of[block]].1;
         self.work += 2 * groups.len() as u64 + rights.len() as u64 / 8;
         let many_constants = rights.len() > 1 && rights[0].var().is_none();
-        // Against constants in order, a comparison holds on a run at one end, so only that run's
-        // inner end is marked, and a running sum does the rest.
-        let holds_on_least = match builtin {
-            Builtin::Compare(Comparison::Greater | Comparison::AtLeast) if many_constants => Some(true),
-            Builtin::Compare(Comparison::Less | Comparison::AtMost) if many_constants => Some(false),
-            _ => None,
-        };
         for group in groups {
             let row = &table[group.row..];
-            let test = |right: &Arg| holds(vocabulary, builtin, row[left.index()], right.value(row));
-            match holds_on_least {
-                Some(least) if vocabulary.number(row[left.index()]).is_some() => {
-                    let border = rights.partition_point(|right| test(right) == least);
-                    if let Some(count) = counts.get_mut(border.wrapping_sub(usize::from(least))) {
-                        *count += group.size;
-                    }
+            if many_constants && matches!(builtin, Builtin::Equal | Builtin::Differ) {
+                if let Ok(at) = rights.binary_search(&Arg::Const(row[left.index()])) {
+                    counts[at] += group.size;
                 }
-                Some(_) => {}
-                None if many_constants && matches!(builtin, Builtin::Equal | Builtin::Differ) => {
-                    if let Ok(at) = rights.binary_search(&Arg::Const(row[left.index()])) {
-                        counts[at] += group.size;
-                    }
-                }
-                None => counts
+            } else {
+                let test = |right: &Arg| holds(vocabulary, builtin, row[left.index()], right.value(row));
+                counts
                     .iter_mut()
                     .zip(rights)
                     .filter(|(_, right)| test(right))
-                    .for_each(|(count, _)| *count += group.size),
+                    .for_each(|(count, _)| *count += group.size);
             }
-        }
-        let mut sum = 0.0;
-        let mut accumulate = |count: &mut f32| {
-            sum += *count;
-            *count = sum;
-        };
-        match holds_on_least {
-            Some(true) => counts.iter_mut().rev().for_each(&mut accumulate),
-            Some(false) => counts.iter_mut().for_each(&mut accumulate),
-            None => {}
         }
         if matches!(kind, Kind::Fails(_)) || many_constants && builtin == Builtin::Differ {
             let total = (table.len() / self.width) as f32;

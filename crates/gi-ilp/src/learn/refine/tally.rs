@@ -14,6 +14,17 @@ pub(in crate::learn) enum Statistic {
     Logarithms,
 }
 
+impl Statistic {
+    #[inline(always)]
+    pub(super) fn of(self, count: f32) -> f32 {
+        match self {
+            Self::Bindings => count,
+            Self::Roots => count.sqrt(),
+            Self::Logarithms => logarithm(if count > 0.0 { count } else { NEARLY_NONE }),
+        }
+    }
+}
+
 /// What a count of zero is taken for under a logarithm.
 const NEARLY_NONE: f32 = 0.05;
 
@@ -45,9 +56,21 @@ impl Tally {
         Self { positive: sums.clone(), negative: sums, statistic }
     }
 
-    /// Adds one example's counts. `extended` is read only for [`Statistic::Bindings`].
-    pub(super) fn add(&mut self, positive: bool, counts: &[f32], extended: &[f32]) {
-        add(if positive { &mut self.positive } else { &mut self.negative }, self.statistic, counts, extended);
+    /// Adds one example's counts of the children from `start` on. `extended` is read only for
+    /// [`Statistic::Bindings`].
+    pub(super) fn add(&mut self, positive: bool, start: usize, counts: &[f32], extended: &[f32]) {
+        let sums = if positive { &mut self.positive } else { &mut self.negative };
+        add(sums, self.statistic, start, counts, extended);
+    }
+
+    /// Sets all that a class adds up to for a child that brings no variable.
+    pub(super) fn set(&mut self, positive: bool, child: usize, [covered, bindings, statistic]: [f64; 3]) {
+        let sums = if positive { &mut self.positive } else { &mut self.negative };
+        (sums.covered[child], sums.bindings[child]) = (covered as u32, bindings);
+        match self.statistic {
+            Statistic::Bindings => sums.extended[child] = statistic,
+            _ => sums.shaped[child] = statistic as f32,
+        }
     }
 
     pub(in crate::learn) fn covered(&self, child: usize) -> Counts {
@@ -64,26 +87,28 @@ impl Tally {
 }
 
 #[cfg_attr(feature = "simd", multiversion::multiversion(targets("x86_64+avx2")))]
-fn add(sums: &mut Sums, statistic: Statistic, counts: &[f32], extended: &[f32]) {
-    for ((covered, bindings), &count) in sums.covered.iter_mut().zip(&mut sums.bindings).zip(counts) {
+fn add(sums: &mut Sums, statistic: Statistic, start: usize, counts: &[f32], extended: &[f32]) {
+    for ((covered, bindings), &count) in
+        sums.covered[start..].iter_mut().zip(&mut sums.bindings[start..]).zip(counts)
+    {
         *covered += u32::from(count > 0.0);
         *bindings += f64::from(count);
     }
-    let shaped = sums.shaped.iter_mut().zip(counts);
+    // A loop for each statistic, so that each vectorises.
     match statistic {
         Statistic::Bindings => {
-            for (sum, &count) in sums.extended.iter_mut().zip(extended) {
+            for (sum, &count) in sums.extended[start..].iter_mut().zip(extended) {
                 *sum += f64::from(count);
             }
         }
         Statistic::Roots => {
-            for (sum, count) in shaped {
-                *sum += count.sqrt();
+            for (sum, &count) in sums.shaped[start..].iter_mut().zip(counts) {
+                *sum += Statistic::Roots.of(count);
             }
         }
         Statistic::Logarithms => {
-            for (sum, &count) in shaped {
-                *sum += logarithm(if count > 0.0 { count } else { NEARLY_NONE });
+            for (sum, &count) in sums.shaped[start..].iter_mut().zip(counts) {
+                *sum += Statistic::Logarithms.of(count);
             }
         }
     }

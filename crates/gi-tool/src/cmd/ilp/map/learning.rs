@@ -61,7 +61,9 @@ fn row(args: &Args, problem: &Problem, model: RandomModel, budget: Budget) -> Re
     // The sweep's time limit must not replace the learner's own budget, or results would depend on it.
     let budget = match (limit, budget.time_limit()) {
         (Some(limit), _) => budget.with_time(limit),
-        (None, Some(_)) => args.algorithm.default_steps().into_iter().fold(budget, Budget::with_steps),
+        (None, Some(_)) => {
+            args.algorithm.default_steps(&problem.train_task()).into_iter().fold(budget, Budget::with_steps)
+        }
         (None, None) => budget,
     };
     let row = experiments::competence(problem, args.algorithm, args.max_variables, budget)?;
