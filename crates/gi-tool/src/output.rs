@@ -1,9 +1,11 @@
 //! Results go to standard output or a file; everything else goes to standard error.
 
+use std::collections::BTreeSet;
 use std::fmt::Display;
 use std::fs;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use anyhow::{Context, Result, bail};
 use tempfile::NamedTempFile;
@@ -76,13 +78,32 @@ fn replace(path: &Path, contents: impl FnOnce(&mut dyn Write) -> io::Result<()>)
     if is_device(&target) {
         return buffered(fs::File::create(target)?, contents);
     }
-    let scratch = scratch_beside(&target)?;
+    let scratch = {
+        let mut unfinished = unfinished();
+        scratch_beside(&target).inspect(|scratch| _ = unfinished.insert(scratch.path().to_owned()))?
+    };
     if let Ok(old) = fs::metadata(&target) {
         scratch.as_file().set_permissions(old.permissions())?;
     }
     buffered(scratch.as_file(), contents)?;
+    let mut unfinished = unfinished();
+    unfinished.remove(scratch.path());
     scratch.persist(target)?;
     Ok(())
+}
+
+/// The scratch files that are being written.
+fn unfinished() -> MutexGuard<'static, BTreeSet<PathBuf>> {
+    static PATHS: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
+    PATHS.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Ends the process from any thread, and leaves no half-written file behind.
+pub fn abandon(code: i32, message: Option<&str>) -> ! {
+    let unfinished = unfinished();
+    unfinished.iter().for_each(|path| _ = fs::remove_file(path));
+    message.into_iter().for_each(note);
+    std::process::exit(code)
 }
 
 /// Writes a JSON report as [`write`] does.

@@ -3,8 +3,8 @@
 use std::io::{self, IsTerminal};
 use std::num::NonZeroU16;
 use std::sync::Arc;
-use std::sync::Once;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::thread;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
@@ -12,8 +12,12 @@ use clap::Args;
 use gi_core::{Budget, CancelToken, Progress};
 use indicatif::ProgressBar;
 
+use crate::output;
+
 /// The shell's code for a process ended by Ctrl-C.
 const INTERRUPTED: i32 = 130;
+/// What work without a partial result gets even from a time limit of 0.
+pub const LEAST_TIME: Duration = Duration::from_millis(500);
 
 #[derive(Debug, Args)]
 #[command(next_help_heading = "Common options")]
@@ -57,7 +61,6 @@ pub struct Run {
     started: Instant,
     cancel: CancelToken,
     computing: Arc<AtomicBool>,
-    handler: Once,
 }
 
 impl Run {
@@ -68,15 +71,31 @@ impl Run {
                 .use_current_thread()
                 .build_global()?;
         }
-        Ok(Self {
+        let run = Self {
             json: args.json,
             seed: args.seed,
             time_limit: args.time_limit,
             started: Instant::now(),
             cancel: CancelToken::new(),
             computing: Arc::default(),
-            handler: Once::new(),
-        })
+        };
+        run.set_handler();
+        Ok(run)
+    }
+
+    /// For a command that has no partial result: it fails at the time limit.
+    pub fn all_or_nothing(&self) -> &Self {
+        if let Some(limit) = self.time_limit {
+            let left = limit.saturating_sub(self.started.elapsed()).max(LEAST_TIME);
+            thread::spawn(move || {
+                thread::sleep(left);
+                output::abandon(
+                    1,
+                    Some("error: the time limit was reached, and this command has no partial result"),
+                );
+            });
+        }
+        self
     }
 
     /// Runs `work` on what is left of the time limit, showing its progress on a terminal.
@@ -103,15 +122,15 @@ impl Run {
     /// and does not end the process.
     pub fn catch_interrupts(&self) {
         self.computing.store(true, Relaxed);
-        self.handler.call_once(|| self.set_handler());
     }
 
+    /// Ctrl-C cancels the budget while one is in use, and otherwise ends the process.
     fn set_handler(&self) {
         let (cancel, computing) = (self.cancel.clone(), Arc::clone(&self.computing));
         // If the handler cannot be set, Ctrl-C still ends the process.
         let _ = ctrlc::set_handler(move || {
             if cancel.is_cancelled() || !computing.load(Relaxed) {
-                std::process::exit(INTERRUPTED);
+                output::abandon(INTERRUPTED, None);
             }
             cancel.cancel();
         });

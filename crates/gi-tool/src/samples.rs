@@ -151,7 +151,7 @@ impl SampleArgs {
             })
     }
 
-    fn parse(&self, reader: SampleReader, when_read: impl FnOnce()) -> Result<SampleFile> {
+    fn parse(&self, reader: SampleReader, when_read: impl Fn()) -> Result<SampleFile> {
         let reader = self.configure(reader);
         let file = if !self.is_log() {
             let text = input::read_text(&self.path)?;
@@ -163,6 +163,7 @@ impl SampleArgs {
             reader.read_log(File::open(&self.path).with_context(|| self.name())?)
         };
         let file = file.map_err(|error| anyhow!("{}: {error}{}", self.name(), self.hint(&error)))?;
+        when_read();
         output::note(format_args!("{}: {} format, {}", self.name(), file.format, describe(&file)));
         file.warnings.iter().for_each(|warning| output::warn(format_args!("{}: {warning}", self.name())));
         Ok(file)

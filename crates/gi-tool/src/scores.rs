@@ -101,6 +101,12 @@ impl Scores {
         Self { rates, counts: json!({"strings": sample.len()}), table: Vec::new() }
     }
 
+    /// Adds a field to the report.
+    pub fn with(mut self, field: &str, value: impl Into<Value>) -> Self {
+        self.counts[field] = value.into();
+        self
+    }
+
     /// The scores as fields of a report.
     pub fn to_json(&self) -> Value {
         let mut report = self.counts.clone();

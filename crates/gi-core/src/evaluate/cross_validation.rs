@@ -42,8 +42,10 @@ enum Folds {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Validated<Model> {
-    /// Each fold, in order.
+    /// Each fold that was run, in order; at least one.
     pub folds: Vec<FoldResult<Model>>,
+    /// [`Stop::Finished`], unless the time ran out or the run was cancelled before the last fold began.
+    pub stop: Stop,
 }
 
 /// One fold of a [`CrossValidation`].
@@ -176,7 +178,10 @@ impl CrossValidation {
             let wave = threads.min(count - done);
             folds.extend(threads::try_map_with(wave, || (), |(), at| run_fold(done + at, share.clone()))?);
             meter.report("folds", folds.len() as u64, Some(count as u64));
+            if let (Err(stop), true) = (meter.check(), folds.len() < count) {
+                return Ok(Validated { folds, stop });
+            }
         }
-        Ok(Validated { folds })
+        Ok(Validated { folds, stop: Stop::Finished })
     }
 }

@@ -1,5 +1,7 @@
 //! The tables of [`Smoothing::Backoff`](super::Smoothing::Backoff).
 
+use std::sync::OnceLock;
+
 use hashbrown::HashMap;
 
 use super::Pfa;
@@ -29,7 +31,31 @@ struct Tally {
     kinds: usize,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+/// The tables take longer than learning a large model, and saving it does not need them.
+#[derive(Clone, Debug)]
+pub(super) struct LazyBackoff {
+    strength: f64,
+    tables: OnceLock<Box<Backoff>>,
+}
+
+impl LazyBackoff {
+    pub fn new(strength: f64) -> Self {
+        Self { strength, tables: OnceLock::new() }
+    }
+
+    #[inline]
+    pub fn of(&self, pfa: &Pfa) -> &Backoff {
+        self.tables.get_or_init(|| Box::new(Backoff::new(pfa, self.strength)))
+    }
+}
+
+impl PartialEq for LazyBackoff {
+    fn eq(&self, other: &Self) -> bool {
+        self.strength == other.strength
+    }
+}
+
+#[derive(Clone, Debug)]
 pub(super) struct Backoff {
     strength: f64,
     /// The pool of each state: the symbol that most often leads to it. The last is the initial state's.
@@ -69,7 +95,7 @@ fn heaviest<V: Copy + Eq + std::hash::Hash>(
 }
 
 impl Backoff {
-    pub fn new(pfa: &Pfa, strength: f64) -> Self {
+    fn new(pfa: &Pfa, strength: f64) -> Self {
         let (nfa, symbol_count) = (pfa.as_nfa(), pfa.alphabet().len());
         // In this order, ties and rounding do not depend on how the states are numbered.
         let states = nfa.reachable_states();

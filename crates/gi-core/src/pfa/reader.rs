@@ -142,6 +142,7 @@ impl Pfa {
         let Tables::Backoff(backoff) = &self.tables else {
             return (weight / self.totals[state.index()], None);
         };
+        let backoff = backoff.of(self);
         (backoff.probability(self, state, symbol.into(), weight), Some(backoff.fallback(state, symbol)))
     }
 
@@ -153,7 +154,7 @@ impl Pfa {
             return Some((fallback?, probability));
         };
         let probability = match &self.tables {
-            Tables::Backoff(backoff) => backoff.by_transition[index],
+            Tables::Backoff(backoff) => backoff.of(self).by_transition[index],
             _ => self.weights[index] / self.totals[state.index()],
         };
         Some((dfa.as_nfa().target_at(index), probability))
@@ -202,7 +203,7 @@ impl Pfa {
     fn stop_probability(&self, state: StateId) -> f64 {
         let (weight, total) = (self.stop_weights[state.index()], self.totals[state.index()]);
         match &self.tables {
-            Tables::Backoff(backoff) => backoff.probability(self, state, Outcome::End, weight),
+            Tables::Backoff(backoff) => backoff.of(self).probability(self, state, Outcome::End, weight),
             _ if weight == 0.0 => 0.0,
             Tables::Edits(edits) => (1.0 - edits.insertion) * weight / total,
             Tables::None => weight / total,

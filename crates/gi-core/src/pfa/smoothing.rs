@@ -1,6 +1,6 @@
 //! Probability for what was never seen.
 
-use super::backoff::Backoff;
+use super::backoff::LazyBackoff;
 use super::{Pfa, PfaError};
 use crate::{Nfa, StateId};
 
@@ -44,7 +44,7 @@ impl Smoothing {
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Tables {
     None,
-    Backoff(Box<Backoff>),
+    Backoff(LazyBackoff),
     Edits(Edits),
 }
 
@@ -62,7 +62,7 @@ impl Tables {
         match smoothing {
             Smoothing::None => Ok(Self::None),
             Smoothing::Backoff { strength } if (1e-9..=1e9).contains(&strength) => {
-                Ok(Self::Backoff(Box::new(Backoff::new(pfa, strength))))
+                Ok(Self::Backoff(LazyBackoff::new(strength)))
             }
             Smoothing::Backoff { .. } => {
                 Err(PfaError::Smoothing("the smoothing's strength must be from 1e-9 to 1e9"))

@@ -1,7 +1,7 @@
 //! Event logs, FlexFringe's dialect, classes and steps.
 
 use gi_core::format::{Columns, Labels, SampleFormat, SampleReader, SampleWarning};
-use gi_core::{Sample, Traces, Windows};
+use gi_core::{Sample, SampleBuilder, Traces, Windows};
 
 fn words<L>(sample: &Sample<L>) -> Vec<String> {
     sample.rows().map(|row| sample.alphabet().decode(row.word).join("+")).collect()
@@ -99,4 +99,15 @@ fn labels_as_spreadsheets_save_them() {
     let read = |text| SampleReader::new().read(text);
     assert!(read("word,label\nab,1\nb,0\n").unwrap_err().to_string().contains("where a tab should stand"));
     assert_eq!(words(&read("My words\nab\t1.0\nb\t0.0\n").unwrap().sample.labelled()), ["a+b", "b"]);
+}
+
+#[test]
+fn symbols_stay_text_in_csv() {
+    let names =
+        ["<Tab>", "x\"y", "z\\", "007", "7", "é", "a b", "a,b", "=1+1", "'=1+1", "@x", "-1", "-", "'a"];
+    let mut builder = SampleBuilder::new();
+    builder.push(names, true).unwrap();
+    let text = builder.build().to_text(SampleFormat::Csv).unwrap();
+    assert!(!text.contains("\"=") && !text.contains("\"@"), "{text}");
+    assert_eq!(words(&SampleReader::new().read(&text).unwrap().sample), [names.join("+")]);
 }

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, anyhow};
-use gi_core::{CrossValidation, Validated};
+use gi_core::{CrossValidation, Stop, Validated};
 
 use super::learn::LearnerArgs;
 use crate::output;
@@ -37,15 +37,23 @@ impl Args {
         });
         let validated = validated.map_err(|error| anyhow!("{}: {error:#}", self.sample.name()))?;
         output::note(format_args!("{algorithm}: {} folds", self.folds));
-        warn_of_cut_folds(&validated);
-        Scores::of_verdicts(validated.total(), "strings").write(self.output.as_deref(), run)
+        let stop = warn_of_cut_folds(&validated);
+        Scores::of_verdicts(validated.total(), "strings")
+            .with("stop", stop.name())
+            .write(self.output.as_deref(), run)
     }
 }
 
-pub fn warn_of_cut_folds<Model>(validated: &Validated<Model>) {
-    let mut cut = validated.folds.iter().filter(|fold| !fold.stop.is_finished());
-    if let Some(first) = cut.next() {
-        let folds = output::count(1 + cut.count(), "fold");
-        output::warn(format_args!("{folds} stopped early because {}", first.stop));
+/// Returns why the whole stopped early, or else why the first fold that did.
+pub fn warn_of_cut_folds<Model>(validated: &Validated<Model>) -> Stop {
+    let cut = Vec::from_iter(validated.folds.iter().map(|fold| fold.stop).filter(|stop| !stop.is_finished()));
+    if let Some(first) = cut.first() {
+        output::warn(format_args!("{} stopped early because {first}", output::count(cut.len(), "fold")));
     }
+    if validated.stop.is_finished() {
+        return cut.first().copied().unwrap_or(Stop::Finished);
+    }
+    let folds = output::count(validated.folds.len(), "fold");
+    output::warn(format_args!("the scores are of {folds} only, because {}", validated.stop));
+    validated.stop
 }

@@ -46,11 +46,11 @@ impl Command {
     pub fn run(self, run: &Run) -> Result<()> {
         match self {
             Self::Learn(args) => args.run(run),
-            Self::Predict(args) => args.run(run),
-            Self::Score(args) => args.run(run),
+            Self::Predict(args) => args.run(run.all_or_nothing()),
+            Self::Score(args) => args.run(run.all_or_nothing()),
             Self::Cv(args) => args.run(run),
-            Self::Convert(args) => args.run(run),
-            Self::Compare(args) => args.run(run),
+            Self::Convert(args) => args.run(run.all_or_nothing()),
+            Self::Compare(args) => args.run(run.all_or_nothing()),
             Self::Border(args) => args.run(run),
             Self::Generate(command) => command.run(run),
             Self::Ilp(command) => command.run(run),

@@ -3,6 +3,7 @@
 mod automata;
 mod ilp_learn;
 mod ilp_subsume;
+mod limits;
 mod manual;
 mod report;
 mod searching;

@@ -1,6 +1,5 @@
-//! What all commands share: exit codes, files, pipes, time limits and Ctrl-C.
+//! What all commands share: exit codes, files, pipes and time limits.
 
-use std::io::{BufRead, BufReader};
 use std::process::Stdio;
 
 use crate::workspace::Workspace;
@@ -66,29 +65,6 @@ fn a_time_limit_of_zero_still_saves_a_model() {
     let workspace = Workspace::with(&[("s", "+ a a\n- a\n")]);
     assert_eq!(workspace.json("learn s --time-limit 0 -o m.json")["stop"], "time-limit");
     assert_eq!(workspace.ok("predict m.json s"), "1\n0\n");
-}
-
-#[cfg(unix)]
-#[test]
-fn ctrl_c_saves_the_best_model_so_far() {
-    let workspace = Workspace::with(&[]);
-    workspace.ok("generate abbadingo --states 4096 --train 40000 -o p");
-    let mut child = workspace
-        .command("learn p/train.txt -a edsm -o m.json --json")
-        .stdout(Stdio::piped())
-        .stderr(Stdio::piped())
-        .spawn()
-        .unwrap();
-    // The handler is in place by the time the sample's summary is out.
-    BufReader::new(child.stderr.as_mut().unwrap()).read_line(&mut String::new()).unwrap();
-    let interrupt =
-        std::process::Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status();
-    assert!(interrupt.unwrap().success());
-    assert!(
-        String::from_utf8_lossy(&child.wait_with_output().unwrap().stdout)
-            .contains("\"stop\": \"cancelled\"")
-    );
-    assert_eq!(workspace.json("score m.json p/train.txt")["accuracy"], 1.0);
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! Saving a model.
 
-use std::fmt::Display;
+use std::fmt::{self, Display};
 
 use serde_json::Value;
 
@@ -64,15 +64,25 @@ impl Model {
             Self::Pfa(pfa) => {
                 let smoothing = SavedSmoothing::serialize(&pfa.smoothing(), serde_json::value::Serializer);
                 vec![
-                    ("weights", list(pfa.transitions().map(|(_, weight)| weight))),
+                    ("weights", list(pfa.transitions().map(|(_, weight)| Weight(weight)))),
                     (
                         "stop_weights",
-                        list(pfa.as_nfa().accepting_states().map(|state| pfa.stop_weight(state))),
+                        list(pfa.as_nfa().accepting_states().map(|state| Weight(pfa.stop_weight(state)))),
                     ),
                     ("smoothing", smoothing.unwrap_or_default().to_string()),
                 ]
             }
         }
+    }
+}
+
+/// Displays as its number does. Most are counts, and integers are several times quicker to write.
+struct Weight(f64);
+
+impl Display for Weight {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let count = self.0 as u32;
+        if f64::from(count) == self.0 { count.fmt(f) } else { self.0.fmt(f) }
     }
 }
 

@@ -3,6 +3,7 @@
 mod detect;
 mod dialect;
 mod file;
+mod formula;
 #[cfg(feature = "csv")]
 mod log;
 mod reader;

@@ -2,6 +2,7 @@
 
 use super::SampleFormat;
 use super::dialect::is_decorated;
+use super::formula::needs_guard;
 use crate::Sample;
 
 /// Why a sample or a model cannot be written in some format.
@@ -102,7 +103,8 @@ fn cells(sample: &Sample) -> Result<Vec<String>, WriteError> {
         if name.is_empty() || name.trim() != name || name.contains('\0') {
             return Err(WriteError::Symbol { format: SampleFormat::Csv, symbol: name.to_owned() });
         }
-        Ok(format!("\"{}\"", name.replace('"', "\"\"")))
+        let guard = if needs_guard(name) { "'" } else { "" };
+        Ok(format!("\"{guard}{}\"", name.replace('"', "\"\"")))
     };
     sample.alphabet().names().map(cell).collect()
 }

@@ -35,7 +35,7 @@ impl Command {
             Self::Abbadingo(args) => args.run(run),
             Self::Characteristic(args) => args.run(run),
             Self::Stamina(args) => args.run(run),
-            Self::Traces(args) => args.run(run),
+            Self::Traces(args) => args.run(run.all_or_nothing()),
         }
     }
 }

@@ -38,19 +38,19 @@ pub fn run(args: &Args, run: &Run) -> Result<()> {
     let validated = run.compute(|budget| {
         validation.budget(budget).run(&task, |train, budget| args.task.learn(train, run.seed, budget))
     })?;
-    warn_of_cut_folds(&validated);
-
-    let total = task::scores(validated.total());
+    let total = task::scores(validated.total()).with("stop", warn_of_cut_folds(&validated).name());
     if run.json {
         let fold = |fold: &FoldResult<Theory>| {
-            let mut report = task::scores(fold.held_out).to_json();
-            (report["theory"], report["stop"]) = (task::clauses_json(&fold.model), fold.stop.name().into());
-            report
+            task::scores(fold.held_out)
+                .with("theory", task::clauses_json(&fold.model))
+                .with("stop", fold.stop.name())
+                .to_json()
         };
-        let mut report = total.to_json();
-        (report["algorithm"], report["folds"]) =
-            (args.task.algorithm.name().into(), validated.folds.iter().map(fold).collect::<Value>());
-        return output::write_json(args.output.as_deref(), &report);
+        let folds = Value::from_iter(validated.folds.iter().map(fold));
+        return total
+            .with("algorithm", args.task.algorithm.name())
+            .with("folds", folds)
+            .write(args.output.as_deref(), run);
     }
     output::write(args.output.as_deref(), |out| {
         for (number, FoldResult { model, held_out, .. }) in (1..).zip(&validated.folds) {

@@ -50,10 +50,5 @@ pub fn run(args: &Args, run: &Run) -> Result<()> {
         output::warn(format_args!("{name}/{arity} has no facts or rules, so it is false"));
     }
     let confusion = run.compute(|budget| theory.score(&task, &budget))?;
-    if run.json {
-        let mut report = task::scores(confusion).to_json();
-        report["part"] = part.into();
-        return output::write_json(args.output.as_deref(), &report);
-    }
-    output::write_text(args.output.as_deref(), task::scores(confusion))
+    task::scores(confusion).with("part", part).write(args.output.as_deref(), run)
 }

@@ -8,7 +8,7 @@ use gi_core::{Budget, Learned, Learner};
 use gi_ilp::{Algorithm, Beam, Clause, Confusion, Foil, LearnError, Task, Theory, TheoryReport};
 use serde_json::Value;
 
-use crate::run::{Run, share};
+use crate::run::{LEAST_TIME, Run, share};
 use crate::scores::Scores;
 use crate::{UsageError, output};
 
@@ -101,6 +101,7 @@ impl Args {
             (bias.noise, bias.max_negatives) = (options.noise, None);
         }
         let task = if options.closed_world { task.with_closed_world() } else { task };
+        run.catch_interrupts();
         output::note(describe(&self.task, &task));
         Ok(task)
     }
@@ -126,9 +127,7 @@ pub fn read(
     read: impl FnOnce(&Budget) -> Result<Option<Task>, gi_ilp::TaskError>,
 ) -> Result<Option<Task>> {
     // Even a limit of 0 must give a theory, so the background's rules get a little time of their own.
-    let budget = run
-        .time_limit
-        .map_or_else(Budget::unlimited, |limit| Budget::time(limit.max(std::time::Duration::from_secs(1))));
+    let budget = run.time_limit.map_or_else(Budget::unlimited, |limit| Budget::time(limit.max(LEAST_TIME)));
     let task = read(&budget)?;
     task.iter().flat_map(Task::warnings).for_each(output::warn);
     Ok(task)

@@ -9,7 +9,7 @@ mod traces;
 use anyhow::{Context, Result, bail};
 use gi_core::Sample;
 use gi_core::format::SampleFile;
-use serde_json::{Value, json};
+use serde_json::json;
 
 pub use self::algorithm::LearnerArgs;
 use self::algorithm::{Algorithm, Outcome};
@@ -79,10 +79,13 @@ impl Args {
             report["algorithm"] = json!(algorithm.to_string());
             report["states"] = json!(model.state_count());
             report["stop"] = json!(stop.name());
-            if !writes_model {
-                report["model"] = serde_json::from_str::<Value>(&model.to_json())?;
+            if writes_model {
+                return output::write_json(None, &report);
             }
-            output::write_json(None, &report)?;
+            // The model is JSON already, and may be too large to parse again.
+            let (fields, model) = (format!("{report:#}"), model.to_json());
+            let (fields, model) = (fields.strip_suffix("\n}").unwrap_or(&fields), model.trim_end());
+            output::write_text(None, format_args!("{fields},\n  \"model\": {model}\n}}\n"))?;
         }
         Ok(())
     }

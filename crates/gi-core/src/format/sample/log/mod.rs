@@ -8,6 +8,7 @@ use csv::StringRecord;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use self::header::{Header, missing};
+use super::formula::unguarded;
 use super::rows::spelled_label;
 use super::{Columns, Labels, SampleFile, SampleFormat, SampleReader, SampleWarning};
 use crate::alphabet::Interner;
@@ -163,7 +164,7 @@ impl Log {
         for (column, positions, expected) in roles.into_iter().filter(|role| !role.1.is_empty()) {
             match cell(record, positions, &mut self.joined) {
                 "" => return Err(ParseErrorKind::unexpected(expected, None)),
-                name => column.symbols.push(column.names.intern(name)),
+                name => column.symbols.push(column.names.intern(unguarded(name))),
             }
         }
         let (number, line) =
