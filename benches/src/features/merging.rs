@@ -61,5 +61,10 @@ pub fn rows(table: &Table<'_>) -> Result<()> {
     table.add("determinize", None, large_dfa, |dfa| Ok(dfa.as_nfa().determinize()?))?;
     table.add("union", None, large_dfa, |dfa| Ok(dfa.union(dfa)?))?;
     let generator = |bench: &Bench, scale| Ok(Abbadingo::new(512, 20_000 * scale).seed(bench.seed));
-    table.add("generate abbadingo", None, generator, |generator| Ok(generator.generate()?))
+    table.add(
+        "generate abbadingo",
+        Some("generate abbadingo --states 512 --train 20000{0}"),
+        generator,
+        |generator| Ok(generator.generate()?),
+    )
 }

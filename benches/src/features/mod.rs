@@ -2,6 +2,7 @@
 
 mod inputs;
 mod merging;
+mod relational;
 pub mod report;
 mod searching;
 mod traces;
@@ -10,7 +11,8 @@ use anyhow::Result;
 
 use crate::bench::{Bench, duration, header, ratio, row, time};
 
-const GROUPS: &[fn(&Table<'_>) -> Result<()>] = &[merging::rows, report::rows, searching::rows, traces::rows];
+const GROUPS: &[fn(&Table<'_>) -> Result<()>] =
+    &[merging::rows, report::rows, searching::rows, traces::rows, relational::rows];
 
 /// The two sizes of every input, as multiples of its own unit.
 const SCALES: [usize; 2] = [1, 10];
@@ -22,6 +24,7 @@ pub struct Table<'a> {
 impl Table<'_> {
     /// Adds a row. At each scale, `prepare` writes the command's files into the scratch folder and
     /// returns what the library takes. A feature that only the library has passes no `arguments`.
+    /// In those, `{0}` is a digit 0 at the larger scale only.
     pub fn add<Input, Output>(
         &self,
         name: &str,
@@ -39,7 +42,9 @@ impl Table<'_> {
             seconds.push(time(|| outcome = library(&input).map(|output| drop(std::hint::black_box(output)))));
             outcome?;
             commands.push(arguments.map_or(Ok(String::new()), |arguments| {
-                self.bench.gi(arguments).map(|cost| cost.to_string())
+                self.bench
+                    .gi(&arguments.replace("{0}", if scale > 1 { "0" } else { "" }))
+                    .map(|cost| cost.to_string())
             })?);
         }
         row(&[

@@ -31,5 +31,10 @@ pub fn rows(table: &Table<'_>) -> Result<()> {
     table.add("search, random walks", Some("learn sample.txt"), walks, |sample| {
         Ok(Search::new().learn(sample)?)
     })?;
-    table.add("generate stamina", None, generator, |generator| Ok(generator.generate()?))
+    table.add(
+        "generate stamina",
+        Some("generate stamina --symbols 20 --train 3000{0} --test 0"),
+        generator,
+        |generator| Ok(generator.generate()?),
+    )
 }

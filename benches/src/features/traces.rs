@@ -38,6 +38,21 @@ pub fn rows(table: &Table<'_>) -> Result<()> {
     table.add("anomaly scores", Some("predict model.json log.csv"), log, |log| {
         Ok(log.0.anomaly_scores(&log.1))
     })?;
+    let machine = |bench: &Bench, scale| {
+        let machine = random_machine(30, 6, bench.seed)?;
+        bench.write("model.json", Model::from(machine.clone()).to_json())?;
+        Ok((machine, 2000 * scale))
+    };
+    table.add(
+        "generate traces",
+        Some("generate traces model.json -n 2000{0}"),
+        machine,
+        |(machine, count)| Ok(random_traces(machine, *count, 20, 0)?),
+    )?;
+    let replay = |bench: &_, scale| Ok((machine(bench, scale)?.0, walks(bench, scale)?));
+    table.add("predict outputs", Some("predict model.json traces.txt"), replay, |(machine, traces)| {
+        Ok(Vec::from_iter(machine.predict(traces.inputs())))
+    })?;
     let text = |bench: &_, scale| Ok(log(bench, scale)?.1.to_text(SampleFormat::Csv)?);
     table.add("read csv", None, text, |text| Ok(SampleReader::new().read(text)?))?;
     table.add("regex, both ways", Some("convert model.json --to regex"), tree, |dfa| {
