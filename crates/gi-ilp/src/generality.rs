@@ -1,6 +1,6 @@
 //! The θ-subsumption order on clauses: tests, equivalence and reduction.
 
-use std::sync::Arc;
+use std::ops::ControlFlow;
 
 use gi_core::{Budget, Stop};
 use hashbrown::HashSet;
@@ -63,7 +63,7 @@ impl Clause {
     }
 
     /// An equivalent clause with as few literals as possible, which are some of this one's
-    /// (Plotkin, 1970). It takes at most one subsumption test a literal, and a step limit applies to
+    /// (Plotkin, 1970). It takes at most one subsumption test a literal and one more, and a step limit applies to
     /// each. If the budget runs out the clause is still equivalent, but may not be the shortest.
     ///
     /// ```
@@ -75,7 +75,6 @@ impl Clause {
     /// # Ok::<(), gi_ilp::ParseError>(())
     /// ```
     pub fn reduce(&self, budget: &Budget) -> (Clause, Stop) {
-        let meter = Arc::new(budget.start());
         // With filters made plain, a clause's literals are all that there is to it.
         let plain = as_plain_literals(self);
         let mut distinct = HashSet::new();
@@ -84,13 +83,16 @@ impl Clause {
             let body = kept.iter().filter(|&&at| Some(at) != but).map(|&at| literals[at].clone()).collect();
             Clause { head: self.head.clone(), body }
         };
-        let mut stop = Stop::Finished;
+        let (gauge, mut stop) = (Gauge::start(budget), Stop::Finished);
+        if select(&plain, &kept, None).is_rigid(gauge.clone()) {
+            return (select(&self.body, &kept, None), stop);
+        }
         for candidate in (0..plain.len()).rev().filter(|&at| !plain[at].is_ground()) {
             if kept.binary_search(&candidate).is_err() {
                 continue;
             }
             let (whole, rest) = (select(&plain, &kept, None), select(&plain, &kept, Some(candidate)));
-            match whole.map_into(&rest, Gauge::new(Arc::clone(&meter), budget.step_limit())) {
+            match whole.map_into(&rest, gauge.clone()) {
                 Ok(None) => {}
                 Ok(Some(theta)) => {
                     let image: HashSet<Literal> =
@@ -102,6 +104,18 @@ impl Clause {
             }
         }
         (select(&self.body, &kept, None), stop)
+    }
+
+    /// Whether only the identity maps it into itself. One search then does the work of one a literal.
+    fn is_rigid(&self, gauge: Gauge) -> bool {
+        let mut vocabulary = Vocabulary::new();
+        let (database, query) = (Database::freeze(&mut vocabulary, self), Query::new(&mut vocabulary, self));
+        let mut found = 0;
+        let stop = Matcher { solver: Solver::new(&vocabulary, gauge) }.for_each(&query, &database, |_| {
+            found += 1;
+            if found > 1 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        });
+        stop.is_finished() && found == 1
     }
 
     fn map_into(&self, other: &Clause, gauge: Gauge) -> Result<Option<Substitution>, Stop> {

@@ -1,6 +1,11 @@
 //! Background rules, theories and folds.
 
+use std::collections::BTreeSet;
+
+use gi_ilp::strategies::seeded;
 use gi_ilp::{Budget, Confusion, CrossValidation, Foil, Learner, Task, TaskError, Theory};
+use proptest::collection::vec;
+use proptest::prelude::*;
 
 fn score(theory: &str, task: &Task) -> Result<Confusion, TaskError> {
     theory.parse::<Theory>().unwrap().score(task, &Budget::unlimited())
@@ -85,4 +90,32 @@ fn a_long_derivation_through_another_rule_is_evaluated() {
     let task = Task::parse(&(links + rules), "t(20000).", "t(19999).").unwrap();
     let theory: Theory = "t(X) :- even(X).".parse().unwrap();
     assert_eq!(theory.classify(&task, &Budget::unlimited()).unwrap(), [true, false]);
+}
+
+proptest! {
+    #![proptest_config(seeded(200))]
+
+    /// Each rule composes two of four relations, which all start with some facts.
+    #[test]
+    fn rules_derive_what_repeating_them_does(facts in vec([0..4usize, 0..5usize, 0..5usize], 0..10), rules in vec([0..4usize, 0..4usize, 0..4usize], 1..6)) {
+        let mut known: BTreeSet<[usize; 3]> = facts.into_iter().chain((0..4).map(|relation| [relation, relation, relation + 1])).collect();
+        let mut text: String = known.iter().map(|[relation, a, b]| format!("r{relation}({a},{b}). ")).collect();
+        text.extend(rules.iter().map(|[head, first, second]| format!("r{head}(X,Z) :- r{first}(X,Y), r{second}(Y,Z). ")));
+        let pairs = || (0..5).flat_map(|a| (0..5).map(move |b| (a, b)));
+        loop {
+            let follows = |&(&[_, first, second], (a, c)): &(&[usize; 3], _)| (0..5).any(|b| known.contains(&[first, a, b]) && known.contains(&[second, b, c]));
+            let derived = rules.iter().flat_map(|rule| pairs().map(move |pair| (rule, pair))).filter(follows);
+            let new = Vec::from_iter(derived.map(|(rule, (a, c))| [rule[0], a, c]).filter(|fact| !known.contains(fact)));
+            if new.is_empty() {
+                break;
+            }
+            known.extend(new);
+        }
+        let task = Task::parse(&text, &String::from_iter(pairs().map(|(a, b)| format!("t({a},{b}). "))), "").unwrap();
+        for relation in 0..4 {
+            let theory: Theory = format!("t(X,Y) :- r{relation}(X,Y).").parse().unwrap();
+            let expected = Vec::from_iter(pairs().map(|(a, b)| known.contains(&[relation, a, b])));
+            prop_assert_eq!(theory.classify(&task, &Budget::unlimited()).unwrap(), expected);
+        }
+    }
 }
