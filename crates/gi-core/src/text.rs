@@ -26,7 +26,7 @@ pub enum TextError {
     },
 }
 
-/// Reads the file at `path`.
+/// Reads the file at `path`. If its lines end in a carriage return alone, those become line feeds.
 pub fn read_file(path: impl AsRef<Path>) -> Result<String, TextError> {
     let mut file = File::open(path)?;
     let size = file.metadata()?.len();
@@ -36,7 +36,7 @@ pub fn read_file(path: impl AsRef<Path>) -> Result<String, TextError> {
     read_into(&mut file, Vec::with_capacity(size as usize + 1))
 }
 
-/// Reads `reader` to its end.
+/// Reads `reader` to its end, as [`read_file`] does.
 pub fn read(mut reader: impl Read) -> Result<String, TextError> {
     read_into(&mut reader, Vec::new())
 }
@@ -52,6 +52,7 @@ fn read_into(reader: &mut dyn Read, mut bytes: Vec<u8>) -> Result<String, TextEr
         return Err(TextError::Encoding { line: 1 + text[..at].matches('\n').count() });
     }
     match text {
+        _ if !text.contains('\n') && text.contains('\r') => Ok(text.replace('\r', "\n")),
         // Keeping the buffer halves the peak memory of a large plain file.
         Cow::Borrowed(text) if text.len() == bytes.len() => {
             String::from_utf8(bytes).map_err(|_| TextError::Encoding { line: 1 })
@@ -66,9 +67,13 @@ mod tests {
 
     #[test]
     fn byte_order_marks_give_the_plain_text() {
-        for bytes in
-            [&b"\xc3\xa9\n"[..], b"\xef\xbb\xbf\xc3\xa9\n", b"\xff\xfe\xe9\0\n\0", b"\xfe\xff\0\xe9\0\n"]
-        {
+        for bytes in [
+            &b"\xc3\xa9\n"[..],
+            b"\xef\xbb\xbf\xc3\xa9\n",
+            b"\xff\xfe\xe9\0\n\0",
+            b"\xfe\xff\0\xe9\0\n",
+            b"\xc3\xa9\r",
+        ] {
             assert_eq!(read(bytes).unwrap(), "é\n");
         }
     }

@@ -99,6 +99,17 @@ fn labels_as_spreadsheets_save_them() {
     let read = |text| SampleReader::new().read(text);
     assert!(read("word,label\nab,1\nb,0\n").unwrap_err().to_string().contains("where a tab should stand"));
     assert_eq!(words(&read("My words\nab\t1.0\nb\t0.0\n").unwrap().sample.labelled()), ["a+b", "b"]);
+    for text in
+        ["a\"\t1.000e+00\n\n\t0E+00\nb\t-1.0", "\"a\"\"\"\t\"1\"\r\n\r\n\"\"\t\"0\"\r\n\"b\"\t\"?\"\r\n"]
+    {
+        assert_eq!(read(text).unwrap().sample, read("a\"\t1\n\n\t0\nb\t?\n").unwrap().sample, "{text}");
+    }
+    let quoted = "\"a\"\t1\n\"b\"\t0\n";
+    assert!(read(quoted).unwrap_err().to_string().contains("every string is in quotes"));
+    assert_eq!(
+        SampleReader::new().format(SampleFormat::Chars).read(quoted).unwrap().sample.symbol_count(),
+        6
+    );
 }
 
 #[test]

@@ -1,10 +1,10 @@
 //! Telling the format of a sample from its text.
 
-use super::SampleFormat::{self, Abbadingo, Chars, Pautomac, Stamina, Tokens};
+use super::SampleFormat::{Abbadingo, Chars, Pautomac, Stamina, Tokens};
 use super::rows::{
     self, FieldRow, Padding, Style, fields, lines, spelled_label, string_and_label, uncommented_lines,
 };
-use super::{SampleFile, SampleReader};
+use super::{SampleFile, SampleReader, quotes};
 use crate::format::{ParseError, ParseErrorKind};
 
 pub fn read(text: &str, reader: &SampleReader, style: Style) -> Result<SampleFile, ParseError> {
@@ -52,13 +52,13 @@ fn has_only_labelled_strings(text: &str, style: Style) -> bool {
 }
 
 /// Why a file is not Abbadingo, and why it is not PAutomaC.
-struct Misfits([ParseError; 2]);
+struct Misfits(Box<[ParseError; 2]>);
 
 impl Misfits {
     /// The error of the format that more rows fit.
     fn likelier(self, text: &str) -> ParseError {
         let fitting = |format| body(text).filter(|line| FieldRow::fit(line, format).is_some()).count();
-        let Self([abbadingo, pautomac]) = self;
+        let [abbadingo, pautomac] = *self.0;
         if fitting(Pautomac) > fitting(Abbadingo) { pautomac } else { abbadingo }
     }
 }
@@ -74,10 +74,11 @@ fn read_counted(text: &str, style: Style) -> Result<SampleFile, Misfits> {
             if !file.sample.is_empty() && body(text).all(|line| FieldRow::fit(line, Pautomac).is_some()) =>
         {
             let cause = "every row is \"1 0\", which fits both abbadingo and pautomac";
-            Err(Misfits([(); 2].map(|()| ParseErrorKind::AmbiguousFormat(cause).at(None))))
+            Err(Misfits(Box::new([(); 2].map(|()| ParseErrorKind::AmbiguousFormat(cause).at(None)))))
         }
-        result => result
-            .or_else(|first| rows::read(text, Pautomac, style).map_err(|second| Misfits([first, second]))),
+        result => result.or_else(|first| {
+            rows::read(text, Pautomac, style).map_err(|second| Misfits(Box::new([first, second])))
+        }),
     }
 }
 
@@ -111,6 +112,13 @@ fn read_strings(text: &str, reader: &SampleReader, style: Style) -> Result<Sampl
     }
     if has_labels_after_commas(text) {
         let cause = "every row ends in a comma or a semicolon and a label, where a tab should stand";
+        return Err(ParseErrorKind::AmbiguousFormat(cause).at(None));
+    }
+    let knows_quotes =
+        reader.alphabet.as_ref().is_some_and(|known| known.names().any(|name| name.contains('"')));
+    if !knows_quotes && quotes::surround_every_string(text) {
+        let cause =
+            "every string is in quotes: save the file without them, or name the format if they are symbols";
         return Err(ParseErrorKind::AmbiguousFormat(cause).at(None));
     }
     // Among labelled rows, one without a label may be a title.

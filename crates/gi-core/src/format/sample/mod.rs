@@ -6,6 +6,7 @@ mod file;
 mod formula;
 #[cfg(feature = "csv")]
 mod log;
+mod quotes;
 mod reader;
 mod rows;
 mod write;

@@ -1,7 +1,7 @@
 //! The reader and its options.
 
 use super::rows::{self, Padding, Style, uncommented_lines};
-use super::{SampleFile, SampleFormat, detect, dialect};
+use super::{SampleFile, SampleFormat, detect, dialect, quotes};
 use crate::format::{ParseError, ParseErrorKind, without_mark};
 use crate::{Alphabet, Windows};
 
@@ -124,6 +124,8 @@ impl SampleReader {
         if self.format.map_or_else(|| self.looks_like_log(text), |format| format == SampleFormat::Csv) {
             return self.read_log(text.as_bytes());
         }
+        let plain = quotes::dropped(text);
+        let text = plain.as_deref().unwrap_or(text);
         let mut file = match self.labels {
             Labels::Boolean => self.read_rows(text, false)?,
             Labels::Classes => self.read_rows(text, true)?,

@@ -148,13 +148,19 @@ pub fn string_and_label(line: &str) -> (&str, Option<&str>) {
 
 /// The label that `text` spells in a chars or tokens file.
 pub fn spelled_label(text: &str) -> Option<Option<bool>> {
-    let is = |names: [&str; 4]| names.iter().any(|name| name.eq_ignore_ascii_case(text));
-    if is(["1", "+", "true", "1.0"]) {
-        Some(Some(true))
-    } else if is(["0", "-", "false", "0.0"]) {
-        Some(Some(false))
-    } else {
-        matches!(text, "?" | "-1").then_some(None)
+    match text {
+        "1" | "+" => Some(Some(true)),
+        "0" | "-" => Some(Some(false)),
+        "?" | "-1" => Some(None),
+        _ if text.eq_ignore_ascii_case("true") => Some(Some(true)),
+        _ if text.eq_ignore_ascii_case("false") => Some(Some(false)),
+        // A column of numbers may have been saved as `1.0` or `1E+00`.
+        _ => match text.parse::<f64>().ok().filter(|_| text.contains(['.', '+']))? {
+            1.0 => Some(Some(true)),
+            0.0 => Some(Some(false)),
+            -1.0 => Some(None),
+            _ => None,
+        },
     }
 }
 

@@ -122,7 +122,8 @@ fn read_points(path: &Path) -> Result<Vec<[usize; 2]>> {
     let (mut points, mut seen) = (Vec::new(), std::collections::HashSet::new());
     for (line, row) in rows {
         let number = |column: usize| {
-            row.get(column).and_then(|cell| cell.strip_suffix(".0").unwrap_or(cell).parse().ok())
+            let number: f64 = row.get(column)?.parse().ok()?;
+            Some(number as usize).filter(|&whole| whole as f64 == number)
         };
         let point = number(m)
             .zip(number(l))
