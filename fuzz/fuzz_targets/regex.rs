@@ -1,7 +1,7 @@
 //! Regular expressions. One that is written from an automaton must give that language back.
 #![no_main]
 
-use gi_algos::gi_core::format::{RegexReader, RegexWriter};
+use gi_core::format::{RegexReader, RegexWriter};
 
 libfuzzer_sys::fuzz_target!(|pattern: &str| {
     // Counted repeats reach the size limits, seconds later, from a few characters.

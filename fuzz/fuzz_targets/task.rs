@@ -1,10 +1,11 @@
-//! Aleph, Popper and FOIL tasks. The input is a task's files, separated by `@@`.
+//! Aleph, Popper and FOIL tasks. The input is a task's files, separated by `@@`. A theory that is
+//! learned from one must score, once printed and read, as its report says.
 #![no_main]
 
 use std::fs;
 use std::sync::LazyLock;
 
-use gi_ilp::{Budget, Task};
+use gi_ilp::{Algorithm, Budget, Task, Theory};
 use tempfile::TempDir;
 
 static FOLDER: LazyLock<TempDir> = LazyLock::new(|| TempDir::new().unwrap());
@@ -27,5 +28,10 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     }
     if let Ok(task) = Task::read(FOLDER.path().join(task), &Budget::steps(10_000)) {
         assert_eq!(task.positive_count() + task.negative_count(), task.labels().len());
+        let algorithm = Algorithm::ALL[text.len() % Algorithm::ALL.len()];
+        if let Ok(learned) = algorithm.learn(&task, 0, Budget::steps(20_000)) {
+            let printed: Theory = learned.model.to_string().parse().unwrap();
+            assert_eq!(printed.score(&task, &Budget::unlimited()).unwrap(), learned.report.training);
+        }
     }
 });

@@ -1,0 +1,4 @@
+//! AT&T text.
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|text: &str| gi_fuzz::check_model(text, gi_core::Model::from_att));
