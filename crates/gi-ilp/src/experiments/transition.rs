@@ -31,9 +31,10 @@ pub struct Transition {
 /// ```
 pub fn transition(model: RandomModel, draws: u32, seed: u64, budget: &Budget) -> Result<Transition, Stop> {
     const BLOCK: u32 = 32;
+    const BLOCKS_AT_ONCE: usize = 4096;
     let (vocabulary, gauge) = (model.vocabulary(), Gauge::start(budget));
     let matcher = || PlainMatcher::with_gauge(&vocabulary, gauge.clone());
-    let blocks = threads::try_map_with(draws.div_ceil(BLOCK) as usize, matcher, |matcher, block| {
+    let measure = |matcher: &mut PlainMatcher<'_>, block: usize| {
         let (mut rng, mut covered, mut steps) = (random::stream(seed, block as u64), 0, 0);
         for _ in 0..BLOCK.min(draws - block as u32 * BLOCK) {
             gauge.meter().check()?;
@@ -43,7 +44,16 @@ pub fn transition(model: RandomModel, draws: u32, seed: u64, budget: &Budget) ->
             steps += matcher.steps();
         }
         Ok::<_, Stop>([covered, steps])
-    })?;
-    let mean = |at: usize| blocks.iter().map(|block| block[at]).sum::<u64>() as f64 / f64::from(draws.max(1));
+    };
+    let (blocks, mut sums) = (draws.div_ceil(BLOCK) as usize, [0; 2]);
+    for first in (0..blocks).step_by(BLOCKS_AT_ONCE) {
+        let count = BLOCKS_AT_ONCE.min(blocks - first);
+        for [covered, steps] in
+            threads::try_map_with(count, matcher, |matcher, at| measure(matcher, first + at))?
+        {
+            sums = [sums[0] + covered, sums[1] + steps];
+        }
+    }
+    let mean = |at: usize| sums[at] as f64 / f64::from(draws.max(1));
     Ok(Transition { coverage: mean(0), cost: mean(1) })
 }

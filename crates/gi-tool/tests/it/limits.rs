@@ -62,6 +62,7 @@ fn what_is_past_a_limit_is_refused_by_its_name() {
         ("learn long -a brig", "limit of 4096 states"),
         ("convert wide.regex --to regex --max-length 9", "limit of 9 bytes"),
         ("ilp subsume nested nested", "200"),
+        ("ilp map competence --draws 1000000 -o map", "at most 1000000 problems"),
     ] {
         let error = workspace.error(arguments);
         assert!(error.contains(limit), "{error}");

@@ -56,7 +56,7 @@ pub struct Args {
     #[command(flatten)]
     shape: Shape,
     /// Random draws at each point [default: 1000 tests for coverage and cost, else 1 problem]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=MAX_POINTS as i64))]
     draws: Option<u32>,
     /// The learner, for competence and attractor
     #[arg(short, long, value_name = "NAME", default_value = "foil", value_parser = super::task::algorithms())]
@@ -72,6 +72,7 @@ pub struct Args {
     shard: Shard,
 }
 
+/// The most points in a sweep, and the most draws at one.
 const MAX_POINTS: usize = 1_000_000;
 
 fn range(text: &str) -> Result<RangeInclusive<usize>, &'static str> {

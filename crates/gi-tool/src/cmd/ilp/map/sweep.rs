@@ -8,13 +8,13 @@ use std::path::PathBuf;
 use std::str::FromStr;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use gi_core::{Budget, Stop};
 use gi_ilp::generate::RandomModel;
 use rayon::prelude::*;
 use serde_json::{Value, json};
 
-use super::Args;
+use super::{Args, MAX_POINTS};
 use crate::output;
 use crate::run::Run;
 
@@ -63,6 +63,9 @@ impl<'a> Sweep<'a> {
         settings: &str,
         measure: impl Fn(Trial, &Budget) -> Result<Value, Stop> + Sync,
     ) -> Result<Self> {
+        if points.len().saturating_mul(draws as usize) > MAX_POINTS {
+            bail!("a sweep has at most {MAX_POINTS} problems");
+        }
         let name = format!("{settings}-n{}-N{}-seed{}", args.shape.variables, args.shape.tuples, run.seed);
         let folder = args.output.join("points").join(name);
         fs::create_dir_all(&folder).with_context(|| format!("cannot create {}", folder.display()))?;
