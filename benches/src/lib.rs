@@ -38,5 +38,9 @@ struct LatticeReadme;
 struct AlgosReadme;
 
 #[cfg(doctest)]
+#[doc = include_str!("../../crates/gi-ilp/README.md")]
+struct IlpReadme;
+
+#[cfg(doctest)]
 #[doc = include_str!("../../docs/relational-learning.md")]
 struct RelationalLearning;

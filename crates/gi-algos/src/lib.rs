@@ -28,9 +28,35 @@
 //! | [`Mealy`], [`Moore`] | Input/output [`Traces`], or strings in several classes |
 //! | [`PrefixClosed`] | Makes a DFA learner learn a language of legal runs |
 //!
-//! [`evaluate`] scores a model and cross-validates a learner, and [`generate`] makes benchmark
-//! problems. [`identify`] measures how a learner converges. To merge states by a rule of your own,
-//! see [`gi_lattice::merge`].
+//! # From a file to a saved model
+//!
+//! Samples, automata and their files come from [`gi_core`]. Every learner takes a [`Budget`], and when
+//! that runs out it returns its best model so far, with the reason.
+//!
+//! ```
+//! use std::time::Duration;
+//!
+//! use gi_algos::gi_core::format::SampleReader;
+//! use gi_algos::{Budget, Learner, Model, Search};
+//!
+//! // `gi_core::text::read_file` gives the text of a file.
+//! let sample = SampleReader::new().read("+ open close\n+ open read read close\n- open\n- read close\n")?.sample;
+//! let found = Search::new().budget(Budget::time(Duration::from_secs(10))).learn(&sample)?;
+//! assert!(found.stop.is_finished());
+//! assert_eq!(found.model.score(&sample).accuracy(), Some(1.0));
+//!
+//! let saved = Model::from(found.model).to_json();
+//! assert!(Model::parse(&saved)?.to_dfa()?.accepts(["open", "close"]));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! | To | See |
+//! |---|---|
+//! | Learn from events of your own type | [`SampleBuilder`] |
+//! | Judge a model, or a learner | [`Dfa::score`], [`evaluate`], [`CrossValidation`] |
+//! | Make benchmark problems | [`generate`] |
+//! | Measure how a learner converges | [`identify`] |
+//! | Merge states by a rule of your own | [`gi_lattice::merge`] |
 //!
 //! # Features
 //!
@@ -41,6 +67,7 @@
 //! | `counting` | yes | Exact Bell and Stirling numbers, from [`gi_lattice`] |
 //! | `formats` | yes | Saved models, drawings and reading files, from [`gi_core`]; saving an [`Rpni2`] |
 //! | `parallel` | yes | Work on the threads of the current rayon pool; it never changes a result |
+//! | `proptest` | no | Strategies for your own property tests, from [`gi_core`] |
 
 mod alergia;
 mod ecgi;

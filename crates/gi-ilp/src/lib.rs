@@ -1,4 +1,58 @@
-#![doc = include_str!("../README.md")]
+//! θ-subsumption and inductive logic programming: match first-order clauses against examples, and
+//! learn Prolog from them.
+//!
+//! # Matching
+//!
+//! A [`Clause`] covers an example if some substitution turns each of its literals into a fact.
+//!
+//! ```
+//! use gi_ilp::{Clause, Interpretation};
+//!
+//! let example = Interpretation::parse("bond(a,b). bond(b,c).")?;
+//! let clause: Clause = "h :- bond(X,Y), bond(Y,Z).".parse()?;
+//! let witness = clause.find_match(&example).expect("there is a path of two bonds");
+//! assert_eq!(witness.to_string(), "{X = a, Y = b, Z = c}");
+//! # Ok::<(), gi_ilp::ParseError>(())
+//! ```
+//!
+//! For many tests, index each example once as a [`Database`], compile each clause once as a
+//! [`Query`], both with one [`Vocabulary`], and give the pairs to a [`Matcher`] or to [`Coverage`].
+//!
+//! # Learning
+//!
+//! A [`Task`] holds labelled examples and background knowledge. A learner is a plain configuration
+//! value whose [`learn`](Learner::learn) method turns a task into a [`Theory`].
+//!
+//! ```
+//! use gi_ilp::{Contrast, CrossValidation, Learner, Task};
+//!
+//! let colours = "col(a,red). col(b,red). col(c,blue). col(d,green).";
+//! let task = Task::parse(colours, "ripe(a). ripe(b).", "ripe(c). ripe(d).")?;
+//! assert_eq!(Contrast::new().learn(&task)?.model.to_string(), "ripe(A) :- col(A,red).\n");
+//!
+//! let validated = CrossValidation::new(2).run(&task, |train, budget| Contrast::new().budget(budget).learn(train))?;
+//! assert_eq!(validated.total().accuracy(), Some(1.0));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! | To | See |
+//! |---|---|
+//! | Build, read and print clauses | [`Term`], [`Literal`], [`Clause`], [`Interpretation`] |
+//! | Compare, reduce and generalise them | [`Clause::subsumes`], [`Clause::reduce`], [`Clause::lgg`] |
+//! | Describe a task, or read Aleph, Popper or FOIL files | [`Task`], [`TaskBuilder`], [`Bias`], [`Mode`] |
+//! | Learn a theory | [`Contrast`] to start with; [`Foil`], [`Beam`], [`Genetic`]; [`Algorithm`] by name |
+//! | Apply and judge it | [`Theory::classify`], [`Theory::score`], [`CrossValidation`] |
+//! | Limit or cancel any of that | [`Budget`] |
+//! | Draw random problems, and repeat the phase-transition experiments | [`generate`], [`experiments`] |
+//!
+//! # Features
+//!
+//! | Feature | Default | Gives |
+//! |---|---|---|
+//! | `files` | yes | Reading tasks from disk |
+//! | `parallel` | yes | Work on the threads of the current rayon pool; it never changes a result |
+//! | `simd` | yes | Vector instructions, chosen at run time |
+//! | `proptest` | no | Strategies for your own property tests |
 
 mod datalog;
 pub mod experiments;
