@@ -1,6 +1,6 @@
 //! Modes over interned symbols and numbered types.
 
-use hashbrown::{HashMap, HashSet};
+use hashbrown::{HashMap, HashSet, HashTable};
 
 use crate::query::{Arg, Goal, Kind};
 use crate::store::{Pred, Tuple, Value, Vocabulary};
@@ -32,38 +32,51 @@ pub(super) struct Schema {
     pub recall: usize,
     /// What the constant slots hold in some fact. With no such slot, one empty tuple.
     pub combinations: Vec<Tuple>,
-    places: HashMap<Tuple, usize>,
+    constant_columns: Vec<usize>,
+    /// Positions in `combinations`, by the [`hash`] of what is there.
+    places: HashTable<usize>,
+}
+
+/// Values are small integers of our own, so one multiplication spreads them.
+#[inline]
+fn hash(values: impl Iterator<Item = Value>) -> u64 {
+    values.fold(0, |hash: u64, value| {
+        (hash ^ u64::from(value.0)).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(26)
+    })
 }
 
 impl Schema {
     /// The number of the combination that `row` has.
+    #[inline]
     pub(super) fn place_of(&self, row: &[Value]) -> Option<usize> {
-        self.places.get(&self.constants_of(row)).copied()
+        let is_same = |&place: &usize| self.constants_of(row).eq(self.combinations[place].iter().copied());
+        self.places.find(hash(self.constants_of(row)), is_same).copied()
     }
 
-    fn constants_of(&self, row: &[Value]) -> Tuple {
-        self.slots
-            .iter()
-            .zip(row)
-            .filter(|(slot, _)| **slot == Slot::Constant)
-            .map(|(_, &value)| value)
-            .collect()
+    #[inline]
+    fn constants_of(&self, row: &[Value]) -> impl Iterator<Item = Value> {
+        self.constant_columns.iter().map(|&column| row[column])
     }
 
     fn find_combinations(&mut self, task: &Task) {
         let mut counts: HashMap<Tuple, usize> = HashMap::new();
-        if !self.slots.contains(&Slot::Constant) {
+        self.constant_columns =
+            (0..self.slots.len()).filter(|&column| self.slots[column] == Slot::Constant).collect();
+        if self.constant_columns.is_empty() {
             counts.insert(Tuple::new(), 1);
         } else {
             let rows =
                 task.databases().filter_map(|facts| facts.relation(self.pred)).flat_map(|rows| rows.rows());
-            rows.for_each(|row| *counts.entry(self.constants_of(row)).or_default() += 1);
+            rows.for_each(|row| *counts.entry(self.constants_of(row).collect()).or_default() += 1);
         }
         let mut ranked: Vec<_> =
             counts.into_iter().map(|(tuple, count)| (std::cmp::Reverse(count), tuple)).collect();
         ranked.sort_unstable();
         self.combinations = ranked.into_iter().take(MAX_COMBINATIONS).map(|(_, tuple)| tuple).collect();
-        self.places = self.combinations.iter().cloned().zip(0..).collect();
+        let hash_at = |&place: &usize| hash(self.combinations[place].iter().copied());
+        for place in 0..self.combinations.len() {
+            self.places.insert_unique(hash_at(&place), place, hash_at);
+        }
     }
 }
 
@@ -172,7 +185,8 @@ impl Language {
                 negative,
                 recall,
                 combinations: Vec::new(),
-                places: HashMap::new(),
+                constant_columns: Vec::new(),
+                places: HashTable::new(),
             };
             schema.find_combinations(task);
             self.schemas.push(schema);
