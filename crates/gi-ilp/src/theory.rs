@@ -177,8 +177,8 @@ pub(crate) fn derive(
 impl Classifier<Task> for Theory {
     type Error = TaskError;
 
-    fn confusion(&self, task: &Task, budget: &Budget) -> Result<Confusion, TaskError> {
-        self.score(task, budget)
+    fn confusion(&self, task: &Task) -> Result<Confusion, TaskError> {
+        self.score(task, &Budget::unlimited())
     }
 }
 

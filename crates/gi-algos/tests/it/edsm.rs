@@ -1,7 +1,7 @@
 //! EDSM on problems large enough for threads. gi-lattice checks its caches.
 
 use gi_algos::generate::Abbadingo;
-use gi_algos::{Edsm, Learner};
+use gi_algos::{Edsm, Learned, Learner, SampleBuilder};
 
 #[test]
 fn it_recovers_a_target_from_a_dense_sample() {
@@ -20,4 +20,15 @@ fn threads_do_not_change_a_step() {
         (pool.install(|| Edsm::new().learn_observed(&sample, |event| events.push(event))), events)
     };
     assert_eq!(on(1), on(4));
+}
+
+#[test]
+fn more_blue_states_than_a_batch_holds_are_all_scored() {
+    let mut builder = SampleBuilder::new();
+    builder.push([""; 0], false).unwrap();
+    (0..70_000).for_each(|i| builder.push([format!("x{i}")], i % 2 == 0).unwrap());
+    let sample = builder.build();
+    let Learned { model, report, .. } = Edsm::new().learn(&sample).unwrap();
+    assert!(model.is_consistent_with(&sample));
+    assert_eq!((model.state_count(), report.promotions, report.merges), (2, 1, 69_999));
 }

@@ -1,16 +1,12 @@
 //! Estimating how a learner does on examples that it has not seen.
 
 use std::convert::Infallible;
-use std::time::Duration;
 
 use rand::seq::SliceRandom;
 
 use super::{Classifier, Confusion, Dataset};
 use crate::internal::{random, threads};
 use crate::{Budget, Learned, Stop};
-
-/// What scoring a fold may take when learning has used all the time.
-const SCORING_TIME: Duration = Duration::from_millis(500);
 
 /// Holds out each fold in turn, learns from the other examples, and scores the model on the fold.
 ///
@@ -109,7 +105,8 @@ impl CrossValidation {
         self
     }
 
-    /// Sets the budget. The folds share its time equally, and each gets its step limit.
+    /// Sets the budget. The folds share its time equally, and each gets its step limit. It
+    /// limits learning only: a fold that was learned is always scored.
     #[must_use]
     pub fn budget(mut self, budget: Budget) -> Self {
         self.budget = budget;
@@ -165,9 +162,8 @@ impl CrossValidation {
             let part = |held_out| data.subset(|at| (fold_of.get(at) == Some(&Some(fold))) == held_out);
             let Learned { model, stop, .. } =
                 learn(&part(false), share).map_err(CrossValidationError::Learner)?;
-            let left = meter.remaining().time_limit().map(|left| left.max(SCORING_TIME));
-            let held_out = model.confusion(&part(true), &left.map_or_else(Budget::unlimited, Budget::time));
-            Ok(FoldResult { held_out: held_out.map_err(CrossValidationError::Score)?, model, stop })
+            let held_out = model.confusion(&part(true)).map_err(CrossValidationError::Score)?;
+            Ok(FoldResult { model, held_out, stop })
         };
         let mut folds = Vec::with_capacity(count);
         while folds.len() < count {

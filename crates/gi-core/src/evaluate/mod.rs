@@ -8,8 +8,6 @@ mod samples;
 pub use confusion::Confusion;
 pub use cross_validation::{CrossValidation, CrossValidationError, FoldResult, Validated};
 
-use crate::Budget;
-
 /// Positive and negative examples that a [`CrossValidation`] can split: a sample, or a relational task.
 pub trait Dataset: Sized + Sync {
     /// The labelled examples, each as its label and its positions. Copies of an example are one
@@ -27,5 +25,5 @@ pub trait Classifier<Data> {
     type Error: std::error::Error + Send + Sync + 'static;
 
     /// Its verdicts on `data`, against the labels.
-    fn confusion(&self, data: &Data, budget: &Budget) -> Result<Confusion, Self::Error>;
+    fn confusion(&self, data: &Data) -> Result<Confusion, Self::Error>;
 }

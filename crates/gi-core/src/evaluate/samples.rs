@@ -3,7 +3,7 @@
 use std::convert::Infallible;
 
 use super::{Classifier, Confusion, Dataset};
-use crate::{Budget, Dfa, Model, Nfa, Sample};
+use crate::{Dfa, Model, Nfa, Sample};
 
 impl Dataset for Sample {
     fn labelled_examples(&self) -> Vec<(bool, Vec<usize>)> {
@@ -42,7 +42,7 @@ macro_rules! acceptors {
         impl Classifier<Sample> for $model {
             type Error = Infallible;
 
-            fn confusion(&self, sample: &Sample, _: &Budget) -> Result<Confusion, Infallible> {
+            fn confusion(&self, sample: &Sample) -> Result<Confusion, Infallible> {
                 Ok(self.score(sample))
             }
         }
