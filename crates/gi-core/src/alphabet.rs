@@ -178,7 +178,9 @@ impl Interner {
         let fits = self.append_known(names, symbols)
             & self.append_known(last.iter().copied(), symbols)
             & (gaps == 0);
-        symbols.truncate(if fits { usize::MAX } else { start });
+        if !fits {
+            symbols.truncate(start);
+        }
         fits
     }
 
@@ -187,7 +189,9 @@ impl Interner {
     pub fn intern_bytes(&self, text: &str, symbols: &mut Vec<Symbol>) -> bool {
         let start = symbols.len();
         let fits = self.append_known(text.bytes(), symbols);
-        symbols.truncate(if fits { usize::MAX } else { start });
+        if !fits {
+            symbols.truncate(start);
+        }
         fits
     }
 

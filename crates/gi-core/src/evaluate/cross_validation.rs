@@ -34,6 +34,15 @@ enum Folds {
     Given(Vec<Vec<usize>>),
 }
 
+impl Folds {
+    fn count(&self) -> usize {
+        match self {
+            Self::Stratified(count) => *count,
+            Self::Given(given) => given.len(),
+        }
+    }
+}
+
 /// The result of a [`CrossValidation`].
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -120,9 +129,10 @@ impl CrossValidation {
     ) -> Result<Vec<Option<usize>>, CrossValidationError<L, S>> {
         let positions = examples.iter().flat_map(|example| &example.1);
         let mut fold_of = vec![None; positions.clone().max().map_or(0, |last| last + 1)];
-        let (folds, are_filled) = match &self.folds {
-            Folds::Stratified(count) => (*count, *count <= examples.len()),
-            Folds::Given(given) => (given.len(), !given.iter().any(Vec::is_empty)),
+        let folds = self.folds.count();
+        let are_filled = match &self.folds {
+            Folds::Stratified(_) => folds <= examples.len(),
+            Folds::Given(given) => !given.iter().any(Vec::is_empty),
         };
         if folds < 2 || !are_filled {
             return Err(CrossValidationError::Folds { folds, examples: examples.len() });
@@ -157,7 +167,7 @@ impl CrossValidation {
     ) -> Result<Validated<Model>, CrossValidationError<E, Model::Error>> {
         let (meter, threads) = (self.budget.start(), threads::count());
         let fold_of = self.deal(data.labelled_examples())?;
-        let count = fold_of.iter().flatten().max().map_or(0, |last| last + 1);
+        let count = self.folds.count();
         let run_fold = |fold, share: Budget| {
             let part = |held_out| data.subset(|at| (fold_of.get(at) == Some(&Some(fold))) == held_out);
             let Learned { model, stop, .. } =

@@ -59,12 +59,12 @@ impl<'a> Line<'a> {
         if let Some(&extra) = fields.get(5) {
             return Err(ParseErrorKind::unexpected("at most five fields", Some(extra)).at(number));
         }
-        let rest = SmallVec::from_slice(&fields[if fields.len() > 2 { 2 } else { 1 }..]);
+        let (states, rest) = fields.split_at(if fields.len() > 2 { 2 } else { 1 });
         Ok(Self {
             number,
-            from: state(fields[0])?,
-            to: fields.get(1).filter(|_| fields.len() > 2).map(|field| state(field)).transpose()?,
-            rest,
+            from: state(states[0])?,
+            to: states.get(1).map(|field| state(field)).transpose()?,
+            rest: SmallVec::from_slice(rest),
         })
     }
 

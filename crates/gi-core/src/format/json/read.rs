@@ -217,7 +217,10 @@ impl<'a> Source<'a> {
 
     /// `error`, at the line of the transition or the initial state that breaks determinism.
     fn blame(self, saved: &Saved<'a>, error: AutomatonError) -> ParseError {
-        let is_culprit = |(from, Name(name), _): &SavedTransition<'_>| matches!(&error, AutomatonError::Nondeterministic { state, symbol } if *from == state.number() && name == symbol);
+        let is_culprit = |(from, Name(name), _): &SavedTransition<'_>| match &error {
+            AutomatonError::Nondeterministic { state, symbol } => *from == state.number() && name == symbol,
+            _ => false,
+        };
         match saved.transitions.iter().rposition(is_culprit) {
             Some(index) => self.transition_error(index, error.into()),
             None => self.error(saved.initial, error),

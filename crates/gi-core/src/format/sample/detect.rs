@@ -10,14 +10,7 @@ use crate::format::{ParseError, ParseErrorKind};
 pub fn read(text: &str, reader: &SampleReader, style: Style) -> Result<SampleFile, ParseError> {
     let Some((_, first)) = uncommented_lines(text).next() else { return read_strings(text, reader, style) };
     if rows::header(first).is_some() {
-        return read_counted(text, style).or_else(|errors| {
-            // In a file of binary strings, `0110<tab>1` is two numbers too.
-            if has_only_labelled_strings(text, style) {
-                read_strings(text, reader, style)
-            } else {
-                Err(errors.likelier(text))
-            }
-        });
+        return read_counted(text, reader, style);
     }
     let signed = rows::read(text, Stamina, style);
     if signed.is_ok() {
@@ -51,35 +44,30 @@ fn has_only_labelled_strings(text: &str, style: Style) -> bool {
     })
 }
 
-/// Why a file is not Abbadingo, and why it is not PAutomaC.
-struct Misfits(Box<[ParseError; 2]>);
-
-impl Misfits {
-    /// The error of the format that more rows fit.
-    fn likelier(self, text: &str) -> ParseError {
-        let fitting = |format| body(text).filter(|line| FieldRow::fit(line, format).is_some()).count();
-        let [abbadingo, pautomac] = *self.0;
-        if fitting(Pautomac) > fitting(Abbadingo) { pautomac } else { abbadingo }
-    }
-}
-
-fn body(text: &str) -> impl Iterator<Item = &str> {
-    uncommented_lines(text).skip(1).map(|(_, line)| line)
-}
-
-/// Reads a file with a header as Abbadingo or PAutomaC.
-fn read_counted(text: &str, style: Style) -> Result<SampleFile, Misfits> {
-    match rows::read(text, Abbadingo, style) {
-        Ok(file)
-            if !file.sample.is_empty() && body(text).all(|line| FieldRow::fit(line, Pautomac).is_some()) =>
-        {
-            let cause = "every row is \"1 0\", which fits both abbadingo and pautomac";
-            Err(Misfits(Box::new([(); 2].map(|()| ParseErrorKind::AmbiguousFormat(cause).at(None)))))
+/// Reads a file whose first line could be a header, as Abbadingo or PAutomaC. If neither fits, the error
+/// is that of the format which more rows fit.
+fn read_counted(text: &str, reader: &SampleReader, style: Style) -> Result<SampleFile, ParseError> {
+    let body = || uncommented_lines(text).skip(1).map(|(_, line)| line);
+    let errors = match rows::read(text, Abbadingo, style) {
+        Ok(file) if !file.sample.is_empty() && body().all(|line| FieldRow::fit(line, Pautomac).is_some()) => {
+            None
         }
-        result => result.or_else(|first| {
-            rows::read(text, Pautomac, style).map_err(|second| Misfits(Box::new([first, second])))
-        }),
+        Ok(file) => return Ok(file),
+        Err(abbadingo) => match rows::read(text, Pautomac, style) {
+            Ok(file) => return Ok(file),
+            Err(pautomac) => Some((abbadingo, pautomac)),
+        },
+    };
+    // In a file of binary strings, `0110<tab>1` is two numbers too.
+    if has_only_labelled_strings(text, style) {
+        return read_strings(text, reader, style);
     }
+    let Some((abbadingo, pautomac)) = errors else {
+        let cause = "every row is \"1 0\", which fits both abbadingo and pautomac";
+        return Err(ParseErrorKind::AmbiguousFormat(cause).at(None));
+    };
+    let fitting = |format| body().filter(|line| FieldRow::fit(line, format).is_some()).count();
+    Err(if fitting(Pautomac) > fitting(Abbadingo) { pautomac } else { abbadingo })
 }
 
 /// Whether the rows after a possible heading look like `ab,1`, as a spreadsheet saves them.
