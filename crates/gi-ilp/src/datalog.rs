@@ -52,6 +52,11 @@ impl Rule {
         Self { head: Args::new(), body: self.body.iter().cloned().chain(domains).collect(), vars: self.vars }
     }
 
+    /// Whether it may make terms that no fact has, and so cannot be evaluated bottom-up.
+    pub(crate) fn builds_terms(&self) -> bool {
+        self.body.iter().any(|goal| matches!(goal.kind, Kind::Unpack(_))) && self.unrestricted_variables() > 0
+    }
+
     /// How many variables of [`as_generator`](Self::as_generator) range over all constants.
     pub(crate) fn unrestricted_variables(&self) -> usize {
         let generator = self.as_generator();

@@ -8,7 +8,7 @@ use gi_core::internal::threads;
 use gi_core::{Budget, Classifier, Confusion};
 
 use crate::datalog::Program;
-use crate::query::{Kind, Plan, Rule, Shape, intern_clause};
+use crate::query::{Plan, Rule, Shape, intern_clause};
 use crate::solve::{Gauge, Solver};
 use crate::store::{Database, Pred, Relation, Vocabulary};
 use crate::syntax::{Clause, Literal, Name, ParseError, Term};
@@ -61,8 +61,7 @@ impl Theory {
         let mut intern = |clause: &Clause| {
             let comparison = |literal: &Literal| {
                 let known = vocabulary.find_predicate(&literal.predicate, literal.args.len());
-                let has_facts =
-                    known.is_some_and(|pred| task.databases().any(|facts| facts.position(pred).is_some()));
+                let has_facts = known.is_some_and(|pred| task.has_facts(pred));
                 if has_facts { literal.clone() } else { with_comparisons(literal.clone()) }
             };
             let body: Vec<_> = clause.body.iter().map(comparison).collect();
@@ -95,7 +94,7 @@ impl Theory {
     pub fn undefined_predicates(&self, task: &Task) -> Vec<(Name, usize)> {
         let has_facts = |(name, arity): &(Name, usize)| {
             let pred = task.vocabulary.find_predicate(name, *arity);
-            pred.is_some_and(|pred| task.databases().any(|facts| facts.position(pred).is_some()))
+            pred.is_some_and(|pred| task.has_facts(pred))
         };
         let called = self.clauses.iter().flat_map(|clause| &clause.body);
         let relations =
@@ -128,10 +127,7 @@ pub(crate) fn derive(
     let is_called =
         |pred| rules.iter().flat_map(|(_, rule)| &rule.body).any(|goal| goal.kind.pred() == Some(pred));
     let called: Vec<_> = rules.iter().filter(|(pred, _)| is_called(*pred)).cloned().collect();
-    let builds_terms = |rule: &Rule| {
-        rule.body.iter().any(|goal| matches!(goal.kind, Kind::Unpack(_))) && rule.unrestricted_variables() > 0
-    };
-    if let Some((pred, _)) = called.iter().find(|(_, rule)| builds_terms(rule)) {
+    if let Some((pred, _)) = called.iter().find(|(_, rule)| rule.builds_terms()) {
         return Err(TaskError::Theory(format!(
             "{} is called, and builds new terms",
             vocabulary.indicator(*pred)

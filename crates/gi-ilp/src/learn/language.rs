@@ -65,9 +65,8 @@ impl Schema {
         if self.constant_columns.is_empty() {
             counts.insert(Tuple::new(), 1);
         } else {
-            let rows =
-                task.databases().filter_map(|facts| facts.relation(self.pred)).flat_map(|rows| rows.rows());
-            rows.for_each(|row| *counts.entry(self.constants_of(row).collect()).or_default() += 1);
+            task.rows(self.pred)
+                .for_each(|row| *counts.entry(self.constants_of(row).collect()).or_default() += 1);
         }
         let mut ranked: Vec<_> =
             counts.into_iter().map(|(tuple, count)| (std::cmp::Reverse(count), tuple)).collect();
@@ -118,10 +117,8 @@ impl Language {
     fn count_values(&self, task: &Task, kind: Type) -> usize {
         let mut values = HashSet::new();
         for schema in &self.schemas {
-            let rows =
-                task.databases().filter_map(|facts| facts.relation(schema.pred)).flat_map(|rows| rows.rows());
             if let Some(column) = schema.slots.iter().position(|slot| *slot == Slot::Output(kind)) {
-                values.extend(rows.map(|row| row[column]));
+                values.extend(task.rows(schema.pred).map(|row| row[column]));
             }
         }
         if let Some(column) = self.head.iter().position(|own| *own == kind) {
@@ -169,7 +166,7 @@ impl Language {
         let usable = if pred == task.target {
             !task.has_interpretations() && !mode.negated && !slots.is_empty()
         } else {
-            task.databases().any(|facts| facts.position(pred).is_some())
+            task.has_facts(pred)
         };
         if let Some(known) =
             self.schemas.iter_mut().find(|known| known.pred == pred && known.slots == slots && usable)

@@ -77,12 +77,7 @@ impl Space<'_> {
                 .body
                 .iter()
                 .find_map(|goal| Some((goal.kind.pred()?, goal.args.iter().position(|&own| own == arg)?)));
-            source.is_some_and(|(pred, column)| {
-                self.task
-                    .databases()
-                    .filter_map(|facts| facts.relation(pred))
-                    .any(|rows| rows.rows().any(|row| is_other(row, column)))
-            })
+            source.is_some_and(|(pred, column)| self.task.rows(pred).any(|row| is_other(row, column)))
         };
         let mut body = Vec::new();
         for goal in &rule.body {

@@ -3,7 +3,7 @@
 use hashbrown::HashSet;
 
 use crate::datalog::Program;
-use crate::query::{Kind, Rule};
+use crate::query::Rule;
 use crate::store::{Pred, Vocabulary};
 
 /// The most tuples that are tried for variables which a rule leaves to its caller to bind.
@@ -40,7 +40,6 @@ impl Rules {
         let mut rules = Self::default();
         let objection = |rules: &Self, pred: Pred, rule: &Rule| {
             let open = rule.unrestricted_variables();
-            let builds_terms = open > 0 && rule.body.iter().any(|goal| matches!(goal.kind, Kind::Unpack(_)));
             let mut used = rule.body.iter().filter_map(|goal| goal.kind.pred());
             if pred == target {
                 Some("it defines the target".to_owned())
@@ -53,7 +52,7 @@ impl Rules {
                     "has no facts and no rules that can be evaluated"
                 };
                 Some(format!("it calls {}, which {why}", vocabulary.indicator(missing)))
-            } else if builds_terms {
+            } else if rule.builds_terms() {
                 Some("it builds new terms".to_owned())
             } else {
                 let too_many = constants.saturating_pow(open as u32) > MAX_UNRESTRICTED_TUPLES;

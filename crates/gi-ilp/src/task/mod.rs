@@ -146,6 +146,16 @@ impl Task {
         own.chain((!self.has_interpretations()).then_some(&*self.background))
     }
 
+    /// Whether `pred` has a fact in any of the [`databases`](Self::databases).
+    pub(crate) fn has_facts(&self, pred: Pred) -> bool {
+        self.databases().any(|facts| facts.position(pred).is_some())
+    }
+
+    /// The facts of `pred` in all of them.
+    pub(crate) fn rows(&self, pred: Pred) -> impl Iterator<Item = &[Value]> {
+        self.databases().filter_map(move |facts| facts.relation(pred)).flat_map(|rows| rows.rows())
+    }
+
     /// For each argument of the target, the constants of its type.
     pub(crate) fn argument_domains(&self) -> Vec<Vec<Value>> {
         if self.has_interpretations() {

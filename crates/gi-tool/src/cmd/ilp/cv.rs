@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use gi_core::{CrossValidation, FoldResult};
-use gi_ilp::{Task, Theory};
+use gi_ilp::Theory;
 use serde_json::Value;
 
 use super::task;
@@ -25,11 +25,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, run: &Run) -> Result<()> {
-    let inputs = Task::files(&args.task.task);
-    output::check_destination(
-        args.output.as_deref(),
-        &inputs.iter().map(PathBuf::as_path).collect::<Vec<_>>(),
-    )?;
+    task::check_destination(args.output.as_deref(), &args.task.task, None)?;
     let task = args.task.read(run)?;
     let validation = match args.folds.parse() {
         Ok(count) => CrossValidation::new(count).seed(run.seed),

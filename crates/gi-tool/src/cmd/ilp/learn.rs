@@ -23,11 +23,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, run: &Run) -> Result<()> {
-    let inputs = gi_ilp::Task::files(&args.task.task);
-    output::check_destination(
-        args.output.as_deref(),
-        &inputs.iter().map(PathBuf::as_path).collect::<Vec<_>>(),
-    )?;
+    task::check_destination(args.output.as_deref(), &args.task.task, None)?;
     let task = args.task.read(run)?;
     if task.negative_count() == 0 {
         output::note(

@@ -27,11 +27,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, run: &Run) -> Result<()> {
-    let inputs = Task::files(&args.task);
-    output::check_destination(
-        args.output.as_deref(),
-        &inputs.iter().chain([&args.theory]).map(PathBuf::as_path).collect::<Vec<_>>(),
-    )?;
+    task::check_destination(args.output.as_deref(), &args.task, Some(&args.theory))?;
     let theory: Theory =
         input::read_text(&args.theory)?.parse().with_context(|| input::name(&args.theory))?;
     let held_out =

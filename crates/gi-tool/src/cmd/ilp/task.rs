@@ -121,6 +121,12 @@ impl Args {
     }
 }
 
+/// Refuses an output that would replace one of the task's files, or the `theory`.
+pub fn check_destination(destination: Option<&Path>, task: &Path, theory: Option<&Path>) -> Result<()> {
+    let files = Task::files(task);
+    output::check_destination(destination, &Vec::from_iter(files.iter().map(PathBuf::as_path).chain(theory)))
+}
+
 /// Reads a part of a task and shows its warnings.
 pub fn read(
     run: &Run,

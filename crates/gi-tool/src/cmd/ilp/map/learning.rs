@@ -53,14 +53,9 @@ fn measured<'a>(sweep: &'a Sweep<'_>) -> Vec<&'a (Trial, Value)> {
 }
 
 fn row(args: &Args, problem: &Problem, model: RandomModel, budget: Budget) -> Result<Value, LearnError> {
-    let limit = args
-        .problem_time_limit
-        .into_iter()
-        .chain(budget.time_limit().filter(|_| args.problem_time_limit.is_some()))
-        .min();
     // The sweep's time limit must not replace the learner's own budget, or results would depend on it.
-    let budget = match (limit, budget.time_limit()) {
-        (Some(limit), _) => budget.with_time(limit),
+    let budget = match (args.problem_time_limit, budget.time_limit()) {
+        (Some(limit), left) => budget.with_time(left.map_or(limit, |left| left.min(limit))),
         (None, Some(_)) => {
             args.algorithm.default_steps(&problem.train_task()).into_iter().fold(budget, Budget::with_steps)
         }
