@@ -19,6 +19,7 @@ pub struct Bench {
     gi: PathBuf,
     peers: Vec<(String, String)>,
     data: Option<PathBuf>,
+    keep: Option<PathBuf>,
     only: String,
     scratch: TempDir,
 }
@@ -34,7 +35,13 @@ pub struct Cost {
 }
 
 impl Bench {
-    pub fn new(peers: &[String], data: Option<PathBuf>, only: String, seed: u64) -> Result<Self> {
+    pub fn new(
+        peers: &[String],
+        data: Option<PathBuf>,
+        keep: Option<PathBuf>,
+        only: String,
+        seed: u64,
+    ) -> Result<Self> {
         let gi = env::current_exe()?.with_file_name(format!("gi{}", env::consts::EXE_SUFFIX));
         ensure!(gi.exists(), "{} is missing: run cargo build --release first", gi.display());
         let split = |peer: &String| peer.split_once('=').map(|(name, command)| (name.into(), command.into()));
@@ -45,6 +52,7 @@ impl Bench {
             gi,
             peers,
             data: data.map(fs::canonicalize).transpose()?,
+            keep,
             only,
             scratch: TempDir::new()?,
         })
@@ -59,6 +67,11 @@ impl Bench {
     pub fn data(&self, name: &str) -> Option<PathBuf> {
         let path = self.data.as_ref().map(|folder| folder.join(name)).filter(|path| path.exists());
         path.or_else(|| skipped(format_args!("{name}, which is not under --data")))
+    }
+
+    /// The folder for generated problems, or `None` and a note.
+    pub fn keep(&self) -> Option<&Path> {
+        self.keep.as_deref().or_else(|| skipped("the files, for want of --keep DIR"))
     }
 
     /// The folder that every command runs in.

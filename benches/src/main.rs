@@ -2,6 +2,7 @@
 
 mod bench;
 mod features;
+mod languages;
 mod peers;
 mod report;
 mod traces;
@@ -25,6 +26,10 @@ const SUITES: &[(&str, Suite)] = &[
     ("walks", peers::sparse::walks),
     ("noise", peers::sparse::noise),
     ("exact", peers::sparse::exact),
+    ("languages", languages::run),
+    ("language-files", languages::write_files),
+    ("gru", languages::gru::run),
+    ("mlregtest", languages::mlregtest::run),
     ("traces", peers::traces::run),
     ("protocols", traces::protocols),
     ("hdfs", traces::hdfs),
@@ -49,6 +54,9 @@ struct Args {
     /// A folder of public data sets. Rows that need one are skipped without it
     #[arg(long, value_name = "DIR")]
     data: Option<PathBuf>,
+    /// The folder that the suite language-files writes its problems into. It is skipped without one
+    #[arg(long, value_name = "DIR")]
+    keep: Option<PathBuf>,
     /// Only the rows whose names contain this
     #[arg(long, value_name = "TEXT", default_value = "")]
     only: String,
@@ -59,10 +67,11 @@ struct Args {
 
 fn main() -> Result<()> {
     let args = Args::parse();
-    if cfg!(debug_assertions) {
+    let times_nothing = args.suites == ["language-files"];
+    if cfg!(debug_assertions) && !times_nothing {
         bail!("timings of a debug build mean nothing: add --release");
     }
-    let bench = Bench::new(&args.peers, args.data, args.only, args.seed)?;
+    let bench = Bench::new(&args.peers, args.data, args.keep, args.only, args.seed)?;
     for (name, run) in
         SUITES.iter().filter(|suite| args.suites.is_empty() || args.suites.iter().any(|name| name == suite.0))
     {
