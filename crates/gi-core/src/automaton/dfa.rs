@@ -153,6 +153,7 @@ impl From<Dfa> for Nfa {
 }
 
 /// One line a state, marked `>` if it is initial and `*` if it accepts, with its transitions.
+/// Four or more symbols with one target are shown as a [class](crate::format::SymbolClass).
 impl Display for Dfa {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         Display::fmt(&self.0, f)

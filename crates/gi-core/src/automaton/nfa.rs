@@ -207,20 +207,15 @@ fn by_source(state_count: usize, transitions: Vec<Transition>) -> (Vec<u32>, Vec
 }
 
 /// One line a state, marked `>` if it is initial and `*` if it accepts, with its transitions.
+/// Four or more symbols with one target are shown as a [class](crate::format::SymbolClass).
 impl Display for Nfa {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let width = self.state_count().saturating_sub(1).to_string().len();
-        for state in self.states() {
+        crate::format::write_listing(f, self, |f, state| {
             let initial = if self.initial.binary_search(&state).is_ok() { '>' } else { ' ' };
             let accepting = if self.is_accepting(state) { '*' } else { ' ' };
-            write!(f, "{initial}{accepting} {state:width$}:")?;
-            for (position, &(symbol, to)) in self.edges(state).iter().enumerate() {
-                let separator = if position == 0 { " " } else { ", " };
-                write!(f, "{separator}{} -> {to}", crate::format::Legible(&self.alphabet[symbol]))?;
-            }
-            writeln!(f)?;
-        }
-        Ok(())
+            write!(f, "{initial}{accepting} {state:width$}")
+        })
     }
 }
 

@@ -41,6 +41,8 @@ pub enum NodeStyle {
     Faint,
     /// Nothing: the tail of an arrow that comes from nowhere.
     Invisible,
+    /// A box without an outline, for a legend.
+    Note,
 }
 
 /// Labelled nodes and arrows, to be drawn from left to right. Labels may be any text, of
@@ -116,7 +118,7 @@ impl Diagram {
                 Some(NodeStyle::Marked) => ("#dbeafe", INK),
                 Some(NodeStyle::Faint) => ("#f3f4f6", FAINT_INK),
                 Some(NodeStyle::Invisible) => ("none", "none"),
-                None => ("#f3f4f6", "none"),
+                None | Some(NodeStyle::Note) => ("#f3f4f6", "none"),
             };
             (node.fill, node.stroke) = (Some(fill.into()), Some(Stroke::new(outline, 1.5)));
             if style == Some(NodeStyle::Marked) {
@@ -168,7 +170,9 @@ impl Diagram {
                 .fold(0.0, f64::max);
             let height = label.lines().count() as f64 * LINE_HEIGHT;
             builder.add_node(match style {
-                None => Node { size: Size::new(width + 10.0, height + 6.0), ..Node::default() },
+                None | Some(NodeStyle::Note) => {
+                    Node { size: Size::new(width + 10.0, height + 6.0), ..Node::default() }
+                }
                 Some(NodeStyle::Invisible) => Node { size: Size::new(2.0, 2.0), ..Node::default() },
                 Some(_) => {
                     let size = Size::new((width * 1.15 + 20.0).max(44.0), (height * 1.3 + 18.0).max(44.0));

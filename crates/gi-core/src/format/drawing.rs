@@ -5,6 +5,8 @@ use std::collections::{BTreeMap, BinaryHeap};
 
 use hashbrown::HashSet;
 
+use super::class::beside_classes;
+use super::moves::{Label, Move, alphabet_legend, moves};
 use super::{Diagram, DrawError, Legible, NodeStyle};
 use crate::{Model, Nfa, Sample, StateId, Transition};
 
@@ -16,10 +18,12 @@ const MAX_STATES: usize = 60;
 const MAX_LABEL_LINES: usize = 6;
 /// Short names share a line up to this many characters.
 const LINE_CHARS: usize = 24;
+const LEGEND_LINE_CHARS: usize = 48;
 
 /// A picture of a [`Model`], laid out here: no Graphviz is needed.
 ///
 /// One arrow stands for all the transitions between two states, and its width follows their count.
+/// Many symbols on one arrow are shown as a [class](super::SymbolClass), except in a Mealy machine.
 /// A large model shows the states that its busiest transitions reach, or without counts the nearest
 /// ones, and the rest are folded into one node.
 ///
@@ -147,10 +151,27 @@ impl Drawing {
             transitions.iter().map(|part| self.count(part.0)).sum::<f64>()
         };
         let busiest = arrows.values().map(|transitions| total(transitions)).fold(0.0, f64::max);
-        for ((from, to), mut transitions) in arrows {
+        let moves_from = |&from: &StateId| {
+            moves(nfa.alphabet(), nfa.edges(from).iter().map(|&(symbol, to)| (symbol, node(to))))
+        };
+        let mut needs_alphabet = false;
+        // Both are in order of source and target.
+        for (((from, to), mut transitions), group) in
+            arrows.into_iter().zip(shown.iter().flat_map(moves_from))
+        {
             transitions.sort_by(|a, b| self.count(b.0).total_cmp(&self.count(a.0)));
             let share = (busiest > 0.0).then(|| total(&transitions) / busiest);
-            diagram.weighted_arrow(from, to, &self.arrow_label(&transitions), share);
+            let class = self.class_label(&group, total(&transitions));
+            needs_alphabet |= class.is_some() && matches!(group.label, Label::Rest(_));
+            diagram.weighted_arrow(from, to, &class.unwrap_or_else(|| self.arrow_label(&transitions)), share);
+        }
+        if needs_alphabet {
+            let mut lines = wrap(&alphabet_legend(nfa.alphabet()), LEGEND_LINE_CHARS);
+            if lines.len() > MAX_LABEL_LINES {
+                lines.truncate(MAX_LABEL_LINES);
+                lines.push(format!("… {} in all]", nfa.alphabet().len()));
+            }
+            diagram.node(&lines.join("\n"), NodeStyle::Note);
         }
         diagram.to_svg()
     }
@@ -168,6 +189,20 @@ impl Drawing {
         }
     }
 
+    /// The symbols of an arrow as one class, unless that is too long or hides what a list would show:
+    /// outputs, or the counts of a few symbols.
+    fn class_label(&self, group: &Move, total: f64) -> Option<String> {
+        let (Label::Listed(class) | Label::Rest(class)) = &group.label else { return None };
+        let count = match (&self.model, &self.counts) {
+            (Model::Mealy(_), _) => return None,
+            (_, Some(_)) if group.symbols.len() <= MAX_LABEL_LINES => return None,
+            (_, Some(_)) => format!(" ({})", number(total)),
+            (_, None) => String::new(),
+        };
+        let lines = wrap(&format!("{class}{count}"), LINE_CHARS);
+        (lines.len() <= MAX_LABEL_LINES).then(|| lines.join("\n"))
+    }
+
     /// A line for each output with the inputs that get it, and short lists run together.
     fn arrow_label(&self, transitions: &[(usize, Transition)]) -> String {
         let output = |edge: Transition| match &self.model {
@@ -180,8 +215,11 @@ impl Drawing {
         let mut left_out = 0;
         for &(index, edge) in transitions {
             let count = self.counts.as_ref().map(|_| format!(" ({})", number(self.count(index))));
-            let item =
-                format!("{}{}", Legible(&self.model.alphabet()[edge.symbol]), count.unwrap_or_default());
+            let item = format!(
+                "{}{}",
+                beside_classes(&self.model.alphabet()[edge.symbol]),
+                count.unwrap_or_default()
+            );
             let has_room =
                 |line: &(String, _)| line.1 == output(edge) && line.0.len() + item.len() + 2 <= LINE_CHARS;
             match lines.iter().position(has_room) {
@@ -196,6 +234,18 @@ impl Drawing {
         });
         Vec::from_iter(lines.chain((left_out > 0).then(|| format!("and {left_out} more")))).join("\n")
     }
+}
+
+/// Breaks `text` at blanks into lines of up to `width` characters, where its words allow.
+fn wrap(text: &str, width: usize) -> Vec<String> {
+    let mut lines: Vec<String> = Vec::new();
+    for word in text.split(' ') {
+        match lines.last_mut() {
+            Some(line) if line.chars().count() + word.chars().count() < width => line.extend([" ", word]),
+            _ => lines.push(word.to_owned()),
+        }
+    }
+    lines
 }
 
 fn number(weight: f64) -> String {

@@ -18,6 +18,7 @@
 
 mod append;
 mod att;
+mod class;
 #[cfg(feature = "svg")]
 mod diagram;
 mod dot;
@@ -28,16 +29,20 @@ mod grammar;
 #[cfg(feature = "json")]
 mod json;
 mod legible;
+mod listing;
+mod moves;
 #[cfg(feature = "regex")]
 mod regex;
 mod sample;
 
+pub use class::SymbolClass;
 #[cfg(feature = "svg")]
 pub use diagram::{Diagram, DrawError, NodeStyle};
 #[cfg(feature = "svg")]
 pub use drawing::Drawing;
 pub use error::{ParseError, ParseErrorKind};
 pub use legible::Legible;
+pub(crate) use listing::write_listing;
 #[cfg(feature = "regex")]
 pub use regex::{RegexReader, RegexWriter};
 pub use sample::{

@@ -3,7 +3,7 @@
 use std::fmt::{self, Display};
 
 use super::{check_outputs, merge_equivalent, skeleton};
-use crate::format::Legible;
+use crate::format::{Legible, write_listing};
 use crate::{Alphabet, AutomatonError, Dfa, Sample, StateId, Symbol, Transition};
 
 /// A deterministic machine with an output in each state: a classifier of strings into any number
@@ -145,17 +145,14 @@ impl MooreMachine {
 }
 
 /// One line a state, marked `>` if it is initial, with its output in brackets and its transitions.
+/// Four or more symbols with one target are shown as a [class](crate::format::SymbolClass).
 impl Display for MooreMachine {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let width = (self.state_count() - 1).to_string().len();
-        for state in self.dfa.states() {
-            let edges = self.dfa.edges(state).iter();
-            let steps =
-                edges.map(|&(input, to)| format!(" {} -> {to}", Legible(&self.input_alphabet()[input])));
+        write_listing(f, self.dfa.as_nfa(), |f, state| {
             let initial = if state == self.initial_state() { '>' } else { ' ' };
             let output = self.output_name(state).map(|name| Legible(name).to_string()).unwrap_or_default();
-            writeln!(f, "{initial} {state:width$} [{output}]:{}", Vec::from_iter(steps).join(","))?;
-        }
-        Ok(())
+            write!(f, "{initial} {state:width$} [{output}]")
+        })
     }
 }

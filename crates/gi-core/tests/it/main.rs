@@ -1,5 +1,6 @@
 //! gi-core through its public API.
 
+mod classes;
 mod evaluate;
 mod exchange;
 mod logs;
