@@ -20,6 +20,7 @@
 //! | [`Rpni2`] | The same result, kept up to date as examples arrive |
 //! | [`Trakhtenbrot`] | A sample that labels every string up to some length |
 //! | [`KTestable`], [`KReversible`], [`Mggi`], [`Ecgi`] | Positive strings alone |
+//! | [`StrictlyPiecewise`], [`TierLocal`] | Positive strings alone, with rules between symbols that are far apart |
 //! | [`Rig`], [`Brig`], [`Gig`], [`SemiIncremental`] | Searching the lattice of a small sample, NFAs included |
 //! | [`RpniSuppression`] | Study: a variant of RPNI that can lose positive strings |
 //! | [`identify::LStar`] | A system that answers questions, in place of a sample |
@@ -88,6 +89,7 @@ mod rpni;
 mod rpni2;
 mod rpni_suppression;
 mod search;
+mod subregular;
 mod trakhtenbrot;
 mod transducer;
 mod vocabulary;
@@ -112,6 +114,7 @@ pub use rpni_suppression::{RpniSuppression, SuppressionReport};
 pub use rpni2::ResumeError;
 pub use rpni2::Rpni2;
 pub use search::{Noise, Search, SearchReport};
+pub use subregular::{ForbiddenFactor, ForbiddenSubsequences, StrictlyPiecewise, TierGrammar, TierLocal};
 pub use trakhtenbrot::{Trakhtenbrot, TrakhtenbrotReport};
 pub use transducer::{Mealy, Moore, OutputConflict};
 

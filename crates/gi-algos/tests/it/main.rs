@@ -11,5 +11,6 @@ mod quotient_search;
 mod rpni;
 mod search;
 mod stamina;
+mod subregular;
 mod traces;
 mod vectors;

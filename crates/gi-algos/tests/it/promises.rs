@@ -8,7 +8,7 @@ use gi_algos::identify::GoldEnumeration;
 use gi_algos::{
     Brig, Budget, CancelToken, Dfa, Ecgi, Edsm, Exact, Gig, KReversible, KTails, KTestable, Learner, Mggi,
     Model, Nfa, Rig, Rpni, Rpni2, RpniSuppression, Sample, SampleBuilder, Search, SemiIncremental, Stop,
-    Trakhtenbrot,
+    StrictlyPiecewise, TierLocal, Trakhtenbrot,
 };
 use gi_core::format::SampleReader;
 use gi_core::strategies::{dfa, sample, seeded};
@@ -80,6 +80,8 @@ const CASES: &[Case] = cases! {
     SemiIncremental::new(small_gig()) => [AcceptsPositives, RejectsNegatives, AnyTime, IgnoresOrder, Deterministic],
     KTestable::new() => [AcceptsPositives, IgnoresOrder, Deterministic, InLatticeOfMca, Scales],
     KReversible::new() => [AcceptsPositives, AnyTime, IgnoresOrder, Deterministic, InLatticeOfMca, Scales],
+    StrictlyPiecewise::new() => [AcceptsPositives, AnyTime, IgnoresOrder, Deterministic],
+    TierLocal::new() => [AcceptsPositives, AnyTime, IgnoresOrder, Deterministic],
     KTails::new() => [AcceptsPositives, IgnoresOrder, InLatticeOfMca, Scales],
     Mggi::new() => [AcceptsPositives, IgnoresOrder, InLatticeOfMca, Scales],
     Ecgi::new() => [AcceptsPositives, AnyTime],

@@ -23,9 +23,15 @@ fn the_learners_with_negatives_find_the_even_bs() {
 #[test]
 fn the_other_learners_ignore_negatives_with_a_warning() {
     let workspace = Workspace::with(&[("both", "ab\t1\naab\t1\nz\t0\nab\t0\n"), ("positives", "ab\naab\n")]);
-    for learner in
-        ["k-testable -k 2", "k-reversible -k 0", "mggi --morphism interval", "ecgi", "ecgi --stochastic"]
-    {
+    for learner in [
+        "k-testable -k 2",
+        "k-reversible -k 0",
+        "mggi --morphism interval",
+        "ecgi",
+        "ecgi --stochastic",
+        "strictly-piecewise",
+        "tier-local",
+    ] {
         let (out, err) = workspace.run(&format!("learn both -a {learner}"), 0);
         let (expected, quiet) = workspace.run(&format!("learn positives -a {learner}"), 0);
         assert!(
@@ -38,11 +44,27 @@ fn the_other_learners_ignore_negatives_with_a_warning() {
 }
 
 #[test]
+fn what_is_forbidden_is_reported() {
+    let workspace = Workspace::with(&[("s", "aabb\ncacbc\n")]);
+    assert!(workspace.run("learn s -a strictly-piecewise", 0).1.contains("forbidden: b ... a\n"));
+    assert_eq!(workspace.json("learn s -a strictly-piecewise")["forbidden"], serde_json::json!([["b", "a"]]));
+    let (_, notes) = workspace.run("learn s -a tier-local --tier a --tier b --tier z", 0);
+    assert!(notes.contains("tier: [a b]\nforbidden: ^ b, ^ $, a $, b a\n"), "{notes}");
+    assert!(notes.contains("--tier \"z\" is not a symbol"), "{notes}");
+}
+
+#[test]
 fn misplaced_options_are_bad_usage() {
     let workspace = Workspace::with(&[("s", EVEN_BS)]);
-    for options in
-        ["-a k-testable -k 0", "-a gig --mutation-rate 2", "-a rpni --stochastic", "-a rpni --state x"]
-    {
+    for options in [
+        "-a k-testable -k 0",
+        "-a gig --mutation-rate 2",
+        "-a rpni --stochastic",
+        "-a rpni --state x",
+        "-a rpni --tier a",
+        "-a tier-local -k 0",
+        "-a strictly-piecewise -k 33",
+    ] {
         workspace.run(&format!("learn s {options}"), 2);
     }
 }

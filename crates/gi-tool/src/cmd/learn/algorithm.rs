@@ -9,6 +9,7 @@ use serde_json::{Value, json};
 
 use super::classic::{self, ClassicArgs};
 use super::searching::SearchingArgs;
+use super::subregular::{self, SubregularArgs};
 use super::traces::TraceArgs;
 use crate::output;
 
@@ -38,6 +39,10 @@ pub enum Algorithm {
     KTestable,
     /// Positives only: the smallest k-reversible language [default k: 1]
     KReversible,
+    /// Positives only: allow the subsequences of up to k symbols that were seen [default k: 2]
+    StrictlyPiecewise,
+    /// Positives only: find the symbols that matter, and allow their runs of k that were seen [default k: 2]
+    TierLocal,
     /// Positives only: allow the pairs of renamed symbols that were seen
     Mggi,
     /// Positives only: grow an automaton without cycles by error-correcting alignment
@@ -73,6 +78,8 @@ pub struct LearnerArgs {
     #[command(flatten)]
     classic: ClassicArgs,
     #[command(flatten)]
+    subregular: SubregularArgs,
+    #[command(flatten)]
     traces: TraceArgs,
 }
 
@@ -91,11 +98,14 @@ impl LearnerArgs {
 
     /// Objects to an option that `algorithm` would ignore.
     pub fn check(&self, algorithm: Algorithm) -> Result<()> {
-        use Algorithm::{KReversible, KTails, KTestable, Mggi};
-        if self.k.is_some() && !matches!(algorithm, KTestable | KReversible | KTails | Mggi) {
+        use Algorithm::{KReversible, KTails, KTestable, Mggi, StrictlyPiecewise, TierLocal};
+        if self.k.is_some()
+            && !matches!(algorithm, KTestable | KReversible | KTails | Mggi | StrictlyPiecewise | TierLocal)
+        {
             output::warn(format_args!("{algorithm} takes no -k, which is ignored"));
         }
         self.classic.check(algorithm)?;
+        self.subregular.check(algorithm)?;
         self.searching.check(algorithm)?;
         Ok(self.traces.check(algorithm)?)
     }
@@ -118,6 +128,8 @@ impl LearnerArgs {
             Algorithm::Gig => self.classic.gig(seed, sample, budget)?,
             Algorithm::KTestable => self.classic.k_testable(self.k, sample, budget)?,
             Algorithm::KReversible => classic::k_reversible(self.k, sample, budget)?,
+            Algorithm::StrictlyPiecewise => subregular::strictly_piecewise(self.k, sample, budget)?,
+            Algorithm::TierLocal => self.subregular.tier_local(self.k, sample, budget)?,
             Algorithm::Mggi => self.classic.mggi(self.k, sample, budget)?,
             Algorithm::Ecgi => self.classic.ecgi(sample, budget)?,
             Algorithm::KTails => self.traces.k_tails(self.k, sample, budget),

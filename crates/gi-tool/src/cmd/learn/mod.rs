@@ -4,6 +4,7 @@ mod algorithm;
 mod classic;
 mod resume;
 mod searching;
+mod subregular;
 mod traces;
 
 use anyhow::{Context, Result, bail};
@@ -69,6 +70,9 @@ impl Args {
         let ending =
             if stop.is_finished() { String::new() } else { format!("; stopped early because {stop}") };
         output::note(format_args!("{algorithm}: {}{ending}", count(model.state_count(), "state")));
+        if let Some(summary) = learned.report["summary"].as_str() {
+            output::note(summary);
+        }
         // The report takes standard output, so a model that has no file goes inside it.
         let writes_model = !run.json || self.output.file().is_some();
         if writes_model {
