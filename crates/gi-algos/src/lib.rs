@@ -13,7 +13,9 @@
 //!
 //! | Learner | Use it for |
 //! |---|---|
-//! | [`Search`] | Positive and negative strings, however sparse, and with a few wrong labels. Start here |
+//! | [`Search`] | Labelled strings: sparse, long or wide, in two classes or more, and with a few wrong labels. Start here |
+//! | [`Patterns`] | Rules that a person can read: factors, subsequences, tiers, ends and counts |
+//! | [`Recurrent`] | A DFA extracted from a recurrent network |
 //! | [`Exact`] | Proof that no consistent DFA is smaller |
 //! | [`Edsm`] | A quick answer from a dense sample: it needs far fewer strings than RPNI |
 //! | [`Rpni`] | Plenty of both, and a guarantee of identification in the limit |
@@ -71,30 +73,39 @@
 //! | `proptest` | no | Strategies for your own property tests, from [`gi_core`] |
 
 mod alergia;
+mod bits;
+mod classes;
 mod ecgi;
 mod edsm;
 mod error;
 pub mod evaluate;
 #[cfg(feature = "exact")]
 mod exact;
+mod examples;
 pub mod generate;
 pub mod identify;
 mod k_reversible;
 mod k_tails;
 mod k_testable;
+mod letters;
 mod mggi;
+mod patterns;
 mod prefix_closed;
 mod quotient_search;
+mod recurrent;
 mod rpni;
 mod rpni2;
 mod rpni_suppression;
 mod search;
+mod simd;
 mod subregular;
+mod table;
 mod trakhtenbrot;
 mod transducer;
 mod vocabulary;
 
 pub use alergia::Alergia;
+pub use classes::Classes;
 pub use ecgi::{Correction, Ecgi, EcgiModel, Edit};
 pub use edsm::Edsm;
 pub use error::LearnError;
@@ -104,16 +115,18 @@ pub use k_reversible::KReversible;
 pub use k_tails::KTails;
 pub use k_testable::{Factors, KTestable, Segment};
 pub use mggi::{Mggi, Morphism, Renaming};
+pub use patterns::{MAX_RULE_STATES, Patterns, PatternsReport, Rule, Rules};
 pub use prefix_closed::{PrefixClosed, PrefixClosedError};
 pub use quotient_search::{
     Brig, Gig, LatticeReport, LatticeSearch, MAX_SEARCHED_STATES, Rig, SemiIncremental, SemiIncrementalReport,
 };
+pub use recurrent::{Recurrent, RecurrentReport};
 pub use rpni::Rpni;
 pub use rpni_suppression::{RpniSuppression, SuppressionReport};
 #[cfg(feature = "formats")]
 pub use rpni2::ResumeError;
 pub use rpni2::Rpni2;
-pub use search::{Noise, Search, SearchReport};
+pub use search::{Doubt, Method, Noise, Remedy, Search, SearchReport, Support};
 pub use subregular::{ForbiddenFactor, ForbiddenSubsequences, StrictlyPiecewise, TierGrammar, TierLocal};
 pub use trakhtenbrot::{Trakhtenbrot, TrakhtenbrotReport};
 pub use transducer::{Mealy, Moore, OutputConflict};

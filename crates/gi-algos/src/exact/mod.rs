@@ -214,7 +214,7 @@ impl Learner<Sample> for Exact {
         let sample = &*sample.labelled();
         let problem = Problem::new(sample)?;
         let steps = meter.remaining().step_limit().map_or(SEARCH_STEPS, |steps| SEARCH_STEPS.min(steps / 2));
-        let found = Search::new().budget(meter.remaining().with_steps(steps)).learn(sample)?;
+        let found = Search::new().only_merging().budget(meter.remaining().with_steps(steps)).learn(sample)?;
         let mut model = found.model;
         let mut report = ExactReport {
             proved_minimal: false,

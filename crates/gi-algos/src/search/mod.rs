@@ -1,20 +1,27 @@
-//! Anytime search for a small DFA, on samples too sparse for greedy merging.
+//! The default learner: an anytime search, by every method, for the automaton with the shortest
+//! description.
 
-mod beam;
-mod evidence;
-mod polish;
+mod best;
+mod greedy;
+mod merging;
+mod report;
+mod revision;
 mod schedule;
-mod space;
-mod table;
-mod training;
-mod walks;
+mod settings;
 
-use gi_core::{Budget, Contradiction, Dfa, Learned, Learner, Sample};
+use std::fmt::Display;
 
-use self::training::Training;
+use gi_core::{Budget, Contradiction, Dfa, Learned, Learner, MooreMachine, Sample};
 
-/// Some ten seconds of one core.
-const DEFAULT_STEPS: u64 = 2_000_000_000;
+use self::best::Automaton;
+use self::greedy::{Labels, Merged};
+use self::merging::Training;
+use self::report::explains;
+pub use self::report::{Doubt, Method, Remedy, SearchReport, Support};
+use self::settings::DEFAULT_STEPS;
+use crate::Classes;
+use crate::classes::{Numbered, rejected_classes, rejected_labels};
+use crate::examples::Examples;
 
 /// How many of a sample's labels may be wrong.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -30,7 +37,7 @@ pub enum Noise {
 }
 
 impl Noise {
-    fn allowance(self, labels: u64) -> u64 {
+    pub(crate) fn allowance(self, labels: u64) -> u64 {
         match self {
             Self::None => 0,
             Self::Errors(errors) => errors,
@@ -39,29 +46,34 @@ impl Noise {
     }
 }
 
-/// Searches for the DFA with the shortest description. It needs no tuning, is not told the size of
-/// the target, and solves samples several times sparser than [`Edsm`](crate::Edsm) does.
+/// Searches, by several methods, for the DFA with the shortest description. It needs no tuning and
+/// is not told the size of the target. It takes short strings far sparser than [`Edsm`](crate::Edsm)
+/// needs, and long strings over wide alphabets, on which merging alone is at chance.
 ///
-/// It starts from EDSM's answer, and returns it at once if every merge had clear evidence, or if
-/// there are more than 4,096 symbols or the strings average more than 2,048.
-/// Otherwise it runs beam searches of growing width over merges, ranking each partial automaton by
-/// its posterior probability together with that of its possible next merges. The best are repaired
-/// by local search on their transitions, which undoes wrong early merges. The evidence comes from
-/// the sample: labels are weighed by how rare their class is, and if the positive strings look like
-/// random walks, states are also compared by the symbols that follow them.
+/// | Method | Finds its evidence in |
+/// |---|---|
+/// | Merging: EDSM, then beam searches over merges | Strings that share prefixes and suffixes |
+/// | [`Patterns`](crate::Patterns) | Factors, subsequences, tiers, ends, counts and checksums |
+/// | [`Recurrent`](crate::Recurrent) | A small memory that changes all along a string |
+///
+/// The methods take turns, and the one that does best gets most of the budget. What they give is
+/// repaired by local search, grown by a network that starts from it, and corrected by a second
+/// model of its mistakes. One description length judges every candidate; it knows classes of symbols
+/// that act alike, and usual moves. If EDSM's answer has clear evidence for every merge, or there
+/// are more than 4,096 symbols or 256 classes, or the strings average more than 2,048 symbols, that
+/// answer stands at once. [`classes`](Self::classes) learns strings in more than two classes.
 ///
 /// **Guarantees.** The model disagrees with no more labels than the [`Noise`] allows, which is none
-/// by default, whenever the run stops. Its description is no longer than that of EDSM's, and it has
-/// no more states, unless the sample looks like random walks: there, few transitions count for more
-/// than few states. Nothing is random, and neither the order of the rows nor the number of threads
-/// matters, unless a time limit cuts the run.
+/// by default, whenever the run stops. Other strings that break its rule become exceptions, and are
+/// [reported](SearchReport::memorised). It has no more states than EDSM's answer, unless the sample
+/// vouches for it or looks like random walks. The same sample and seed give the same model, whatever
+/// the order of the rows and the number of threads, unless a time limit cuts the run.
 ///
-/// **Costs.** Memory is linear in the sample for each thread, plus at most a few hundred megabytes
-/// for the widest beams. It stops by itself when the model explains the sample and wider beams have
-/// found no better one. Otherwise it uses its budget, which by default is 2·10⁹ steps of a few
-/// nanoseconds each; a time limit replaces that.
+/// **Costs.** Memory is linear in the sample for each thread, plus at most a few hundred megabytes.
+/// It stops by itself when no method makes progress, the sooner the better the model is. The default
+/// budget is 2·10⁹ steps, up to ten seconds of one core; a time limit replaces that.
 ///
-/// **Source.** Ours, on the red-blue framework of Lang, Pearlmutter and Price (1998).
+/// **Source.** Ours. Merging follows the red-blue framework of Lang, Pearlmutter and Price (1998).
 ///
 /// ```
 /// use gi_algos::{Learner, Noise, Sample, Search};
@@ -76,31 +88,9 @@ impl Noise {
 #[derive(Clone, Debug, Default)]
 pub struct Search {
     noise: Noise,
+    seed: u64,
+    is_only_merging: bool,
     budget: Budget,
-}
-
-/// What a [`Search`] did.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct SearchReport {
-    /// The rows of the sample whose labels the model disagrees with, by index.
-    pub mislabelled: Vec<usize>,
-    /// The number of states in EDSM's answer, where the search started.
-    pub greedy_states: usize,
-    /// The bits that it takes to write the model down, with the labels that it gets wrong.
-    pub model_bits: f64,
-    /// The bits that it takes to write the labels down without a model.
-    pub label_bits: f64,
-    /// The steps that it spent.
-    pub steps: u64,
-}
-
-impl SearchReport {
-    /// Whether the model is much shorter than the labels that it predicts. Only then does the
-    /// sample itself vouch that the model will be right about other strings.
-    pub fn explains_sample(&self) -> bool {
-        training::explains(self.model_bits, self.label_bits)
-    }
 }
 
 impl Search {
@@ -116,6 +106,25 @@ impl Search {
     pub fn noise(mut self, noise: Noise) -> Self {
         self.noise = noise;
         self
+    }
+
+    /// Sets the seed of its networks.
+    #[must_use]
+    pub fn seed(mut self, seed: u64) -> Self {
+        self.seed = seed;
+        self
+    }
+
+    /// Leaves out the methods that may buy accuracy with more states.
+    #[cfg(feature = "exact")]
+    pub(crate) fn only_merging(mut self) -> Self {
+        self.is_only_merging = true;
+        self
+    }
+
+    /// The same learner, for strings in any number of classes.
+    pub fn classes(self) -> Classes<Self> {
+        Classes(self)
     }
 
     /// Sets the budget. When it runs out, the result is the best model so far.
@@ -134,17 +143,58 @@ impl Learner<Sample> for Search {
     fn learn(&self, sample: &Sample) -> Result<Learned<Dfa, SearchReport>, Contradiction> {
         let meter = self.budget.clone().or_steps(DEFAULT_STEPS).start();
         let labelled = sample.labelled();
-        let training = Training::new(&labelled, self.noise)?;
-        let (best, stop) = schedule::run(&training, &meter);
-        let rows = sample.rows().zip(best.dfa.classify(sample)).enumerate();
-        let wrong = rows.filter(|(_, (row, accepted))| row.label.is_some_and(|label| label != accepted));
-        let report = SearchReport {
-            mislabelled: wrong.map(|(index, _)| index).collect(),
-            greedy_states: best.greedy_states,
-            model_bits: best.bits,
-            label_bits: training.label_bits(),
-            steps: meter.spent(),
+        let examples = Examples::binary(&labelled, self.noise)?;
+        let training = Training::new(&labelled, &examples);
+        let (found, stop) = schedule::run(&examples, Labels::Binary(&training), self, &meter);
+        let model = match &found.automaton {
+            Automaton::Merged(merged) => merged.dfa.clone(),
+            Automaton::Table(table) => table.to_dfa(examples.alphabet()),
         };
-        Ok(Learned { model: best.dfa, report, stop })
+        let report = SearchReport::new(
+            &found,
+            &examples,
+            sample,
+            rejected_labels(&model, sample),
+            meter.spent(),
+            stop,
+        );
+        Ok(Learned { model, report, stop })
+    }
+}
+
+impl<L: Display + Clone> Learner<Sample<L>> for Classes<Search> {
+    type Model = MooreMachine;
+    type Report = SearchReport;
+    type Error = Contradiction;
+
+    fn learn(&self, sample: &Sample<L>) -> Result<Learned<MooreMachine, SearchReport>, Contradiction> {
+        let Self(search) = self;
+        let meter = search.budget.clone().or_steps(DEFAULT_STEPS).start();
+        let numbered = Numbered::new(sample);
+        let examples = numbered.examples(search.noise)?;
+        let (found, stop) = schedule::run(&examples, Labels::Classes(&numbered.names), search, &meter);
+        let model = match &found.automaton {
+            Automaton::Merged(Merged { dfa, outputs }) => {
+                let inputs = dfa.alphabet().clone();
+                MooreMachine::new(
+                    inputs,
+                    numbered.names.clone(),
+                    outputs.clone(),
+                    dfa.initial_state(),
+                    dfa.transitions(),
+                )
+                .expect("these are the parts of a machine")
+            }
+            Automaton::Table(table) => table.to_moore(examples.alphabet(), &numbered.names),
+        };
+        let report = SearchReport::new(
+            &found,
+            &examples,
+            sample,
+            rejected_classes(&model, sample),
+            meter.spent(),
+            stop,
+        );
+        Ok(Learned { model, report, stop })
     }
 }

@@ -8,6 +8,7 @@ use gi_core::{Place, PrefixTree, StateId, Symbol, Trace, Traces};
 
 pub use mealy::Mealy;
 pub use moore::Moore;
+pub(crate) use moore::merge as merge_outputs;
 
 /// How many inputs of a long trace a message shows.
 const SHOWN_INPUTS: usize = 20;

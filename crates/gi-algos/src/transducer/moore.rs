@@ -78,7 +78,8 @@ impl Moore {
     }
 }
 
-fn merge(
+/// The machine of a prefix tree with these outputs at its nodes.
+pub(crate) fn merge(
     tree: &PrefixTree,
     outputs: &[Option<Symbol>],
     names: Alphabet,

@@ -29,7 +29,7 @@ fn a_mealy_machine_replays_its_trace() {
 fn classes_give_a_moore_machine() {
     let workspace = Workspace::with(&[("c", "\tidle\na\ton\naa\ton\n")]);
     let report = workspace.json("learn c -o m.json");
-    assert_eq!((report["algorithm"].as_str(), report["states"].as_u64()), (Some("moore"), Some(2)));
+    assert_eq!((report["algorithm"].as_str(), report["states"].as_u64()), (Some("search"), Some(2)));
     assert_eq!(workspace.ok("predict m.json c"), "idle\non\non\n");
     assert_eq!(workspace.json("score m.json c")["accuracy"], 1.0);
     assert!(workspace.error("learn c -a rpni").contains("line 1"));

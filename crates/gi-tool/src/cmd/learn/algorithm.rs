@@ -4,19 +4,25 @@ use std::fmt;
 
 use anyhow::{Result, bail};
 use clap::ValueEnum;
-use gi_algos::{Budget, Dfa, Edsm, Learned, Learner, MergeReport, Model, Rpni, Sample, Stop};
+use gi_algos::{
+    Budget, Dfa, Edsm, Learned, Learner, MergeReport, Model, Patterns, Recurrent, Rpni, Sample, Stop,
+};
 use serde_json::{Value, json};
 
-use super::classic::{self, ClassicArgs};
-use super::searching::SearchingArgs;
+use super::classic::{self, ClassicArgs, checked};
+use super::searching::{self, SearchingArgs};
 use super::subregular::{self, SubregularArgs};
 use super::traces::TraceArgs;
 use crate::output;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
 pub enum Algorithm {
-    /// Search for the simplest DFA, starting from EDSM's; the default when there are negatives
+    /// The simplest automaton that merging, patterns and networks find; the default for two classes or more
     Search,
+    /// Rules over factors, subsequences, tiers, ends and counts, printed for you to read
+    Patterns,
+    /// An automaton extracted from a recurrent network
+    Recurrent,
     /// The smallest DFA, with proof; for small targets
     Exact,
     /// Merge the states with most evidence first
@@ -59,6 +65,13 @@ pub enum Algorithm {
     Pta,
 }
 
+impl Algorithm {
+    /// Whether it learns an acceptor from two labels, and a Moore machine from more.
+    pub fn takes_classes(self) -> bool {
+        matches!(self, Self::Search | Self::Patterns | Self::Recurrent)
+    }
+}
+
 impl fmt::Display for Algorithm {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.to_possible_value().map_or(Ok(()), |value| f.write_str(value.get_name()))
@@ -80,7 +93,7 @@ pub struct LearnerArgs {
     #[command(flatten)]
     subregular: SubregularArgs,
     #[command(flatten)]
-    traces: TraceArgs,
+    pub(super) traces: TraceArgs,
 }
 
 /// A model of any kind, with the learner's own fields for the JSON report.
@@ -114,9 +127,36 @@ impl LearnerArgs {
         self.traces.around(sample, |sample| self.dispatch(algorithm, sample, seed, budget))
     }
 
+    /// Learns a machine whose outputs are the classes of the strings.
+    pub fn learn_classes(
+        &self,
+        algorithm: Algorithm,
+        sample: &Sample<String>,
+        seed: u64,
+        budget: Budget,
+    ) -> Result<Outcome> {
+        Ok(match algorithm {
+            Algorithm::Patterns => {
+                searching::rules(checked(Patterns::new().budget(budget).classes().learn(sample))?, sample)
+            }
+            Algorithm::Recurrent => searching::extracted(
+                checked(Recurrent::new().seed(seed).budget(budget).classes().learn(sample))?,
+                sample,
+            ),
+            _ => self.searching.found(self.searching.learner(seed, budget).classes().learn(sample)?, sample),
+        })
+    }
+
     fn dispatch(&self, algorithm: Algorithm, sample: &Sample, seed: u64, budget: Budget) -> Result<Outcome> {
         Ok(match algorithm {
-            Algorithm::Search => self.searching.search(sample, budget)?,
+            Algorithm::Search => self.searching.search(sample, seed, budget)?,
+            Algorithm::Patterns => {
+                searching::rules(checked(Patterns::new().budget(budget).learn(sample))?, sample)
+            }
+            Algorithm::Recurrent => searching::extracted(
+                checked(Recurrent::new().seed(seed).budget(budget).learn(sample))?,
+                sample,
+            ),
             Algorithm::Exact => self.searching.exact(sample, budget)?,
             Algorithm::Edsm => outcome(Edsm::new().budget(budget).learn(sample)?, merge_fields),
             Algorithm::Rpni => outcome(Rpni::new().budget(budget).learn(sample)?, merge_fields),

@@ -34,7 +34,7 @@ pub struct Args {
 impl Args {
     fn algorithm_for(&self, file: &SampleFile) -> Algorithm {
         match self.learner.algorithm {
-            None if traces::has_classes(file) => return Algorithm::Moore,
+            None if traces::has_classes(file) => return Algorithm::Search,
             None if file.has_steps() => {
                 output::note("if the symbols are steps input/output, add --algorithm mealy")
             }
@@ -50,6 +50,13 @@ impl Args {
             Some(state) => run.compute(|budget| resume::learn(state, &file.sample, budget)),
             None if matches!(algorithm, Algorithm::Mealy | Algorithm::Moore) => {
                 return run.compute(|budget| traces::learn_machine(algorithm, file, budget));
+            }
+            None if algorithm.takes_classes() && traces::has_classes(&file) => {
+                self.learner.traces.check(Algorithm::Moore)?;
+                let classes = file.into_classes();
+                let learned =
+                    run.compute(|budget| self.learner.learn_classes(algorithm, &classes, run.seed, budget))?;
+                return Ok((learned, classes.map_labels(|class| class.map(|_| true))));
             }
             None => run.compute(|budget| self.learner.learn(algorithm, &file.sample, run.seed, budget)),
         };

@@ -1,7 +1,10 @@
-//! The options of `search` and `exact`, and how each is run.
+//! The options of `search` and `exact`, and what they, `patterns` and `recurrent` report.
 
 use anyhow::Result;
-use gi_algos::{Budget, Exact, Learner, Model, Noise, Sample, Search};
+use gi_algos::{
+    Budget, Doubt, Exact, Learned, Learner, Model, Noise, PatternsReport, RecurrentReport, Remedy, Sample,
+    Search, SearchReport, Support,
+};
 use serde_json::{Value, json};
 
 use super::algorithm::{Algorithm, Outcome, outcome};
@@ -50,38 +53,32 @@ impl SearchingArgs {
         Ok(())
     }
 
-    pub fn search(&self, sample: &Sample, budget: Budget) -> Result<Outcome> {
-        let found = Search::new().noise(self.noise()).budget(budget).learn(sample)?;
-        let wrong: Vec<_> = found.report.mislabelled.iter().filter_map(|&index| sample.row(index)).collect();
-        let spell = |word| sample.alphabet().spell(word);
-        if !wrong.is_empty() {
-            output::warn(format_args!(
-                "the model disagrees with the labels of {}",
-                count(wrong.len(), "row")
-            ));
-            wrong
-                .iter()
-                .take(LISTED_ROWS)
-                .for_each(|row| output::note(format_args!("  {}: {:.80}", row.place, spell(row.word))));
-            if wrong.len() > LISTED_ROWS {
-                output::note("  … (--json lists them all)");
-            }
+    pub fn learner(&self, seed: u64, budget: Budget) -> Search {
+        Search::new().noise(self.noise()).seed(seed).budget(budget)
+    }
+
+    pub fn search(&self, sample: &Sample, seed: u64, budget: Budget) -> Result<Outcome> {
+        Ok(self.found(self.learner(seed, budget).learn(sample)?, sample))
+    }
+
+    pub fn found<L>(&self, found: Learned<impl Into<Model>, SearchReport>, sample: &Sample<L>) -> Outcome {
+        let report = &found.report;
+        let mislabelled = warn_of_labels(&report.mislabelled, sample);
+        if let Some(doubt) = report.doubt() {
+            output::warn(describe(doubt));
         }
-        if !found.stop.is_finished() && !found.report.explains_sample() {
-            output::warn(
-                "the model is too large for the sample to vouch for it; more strings, a longer --time-limit \
-                 or --noise may give a better one",
-            );
-        }
-        let describe = |row: &gi_core::Row<'_>| json!({"place": row.place.to_string(), "string": sample.alphabet().spell(row.word)});
-        Ok(outcome(found, |report| {
+        let memorised = places(&report.memorised, sample);
+        outcome(found, |report| {
             json!({
-                "mislabelled": Vec::from_iter(wrong.iter().map(describe)),
+                "mislabelled": mislabelled,
+                "memorised": memorised,
+                "method": report.method.name(),
+                "support": report.support().name(),
                 "explains_sample": report.explains_sample(),
                 "greedy_states": report.greedy_states,
                 "steps": report.steps,
             })
-        }))
+        })
     }
 
     pub fn exact(&self, sample: &Sample, budget: Budget) -> Result<Outcome> {
@@ -108,4 +105,79 @@ impl SearchingArgs {
         }
         Ok(outcome(found, |_| fields))
     }
+}
+
+pub fn rules<L>(found: Learned<impl Into<Model>, PatternsReport>, sample: &Sample<L>) -> Outcome {
+    outcome(found, |report| {
+        warn_of_support(report.support);
+        let rules = report.rules.as_slice().iter().map(|rule| {
+            json!({"verdict": rule.verdict, "conditions": rule.conditions, "strings": rule.strings, "mistakes": rule.mistakes})
+        });
+        json!({
+            "mislabelled": warn_of_labels(&report.mislabelled, sample),
+            "support": report.support.name(),
+            "rules": Vec::from_iter(rules),
+            "summary": report.rules.to_string().trim_end(),
+        })
+    })
+}
+
+pub fn extracted<L>(found: Learned<impl Into<Model>, RecurrentReport>, sample: &Sample<L>) -> Outcome {
+    outcome(found, |report| {
+        warn_of_support(report.support);
+        json!({
+            "mislabelled": warn_of_labels(&report.mislabelled, sample),
+            "support": report.support.name(),
+            "networks": report.networks,
+        })
+    })
+}
+
+fn warn_of_support(support: Support) {
+    if support == Support::Guess {
+        output::warn("the model is no better than a guess; without --algorithm, other methods are tried too");
+    }
+}
+
+fn describe(doubt: &Doubt) -> String {
+    let problem = match doubt.support {
+        Support::Guess => {
+            "nothing explains this sample, so on other strings the model is no better than a guess".into()
+        }
+        Support::Partial => {
+            "the sample vouches for only a part of the model, which may often be wrong on other strings"
+                .into()
+        }
+        _ => format!(
+            "the model's rule has {}, which it memorises; --json lists them",
+            count(doubt.exceptions, "exception")
+        ),
+    };
+    let remedies = doubt.remedies.iter().map(|remedy| match remedy {
+        Remedy::MoreStrings => "more strings",
+        Remedy::ShorterStrings => "shorter strings",
+        Remedy::MoreTime => "a longer --time-limit",
+        _ => "--noise, if some labels may be wrong",
+    });
+    format!("{problem}\n  what can help: {}", Vec::from_iter(remedies).join("; "))
+}
+
+/// Names the first of the rows whose labels a model disagrees with, and returns them all.
+fn warn_of_labels<L>(rows: &[usize], sample: &Sample<L>) -> Vec<Value> {
+    if !rows.is_empty() {
+        output::warn(format_args!("the model disagrees with the labels of {}", count(rows.len(), "row")));
+    }
+    for row in rows.iter().take(LISTED_ROWS).filter_map(|&index| sample.row(index)) {
+        output::note(format_args!("  {}: {:.80}", row.place, sample.alphabet().spell(row.word)));
+    }
+    if rows.len() > LISTED_ROWS {
+        output::note("  … (--json lists them all)");
+    }
+    places(rows, sample)
+}
+
+fn places<L>(rows: &[usize], sample: &Sample<L>) -> Vec<Value> {
+    let rows = rows.iter().filter_map(|&index| sample.row(index));
+    rows.map(|row| json!({"place": row.place.to_string(), "string": sample.alphabet().spell(row.word)}))
+        .collect()
 }

@@ -33,7 +33,14 @@ pub fn reader(algorithm: Option<Algorithm>) -> SampleReader {
     match algorithm {
         Some(Algorithm::Mealy) => reader.steps(true).labels(Labels::Ignored),
         Some(Algorithm::Moore) => reader.steps(true).labels(Labels::Classes),
-        None | Some(Algorithm::Alergia | Algorithm::KTails) => reader.labels(Labels::BooleanOrClasses),
+        None
+        | Some(
+            Algorithm::Alergia
+            | Algorithm::KTails
+            | Algorithm::Search
+            | Algorithm::Patterns
+            | Algorithm::Recurrent,
+        ) => reader.labels(Labels::BooleanOrClasses),
         Some(_) => reader,
     }
 }

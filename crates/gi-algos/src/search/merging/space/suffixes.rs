@@ -9,8 +9,8 @@
 use gi_core::{StateId, Symbol};
 
 use super::{Decision, Slot, Space};
-use crate::search::evidence::{Evidence, LabelEvidence};
-use crate::search::training::Training;
+use crate::search::merging::evidence::{Evidence, LabelEvidence};
+use crate::search::merging::training::Training;
 
 /// Rows grow as 2^length, so they pay only if the sample is not too thin among all strings.
 const MAX_LENGTH: usize = 22;
@@ -91,11 +91,10 @@ pub struct SuffixSpace<const NOISY: bool> {
 impl<const NOISY: bool> SuffixSpace<NOISY> {
     /// The space, if it suits the sample.
     pub fn new(training: &Training<'_>, evidence: LabelEvidence<NOISY>) -> Option<Self> {
-        let spelling = |row| training.sample.row(row).map_or(&[][..], |row| row.word);
-        let length = spelling(training.words.last()?.row).len();
+        let length = training.examples.words.last()?.symbols.len();
         if training.symbol_count() != 2
             || length > MAX_LENGTH
-            || 1 << length > MAX_STRINGS_PER_WORD * training.words.len()
+            || 1 << length > MAX_STRINGS_PER_WORD * training.examples.words.len()
         {
             return None;
         }
@@ -109,9 +108,9 @@ impl<const NOISY: bool> SuffixSpace<NOISY> {
             red_rows: Vec::new(),
             steps: 0,
         };
-        for word in &training.words {
-            let number = spelling(word.row).iter().fold(1, |number, symbol| number << 1 | symbol.number());
-            word.label.and_then(|positive| space.place(0, Suffix { number, positive }));
+        for (word, label) in training.words() {
+            let number = word.symbols.iter().fold(1, |number, symbol| number << 1 | symbol.number());
+            label.and_then(|positive| space.place(0, Suffix { number, positive }));
         }
         Some(space)
     }
@@ -300,6 +299,7 @@ mod tests {
 
     use super::*;
     use crate::Noise;
+    use crate::examples::Examples;
 
     /// The label that `number` finds from a red state, by walking.
     fn look_up(space: &SuffixSpace<false>, red: u32, number: u32) -> Option<bool> {
@@ -307,37 +307,38 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(seeded(64))]
+            #![proptest_config(seeded(64))]
 
-        #[test]
-        fn it_agrees_with_the_merge_engine(sample in sample(2, 60, 10), choices in prop::collection::vec((0..99usize, 0..99usize), 0..25)) {
-            let training = Training::new(&sample, Noise::None).unwrap();
-            let evidence = LabelEvidence::<false>::new(&training);
-            let (Some(mut rows), mut tree) = (SuffixSpace::new(&training, evidence), evidence.space(&training)) else { return Ok(()) };
-            for (which, target) in choices {
-                let (mut blues, mut expected, mut estimates) = (Vec::new(), Vec::new(), Vec::new());
-                rows.blues(&mut blues);
-                tree.blues(&mut expected);
-                prop_assert!(blues.iter().map(|blue| blue.1).eq(expected.iter().map(|blue| blue.1)));
-                let Some(&(_, slot)) = blues.get(which % blues.len().max(1)) else { break };
+            #[test]
+            fn it_agrees_with_the_merge_engine(sample in sample(2, 60, 10), choices in prop::collection::vec((0..99usize, 0..99usize), 0..25)) {
+                let examples = Examples::binary(&sample, Noise::None).unwrap();
+    let training = Training::new(&sample, &examples);
+                let evidence = LabelEvidence::<false>::new(&training);
+                let (Some(mut rows), mut tree) = (SuffixSpace::new(&training, evidence), evidence.space(&training)) else { return Ok(()) };
+                for (which, target) in choices {
+                    let (mut blues, mut expected, mut estimates) = (Vec::new(), Vec::new(), Vec::new());
+                    rows.blues(&mut blues);
+                    tree.blues(&mut expected);
+                    prop_assert!(blues.iter().map(|blue| blue.1).eq(expected.iter().map(|blue| blue.1)));
+                    let Some(&(_, slot)) = blues.get(which % blues.len().max(1)) else { break };
 
-                rows.estimate(&[slot], &mut estimates);
-                for (red, estimate) in (0..).zip(estimates) {
-                    let met = |ours, theirs| {
-                        let suffixes = rows.trees[index(slot)].suffixes.iter().filter(|suffix| suffix.positive == theirs);
-                        suffixes.filter(|suffix| look_up(&rows, red, suffix.number) == Some(ours)).count() as u32
-                    };
-                    prop_assert_eq!(estimate, evidence.of(met(false, false), met(true, true), met(true, false) + met(false, true)));
-                }
+                    rows.estimate(&[slot], &mut estimates);
+                    for (red, estimate) in (0..).zip(estimates) {
+                        let met = |ours, theirs| {
+                            let suffixes = rows.trees[index(slot)].suffixes.iter().filter(|suffix| suffix.positive == theirs);
+                            suffixes.filter(|suffix| look_up(&rows, red, suffix.number) == Some(ours)).count() as u32
+                        };
+                        prop_assert_eq!(estimate, evidence.of(met(false, false), met(true, true), met(true, false) + met(false, true)));
+                    }
 
-                let decision = Decision { slot, to: StateId::from_index(target.min(rows.red_count()) % (2 + target % 30)) };
-                let applied = rows.apply(decision);
-                prop_assert_eq!(applied, tree.apply(decision));
-                if applied.is_some() && which % 4 == 0 {
-                    rows.undo();
-                    tree.undo();
+                    let decision = Decision { slot, to: StateId::from_index(target.min(rows.red_count()) % (2 + target % 30)) };
+                    let applied = rows.apply(decision);
+                    prop_assert_eq!(applied, tree.apply(decision));
+                    if applied.is_some() && which % 4 == 0 {
+                        rows.undo();
+                        tree.undo();
+                    }
                 }
             }
         }
-    }
 }

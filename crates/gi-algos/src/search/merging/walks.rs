@@ -4,12 +4,14 @@
 //! symbols and stopping by unknown probabilities with a symmetric Dirichlet prior, and a merge scores
 //! the change in the marginal likelihood of the positive strings. Negative ones only forbid merges.
 
-use gi_core::StateId;
+use gi_core::{Dfa, StateId};
 use gi_lattice::merge::{Hypothesis, Label, MergeRule, StateView};
 
 use super::evidence::{BIT, Evidence};
 use super::space::{TreeSpace, Weighted};
-use super::training::{Training, Word, log_gamma};
+use super::training::Training;
+use crate::bits::{adaptive_bits, log_gamma};
+use crate::examples::{Class, Examples, Word};
 
 /// Counts below this are looked up, not computed.
 const TABLE_SIZE: u32 = 1 << 16;
@@ -23,10 +25,10 @@ pub enum Counting {
 }
 
 impl Counting {
-    fn of(self, word: &Word) -> u32 {
-        match (word.label, self) {
-            (Some(true), Self::Repeats) => word.counts[1].min(1 << 12) as u32,
-            (Some(true), Self::Once) => 1,
+    fn of(self, word: &Word<'_>) -> u32 {
+        match (word.class, self) {
+            (Class::POSITIVE, Self::Repeats) => word.count.min(1 << 12) as u32,
+            (Class::POSITIVE, Self::Once) => 1,
             _ => 0,
         }
     }
@@ -78,7 +80,7 @@ impl FittedPrior {
 
 pub fn fit_prior(training: &Training<'_>) -> FittedPrior {
     let through = training.sum_below(|word| Counting::Once.of(word));
-    let (tree, symbols) = (&training.tree, training.symbol_count() as f64);
+    let (tree, symbols) = (&training.examples.tree, training.symbol_count() as f64);
     let mut leaving = vec![0u32; tree.node_count()];
     tree.transitions().for_each(|step| leaving[step.from.index()] += through[step.to.index()]);
     // A node that few strings leave cannot show a preference.
@@ -131,14 +133,14 @@ impl WalkEvidence {
 
     pub fn space(&self, training: &Training<'_>) -> TreeSpace<'_, Self> {
         let (labels, visits) = (training.labels(), training.sum_below(|word| self.counting.of(word)));
-        let mut words = training.words.iter().peekable();
+        let mut words = training.examples.words.iter().peekable();
         let state = |node: StateId| Visited {
             label: Label::new(labels[node.index()]),
             visits: visits[node.index()],
             ends: words.next_if(|word| word.end == node).map_or(0, |word| self.counting.of(word)),
         };
         TreeSpace::new(
-            Hypothesis::new(self, &training.tree, state, |node| visits[node.index()]),
+            Hypothesis::new(self, &training.examples.tree, state, |node| visits[node.index()]),
             training.symbol_count(),
         )
     }
@@ -197,4 +199,30 @@ impl MergeRule for WalkEvidence {
     fn rank(&self, state: Visited) -> Option<u64> {
         (state.visits > 0).then_some(0)
     }
+}
+
+/// The bits that `dfa` saves on the positive words, as walks through it, against drawing their
+/// symbols independently.
+pub fn bits_saved(dfa: &Dfa, examples: &Examples<'_>) -> f64 {
+    let stop = examples.symbol_count();
+    let mut symbols = vec![0; stop + 1];
+    let mut moves = vec![0; dfa.transition_count()];
+    let mut ends = vec![0; dfa.state_count()];
+    let positives = examples.words.iter().filter(|word| word.class == Class::POSITIVE);
+    for word in positives.filter(|word| dfa.accepts_symbols(word.symbols)) {
+        let mut state = dfa.initial_state();
+        for &symbol in word.symbols {
+            symbols[symbol.index()] += 1;
+            dfa.transition_index(state, symbol).inspect(|&index| moves[index] += 1);
+            state = dfa.target(state, symbol).unwrap_or(state);
+        }
+        symbols[stop] += 1;
+        ends[state.index()] += 1;
+    }
+    let mut moves = moves.into_iter();
+    let of_state = |state: StateId| {
+        let stopping = dfa.is_accepting(state).then_some(ends[state.index()]);
+        adaptive_bits(&moves.by_ref().take(dfa.edges(state).len()).chain(stopping).collect::<Vec<u32>>())
+    };
+    adaptive_bits(&symbols) - dfa.states().map(of_state).sum::<f64>()
 }

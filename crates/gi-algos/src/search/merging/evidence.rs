@@ -14,6 +14,8 @@ pub const BIT: f64 = 1024.0;
 /// Different states of a random automaton often meet again on the same suffix, so labels agree by
 /// chance more often than coins would.
 const AGREEMENT_DISCOUNT: f64 = 0.9;
+/// A generous allowance for noise is not taken for a rate: at one half, labels would say nothing.
+const MAX_NOISE_RATE: f64 = 0.2;
 
 /// What it is worth when two labels meet. With `NOISY`, a conflict only costs.
 #[derive(Clone, Copy, Debug)]
@@ -25,7 +27,10 @@ pub struct LabelEvidence<const NOISY: bool> {
 
 impl<const NOISY: bool> LabelEvidence<NOISY> {
     pub fn new(training: &Training<'_>) -> Self {
-        let (bits, rate) = (training.class_bits(), if NOISY { training.noise_rate() } else { 0.0 });
+        let (bits, rate) = (
+            training.class_bits(),
+            if NOISY { training.examples.noise_rate.min(MAX_NOISE_RATE) } else { 0.0 },
+        );
         let agreement = bits
             .map(|bits| ((AGREEMENT_DISCOUNT * bits + (1.0 - 2.0 * rate).log2()).max(0.0) * BIT) as Evidence);
         Self { agreement, conflict: ((4.0 * rate.max(1e-9)).log2().min(-1.0) * BIT) as Evidence }
@@ -45,7 +50,7 @@ impl<const NOISY: bool> LabelEvidence<NOISY> {
             label: Label::new(labels[node.index()]),
             words: words[node.index()],
         };
-        TreeSpace::new(Hypothesis::new(self, &training.tree, state, |_| ()), training.symbol_count())
+        TreeSpace::new(Hypothesis::new(self, &training.examples.tree, state, |_| ()), training.symbol_count())
     }
 }
 

@@ -4,7 +4,7 @@ use gi_core::StateId;
 use gi_lattice::merge::{Checkpoint, Hypothesis, MergeRule};
 
 use super::{Decision, Slot, Space};
-use crate::search::evidence::Evidence;
+use crate::search::merging::evidence::Evidence;
 
 /// What a merge costs besides its fold, in steps.
 const STEPS_PER_TRIAL: u64 = 20;
