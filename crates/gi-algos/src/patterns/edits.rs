@@ -126,7 +126,7 @@ impl<'a> Editor<'a> {
     fn reshape(&self, pattern: &Pattern) -> Vec<Pattern> {
         let mut edits = Vec::new();
         let own_tier = [pattern.tier];
-        let tiers = if pattern.has_tier() { &own_tier } else { self.judge.hints.tiers };
+        let tiers = if pattern.has_tier() { &own_tier[..] } else { &self.judge.hints.tiers };
         for (index, &old) in pattern.gaps.iter().enumerate() {
             for gap in [Gap::Nothing, Gap::Anything].into_iter().filter(|&gap| gap != old) {
                 let mut edit = pattern.clone();
@@ -144,7 +144,7 @@ impl<'a> Editor<'a> {
                 }
             }
         }
-        for &tier in self.judge.hints.tiers {
+        for &tier in &self.judge.hints.tiers {
             edits.push(Pattern { tier, ..pattern.clone() });
             edits.extend(tier_shapes(pattern, tier));
         }

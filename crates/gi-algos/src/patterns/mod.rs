@@ -10,6 +10,8 @@ mod matcher;
 mod pattern;
 mod planes;
 mod rules;
+#[cfg(test)]
+mod tests;
 mod tighten;
 mod tree;
 

@@ -255,3 +255,69 @@ crate::simd::kernels! {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use gi_core::internal::random;
+    use gi_core::strategies::seeded;
+    use proptest::prelude::*;
+    use rand::RngExt;
+
+    use super::*;
+
+    const N: usize = 8;
+
+    fn random_weights(outcomes: usize, seed: u64, stream: u64) -> Weights<N> {
+        let mut rng = random::stream(seed, stream);
+        Weights::new(outcomes, |_, _| 4.0 * rng.random::<f32>())
+    }
+
+    /// What training climbs, by its definition, for matrices by target.
+    fn objective(
+        matrices: &[Vec<Vec<f64>>],
+        word: &[Letter],
+        classes: &Outcomes<N>,
+        next: &Outcomes<N>,
+    ) -> f64 {
+        let log_chance = |state: &[f64], chances: &Vector<N>, floor: f32| {
+            (state.iter().zip(chances).map(|(a, &b)| a * f64::from(b)).sum::<f64>() + f64::from(floor)).ln()
+        };
+        let mut state: Vec<f64> = (0..N).map(|state| f64::from(state == 0)).collect();
+        let mut sum = 0.0;
+        for letter in word.iter().copied().map(usize::from) {
+            sum += 0.5 * log_chance(&state, &next.chances[letter], MIN_SYMBOL_CHANCE);
+            state = matrices[letter]
+                .iter()
+                .map(|into| into.iter().zip(&state).map(|(a, b)| a * b).sum())
+                .collect();
+        }
+        sum + log_chance(&state, &classes.chances[1], MIN_CHANCE)
+    }
+
+    proptest! {
+        #![proptest_config(seeded(32))]
+
+        #[test]
+        fn the_passes_give_the_gradient(
+            word in prop::collection::vec(0..2 as Letter, 1..8),
+            seed: u64,
+            (symbol, to, from) in (0..2usize, 0..N, 0..N),
+        ) {
+            let mut matrices = vec![Matrix::<N>::ZERO; 2];
+            for (stream, matrix) in (0..).zip(&mut matrices) {
+                matrix.prepare(&random_weights(N, seed, 9).logits, &random_weights(N, seed, stream).logits);
+            }
+            let mut classes = Outcomes::new(&random_weights(2, seed, 2));
+            let mut next = Outcomes::new(&random_weights(2, seed, 3));
+            pass(&mut matrices, &word, 1, &mut classes, Some((&mut next, 0.5)), &mut Vec::new());
+
+            let widen = |matrix: &Matrix<N>| matrix.by_target.map(|into| into.map(f64::from).to_vec()).to_vec();
+            let mut exact: Vec<Vec<Vec<f64>>> = matrices.iter().map(widen).collect();
+            prop_assert!((exact[symbol].iter().map(|into| into[from]).sum::<f64>() - 1.0).abs() < 1e-5);
+            let before = objective(&exact, &word, &classes, &next);
+            exact[symbol][to][from] += 1e-6;
+            let slope = (objective(&exact, &word, &classes, &next) - before) / 1e-6;
+            prop_assert!((slope - f64::from(matrices[symbol].gradient[to][from])).abs() < 1e-3 * (1.0 + slope));
+        }
+    }
+}

@@ -147,3 +147,25 @@ impl<const N: usize> Network<N> {
         Table { symbols: self.own.len(), entries, verdicts: vec![Class::default(); N] }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The same number must come out with and without the `simd` feature, and on every processor.
+    #[test]
+    fn training_is_repeatable_to_the_bit() {
+        let lesson = |number: u8| Lesson {
+            letters: (0..20).map(|place| number.wrapping_mul(37).rotate_left(place) % 3).collect(),
+            class: Class::new(number.count_ones() as usize % 2),
+        };
+        let lessons: Vec<Lesson> = (0..32).map(lesson).collect();
+        let settings = Settings { inertia: 4.0, spread: 1.0, prediction: 0.1 };
+        let mut network = Network::<32>::new(3, 2, settings, &mut gi_core::internal::random::stream(0, 0));
+        for _ in 0..20 {
+            network.train(&lessons.iter().collect::<Vec<_>>());
+        }
+        let logits = network.own.iter().flat_map(|own| own.logits.as_flattened());
+        assert_eq!(logits.fold(0u32, |hash, logit| hash.rotate_left(5) ^ logit.to_bits()), 1_026_588_076);
+    }
+}

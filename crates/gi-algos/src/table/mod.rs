@@ -4,6 +4,8 @@
 mod description;
 mod exceptions;
 mod repair;
+#[cfg(test)]
+mod tests;
 
 use std::hash::Hash;
 

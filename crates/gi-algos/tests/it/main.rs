@@ -5,6 +5,7 @@ mod edsm;
 mod exact;
 mod identify;
 mod incremental;
+mod long_strings;
 mod positive;
 mod promises;
 mod quotient_search;

@@ -41,3 +41,36 @@ fn generated_walks_are_learned_by_default() {
     workspace.ok("learn p/train.txt -o m.json");
     assert!(workspace.json("score m.json p/test.txt")["bcr"].as_f64() > Some(0.97));
 }
+
+/// 400 strings of 20 digits that share few prefixes, each with its label.
+fn long_rows(label: impl Fn(&str) -> String) -> String {
+    let digits = (1..=400u64).map(|row| format!("{:020}", row.pow(3).wrapping_mul(0x9e37_79b9_7f4a_7c15)));
+    digits.map(|word| format!("{word}\t{}\n", label(&word))).collect()
+}
+
+#[test]
+fn patterns_print_their_rules_and_a_network_gives_the_same_language() {
+    let workspace = Workspace::with(&[("s", &long_rows(|word| u8::from(word.contains("77")).to_string()))]);
+    let messages = workspace.run("learn s -a patterns -o rules.json", 0).1;
+    assert!(messages.contains("accept if it has <7 7>"), "{messages}");
+    assert_eq!(workspace.json("learn s -a patterns")["rules"][0]["conditions"], json!(["has <7 7>"]));
+    workspace.run("learn s -a recurrent -o network.json", 0);
+    assert_eq!(workspace.run("compare rules.json network.json", 0).0, "equivalent\n");
+    let report = workspace.json("learn s");
+    assert_eq!([&report["states"], &report["support"]], [&json!(3), &json!("explained")]);
+}
+
+#[test]
+fn classes_get_the_search_and_its_allowance_for_noise() {
+    let class = |word: &str| ["low", "mid", "high"][usize::from(word.as_bytes()[19] - b'0') / 4].to_owned();
+    let rows = long_rows(class) + "12345678901234567899\tlow\n";
+    let report = Workspace::with(&[("s", &rows)]).json("learn s --max-errors 1");
+    assert_eq!([&report["states"], &report["mislabelled"][0]["place"]], [&json!(3), &json!("line 401")]);
+}
+
+#[test]
+fn a_model_that_explains_nothing_is_called_a_guess() {
+    let coin = |word: &str| (word.parse::<u64>().unwrap().count_ones() % 2).to_string();
+    let messages = Workspace::with(&[("s", &long_rows(coin))]).run("learn s -o m.json --time-limit 0", 0).1;
+    assert!(messages.contains("no better than a guess") && !messages.contains("--noise"), "{messages}");
+}
