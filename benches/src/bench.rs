@@ -43,10 +43,20 @@ impl Bench {
         seed: u64,
     ) -> Result<Self> {
         let gi = env::current_exe()?.with_file_name(format!("gi{}", env::consts::EXE_SUFFIX));
-        ensure!(gi.exists(), "{} is missing: run cargo build --release first", gi.display());
-        let split = |peer: &String| peer.split_once('=').map(|(name, command)| (name.into(), command.into()));
-        let peers =
-            peers.iter().map(split).collect::<Option<_>>().context("a peer is given as NAME=COMMAND")?;
+        ensure!(
+            gi.exists(),
+            "{} is missing: run cargo build --release first",
+            gi.display()
+        );
+        let split = |peer: &String| {
+            peer.split_once('=')
+                .map(|(name, command)| (name.into(), command.into()))
+        };
+        let peers = peers
+            .iter()
+            .map(split)
+            .collect::<Option<_>>()
+            .context("a peer is given as NAME=COMMAND")?;
         Ok(Self {
             seed,
             gi,
@@ -65,13 +75,19 @@ impl Bench {
 
     /// A file of the public data, or `None` and a note.
     pub fn data(&self, name: &str) -> Option<PathBuf> {
-        let path = self.data.as_ref().map(|folder| folder.join(name)).filter(|path| path.exists());
+        let path = self
+            .data
+            .as_ref()
+            .map(|folder| folder.join(name))
+            .filter(|path| path.exists());
         path.or_else(|| skipped(format_args!("{name}, which is not under --data")))
     }
 
     /// The folder for generated problems, or `None` and a note.
     pub fn keep(&self) -> Option<&Path> {
-        self.keep.as_deref().or_else(|| skipped("the files, for want of --keep DIR"))
+        self.keep
+            .as_deref()
+            .or_else(|| skipped("the files, for want of --keep DIR"))
     }
 
     /// The folder that every command runs in.
@@ -92,44 +108,66 @@ impl Bench {
     /// Times a peer, with `{name}` in its command replaced by each value; or gives `None` and a note.
     pub fn peer(&self, name: &str, values: &[(&str, &str)]) -> Result<Option<Cost>> {
         let Some((_, command)) = self.peers.iter().find(|peer| peer.0 == name) else {
-            return Ok(skipped(format_args!("{name}, for want of --peer {name}=COMMAND")));
+            return Ok(skipped(format_args!(
+                "{name}, for want of --peer {name}=COMMAND"
+            )));
         };
         let fill = |word: &str| {
-            values
-                .iter()
-                .fold(word.to_owned(), |word, (key, value)| word.replace(&format!("{{{key}}}"), value))
+            values.iter().fold(word.to_owned(), |word, (key, value)| {
+                word.replace(&format!("{{{key}}}"), value)
+            })
         };
         let words: Vec<String> = command.split_whitespace().map(fill).collect();
         let (program, arguments) = words.split_first().context("a peer's command is empty")?;
-        self.process(Path::new(program), arguments.iter().map(String::as_str)).map(Some)
+        self.process(Path::new(program), arguments.iter().map(String::as_str))
+            .map(Some)
     }
 
-    fn process<'a>(&self, program: &Path, arguments: impl Iterator<Item = &'a str> + Clone) -> Result<Cost> {
+    fn process<'a>(
+        &self,
+        program: &Path,
+        arguments: impl Iterator<Item = &'a str> + Clone,
+    ) -> Result<Cost> {
         let run = |mut command: Command| -> Result<(f64, String)> {
             let started = Instant::now();
-            let output =
-                command.args(arguments.clone()).current_dir(self.scratch()).stdin(Stdio::null()).output()?;
+            let output = command
+                .args(arguments.clone())
+                .current_dir(self.scratch())
+                .stdin(Stdio::null())
+                .output()?;
             let seconds = started.elapsed().as_secs_f64();
             ensure!(
                 output.status.success(),
                 "{command:?} failed: {}",
                 String::from_utf8_lossy(&output.stderr)
             );
-            Ok((seconds, String::from_utf8_lossy(&output.stdout).into_owned()))
+            Ok((
+                seconds,
+                String::from_utf8_lossy(&output.stdout).into_owned(),
+            ))
         };
         // A child of this process would start with its memory counted, so GNU time is the parent.
-        let (gnu_time, peak) = (Path::new("/usr/bin/time"), self.scratch().join("peak-memory"));
+        let (gnu_time, peak) = (
+            Path::new("/usr/bin/time"),
+            self.scratch().join("peak-memory"),
+        );
         let has_gnu_time = cfg!(target_os = "linux") && gnu_time.exists();
         let mut first = Command::new(if has_gnu_time { gnu_time } else { program });
         if has_gnu_time {
             first.args(["-f", "%M", "-o"]).args([&peak, program]);
         }
         let (mut seconds, stdout) = run(first)?;
-        let kilobytes = fs::read_to_string(&peak).ok().and_then(|text| text.trim().parse::<f64>().ok());
+        let kilobytes = fs::read_to_string(&peak)
+            .ok()
+            .and_then(|text| text.trim().parse::<f64>().ok());
         for _ in 0..repeats(seconds) {
             seconds = seconds.min(run(Command::new(program))?.0);
         }
-        Ok(Cost { seconds, megabytes: kilobytes.map(|kilobytes| kilobytes / 1024.0), stdout })
+        Ok(Cost {
+            seconds,
+            megabytes: kilobytes.map(|kilobytes| kilobytes / 1024.0),
+            stdout,
+        })
     }
 }
 
@@ -170,18 +208,30 @@ pub fn ratio(slow: f64, fast: f64) -> String {
 impl Display for Cost {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.write_str(&duration(self.seconds))?;
-        self.megabytes.map_or(Ok(()), |megabytes| write!(f, ", {megabytes:.0} MB"))
+        self.megabytes
+            .map_or(Ok(()), |megabytes| write!(f, ", {megabytes:.0} MB"))
     }
 }
 
 /// Starts a Markdown table.
 pub fn header(columns: &[&str]) {
-    println!("| {} |\n|{}", columns.join(" | "), "---|".repeat(columns.len()));
+    println!(
+        "| {} |\n|{}",
+        columns.join(" | "),
+        "---|".repeat(columns.len())
+    );
 }
 
 /// Adds a row to it.
 pub fn row(cells: &[&dyn Display]) {
-    println!("| {} |", cells.iter().map(ToString::to_string).collect::<Vec<_>>().join(" | "));
+    println!(
+        "| {} |",
+        cells
+            .iter()
+            .map(ToString::to_string)
+            .collect::<Vec<_>>()
+            .join(" | ")
+    );
 }
 
 /// A cell that may have been skipped.

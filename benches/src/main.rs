@@ -72,8 +72,9 @@ fn main() -> Result<()> {
         bail!("timings of a debug build mean nothing: add --release");
     }
     let bench = Bench::new(&args.peers, args.data, args.keep, args.only, args.seed)?;
-    for (name, run) in
-        SUITES.iter().filter(|suite| args.suites.is_empty() || args.suites.iter().any(|name| name == suite.0))
+    for (name, run) in SUITES
+        .iter()
+        .filter(|suite| args.suites.is_empty() || args.suites.iter().any(|name| name == suite.0))
     {
         println!("\n## {name}\n");
         run(&bench)?;

@@ -8,7 +8,8 @@ use gi_algos::evaluate::{Agreement, Detection};
 use gi_algos::generate::{characteristic_traces, random_traces};
 use gi_algos::gi_core::Transition;
 use gi_algos::{
-    Alergia, Alphabet, Learner, Mealy, MealyMachine, Model, Pfa, Sample, SampleBuilder, StateId, Symbol,
+    Alergia, Alphabet, Learner, Mealy, MealyMachine, Model, Pfa, Sample, SampleBuilder, StateId,
+    Symbol,
 };
 use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
@@ -16,8 +17,12 @@ use rand_chacha::ChaCha8Rng;
 
 use crate::bench::{Bench, header, row};
 
-const MACHINES: [&str; 4] =
-    ["CC2650", "OpenSSL_1.0.2_server_regular", "TCP_Linux_Client", "mosquitto__two_client_will_retain"];
+const MACHINES: [&str; 4] = [
+    "CC2650",
+    "OpenSSL_1.0.2_server_regular",
+    "TCP_Linux_Client",
+    "mosquitto__two_client_will_retain",
+];
 
 fn names(prefix: &str, count: u32) -> Alphabet {
     Alphabet::new((0..count).map(|number| format!("{prefix}{number}")))
@@ -33,7 +38,13 @@ pub fn random_machine(states: u32, inputs: u32, seed: u64) -> Result<MealyMachin
             Symbol::new(rng.random_range(0..3)),
         )
     });
-    Ok(MealyMachine::new(names("i", inputs), names("o", 3), states as usize, StateId::new(0), steps)?)
+    Ok(MealyMachine::new(
+        names("i", inputs),
+        names("o", 3),
+        states as usize,
+        StateId::new(0),
+        steps,
+    )?)
 }
 
 /// Each state has four transitions of random weights. Traces have about 20 events.
@@ -45,11 +56,20 @@ pub fn random_source(states: u32, symbols: u32, seed: u64) -> Result<Pfa> {
         choices.shuffle(&mut rng);
         for &symbol in choices.iter().take(4) {
             let to = StateId::new(rng.random_range(0..states));
-            transitions.push((Transition::new(from, symbol, to), rng.random_range(1.0..9.0)));
+            transitions.push((
+                Transition::new(from, symbol, to),
+                rng.random_range(1.0..9.0),
+            ));
         }
     }
     let stops = StateId::range(states as usize).map(|state| (state, 1.0));
-    Ok(Pfa::new(alphabet, states as usize, StateId::new(0), stops, transitions)?)
+    Ok(Pfa::new(
+        alphabet,
+        states as usize,
+        StateId::new(0),
+        stops,
+        transitions,
+    )?)
 }
 
 pub fn draw(source: &Pfa, count: usize, seed: u64) -> Result<Sample> {
@@ -64,9 +84,18 @@ pub fn draw(source: &Pfa, count: usize, seed: u64) -> Result<Sample> {
 
 /// Real protocol machines, learned back from characteristic traces and from random walks.
 pub fn protocols(bench: &Bench) -> Result<()> {
-    header(&["Machine", "States", "Characteristic traces", "100 walks", "1,000 walks", "10,000 walks"]);
+    header(&[
+        "Machine",
+        "States",
+        "Characteristic traces",
+        "100 walks",
+        "1,000 walks",
+        "10,000 walks",
+    ]);
     for name in MACHINES.into_iter().filter(|name| bench.wants(name)) {
-        let Some(path) = bench.data(&format!("machines/{name}.dot")) else { continue };
+        let Some(path) = bench.data(&format!("machines/{name}.dot")) else {
+            continue;
+        };
         let Model::Mealy(machine) = Model::parse(&fs::read_to_string(path)?)? else {
             bail!("{name} is no Mealy machine")
         };
@@ -74,15 +103,27 @@ pub fn protocols(bench: &Bench) -> Result<()> {
         let is_exact = Mealy::new().learn(&traces)?.model.is_equivalent(&machine);
         let test = random_traces(&machine, 10_000, 20, !bench.seed)?;
         let accuracy = |walks| -> Result<String> {
-            let learned = Mealy::new().learn(&random_traces(&machine, walks, 20, bench.seed)?)?.model;
-            let accuracy = Agreement::of_mealy(&learned, &test).step_accuracy().unwrap_or_default();
+            let learned = Mealy::new()
+                .learn(&random_traces(&machine, walks, 20, bench.seed)?)?
+                .model;
+            let accuracy = Agreement::of_mealy(&learned, &test)
+                .step_accuracy()
+                .unwrap_or_default();
             Ok(format!(
                 "{:.2}%{}",
                 100.0 * accuracy,
-                if learned.is_equivalent(&machine) { ", exact" } else { "" }
+                if learned.is_equivalent(&machine) {
+                    ", exact"
+                } else {
+                    ""
+                }
             ))
         };
-        let verdict = format!("{}, {}", traces.len(), if is_exact { "exact" } else { "not exact" });
+        let verdict = format!(
+            "{}, {}",
+            traces.len(),
+            if is_exact { "exact" } else { "not exact" }
+        );
         row(&[
             &name,
             &machine.state_count(),
@@ -97,42 +138,73 @@ pub fn protocols(bench: &Bench) -> Result<()> {
 
 /// The share of HDFS anomalies that ALERGIA flags at 1% false alarms, over random splits.
 pub fn hdfs(bench: &Bench) -> Result<()> {
-    let (Some(normal), Some(anomalous)) =
-        (bench.data("hdfs/hdfs_train"), bench.data("hdfs/hdfs_test_abnormal"))
-    else {
+    let (Some(normal), Some(anomalous)) = (
+        bench.data("hdfs/hdfs_train"),
+        bench.data("hdfs/hdfs_test_abnormal"),
+    ) else {
         return Ok(());
     };
     let (normal, anomalous) = (fs::read_to_string(normal)?, fs::read_to_string(anomalous)?);
-    let (mut normal, mut rng) = (Vec::from_iter(normal.lines()), ChaCha8Rng::seed_from_u64(bench.seed));
+    let (mut normal, mut rng) = (
+        Vec::from_iter(normal.lines()),
+        ChaCha8Rng::seed_from_u64(bench.seed),
+    );
     let mut shares = Vec::new();
     for _ in 0..100 {
         normal.shuffle(&mut rng);
         let (mut train, mut test) = (SampleBuilder::new(), SampleBuilder::new());
         for (index, trace) in normal.iter().enumerate() {
-            if index % 5 == 0 { &mut test } else { &mut train }.push(trace.split_whitespace(), true)?;
+            if index % 5 == 0 {
+                &mut test
+            } else {
+                &mut train
+            }
+            .push(trace.split_whitespace(), true)?;
         }
-        anomalous.lines().try_for_each(|trace| test.push(trace.split_whitespace(), false))?;
+        anomalous
+            .lines()
+            .try_for_each(|trace| test.push(trace.split_whitespace(), false))?;
         let (pfa, test) = (Alergia::new().learn(&train.build())?.model, test.build());
-        let detection =
-            Detection::of(&pfa.anomaly_scores(&test), &test).context("a file of traces is empty")?;
+        let detection = Detection::of(&pfa.anomaly_scores(&test), &test)
+            .context("a file of traces is empty")?;
         shares.push(100.0 * detection.detected(detection.threshold(0.01)));
     }
     shares.sort_by(f64::total_cmp);
-    let [worst, median, mean] =
-        [shares[0], shares[50], shares.iter().sum::<f64>() / 100.0].map(|share| format!("{share:.1}%"));
+    let [worst, median, mean] = [shares[0], shares[50], shares.iter().sum::<f64>() / 100.0]
+        .map(|share| format!("{share:.1}%"));
     header(&["Median", "Mean", "Worst", "Splits of 100 at 99% or more"]);
-    row(&[&median, &mean, &worst, &shares.iter().filter(|&&share| share >= 99.0).count()]);
+    row(&[
+        &median,
+        &mean,
+        &worst,
+        &shares.iter().filter(|&&share| share >= 99.0).count(),
+    ]);
     Ok(())
 }
 
 /// A CSV log of ten million events, in which a hundred traces at a time interleave.
 pub fn large_log(bench: &Bench) -> Result<()> {
     let sample = draw(&random_source(100, 30, bench.seed)?, 500_000, bench.seed)?;
-    let (rows, mut text) = (Vec::from_iter(sample.rows().enumerate()), "time,id,symb\n".to_owned());
+    let (rows, mut text) = (
+        Vec::from_iter(sample.rows().enumerate()),
+        "time,id,symb\n".to_owned(),
+    );
     for group in rows.chunks(100) {
-        for position in 0..group.iter().map(|(_, row)| row.word.len()).max().unwrap_or(0) {
-            for (id, symbol) in group.iter().filter_map(|(id, row)| Some((id, *row.word.get(position)?))) {
-                writeln!(text, "2024-05-01T12:00:00Z,request-{id},{}", &sample.alphabet()[symbol])?;
+        for position in 0..group
+            .iter()
+            .map(|(_, row)| row.word.len())
+            .max()
+            .unwrap_or(0)
+        {
+            for (id, symbol) in group
+                .iter()
+                .filter_map(|(id, row)| Some((id, *row.word.get(position)?)))
+            {
+                writeln!(
+                    text,
+                    "2024-05-01T12:00:00Z,request-{id},{}",
+                    &sample.alphabet()[symbol]
+                )?;
             }
         }
     }

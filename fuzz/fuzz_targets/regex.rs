@@ -9,9 +9,15 @@ libfuzzer_sys::fuzz_target!(|pattern: &str| {
         return;
     }
     let reader = RegexReader::new().alphabet("ab.".chars());
-    if let Some(dfa) = reader.read(pattern).ok().filter(|dfa| dfa.transition_count() < 40)
+    if let Some(dfa) = reader
+        .read(pattern)
+        .ok()
+        .filter(|dfa| dfa.transition_count() < 40)
         && let Ok(written) = RegexWriter::new().write(&dfa)
     {
-        assert!(reader.read(&written).unwrap().is_equivalent(&dfa), "{written}");
+        assert!(
+            reader.read(&written).unwrap().is_equivalent(&dfa),
+            "{written}"
+        );
     }
 });

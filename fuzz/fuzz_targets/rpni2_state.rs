@@ -5,7 +5,14 @@ use gi_algos::Rpni2;
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     if let Ok(learner) = Rpni2::from_json(text) {
-        assert!(learner.examples().all(|(word, label)| learner.model().accepts(word) == label));
-        assert_eq!(Rpni2::from_json(&learner.to_json()).unwrap().model(), learner.model());
+        assert!(
+            learner
+                .examples()
+                .all(|(word, label)| learner.model().accepts(word) == label)
+        );
+        assert_eq!(
+            Rpni2::from_json(&learner.to_json()).unwrap().model(),
+            learner.model()
+        );
     }
 });

@@ -4,12 +4,19 @@
 use gi_algos::{Learner, Rpni, Rpni2, SampleBuilder};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    let Some((&symbols, rows)) = bytes.split_first() else { return };
+    let Some((&symbols, rows)) = bytes.split_first() else {
+        return;
+    };
     let (mut builder, mut incremental) = (SampleBuilder::new(), Rpni2::new());
     // A byte of 192 or more ends a row, and gives its label.
     for row in rows.split_inclusive(|&byte| byte >= 192).take(60) {
-        let Some((last, word)) = row.split_last() else { continue };
-        let (word, label) = (word.iter().take(12).map(|byte| byte % (symbols % 12 + 1)), last % 2 == 0);
+        let Some((last, word)) = row.split_last() else {
+            continue;
+        };
+        let (word, label) = (
+            word.iter().take(12).map(|byte| byte % (symbols % 12 + 1)),
+            last % 2 == 0,
+        );
         if incremental.push(word.clone(), label).is_ok() {
             builder.push(word, label).unwrap();
         }

@@ -4,16 +4,29 @@
 use gi_core::format::{Labels, SampleFormat, SampleReader};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    let Some((&choice, bytes)) = bytes.split_first() else { return };
-    let Ok(text) = gi_core::text::read(bytes) else { return };
-    let reader = SampleReader::new().format(SampleFormat::ALL.get(usize::from(choice % 16)).copied());
-    if let Ok(file) = reader.clone().labels(Labels::BooleanOrClasses).steps(true).read(&text) {
+    let Some((&choice, bytes)) = bytes.split_first() else {
+        return;
+    };
+    let Ok(text) = gi_core::text::read(bytes) else {
+        return;
+    };
+    let reader =
+        SampleReader::new().format(SampleFormat::ALL.get(usize::from(choice % 16)).copied());
+    if let Ok(file) = reader
+        .clone()
+        .labels(Labels::BooleanOrClasses)
+        .steps(true)
+        .read(&text)
+    {
         let _ = (file.clone().into_traces(), file.into_classes());
     }
     if let Ok(file) = reader.read(&text)
         && let Ok(written) = file.sample.to_text(SampleFormat::Stamina)
     {
-        let again = SampleReader::new().format(SampleFormat::Stamina).read(&written).unwrap();
+        let again = SampleReader::new()
+            .format(SampleFormat::Stamina)
+            .read(&written)
+            .unwrap();
         assert_eq!(again.sample.to_text(SampleFormat::Stamina), Ok(written));
     }
 });

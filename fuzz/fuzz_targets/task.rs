@@ -18,7 +18,15 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     let parts: Vec<&str> = text.split("@@").collect();
     let (task, files): (&str, &[&str]) = match parts[..] {
         [_] => ("foil/t.d", &["foil/t.d"]),
-        ["", _, _, _] => ("popper", &["popper/unused", "popper/bk.pl", "popper/exs.pl", "popper/bias.pl"]),
+        ["", _, _, _] => (
+            "popper",
+            &[
+                "popper/unused",
+                "popper/bk.pl",
+                "popper/exs.pl",
+                "popper/bias.pl",
+            ],
+        ),
         [_, _, _] => ("aleph/t", &["aleph/t.b", "aleph/t.f", "aleph/t.n"]),
         _ => return,
     };
@@ -27,11 +35,17 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
         fs::write(path, part).unwrap();
     }
     if let Ok(task) = Task::read(FOLDER.path().join(task), &Budget::steps(10_000)) {
-        assert_eq!(task.positive_count() + task.negative_count(), task.labels().len());
+        assert_eq!(
+            task.positive_count() + task.negative_count(),
+            task.labels().len()
+        );
         let algorithm = Algorithm::ALL[text.len() % Algorithm::ALL.len()];
         if let Ok(learned) = algorithm.learn(&task, 0, Budget::steps(20_000)) {
             let printed: Theory = learned.model.to_string().parse().unwrap();
-            assert_eq!(printed.score(&task, &Budget::unlimited()).unwrap(), learned.report.training);
+            assert_eq!(
+                printed.score(&task, &Budget::unlimited()).unwrap(),
+                learned.report.training
+            );
         }
     }
 });

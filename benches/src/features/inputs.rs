@@ -36,10 +36,32 @@ pub const PLAIN: Shape = Shape {
 
 pub const SHAPES: [Shape; 5] = [
     PLAIN,
-    Shape { name: "100 symbols", states: 4, symbols: 100, max_length: 4, ..PLAIN },
-    Shape { name: "long strings", states: 4, rows: 1000, max_length: 400, ..PLAIN },
-    Shape { name: "duplicates", states: 8, rows: 20_000, copies: 20, ..PLAIN },
-    Shape { name: "skewed classes", accepting_one_in: 12, ..PLAIN },
+    Shape {
+        name: "100 symbols",
+        states: 4,
+        symbols: 100,
+        max_length: 4,
+        ..PLAIN
+    },
+    Shape {
+        name: "long strings",
+        states: 4,
+        rows: 1000,
+        max_length: 400,
+        ..PLAIN
+    },
+    Shape {
+        name: "duplicates",
+        states: 8,
+        rows: 20_000,
+        copies: 20,
+        ..PLAIN
+    },
+    Shape {
+        name: "skewed classes",
+        accepting_one_in: 12,
+        ..PLAIN
+    },
 ];
 
 impl Shape {
@@ -56,8 +78,9 @@ impl Shape {
         while sample.len() < self.rows * scale {
             // The product of two draws makes short strings common, as they are in real data.
             let length = rng.random_range(0..=self.max_length) * rng.random_range(1..=8) / 8;
-            let word: Vec<Symbol> =
-                (0..length).map(|_| Symbol::from_index(rng.random_range(0..self.symbols))).collect();
+            let word: Vec<Symbol> = (0..length)
+                .map(|_| Symbol::from_index(rng.random_range(0..self.symbols)))
+                .collect();
             (0..self.copies).try_for_each(|_| sample.push(&word, target.accepts_symbols(&word)))?;
         }
         bench.write("sample.txt", sample.to_text(SampleFormat::Abbadingo)?)?;
@@ -72,11 +95,21 @@ pub fn random_dfa(
     accepting_one_in: usize,
     rng: &mut ChaCha8Rng,
 ) -> Result<Dfa> {
-    let slots =
-        StateId::range(states).flat_map(|from| Symbol::range(symbols).map(move |symbol| (from, symbol)));
+    let slots = StateId::range(states)
+        .flat_map(|from| Symbol::range(symbols).map(move |symbol| (from, symbol)));
     let transitions = slots.map(|(from, symbol)| {
-        Transition::new(from, symbol, StateId::from_index(rng.random_range(0..states)))
+        Transition::new(
+            from,
+            symbol,
+            StateId::from_index(rng.random_range(0..states)),
+        )
     });
     let accepting = StateId::range(states).step_by(accepting_one_in);
-    Ok(Dfa::new(Alphabet::new(0..symbols), states, StateId::new(0), accepting, transitions)?)
+    Ok(Dfa::new(
+        Alphabet::new(0..symbols),
+        states,
+        StateId::new(0),
+        accepting,
+        transitions,
+    )?)
 }

@@ -11,8 +11,13 @@ use anyhow::Result;
 
 use crate::bench::{Bench, duration, header, ratio, row, time};
 
-const GROUPS: &[fn(&Table<'_>) -> Result<()>] =
-    &[merging::rows, report::rows, searching::rows, traces::rows, relational::rows];
+const GROUPS: &[fn(&Table<'_>) -> Result<()>] = &[
+    merging::rows,
+    report::rows,
+    searching::rows,
+    traces::rows,
+    relational::rows,
+];
 
 /// The two sizes of every input, as multiples of its own unit.
 const SCALES: [usize; 2] = [1, 10];
@@ -39,7 +44,9 @@ impl Table<'_> {
         for scale in SCALES {
             let input = prepare(self.bench, scale)?;
             let mut outcome = Ok(());
-            seconds.push(time(|| outcome = library(&input).map(|output| drop(std::hint::black_box(output)))));
+            seconds.push(time(|| {
+                outcome = library(&input).map(|output| drop(std::hint::black_box(output)))
+            }));
             outcome?;
             commands.push(arguments.map_or(Ok(String::new()), |arguments| {
                 self.bench
@@ -60,6 +67,13 @@ impl Table<'_> {
 }
 
 pub fn run(bench: &Bench) -> Result<()> {
-    header(&["Feature", "Library", "Library, 10x input", "Growth", "Command", "Command, 10x input"]);
+    header(&[
+        "Feature",
+        "Library",
+        "Library, 10x input",
+        "Growth",
+        "Command",
+        "Command, 10x input",
+    ]);
     GROUPS.iter().try_for_each(|rows| rows(&Table { bench }))
 }

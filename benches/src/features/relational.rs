@@ -6,7 +6,8 @@ use anyhow::Result;
 use gi_ilp::experiments::transition;
 use gi_ilp::generate::RandomModel;
 use gi_ilp::{
-    Algorithm, Budget, Clause, Coverage, CrossValidation, Database, Matcher, Query, Task, Theory, Vocabulary,
+    Algorithm, Budget, Clause, Coverage, CrossValidation, Database, Matcher, Query, Task, Theory,
+    Vocabulary,
 };
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
@@ -28,7 +29,11 @@ impl Texts {
     }
 
     fn task(&self) -> Result<Task> {
-        Ok(Task::parse(&self.background, &self.examples[1], &self.examples[0])?)
+        Ok(Task::parse(
+            &self.background,
+            &self.examples[1],
+            &self.examples[0],
+        )?)
     }
 }
 
@@ -40,14 +45,18 @@ const SHAPES: [(&str, Shape, usize); 5] = [
     (
         "attributes",
         |texts, count, rng| {
-            objects(texts, count, rng, |colour, shape, heavy| shape == 0 || colour == 0 && heavy)
+            objects(texts, count, rng, |colour, shape, heavy| {
+                shape == 0 || colour == 0 && heavy
+            })
         },
         2000,
     ),
     (
         "skewed classes",
         |texts, count, rng| {
-            objects(texts, count, rng, |colour, shape, heavy| shape == 0 && colour == 0 && heavy)
+            objects(texts, count, rng, |colour, shape, heavy| {
+                shape == 0 && colour == 0 && heavy
+            })
         },
         2000,
     ),
@@ -63,13 +72,19 @@ fn objects(
     rule: fn(u32, u32, bool) -> bool,
 ) -> Result<()> {
     for id in 0..count {
-        let (colour, shape, weight) =
-            (rng.random_range(0..12), rng.random_range(0..4), rng.random_range(0..1_000_000));
+        let (colour, shape, weight) = (
+            rng.random_range(0..12),
+            rng.random_range(0..4),
+            rng.random_range(0..1_000_000),
+        );
         writeln!(
             texts.background,
             "colour(o{id},c{colour}). shape(o{id},s{shape}). weight(o{id},{weight})."
         )?;
-        texts.example(format_args!("t(o{id})"), rule(colour, shape, weight > 400_000))?;
+        texts.example(
+            format_args!("t(o{id})"),
+            rule(colour, shape, weight > 400_000),
+        )?;
     }
     Ok(())
 }
@@ -82,7 +97,11 @@ fn family(texts: &mut Texts, count: usize, rng: &mut ChaCha8Rng) -> Result<()> {
         parents.push(parent);
         writeln!(texts.background, "parent(p{parent},p{child}).")?;
         if parent > 0 {
-            let other = if rng.random() { parent } else { rng.random_range(child..count / 2) };
+            let other = if rng.random() {
+                parent
+            } else {
+                rng.random_range(child..count / 2)
+            };
             texts.example(format_args!("t(p{},p{child})", parents[parent]), true)?;
             texts.example(format_args!("t(p{other},p{child})"), false)?;
         }
@@ -93,10 +112,15 @@ fn family(texts: &mut Texts, count: usize, rng: &mut ChaCha8Rng) -> Result<()> {
 /// Small graphs, of which the positive ones have a bond from `n` to `s`.
 fn molecules(texts: &mut Texts, count: usize, rng: &mut ChaCha8Rng) -> Result<()> {
     for positive in (0..count).map(|id| id % 2 == 0) {
-        let mut body =
-            format!("atom(x,n), atom(y,s), bond(a0,x), bond({},y)", if positive { "x" } else { "a1" });
+        let mut body = format!(
+            "atom(x,n), atom(y,s), bond(a0,x), bond({},y)",
+            if positive { "x" } else { "a1" }
+        );
         for atom in 0..12 {
-            let (element, other) = (["c", "h", "o"][rng.random_range(0..3)], rng.random_range(0..12));
+            let (element, other) = (
+                ["c", "h", "o"][rng.random_range(0..3)],
+                rng.random_range(0..12),
+            );
             write!(body, ", atom(a{atom},{element}), bond(a{atom},a{other})")?;
         }
         texts.example(format_args!("h :- {body}"), positive)?;
@@ -107,10 +131,18 @@ fn molecules(texts: &mut Texts, count: usize, rng: &mut ChaCha8Rng) -> Result<()
 /// As many predicates as `count`, over a thousand objects. One of them tells the classes apart.
 fn tags(texts: &mut Texts, count: usize, rng: &mut ChaCha8Rng) -> Result<()> {
     for tag in (0..count).flat_map(|tag| [tag; 20]) {
-        writeln!(texts.background, "tag{tag}(o{}).", rng.random_range(0..1000))?;
+        writeln!(
+            texts.background,
+            "tag{tag}(o{}).",
+            rng.random_range(0..1000)
+        )?;
     }
     for id in 0..1000 {
-        writeln!(texts.background, "{}(o{id}).", if id % 2 == 0 { "good" } else { "tag0" })?;
+        writeln!(
+            texts.background,
+            "{}(o{id}).",
+            if id % 2 == 0 { "good" } else { "tag0" }
+        )?;
         texts.example(format_args!("t(o{id})"), id % 2 == 0)?;
     }
     Ok(())
@@ -118,7 +150,8 @@ fn tags(texts: &mut Texts, count: usize, rng: &mut ChaCha8Rng) -> Result<()> {
 
 /// A chain, with rules that take as many rounds as it has links.
 fn chain(texts: &mut Texts, count: usize, _: &mut ChaCha8Rng) -> Result<()> {
-    texts.background += "even(n0). step(X,Y) :- next(X,Y). even(Z) :- even(X), step(X,Y), step(Y,Z).\n";
+    texts.background +=
+        "even(n0). step(X,Y) :- next(X,Y). even(Z) :- even(X), step(X,Y), step(Y,Z).\n";
     (0..count).try_for_each(|id| {
         writeln!(texts.background, "next(n{id},n{}).", id + 1)?;
         texts.example(format_args!("t(n{id})"), id % 2 == 0)
@@ -127,7 +160,11 @@ fn chain(texts: &mut Texts, count: usize, _: &mut ChaCha8Rng) -> Result<()> {
 
 fn draw(bench: &Bench, shape: Shape, count: usize) -> Result<Texts> {
     let mut texts = Texts::default();
-    shape(&mut texts, count, &mut ChaCha8Rng::seed_from_u64(bench.seed))?;
+    shape(
+        &mut texts,
+        count,
+        &mut ChaCha8Rng::seed_from_u64(bench.seed),
+    )?;
     bench.write("t.b", &texts.background)?;
     bench.write("t.n", &texts.examples[0])?;
     bench.write("t.f", &texts.examples[1])?;
@@ -144,21 +181,40 @@ fn matching(table: &Table<'_>) -> Result<()> {
         bench.write("clauses.pl", clauses)?;
         bench.write("examples.pl", examples)?;
         let mut vocabulary = Vocabulary::new();
-        let (queries, examples) =
-            (Query::parse_all(&mut vocabulary, clauses)?, Database::parse_all(&mut vocabulary, examples)?);
+        let (queries, examples) = (
+            Query::parse_all(&mut vocabulary, clauses)?,
+            Database::parse_all(&mut vocabulary, examples)?,
+        );
         anyhow::Ok((vocabulary, queries, examples))
     };
     let decide = |(vocabulary, queries, examples): &(Vocabulary, Vec<Query>, Vec<Database>)| {
-        Ok(Coverage::compute(vocabulary, queries, examples, &Budget::unlimited()))
+        Ok(Coverage::compute(
+            vocabulary,
+            queries,
+            examples,
+            &Budget::unlimited(),
+        ))
     };
-    let (command, model) = ("ilp subsume clauses.pl examples.pl", RandomModel::new(4, 12, 100, 16)?);
+    let (command, model) = (
+        "ilp subsume clauses.pl examples.pl",
+        RandomModel::new(4, 12, 100, 16)?,
+    );
     let graphs = |bench: &Bench, scale| {
-        let patterns =
-            "h :- bond(A,B), bond(B,C), bond(C,A).\nh :- atom(A,o), bond(A,B), atom(B,E), E \\= o.\n";
-        indexed(bench, patterns, &draw(bench, molecules, 2000 * scale)?.examples.concat())
+        let patterns = "h :- bond(A,B), bond(B,C), bond(C,A).\nh :- atom(A,o), bond(A,B), atom(B,E), E \\= o.\n";
+        indexed(
+            bench,
+            patterns,
+            &draw(bench, molecules, 2000 * scale)?.examples.concat(),
+        )
     };
     table.add("subsume, 2,000 molecules", Some(command), graphs, decide)?;
-    let long = |bench: &Bench, scale| indexed(bench, &path("X", 10_000 * scale), &path("c", 10_000 * scale));
+    let long = |bench: &Bench, scale| {
+        indexed(
+            bench,
+            &path("X", 10_000 * scale),
+            &path("c", 10_000 * scale),
+        )
+    };
     table.add("subsume, 10,000 literals", Some(command), long, decide)?;
     table.add(
         "count substitutions",
@@ -166,24 +222,43 @@ fn matching(table: &Table<'_>) -> Result<()> {
         graphs,
         |(vocabulary, queries, examples)| {
             let mut matcher = Matcher::new(vocabulary);
-            let pairs = queries.iter().flat_map(|query| examples.iter().map(move |example| (query, example)));
-            Ok(Vec::from_iter(pairs.map(|(query, example)| matcher.count(query, example))))
+            let pairs = queries
+                .iter()
+                .flat_map(|query| examples.iter().map(move |example| (query, example)));
+            Ok(Vec::from_iter(
+                pairs.map(|(query, example)| matcher.count(query, example)),
+            ))
         },
     )?;
     let clause = |_: &Bench, scale| Ok(path("X", 30 * scale).parse::<Clause>()?);
-    table.add("reduce, 30 literals", None, clause, |clause| Ok(clause.reduce(&Budget::unlimited())))?;
-    table.add("lgg, 30 literals", None, clause, |clause| Ok(clause.lgg(clause)?))?;
+    table.add("reduce, 30 literals", None, clause, |clause| {
+        Ok(clause.reduce(&Budget::unlimited()))
+    })?;
+    table.add("lgg, 30 literals", None, clause, |clause| {
+        Ok(clause.lgg(clause)?)
+    })?;
     let count = |bench: &Bench, scale| Ok((bench.seed, scale));
     table.add(
         "ilp generate",
         Some("ilp generate -m 12 -L 16 --examples 50{0} -o problem"),
         count,
-        |&(seed, scale)| Ok(model.problem().examples_per_class(50 * scale).seed(seed).generate()?),
+        |&(seed, scale)| {
+            Ok(model
+                .problem()
+                .examples_per_class(50 * scale)
+                .seed(seed)
+                .generate()?)
+        },
     )?;
-    table.add("a point of the coverage map", None, count, |&(seed, scale)| {
-        transition(model, 1000 * scale as u32, seed, &Budget::unlimited())
-            .map_err(|stop| anyhow::anyhow!(stop))
-    })
+    table.add(
+        "a point of the coverage map",
+        None,
+        count,
+        |&(seed, scale)| {
+            transition(model, 1000 * scale as u32, seed, &Budget::unlimited())
+                .map_err(|stop| anyhow::anyhow!(stop))
+        },
+    )
 }
 
 pub fn rows(table: &Table<'_>) -> Result<()> {
@@ -196,7 +271,8 @@ pub fn rows(table: &Table<'_>) -> Result<()> {
             Ok((draw(bench, shape, 2000 * scale)?, theory.parse::<Theory>()?))
         }
     };
-    let score = |(texts, theory): &(Texts, Theory)| Ok(theory.score(&texts.task()?, &Budget::unlimited())?);
+    let score =
+        |(texts, theory): &(Texts, Theory)| Ok(theory.score(&texts.task()?, &Budget::unlimited())?);
     let ancestors = "t(X,Y) :- parent(X,Y).\nt(X,Z) :- parent(X,Y), t(Y,Z).";
     table.add(
         "ilp score, a recursive theory",
@@ -212,15 +288,20 @@ pub fn rows(table: &Table<'_>) -> Result<()> {
     )?;
     for algorithm in Algorithm::ALL {
         let is_for_study = matches!(algorithm, Algorithm::Beam | Algorithm::Genetic);
-        for (name, shape, count) in SHAPES.into_iter().filter(|shape| !is_for_study || shape.0 == "molecules")
+        for (name, shape, count) in SHAPES
+            .into_iter()
+            .filter(|shape| !is_for_study || shape.0 == "molecules")
         {
             let (task, command) = (
                 |bench: &_, scale| draw(bench, shape, count * scale)?.task(),
                 format!("ilp learn t -a {algorithm}"),
             );
-            table.add(&format!("{algorithm}, {name}"), Some(&command), task, |task| {
-                Ok(algorithm.learn(task, 0, Budget::unlimited())?)
-            })?;
+            table.add(
+                &format!("{algorithm}, {name}"),
+                Some(&command),
+                task,
+                |task| Ok(algorithm.learn(task, 0, Budget::unlimited())?),
+            )?;
         }
     }
     table.add(
@@ -228,7 +309,9 @@ pub fn rows(table: &Table<'_>) -> Result<()> {
         Some("ilp cv t -a foil"),
         |bench, scale| attributes(bench, scale)?.task(),
         |task| {
-            Ok(CrossValidation::new(10).run(task, |train, budget| Algorithm::Foil.learn(train, 0, budget))?)
+            Ok(CrossValidation::new(10).run(task, |train, budget| {
+                Algorithm::Foil.learn(train, 0, budget)
+            })?)
         },
     )
 }

@@ -11,7 +11,12 @@ use crate::bench::Bench;
 use crate::traces::{draw, random_machine, random_source};
 
 fn walks(bench: &Bench, scale: usize) -> Result<Traces> {
-    let traces = random_traces(&random_machine(30, 6, bench.seed)?, 2000 * scale, 20, bench.seed)?;
+    let traces = random_traces(
+        &random_machine(30, 6, bench.seed)?,
+        2000 * scale,
+        20,
+        bench.seed,
+    )?;
     bench.write("traces.txt", traces.to_text(SampleFormat::Tokens)?)?;
     Ok(traces)
 }
@@ -25,19 +30,40 @@ fn log(bench: &Bench, scale: usize) -> Result<(Pfa, Sample)> {
 }
 
 fn tree(bench: &Bench, scale: usize) -> Result<Dfa> {
-    let dfa = Dfa::prefix_tree(&draw(&random_source(50, 20, bench.seed)?, 30 * scale, bench.seed)?);
+    let dfa = Dfa::prefix_tree(&draw(
+        &random_source(50, 20, bench.seed)?,
+        30 * scale,
+        bench.seed,
+    )?);
     bench.write("model.json", Model::from(dfa.clone()).to_json())?;
     Ok(dfa)
 }
 
 pub fn rows(table: &Table<'_>) -> Result<()> {
-    table.add("mealy", Some("learn traces.txt -a mealy"), walks, |traces| Ok(Mealy::new().learn(traces)?))?;
-    table.add("moore", Some("learn traces.txt -a moore"), walks, |traces| Ok(Moore::new().learn(traces)?))?;
-    table.add("alergia", Some("learn log.csv -a alergia"), log, |log| Ok(Alergia::new().learn(&log.1)?))?;
-    table.add("k-tails", Some("learn log.csv -a k-tails"), log, |log| Ok(KTails::new().learn(&log.1)?))?;
-    table.add("anomaly scores", Some("predict model.json log.csv"), log, |log| {
-        Ok(log.0.anomaly_scores(&log.1))
+    table.add(
+        "mealy",
+        Some("learn traces.txt -a mealy"),
+        walks,
+        |traces| Ok(Mealy::new().learn(traces)?),
+    )?;
+    table.add(
+        "moore",
+        Some("learn traces.txt -a moore"),
+        walks,
+        |traces| Ok(Moore::new().learn(traces)?),
+    )?;
+    table.add("alergia", Some("learn log.csv -a alergia"), log, |log| {
+        Ok(Alergia::new().learn(&log.1)?)
     })?;
+    table.add("k-tails", Some("learn log.csv -a k-tails"), log, |log| {
+        Ok(KTails::new().learn(&log.1)?)
+    })?;
+    table.add(
+        "anomaly scores",
+        Some("predict model.json log.csv"),
+        log,
+        |log| Ok(log.0.anomaly_scores(&log.1)),
+    )?;
     let machine = |bench: &Bench, scale| {
         let machine = random_machine(30, 6, bench.seed)?;
         bench.write("model.json", Model::from(machine.clone()).to_json())?;
@@ -50,20 +76,40 @@ pub fn rows(table: &Table<'_>) -> Result<()> {
         |(machine, count)| Ok(random_traces(machine, *count, 20, 0)?),
     )?;
     let replay = |bench: &_, scale| Ok((machine(bench, scale)?.0, walks(bench, scale)?));
-    table.add("predict outputs", Some("predict model.json traces.txt"), replay, |(machine, traces)| {
-        Ok(Vec::from_iter(machine.predict(traces.inputs())))
-    })?;
+    table.add(
+        "predict outputs",
+        Some("predict model.json traces.txt"),
+        replay,
+        |(machine, traces)| Ok(Vec::from_iter(machine.predict(traces.inputs()))),
+    )?;
     let text = |bench: &_, scale| Ok(log(bench, scale)?.1.to_text(SampleFormat::Csv)?);
-    table.add("read csv", None, text, |text| Ok(SampleReader::new().read(text)?))?;
-    table.add("regex, both ways", Some("convert model.json --to regex"), tree, |dfa| {
-        Ok(RegexReader::new().read(&RegexWriter::new().write(dfa)?)?)
+    table.add("read csv", None, text, |text| {
+        Ok(SampleReader::new().read(text)?)
     })?;
-    table.add("grammar, both ways", Some("convert model.json --to grammar"), tree, |dfa| {
-        Ok(Model::from_grammar(&Grammar::from_nfa(dfa.as_nfa()).to_string())?)
-    })?;
+    table.add(
+        "regex, both ways",
+        Some("convert model.json --to regex"),
+        tree,
+        |dfa| Ok(RegexReader::new().read(&RegexWriter::new().write(dfa)?)?),
+    )?;
+    table.add(
+        "grammar, both ways",
+        Some("convert model.json --to grammar"),
+        tree,
+        |dfa| {
+            Ok(Model::from_grammar(
+                &Grammar::from_nfa(dfa.as_nfa()).to_string(),
+            )?)
+        },
+    )?;
     let model = |bench: &_, scale| tree(bench, scale).map(Model::from);
-    table.add("att, both ways", Some("convert model.json --to att"), model, |model| {
-        Ok(Model::from_att(&model.to_att()?)?)
-    })?;
-    table.add("svg", Some("convert model.json --to svg"), model, |model| Ok(model.to_svg()?))
+    table.add(
+        "att, both ways",
+        Some("convert model.json --to att"),
+        model,
+        |model| Ok(Model::from_att(&model.to_att()?)?),
+    )?;
+    table.add("svg", Some("convert model.json --to svg"), model, |model| {
+        Ok(model.to_svg()?)
+    })
 }

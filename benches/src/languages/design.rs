@@ -15,17 +15,83 @@ const DIGITS: &str = "0123456789";
 const RANDOM_STATES: usize = 10;
 
 pub const KINDS: &[Kind] = &[
-    Kind { name: "prefix", language: prefix, drawing: Uniform, lengths: 15..=40, strings: 1000 },
-    Kind { name: "quotes", language: quotes, drawing: Uniform, lengths: 15..=40, strings: 2000 },
-    Kind { name: "locks", language: locks, drawing: Uniform, lengths: 15..=40, strings: 2000 },
-    Kind { name: "buffer", language: buffer, drawing: Uniform, lengths: 15..=40, strings: 2000 },
-    Kind { name: "sparse-dfa", language: sparse_dfa, drawing: Uniform, lengths: 15..=40, strings: 5000 },
-    Kind { name: "random-dfa", language: random_dfa, drawing: Uniform, lengths: 15..=40, strings: 5000 },
-    Kind { name: "mail-session", language: mail_session, drawing: Natural, lengths: 10..=60, strings: 3000 },
-    Kind { name: "number-list", language: number_list, drawing: Natural, lengths: 10..=50, strings: 4000 },
-    Kind { name: "query-string", language: query_string, drawing: Natural, lengths: 30..=150, strings: 3000 },
-    Kind { name: "comments", language: comments, drawing: Uniform, lengths: 100..=200, strings: 2000 },
-    Kind { name: "password", language: password, drawing: Uniform, lengths: 10..=24, strings: 4000 },
+    Kind {
+        name: "prefix",
+        language: prefix,
+        drawing: Uniform,
+        lengths: 15..=40,
+        strings: 1000,
+    },
+    Kind {
+        name: "quotes",
+        language: quotes,
+        drawing: Uniform,
+        lengths: 15..=40,
+        strings: 2000,
+    },
+    Kind {
+        name: "locks",
+        language: locks,
+        drawing: Uniform,
+        lengths: 15..=40,
+        strings: 2000,
+    },
+    Kind {
+        name: "buffer",
+        language: buffer,
+        drawing: Uniform,
+        lengths: 15..=40,
+        strings: 2000,
+    },
+    Kind {
+        name: "sparse-dfa",
+        language: sparse_dfa,
+        drawing: Uniform,
+        lengths: 15..=40,
+        strings: 5000,
+    },
+    Kind {
+        name: "random-dfa",
+        language: random_dfa,
+        drawing: Uniform,
+        lengths: 15..=40,
+        strings: 5000,
+    },
+    Kind {
+        name: "mail-session",
+        language: mail_session,
+        drawing: Natural,
+        lengths: 10..=60,
+        strings: 3000,
+    },
+    Kind {
+        name: "number-list",
+        language: number_list,
+        drawing: Natural,
+        lengths: 10..=50,
+        strings: 4000,
+    },
+    Kind {
+        name: "query-string",
+        language: query_string,
+        drawing: Natural,
+        lengths: 30..=150,
+        strings: 3000,
+    },
+    Kind {
+        name: "comments",
+        language: comments,
+        drawing: Uniform,
+        lengths: 100..=200,
+        strings: 2000,
+    },
+    Kind {
+        name: "password",
+        language: password,
+        drawing: Uniform,
+        lengths: 10..=24,
+        strings: 4000,
+    },
     Kind {
         name: "multiple-of-7",
         language: multiple_of_7,
@@ -52,7 +118,12 @@ fn locks(_: &mut ChaCha8Rng) -> Result<Language> {
         'B' | 'b' => (second == (symbol == 'b')).then_some((first, !second)),
         _ => Some((first, second)),
     };
-    Ok(Language::explore("AaBbrstuvwxy", (false, false), step, |held| held == (false, false)))
+    Ok(Language::explore(
+        "AaBbrstuvwxy",
+        (false, false),
+        step,
+        |held| held == (false, false),
+    ))
 }
 
 /// A buffer of three never overflows on a put (`p`) or underflows on a get (`g`).
@@ -89,13 +160,20 @@ fn random_table(symbols: &str, moves: usize, rng: &mut ChaCha8Rng) -> Language {
     }
     let mut accepting: Vec<bool> = (0..RANDOM_STATES).map(|state| state % 2 == 0).collect();
     accepting.shuffle(rng);
-    Language { symbols: symbols.chars().collect(), targets, accepting }
+    Language {
+        symbols: symbols.chars().collect(),
+        targets,
+        accepting,
+    }
 }
 
 /// Mail sessions: hello, perhaps TLS and hello again, perhaps a login, messages, and quit. A message
 /// is mail, recipients, and then either a reset or data, lines and a dot. `n` does nothing.
 fn mail_session(_: &mut ChaCha8Rng) -> Result<Language> {
-    Language::matching("htamrdl.xnq", r"(hn*(thn*)?(an*)?(mn*(rn*)+(dl*\.|x)n*)*q)+")
+    Language::matching(
+        "htamrdl.xnq",
+        r"(hn*(thn*)?(an*)?(mn*(rn*)+(dl*\.|x)n*)*q)+",
+    )
 }
 
 /// JSON numbers with commas between them.
@@ -107,16 +185,28 @@ fn number_list(_: &mut ChaCha8Rng) -> Result<Language> {
 /// The query of a URL: `key=value` pairs joined by `&`, with percent escapes in the values.
 fn query_string(_: &mut ChaCha8Rng) -> Result<Language> {
     let pair = "[a-zA-Z_][a-zA-Z0-9_]*=([a-zA-Z0-9_.+-]|%[0-9A-F]{2})*";
-    Language::matching(&format!("{LOWER}{UPPER}{DIGITS}_.+-%=&"), &format!("{pair}(&{pair})*"))
+    Language::matching(
+        &format!("{LOWER}{UPPER}{DIGITS}_.+-%=&"),
+        &format!("{pair}(&{pair})*"),
+    )
 }
 
 /// Every `/*` comment is closed.
 fn comments(_: &mut ChaCha8Rng) -> Result<Language> {
     let step = |(is_inside, is_half_way): (bool, bool), symbol| {
         let [first, second] = if is_inside { ['*', '/'] } else { ['/', '*'] };
-        Some(if is_half_way && symbol == second { (!is_inside, false) } else { (is_inside, symbol == first) })
+        Some(if is_half_way && symbol == second {
+            (!is_inside, false)
+        } else {
+            (is_inside, symbol == first)
+        })
     };
-    Ok(Language::explore("/*ab", (false, false), step, |(is_inside, _)| !is_inside))
+    Ok(Language::explore(
+        "/*ab",
+        (false, false),
+        step,
+        |(is_inside, _)| !is_inside,
+    ))
 }
 
 /// Has a capital, a digit and a punctuation mark, out of 100 symbols.
@@ -129,11 +219,15 @@ fn password(_: &mut ChaCha8Rng) -> Result<Language> {
             mark || symbol.is_ascii_punctuation(),
         ])
     };
-    Ok(Language::explore(&symbols, [false; 3], step, |seen| seen == [true; 3]))
+    Ok(Language::explore(&symbols, [false; 3], step, |seen| {
+        seen == [true; 3]
+    }))
 }
 
 /// Decimal multiples of seven.
 fn multiple_of_7(_: &mut ChaCha8Rng) -> Result<Language> {
     let step = |remainder: u32, digit: char| Some((10 * remainder + digit.to_digit(10)?) % 7);
-    Ok(Language::explore(DIGITS, 0, step, |remainder| remainder == 0))
+    Ok(Language::explore(DIGITS, 0, step, |remainder| {
+        remainder == 0
+    }))
 }

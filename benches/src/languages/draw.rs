@@ -40,7 +40,10 @@ impl<'a> Source<'a> {
         label: bool,
     ) -> Self {
         let walked = label || drawing == Drawing::Natural;
-        let ends = language.accepting.iter().map(|&accepts| f64::from(accepts == walked));
+        let ends = language
+            .accepting
+            .iter()
+            .map(|&accepts| f64::from(accepts == walked));
         let mut paths: Vec<Vec<f64>> = vec![ends.collect()];
         for length in 0..*lengths.end() {
             let count = |row: &Vec<usize>| row.iter().map(|&target| paths[length][target]).sum();
@@ -48,7 +51,13 @@ impl<'a> Source<'a> {
             let scale = counts.iter().copied().fold(f64::MIN_POSITIVE, f64::max);
             paths.push(counts.iter().map(|count| count / scale).collect());
         }
-        Self { language, drawing, lengths, label, paths }
+        Self {
+            language,
+            drawing,
+            lengths,
+            label,
+            paths,
+        }
     }
 
     /// One attempt. It fails if the class has no string of the drawn length, or if the edits leave
@@ -61,7 +70,8 @@ impl<'a> Source<'a> {
                 self.edit(&mut word, rng);
             }
         }
-        (self.language.accepts(&word) == self.label && self.lengths.contains(&word.len())).then_some(word)
+        (self.language.accepts(&word) == self.label && self.lengths.contains(&word.len()))
+            .then_some(word)
     }
 
     fn walk(&self, length: usize, rng: &mut ChaCha8Rng) -> Option<Vec<usize>> {
@@ -86,7 +96,11 @@ impl<'a> Source<'a> {
     /// Inserts, deletes or replaces one symbol.
     fn edit(&self, word: &mut Vec<usize>, rng: &mut ChaCha8Rng) {
         let symbol = rng.random_range(0..self.language.symbols.len());
-        let operation = if word.is_empty() { 0 } else { rng.random_range(0..3) };
+        let operation = if word.is_empty() {
+            0
+        } else {
+            rng.random_range(0..3)
+        };
         let place = rng.random_range(0..word.len() + usize::from(operation == 0));
         match operation {
             0 => word.insert(place, symbol),

@@ -12,20 +12,104 @@ const UPPER: &str = "ABCDEFGHIJKLMNOPQRSTUVWXYZ";
 const DIGITS: &str = "0123456789";
 
 pub const KINDS: &[Kind] = &[
-    Kind { name: "tennis", language: tennis, drawing: Uniform, lengths: 10..=50, strings: 4000 },
-    Kind { name: "blackjack", language: blackjack, drawing: Uniform, lengths: 10..=30, strings: 5000 },
-    Kind { name: "gene", language: gene, drawing: Uniform, lengths: 60..=180, strings: 3000 },
-    Kind { name: "alarm", language: alarm, drawing: Uniform, lengths: 40..=120, strings: 2000 },
-    Kind { name: "code-review", language: code_review, drawing: Uniform, lengths: 15..=60, strings: 1500 },
-    Kind { name: "comparison", language: comparison, drawing: Uniform, lengths: 10..=40, strings: 4000 },
-    Kind { name: "editor", language: editor, drawing: Uniform, lengths: 20..=80, strings: 3000 },
-    Kind { name: "midi", language: midi, drawing: Natural, lengths: 80..=200, strings: 2000 },
-    Kind { name: "base64", language: base64, drawing: Natural, lengths: 20..=80, strings: 3000 },
-    Kind { name: "terminal", language: terminal, drawing: Natural, lengths: 30..=120, strings: 2500 },
-    Kind { name: "tricks", language: tricks, drawing: Natural, lengths: 12..=52, strings: 4000 },
-    Kind { name: "roman", language: roman, drawing: Natural, lengths: 10..=40, strings: 3000 },
-    Kind { name: "chess-moves", language: chess_moves, drawing: Natural, lengths: 20..=100, strings: 5000 },
-    Kind { name: "i2c", language: i2c, drawing: Natural, lengths: 20..=90, strings: 1000 },
+    Kind {
+        name: "tennis",
+        language: tennis,
+        drawing: Uniform,
+        lengths: 10..=50,
+        strings: 4000,
+    },
+    Kind {
+        name: "blackjack",
+        language: blackjack,
+        drawing: Uniform,
+        lengths: 10..=30,
+        strings: 5000,
+    },
+    Kind {
+        name: "gene",
+        language: gene,
+        drawing: Uniform,
+        lengths: 60..=180,
+        strings: 3000,
+    },
+    Kind {
+        name: "alarm",
+        language: alarm,
+        drawing: Uniform,
+        lengths: 40..=120,
+        strings: 2000,
+    },
+    Kind {
+        name: "code-review",
+        language: code_review,
+        drawing: Uniform,
+        lengths: 15..=60,
+        strings: 1500,
+    },
+    Kind {
+        name: "comparison",
+        language: comparison,
+        drawing: Uniform,
+        lengths: 10..=40,
+        strings: 4000,
+    },
+    Kind {
+        name: "editor",
+        language: editor,
+        drawing: Uniform,
+        lengths: 20..=80,
+        strings: 3000,
+    },
+    Kind {
+        name: "midi",
+        language: midi,
+        drawing: Natural,
+        lengths: 80..=200,
+        strings: 2000,
+    },
+    Kind {
+        name: "base64",
+        language: base64,
+        drawing: Natural,
+        lengths: 20..=80,
+        strings: 3000,
+    },
+    Kind {
+        name: "terminal",
+        language: terminal,
+        drawing: Natural,
+        lengths: 30..=120,
+        strings: 2500,
+    },
+    Kind {
+        name: "tricks",
+        language: tricks,
+        drawing: Natural,
+        lengths: 12..=52,
+        strings: 4000,
+    },
+    Kind {
+        name: "roman",
+        language: roman,
+        drawing: Natural,
+        lengths: 10..=40,
+        strings: 3000,
+    },
+    Kind {
+        name: "chess-moves",
+        language: chess_moves,
+        drawing: Natural,
+        lengths: 20..=100,
+        strings: 5000,
+    },
+    Kind {
+        name: "i2c",
+        language: i2c,
+        drawing: Natural,
+        lengths: 20..=90,
+        strings: 1000,
+    },
 ];
 
 /// Whole games of tennis. The server scores by an ace (`a`) or a winner (`w`), and the receiver by a
@@ -44,7 +128,9 @@ fn tennis(_: &mut ChaCha8Rng) -> Result<Language> {
             (server, receiver)
         })
     };
-    Ok(Language::explore("awdrl", (0, 0), step, |score| score == (0, 0)))
+    Ok(Language::explore("awdrl", (0, 0), step, |score| {
+        score == (0, 0)
+    }))
 }
 
 /// Whole hands of a blackjack dealer, who draws to 17. An ace counts 11 unless that busts the hand.
@@ -54,12 +140,30 @@ fn blackjack(_: &mut ChaCha8Rng) -> Result<Language> {
     const FACE: u32 = 10;
     const ACE_BONUS: u32 = 10;
     let step = |(total, has_ace): (u32, bool), card: char| {
-        let total = total + if card == 'A' { 1 } else { card.to_digit(10).unwrap_or(FACE) };
+        let total = total
+            + if card == 'A' {
+                1
+            } else {
+                card.to_digit(10).unwrap_or(FACE)
+            };
         let has_ace = has_ace || card == 'A';
-        let best = if has_ace && total + ACE_BONUS <= LIMIT { total + ACE_BONUS } else { total };
-        Some(if best >= STAND { (0, false) } else { (total, has_ace) })
+        let best = if has_ace && total + ACE_BONUS <= LIMIT {
+            total + ACE_BONUS
+        } else {
+            total
+        };
+        Some(if best >= STAND {
+            (0, false)
+        } else {
+            (total, has_ace)
+        })
     };
-    Ok(Language::explore("A23456789TJQK", (0, false), step, |(total, _)| total == 0))
+    Ok(Language::explore(
+        "A23456789TJQK",
+        (0, false),
+        step,
+        |(total, _)| total == 0,
+    ))
 }
 
 /// DNA in which the first start codon is followed by a stop codon in the same reading frame.
@@ -96,7 +200,9 @@ fn alarm(_: &mut ChaCha8Rng) -> Result<Language> {
             (mode, _) => mode,
         })
     };
-    Ok(Language::explore("ahcwmdts", Off, step, |mode| mode != Ringing))
+    Ok(Language::explore("ahcwmdts", Off, step, |mode| {
+        mode != Ringing
+    }))
 }
 
 /// A merge (`m`) needs an approval (`a`) and a green build (`g`) since the last push (`p`), and no
@@ -123,7 +229,9 @@ fn comparison(_: &mut ChaCha8Rng) -> Result<Language> {
             Some(first) => (first > digit || (first == digit && is_greater), None),
         })
     };
-    Ok(Language::explore(DIGITS, (false, None), step, |state| state == (true, None)))
+    Ok(Language::explore(DIGITS, (false, None), step, |state| {
+        state == (true, None)
+    }))
 }
 
 /// Keys that leave a modal editor like vi in its normal mode. `~` is escape and `;` is enter.
@@ -145,14 +253,23 @@ fn editor(_: &mut ChaCha8Rng) -> Result<Language> {
             (Normal | Visual, ':' | '/') => Line,
             (Normal, 'v') => Visual,
             (Normal, 'f' | 'm' | 'r' | 't') => Argument,
-            (Normal, 'c' | 'd' | 'y') => Operator { inserts: key == 'c' },
+            (Normal, 'c' | 'd' | 'y') => Operator {
+                inserts: key == 'c',
+            },
             (mode @ Operator { .. }, '0'..='9') => mode,
-            (Operator { inserts: true }, 'b' | 'c' | 'e' | 'h' | 'j' | 'k' | 'l' | 'w' | '$') => Insert,
+            (Operator { inserts: true }, 'b' | 'c' | 'e' | 'h' | 'j' | 'k' | 'l' | 'w' | '$') => {
+                Insert
+            }
             (Operator { .. }, _) => Normal,
             (mode, _) => mode,
         })
     };
-    Ok(Language::explore(&format!("{LOWER}{DIGITS}~;:/$."), Normal, step, |mode| mode == Normal))
+    Ok(Language::explore(
+        &format!("{LOWER}{DIGITS}~;:/$."),
+        Normal,
+        step,
+        |mode| mode == Normal,
+    ))
 }
 
 /// MIDI with running status. `A` to `E` take pairs of data bytes (small letters and digits), `F` and
@@ -160,7 +277,10 @@ fn editor(_: &mut ChaCha8Rng) -> Result<Language> {
 fn midi(_: &mut ChaCha8Rng) -> Result<Language> {
     let data = "([a-z0-9]!*)";
     let message = format!("[A-E]!*({data}{data})+|[FG]!*{data}+|<!*{data}*>!*");
-    Language::matching(&format!("{LOWER}{DIGITS}ABCDEFG<>!"), &format!("!*({message})*"))
+    Language::matching(
+        &format!("{LOWER}{DIGITS}ABCDEFG<>!"),
+        &format!("!*({message})*"),
+    )
 }
 
 /// Padded Base64 values with dots between them. The bits that the padding leaves over are zero.
@@ -168,7 +288,10 @@ fn base64(_: &mut ChaCha8Rng) -> Result<Language> {
     let digit = "[A-Za-z0-9+/]";
     let last = format!("{digit}{{4}}|{digit}{{2}}[AEIMQUYcgkosw048]=|{digit}[AQgw]==");
     let value = format!("({digit}{{4}})*({last})");
-    Language::matching(&format!("{LOWER}{UPPER}{DIGITS}+/=."), &format!(r"{value}(\.{value})*"))
+    Language::matching(
+        &format!("{LOWER}{UPPER}{DIGITS}+/=."),
+        &format!(r"{value}(\.{value})*"),
+    )
 }
 
 /// Text with whole terminal escapes, which start with `^`: control sequences, window titles that end
@@ -184,13 +307,18 @@ fn terminal(_: &mut ChaCha8Rng) -> Result<Language> {
 /// the halves of the two alphabets, and `A` to `M` are trumps.
 fn tricks(_: &mut ChaCha8Rng) -> Result<Language> {
     const TRUMPS: &str = "A-M";
-    let trick = [TRUMPS, "N-Z", "a-m", "n-z"].map(|suit| format!("[{suit}][{suit}{TRUMPS}]{{3}}")).join("|");
+    let trick = [TRUMPS, "N-Z", "a-m", "n-z"]
+        .map(|suit| format!("[{suit}][{suit}{TRUMPS}]{{3}}"))
+        .join("|");
     Language::matching(&format!("{LOWER}{UPPER}"), &format!("({trick})*"))
 }
 
 /// Fields that each end in a comma, and are empty or hold a Roman numeral in its standard form.
 fn roman(_: &mut ChaCha8Rng) -> Result<Language> {
-    Language::matching("IVXLCDM,", "(M{0,3}(CM|CD|D?C{0,3})(XC|XL|L?X{0,3})(IX|IV|V?I{0,3}),)*")
+    Language::matching(
+        "IVXLCDM,",
+        "(M{0,3}(CM|CD|D?C{0,3})(XC|XL|L?X{0,3})(IX|IV|V?I{0,3}),)*",
+    )
 }
 
 /// Chess moves in algebraic notation with commas between them. Only the last may give mate.
@@ -198,7 +326,10 @@ fn chess_moves(_: &mut ChaCha8Rng) -> Result<Language> {
     let piece = "[KQRBN][a-h]?x?[a-h][1-8]";
     let pawn = "([a-h]x)?[a-h]([2-7]|[18]=[QRBN])";
     let turn = format!("({piece}|{pawn}|O-O(-O)?)");
-    Language::matching("KQRBNabcdefgh12345678x=O-+#,", &format!(r"({turn}\+?,)*{turn}[+#]?"))
+    Language::matching(
+        "KQRBNabcdefgh12345678x=O-+#,",
+        &format!(r"({turn}\+?,)*{turn}[+#]?"),
+    )
 }
 
 /// Transfers on an I2C bus, from a start (`S`, which may recur) to a stop (`P`). An address for writing
@@ -207,7 +338,10 @@ fn chess_moves(_: &mut ChaCha8Rng) -> Result<Language> {
 fn i2c(_: &mut ChaCha8Rng) -> Result<Language> {
     let byte = "[0-9a-f]{2}";
     let transfer = format!(r"S([WR]-|W\+({byte}\+)*({byte}-)?|R\+({byte}\+)*{byte}-)");
-    Language::matching(&format!("{DIGITS}abcdefSPWR+-"), &format!("(({transfer})+P)*"))
+    Language::matching(
+        &format!("{DIGITS}abcdefSPWR+-"),
+        &format!("(({transfer})+P)*"),
+    )
 }
 
 #[cfg(test)]
@@ -234,8 +368,15 @@ mod tests {
             assert!(SYMBOLS.contains(&symbols), "{name} has {symbols} symbols");
             assert!(STRINGS.contains(&problem.train.lines().count()), "{name}");
             for sample in [&problem.train, &problem.test] {
-                let rows: Vec<_> = sample.lines().map(|line| line.split_once('\t').unwrap()).collect();
-                assert!(rows.iter().all(|(string, _)| LENGTHS.contains(&string.chars().count())), "{name}");
+                let rows: Vec<_> = sample
+                    .lines()
+                    .map(|line| line.split_once('\t').unwrap())
+                    .collect();
+                assert!(
+                    rows.iter()
+                        .all(|(string, _)| LENGTHS.contains(&string.chars().count())),
+                    "{name}"
+                );
                 for class in ["0", "1"] {
                     let count = rows.iter().filter(|&&(_, label)| label == class).count();
                     assert_eq!(2 * count, rows.len(), "{name}, class {class}");

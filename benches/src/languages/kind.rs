@@ -38,13 +38,20 @@ pub struct Problem {
 impl Kind {
     pub fn problem(&self, seed: u64) -> Result<Problem> {
         // The stream follows from the name, so that adding a kind leaves the others as they are.
-        let stream = self.name.bytes().fold(0u64, |hash, byte| hash.rotate_left(7) ^ u64::from(byte));
+        let stream = self
+            .name
+            .bytes()
+            .fold(0u64, |hash, byte| hash.rotate_left(7) ^ u64::from(byte));
         let mut rng = random::stream(seed, stream);
         let language = (self.language)(&mut rng)?;
         let mut seen = HashSet::new();
         let train = self.sample(&language, self.strings, &mut seen, &mut rng)?;
         let test = self.sample(&language, TEST_STRINGS, &mut seen, &mut rng)?;
-        Ok(Problem { language, train, test })
+        Ok(Problem {
+            language,
+            train,
+            test,
+        })
     }
 
     fn sample(
@@ -59,10 +66,20 @@ impl Kind {
         for label in [true, false] {
             let source = Source::new(language, self.drawing, self.lengths.clone(), label);
             let attempts = (0..wanted * ATTEMPTS_PER_STRING).filter_map(|_| source.draw(rng));
-            let words: Vec<_> = attempts.filter(|word| seen.insert(word.clone())).take(wanted).collect();
-            ensure!(words.len() == wanted, "{} has too few strings with the label {label}", self.name);
+            let words: Vec<_> = attempts
+                .filter(|word| seen.insert(word.clone()))
+                .take(wanted)
+                .collect();
+            ensure!(
+                words.len() == wanted,
+                "{} has too few strings with the label {label}",
+                self.name
+            );
             for word in words {
-                let string: String = word.iter().map(|&symbol| language.symbols[symbol]).collect();
+                let string: String = word
+                    .iter()
+                    .map(|&symbol| language.symbols[symbol])
+                    .collect();
                 lines.push(format!("{string}\t{}\n", u8::from(label)));
             }
         }

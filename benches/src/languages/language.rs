@@ -42,8 +42,15 @@ impl Language {
             };
             targets.push(symbols.iter().map(target).collect());
         }
-        let accepting = states.into_iter().map(|state| state.is_some_and(&accepts)).collect();
-        Self { symbols, targets, accepting }
+        let accepting = states
+            .into_iter()
+            .map(|state| state.is_some_and(&accepts))
+            .collect();
+        Self {
+            symbols,
+            targets,
+            accepting,
+        }
     }
 
     /// The strings over `symbols` that match all of `pattern`.
@@ -51,28 +58,44 @@ impl Language {
         let dfa = dense::DFA::new(&format!("(?:{pattern})$"))?;
         let start = dfa.start_state(&start::Config::new().anchored(Anchored::Yes))?;
         let step = |state, symbol: char| {
-            Some(symbol.to_string().bytes().fold(state, |state, byte| dfa.next_state(state, byte)))
+            Some(
+                symbol
+                    .to_string()
+                    .bytes()
+                    .fold(state, |state, byte| dfa.next_state(state, byte)),
+            )
         };
-        Ok(Self::explore(symbols, start, step, |state| dfa.is_match_state(dfa.next_eoi_state(state))))
+        Ok(Self::explore(symbols, start, step, |state| {
+            dfa.is_match_state(dfa.next_eoi_state(state))
+        }))
     }
 
     /// Whether it has the word whose symbols have these indexes.
     pub fn accepts(&self, word: &[usize]) -> bool {
-        self.accepting[word.iter().fold(0, |state, &symbol| self.targets[state][symbol])]
+        self.accepting[word
+            .iter()
+            .fold(0, |state, &symbol| self.targets[state][symbol])]
     }
 
     /// The size of its minimal DFA, without a dead state.
     pub fn minimal_states(&self) -> Result<usize> {
         let state = |index: usize| StateId::new(index as u32);
         let transitions = self.targets.iter().enumerate().flat_map(|(source, row)| {
-            (0..)
-                .zip(row)
-                .map(move |(symbol, &to)| Transition::new(state(source), Symbol::new(symbol), state(to)))
+            (0..).zip(row).map(move |(symbol, &to)| {
+                Transition::new(state(source), Symbol::new(symbol), state(to))
+            })
         });
-        let accepting = (0..self.targets.len()).filter(|&index| self.accepting[index]).map(state);
-        let dfa =
-            Dfa::new(Alphabet::new(&self.symbols), self.targets.len(), state(0), accepting, transitions)
-                .context("the table is not a DFA")?;
+        let accepting = (0..self.targets.len())
+            .filter(|&index| self.accepting[index])
+            .map(state);
+        let dfa = Dfa::new(
+            Alphabet::new(&self.symbols),
+            self.targets.len(),
+            state(0),
+            accepting,
+            transitions,
+        )
+        .context("the table is not a DFA")?;
         Ok(dfa.minimize().state_count())
     }
 }

@@ -10,7 +10,10 @@ use crate::bench::duration;
 
 /// Reads lines of a string, a tab and a label.
 pub fn parse(text: &str) -> Result<Sample> {
-    Ok(SampleReader::new().format(SampleFormat::Chars).read(text)?.sample)
+    Ok(SampleReader::new()
+        .format(SampleFormat::Chars)
+        .read(text)?
+        .sample)
 }
 
 /// The model, and the seconds that it took.
@@ -21,7 +24,10 @@ pub fn search(train: &Sample) -> Result<(Dfa, f64)> {
 }
 
 pub fn search_on_one_thread(train: &Sample) -> Result<(Dfa, f64)> {
-    rayon::ThreadPoolBuilder::new().num_threads(1).build()?.install(|| search(train))
+    rayon::ThreadPoolBuilder::new()
+        .num_threads(1)
+        .build()?
+        .install(|| search(train))
 }
 
 pub fn accuracy(dfa: &Dfa, test: &Sample) -> f64 {
@@ -33,5 +39,9 @@ pub fn median_and_longest(mut seconds: Vec<f64>) -> String {
     seconds.sort_by(f64::total_cmp);
     let last = seconds.len() - 1;
     let median = seconds[last / 2].midpoint(seconds[last.div_ceil(2)]);
-    format!("the median time is {} and the longest is {}", duration(median), duration(seconds[last]))
+    format!(
+        "the median time is {} and the longest is {}",
+        duration(median),
+        duration(seconds[last])
+    )
 }

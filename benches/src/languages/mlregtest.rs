@@ -13,11 +13,17 @@ use crate::bench::{Bench, duration, header, row};
 const TESTS: [&str; 4] = ["SR", "SA", "LR", "LA"];
 
 pub fn run(bench: &Bench) -> Result<()> {
-    let Some(folder) = bench.data("mlregtest") else { return Ok(()) };
+    let Some(folder) = bench.data("mlregtest") else {
+        return Ok(());
+    };
     let mut names = Vec::new();
     for entry in fs::read_dir(&folder)? {
         let file = entry?.file_name();
-        names.extend(file.to_str().and_then(|file| file.strip_suffix("_Train.txt")).map(str::to_owned));
+        names.extend(
+            file.to_str()
+                .and_then(|file| file.strip_suffix("_Train.txt"))
+                .map(str::to_owned),
+        );
     }
     names.retain(|name| bench.wants(name));
     names.sort();
@@ -35,7 +41,11 @@ pub fn run(bench: &Bench) -> Result<()> {
             *total += score;
             scores += &format!("{test} {score:.4}, ");
         }
-        eprintln!("{name}: {scores}{} states in {}", dfa.state_count(), duration(seconds));
+        eprintln!(
+            "{name}: {scores}{} states in {}",
+            dfa.state_count(),
+            duration(seconds)
+        );
         times.push(seconds);
     }
     let mean = |total: f64| format!("{:.4}", total / names.len() as f64);

@@ -21,20 +21,33 @@ const SOLVED: f64 = 0.99;
 
 /// The kinds of one half that were asked for, by their own name or by that of the half.
 fn wanted(bench: &Bench, half: &str, kinds: &'static [Kind]) -> Vec<&'static Kind> {
-    kinds.iter().filter(|kind| bench.wants(&format!("{half} {}", kind.name))).collect()
+    kinds
+        .iter()
+        .filter(|kind| bench.wants(&format!("{half} {}", kind.name)))
+        .collect()
 }
 
 /// Writes the problems into `--keep`, and learns nothing.
 pub fn write_files(bench: &Bench) -> Result<()> {
-    let Some(folder) = bench.keep() else { return Ok(()) };
+    let Some(folder) = bench.keep() else {
+        return Ok(());
+    };
     std::fs::create_dir_all(folder)?;
     header(&["Half", "Kind", "Symbols", "Target's states"]);
     for (half, kinds) in HALVES {
         for kind in wanted(bench, half, kinds) {
             let problem = kind.problem(bench.seed)?;
-            std::fs::write(folder.join(format!("{}_Train.txt", kind.name)), problem.train)?;
+            std::fs::write(
+                folder.join(format!("{}_Train.txt", kind.name)),
+                problem.train,
+            )?;
             std::fs::write(folder.join(format!("{}_Test.txt", kind.name)), problem.test)?;
-            row(&[&half, &kind.name, &problem.language.symbols.len(), &problem.language.minimal_states()?]);
+            row(&[
+                &half,
+                &kind.name,
+                &problem.language.symbols.len(),
+                &problem.language.minimal_states()?,
+            ]);
         }
     }
     Ok(())
@@ -87,7 +100,11 @@ fn run_half(bench: &Bench, kinds: &[&Kind]) -> Result<()> {
         parallel_times.push(parallel);
         serial_times.push(serial);
     }
-    println!("\n{solved} of {} reach {:.0}%.", kinds.len(), 100.0 * SOLVED);
+    println!(
+        "\n{solved} of {} reach {:.0}%.",
+        kinds.len(),
+        100.0 * SOLVED
+    );
     println!("On all cores, {}.", median_and_longest(parallel_times));
     println!("On one thread, {}.\n", median_and_longest(serial_times));
     Ok(())

@@ -15,13 +15,19 @@ fn translate(dfa: &Dfa) -> Result<dense::DFA<Vec<u32>>> {
     let mut builder = Builder::new();
     builder.set_utf8(false);
     builder.start_pattern()?;
-    let states =
-        dfa.states().map(|_| Ok(builder.add_union(Vec::new())?)).collect::<Result<Vec<StateID>>>()?;
+    let states = dfa
+        .states()
+        .map(|_| Ok(builder.add_union(Vec::new())?))
+        .collect::<Result<Vec<StateID>>>()?;
     let matched = builder.add_match()?;
     for state in dfa.states() {
         let transitions = dfa.edges(state).iter().map(|&(symbol, to)| {
             let byte = symbol.number() as u8;
-            Transition { start: byte, end: byte, next: states[to.index()] }
+            Transition {
+                start: byte,
+                end: byte,
+                next: states[to.index()],
+            }
         });
         let reader = builder.add_sparse(transitions.collect())?;
         builder.patch(states[state.index()], reader)?;
@@ -31,29 +37,59 @@ fn translate(dfa: &Dfa) -> Result<dense::DFA<Vec<u32>>> {
     }
     let start = states[dfa.initial_state().index()];
     builder.finish_pattern(start)?;
-    let config =
-        dense::Config::new().start_kind(StartKind::Anchored).match_kind(MatchKind::All).minimize(true);
-    Ok(dense::Builder::new().configure(config).build_from_nfa(&builder.build(start, start)?)?)
+    let config = dense::Config::new()
+        .start_kind(StartKind::Anchored)
+        .match_kind(MatchKind::All)
+        .minimize(true);
+    Ok(dense::Builder::new()
+        .configure(config)
+        .build_from_nfa(&builder.build(start, start)?)?)
 }
 
 pub fn run(bench: &Bench) -> Result<()> {
     header(&["States / strings", "gi", "regex-automata", "Ratio"]);
     for (states, strings) in [(16, 4000), (64, 60_000), (512, 1_000_000)] {
-        let problem = Abbadingo::new(states, strings).test_size(0).seed(bench.seed).generate()?;
+        let problem = Abbadingo::new(states, strings)
+            .test_size(0)
+            .seed(bench.seed)
+            .generate()?;
         let (dfa, sample) = (&problem.target, &problem.train);
         let regex = translate(dfa)?;
-        let bytes: Vec<u8> =
-            sample.rows().flat_map(|row| row.word).map(|symbol| symbol.number() as u8).collect();
+        let bytes: Vec<u8> = sample
+            .rows()
+            .flat_map(|row| row.word)
+            .map(|symbol| symbol.number() as u8)
+            .collect();
         let mut rest = &bytes[..];
-        let words: Vec<&[u8]> = sample.rows().filter_map(|row| rest.split_off(..row.word.len())).collect();
+        let words: Vec<&[u8]> = sample
+            .rows()
+            .filter_map(|row| rest.split_off(..row.word.len()))
+            .collect();
         // Stepping is its quickest way to a whole-string verdict: a search would stop at every match.
-        let start = regex.start_state(&regex_automata::util::start::Config::new().anchored(Anchored::Yes))?;
-        let end = |word: &[u8]| word.iter().fold(start, |state, &byte| regex.next_state(state, byte));
-        let theirs =
-            || Vec::from_iter(words.iter().map(|word| regex.is_match_state(regex.next_eoi_state(end(word)))));
-        ensure!(theirs() == dfa.classify(sample), "the two automata disagree");
+        let start = regex
+            .start_state(&regex_automata::util::start::Config::new().anchored(Anchored::Yes))?;
+        let end = |word: &[u8]| {
+            word.iter()
+                .fold(start, |state, &byte| regex.next_state(state, byte))
+        };
+        let theirs = || {
+            Vec::from_iter(
+                words
+                    .iter()
+                    .map(|word| regex.is_match_state(regex.next_eoi_state(end(word)))),
+            )
+        };
+        ensure!(
+            theirs() == dfa.classify(sample),
+            "the two automata disagree"
+        );
         let (ours, theirs) = (time(|| dfa.classify(sample)), time(theirs));
-        row(&[&format!("{states} / {strings}"), &duration(ours), &duration(theirs), &ratio(theirs, ours)]);
+        row(&[
+            &format!("{states} / {strings}"),
+            &duration(ours),
+            &duration(theirs),
+            &ratio(theirs, ours),
+        ]);
     }
     Ok(())
 }

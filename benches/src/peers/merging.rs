@@ -9,23 +9,38 @@ use crate::bench::{Bench, cell, duration, header, ratio, row};
 const SIZES: [(usize, usize); 4] = [(64, 4456), (128, 13_894), (256, 36_992), (512, 115_000)];
 
 pub fn run(bench: &Bench) -> Result<()> {
-    header(&["Learner", "States / strings", "gi, 1 thread", "Toolkit", "Ratio", "gi, 2 threads", "Gain"]);
+    header(&[
+        "Learner",
+        "States / strings",
+        "gi, 1 thread",
+        "Toolkit",
+        "Ratio",
+        "gi, 2 threads",
+        "Gain",
+    ]);
     for algorithm in ["rpni", "edsm"] {
-        for (states, strings) in
-            SIZES.into_iter().filter(|size| bench.wants(&format!("{algorithm} {}", size.0)))
+        for (states, strings) in SIZES
+            .into_iter()
+            .filter(|size| bench.wants(&format!("{algorithm} {}", size.0)))
         {
             bench.gi(&format!(
                 "generate abbadingo --states {states} --train {strings} --seed {} -o .",
                 bench.seed
             ))?;
             let on = |threads| {
-                bench.gi(&format!("learn train.txt -a {algorithm} --threads {threads} -o model.json"))
+                bench.gi(&format!(
+                    "learn train.txt -a {algorithm} --threads {threads} -o model.json"
+                ))
             };
             let (one, two) = (on(1)?, on(2)?);
             // The peer's EDSM takes minutes on the largest.
             let is_feasible = algorithm == "rpni" || states < 512;
             let values = [("algorithm", algorithm), ("sample", "train.txt")];
-            let peer = if is_feasible { bench.peer("toolkit", &values)? } else { None };
+            let peer = if is_feasible {
+                bench.peer("toolkit", &values)?
+            } else {
+                None
+            };
             let speedup = cell(peer.as_ref().map(|peer| ratio(peer.seconds, one.seconds)));
             let size = format!("{states} / {strings}");
             row(&[
@@ -41,7 +56,10 @@ pub fn run(bench: &Bench) -> Result<()> {
     }
     println!();
     header(&["Abbadingo One problem", "EDSM, 1 thread", "States"]);
-    for name in ["A", "2", "S"].into_iter().filter(|name| bench.wants(&format!("abbadingo {name}"))) {
+    for name in ["A", "2", "S"]
+        .into_iter()
+        .filter(|name| bench.wants(&format!("abbadingo {name}")))
+    {
         if let Some(path) = bench.data(&format!("abbadingo/{name}.train")) {
             std::fs::copy(path, bench.scratch().join("train.txt"))?;
             let cost = bench.gi("learn train.txt -a edsm --threads 1")?;

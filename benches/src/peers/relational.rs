@@ -16,15 +16,26 @@ fn foil_file(problem: &Problem, model: RandomModel) -> Result<String> {
     let names = |prefix: &str, range: std::ops::Range<usize>| {
         range.map(|at| format!("{prefix}{at}")).collect::<Vec<_>>()
     };
-    let (positives, all) =
-        (problem.train.positives.len(), problem.train.positives.len() + problem.train.negatives.len());
+    let (positives, all) = (
+        problem.train.positives.len(),
+        problem.train.positives.len() + problem.train.negatives.len(),
+    );
     let mut relations = vec![String::new(); model.literals()];
-    for (at, example) in problem.train.positives.iter().chain(&problem.train.negatives).enumerate() {
+    for (at, example) in problem
+        .train
+        .positives
+        .iter()
+        .chain(&problem.train.negatives)
+        .enumerate()
+    {
         let facts = example.to_interpretation(&problem.vocabulary);
-        for (relation, facts) in relations.iter_mut().zip(facts.facts().chunks(model.tuples())) {
-            facts
-                .iter()
-                .try_for_each(|fact| writeln!(relation, "e{at},{},{}", fact.args[0], fact.args[1]))?;
+        for (relation, facts) in relations
+            .iter_mut()
+            .zip(facts.facts().chunks(model.tuples()))
+        {
+            facts.iter().try_for_each(|fact| {
+                writeln!(relation, "e{at},{},{}", fact.args[0], fact.args[1])
+            })?;
         }
     }
     let mut text = format!(
@@ -48,29 +59,60 @@ fn foil_file(problem: &Problem, model: RandomModel) -> Result<String> {
 pub fn run(bench: &Bench) -> Result<()> {
     header(&["Task", "gi, 1 thread", "Peer", "Ratio"]);
     let compare = |name: &str, arguments: &str, peer: &str, values: &[(&str, &str)]| {
-        let (ours, theirs) = (bench.gi(&format!("ilp {arguments} --threads 1"))?, bench.peer(peer, values)?);
-        let speedup = cell(theirs.as_ref().map(|theirs| ratio(theirs.seconds, ours.seconds)));
+        let (ours, theirs) = (
+            bench.gi(&format!("ilp {arguments} --threads 1"))?,
+            bench.peer(peer, values)?,
+        );
+        let speedup = cell(
+            theirs
+                .as_ref()
+                .map(|theirs| ratio(theirs.seconds, ours.seconds)),
+        );
         row(&[
             &name,
             &ours,
-            &format!("{peer}: {}", cell(theirs.map(|theirs| duration(theirs.seconds)))),
+            &format!(
+                "{peer}: {}",
+                cell(theirs.map(|theirs| duration(theirs.seconds)))
+            ),
             &speedup,
         ]);
         anyhow::Ok(())
     };
     for (m, l) in POINTS {
-        let (name, model) = (format!("foil, m = {m}, L = {l}"), RandomModel::new(4, m, 100, l)?);
+        let (name, model) = (
+            format!("foil, m = {m}, L = {l}"),
+            RandomModel::new(4, m, 100, l)?,
+        );
         if bench.wants(&name) {
-            bench.gi(&format!("ilp generate -m {m} -L {l} --seed {} -o problem", bench.seed))?;
-            bench.write("problem.d", foil_file(&model.problem().seed(bench.seed).generate()?, model)?)?;
-            compare(&name, "learn problem -a foil", "foil", &[("task", "problem.d")])?;
+            bench.gi(&format!(
+                "ilp generate -m {m} -L {l} --seed {} -o problem",
+                bench.seed
+            ))?;
+            bench.write(
+                "problem.d",
+                foil_file(&model.problem().seed(bench.seed).generate()?, model)?,
+            )?;
+            compare(
+                &name,
+                "learn problem -a foil",
+                "foil",
+                &[("task", "problem.d")],
+            )?;
         }
     }
     let name = "contrast, ten folds of mutagenesis";
-    if let Some(folder) = bench.wants(name).then(|| bench.data("mutagenesis")).flatten() {
+    if let Some(folder) = bench
+        .wants(name)
+        .then(|| bench.data("mutagenesis"))
+        .flatten()
+    {
         for file in folder.read_dir()? {
             let file = file?;
-            bench.write(&file.file_name().to_string_lossy(), std::fs::read(file.path())?)?;
+            bench.write(
+                &file.file_name().to_string_lossy(),
+                std::fs::read(file.path())?,
+            )?;
         }
         compare(
             name,

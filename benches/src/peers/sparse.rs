@@ -37,7 +37,10 @@ fn accuracy(dfa: &Dfa, problem: &Problem) -> f64 {
 }
 
 fn read(bench: &Bench, name: &str) -> Result<Option<Sample>> {
-    bench.data(name).map(|path| Ok(SampleReader::new().read(&text::read_file(path)?)?.sample)).transpose()
+    bench
+        .data(name)
+        .map(|path| Ok(SampleReader::new().read(&text::read_file(path)?)?.sample))
+        .transpose()
 }
 
 pub fn abbadingo(bench: &Bench) -> Result<()> {
@@ -53,17 +56,27 @@ pub fn abbadingo(bench: &Bench) -> Result<()> {
     for (states, strings, is_complete, count, seconds) in CLASSES {
         let name = format!(
             "{states} / {strings}, {}",
-            if is_complete { "structurally complete" } else { "any sample" }
+            if is_complete {
+                "structurally complete"
+            } else {
+                "any sample"
+            }
         );
         if !bench.wants(&name) {
             continue;
         }
         let (mut greedy, mut searched, mut times) = (Vec::new(), Vec::new(), Vec::new());
         for seed in bench.seed..bench.seed + count {
-            let problem =
-                Abbadingo::new(states, strings).structurally_complete(is_complete).seed(seed).generate()?;
-            greedy.push(accuracy(&Edsm::new().learn(&problem.train)?.model, &problem));
-            let (found, time) = timed(|| Search::new().budget(within(seconds)).learn(&problem.train));
+            let problem = Abbadingo::new(states, strings)
+                .structurally_complete(is_complete)
+                .seed(seed)
+                .generate()?;
+            greedy.push(accuracy(
+                &Edsm::new().learn(&problem.train)?.model,
+                &problem,
+            ));
+            let (found, time) =
+                timed(|| Search::new().budget(within(seconds)).learn(&problem.train));
             let score = accuracy(&found?.model, &problem);
             eprintln!("{name}, seed {seed}: {score:.4} in {}", duration(time));
             searched.push(score);
@@ -86,10 +99,20 @@ pub fn abbadingo(bench: &Bench) -> Result<()> {
 }
 
 pub fn stamina(bench: &Bench) -> Result<()> {
-    header(&["Problem", "Symbols", "Density", "EDSM's BCR", "Search's BCR", "States", "Time"]);
+    header(&[
+        "Problem",
+        "Symbols",
+        "Density",
+        "EDSM's BCR",
+        "Search's BCR",
+        "States",
+        "Time",
+    ]);
     for number in [1, 21, 41, 61, 81, 6, 26, 46, 66, 86, 11] {
         let part = |part| read(bench, &format!("stamina/{number}.{part}"));
-        let Some((train, test)) = part("train")?.zip(part("test")?) else { continue };
+        let Some((train, test)) = part("train")?.zip(part("test")?) else {
+            continue;
+        };
         let bcr = |dfa: &Dfa| format!("{:.3}", dfa.score(&test).bcr().unwrap_or(0.0));
         let (found, time) = timed(|| Search::new().budget(within(60)).learn(&train));
         let (dfa, greedy) = (found?.model, Edsm::new().learn(&train)?.model);
@@ -108,9 +131,17 @@ pub fn stamina(bench: &Bench) -> Result<()> {
 }
 
 pub fn walks(bench: &Bench) -> Result<()> {
-    header(&["Symbols", "Strings", "Problems", "EDSM's mean BCR", "Search's mean BCR", "Search's least"]);
-    for (symbols, strings) in
-        [2, 5, 10, 20, 50].into_iter().flat_map(|symbols| [(symbols, 10_000), (symbols, 2500)])
+    header(&[
+        "Symbols",
+        "Strings",
+        "Problems",
+        "EDSM's mean BCR",
+        "Search's mean BCR",
+        "Search's least",
+    ]);
+    for (symbols, strings) in [2, 5, 10, 20, 50]
+        .into_iter()
+        .flat_map(|symbols| [(symbols, 10_000), (symbols, 2500)])
     {
         let (mut greedy, mut searched) = (Vec::new(), Vec::new());
         for seed in bench.seed..bench.seed + 3 {
@@ -119,15 +150,30 @@ pub fn walks(bench: &Bench) -> Result<()> {
             greedy.push(bcr(Edsm::new().learn(&problem.train)?.model));
             searched.push(bcr(Search::new().learn(&problem.train)?.model));
         }
-        let mean = |scores: &[f64]| format!("{:.3}", scores.iter().sum::<f64>() / scores.len() as f64);
+        let mean =
+            |scores: &[f64]| format!("{:.3}", scores.iter().sum::<f64>() / scores.len() as f64);
         let least = format!("{:.3}", searched.iter().copied().fold(1.0, f64::min));
-        row(&[&symbols, &strings, &searched.len(), &mean(&greedy), &mean(&searched), &least]);
+        row(&[
+            &symbols,
+            &strings,
+            &searched.len(),
+            &mean(&greedy),
+            &mean(&searched),
+            &least,
+        ]);
     }
     Ok(())
 }
 
 pub fn noise(bench: &Bench) -> Result<()> {
-    header(&["Labels flipped", "Allowance", "Problems", "Least accuracy", "Mean accuracy", "Mean time"]);
+    header(&[
+        "Labels flipped",
+        "Allowance",
+        "Problems",
+        "Least accuracy",
+        "Mean accuracy",
+        "Mean time",
+    ]);
     for (flipped, allowance) in [(0.02, 0.02), (0.02, 0.05), (0.05, 0.05)] {
         let (mut scores, mut total_time) = (Vec::new(), 0.0);
         for seed in bench.seed..bench.seed + 10 {
@@ -139,13 +185,20 @@ pub fn noise(bench: &Bench) -> Result<()> {
             )
             .into_vec();
             let mut is_flipped = (0..).map(|row| rows.contains(&row));
-            let noisy = problem.train.clone().map_labels(|label| Some(label? ^ is_flipped.next()?));
-            let (found, time) = timed(|| Search::new().noise(Noise::Share(allowance)).learn(&noisy));
+            let noisy = problem
+                .train
+                .clone()
+                .map_labels(|label| Some(label? ^ is_flipped.next()?));
+            let (found, time) =
+                timed(|| Search::new().noise(Noise::Share(allowance)).learn(&noisy));
             scores.push(accuracy(&found?.model, &problem));
             total_time += time;
         }
         let percent = |share: f64| format!("{:.1}%", 100.0 * share);
-        let (least, mean) = (scores.iter().copied().fold(1.0, f64::min), scores.iter().sum::<f64>() / 10.0);
+        let (least, mean) = (
+            scores.iter().copied().fold(1.0, f64::min),
+            scores.iter().sum::<f64>() / 10.0,
+        );
         row(&[
             &percent(flipped),
             &percent(allowance),
@@ -159,18 +212,30 @@ pub fn noise(bench: &Bench) -> Result<()> {
 }
 
 pub fn exact(bench: &Bench) -> Result<()> {
-    header(&["Target states", "Proved minimal in 60 s", "Sizes", "Longest time"]);
+    header(&[
+        "Target states",
+        "Proved minimal in 60 s",
+        "Sizes",
+        "Longest time",
+    ]);
     for states in [8, 10, 11, 12, 13, 14, 16] {
         let (mut proved, mut sizes, mut longest) = (0, Vec::new(), 0f64);
         for instance in 1..=5 {
-            let Some(sample) = read(bench, &format!("exact/res{states}-{instance}.txt"))? else { continue };
+            let Some(sample) = read(bench, &format!("exact/res{states}-{instance}.txt"))? else {
+                continue;
+            };
             let (found, time) = timed(|| Exact::new().budget(within(60)).learn(&sample));
             let found = found?;
             proved += usize::from(found.report.proved_minimal);
             sizes.push(found.model.state_count().to_string());
             longest = longest.max(time);
         }
-        row(&[&states, &format!("{proved} of {}", sizes.len()), &sizes.join(", "), &duration(longest)]);
+        row(&[
+            &states,
+            &format!("{proved} of {}", sizes.len()),
+            &sizes.join(", "),
+            &duration(longest),
+        ]);
     }
     Ok(())
 }

@@ -33,7 +33,9 @@ pub fn adaptive_bits(counts: &[u32]) -> f64 {
     let weight = 1.0 / counts.len() as f64;
     let total: f64 = counts.iter().copied().map(f64::from).sum();
     let seen = counts.iter().filter(|&&count| count > 0);
-    let saved: f64 = seen.map(|&count| log_gamma(f64::from(count) + weight) - log_gamma(weight)).sum();
+    let saved: f64 = seen
+        .map(|&count| log_gamma(f64::from(count) + weight) - log_gamma(weight))
+        .sum();
     log_gamma(total + 1.0) - saved
 }
 
@@ -53,15 +55,20 @@ mod tests {
 
     #[test]
     fn log_gamma_gives_factorials() {
-        for (x, gamma) in [(0.5, std::f64::consts::PI.sqrt()), (1.0, 1.0), (5.0, 24.0), (13.0, 479_001_600.0)]
-        {
+        for (x, gamma) in [
+            (0.5, std::f64::consts::PI.sqrt()),
+            (1.0, 1.0),
+            (5.0, 24.0),
+            (13.0, 479_001_600.0),
+        ] {
             assert!((log_gamma(x) - f64::log2(gamma)).abs() < 1e-6);
         }
     }
 
     #[test]
     fn the_adaptive_code_is_complete() {
-        let chance = |ones: u32| (log_choose(5.0, ones.into()) - adaptive_bits(&[ones, 5 - ones])).exp2();
+        let chance =
+            |ones: u32| (log_choose(5.0, ones.into()) - adaptive_bits(&[ones, 5 - ones])).exp2();
         assert!(((0..=5).map(chance).sum::<f64>() - 1.0).abs() < 1e-6);
     }
 }

@@ -37,12 +37,20 @@ pub(crate) struct Numbered {
 impl Numbered {
     pub fn new<L: Display + Clone>(sample: &Sample<L>) -> Self {
         let names = Alphabet::new(sample.rows().filter_map(|row| row.label));
-        let sample = sample.labelled().into_owned().map_labels(|class| names.symbol(&class?.to_string()));
+        let sample = sample
+            .labelled()
+            .into_owned()
+            .map_labels(|class| names.symbol(&class?.to_string()));
         Self { names, sample }
     }
 
     pub fn examples(&self, noise: Noise) -> Result<Examples<'_>, Contradiction> {
-        Examples::new(&self.sample, self.names.len(), |name| Class::new(name.index()), noise)
+        Examples::new(
+            &self.sample,
+            self.names.len(),
+            |name| Class::new(name.index()),
+            noise,
+        )
     }
 }
 

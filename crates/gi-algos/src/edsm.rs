@@ -52,7 +52,8 @@ impl Edsm {
         sample: &Sample,
         observer: impl FnMut(Event<u32>) + Send,
     ) -> Result<Learned<Dfa, MergeReport>, Contradiction> {
-        let merger = Merger::new(AgreeingLabels, Strategy::BestEvidence).budget(self.budget.clone());
+        let merger =
+            Merger::new(AgreeingLabels, Strategy::BestEvidence).budget(self.budget.clone());
         let mut learned = merger.learn_observed(sample, observer)?;
         if learned.stop.is_finished() {
             learned.model = learned.model.minimize();

@@ -30,7 +30,11 @@ pub enum LearnError {
 impl LearnError {
     /// Fails with `message` unless a parameter `is_valid`.
     pub(crate) fn require(is_valid: bool, message: &'static str) -> Result<(), Self> {
-        if is_valid { Ok(()) } else { Err(Self::Parameter(message)) }
+        if is_valid {
+            Ok(())
+        } else {
+            Err(Self::Parameter(message))
+        }
     }
 }
 

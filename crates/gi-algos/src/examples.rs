@@ -70,7 +70,11 @@ impl<'a> Examples<'a> {
 
     /// The same words, none of which a model is allowed to get wrong.
     pub fn without_allowance(self) -> Self {
-        Self { noise_rate: 0.0, allowance: 0, ..self }
+        Self {
+            noise_rate: 0.0,
+            allowance: 0,
+            ..self
+        }
     }
 
     /// Fails if the labels contradict each other more often than `noise` allows.
@@ -89,7 +93,9 @@ impl<'a> Examples<'a> {
             votes.clear();
             let mut symbols: &[Symbol] = &[];
             for row in rows.iter().filter_map(|&(_, index)| sample.row(index)) {
-                let Some(class) = row.label.map(&class_of) else { continue };
+                let Some(class) = row.label.map(&class_of) else {
+                    continue;
+                };
                 symbols = row.word;
                 observations += u64::from(row.count);
                 match votes.iter_mut().find(|vote| vote.0 == class) {
@@ -98,10 +104,19 @@ impl<'a> Examples<'a> {
                 }
             }
             votes.sort_unstable_by_key(|&(class, count)| (std::cmp::Reverse(count), class));
-            let Some(&(class, count)) = votes.first() else { continue };
+            let Some(&(class, count)) = votes.first() else {
+                continue;
+            };
             let rarest = votes.get(class_count.max(2) - 1).map_or(0, |vote| vote.1);
             let (end, row) = rows[0];
-            words.push(Word { symbols, end, row, class, count, margin: count - rarest });
+            words.push(Word {
+                symbols,
+                end,
+                row,
+                class,
+                count,
+                margin: count - rarest,
+            });
         }
         let allowed = noise.allowance(observations);
         let forced = observations - words.iter().map(|word| word.count).sum::<u64>();
@@ -152,7 +167,10 @@ impl<'a> Examples<'a> {
     /// What a label of each class costs to write down without a model.
     pub fn class_bits(&self) -> Vec<f64> {
         let all = self.words.len() as f64 + 1.0;
-        self.class_sizes.iter().map(|&size| (all / (f64::from(size) + 0.5)).log2()).collect()
+        self.class_sizes
+            .iter()
+            .map(|&size| (all / (f64::from(size) + 0.5)).log2())
+            .collect()
     }
 
     /// What all the labels cost without a model.

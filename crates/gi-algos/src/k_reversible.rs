@@ -3,7 +3,8 @@
 use std::hash::BuildHasher;
 
 use gi_core::{
-    Budget, Dfa, Learned, Learner, Meter, Partition, Sample, StateId, Stop, Symbol, Transition, UnionFind,
+    Budget, Dfa, Learned, Learner, Meter, Partition, Sample, StateId, Stop, Symbol, Transition,
+    UnionFind,
 };
 use gi_lattice::Fold;
 use hashbrown::{DefaultHashBuilder, HashMap, HashTable};
@@ -45,7 +46,11 @@ pub struct KReversible {
 
 impl Default for KReversible {
     fn default() -> Self {
-        Self { k: DEFAULT_K, minimize: true, budget: Budget::unlimited() }
+        Self {
+            k: DEFAULT_K,
+            minimize: true,
+            budget: Budget::unlimited(),
+        }
     }
 }
 
@@ -95,9 +100,17 @@ fn merge(tree: &Dfa, contexts: Factors, meter: &Meter) -> Result<Partition, Stop
         for &(symbol, to) in tree.edges(from) {
             context_of[to.index()] = contexts.next_window(context, symbol).unwrap_or_default();
             // Only the empty context does not tell which symbol led to it.
-            let way_back = if contexts.k() == 1 { symbol.index() } else { context.index() };
+            let way_back = if contexts.k() == 1 {
+                symbol.index()
+            } else {
+                context.index()
+            };
             fold.add(Transition::new(from, symbol, to));
-            fold.add(Transition::new(to, Symbol::from_index(tree.alphabet().len() + way_back), from));
+            fold.add(Transition::new(
+                to,
+                Symbol::from_index(tree.alphabet().len() + way_back),
+                from,
+            ));
         }
     }
     drop((contexts, context_of));
@@ -107,7 +120,10 @@ fn merge(tree: &Dfa, contexts: Factors, meter: &Meter) -> Result<Partition, Stop
 /// In a k-reversible automaton, a word of k symbols leads two equivalent states to one. So it is
 /// minimised by joining states with the same transitions, which is much faster than the general way.
 fn equivalent_states(dfa: &Dfa, meter: &Meter) -> Result<Partition, Stop> {
-    let (mut classes, hasher) = (UnionFind::new(dfa.state_count()), DefaultHashBuilder::default());
+    let (mut classes, hasher) = (
+        UnionFind::new(dfa.state_count()),
+        DefaultHashBuilder::default(),
+    );
     let mut seen: HashTable<(u32, StateId)> = HashTable::with_capacity(dfa.state_count());
     let widen = |hash: u32| u64::from(hash) << 32 | u64::from(hash);
     loop {
@@ -117,16 +133,24 @@ fn equivalent_states(dfa: &Dfa, meter: &Meter) -> Result<Partition, Stop> {
             if state.index() % STATES_BETWEEN_CHECKS == 0 {
                 meter.check()?;
             }
-            let row = |state| dfa.edges(state).iter().map(|&(symbol, to)| (symbol, classes.find(to)));
-            let hash = row(state)
-                .fold(u32::from(dfa.is_accepting(state)), |hash, edge| hasher.hash_one((hash, edge)) as u32);
+            let row = |state| {
+                dfa.edges(state)
+                    .iter()
+                    .map(|&(symbol, to)| (symbol, classes.find(to)))
+            };
+            let hash = row(state).fold(u32::from(dfa.is_accepting(state)), |hash, edge| {
+                hasher.hash_one((hash, edge)) as u32
+            });
             let is_twin = |&(other_hash, other): &(u32, StateId)| {
                 other_hash == hash
                     && dfa.is_accepting(other) == dfa.is_accepting(state)
                     && row(other).eq(row(state))
             };
-            let twin =
-                seen.entry(widen(hash), is_twin, |entry| widen(entry.0)).or_insert((hash, state)).get().1;
+            let twin = seen
+                .entry(widen(hash), is_twin, |entry| widen(entry.0))
+                .or_insert((hash, state))
+                .get()
+                .1;
             classes.union(twin, state);
         }
         if classes.set_count() == count {
@@ -153,7 +177,11 @@ impl Learner<Sample> for KReversible {
         let report = match merged {
             Ok(partition) => partition,
             Err(stop) => {
-                return Ok(Learned { report: Partition::discrete(model.state_count()), model, stop });
+                return Ok(Learned {
+                    report: Partition::discrete(model.state_count()),
+                    model,
+                    stop,
+                });
             }
         };
         model = model.quotient(&report)?.try_into()?;
@@ -163,6 +191,10 @@ impl Learner<Sample> for KReversible {
             Some(Err(reason)) => stop = reason,
             None => {}
         }
-        Ok(Learned { model: model.renumber(), report, stop })
+        Ok(Learned {
+            model: model.renumber(),
+            report,
+            stop,
+        })
     }
 }

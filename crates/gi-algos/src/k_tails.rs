@@ -81,12 +81,17 @@ impl KTails {
             if state.index().is_multiple_of(STATES_PER_CHECK) {
                 meter.check()?;
             }
-            let tails = tree.edges(state).iter().map(|&(symbol, child)| (symbol, classes[child.index()]));
+            let tails = tree
+                .edges(state)
+                .iter()
+                .map(|&(symbol, child)| (symbol, classes[child.index()]));
             let tails = tails.filter(|&(_, class)| !self.accepted_tails || class != NO_TAILS);
-            Ok(tails.fold(u32::from(tree.is_accepting(state)), |list, tail| {
-                let fresh = lists.len() as u32 + 2;
-                *lists.entry((list, tail)).or_insert(fresh)
-            }))
+            Ok(
+                tails.fold(u32::from(tree.is_accepting(state)), |list, tail| {
+                    let fresh = lists.len() as u32 + 2;
+                    *lists.entry((list, tail)).or_insert(fresh)
+                }),
+            )
         };
         tree.states().map(class).collect()
     }
@@ -101,12 +106,27 @@ impl Learner<Sample> for KTails {
         let (meter, k) = (self.budget.start(), self.k.unwrap_or(Self::DEFAULT_K));
         let tree = Dfa::prefix_tree(&sample.only_positives());
         if meter.check().is_ok() && sample.positives().all(|word| word.len() <= k) {
-            return Ok(Learned { model: tree.minimize().into(), report: (), stop: Stop::Finished });
+            return Ok(Learned {
+                model: tree.minimize().into(),
+                report: (),
+                stop: Stop::Finished,
+            });
         }
-        let mut classes: Vec<u32> = tree.states().map(|state| tree.is_accepting(state).into()).collect();
-        let outcome =
-            (0..k).try_for_each(|_| self.refine(&tree, &classes, &meter).map(|finer| classes = finer));
-        let model = tree.quotient(&Partition::from_keys(classes)).expect("every state has a class");
-        Ok(Learned { model, report: (), stop: Stop::of(outcome) })
+        let mut classes: Vec<u32> = tree
+            .states()
+            .map(|state| tree.is_accepting(state).into())
+            .collect();
+        let outcome = (0..k).try_for_each(|_| {
+            self.refine(&tree, &classes, &meter)
+                .map(|finer| classes = finer)
+        });
+        let model = tree
+            .quotient(&Partition::from_keys(classes))
+            .expect("every state has a class");
+        Ok(Learned {
+            model,
+            report: (),
+            stop: Stop::of(outcome),
+        })
     }
 }

@@ -60,11 +60,17 @@ impl Letters {
             |character| character.is_ascii_punctuation(),
         ];
         let sets = KINDS.map(|is_of_kind| {
-            let members = alphabet.symbols().filter(|&symbol| alphabet[symbol].parse().is_ok_and(is_of_kind));
-            members.map(|symbol| LetterSet::one(self.of(symbol))).fold(LetterSet::default(), LetterSet::union)
+            let members = alphabet
+                .symbols()
+                .filter(|&symbol| alphabet[symbol].parse().is_ok_and(is_of_kind));
+            members
+                .map(|symbol| LetterSet::one(self.of(symbol)))
+                .fold(LetterSet::default(), LetterSet::union)
         });
-        let mut kinds: Vec<LetterSet> =
-            sets.into_iter().filter(|set| (2..self.count()).contains(&set.len())).collect();
+        let mut kinds: Vec<LetterSet> = sets
+            .into_iter()
+            .filter(|set| (2..self.count()).contains(&set.len()))
+            .collect();
         kinds.sort_unstable();
         kinds.dedup();
         kinds
@@ -140,9 +146,14 @@ impl LetterSet {
     /// by the ends of its runs, such as `a-z`.
     pub fn bits(self, count: usize) -> f64 {
         let listed = self.len().min(count - self.len());
-        let ends = self.iter().filter(|&letter| letter == 0 || !self.contains(letter - 1)).count() * 2;
-        let list =
-            |items: usize, places: usize| number_bits(items + 1) + log_choose(places as f64, items as f64);
+        let ends = self
+            .iter()
+            .filter(|&letter| letter == 0 || !self.contains(letter - 1))
+            .count()
+            * 2;
+        let list = |items: usize, places: usize| {
+            number_bits(items + 1) + log_choose(places as f64, items as f64)
+        };
         1.0 + list(listed, count).min(list(ends, count + 1))
     }
 }

@@ -118,7 +118,8 @@ pub use mggi::{Mggi, Morphism, Renaming};
 pub use patterns::{MAX_RULE_STATES, Patterns, PatternsReport, Rule, Rules};
 pub use prefix_closed::{PrefixClosed, PrefixClosedError};
 pub use quotient_search::{
-    Brig, Gig, LatticeReport, LatticeSearch, MAX_SEARCHED_STATES, Rig, SemiIncremental, SemiIncrementalReport,
+    Brig, Gig, LatticeReport, LatticeSearch, MAX_SEARCHED_STATES, Rig, SemiIncremental,
+    SemiIncrementalReport,
 };
 pub use recurrent::{Recurrent, RecurrentReport};
 pub use rpni::Rpni;
@@ -127,15 +128,17 @@ pub use rpni_suppression::{RpniSuppression, SuppressionReport};
 pub use rpni2::ResumeError;
 pub use rpni2::Rpni2;
 pub use search::{Doubt, Method, Noise, Remedy, Search, SearchReport, Support};
-pub use subregular::{ForbiddenFactor, ForbiddenSubsequences, StrictlyPiecewise, TierGrammar, TierLocal};
+pub use subregular::{
+    ForbiddenFactor, ForbiddenSubsequences, StrictlyPiecewise, TierGrammar, TierLocal,
+};
 pub use trakhtenbrot::{Trakhtenbrot, TrakhtenbrotReport};
 pub use transducer::{Mealy, Moore, OutputConflict};
 
 #[doc(no_inline)]
 pub use gi_core::{
-    Alphabet, Budget, CancelToken, Confusion, Contradiction, CrossValidation, Dfa, Learned, Learner,
-    MealyMachine, Model, MooreMachine, Nfa, Pfa, Progress, Sample, SampleBuilder, Smoothing, StateId, Stop,
-    Symbol, Traces,
+    Alphabet, Budget, CancelToken, Confusion, Contradiction, CrossValidation, Dfa, Learned,
+    Learner, MealyMachine, Model, MooreMachine, Nfa, Pfa, Progress, Sample, SampleBuilder,
+    Smoothing, StateId, Stop, Symbol, Traces,
 };
 #[doc(no_inline)]
 pub use gi_lattice::merge::{Event, MergeReport};

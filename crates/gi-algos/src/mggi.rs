@@ -73,14 +73,21 @@ impl Morphism for Renaming {
         let index = |at: usize| match *self {
             Self::Identity => 0,
             Self::Run => {
-                run = if at > 0 && word[at - 1] == word[at] { run + 1 } else { 0 };
+                run = if at > 0 && word[at - 1] == word[at] {
+                    run + 1
+                } else {
+                    0
+                };
                 run
             }
             Self::Position => at,
             Self::PositionModulo(period) => at % period.max(1),
             Self::Interval(parts) => (at as u128 * parts as u128 / word.len() as u128) as usize,
         };
-        word.iter().map(|&name| name.to_owned()).zip((0..word.len()).map(index)).collect()
+        word.iter()
+            .map(|&name| name.to_owned())
+            .zip((0..word.len()).map(index))
+            .collect()
     }
 
     fn project(&self, letter: &(String, usize)) -> String {
@@ -125,7 +132,10 @@ impl Mggi {
 impl<M> Mggi<M> {
     /// Sets the morphism.
     pub fn morphism<N: Morphism>(self, morphism: N) -> Mggi<N> {
-        Mggi { morphism, budget: self.budget }
+        Mggi {
+            morphism,
+            budget: self.budget,
+        }
     }
 
     /// Sets the budget. When it runs out, the result is that of the rows read so far.
@@ -147,7 +157,10 @@ impl<M: Morphism> Learner<Sample> for Mggi<M> {
         let (mut numbers, mut pairs, mut ends) = (HashMap::new(), HashSet::new(), HashSet::new());
         let outcome = sample.positives().try_for_each(|word| {
             meter.spend(1)?;
-            let names: Vec<&str> = word.iter().map(|&symbol| &sample.alphabet()[symbol]).collect();
+            let names: Vec<&str> = word
+                .iter()
+                .map(|&symbol| &sample.alphabet()[symbol])
+                .collect();
             let mut last = 0;
             for letter in self.morphism.rename(&names) {
                 let fresh = numbers.len() + 1;
@@ -159,17 +172,34 @@ impl<M: Morphism> Learner<Sample> for Mggi<M> {
         });
         let mut letters = Vec::from_iter(numbers);
         letters.sort_unstable();
-        let names: Vec<String> = letters.iter().map(|(letter, _)| self.morphism.project(letter)).collect();
+        let names: Vec<String> = letters
+            .iter()
+            .map(|(letter, _)| self.morphism.project(letter))
+            .collect();
         let alphabet = gi_core::Alphabet::new(HashSet::<&String>::from_iter(&names));
         // The state of each number, with the symbol that enters it.
         let mut states = vec![Default::default(); letters.len() + 1];
         for (rank, ((_, number), name)) in letters.iter().zip(&names).enumerate() {
-            states[*number] = (StateId::from_index(rank + 1), alphabet.symbol(name).unwrap_or_default());
+            states[*number] = (
+                StateId::from_index(rank + 1),
+                alphabet.symbol(name).unwrap_or_default(),
+            );
         }
-        let transitions =
-            pairs.iter().map(|&(from, to)| Transition::new(states[from].0, states[to].1, states[to].0));
+        let transitions = pairs
+            .iter()
+            .map(|&(from, to)| Transition::new(states[from].0, states[to].1, states[to].0));
         let accepting = ends.iter().map(|&end| states[end].0);
-        let nfa = Nfa::new(alphabet, states.len(), [StateId::new(0)], accepting, transitions)?;
-        Ok(Learned { model: nfa.trim(), report: (), stop: Stop::of(outcome) })
+        let nfa = Nfa::new(
+            alphabet,
+            states.len(),
+            [StateId::new(0)],
+            accepting,
+            transitions,
+        )?;
+        Ok(Learned {
+            model: nfa.trim(),
+            report: (),
+            stop: Stop::of(outcome),
+        })
     }
 }

@@ -50,7 +50,13 @@ impl<L: Learner<Sample, Model = Dfa>> Learner<Sample> for PrefixClosed<L> {
     type Error = PrefixClosedError<L::Error>;
 
     fn learn(&self, sample: &Sample) -> Result<Learned<Dfa, L::Report>, Self::Error> {
-        let learned = self.learner.learn(&sample.with_prefixes()?).map_err(PrefixClosedError::Learner)?;
-        Ok(Learned { model: learned.model.prefix_closed_part(), ..learned })
+        let learned = self
+            .learner
+            .learn(&sample.with_prefixes()?)
+            .map_err(PrefixClosedError::Learner)?;
+        Ok(Learned {
+            model: learned.model.prefix_closed_part(),
+            ..learned
+        })
     }
 }

@@ -1,7 +1,9 @@
 //! Regular positive and negative inference.
 
 use gi_core::{Budget, Contradiction, Dfa, Learned, Learner, Sample, StateId};
-use gi_lattice::merge::{AcceptorRule, Event, Label, MergeReport, MergeRule, Merger, Prefix, Strategy};
+use gi_lattice::merge::{
+    AcceptorRule, Event, Label, MergeReport, MergeRule, Merger, Prefix, Strategy,
+};
 
 /// RPNI: take the states of the positive prefix tree in standard order, and merge each into the
 /// first earlier one for which no negative string becomes accepted.
@@ -57,7 +59,13 @@ impl MergeRule for LeastPositivePrefix {
 
     #[inline]
     fn merge_states(&self, kept: Block, absorbed: Block) -> Option<(Block, u32)> {
-        Some((Block { label: kept.label.merge(absorbed.label)?, least: kept.least.min(absorbed.least) }, 0))
+        Some((
+            Block {
+                label: kept.label.merge(absorbed.label)?,
+                least: kept.least.min(absorbed.least),
+            },
+            0,
+        ))
     }
 
     fn rank(&self, block: Block) -> Option<u64> {
@@ -71,8 +79,13 @@ impl MergeRule for LeastPositivePrefix {
 
 impl AcceptorRule for LeastPositivePrefix {
     fn state(&self, prefix: Prefix) -> Block {
-        let least = prefix.positive_node.map_or(NO_POSITIVE_PREFIX, StateId::number);
-        Block { label: Label::new(prefix.label), least }
+        let least = prefix
+            .positive_node
+            .map_or(NO_POSITIVE_PREFIX, StateId::number);
+        Block {
+            label: Label::new(prefix.label),
+            least,
+        }
     }
 
     fn is_accepting(&self, block: Block) -> bool {
@@ -100,7 +113,8 @@ impl Rpni {
         sample: &Sample,
         observer: impl FnMut(Event<u32>) + Send,
     ) -> Result<Learned<Dfa, MergeReport>, Contradiction> {
-        let merger = Merger::new(LeastPositivePrefix, Strategy::FirstFit).budget(self.budget.clone());
+        let merger =
+            Merger::new(LeastPositivePrefix, Strategy::FirstFit).budget(self.budget.clone());
         merger.learn_observed(sample, observer)
     }
 }

@@ -1,6 +1,8 @@
 //! RPNI with suppression of finals.
 
-use gi_core::{Budget, Dfa, Learned, Learner, Meter, PrefixTree, Sample, StateId, Stop, Transition};
+use gi_core::{
+    Budget, Dfa, Learned, Learner, Meter, PrefixTree, Sample, StateId, Stop, Transition,
+};
 
 use crate::LearnError;
 
@@ -80,12 +82,17 @@ impl<'a> Run<'a> {
     fn new(tree: &'a Dfa, sample: &Sample, meter: &'a Meter) -> Self {
         let negatives = PrefixTree::new(sample, |row| row.label == Some(&false));
         let mut is_negative = vec![false; negatives.node_count()];
-        negatives.row_ends().for_each(|(node, _)| is_negative[node.index()] = true);
+        negatives
+            .row_ends()
+            .for_each(|(node, _)| is_negative[node.index()] = true);
         Self {
             tree,
             negatives,
             is_negative,
-            accepts: tree.states().map(|state| tree.is_accepting(state)).collect(),
+            accepts: tree
+                .states()
+                .map(|state| tree.is_accepting(state))
+                .collect(),
             target: tree.states().collect(),
             is_red: vec![false; tree.state_count()],
             visitors: vec![Vec::new(); tree.state_count()],
@@ -128,9 +135,15 @@ impl<'a> Run<'a> {
         let mut moving: Vec<_> = prefixes.into_iter().map(|prefix| (prefix, state)).collect();
         while let Some((prefix, state)) = moving.pop() {
             self.visitors[state.index()].push(prefix);
-            for (symbol, longer) in self.negatives.children(prefix).filter(|_| self.is_red[state.index()]) {
+            for (symbol, longer) in self
+                .negatives
+                .children(prefix)
+                .filter(|_| self.is_red[state.index()])
+            {
                 moving.extend(
-                    self.tree.target(state, symbol).map(|child| (longer, self.target[child.index()])),
+                    self.tree
+                        .target(state, symbol)
+                        .map(|child| (longer, self.target[child.index()])),
                 );
             }
         }
@@ -138,8 +151,12 @@ impl<'a> Run<'a> {
 
     /// Whether the nondeterministic automaton in which `blue` and `red` are one rejects the negatives.
     fn is_compatible(&mut self, red: StateId, blue: StateId) -> Result<bool, Stop> {
-        let entering = self.visitors[blue.index()].iter().map(|&prefix| (prefix, blue, false));
-        let leaving = self.visitors[red.index()].iter().map(|&prefix| (prefix, blue, true));
+        let entering = self.visitors[blue.index()]
+            .iter()
+            .map(|&prefix| (prefix, blue, false));
+        let leaving = self.visitors[red.index()]
+            .iter()
+            .map(|&prefix| (prefix, blue, true));
         for start in entering.chain(leaving) {
             self.threads.clear();
             self.threads.push(start);
@@ -158,7 +175,9 @@ impl<'a> Run<'a> {
                 }
                 for (symbol, longer) in self.negatives.children(prefix) {
                     let child = self.tree.target(state, symbol);
-                    self.threads.extend(child.map(|child| (longer, self.target[child.index()], in_subtree)));
+                    self.threads.extend(
+                        child.map(|child| (longer, self.target[child.index()], in_subtree)),
+                    );
                 }
             }
         }
@@ -172,19 +191,36 @@ impl Learner<Sample> for RpniSuppression {
     type Error = LearnError;
 
     fn learn(&self, sample: &Sample) -> Result<Learned<Dfa, SuppressionReport>, LearnError> {
-        let (meter, labelled) = (self.budget.clone().or_steps(DEFAULT_STEPS).start(), sample.labelled());
+        let (meter, labelled) = (
+            self.budget.clone().or_steps(DEFAULT_STEPS).start(),
+            sample.labelled(),
+        );
         sample.check_consistent()?;
         let tree = Dfa::prefix_tree(&labelled);
         let mut run = Run::new(&tree, &labelled, &meter);
         let stop = Stop::of(run.settle_all());
         let accepting = tree.states().filter(|state| run.accepts[state.index()]);
-        let transitions =
-            tree.transitions().map(|edge| Transition { to: run.target[edge.to.index()], ..edge });
-        let model =
-            Dfa::new(tree.alphabet().clone(), tree.state_count(), ROOT, accepting, transitions)?.trim();
+        let transitions = tree.transitions().map(|edge| Transition {
+            to: run.target[edge.to.index()],
+            ..edge
+        });
+        let model = Dfa::new(
+            tree.alphabet().clone(),
+            tree.state_count(),
+            ROOT,
+            accepting,
+            transitions,
+        )?
+        .trim();
         let verdicts = sample.rows().zip(model.classify(sample)).enumerate();
         let lost = verdicts.filter(|(_, (row, accepted))| row.label == Some(&true) && !accepted);
-        let report = SuppressionReport { lost_rows: lost.map(|(index, _)| index).collect() };
-        Ok(Learned { model, report, stop })
+        let report = SuppressionReport {
+            lost_rows: lost.map(|(index, _)| index).collect(),
+        };
+        Ok(Learned {
+            model,
+            report,
+            stop,
+        })
     }
 }

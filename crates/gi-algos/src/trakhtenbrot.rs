@@ -59,8 +59,17 @@ impl Trakhtenbrot {
 fn is_complete(sample: &Sample) -> bool {
     let longest = sample.rows().map(|row| row.word.len()).max().unwrap_or(0);
     let add_level = |count: usize, _| count.checked_mul(sample.alphabet().len())?.checked_add(1);
-    let needed = (0..longest).try_fold(1, add_level).filter(|&needed| needed <= sample.len());
-    needed.is_some_and(|needed| sample.rows().map(|row| row.word).collect::<HashSet<_>>().len() == needed)
+    let needed = (0..longest)
+        .try_fold(1, add_level)
+        .filter(|&needed| needed <= sample.len());
+    needed.is_some_and(|needed| {
+        sample
+            .rows()
+            .map(|row| row.word)
+            .collect::<HashSet<_>>()
+            .len()
+            == needed
+    })
 }
 
 impl Learner<Sample> for Trakhtenbrot {
@@ -70,10 +79,17 @@ impl Learner<Sample> for Trakhtenbrot {
 
     fn learn(&self, sample: &Sample) -> Result<Learned<Dfa, TrakhtenbrotReport>, Contradiction> {
         let merger = Merger::new(AgreeingLabels, Strategy::FirstFit).budget(self.budget.clone());
-        let Learned { model, report: merging, stop } = merger.learn(sample)?;
+        let Learned {
+            model,
+            report: merging,
+            stop,
+        } = merger.learn(sample)?;
         Ok(Learned {
             model,
-            report: TrakhtenbrotReport { is_complete: is_complete(&sample.labelled()), merging },
+            report: TrakhtenbrotReport {
+                is_complete: is_complete(&sample.labelled()),
+                merging,
+            },
             stop,
         })
     }

@@ -11,7 +11,12 @@ const MAX_HELD_SYMBOLS: usize = 1 << 30;
 
 /// Fails if an incremental learner would hold too many symbols, when each takes up to `size` places.
 pub fn check_capacity(symbols: usize, size: usize) -> Result<(), LimitError> {
-    LimitError::check("what the learner holds", symbols, MAX_HELD_SYMBOLS / size, "symbols")
+    LimitError::check(
+        "what the learner holds",
+        symbols,
+        MAX_HELD_SYMBOLS / size,
+        "symbols",
+    )
 }
 
 /// Names numbered in order of arrival, so that a new one changes no number.
@@ -58,16 +63,30 @@ impl Vocabulary {
     }
 
     fn sorted_among(&self, is_kept: &[bool]) -> (Alphabet, Vec<Symbol>) {
-        let alphabet =
-            Alphabet::new(self.names.iter().zip(is_kept).filter(|pair| *pair.1).map(|pair| pair.0));
-        let symbols = self.names.iter().map(|name| alphabet.symbol(name).unwrap_or_default()).collect();
+        let alphabet = Alphabet::new(
+            self.names
+                .iter()
+                .zip(is_kept)
+                .filter(|pair| *pair.1)
+                .map(|pair| pair.0),
+        );
+        let symbols = self
+            .names
+            .iter()
+            .map(|name| alphabet.symbol(name).unwrap_or_default())
+            .collect();
         (alphabet, symbols)
     }
 }
 
-fn each_name<T>(word: impl IntoIterator<Item: Display>, mut convert: impl FnMut(&str) -> T) -> Vec<T> {
+fn each_name<T>(
+    word: impl IntoIterator<Item: Display>,
+    mut convert: impl FnMut(&str) -> T,
+) -> Vec<T> {
     let mut buffer = String::new();
-    word.into_iter().map(|name| convert(render(&mut buffer, name))).collect()
+    word.into_iter()
+        .map(|name| convert(render(&mut buffer, name)))
+        .collect()
 }
 
 /// An automaton that starts in state 0, with how often each of its parts was used.
@@ -81,30 +100,64 @@ const IN_RANGE: &str = "a learner's states and symbols are in range, and fewer t
 
 impl Tally {
     /// `stops` has an entry for each state. The alphabet is that of the transitions.
-    pub fn new(vocabulary: &Vocabulary, stops: Vec<u64>, mut transitions: Vec<(Transition, u64)>) -> Self {
+    pub fn new(
+        vocabulary: &Vocabulary,
+        stops: Vec<u64>,
+        mut transitions: Vec<(Transition, u64)>,
+    ) -> Self {
         let mut is_used = vec![false; vocabulary.len()];
-        transitions.iter().for_each(|(transition, _)| is_used[transition.symbol.index()] = true);
+        transitions
+            .iter()
+            .for_each(|(transition, _)| is_used[transition.symbol.index()] = true);
         let (alphabet, symbols) = vocabulary.sorted_among(&is_used);
         transitions
             .iter_mut()
             .for_each(|(transition, _)| transition.symbol = symbols[transition.symbol.index()]);
-        Self { alphabet, stops, transitions }
+        Self {
+            alphabet,
+            stops,
+            transitions,
+        }
     }
 
     pub fn into_nfa(self) -> Nfa {
-        let accepting = StateId::range(self.stops.len()).filter(|state| self.stops[state.index()] > 0);
-        let transitions = self.transitions.into_iter().map(|(transition, _)| transition);
-        Nfa::new(self.alphabet, self.stops.len(), [StateId::new(0)], accepting, transitions).expect(IN_RANGE)
+        let accepting =
+            StateId::range(self.stops.len()).filter(|state| self.stops[state.index()] > 0);
+        let transitions = self
+            .transitions
+            .into_iter()
+            .map(|(transition, _)| transition);
+        Nfa::new(
+            self.alphabet,
+            self.stops.len(),
+            [StateId::new(0)],
+            accepting,
+            transitions,
+        )
+        .expect(IN_RANGE)
     }
 
     /// The automaton numbered breadth-first, for a learner that keeps it deterministic.
     pub fn into_dfa(self) -> Dfa {
-        Dfa::try_from(self.into_nfa()).expect("the learner is deterministic").renumber()
+        Dfa::try_from(self.into_nfa())
+            .expect("the learner is deterministic")
+            .renumber()
     }
 
     pub fn into_pfa(self) -> Pfa {
-        let stops = StateId::range(self.stops.len()).zip(self.stops.iter().map(|&count| count as f64));
-        let transitions = self.transitions.into_iter().map(|(transition, count)| (transition, count as f64));
-        Pfa::new(self.alphabet, self.stops.len(), StateId::new(0), stops, transitions).expect(IN_RANGE)
+        let stops =
+            StateId::range(self.stops.len()).zip(self.stops.iter().map(|&count| count as f64));
+        let transitions = self
+            .transitions
+            .into_iter()
+            .map(|(transition, count)| (transition, count as f64));
+        Pfa::new(
+            self.alphabet,
+            self.stops.len(),
+            StateId::new(0),
+            stops,
+            transitions,
+        )
+        .expect(IN_RANGE)
     }
 }

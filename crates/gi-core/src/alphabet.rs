@@ -29,10 +29,15 @@ pub struct Alphabet {
 impl Alphabet {
     /// The alphabet with these names, in whatever order and however often they come.
     pub fn new(names: impl IntoIterator<Item: Display>) -> Self {
-        let mut names: Vec<Box<str>> = names.into_iter().map(|name| name.to_string().into()).collect();
+        let mut names: Vec<Box<str>> = names
+            .into_iter()
+            .map(|name| name.to_string().into())
+            .collect();
         names.sort_unstable();
         names.dedup();
-        Self { names: names.into() }
+        Self {
+            names: names.into(),
+        }
     }
 
     /// The number of symbols.
@@ -46,7 +51,9 @@ impl Alphabet {
     }
 
     /// The symbols, in order.
-    pub fn symbols(&self) -> impl DoubleEndedIterator<Item = Symbol> + ExactSizeIterator + Clone + use<> {
+    pub fn symbols(
+        &self,
+    ) -> impl DoubleEndedIterator<Item = Symbol> + ExactSizeIterator + Clone + use<> {
         Symbol::range(self.len())
     }
 
@@ -57,7 +64,10 @@ impl Alphabet {
 
     /// The symbol with this name.
     pub fn symbol(&self, name: &str) -> Option<Symbol> {
-        self.names.binary_search_by(|known| (**known).cmp(name)).ok().map(Symbol::from_index)
+        self.names
+            .binary_search_by(|known| (**known).cmp(name))
+            .ok()
+            .map(Symbol::from_index)
     }
 
     /// The name of `symbol`, if it is in this alphabet.
@@ -76,24 +86,32 @@ impl Alphabet {
         word: impl IntoIterator<Item: Display>,
     ) -> impl Iterator<Item = Option<Symbol>> {
         let mut buffer = String::new();
-        word.into_iter().map(move |name| self.symbol(render(&mut buffer, name)))
+        word.into_iter()
+            .map(move |name| self.symbol(render(&mut buffer, name)))
     }
 
     /// The names of these symbols. One from another alphabet reads as `U+FFFD`.
     pub fn decode(&self, word: &[Symbol]) -> Vec<String> {
-        word.iter().map(|&symbol| self.name(symbol).unwrap_or("\u{fffd}").to_owned()).collect()
+        word.iter()
+            .map(|&symbol| self.name(symbol).unwrap_or("\u{fffd}").to_owned())
+            .collect()
     }
 
     /// A word for a person to read: names run together if the alphabet has only single
     /// characters, and are separated by blanks otherwise.
     pub fn spell(&self, word: &[Symbol]) -> String {
-        self.decode(word).join(if self.is_single_chars() { "" } else { " " })
+        self.decode(word)
+            .join(if self.is_single_chars() { "" } else { " " })
     }
 
     /// [`spell`](Self::spell) for a message: a long word is cut short.
     pub fn spell_start(&self, word: &[Symbol]) -> String {
         self.spell(&word[..word.len().min(SHOWN_SYMBOLS)])
-            + if word.len() > SHOWN_SYMBOLS { "…" } else { "" }
+            + if word.len() > SHOWN_SYMBOLS {
+                "…"
+            } else {
+                ""
+            }
     }
 
     /// Whether every name is one character.
@@ -104,7 +122,11 @@ impl Alphabet {
     /// The symbols of both alphabets.
     #[must_use]
     pub fn union(&self, other: &Self) -> Self {
-        if self == other { self.clone() } else { Self::new(self.names().chain(other.names())) }
+        if self == other {
+            self.clone()
+        } else {
+            Self::new(self.names().chain(other.names()))
+        }
     }
 
     /// For each symbol of this alphabet, the symbol of the same name in `other`.
@@ -146,7 +168,10 @@ pub(crate) struct Interner {
 
 impl Default for Interner {
     fn default() -> Self {
-        Self { numbers: HashMap::new(), by_byte: [UNSEEN; 256] }
+        Self {
+            numbers: HashMap::new(),
+            by_byte: [UNSEEN; 256],
+        }
     }
 }
 
@@ -197,7 +222,11 @@ impl Interner {
 
     /// Appends a symbol for each byte, and returns whether all of them mean something.
     #[inline(always)]
-    fn append_known(&self, names: impl ExactSizeIterator<Item = u8>, symbols: &mut Vec<Symbol>) -> bool {
+    fn append_known(
+        &self,
+        names: impl ExactSizeIterator<Item = u8>,
+        symbols: &mut Vec<Symbol>,
+    ) -> bool {
         let (start, mut bits) = (symbols.len(), 0);
         symbols.resize(start + names.len(), Symbol::default());
         for (symbol, name) in symbols[start..].iter_mut().zip(names) {
@@ -220,7 +249,9 @@ impl Interner {
     #[cfg(feature = "csv")]
     pub fn into_names(self) -> Vec<String> {
         let mut names = vec![String::new(); self.numbers.len()];
-        self.numbers.into_iter().for_each(|(name, symbol)| names[symbol.index()] = name);
+        self.numbers
+            .into_iter()
+            .for_each(|(name, symbol)| names[symbol.index()] = name);
         names
     }
 
@@ -232,6 +263,11 @@ impl Interner {
         for (symbol, (_, provisional)) in Symbol::range(entries.len()).zip(&entries) {
             renumbering[provisional.index()] = symbol;
         }
-        (Alphabet { names: entries.into_iter().map(|(name, _)| name.into()).collect() }, renumbering)
+        (
+            Alphabet {
+                names: entries.into_iter().map(|(name, _)| name.into()).collect(),
+            },
+            renumbering,
+        )
     }
 }

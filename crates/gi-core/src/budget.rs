@@ -141,7 +141,11 @@ impl Budget {
     /// Sets the limit on steps, unless time or steps are limited already.
     #[must_use]
     pub fn or_steps(self, default: u64) -> Self {
-        if self.time.is_some() || self.steps.is_some() { self } else { self.with_steps(default) }
+        if self.time.is_some() || self.steps.is_some() {
+            self
+        } else {
+            self.with_steps(default)
+        }
     }
 
     /// Stops the computation when `token` is triggered.
@@ -172,7 +176,9 @@ impl Budget {
     pub fn start(&self) -> Meter {
         Meter {
             // A limit too far away to represent is no limit.
-            deadline: self.time.and_then(|limit| Instant::now().checked_add(limit)),
+            deadline: self
+                .time
+                .and_then(|limit| Instant::now().checked_add(limit)),
             spent: AtomicU64::new(0),
             budget: self.clone(),
         }
@@ -213,9 +219,17 @@ impl Meter {
 
     /// Looks at cancellation and the clock, which takes some tens of nanoseconds.
     pub fn check(&self) -> Result<(), Stop> {
-        if self.budget.cancel.as_ref().is_some_and(CancelToken::is_cancelled) {
+        if self
+            .budget
+            .cancel
+            .as_ref()
+            .is_some_and(CancelToken::is_cancelled)
+        {
             Err(Stop::Cancelled)
-        } else if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+        } else if self
+            .deadline
+            .is_some_and(|deadline| Instant::now() >= deadline)
+        {
             Err(Stop::TimeLimit)
         } else {
             Ok(())
@@ -231,8 +245,13 @@ impl Meter {
     /// charged to this meter, and its progress is not reported.
     pub fn remaining(&self) -> Budget {
         Budget {
-            time: self.deadline.map(|deadline| deadline.saturating_duration_since(Instant::now())),
-            steps: self.budget.steps.map(|limit| limit.saturating_sub(self.spent())),
+            time: self
+                .deadline
+                .map(|deadline| deadline.saturating_duration_since(Instant::now())),
+            steps: self
+                .budget
+                .steps
+                .map(|limit| limit.saturating_sub(self.spent())),
             cancel: self.budget.cancel.clone(),
             progress: None,
         }
@@ -252,14 +271,21 @@ mod tests {
 
     #[test]
     fn a_time_limit_of_zero_stops_at_once() {
-        assert_eq!(Budget::time(Duration::ZERO).start().check(), Err(Stop::TimeLimit));
+        assert_eq!(
+            Budget::time(Duration::ZERO).start().check(),
+            Err(Stop::TimeLimit)
+        );
         assert_eq!(Budget::time(Duration::MAX).start().check(), Ok(()));
     }
 
     #[test]
     fn cancellation_reaches_the_parts_of_a_run() {
         let token = CancelToken::new();
-        let part = Budget::unlimited().with_cancel(token.clone()).start().remaining().start();
+        let part = Budget::unlimited()
+            .with_cancel(token.clone())
+            .start()
+            .remaining()
+            .start();
         assert_eq!(part.check(), Ok(()));
         token.cancel();
         assert_eq!(part.spend(1), Err(Stop::Cancelled));
@@ -269,6 +295,11 @@ mod tests {
     fn a_time_limit_replaces_the_default_steps() {
         assert_eq!(Budget::unlimited().or_steps(5).step_limit(), Some(5));
         assert_eq!(Budget::steps(9).or_steps(5).step_limit(), Some(9));
-        assert_eq!(Budget::time(Duration::from_secs(1)).or_steps(5).step_limit(), None);
+        assert_eq!(
+            Budget::time(Duration::from_secs(1))
+                .or_steps(5)
+                .step_limit(),
+            None
+        );
     }
 }

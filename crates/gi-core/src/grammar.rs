@@ -44,10 +44,23 @@ impl Grammar {
         productions: impl IntoIterator<Item = Production>,
     ) -> Result<Self, AutomatonError> {
         let productions = Vec::from_iter(productions);
-        LimitError::check("the grammar", nonterminal_count, u32::MAX as usize - 2, "nonterminals")?;
-        let named = productions.iter().flat_map(|rule| rule.next.into_iter().chain([rule.head]));
-        if let Some(state) = named.chain([Self::START]).find(|state| state.index() >= nonterminal_count) {
-            return Err(AutomatonError::StateOutOfRange { state, state_count: nonterminal_count });
+        LimitError::check(
+            "the grammar",
+            nonterminal_count,
+            u32::MAX as usize - 2,
+            "nonterminals",
+        )?;
+        let named = productions
+            .iter()
+            .flat_map(|rule| rule.next.into_iter().chain([rule.head]));
+        if let Some(state) = named
+            .chain([Self::START])
+            .find(|state| state.index() >= nonterminal_count)
+        {
+            return Err(AutomatonError::StateOutOfRange {
+                state,
+                state_count: nonterminal_count,
+            });
         }
         match productions
             .iter()
@@ -66,7 +79,11 @@ impl Grammar {
     ) -> Self {
         productions.sort_unstable();
         productions.dedup();
-        Self { alphabet, nonterminal_count, productions }
+        Self {
+            alphabet,
+            nonterminal_count,
+            productions,
+        }
     }
 
     /// A grammar for the language of `nfa`, with a nonterminal for each useful state that has a
@@ -80,8 +97,14 @@ impl Grammar {
             heads[state.index()] = Some(StateId::from_index(count));
             count += 1;
         }
-        let starts = nfa.initial_states().iter().filter(|_| has_own_start).map(|&state| (state, Self::START));
-        let own = nfa.states().filter_map(|state| Some((state, heads[state.index()]?)));
+        let starts = nfa
+            .initial_states()
+            .iter()
+            .filter(|_| has_own_start)
+            .map(|&state| (state, Self::START));
+        let own = nfa
+            .states()
+            .filter_map(|state| Some((state, heads[state.index()]?)));
         let mut productions = Vec::new();
         for (state, head) in starts.chain(own) {
             productions.extend(nfa.is_accepting(state).then_some(Production {
@@ -90,7 +113,11 @@ impl Grammar {
                 next: None,
             }));
             for &(symbol, to) in nfa.edges(state) {
-                productions.push(Production { head, terminal: Some(symbol), next: heads[to.index()] });
+                productions.push(Production {
+                    head,
+                    terminal: Some(symbol),
+                    next: heads[to.index()],
+                });
             }
         }
         Self::assemble(nfa.alphabet().clone(), count, productions)
@@ -120,7 +147,12 @@ impl Grammar {
             ..Default::default()
         };
         let mut end = None;
-        for &Production { head, terminal, next } in &self.productions {
+        for &Production {
+            head,
+            terminal,
+            next,
+        } in &self.productions
+        {
             if terminal.is_none() && next.is_none() {
                 nfa.accepting.push(head);
             } else {

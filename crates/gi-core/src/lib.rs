@@ -92,7 +92,9 @@ pub use {
     machine::{MealyMachine, MooreMachine},
     model::Model,
     partition::{Partition, PartitionError},
-    pfa::{Explanation, MAX_SURPRISAL, NextSymbol, Pfa, PfaDifference, PfaError, SURPRISING, Smoothing},
+    pfa::{
+        Explanation, MAX_SURPRISAL, NextSymbol, Pfa, PfaDifference, PfaError, SURPRISING, Smoothing,
+    },
     sample::{Contradiction, Place, PrefixTree, Row, Sample, SampleBuilder, SampleError, Windows},
     traces::{Trace, Traces},
     union_find::{UnionFind, UnionFindCheckpoint},

@@ -22,7 +22,20 @@ pub struct LimitError {
 
 impl LimitError {
     /// Fails if `size` is above `limit`.
-    pub fn check(operation: &'static str, size: usize, limit: usize, unit: &'static str) -> Result<(), Self> {
-        if size > limit { Err(Self { operation, limit, unit }) } else { Ok(()) }
+    pub fn check(
+        operation: &'static str,
+        size: usize,
+        limit: usize,
+        unit: &'static str,
+    ) -> Result<(), Self> {
+        if size > limit {
+            Err(Self {
+                operation,
+                limit,
+                unit,
+            })
+        } else {
+            Ok(())
+        }
     }
 }

@@ -77,18 +77,24 @@ impl Model {
 
     /// A DFA for its language. Fails as [`Nfa::determinize`] does.
     pub fn to_dfa(&self) -> Result<Cow<'_, Dfa>, LimitError> {
-        self.as_dfa()
-            .map_or_else(|| self.as_nfa().determinize().map(Cow::Owned), |dfa| Ok(Cow::Borrowed(dfa)))
+        self.as_dfa().map_or_else(
+            || self.as_nfa().determinize().map(Cow::Owned),
+            |dfa| Ok(Cow::Borrowed(dfa)),
+        )
     }
 
     /// For each row of `sample`, whether it is accepted. Symbols match by name.
     pub fn classify<L>(&self, sample: &Sample<L>) -> Vec<bool> {
-        self.as_dfa().map_or_else(|| self.as_nfa().classify(sample), |dfa| dfa.classify(sample))
+        self.as_dfa().map_or_else(
+            || self.as_nfa().classify(sample),
+            |dfa| dfa.classify(sample),
+        )
     }
 
     /// The model as files hold it: if deterministic, numbered breadth-first.
     pub(crate) fn canonical(&self) -> Cow<'_, Self> {
-        let is_breadth_first = |dfa: &Dfa| dfa.as_nfa().reachable_states().into_iter().eq(dfa.states());
+        let is_breadth_first =
+            |dfa: &Dfa| dfa.as_nfa().reachable_states().into_iter().eq(dfa.states());
         let renumbered = match self {
             _ if self.as_dfa().is_some_and(is_breadth_first) => None,
             Self::Dfa(dfa) => Some(dfa.renumber().into()),
@@ -120,4 +126,10 @@ macro_rules! kinds {
     };
 }
 
-kinds!(Dfa(Dfa), Nfa(Nfa), Pfa(Pfa), Mealy(MealyMachine), Moore(MooreMachine));
+kinds!(
+    Dfa(Dfa),
+    Nfa(Nfa),
+    Pfa(Pfa),
+    Mealy(MealyMachine),
+    Moore(MooreMachine)
+);

@@ -48,12 +48,18 @@ pub enum PartitionError {
 impl Partition {
     /// Every state in a block of its own.
     pub fn discrete(state_count: usize) -> Self {
-        Self { block_of: StateId::range(state_count).collect(), block_count: state_count }
+        Self {
+            block_of: StateId::range(state_count).collect(),
+            block_count: state_count,
+        }
     }
 
     /// All states in one block.
     pub fn single_block(state_count: usize) -> Self {
-        Self { block_of: vec![StateId::new(0); state_count], block_count: state_count.min(1) }
+        Self {
+            block_of: vec![StateId::new(0); state_count],
+            block_count: state_count.min(1),
+        }
     }
 
     /// States with equal keys share a block. The `i`th key is that of state `i`.
@@ -64,12 +70,18 @@ impl Partition {
             *numbers.entry(key).or_insert(next)
         };
         let block_of = keys.into_iter().map(number).collect();
-        Self { block_of, block_count: numbers.len() }
+        Self {
+            block_of,
+            block_count: numbers.len(),
+        }
     }
 
     /// [`from_keys`](Self::from_keys) without hashing, for keys that are states: each names its
     /// block by a number below `bound`. Larger ones count as one and the same.
-    pub(crate) fn from_representatives(bound: usize, keys: impl IntoIterator<Item = StateId>) -> Self {
+    pub(crate) fn from_representatives(
+        bound: usize,
+        keys: impl IntoIterator<Item = StateId>,
+    ) -> Self {
         let (mut numbers, mut block_count) = (vec![None; bound + 1], 0);
         let number = |key: StateId| {
             *numbers[key.index().min(bound)].get_or_insert_with(|| {
@@ -77,7 +89,10 @@ impl Partition {
                 StateId::from_index(block_count - 1)
             })
         };
-        Self { block_of: keys.into_iter().map(number).collect(), block_count }
+        Self {
+            block_of: keys.into_iter().map(number).collect(),
+            block_count,
+        }
     }
 
     /// The partition with these blocks, which must hold each of `0..n` once.
@@ -89,8 +104,13 @@ impl Partition {
             .flat_map(|(block, states)| states.into_iter().map(move |state| (state, block)))
             .collect();
         members.sort_unstable();
-        match StateId::range(members.len()).zip(&members).find(|(expected, (state, _))| state != expected) {
-            Some((expected, &(state, _))) if state < expected => Err(PartitionError::Repeated(state)),
+        match StateId::range(members.len())
+            .zip(&members)
+            .find(|(expected, (state, _))| state != expected)
+        {
+            Some((expected, &(state, _))) if state < expected => {
+                Err(PartitionError::Repeated(state))
+            }
             Some((expected, _)) => Err(PartitionError::Missing(expected)),
             None => Ok(Self::from_keys(members.into_iter().map(|(_, block)| block))),
         }
@@ -144,15 +164,23 @@ impl Partition {
             return self.clone();
         }
         let renumber = |&block: &StateId| {
-            if block == gone { kept } else { StateId::new(block.number() - u32::from(block > gone)) }
+            if block == gone {
+                kept
+            } else {
+                StateId::new(block.number() - u32::from(block > gone))
+            }
         };
-        Self { block_of: self.block_of.iter().map(renumber).collect(), block_count: self.block_count - 1 }
+        Self {
+            block_of: self.block_of.iter().map(renumber).collect(),
+            block_count: self.block_count - 1,
+        }
     }
 
     /// Whether each block lies within a block of `other`, a partition of the same states. This is
     /// the order of the lattice of partitions; `Ord` is only for sorting.
     pub fn refines(&self, other: &Self) -> bool {
-        self.meet(other).is_ok_and(|meet| meet.block_count == self.block_count)
+        self.meet(other)
+            .is_ok_and(|meet| meet.block_count == self.block_count)
     }
 
     /// The coarsest partition that refines both: states share a block if they do in both.
@@ -168,20 +196,34 @@ impl Partition {
         for (&block, theirs) in self.block_of.iter().zip(&other.block_of) {
             sets.union(block, self.block_of[least[theirs.index()].index()]);
         }
-        Ok(Self::from_keys(self.block_of.iter().map(|&block| sets.find(block))))
+        Ok(Self::from_keys(
+            self.block_of.iter().map(|&block| sets.find(block)),
+        ))
     }
 
     /// Fails unless this is a partition of `expected` states.
     pub fn check_size(&self, expected: usize) -> Result<(), PartitionError> {
         let found = self.state_count();
-        if found == expected { Ok(()) } else { Err(PartitionError::WrongSize { expected, found }) }
+        if found == expected {
+            Ok(())
+        } else {
+            Err(PartitionError::WrongSize { expected, found })
+        }
     }
 }
 
 impl fmt::Display for Partition {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.blocks().iter().try_for_each(|block| {
-            write!(f, "{{{}}}", block.iter().map(StateId::to_string).collect::<Vec<_>>().join(","))
+            write!(
+                f,
+                "{{{}}}",
+                block
+                    .iter()
+                    .map(StateId::to_string)
+                    .collect::<Vec<_>>()
+                    .join(",")
+            )
         })
     }
 }

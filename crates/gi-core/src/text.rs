@@ -19,7 +19,9 @@ pub enum TextError {
     #[error("the input is larger than the limit of 2 GiB")]
     TooLarge,
     /// The bytes are not text in an encoding that is read.
-    #[error("line {line}: not UTF-8 text (nor UTF-16 with a byte-order mark); save the file as UTF-8")]
+    #[error(
+        "line {line}: not UTF-8 text (nor UTF-16 with a byte-order mark); save the file as UTF-8"
+    )]
     Encoding {
         /// The first line with such bytes, from 1.
         line: usize,
@@ -47,9 +49,15 @@ fn read_into(reader: &mut dyn Read, mut bytes: Vec<u8>) -> Result<String, TextEr
     }
     let (text, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
     // NUL is valid UTF-8, but no text has it: it means a binary file, or UTF-16 without its mark.
-    let bad = if malformed { text.find(char::REPLACEMENT_CHARACTER) } else { text.find('\0') };
+    let bad = if malformed {
+        text.find(char::REPLACEMENT_CHARACTER)
+    } else {
+        text.find('\0')
+    };
     if let Some(at) = bad {
-        return Err(TextError::Encoding { line: 1 + text[..at].matches('\n').count() });
+        return Err(TextError::Encoding {
+            line: 1 + text[..at].matches('\n').count(),
+        });
     }
     match text {
         _ if !text.contains('\n') && text.contains('\r') => Ok(text.replace('\r', "\n")),
@@ -80,7 +88,13 @@ mod tests {
 
     #[test]
     fn other_encodings_are_refused_with_their_line() {
-        assert!(matches!(read(&b"a\ncaf\xe9\n"[..]), Err(TextError::Encoding { line: 2 })));
-        assert!(matches!(read(&b"a\0\n\0"[..]), Err(TextError::Encoding { line: 1 })));
+        assert!(matches!(
+            read(&b"a\ncaf\xe9\n"[..]),
+            Err(TextError::Encoding { line: 2 })
+        ));
+        assert!(matches!(
+            read(&b"a\0\n\0"[..]),
+            Err(TextError::Encoding { line: 1 })
+        ));
     }
 }

@@ -41,13 +41,18 @@ pub struct Trace<'a> {
 
 /// The input and the output of `input/output`. The first slash that leaves an input parts them.
 pub(crate) fn split_step(step: &str) -> Option<(&str, &str)> {
-    let slash = step.char_indices().skip(1).find(|&(_, character)| character == '/')?.0;
+    let slash = step
+        .char_indices()
+        .skip(1)
+        .find(|&(_, character)| character == '/')?
+        .0;
     Some((&step[..slash], &step[slash + 1..]))
 }
 
 /// The output of `/output`, which may open a trace.
 fn initial_output(step: &str) -> Option<&str> {
-    step.strip_prefix('/').filter(|_| split_step(step).is_none())
+    step.strip_prefix('/')
+        .filter(|_| split_step(step).is_none())
 }
 
 impl Traces {
@@ -61,7 +66,10 @@ impl Traces {
             inputs.push(asked, true)?;
             outputs.push(answered, true)?;
         }
-        Ok(Self { inputs: inputs.build(), outputs: outputs.build() })
+        Ok(Self {
+            inputs: inputs.build(),
+            outputs: outputs.build(),
+        })
     }
 
     /// Traces that are each written as blank-separated steps; see [`from_steps`](Self::from_steps).
@@ -79,33 +87,53 @@ impl Traces {
     /// initial output of a Moore machine.
     pub fn from_steps(steps: Sample) -> Result<Self, ParseError> {
         let names = steps.alphabet().clone();
-        let is_step: Vec<bool> = names.names().map(|name| split_step(name).is_some()).collect();
+        let is_step: Vec<bool> = names
+            .names()
+            .map(|name| split_step(name).is_some())
+            .collect();
         let has_other_symbols = is_step.contains(&false);
         for row in steps.rows().filter(|_| has_other_symbols) {
-            let opens = row.word.first().is_some_and(|&first| initial_output(&names[first]).is_some());
-            if let Some(&odd) = row.word[usize::from(opens)..].iter().find(|symbol| !is_step[symbol.index()])
+            let opens = row
+                .word
+                .first()
+                .is_some_and(|&first| initial_output(&names[first]).is_some());
+            if let Some(&odd) = row.word[usize::from(opens)..]
+                .iter()
+                .find(|symbol| !is_step[symbol.index()])
             {
                 let (Place::Line(line) | Place::Row(line)) = row.place;
-                return Err(
-                    ParseErrorKind::unexpected("a step written input/output", Some(&names[odd])).at(line)
-                );
+                return Err(ParseErrorKind::unexpected(
+                    "a step written input/output",
+                    Some(&names[odd]),
+                )
+                .at(line));
             }
         }
         let mut inputs = steps.map_labels(|_| Some(true));
         let output = |name: &str| {
-            split_step(name).map(|step| step.1).or(initial_output(name)).unwrap_or("").to_owned()
+            split_step(name)
+                .map(|step| step.1)
+                .or(initial_output(name))
+                .unwrap_or("")
+                .to_owned()
         };
         let outputs = inputs.clone().shrink_alphabet().map_symbols(output);
         if has_other_symbols {
             inputs.drop_first_symbols(|symbol| !is_step[symbol.index()]);
         }
         let input = |name: &str| split_step(name).map_or("", |step| step.0).to_owned();
-        Ok(Self { inputs: inputs.shrink_alphabet().map_symbols(input), outputs })
+        Ok(Self {
+            inputs: inputs.shrink_alphabet().map_symbols(input),
+            outputs,
+        })
     }
 
     /// Traces from two samples with rows of the same lengths.
     pub(crate) fn from_parallel(inputs: Sample, outputs: Sample) -> Self {
-        Self { inputs: inputs.map_labels(|_| Some(true)), outputs }
+        Self {
+            inputs: inputs.map_labels(|_| Some(true)),
+            outputs,
+        }
     }
 
     /// The inputs of each trace, as a positive row.
@@ -163,7 +191,10 @@ impl Traces {
             SampleFormat::Csv if self.inputs.symbol_count() == self.outputs.symbol_count() => {
                 self.inputs.to_log(Some(&self.outputs))
             }
-            _ => Err(WriteError::Unsupported { format: format.name(), what: "these traces" }),
+            _ => Err(WriteError::Unsupported {
+                format: format.name(),
+                what: "these traces",
+            }),
         }
     }
 
@@ -171,16 +202,20 @@ impl Traces {
         let (inputs, outputs) = (self.input_alphabet(), self.output_alphabet());
         let is_unfit_input = |name: &&str| name.is_empty() || split_step(name).is_some();
         let names = inputs.names().chain(outputs.names());
-        let unfit = inputs
-            .names()
-            .find(is_unfit_input)
-            .or(names.clone().find(|name| name.contains(char::is_whitespace)));
+        let unfit = inputs.names().find(is_unfit_input).or(names
+            .clone()
+            .find(|name| name.contains(char::is_whitespace)));
         if let Some(name) = unfit {
-            return Err(WriteError::Symbol { format: SampleFormat::Tokens, symbol: name.to_owned() });
+            return Err(WriteError::Symbol {
+                format: SampleFormat::Tokens,
+                symbol: name.to_owned(),
+            });
         }
         let mut text = String::new();
         for trace in self.iter() {
-            let opening = trace.initial_output.map(|output| ["/", &outputs[output]].concat());
+            let opening = trace
+                .initial_output
+                .map(|output| ["/", &outputs[output]].concat());
             let steps = trace
                 .inputs
                 .iter()

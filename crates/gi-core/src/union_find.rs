@@ -50,7 +50,11 @@ impl UnionFind {
     /// The state that stands for the set of `state`. A state out of range stands for itself.
     #[inline]
     pub fn find(&self, mut state: StateId) -> StateId {
-        while let Some(&parent) = self.parent.get(state.index()).filter(|&&parent| parent != state) {
+        while let Some(&parent) = self
+            .parent
+            .get(state.index())
+            .filter(|&&parent| parent != state)
+        {
             state = parent;
         }
         state
@@ -64,8 +68,11 @@ impl UnionFind {
         if a == b {
             return None;
         }
-        let (kept, absorbed) =
-            if self.size.get(a.index())? >= self.size.get(b.index())? { (a, b) } else { (b, a) };
+        let (kept, absorbed) = if self.size.get(a.index())? >= self.size.get(b.index())? {
+            (a, b)
+        } else {
+            (b, a)
+        };
         self.parent[absorbed.index()] = kept;
         self.size[kept.index()] += self.size[absorbed.index()];
         self.absorbed.push(absorbed);
@@ -79,7 +86,11 @@ impl UnionFind {
 
     /// Undoes every union since `checkpoint`.
     pub fn rollback(&mut self, checkpoint: UnionFindCheckpoint) {
-        for absorbed in self.absorbed.drain(checkpoint.0.min(self.absorbed.len())..).rev() {
+        for absorbed in self
+            .absorbed
+            .drain(checkpoint.0.min(self.absorbed.len())..)
+            .rev()
+        {
             let kept = std::mem::replace(&mut self.parent[absorbed.index()], absorbed);
             self.size[kept.index()] -= self.size[absorbed.index()];
         }

@@ -47,20 +47,33 @@ impl Rule {
     /// The body, with the variables that nothing binds ranging over all constants.
     pub(crate) fn as_generator(&self) -> Self {
         let (_, bound) = self.unbound_variables(vec![false; self.vars]);
-        let open = self.head.iter().filter(|arg| arg.var().is_some_and(|var| !bound[var.index()]));
+        let open = self
+            .head
+            .iter()
+            .filter(|arg| arg.var().is_some_and(|var| !bound[var.index()]));
         let domains = open.map(|&arg| Goal::new(Kind::Fact(Pred::CONSTANTS), [arg]));
-        Self { head: Args::new(), body: self.body.iter().cloned().chain(domains).collect(), vars: self.vars }
+        Self {
+            head: Args::new(),
+            body: self.body.iter().cloned().chain(domains).collect(),
+            vars: self.vars,
+        }
     }
 
     /// Whether it may make terms that no fact has, and so cannot be evaluated bottom-up.
     pub(crate) fn builds_terms(&self) -> bool {
-        self.body.iter().any(|goal| matches!(goal.kind, Kind::Unpack(_))) && self.unrestricted_variables() > 0
+        self.body
+            .iter()
+            .any(|goal| matches!(goal.kind, Kind::Unpack(_)))
+            && self.unrestricted_variables() > 0
     }
 
     /// How many variables of [`as_generator`](Self::as_generator) range over all constants.
     pub(crate) fn unrestricted_variables(&self) -> usize {
         let generator = self.as_generator();
-        let heads: HashSet<Arg> = generator.body[self.body.len()..].iter().map(|goal| goal.args[0]).collect();
+        let heads: HashSet<Arg> = generator.body[self.body.len()..]
+            .iter()
+            .map(|goal| goal.args[0])
+            .collect();
         heads.len() + generator.unbound_variables(vec![false; self.vars]).0.len()
     }
 }
@@ -71,12 +84,14 @@ impl Program {
         let mut levels: HashMap<Pred, usize> = rules.iter().map(|(pred, _)| (*pred, 0)).collect();
         let mut changed = true;
         while std::mem::take(&mut changed) {
-            for (pred, goal) in
-                rules.iter().flat_map(|(pred, rule)| rule.body.iter().map(move |goal| (pred, goal)))
+            for (pred, goal) in rules
+                .iter()
+                .flat_map(|(pred, rule)| rule.body.iter().map(move |goal| (pred, goal)))
             {
                 let below = goal.kind.pred().and_then(|used| levels.get(&used));
-                let least =
-                    below.map_or(0, |level| level + usize::from(matches!(goal.kind, Kind::Absent(_))));
+                let least = below.map_or(0, |level| {
+                    level + usize::from(matches!(goal.kind, Kind::Absent(_)))
+                });
                 if least > levels.len() {
                     return Err(*pred);
                 }
@@ -97,21 +112,43 @@ impl Program {
             };
             stratum.first_round.push(derivation(&generator, Vec::new()));
             let recursive = |(at, goal): (usize, &Goal)| {
-                Some((at, goal.kind.pred().filter(|used| levels.get(used) == levels.get(pred))?))
+                Some((
+                    at,
+                    goal.kind
+                        .pred()
+                        .filter(|used| levels.get(used) == levels.get(pred))?,
+                ))
             };
-            let recursive: Vec<_> = generator.body.iter().enumerate().filter_map(recursive).collect();
+            let recursive: Vec<_> = generator
+                .body
+                .iter()
+                .enumerate()
+                .filter_map(recursive)
+                .collect();
             for &(at, used) in &recursive {
                 let mut variant = generator.clone();
                 variant.body[at].kind = Kind::Fact(used.latest());
-                let others = recursive.iter().filter(|other| other.0 != at).map(|other| other.1).collect();
-                stratum.later_rounds.entry(used).or_default().push(derivation(&variant, others));
+                let others = recursive
+                    .iter()
+                    .filter(|other| other.0 != at)
+                    .map(|other| other.1)
+                    .collect();
+                stratum
+                    .later_rounds
+                    .entry(used)
+                    .or_default()
+                    .push(derivation(&variant, others));
             }
         }
         Ok(Self { strata })
     }
 
     /// Adds to `database` all that the rules derive, by semi-naive evaluation.
-    pub(crate) fn saturate(&self, database: &mut Database, solver: &mut Solver<'_>) -> Result<(), TaskError> {
+    pub(crate) fn saturate(
+        &self,
+        database: &mut Database,
+        solver: &mut Solver<'_>,
+    ) -> Result<(), TaskError> {
         for stratum in &self.strata {
             let mut known: BTreeMap<Pred, HashSet<Tuple>> = BTreeMap::new();
             for derivation in &stratum.first_round {
@@ -121,10 +158,13 @@ impl Program {
                         .into_iter()
                         .flat_map(|rows| rows.rows().map(Tuple::from_slice))
                 };
-                known.entry(derivation.pred).or_insert_with(|| given().collect());
+                known
+                    .entry(derivation.pred)
+                    .or_insert_with(|| given().collect());
             }
             // Indexing a relation takes its whole size, so it waits until a rule reads it.
-            let (mut derivations, mut outdated) = (Vec::from_iter(&stratum.first_round), BTreeSet::new());
+            let (mut derivations, mut outdated) =
+                (Vec::from_iter(&stratum.first_round), BTreeSet::new());
             while !derivations.is_empty() {
                 for &pred in derivations.iter().flat_map(|derivation| &derivation.reads) {
                     if outdated.remove(&pred) {
@@ -149,7 +189,10 @@ impl Program {
                     }
                 }
             }
-            stratum.later_rounds.keys().for_each(|pred| database.set_relation(pred.latest(), None));
+            stratum
+                .later_rounds
+                .keys()
+                .for_each(|pred| database.set_relation(pred.latest(), None));
             outdated
                 .into_iter()
                 .for_each(|pred| database.set_relation(pred, relation_of(known[&pred].iter())));
@@ -172,9 +215,17 @@ impl Derivation {
                 known.insert(fact.clone());
                 latest.push(fact);
             }
-            if known.len() > MAX_DERIVED_FACTS { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+            if known.len() > MAX_DERIVED_FACTS {
+                ControlFlow::Break(())
+            } else {
+                ControlFlow::Continue(())
+            }
         })?;
-        if known.len() > MAX_DERIVED_FACTS { Err(TaskError::TooManyFacts) } else { Ok(()) }
+        if known.len() > MAX_DERIVED_FACTS {
+            Err(TaskError::TooManyFacts)
+        } else {
+            Ok(())
+        }
     }
 }
 

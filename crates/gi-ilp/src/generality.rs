@@ -28,8 +28,14 @@ impl Clause {
     /// ```
     pub fn find_match(&self, example: &Interpretation) -> Option<Substitution> {
         let mut vocabulary = Vocabulary::new();
-        let (database, query) = (Database::new(&mut vocabulary, example), Query::new(&mut vocabulary, self));
-        Matcher::new(&vocabulary).find(&query, &database).ok().flatten()
+        let (database, query) = (
+            Database::new(&mut vocabulary, example),
+            Query::new(&mut vocabulary, self),
+        );
+        Matcher::new(&vocabulary)
+            .find(&query, &database)
+            .ok()
+            .flatten()
     }
 
     /// Whether this clause θ-subsumes `other`: some substitution turns its head into `other`'s, and
@@ -45,14 +51,17 @@ impl Clause {
     /// # Ok::<(), gi_ilp::ParseError>(())
     /// ```
     pub fn subsumes(&self, other: &Clause, budget: &Budget) -> Verdict {
-        self.map_into(other, Gauge::start(budget)).map(|found| found.is_some()).into()
+        self.map_into(other, Gauge::start(budget))
+            .map(|found| found.is_some())
+            .into()
     }
 
     /// Whether each clause θ-subsumes the other. A step limit applies to each direction.
     pub fn is_equivalent(&self, other: &Clause, budget: &Budget) -> Verdict {
         let gauge = Gauge::start(budget);
-        let subsumes =
-            |a: &Clause, b| Verdict::from(a.map_into(b, gauge.clone()).map(|found| found.is_some()));
+        let subsumes = |a: &Clause, b| {
+            Verdict::from(a.map_into(b, gauge.clone()).map(|found| found.is_some()))
+        };
         match subsumes(self, other) {
             Verdict::No => Verdict::No,
             forward => match subsumes(other, self) {
@@ -78,10 +87,19 @@ impl Clause {
         // With filters made plain, a clause's literals are all that there is to it.
         let plain = as_plain_literals(self);
         let mut distinct = HashSet::new();
-        let mut kept: Vec<usize> = (0..plain.len()).filter(|&at| distinct.insert(&plain[at])).collect();
+        let mut kept: Vec<usize> = (0..plain.len())
+            .filter(|&at| distinct.insert(&plain[at]))
+            .collect();
         let select = |literals: &[Literal], kept: &[usize], but: Option<usize>| {
-            let body = kept.iter().filter(|&&at| Some(at) != but).map(|&at| literals[at].clone()).collect();
-            Clause { head: self.head.clone(), body }
+            let body = kept
+                .iter()
+                .filter(|&&at| Some(at) != but)
+                .map(|&at| literals[at].clone())
+                .collect();
+            Clause {
+                head: self.head.clone(),
+                body,
+            }
         };
         let (gauge, mut stop) = (Gauge::start(budget), Stop::Finished);
         if select(&plain, &kept, None).is_rigid(gauge.clone()) {
@@ -91,12 +109,18 @@ impl Clause {
             if kept.binary_search(&candidate).is_err() {
                 continue;
             }
-            let (whole, rest) = (select(&plain, &kept, None), select(&plain, &kept, Some(candidate)));
+            let (whole, rest) = (
+                select(&plain, &kept, None),
+                select(&plain, &kept, Some(candidate)),
+            );
             match whole.map_into(&rest, gauge.clone()) {
                 Ok(None) => {}
                 Ok(Some(theta)) => {
-                    let image: HashSet<Literal> =
-                        whole.body.iter().map(|literal| theta.apply(literal)).collect();
+                    let image: HashSet<Literal> = whole
+                        .body
+                        .iter()
+                        .map(|literal| theta.apply(literal))
+                        .collect();
                     kept.retain(|&at| image.contains(&plain[at]));
                 }
                 Err(Stop::StepLimit) => stop = Stop::StepLimit,
@@ -109,18 +133,34 @@ impl Clause {
     /// Whether only the identity maps it into itself. One search then does the work of one a literal.
     fn is_rigid(&self, gauge: Gauge) -> bool {
         let mut vocabulary = Vocabulary::new();
-        let (database, query) = (Database::freeze(&mut vocabulary, self), Query::new(&mut vocabulary, self));
+        let (database, query) = (
+            Database::freeze(&mut vocabulary, self),
+            Query::new(&mut vocabulary, self),
+        );
         let mut found = 0;
-        let stop = Matcher { solver: Solver::new(&vocabulary, gauge) }.for_each(&query, &database, |_| {
+        let stop = Matcher {
+            solver: Solver::new(&vocabulary, gauge),
+        }
+        .for_each(&query, &database, |_| {
             found += 1;
-            if found > 1 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+            if found > 1 {
+                ControlFlow::Break(())
+            } else {
+                ControlFlow::Continue(())
+            }
         });
         stop.is_finished() && found == 1
     }
 
     fn map_into(&self, other: &Clause, gauge: Gauge) -> Result<Option<Substitution>, Stop> {
         let mut vocabulary = Vocabulary::new();
-        let (database, query) = (Database::freeze(&mut vocabulary, other), Query::new(&mut vocabulary, self));
-        Matcher { solver: Solver::new(&vocabulary, gauge) }.find(&query, &database)
+        let (database, query) = (
+            Database::freeze(&mut vocabulary, other),
+            Query::new(&mut vocabulary, self),
+        );
+        Matcher {
+            solver: Solver::new(&vocabulary, gauge),
+        }
+        .find(&query, &database)
     }
 }

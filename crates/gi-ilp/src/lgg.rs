@@ -15,7 +15,9 @@ pub enum LggError {
     #[error("the heads are of different predicates")]
     DifferentHeads,
     /// The result would have this many literals, which is more than [`MAX_LGG_LITERALS`].
-    #[error("the generalisation would have {0} literals, more than the limit of {MAX_LGG_LITERALS}")]
+    #[error(
+        "the generalisation would have {0} literals, more than the limit of {MAX_LGG_LITERALS}"
+    )]
     TooLarge(usize),
 }
 
@@ -43,9 +45,16 @@ impl Clause {
             return Err(LggError::DifferentHeads);
         }
         let mut partners: HashMap<_, Vec<&Literal>> = HashMap::new();
-        other.body.iter().for_each(|literal| partners.entry(kind(literal)).or_default().push(literal));
+        other
+            .body
+            .iter()
+            .for_each(|literal| partners.entry(kind(literal)).or_default().push(literal));
         let partners = |literal| partners.get(&kind(literal)).map_or(&[][..], Vec::as_slice);
-        let size = self.body.iter().map(|literal| partners(literal).len()).sum();
+        let size = self
+            .body
+            .iter()
+            .map(|literal| partners(literal).len())
+            .sum();
         if size > MAX_LGG_LITERALS {
             return Err(LggError::TooLarge(size));
         }
@@ -55,7 +64,11 @@ impl Clause {
         let (mut body, mut seen) = (Vec::new(), HashSet::new());
         for filters in [false, true] {
             let bound = pairs.variables.len();
-            for left in self.body.iter().filter(|literal| literal.is_filter() == filters) {
+            for left in self
+                .body
+                .iter()
+                .filter(|literal| literal.is_filter() == filters)
+            {
                 for right in partners(left) {
                     let literal = pairs.literal(left, right);
                     let mut safe = !filters || literal.is_supported();
@@ -112,7 +125,10 @@ impl<'a> Pairs<'a> {
     }
 
     fn terms(&mut self, left: &'a [Term], right: &'a [Term]) -> Vec<Term> {
-        left.iter().zip(right).map(|(left, right)| self.term(Rest::of(left), Rest::of(right))).collect()
+        left.iter()
+            .zip(right)
+            .map(|(left, right)| self.term(Rest::of(left), Rest::of(right)))
+            .collect()
     }
 
     fn term(&mut self, left: Rest<'a>, right: Rest<'a>) -> Term {
@@ -122,7 +138,9 @@ impl<'a> Pairs<'a> {
             {
                 Term::Compound(f.clone(), self.terms(left, right))
             }
-            (Rest::Term(left), Rest::Term(right)) if left == right && left.is_ground() => left.clone(),
+            (Rest::Term(left), Rest::Term(right)) if left == right && left.is_ground() => {
+                left.clone()
+            }
             (Rest::List([], _), Rest::List([], _)) => Term::list([]),
             (Rest::List(left @ [_, ..], left_tail), Rest::List(right @ [_, ..], right_tail)) => {
                 let items = self.terms(left, right);

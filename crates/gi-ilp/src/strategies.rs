@@ -49,7 +49,10 @@ pub fn literal(
     arity: RangeInclusive<usize>,
 ) -> impl Strategy<Value = Literal> {
     let (least, most) = arity.into_inner();
-    (prop::sample::select(&["p", "q"][..]), vec(term, least..=most.max(least)))
+    (
+        prop::sample::select(&["p", "q"][..]),
+        vec(term, least..=most.max(least)),
+    )
         .prop_map(|(name, args)| Literal::new(name, args))
 }
 
@@ -58,14 +61,22 @@ pub fn clause_of(
     head: impl Strategy<Value = Vec<Term>>,
     body: impl Strategy<Value = Vec<Literal>>,
 ) -> impl Strategy<Value = Clause> {
-    (head, body)
-        .prop_filter_map("not a clause", |(head, body)| Clause::new(Literal::new("h", head), body).ok())
+    (head, body).prop_filter_map("not a clause", |(head, body)| {
+        Clause::new(Literal::new("h", head), body).ok()
+    })
 }
 
 /// A clause for `h/1` with up to `max_literals` literals, of one to three arguments that are mostly variables.
-pub fn clause(variables: usize, constants: usize, max_literals: usize) -> impl Strategy<Value = Clause> {
+pub fn clause(
+    variables: usize,
+    constants: usize,
+    max_literals: usize,
+) -> impl Strategy<Value = Clause> {
     let term = nested(prop_oneof![4 => variable(variables), 1 => constant(constants)]);
-    clause_of(vec(term.clone(), 1), vec(literal(term, 1..=3), 0..=max_literals))
+    clause_of(
+        vec(term.clone(), 1),
+        vec(literal(term, 1..=3), 0..=max_literals),
+    )
 }
 
 /// Up to `max_facts` facts of the shapes that [`clause`] has.

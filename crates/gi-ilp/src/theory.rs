@@ -39,11 +39,17 @@ pub struct Theory {
 impl Theory {
     /// A theory of these clauses.
     pub fn new(clauses: impl IntoIterator<Item = Clause>) -> Self {
-        Self { clauses: clauses.into_iter().collect(), target: None }
+        Self {
+            clauses: clauses.into_iter().collect(),
+            target: None,
+        }
     }
 
     pub(crate) fn for_task(task: &Task, clauses: Vec<Clause>) -> Self {
-        Self { clauses, target: Some(task.vocabulary.signature(task.target).clone()) }
+        Self {
+            clauses,
+            target: Some(task.vocabulary.signature(task.target).clone()),
+        }
     }
 
     /// The clauses.
@@ -62,10 +68,17 @@ impl Theory {
             let comparison = |literal: &Literal| {
                 let known = vocabulary.find_predicate(&literal.predicate, literal.args.len());
                 let has_facts = known.is_some_and(|pred| task.has_facts(pred));
-                if has_facts { literal.clone() } else { with_comparisons(literal.clone()) }
+                if has_facts {
+                    literal.clone()
+                } else {
+                    with_comparisons(literal.clone())
+                }
             };
             let body: Vec<_> = clause.body.iter().map(comparison).collect();
-            (vocabulary.predicate_of(&clause.head), intern_clause(&mut vocabulary, &clause.head, &body).0)
+            (
+                vocabulary.predicate_of(&clause.head),
+                intern_clause(&mut vocabulary, &clause.head, &body).0,
+            )
         };
         let rules: Vec<_> = self.clauses.iter().map(&mut intern).collect();
         if !rules.is_empty() && rules.iter().all(|(pred, _)| *pred != task.target) {
@@ -74,14 +87,23 @@ impl Theory {
                 vocabulary.indicator(task.target)
             )));
         }
-        let mut used = rules.iter().flat_map(|(_, rule)| &rule.body).filter_map(|goal| goal.kind.pred());
+        let mut used = rules
+            .iter()
+            .flat_map(|(_, rule)| &rule.body)
+            .filter_map(|goal| goal.kind.pred());
         if let Some(pred) = used.find(|pred| *pred != task.target && task.unusable.contains(pred)) {
             return Err(TaskError::Theory(format!(
                 "the background rules for {} are outside Datalog",
                 vocabulary.indicator(pred)
             )));
         }
-        derive(task, &task.examples, &vocabulary, &rules, &Gauge::start(budget))
+        derive(
+            task,
+            &task.examples,
+            &vocabulary,
+            &rules,
+            &Gauge::start(budget),
+        )
     }
 
     /// [`classify`](Self::classify), compared with the labels.
@@ -97,17 +119,21 @@ impl Theory {
             pred.is_some_and(|pred| task.has_facts(pred))
         };
         let called = self.clauses.iter().flat_map(|clause| &clause.body);
-        let relations =
-            called.filter(|&literal| with_comparisons(literal.clone()).builtin().is_none()).map(indicator);
-        let mut undefined: Vec<_> =
-            relations.filter(|called| !has_facts(called) && !self.defines(called)).collect();
+        let relations = called
+            .filter(|&literal| with_comparisons(literal.clone()).builtin().is_none())
+            .map(indicator);
+        let mut undefined: Vec<_> = relations
+            .filter(|called| !has_facts(called) && !self.defines(called))
+            .collect();
         undefined.sort();
         undefined.dedup();
         undefined
     }
 
     fn defines(&self, predicate: &(Name, usize)) -> bool {
-        self.clauses.iter().any(|clause| indicator(&clause.head) == *predicate)
+        self.clauses
+            .iter()
+            .any(|clause| indicator(&clause.head) == *predicate)
     }
 }
 
@@ -124,9 +150,17 @@ pub(crate) fn derive(
     gauge: &Gauge,
 ) -> Result<Vec<bool>, TaskError> {
     // Only what some body calls is derived in full. The target's clauses then run with their heads bound.
-    let is_called =
-        |pred| rules.iter().flat_map(|(_, rule)| &rule.body).any(|goal| goal.kind.pred() == Some(pred));
-    let called: Vec<_> = rules.iter().filter(|(pred, _)| is_called(*pred)).cloned().collect();
+    let is_called = |pred| {
+        rules
+            .iter()
+            .flat_map(|(_, rule)| &rule.body)
+            .any(|goal| goal.kind.pred() == Some(pred))
+    };
+    let called: Vec<_> = rules
+        .iter()
+        .filter(|(pred, _)| is_called(*pred))
+        .cloned()
+        .collect();
     if let Some((pred, _)) = called.iter().find(|(_, rule)| rule.builds_terms()) {
         return Err(TaskError::Theory(format!(
             "{} is called, and builds new terms",
@@ -134,7 +168,10 @@ pub(crate) fn derive(
         )));
     }
     let program = Program::new(&called).map_err(|pred| {
-        TaskError::Theory(format!("{} depends on its own negation", vocabulary.indicator(pred)))
+        TaskError::Theory(format!(
+            "{} depends on its own negation",
+            vocabulary.indicator(pred)
+        ))
     })?;
     let plans: Vec<_> = rules
         .iter()
@@ -145,7 +182,10 @@ pub(crate) fn derive(
     let solver = || Solver::new(vocabulary, gauge.clone());
     let saturated = |facts: &Database, examples: &[Example], solver: &mut Solver<'_>| {
         let mut facts = facts.clone();
-        let mentioned = examples.iter().flat_map(|example| example.head.iter().copied()).collect();
+        let mentioned = examples
+            .iter()
+            .flat_map(|example| example.head.iter().copied())
+            .collect();
         facts.set_relation(Pred::MENTIONED, Some(Relation::new(1, mentioned)));
         program.saturate(&mut facts, solver).map(|()| facts)
     };
@@ -166,7 +206,9 @@ pub(crate) fn derive(
                 return Ok(true);
             }
         }
-        Ok(facts.relation(task.target).is_some_and(|given| given.contains(&example.head)))
+        Ok(facts
+            .relation(task.target)
+            .is_some_and(|given| given.contains(&example.head)))
     })
 }
 
@@ -203,9 +245,18 @@ impl fmt::Display for Theory {
             directive("dynamic", target)?;
         }
         // Without tabling, Prolog can loop on a recursion that has a finite answer.
-        let called = self.clauses.iter().flat_map(|clause| &clause.body).map(indicator);
-        let tabled: std::collections::BTreeSet<_> = called.filter(|called| self.defines(called)).collect();
-        tabled.iter().try_for_each(|predicate| directive("table", predicate))?;
-        self.clauses.iter().try_for_each(|clause| writeln!(f, "{clause}"))
+        let called = self
+            .clauses
+            .iter()
+            .flat_map(|clause| &clause.body)
+            .map(indicator);
+        let tabled: std::collections::BTreeSet<_> =
+            called.filter(|called| self.defines(called)).collect();
+        tabled
+            .iter()
+            .try_for_each(|predicate| directive("table", predicate))?;
+        self.clauses
+            .iter()
+            .try_for_each(|clause| writeln!(f, "{clause}"))
     }
 }

@@ -31,8 +31,20 @@ pub struct Acceptances<'a> {
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub fn acceptances<'a>(nfa: &'a Nfa, word: &'a [Symbol]) -> Acceptances<'a> {
-    let untried = nfa.initial_states().iter().rev().map(|&state| (0, state)).collect();
-    Acceptances { nfa, word, path: Vec::new(), untried, fruitful: 0, dead_ends: HashSet::new() }
+    let untried = nfa
+        .initial_states()
+        .iter()
+        .rev()
+        .map(|&state| (0, state))
+        .collect();
+    Acceptances {
+        nfa,
+        word,
+        path: Vec::new(),
+        untried,
+        fruitful: 0,
+        dead_ends: HashSet::new(),
+    }
 }
 
 impl Iterator for Acceptances<'_> {
@@ -40,7 +52,12 @@ impl Iterator for Acceptances<'_> {
 
     fn next(&mut self) -> Option<Vec<StateId>> {
         while let Some((position, state)) = self.untried.pop() {
-            let left = self.path.iter().copied().enumerate().skip(position.max(self.fruitful));
+            let left = self
+                .path
+                .iter()
+                .copied()
+                .enumerate()
+                .skip(position.max(self.fruitful));
             self.dead_ends.extend(left);
             self.path.truncate(position);
             self.fruitful = self.fruitful.min(position);
@@ -50,7 +67,8 @@ impl Iterator for Acceptances<'_> {
             self.path.push(state);
             if let Some(&symbol) = self.word.get(position) {
                 let start = self.untried.len();
-                self.untried.extend(self.nfa.targets(state, symbol).map(|to| (position + 1, to)));
+                self.untried
+                    .extend(self.nfa.targets(state, symbol).map(|to| (position + 1, to)));
                 self.untried[start..].reverse();
             } else if self.nfa.is_accepting(state) {
                 self.fruitful = self.path.len();
@@ -78,15 +96,23 @@ pub fn ambiguous_word(nfa: &Nfa) -> Result<Option<Vec<Symbol>>, LimitError> {
             visits.push((pair, arrival));
         }
         tried += 1;
-        LimitError::check("the test for ambiguity", tried, limit, "pairs of transitions")
+        LimitError::check(
+            "the test for ambiguity",
+            tried,
+            limit,
+            "pairs of transitions",
+        )
     };
     for &p in nfa.initial_states() {
-        nfa.initial_states().iter().try_for_each(|&q| enter(&mut visits, p, q, false, None))?;
+        nfa.initial_states()
+            .iter()
+            .try_for_each(|&q| enter(&mut visits, p, q, false, None))?;
     }
     let mut at = 0;
     while let Some(&((p, q, parted), arrival)) = visits.get(at) {
         if parted && nfa.is_accepting(p) && nfa.is_accepting(q) {
-            let steps = std::iter::successors(arrival, |&(before, _): &(usize, Symbol)| visits[before].1);
+            let steps =
+                std::iter::successors(arrival, |&(before, _): &(usize, Symbol)| visits[before].1);
             let mut word: Vec<Symbol> = steps.map(|(_, symbol)| symbol).collect();
             word.reverse();
             return Ok(Some(word));

@@ -58,7 +58,11 @@ pub fn structural_completeness(
     for ((index, row), accepts) in sample.rows().enumerate().zip(automaton.classify(sample)) {
         if row.label == Some(&true) && accepts {
             word.clear();
-            word.extend(row.word.iter().filter_map(|symbol| translation[symbol.index()]));
+            word.extend(
+                row.word
+                    .iter()
+                    .filter_map(|symbol| translation[symbol.index()]),
+            );
             accepted.push(&word, true)?;
         } else if row.label == Some(&true) {
             lacking.rejected_rows.push(index);
@@ -79,7 +83,10 @@ pub fn structural_completeness(
 }
 
 fn unused_in_dfa(dfa: &Dfa, accepted: &Sample, meter: &Meter) -> Result<Vec<Part>, Stop> {
-    let (mut used, mut ended) = (vec![false; dfa.transition_count()], vec![false; dfa.state_count()]);
+    let (mut used, mut ended) = (
+        vec![false; dfa.transition_count()],
+        vec![false; dfa.state_count()],
+    );
     for word in accepted.positives() {
         meter.spend(word.len() as u64)?;
         let end = word.iter().try_fold(dfa.initial_state(), |state, &symbol| {
@@ -89,7 +96,11 @@ fn unused_in_dfa(dfa: &Dfa, accepted: &Sample, meter: &Meter) -> Result<Vec<Part
         end.inspect(|state| ended[state.index()] = true);
     }
     used.extend(dfa.accepting_states().map(|state| ended[state.index()]));
-    Ok(exercisable_parts(dfa.as_nfa()).zip(used).filter(|pair| !pair.1).map(|pair| pair.0).collect())
+    Ok(exercisable_parts(dfa.as_nfa())
+        .zip(used)
+        .filter(|pair| !pair.1)
+        .map(|pair| pair.0)
+        .collect())
 }
 
 fn unused_in_nfa(nfa: &Nfa, accepted: &Sample, meter: &Meter) -> Result<Vec<Part>, LatticeError> {
@@ -97,18 +108,28 @@ fn unused_in_nfa(nfa: &Nfa, accepted: &Sample, meter: &Meter) -> Result<Vec<Part
     words.sort_unstable();
     words.dedup();
     // One chain a word, each with an initial state of its own, since the automaton may have several.
-    let (mut initial, mut accepting, mut transitions, mut count) = (Vec::new(), Vec::new(), Vec::new(), 0);
+    let (mut initial, mut accepting, mut transitions, mut count) =
+        (Vec::new(), Vec::new(), Vec::new(), 0);
     for word in words {
         let state = |offset| StateId::from_index(count + offset);
         initial.push(state(0));
         accepting.push(state(word.len()));
         let links = word.iter().enumerate();
-        transitions.extend(links.map(|(at, &symbol)| Transition::new(state(at), symbol, state(at + 1))));
+        transitions
+            .extend(links.map(|(at, &symbol)| Transition::new(state(at), symbol, state(at + 1))));
         count += word.len() + 1;
     }
-    let chains = Nfa::new(nfa.alphabet().clone(), count, initial, accepting, transitions)?;
-    Ok(match cover(&chains, nfa, &Vec::from_iter(exercisable_parts(nfa)), meter)? {
-        Cover::Found(_) => Vec::new(),
-        Cover::Missing(parts) => parts,
-    })
+    let chains = Nfa::new(
+        nfa.alphabet().clone(),
+        count,
+        initial,
+        accepting,
+        transitions,
+    )?;
+    Ok(
+        match cover(&chains, nfa, &Vec::from_iter(exercisable_parts(nfa)), meter)? {
+            Cover::Found(_) => Vec::new(),
+            Cover::Missing(parts) => parts,
+        },
+    )
 }

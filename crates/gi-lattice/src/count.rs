@@ -19,7 +19,10 @@ pub fn bell(states: usize) -> Result<BigUint, LimitError> {
 /// The Stirling number of the second kind: how many partitions of `states` states have `blocks`
 /// blocks. Fails past [`MAX_COUNTED_STATES`].
 pub fn stirling(states: usize, blocks: usize) -> Result<BigUint, LimitError> {
-    Ok(stirling_row(states)?.into_iter().nth(blocks).unwrap_or_default())
+    Ok(stirling_row(states)?
+        .into_iter()
+        .nth(blocks)
+        .unwrap_or_default())
 }
 
 fn stirling_row(states: usize) -> Result<Vec<BigUint>, LimitError> {

@@ -20,7 +20,9 @@ pub enum Part {
 
 /// The transitions and accepting states of an automaton.
 pub fn exercisable_parts(nfa: &Nfa) -> impl Iterator<Item = Part> {
-    nfa.transitions().map(Part::Transition).chain(nfa.accepting_states().map(Part::Accepting))
+    nfa.transitions()
+        .map(Part::Transition)
+        .chain(nfa.accepting_states().map(Part::Accepting))
 }
 
 /// What a search found.
@@ -40,7 +42,10 @@ pub fn cover(source: &Nfa, target: &Nfa, wanted: &[Part], meter: &Meter) -> Resu
         return Ok(Cover::Missing(Vec::new()));
     }
     let last_chances = search.last_chances(meter)?;
-    let unreachable = wanted.iter().zip(&last_chances).filter(|(_, chance)| chance.is_none());
+    let unreachable = wanted
+        .iter()
+        .zip(&last_chances)
+        .filter(|(_, chance)| chance.is_none());
     let unreachable: Vec<Part> = unreachable.map(|(&part, _)| part).collect();
     if !unreachable.is_empty() {
         return Ok(Cover::Missing(unreachable));
@@ -48,9 +53,15 @@ pub fn cover(source: &Nfa, target: &Nfa, wanted: &[Part], meter: &Meter) -> Resu
     // A first descent ignores the deadlines, so that there is a map to name missing parts by.
     let mut missing = Vec::new();
     if search.run(&[], meter)? {
-        missing
-            .extend(wanted.iter().zip(&search.uses).filter(|(_, uses)| **uses == 0).map(|(&part, _)| part));
-        let mut deadlines: Vec<(usize, usize)> = last_chances.into_iter().flatten().zip(0..).collect();
+        missing.extend(
+            wanted
+                .iter()
+                .zip(&search.uses)
+                .filter(|(_, uses)| **uses == 0)
+                .map(|(&part, _)| part),
+        );
+        let mut deadlines: Vec<(usize, usize)> =
+            last_chances.into_iter().flatten().zip(0..).collect();
         deadlines.sort_unstable();
         if missing.is_empty() || search.run(&deadlines, meter)? {
             return Ok(Cover::Found(search.image));
@@ -88,14 +99,24 @@ impl<'a> Search<'a> {
             image: vec![StateId::default(); count],
             uses: vec![0; wanted.len()],
         };
-        for root in source.initial_states().iter().copied().chain(source.states()) {
+        for root in source
+            .initial_states()
+            .iter()
+            .copied()
+            .chain(source.states())
+        {
             let mut stack = vec![(root, None)];
             while let Some((state, arrival)) = stack.pop() {
                 if search.position[state.index()] == usize::MAX {
                     search.position[state.index()] = search.order.len();
                     search.order.push(state);
                     search.domains[state.index()] = search.first_domain(state, arrival);
-                    stack.extend(source.edges(state).iter().map(|&(symbol, to)| (to, Some((state, symbol)))));
+                    stack.extend(
+                        source
+                            .edges(state)
+                            .iter()
+                            .map(|&(symbol, to)| (to, Some((state, symbol)))),
+                    );
                     meter.check()?;
                 }
             }
@@ -103,13 +124,17 @@ impl<'a> Search<'a> {
         // In a tree, this one backward pass leaves only images that extend to a whole map.
         for &state in search.order.iter().rev() {
             let leads_on = |&image: &StateId| {
-                source
-                    .edges(state)
-                    .iter()
-                    .all(|&(symbol, to)| target.targets(image, symbol).any(|next| search.allows(to, next)))
+                source.edges(state).iter().all(|&(symbol, to)| {
+                    target
+                        .targets(image, symbol)
+                        .any(|next| search.allows(to, next))
+                })
             };
-            search.domains[state.index()] =
-                search.domains[state.index()].iter().copied().filter(leads_on).collect();
+            search.domains[state.index()] = search.domains[state.index()]
+                .iter()
+                .copied()
+                .filter(leads_on)
+                .collect();
             meter.check()?;
         }
         Ok(search)
@@ -137,42 +162,82 @@ impl<'a> Search<'a> {
     /// The transitions between `state` and the states up to it in the order.
     fn closed_by(&self, state: StateId) -> impl Iterator<Item = Transition> {
         let at = self.position[state.index()];
-        let out = self.source.edges(state).iter().filter(move |edge| self.position[edge.1.index()] <= at);
-        let into = self.reversed.edges(state).iter().filter(move |edge| self.position[edge.1.index()] < at);
+        let out = self
+            .source
+            .edges(state)
+            .iter()
+            .filter(move |edge| self.position[edge.1.index()] <= at);
+        let into = self
+            .reversed
+            .edges(state)
+            .iter()
+            .filter(move |edge| self.position[edge.1.index()] < at);
         out.map(move |&(symbol, to)| Transition::new(state, symbol, to))
             .chain(into.map(move |&(symbol, from)| Transition::new(from, symbol, state)))
     }
 
     fn marks(&self, state: StateId, image: StateId) -> impl Iterator<Item = Part> {
-        let accepting = self.source.is_accepting(state).then_some(Part::Accepting(image));
+        let accepting = self
+            .source
+            .is_accepting(state)
+            .then_some(Part::Accepting(image));
         let initial = is_initial(self.source, state).then_some(Part::Initial(image));
-        [Some(Part::State(image)), accepting, initial].into_iter().flatten()
+        [Some(Part::State(image)), accepting, initial]
+            .into_iter()
+            .flatten()
     }
 
     /// The wanted parts that mapping `state` to `image` reaches, or `None` if that breaks the map.
     fn reached(&self, state: StateId, image: StateId) -> Option<Vec<usize>> {
-        let map = |other: StateId| if other == state { image } else { self.image[other.index()] };
+        let map = |other: StateId| {
+            if other == state {
+                image
+            } else {
+                self.image[other.index()]
+            }
+        };
         let mut parts: Vec<Part> = self.marks(state, image).collect();
         for Transition { from, symbol, to } in self.closed_by(state) {
-            self.target.edges(map(from)).binary_search(&(symbol, map(to))).ok()?;
-            parts.push(Part::Transition(Transition::new(map(from), symbol, map(to))));
+            self.target
+                .edges(map(from))
+                .binary_search(&(symbol, map(to)))
+                .ok()?;
+            parts.push(Part::Transition(Transition::new(
+                map(from),
+                symbol,
+                map(to),
+            )));
         }
-        Some(parts.iter().filter_map(|part| self.numbers.get(part).copied()).collect())
+        Some(
+            parts
+                .iter()
+                .filter_map(|part| self.numbers.get(part).copied())
+                .collect(),
+        )
     }
 
     /// For each wanted part, the last position at which it might be reached.
     fn last_chances(&self, meter: &Meter) -> Result<Vec<Option<usize>>, Stop> {
         let mut chances = vec![None; self.uses.len()];
         for (at, &state) in self.order.iter().enumerate() {
-            let marks = self.domains[state.index()].iter().flat_map(|&image| self.marks(state, image));
-            let transitions = self.closed_by(state).flat_map(|Transition { from, symbol, to }| {
-                self.domains[from.index()].iter().flat_map(move |&image| {
-                    let targets =
-                        self.target.targets(image, symbol).filter(move |&next| self.allows(to, next));
-                    targets.map(move |next| Part::Transition(Transition::new(image, symbol, next)))
-                })
-            });
-            let numbers = marks.chain(transitions).filter_map(|part| self.numbers.get(&part));
+            let marks = self.domains[state.index()]
+                .iter()
+                .flat_map(|&image| self.marks(state, image));
+            let transitions = self
+                .closed_by(state)
+                .flat_map(|Transition { from, symbol, to }| {
+                    self.domains[from.index()].iter().flat_map(move |&image| {
+                        let targets = self
+                            .target
+                            .targets(image, symbol)
+                            .filter(move |&next| self.allows(to, next));
+                        targets
+                            .map(move |next| Part::Transition(Transition::new(image, symbol, next)))
+                    })
+                });
+            let numbers = marks
+                .chain(transitions)
+                .filter_map(|part| self.numbers.get(&part));
             numbers.for_each(|&number| chances[number] = Some(at));
             meter.check()?;
         }
@@ -188,18 +253,33 @@ impl<'a> Search<'a> {
         while let Some(&state) = self.order.get(frames.len()) {
             meter.spend(1)?;
             let choices = self.domains[state.index()].iter().rev();
-            let mut untried: Vec<_> =
-                choices.filter_map(|&image| Some((image, self.reached(state, image)?))).collect();
-            untried.sort_by_key(|(_, parts)| parts.iter().filter(|&&part| self.uses[part] == 0).count());
+            let mut untried: Vec<_> = choices
+                .filter_map(|&image| Some((image, self.reached(state, image)?)))
+                .collect();
+            untried.sort_by_key(|(_, parts)| {
+                parts.iter().filter(|&&part| self.uses[part] == 0).count()
+            });
             let is_fork = untried.len() > 1;
-            if is_fork && !dead_ends.is_empty() && dead_ends.contains(&frontier.key(self, frames.len())) {
+            if is_fork
+                && !dead_ends.is_empty()
+                && dead_ends.contains(&frontier.key(self, frames.len()))
+            {
                 untried.clear();
             }
-            frames.push(Frame { untried, reached: Vec::new(), is_fork });
+            frames.push(Frame {
+                untried,
+                reached: Vec::new(),
+                is_fork,
+            });
             loop {
-                let Some(at) = frames.len().checked_sub(1) else { return Ok(false) };
+                let Some(at) = frames.len().checked_sub(1) else {
+                    return Ok(false);
+                };
                 let frame = &mut frames[at];
-                frame.reached.drain(..).for_each(|part| self.uses[part] -= 1);
+                frame
+                    .reached
+                    .drain(..)
+                    .for_each(|part| self.uses[part] -= 1);
                 let Some((image, parts)) = frame.untried.pop() else {
                     if frame.is_fork && remembered < MAX_REMEMBERED {
                         let key = frontier.key(self, at);
@@ -245,14 +325,24 @@ struct Frontier {
 
 impl Frontier {
     fn new(search: &Search<'_>) -> Self {
-        let mut frontier = Self { last_neighbour: Vec::new(), below: Vec::new() };
+        let mut frontier = Self {
+            last_neighbour: Vec::new(),
+            below: Vec::new(),
+        };
         for (at, &state) in search.order.iter().enumerate() {
             let below = frontier.down_from(at.checked_sub(1), at).next();
             frontier.below.push(below);
-            let neighbours = search.source.edges(state).iter().chain(search.reversed.edges(state));
-            frontier
-                .last_neighbour
-                .push(neighbours.map(|edge| search.position[edge.1.index()]).max().unwrap_or(0));
+            let neighbours = search
+                .source
+                .edges(state)
+                .iter()
+                .chain(search.reversed.edges(state));
+            frontier.last_neighbour.push(
+                neighbours
+                    .map(|edge| search.position[edge.1.index()])
+                    .max()
+                    .unwrap_or(0),
+            );
         }
         frontier
     }
@@ -263,9 +353,16 @@ impl Frontier {
     }
 
     fn key(&self, search: &Search<'_>, at: usize) -> (usize, Vec<StateId>, FixedBitSet) {
-        let images =
-            self.down_from(self.below[at], at).map(|earlier| search.image[search.order[earlier].index()]);
-        (at, images.collect(), (0..search.uses.len()).filter(|&part| search.uses[part] > 0).collect())
+        let images = self
+            .down_from(self.below[at], at)
+            .map(|earlier| search.image[search.order[earlier].index()]);
+        (
+            at,
+            images.collect(),
+            (0..search.uses.len())
+                .filter(|&part| search.uses[part] > 0)
+                .collect(),
+        )
     }
 }
 

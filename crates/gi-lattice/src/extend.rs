@@ -17,7 +17,10 @@ use gi_core::{Alphabet, AutomatonError, Dfa, Nfa, StateId, Symbol, Transition};
 /// assert!(dfa.accepts_str("ab") && dfa.accepts_str("aab") && !dfa.accepts_str("aba"));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-pub fn extend_by_suffix(dfa: &Dfa, word: impl IntoIterator<Item: Display>) -> Result<Dfa, AutomatonError> {
+pub fn extend_by_suffix(
+    dfa: &Dfa,
+    word: impl IntoIterator<Item: Display>,
+) -> Result<Dfa, AutomatonError> {
     let (alphabet, words) = encode(dfa.alphabet(), [word]);
     let (dfa, mut rest) = (dfa.with_alphabet(&alphabet), &words[0][..]);
     let mut state = dfa.initial_state();
@@ -26,7 +29,13 @@ pub fn extend_by_suffix(dfa: &Dfa, word: impl IntoIterator<Item: Display>) -> Re
     }
     let (mut count, mut transitions) = (dfa.state_count(), Vec::from_iter(dfa.transitions()));
     let end = add_branch(state, rest, &mut count, &mut transitions);
-    Dfa::new(alphabet, count, dfa.initial_state(), dfa.accepting_states().chain([end]), transitions)
+    Dfa::new(
+        alphabet,
+        count,
+        dfa.initial_state(),
+        dfa.accepting_states().chain([end]),
+        transitions,
+    )
 }
 
 /// The extension of the semi-incremental procedure (section 2.3): a trimmed automaton for exactly
@@ -46,13 +55,25 @@ pub fn extend_by_branches(
 ) -> Result<Nfa, AutomatonError> {
     let (alphabet, words) = encode(nfa.alphabet(), words);
     let nfa = nfa.with_alphabet(&alphabet);
-    let (root, mut count) = (StateId::from_index(nfa.state_count()), nfa.state_count() + 1);
-    let first_moves = nfa.initial_states().iter().flat_map(|&state| nfa.edges(state));
-    let mut transitions: Vec<Transition> =
-        first_moves.map(|&(symbol, to)| Transition::new(root, symbol, to)).chain(nfa.transitions()).collect();
+    let (root, mut count) = (
+        StateId::from_index(nfa.state_count()),
+        nfa.state_count() + 1,
+    );
+    let first_moves = nfa
+        .initial_states()
+        .iter()
+        .flat_map(|&state| nfa.edges(state));
+    let mut transitions: Vec<Transition> = first_moves
+        .map(|&(symbol, to)| Transition::new(root, symbol, to))
+        .chain(nfa.transitions())
+        .collect();
     let mut accepting = Vec::from_iter(nfa.accepting_states());
     accepting.extend(nfa.accepts_symbols(&[]).then_some(root));
-    accepting.extend(words.iter().map(|word| add_branch(root, word, &mut count, &mut transitions)));
+    accepting.extend(
+        words
+            .iter()
+            .map(|word| add_branch(root, word, &mut count, &mut transitions)),
+    );
     Ok(Nfa::new(alphabet, count, [root], accepting, transitions)?.trim())
 }
 
@@ -61,10 +82,15 @@ fn encode(
     known: &Alphabet,
     words: impl IntoIterator<Item: IntoIterator<Item: Display>>,
 ) -> (Alphabet, Vec<Vec<Symbol>>) {
-    let words: Vec<Vec<String>> =
-        words.into_iter().map(|word| word.into_iter().map(|name| name.to_string()).collect()).collect();
+    let words: Vec<Vec<String>> = words
+        .into_iter()
+        .map(|word| word.into_iter().map(|name| name.to_string()).collect())
+        .collect();
     let alphabet = known.union(&Alphabet::new(words.iter().flatten()));
-    let words = words.iter().filter_map(|word| alphabet.encode(word)).collect();
+    let words = words
+        .iter()
+        .filter_map(|word| alphabet.encode(word))
+        .collect();
     (alphabet, words)
 }
 

@@ -58,7 +58,11 @@ impl Fold {
     /// Adds a transition.
     pub fn add(&mut self, Transition { from, symbol, to }: Transition) {
         if from.max(to).index() < self.lists.len() {
-            self.links.push(Link { symbol, to, next: NONE });
+            self.links.push(Link {
+                symbol,
+                to,
+                next: NONE,
+            });
             self.attach(from, self.links.len() as u32 - 1);
         }
     }
@@ -105,7 +109,9 @@ impl Fold {
         let rival = if count > SCANNED {
             self.index.get(&(block, symbol)).copied()
         } else {
-            list(&self.links, first).find(|other| other.symbol == symbol).map(|other| other.to)
+            list(&self.links, first)
+                .find(|other| other.symbol == symbol)
+                .map(|other| other.to)
         };
         if let Some(rival) = rival {
             return self.merge(rival, to);
@@ -113,12 +119,16 @@ impl Fold {
         self.links[link as usize].next = first;
         self.lists[block.index()] = (link, count + 1);
         if count >= SCANNED {
-            let unindexed = list(&self.links, link).take(if count == SCANNED { usize::MAX } else { 1 });
-            self.index.extend(unindexed.map(|link| ((block, link.symbol), link.to)));
+            let unindexed =
+                list(&self.links, link).take(if count == SCANNED { usize::MAX } else { 1 });
+            self.index
+                .extend(unindexed.map(|link| ((block, link.symbol), link.to)));
         }
     }
 }
 
 fn list(links: &[Link], first: u32) -> impl Iterator<Item = &Link> {
-    std::iter::successors(links.get(first as usize), |link| links.get(link.next as usize))
+    std::iter::successors(links.get(first as usize), |link| {
+        links.get(link.next as usize)
+    })
 }

@@ -15,13 +15,21 @@ pub fn is_dash(path: &Path) -> bool {
 
 /// How messages name an input.
 pub fn name(path: &Path) -> String {
-    if is_dash(path) { "standard input".to_owned() } else { path.display().to_string() }
+    if is_dash(path) {
+        "standard input".to_owned()
+    } else {
+        path.display().to_string()
+    }
 }
 
 /// The text of a file, or of standard input.
 pub fn read_text(path: &Path) -> Result<String> {
-    if is_dash(path) { text::read(io::stdin().lock()) } else { text::read_file(path) }
-        .with_context(|| name(path))
+    if is_dash(path) {
+        text::read(io::stdin().lock())
+    } else {
+        text::read_file(path)
+    }
+    .with_context(|| name(path))
 }
 
 /// Standard input can be read only once.

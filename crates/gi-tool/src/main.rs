@@ -33,7 +33,10 @@ fn main() -> ExitCode {
     let Err(error) = run::Run::new(cli.run).and_then(|run| cli.command.run(&run)) else {
         return ExitCode::SUCCESS;
     };
-    if error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) {
+    if error
+        .downcast_ref::<io::Error>()
+        .is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
+    {
         return ExitCode::SUCCESS;
     }
     output::note(format_args!("error: {error:#}"));

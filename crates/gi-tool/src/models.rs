@@ -43,7 +43,12 @@ impl ModelFormat {
 #[derive(Debug, Default, clap::Args)]
 pub struct ModelInput {
     /// The model's format: json, dot, att, regex or grammar [default: told from the file]
-    #[arg(long, value_name = "FORMAT", ignore_case = true, hide_possible_values = true)]
+    #[arg(
+        long,
+        value_name = "FORMAT",
+        ignore_case = true,
+        hide_possible_values = true
+    )]
     from: Option<ModelFormat>,
     /// The characters that . and [^a] range over, if the model is a regular expression
     #[arg(long, value_name = "CHARACTERS")]
@@ -59,20 +64,26 @@ impl ModelInput {
     pub fn read_telling_regex(&self, path: &Path) -> Result<(Model, bool)> {
         let text = input::read_text(path)?;
         let format = self.from.or(ModelFormat::of_extension(path));
-        let is_regex =
-            format == Some(ModelFormat::Regex) || (self.from.is_none() && text.trim_start().starts_with('^'));
+        let is_regex = format == Some(ModelFormat::Regex)
+            || (self.from.is_none() && text.trim_start().starts_with('^'));
         let model = match format {
             _ if is_regex => {
                 let reader = self
                     .alphabet
                     .iter()
-                    .fold(RegexReader::new(), |reader, text| reader.alphabet(text.chars()));
+                    .fold(RegexReader::new(), |reader, text| {
+                        reader.alphabet(text.chars())
+                    });
                 reader.read_line(&text).map(Model::from)
             }
             Some(ModelFormat::Att) => Model::from_att(&text),
             Some(ModelFormat::Grammar) => Model::from_grammar(&text),
-            Some(ModelFormat::Svg | ModelFormat::Syms | ModelFormat::Text) if self.from.is_some() => {
-                return Err(UsageError("--from takes json, dot, att, regex or grammar".into()).into());
+            Some(ModelFormat::Svg | ModelFormat::Syms | ModelFormat::Text)
+                if self.from.is_some() =>
+            {
+                return Err(
+                    UsageError("--from takes json, dot, att, regex or grammar".into()).into(),
+                );
             }
             _ => Model::parse(&text),
         };
@@ -92,7 +103,11 @@ impl ModelInput {
 pub fn read(path: &Path) -> Result<Model> {
     let model = ModelInput::default().read(path)?;
     if model.has_outputs() {
-        bail!("{} is {}, not an acceptor", input::name(path), describe(&model));
+        bail!(
+            "{} is {}, not an acceptor",
+            input::name(path),
+            describe(&model)
+        );
     }
     Ok(model)
 }
@@ -143,11 +158,19 @@ impl ModelOutput {
             }),
         }
         };
-        self.to.map(Ok).or(self.output.as_deref().map(by_extension)).transpose()
+        self.to
+            .map(Ok)
+            .or(self.output.as_deref().map(by_extension))
+            .transpose()
     }
 
     /// Writes `model`. A drawing shows how often the rows of `traffic` take each transition.
-    pub fn write(&self, model: &Model, format: ModelFormat, traffic: Option<&Sample>) -> Result<()> {
+    pub fn write(
+        &self,
+        model: &Model,
+        format: ModelFormat,
+        traffic: Option<&Sample>,
+    ) -> Result<()> {
         output::write_text(self.file(), self.render(model, format, traffic)?)
     }
 
@@ -155,19 +178,36 @@ impl ModelOutput {
     /// is saved as JSON beside the file.
     pub fn write_learned(&self, model: &Model, format: ModelFormat, sample: &Sample) -> Result<()> {
         let traffic = (format == ModelFormat::Svg).then(|| sample.only_positives());
-        let text = self.render(model, format, traffic.as_deref()).or_else(|error| {
-            let spare = self.file().map(|file| PathBuf::from(format!("{}.json", file.display())));
-            let Some(spare) = spare.filter(|spare| !spare.exists()) else { return Err(error) };
-            output::write_text(Some(&spare), model.to_json())?;
-            bail!("{error:#}; the model was saved as {} instead", spare.display())
-        })?;
+        let text = self
+            .render(model, format, traffic.as_deref())
+            .or_else(|error| {
+                let spare = self
+                    .file()
+                    .map(|file| PathBuf::from(format!("{}.json", file.display())));
+                let Some(spare) = spare.filter(|spare| !spare.exists()) else {
+                    return Err(error);
+                };
+                output::write_text(Some(&spare), model.to_json())?;
+                bail!(
+                    "{error:#}; the model was saved as {} instead",
+                    spare.display()
+                )
+            })?;
         output::write_text(self.file(), text)
     }
 
-    fn render(&self, model: &Model, format: ModelFormat, traffic: Option<&Sample>) -> Result<String> {
+    fn render(
+        &self,
+        model: &Model,
+        format: ModelFormat,
+        traffic: Option<&Sample>,
+    ) -> Result<String> {
         match (model, format) {
             (Model::Mealy(_) | Model::Moore(_), ModelFormat::Regex | ModelFormat::Grammar) => {
-                bail!("{} has outputs, which a regular expression or a grammar cannot hold", describe(model))
+                bail!(
+                    "{} has outputs, which a regular expression or a grammar cannot hold",
+                    describe(model)
+                )
             }
             (Model::Pfa(_), ModelFormat::Regex | ModelFormat::Grammar) => {
                 output::note(
@@ -186,8 +226,14 @@ impl ModelOutput {
             ModelFormat::Att => model.to_att()?,
             ModelFormat::Syms => model.att_symbols(),
             ModelFormat::Regex => {
-                let writer = self.max_length.into_iter().fold(RegexWriter::new(), RegexWriter::max_length);
-                writer.write(&*model.to_dfa()?).context("cannot write the language")? + "\n"
+                let writer = self
+                    .max_length
+                    .into_iter()
+                    .fold(RegexWriter::new(), RegexWriter::max_length);
+                writer
+                    .write(&*model.to_dfa()?)
+                    .context("cannot write the language")?
+                    + "\n"
             }
             ModelFormat::Grammar => Grammar::from_nfa(model.as_nfa()).to_string(),
             ModelFormat::Text => model.to_string(),
@@ -195,8 +241,14 @@ impl ModelOutput {
     }
 
     fn draw(&self, model: &Model, traffic: Option<&Sample>) -> Result<String> {
-        let drawing = traffic.into_iter().fold(Drawing::new(model), Drawing::counts);
-        let drawing = self.draw_states.map(usize::from).into_iter().fold(drawing, Drawing::max_states);
+        let drawing = traffic
+            .into_iter()
+            .fold(Drawing::new(model), Drawing::counts);
+        let drawing = self
+            .draw_states
+            .map(usize::from)
+            .into_iter()
+            .fold(drawing, Drawing::max_states);
         let folded = drawing.folded_states();
         if folded > 0 {
             let all = count(model.state_count(), "state");

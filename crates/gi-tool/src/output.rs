@@ -23,10 +23,15 @@ pub fn warn(message: impl Display) {
 }
 
 /// Writes a result to `path`, or to standard output. A file is replaced whole or not at all.
-pub fn write(path: Option<&Path>, contents: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+pub fn write(
+    path: Option<&Path>,
+    contents: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> Result<()> {
     match path.filter(|path| !is_dash(path)) {
         None => Ok(buffered(io::stdout().lock(), contents)?),
-        Some(path) => replace(path, contents).with_context(|| format!("cannot write {}", path.display())),
+        Some(path) => {
+            replace(path, contents).with_context(|| format!("cannot write {}", path.display()))
+        }
     }
 }
 
@@ -37,7 +42,9 @@ pub fn write_text(path: Option<&Path>, text: impl Display) -> Result<()> {
 
 /// Fails before a long run if its result could not be saved at `path`, or would replace an input.
 pub fn check_destination(path: Option<&Path>, inputs: &[&Path]) -> Result<()> {
-    let Some(path) = path.filter(|path| !is_dash(path)) else { return Ok(()) };
+    let Some(path) = path.filter(|path| !is_dash(path)) else {
+        return Ok(());
+    };
     let target = resolve(path);
     if target.is_dir() {
         bail!("cannot write {}: it is a folder", path.display());
@@ -51,7 +58,10 @@ pub fn check_destination(path: Option<&Path>, inputs: &[&Path]) -> Result<()> {
     Ok(())
 }
 
-fn buffered(sink: impl Write, contents: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+fn buffered(
+    sink: impl Write,
+    contents: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> io::Result<()> {
     let mut out = BufWriter::with_capacity(1 << 16, sink);
     contents(&mut out)?;
     out.flush()
@@ -68,9 +78,14 @@ fn is_device(target: &Path) -> bool {
 }
 
 fn scratch_beside(target: &Path) -> io::Result<NamedTempFile> {
-    let folder = target.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let folder = target
+        .parent()
+        .filter(|folder| !folder.as_os_str().is_empty())
+        .unwrap_or(Path::new("."));
     // Opened by hand to get a new file's usual permissions, not a temporary file's private ones.
-    tempfile::Builder::new().prefix(".gi-").make_in(folder, |path| fs::File::create_new(path))
+    tempfile::Builder::new()
+        .prefix(".gi-")
+        .make_in(folder, |path| fs::File::create_new(path))
 }
 
 fn replace(path: &Path, contents: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
@@ -80,7 +95,8 @@ fn replace(path: &Path, contents: impl FnOnce(&mut dyn Write) -> io::Result<()>)
     }
     let scratch = {
         let mut unfinished = unfinished();
-        scratch_beside(&target).inspect(|scratch| _ = unfinished.insert(scratch.path().to_owned()))?
+        scratch_beside(&target)
+            .inspect(|scratch| _ = unfinished.insert(scratch.path().to_owned()))?
     };
     if let Ok(old) = fs::metadata(&target) {
         scratch.as_file().set_permissions(old.permissions())?;

@@ -37,7 +37,10 @@ pub struct RunArgs {
 }
 
 pub fn seconds(text: &str) -> Result<Duration, &'static str> {
-    let seconds = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    let seconds = text
+        .parse()
+        .ok()
+        .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
     seconds.ok_or("expected a number of seconds, 0 or more")
 }
 
@@ -91,7 +94,9 @@ impl Run {
                 thread::sleep(left);
                 output::abandon(
                     1,
-                    Some("error: the time limit was reached, and this command has no partial result"),
+                    Some(
+                        "error: the time limit was reached, and this command has no partial result",
+                    ),
                 );
             });
         }
@@ -137,7 +142,11 @@ impl Run {
     }
 }
 
-fn describe(Progress { unit, done, total, .. }: Progress) -> String {
+fn describe(
+    Progress {
+        unit, done, total, ..
+    }: Progress,
+) -> String {
     match total {
         Some(total) => format!("{done} of {total} {unit}"),
         None => format!("{done} {unit}"),

@@ -66,7 +66,10 @@ pub fn format_parser() -> impl TypedValueParser<Value = SampleFormat> {
 
 impl SampleOptions {
     pub fn for_file(&self, path: &Path) -> SampleArgs {
-        SampleArgs { path: path.to_owned(), options: self.clone() }
+        SampleArgs {
+            path: path.to_owned(),
+            options: self.clone(),
+        }
     }
 }
 
@@ -97,15 +100,20 @@ impl SampleArgs {
 
     /// Reads a sample to run `model` on.
     pub fn read_for(&self, model: &Model, labels: Labels) -> Result<Rows> {
-        let reader =
-            SampleReader::new().for_alphabet(model.alphabet()).labels(labels).steps(model.has_outputs());
+        let reader = SampleReader::new()
+            .for_alphabet(model.alphabet())
+            .labels(labels)
+            .steps(model.has_outputs());
         let mut file = self.parse(reader, || {})?;
         // Inputs such as `GET/index` are no steps if the model knows them whole.
         let is_known = |name: &str| name.contains('/') && model.alphabet().symbol(name).is_some();
-        let are_steps =
-            model.has_outputs() && file.has_steps() && !file.sample.alphabet().names().any(is_known);
-        let traces =
-            are_steps.then(|| file.clone().into_traces()).transpose().with_context(|| self.name())?;
+        let are_steps = model.has_outputs()
+            && file.has_steps()
+            && !file.sample.alphabet().names().any(is_known);
+        let traces = are_steps
+            .then(|| file.clone().into_traces())
+            .transpose()
+            .with_context(|| self.name())?;
         if let Some(traces) = &traces {
             file.sample = traces.inputs().clone();
         }
@@ -116,9 +124,16 @@ impl SampleArgs {
     fn warn_of_unknown_symbols(&self, used: &Alphabet, known: &Alphabet) {
         let unknown: Vec<&str> = used.missing_from(known).collect();
         if !unknown.is_empty() {
-            let listed: Vec<String> =
-                unknown.iter().take(LISTED_SYMBOLS).map(|name| Legible(name).to_string()).collect();
-            let more = if unknown.len() > LISTED_SYMBOLS { ", …" } else { "" };
+            let listed: Vec<String> = unknown
+                .iter()
+                .take(LISTED_SYMBOLS)
+                .map(|name| Legible(name).to_string())
+                .collect();
+            let more = if unknown.len() > LISTED_SYMBOLS {
+                ", …"
+            } else {
+                ""
+            };
             let symbols = count(unknown.len(), "symbol");
             output::warn(format_args!(
                 "{}: the model does not know {symbols}: {}{more}",
@@ -136,19 +151,27 @@ impl SampleArgs {
             label: options.label_column,
             output: options.output_column,
         };
-        let windows =
-            options.window.map(|size| Windows { size, stride: options.stride.unwrap_or(NonZeroUsize::MIN) });
-        let reader = reader.format(options.format).columns(columns).windows(windows);
-        if options.no_labels { reader.labels(Labels::Ignored) } else { reader }
+        let windows = options.window.map(|size| Windows {
+            size,
+            stride: options.stride.unwrap_or(NonZeroUsize::MIN),
+        });
+        let reader = reader
+            .format(options.format)
+            .columns(columns)
+            .windows(windows);
+        if options.no_labels {
+            reader.labels(Labels::Ignored)
+        } else {
+            reader
+        }
     }
 
     /// Whether the file is known to be a log, which can then be read as it streams by.
     fn is_log(&self) -> bool {
-        self.options
-            .format
-            .map_or(is_named_csv(&self.path) || !self.options.symbol_column.is_empty(), |format| {
-                format == SampleFormat::Csv
-            })
+        self.options.format.map_or(
+            is_named_csv(&self.path) || !self.options.symbol_column.is_empty(),
+            |format| format == SampleFormat::Csv,
+        )
     }
 
     fn parse(&self, reader: SampleReader, when_read: impl Fn()) -> Result<SampleFile> {
@@ -162,16 +185,26 @@ impl SampleArgs {
         } else {
             reader.read_log(File::open(&self.path).with_context(|| self.name())?)
         };
-        let file = file.map_err(|error| anyhow!("{}: {error}{}", self.name(), self.hint(&error)))?;
+        let file =
+            file.map_err(|error| anyhow!("{}: {error}{}", self.name(), self.hint(&error)))?;
         when_read();
-        output::note(format_args!("{}: {} format, {}", self.name(), file.format, describe(&file)));
-        file.warnings.iter().for_each(|warning| output::warn(format_args!("{}: {warning}", self.name())));
+        output::note(format_args!(
+            "{}: {} format, {}",
+            self.name(),
+            file.format,
+            describe(&file)
+        ));
+        file.warnings
+            .iter()
+            .for_each(|warning| output::warn(format_args!("{}: {warning}", self.name())));
         Ok(file)
     }
 
     fn hint(&self, error: &ParseError) -> &'static str {
         match error.kind {
-            ParseErrorKind::MissingColumn(_) => " (name columns with --id-column and --symbol-column)",
+            ParseErrorKind::MissingColumn(_) => {
+                " (name columns with --id-column and --symbol-column)"
+            }
             ParseErrorKind::MixedLabels { .. } => {
                 " (if that column holds no labels of traces, add --no-labels)"
             }
@@ -183,12 +216,18 @@ impl SampleArgs {
 }
 
 pub fn is_named_csv(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("csv"))
+    path.extension()
+        .is_some_and(|extension| extension.eq_ignore_ascii_case("csv"))
 }
 
 /// The distinct classes of a file whose labels are classes.
 pub fn classes(file: &SampleFile) -> BTreeSet<&str> {
-    file.classes.iter().flatten().flatten().map(String::as_str).collect()
+    file.classes
+        .iter()
+        .flatten()
+        .flatten()
+        .map(String::as_str)
+        .collect()
 }
 
 fn describe(file: &SampleFile) -> String {
@@ -204,5 +243,9 @@ fn describe(file: &SampleFile) -> String {
         0 => labelled,
         unlabelled => format!("{labelled}, {unlabelled} unlabelled"),
     };
-    format!("{} ({labels}), {}", count(sample.len(), "string"), count(sample.alphabet().len(), "symbol"))
+    format!(
+        "{} ({labels}), {}",
+        count(sample.len(), "string"),
+        count(sample.alphabet().len(), "symbol")
+    )
 }

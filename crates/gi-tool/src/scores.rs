@@ -25,7 +25,12 @@ pub struct Scores {
 impl Scores {
     /// A confusion matrix, with the noun for what it counts.
     pub fn of_verdicts(confusion: Confusion, counted: &str) -> Self {
-        let Confusion { true_positives, false_negatives, false_positives, true_negatives } = confusion;
+        let Confusion {
+            true_positives,
+            false_negatives,
+            false_positives,
+            true_negatives,
+        } = confusion;
         Self {
             rates: vec![
                 ("accuracy", confusion.accuracy()),
@@ -49,7 +54,14 @@ impl Scores {
     }
 
     pub fn of_outputs(agreement: Agreement) -> Self {
-        let Agreement { traces, right_traces, steps, right_steps, unknown_steps, .. } = agreement;
+        let Agreement {
+            traces,
+            right_traces,
+            steps,
+            right_steps,
+            unknown_steps,
+            ..
+        } = agreement;
         Self {
             rates: vec![
                 ("accuracy", agreement.step_accuracy()),
@@ -68,27 +80,40 @@ impl Scores {
     }
 
     pub fn of_classes(confusion: &ClassConfusion) -> Self {
-        let cells =
-            confusion.counts.iter().map(|((class, predicted), count)| (class, predicted.as_deref(), count));
+        let cells = confusion
+            .counts
+            .iter()
+            .map(|((class, predicted), count)| (class, predicted.as_deref(), count));
         let values = cells
             .clone()
             .map(|(class, predicted, count)| json!({"class": class, "predicted": predicted, "count": count}));
         let lines = cells.map(|(class, predicted, count)| {
-            format!("{count:10} {} -> {}", Legible(class), Legible(predicted.unwrap_or("?")))
+            format!(
+                "{count:10} {} -> {}",
+                Legible(class),
+                Legible(predicted.unwrap_or("?"))
+            )
         });
         Self {
             rates: vec![("accuracy", confusion.accuracy())],
             counts: json!({"strings": confusion.total(), "confusion": Vec::from_iter(values)}),
-            table: [format!("{:>10} class -> predicted", "strings")].into_iter().chain(lines).collect(),
+            table: [format!("{:>10} class -> predicted", "strings")]
+                .into_iter()
+                .chain(lines)
+                .collect(),
         }
     }
 
     pub fn of_distribution(pfa: &Pfa, sample: &Sample, false_alarms: f64) -> Self {
         let perplexity = pfa.perplexity(sample);
-        let mut rates = vec![("perplexity", perplexity), ("bits_per_event", perplexity.map(f64::log2))];
+        let mut rates = vec![
+            ("perplexity", perplexity),
+            ("bits_per_event", perplexity.map(f64::log2)),
+        ];
         let has_anomalies = sample.negatives().next().is_some();
-        if let Some(detection) =
-            has_anomalies.then(|| Detection::of(&pfa.anomaly_scores(sample), sample)).flatten()
+        if let Some(detection) = has_anomalies
+            .then(|| Detection::of(&pfa.anomaly_scores(sample), sample))
+            .flatten()
         {
             let threshold = detection.threshold(false_alarms);
             rates.extend([
@@ -98,7 +123,11 @@ impl Scores {
                 ("detected", Some(detection.detected(threshold))),
             ]);
         }
-        Self { rates, counts: json!({"strings": sample.len()}), table: Vec::new() }
+        Self {
+            rates,
+            counts: json!({"strings": sample.len()}),
+            table: Vec::new(),
+        }
     }
 
     /// Adds a field to the report.
@@ -110,18 +139,29 @@ impl Scores {
     /// The scores as fields of a report.
     pub fn to_json(&self) -> Value {
         let mut report = self.counts.clone();
-        self.rates.iter().for_each(|(name, rate)| report[name] = json!(rate));
+        self.rates
+            .iter()
+            .for_each(|(name, rate)| report[name] = json!(rate));
         report
     }
 
     pub fn write(&self, output: Option<&Path>, run: &Run) -> Result<()> {
-        if run.json { output::write_json(output, &self.to_json()) } else { output::write_text(output, self) }
+        if run.json {
+            output::write_json(output, &self.to_json())
+        } else {
+            output::write_text(output, self)
+        }
     }
 }
 
 impl fmt::Display for Scores {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let width = self.rates.iter().map(|(name, _)| name.len() + 1).max().unwrap_or(0);
+        let width = self
+            .rates
+            .iter()
+            .map(|(name, _)| name.len() + 1)
+            .max()
+            .unwrap_or(0);
         for (name, rate) in &self.rates {
             writeln!(
                 f,
@@ -129,6 +169,10 @@ impl fmt::Display for Scores {
                 rate.map_or("undefined".to_owned(), |rate| format!("{rate:.4}"))
             )?;
         }
-        if self.table.is_empty() { Ok(()) } else { writeln!(f, "\n{}", self.table.join("\n")) }
+        if self.table.is_empty() {
+            Ok(())
+        } else {
+            writeln!(f, "\n{}", self.table.join("\n"))
+        }
     }
 }

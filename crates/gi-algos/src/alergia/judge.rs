@@ -45,14 +45,19 @@ impl<'a> Judge<'a> {
         let end = sample.alphabet().len();
         let mut counts = vec![0u64; end + 1];
         for row in sample.rows() {
-            row.word.iter().for_each(|symbol| counts[symbol.index()] += u64::from(row.count));
+            row.word
+                .iter()
+                .for_each(|symbol| counts[symbol.index()] += u64::from(row.count));
             counts[end] += u64::from(row.count);
         }
         let total = counts.iter().sum::<u64>() as f64;
         Self {
             meter,
             strictness: LN_2 - significance.ln(),
-            rarities: counts.into_iter().map(|count| total / count.max(1) as f64).collect(),
+            rarities: counts
+                .into_iter()
+                .map(|count| total / count.max(1) as f64)
+                .collect(),
             tests: 0,
             pending: Vec::new(),
             edges: Default::default(),
@@ -62,9 +67,14 @@ impl<'a> Judge<'a> {
     }
 
     /// Of the red states that are compatible with `blue`, the oldest of those that predict it best.
-    pub fn best_red(&mut self, automaton: &Automaton<'_>, blue: StateId) -> Result<Option<StateId>, Stop> {
+    pub fn best_red(
+        &mut self,
+        automaton: &Automaton<'_>,
+        blue: StateId,
+    ) -> Result<Option<StateId>, Stop> {
         self.meter.spend(automaton.reds().len() as u64)?;
-        self.meter.report("states", automaton.reds().len() as u64, None);
+        self.meter
+            .report("states", automaton.reds().len() as u64, None);
         self.upcoming.clear();
         let mut best: Option<(StateId, f64)> = None;
         for &red in automaton.reds() {
@@ -72,8 +82,9 @@ impl<'a> Judge<'a> {
             if self.tests.is_multiple_of(TESTS_PER_CHECK) {
                 self.meter.check()?;
             }
-            if let Some(fit) =
-                self.are_compatible(automaton, red, blue).and_then(|()| self.fit(automaton, red, blue))
+            if let Some(fit) = self
+                .are_compatible(automaton, red, blue)
+                .and_then(|()| self.fit(automaton, red, blue))
             {
                 best = best.filter(|best| best.1 >= fit).or(Some((red, fit)));
             }
@@ -82,7 +93,12 @@ impl<'a> Judge<'a> {
     }
 
     /// Hoeffding's test on every outcome of the two states, and of their descendants by the same words.
-    fn are_compatible(&mut self, automaton: &Automaton<'_>, red: StateId, blue: StateId) -> Option<()> {
+    fn are_compatible(
+        &mut self,
+        automaton: &Automaton<'_>,
+        red: StateId,
+        blue: StateId,
+    ) -> Option<()> {
         let blue_visits = f64::from(automaton.state(blue)?.visits);
         let [our_edges, their_edges] = &mut self.edges;
         self.pending.clear();
@@ -90,14 +106,20 @@ impl<'a> Judge<'a> {
         while let Some((ours, theirs)) = self.pending.pop() {
             let (our_counts, their_counts) = (automaton.state(ours)?, automaton.state(theirs)?);
             let (n, m) = (f64::from(our_counts.visits), f64::from(their_counts.visits));
-            let strictness = self.strictness + if m < blue_visits { (blue_visits / m).ln() } else { 0.0 };
+            let strictness = self.strictness
+                + if m < blue_visits {
+                    (blue_visits / m).ln()
+                } else {
+                    0.0
+                };
             // Further down the blue tree, counts are smaller still and no test can fail either.
             if strictness >= 2.0 * m {
                 continue;
             }
             let bound = (strictness / 2.0).sqrt() * (n.sqrt().recip() + m.sqrt().recip());
             let agree = |our_count: u32, their_count: u32| {
-                ((f64::from(our_count) / n - f64::from(their_count) / m).abs() <= bound).then_some(())
+                ((f64::from(our_count) / n - f64::from(their_count) / m).abs() <= bound)
+                    .then_some(())
             };
             agree(our_counts.stops, their_counts.stops)?;
             let mut unshared = our_counts.visits - our_counts.stops;
@@ -113,7 +135,9 @@ impl<'a> Judge<'a> {
             // A red state can have very many transitions, and they seldom need to be looked at.
             if agree(unshared, 0).is_none() {
                 automaton.edges_into(ours, our_edges);
-                let mut only_ours = our_edges.iter().filter(|edge| automaton.edge(theirs, edge.0).is_none());
+                let mut only_ours = our_edges
+                    .iter()
+                    .filter(|edge| automaton.edge(theirs, edge.0).is_none());
                 only_ours.try_for_each(|edge| agree(edge.2, 0))?;
             }
         }
@@ -130,7 +154,8 @@ impl<'a> Judge<'a> {
         let end_rarity = self.rarities[self.rarities.len() - 1];
         // A few observations at the overall frequencies keep a missing transition from ruling `red` out.
         let gain = |count: u32, rarity: f64, of: Counts| {
-            ((f64::from(count) * rarity + PRIOR_VISITS) / (f64::from(of.visits) + PRIOR_VISITS)).ln()
+            ((f64::from(count) * rarity + PRIOR_VISITS) / (f64::from(of.visits) + PRIOR_VISITS))
+                .ln()
         };
         let mut fits = [0.0; HORIZON];
         self.partners.clear();
@@ -139,14 +164,19 @@ impl<'a> Judge<'a> {
                 let (state, counts) = self.partners[parent]?;
                 let edge = automaton.edge(state, symbol);
                 fits[node.depth - 1] += f64::from(node.counts.visits)
-                    * gain(edge.map_or(0, |edge| edge.1), self.rarities[symbol.index()], counts);
+                    * gain(
+                        edge.map_or(0, |edge| edge.1),
+                        self.rarities[symbol.index()],
+                        counts,
+                    );
                 edge.map(|edge| edge.0)
             });
             let partner = partner
                 .filter(|_| node.depth < HORIZON)
                 .and_then(|state| Some((state, automaton.state(state)?)));
             if let Some((_, counts)) = partner.filter(|_| node.counts.stops > 0) {
-                fits[node.depth] += f64::from(node.counts.stops) * gain(counts.stops, end_rarity, counts);
+                fits[node.depth] +=
+                    f64::from(node.counts.stops) * gain(counts.stops, end_rarity, counts);
             }
             self.partners.push(partner);
         }
@@ -168,7 +198,9 @@ impl<'a> Judge<'a> {
         {
             automaton.edges_into(state, &mut self.edges[0]);
             self.upcoming.extend(
-                self.edges[0].iter().map(|&(symbol, child, _)| node(child, Some((at, symbol)), depth + 1)),
+                self.edges[0]
+                    .iter()
+                    .map(|&(symbol, child, _)| node(child, Some((at, symbol)), depth + 1)),
             );
             at += 1;
         }

@@ -2,7 +2,9 @@
 
 mod judge;
 
-use gi_core::{Budget, Learned, Learner, LimitError, Pfa, PrefixTree, Sample, Smoothing, StateId, Stop};
+use gi_core::{
+    Budget, Learned, Learner, LimitError, Pfa, PrefixTree, Sample, Smoothing, StateId, Stop,
+};
 use gi_lattice::merge::{Hypothesis, MergeReport, MergeRule};
 
 use self::judge::Judge;
@@ -68,7 +70,13 @@ impl MergeRule for AddCounts {
 
     #[inline]
     fn merge_states(&self, kept: Counts, absorbed: Counts) -> Option<(Counts, u8)> {
-        Some((Counts { visits: kept.visits + absorbed.visits, stops: kept.stops + absorbed.stops }, 0))
+        Some((
+            Counts {
+                visits: kept.visits + absorbed.visits,
+                stops: kept.stops + absorbed.stops,
+            },
+            0,
+        ))
     }
 
     #[inline]
@@ -83,7 +91,11 @@ impl MergeRule for AddCounts {
 
 impl Default for Alergia {
     fn default() -> Self {
-        Self { significance: 0.05, smoothing: Smoothing::BACKOFF, budget: Budget::unlimited() }
+        Self {
+            significance: 0.05,
+            smoothing: Smoothing::BACKOFF,
+            budget: Budget::unlimited(),
+        }
     }
 }
 
@@ -124,10 +136,18 @@ fn counted_tree(sample: &Sample) -> Hypothesis<'static, AddCounts> {
         counts[node.index()].stops += sample.row(row).map_or(0, |row| row.count);
     }
     for node in tree.nodes().rev() {
-        let onward: u32 = tree.children(node).map(|(_, child)| counts[child.index()].visits).sum();
+        let onward: u32 = tree
+            .children(node)
+            .map(|(_, child)| counts[child.index()].visits)
+            .sum();
         counts[node.index()].visits = counts[node.index()].stops + onward;
     }
-    Hypothesis::new(&AddCounts, &tree, |node| counts[node.index()], |child| counts[child.index()].visits)
+    Hypothesis::new(
+        &AddCounts,
+        &tree,
+        |node| counts[node.index()],
+        |child| counts[child.index()].visits,
+    )
 }
 
 impl Learner<Sample> for Alergia {
@@ -138,29 +158,55 @@ impl Learner<Sample> for Alergia {
     fn learn(&self, sample: &Sample) -> Result<Learned<Pfa, MergeReport>, LearnError> {
         let meter = self.budget.clone().or_steps(DEFAULT_STEPS).start();
         let is_probability = self.significance > 0.0 && self.significance <= 1.0;
-        LearnError::require(is_probability, "the significance must be above 0 and at most 1")?;
+        LearnError::require(
+            is_probability,
+            "the significance must be above 0 and at most 1",
+        )?;
         let sample = sample.only_positives();
         if sample.is_empty() {
             return Err(LearnError::NoPositives);
         }
-        let events = sample.rows().map(|row| (row.word.len() + 1).saturating_mul(row.count as usize));
-        LimitError::check("the sample", events.fold(0, usize::saturating_add), u32::MAX as usize, "events")?;
+        let events = sample
+            .rows()
+            .map(|row| (row.word.len() + 1).saturating_mul(row.count as usize));
+        LimitError::check(
+            "the sample",
+            events.fold(0, usize::saturating_add),
+            u32::MAX as usize,
+            "events",
+        )?;
 
         let mut hypothesis = counted_tree(&sample);
         let mut judge = Judge::new(&sample, self.significance, &meter);
-        let (mut stop, mut entered_by) = (Stop::Finished, vec![None::<StateId>; sample.alphabet().len()]);
-        let (mut report, _) = hypothesis.run_guided(&Budget::unlimited().start(), |hypothesis, blue| {
-            let entered = &mut entered_by[blue.symbol.index()];
-            let verdict = if stop.is_finished() { judge.best_red(hypothesis, blue.state) } else { Err(stop) };
-            let red = verdict.inspect_err(|&reason| stop = reason).unwrap_or(*entered);
-            entered.get_or_insert(red.unwrap_or(blue.state));
-            red
-        });
+        let (mut stop, mut entered_by) = (
+            Stop::Finished,
+            vec![None::<StateId>; sample.alphabet().len()],
+        );
+        let (mut report, _) =
+            hypothesis.run_guided(&Budget::unlimited().start(), |hypothesis, blue| {
+                let entered = &mut entered_by[blue.symbol.index()];
+                let verdict = if stop.is_finished() {
+                    judge.best_red(hypothesis, blue.state)
+                } else {
+                    Err(stop)
+                };
+                let red = verdict
+                    .inspect_err(|&reason| stop = reason)
+                    .unwrap_or(*entered);
+                entered.get_or_insert(red.unwrap_or(blue.state));
+                red
+            });
 
         let merged = hypothesis.to_merged(|counts| counts.stops > 0);
         drop(hypothesis);
-        let stops = merged.dfa.states().zip(merged.states.iter().map(|counts| counts.stops.into()));
-        let transitions = merged.dfa.transitions().zip(merged.edges.iter().map(|&count| count.into()));
+        let stops = merged
+            .dfa
+            .states()
+            .zip(merged.states.iter().map(|counts| counts.stops.into()));
+        let transitions = merged
+            .dfa
+            .transitions()
+            .zip(merged.edges.iter().map(|&count| count.into()));
         let pfa = Pfa::new(
             sample.alphabet().clone(),
             merged.states.len(),
@@ -169,6 +215,10 @@ impl Learner<Sample> for Alergia {
             transitions,
         )?;
         report.attempts = judge.tests;
-        Ok(Learned { model: pfa.with_smoothing(self.smoothing)?, report, stop })
+        Ok(Learned {
+            model: pfa.with_smoothing(self.smoothing)?,
+            report,
+            stop,
+        })
     }
 }

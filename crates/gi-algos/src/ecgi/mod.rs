@@ -65,6 +65,10 @@ impl Learner<Sample> for Ecgi {
     fn learn(&self, sample: &Sample) -> Result<Learned<Nfa, EcgiModel>, LearnError> {
         let mut report = EcgiModel::new();
         let stop = report.extend(sample, &self.budget.clone().or_steps(DEFAULT_STEPS))?;
-        Ok(Learned { model: report.to_nfa(), report, stop })
+        Ok(Learned {
+            model: report.to_nfa(),
+            report,
+            stop,
+        })
     }
 }

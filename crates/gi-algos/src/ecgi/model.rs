@@ -37,15 +37,18 @@ pub struct Correction {
 impl Correction {
     /// The number of errors: the edit distance from the string to the language.
     pub fn errors(&self) -> usize {
-        self.edits.iter().filter(|edit| !matches!(edit, Edit::Match(_))).count()
+        self.edits
+            .iter()
+            .filter(|edit| !matches!(edit, Edit::Match(_)))
+            .count()
     }
 
     /// The nearest string of the language.
     pub fn corrected(&self) -> Vec<&str> {
         let expected = self.edits.iter().filter_map(|edit| match edit {
-            Edit::Match(name) | Edit::Deletion(name) | Edit::Substitution { expected: name, .. } => {
-                Some(&**name)
-            }
+            Edit::Match(name)
+            | Edit::Deletion(name)
+            | Edit::Substitution { expected: name, .. } => Some(&**name),
             Edit::Insertion(_) => None,
         });
         expected.collect()
@@ -95,7 +98,8 @@ impl EcgiModel {
     /// Adds a string. Fails, with nothing added, if its length times the states passes 2²⁷.
     pub fn push(&mut self, word: impl IntoIterator<Item: Display>) -> Result<(), LearnError> {
         let word = self.vocabulary.intern(word);
-        let derivation = Parser::default().derive(&self.graph, &word, &Budget::unlimited().start())?;
+        let derivation =
+            Parser::default().derive(&self.graph, &word, &Budget::unlimited().start())?;
         self.add(&word, derivation.ok().flatten(), 1)
     }
 
@@ -105,10 +109,21 @@ impl EcgiModel {
         let (meter, mut parser) = (budget.start(), Parser::default());
         let symbols = self.vocabulary.intern(sample.alphabet().names());
         let mut stop = Stop::of(meter.check());
-        for (index, row) in sample.rows().enumerate().filter(|(_, row)| row.label == Some(&true)) {
-            let word: Vec<Symbol> = row.word.iter().map(|symbol| symbols[symbol.index()]).collect();
-            let derivation =
-                if stop.is_finished() { parser.derive(&self.graph, &word, &meter)? } else { Err(stop) };
+        for (index, row) in sample
+            .rows()
+            .enumerate()
+            .filter(|(_, row)| row.label == Some(&true))
+        {
+            let word: Vec<Symbol> = row
+                .word
+                .iter()
+                .map(|symbol| symbols[symbol.index()])
+                .collect();
+            let derivation = if stop.is_finished() {
+                parser.derive(&self.graph, &word, &meter)?
+            } else {
+                Err(stop)
+            };
             stop = derivation.as_ref().err().copied().unwrap_or(stop);
             self.add(&word, derivation.ok().flatten(), row.count.into())?;
             meter.report("strings", index as u64 + 1, Some(sample.len() as u64));
@@ -117,14 +132,26 @@ impl EcgiModel {
     }
 
     /// Adds the path of a derivation. Adding the error rules themselves would make cycles.
-    fn add(&mut self, word: &[Symbol], derivation: Option<Vec<Move>>, count: u64) -> Result<(), LearnError> {
-        check_capacity(self.graph.states.len().max(self.graph.transition_count) + word.len(), 1)?;
+    fn add(
+        &mut self,
+        word: &[Symbol],
+        derivation: Option<Vec<Move>>,
+        count: u64,
+    ) -> Result<(), LearnError> {
+        check_capacity(
+            self.graph.states.len().max(self.graph.transition_count) + word.len(),
+            1,
+        )?;
         if let Some(moves) = &derivation {
             self.count_rules(moves, count);
         }
         let moves = derivation.unwrap_or_else(|| vec![Move::Insertion; word.len()]);
         let mut state = ROOT;
-        for (step, &symbol) in moves.iter().filter(|step| !matches!(step, Move::Deletion(_))).zip(word) {
+        for (step, &symbol) in moves
+            .iter()
+            .filter(|step| !matches!(step, Move::Deletion(_)))
+            .zip(word)
+        {
             let next = match *step {
                 Move::Match(target) => target,
                 _ => self.graph.add_state_after(state, symbol),
@@ -146,41 +173,67 @@ impl EcgiModel {
                 Move::Deletion(_) => &mut rules.deletions,
                 Move::Insertion => &mut rules.insertions,
             } += 1;
-            rules.matches += if matches!(step, Move::Deletion(_)) { 0 } else { count - 1 };
+            rules.matches += if matches!(step, Move::Deletion(_)) {
+                0
+            } else {
+                count - 1
+            };
         }
         rules.ends += count;
     }
 
     /// The error-correcting parse of a string (definition 2.10), or `None` if the language is
     /// empty. Its symbols need not be known. Fails as [`push`](Self::push) does.
-    pub fn parse(&self, word: impl IntoIterator<Item: Display>) -> Result<Option<Correction>, LearnError> {
+    pub fn parse(
+        &self,
+        word: impl IntoIterator<Item: Display>,
+    ) -> Result<Option<Correction>, LearnError> {
         let names: Vec<String> = word.into_iter().map(|name| name.to_string()).collect();
         let unknown = Symbol::from_index(self.vocabulary.len());
-        let word: Vec<Symbol> =
-            self.vocabulary.look_up(&names).iter().map(|symbol| symbol.unwrap_or(unknown)).collect();
-        let derivation = Parser::default().derive(&self.graph, &word, &Budget::unlimited().start())?;
+        let word: Vec<Symbol> = self
+            .vocabulary
+            .look_up(&names)
+            .iter()
+            .map(|symbol| symbol.unwrap_or(unknown))
+            .collect();
+        let derivation =
+            Parser::default().derive(&self.graph, &word, &Budget::unlimited().start())?;
         let mut names = names.into_iter();
         let mut found = || names.next().unwrap_or_default();
-        let expected =
-            |state: StateId| self.vocabulary.name(self.graph.states[state.index()].symbol).to_owned();
+        let expected = |state: StateId| {
+            self.vocabulary
+                .name(self.graph.states[state.index()].symbol)
+                .to_owned()
+        };
         let edit = |step| match step {
             Move::Match(_) => Edit::Match(found()),
-            Move::Substitution(state) => Edit::Substitution { expected: expected(state), found: found() },
+            Move::Substitution(state) => Edit::Substitution {
+                expected: expected(state),
+                found: found(),
+            },
             Move::Deletion(state) => Edit::Deletion(expected(state)),
             Move::Insertion => Edit::Insertion(found()),
         };
-        Ok(derivation.ok().flatten().map(|moves| Correction { edits: moves.into_iter().map(edit).collect() }))
+        Ok(derivation.ok().flatten().map(|moves| Correction {
+            edits: moves.into_iter().map(edit).collect(),
+        }))
     }
 
     fn tally(&self) -> Tally {
         let states = &self.graph.states;
         let transitions =
-            StateId::range(states.len()).zip(states).flat_map(|(from, State { targets, .. })| {
-                targets
-                    .iter()
-                    .map(move |&(to, count)| (Transition::new(from, states[to.index()].symbol, to), count))
-            });
-        Tally::new(&self.vocabulary, states.iter().map(|state| state.stops).collect(), transitions.collect())
+            StateId::range(states.len())
+                .zip(states)
+                .flat_map(|(from, State { targets, .. })| {
+                    targets.iter().map(move |&(to, count)| {
+                        (Transition::new(from, states[to.index()].symbol, to), count)
+                    })
+                });
+        Tally::new(
+            &self.vocabulary,
+            states.iter().map(|state| state.stops).collect(),
+            transitions.collect(),
+        )
     }
 
     /// The automaton, with its states in the order in which they were made.
@@ -202,7 +255,13 @@ impl EcgiModel {
     /// How often the derivations used each kind of error rule, with one more of each. As the
     /// smoothing of [`to_pfa`](Self::to_pfa), it gives every string some probability.
     pub fn error_rates(&self) -> Smoothing {
-        let RuleCounts { matches, substitutions, deletions, insertions, ends } = self.rules;
+        let RuleCounts {
+            matches,
+            substitutions,
+            deletions,
+            insertions,
+            ends,
+        } = self.rules;
         let transitions = matches + substitutions + deletions + 3;
         let share = |count: u64, total: u64| (count + 1) as f64 / total as f64;
         Smoothing::Edits {

@@ -33,7 +33,11 @@ pub struct Graph {
 
 impl Default for Graph {
     fn default() -> Self {
-        Self { states: vec![State::default()], transition_count: 0, later: vec![None] }
+        Self {
+            states: vec![State::default()],
+            transition_count: 0,
+            later: vec![None],
+        }
     }
 }
 
@@ -41,7 +45,10 @@ impl Graph {
     /// A new state that comes before every state that `state` comes before.
     pub fn add_state_after(&mut self, state: StateId, symbol: Symbol) -> StateId {
         let new = StateId::from_index(self.states.len());
-        self.states.push(State { symbol, ..State::default() });
+        self.states.push(State {
+            symbol,
+            ..State::default()
+        });
         let later = self.later[state.index()].replace(new);
         self.later.push(later);
         new
@@ -60,7 +67,10 @@ impl Graph {
     }
 
     fn targets(&self, state: StateId) -> impl DoubleEndedIterator<Item = StateId> {
-        self.states[state.index()].targets.iter().map(|target| target.0)
+        self.states[state.index()]
+            .targets
+            .iter()
+            .map(|target| target.0)
     }
 
     fn symbol(&self, state: StateId) -> Symbol {
@@ -105,13 +115,19 @@ impl Parser {
             return Ok(outcome.map(Some));
         }
         let cells = graph.states.len().saturating_mul(word.len() + 1);
-        LimitError::check("ECGI's parse of one string", cells, MAX_CELLS, "states times symbols")?;
+        LimitError::check(
+            "ECGI's parse of one string",
+            cells,
+            MAX_CELLS,
+            "states times symbols",
+        )?;
         let order: Vec<StateId> =
             std::iter::successors(Some(ROOT), |state| graph.later[state.index()]).collect();
         // No cost is above the length of the word or of the longest path.
         let is_narrow = |length: usize| length + word.len() < i16::MAX as usize - 2;
         let moves = if is_narrow(order.len()) || is_narrow(longest_path(graph, &order)) {
-            Table::fill(&mut self.narrow, graph, &order, word, meter).map(|table| table.derivation())
+            Table::fill(&mut self.narrow, graph, &order, word, meter)
+                .map(|table| table.derivation())
         } else {
             Table::fill(&mut self.wide, graph, &order, word, meter).map(|table| table.derivation())
         };
@@ -122,14 +138,22 @@ impl Parser {
 fn longest_path(graph: &Graph, order: &[StateId]) -> usize {
     let mut lengths = vec![0; order.len()];
     for &state in order.iter().rev() {
-        lengths[state.index()] = graph.targets(state).map(|to| lengths[to.index()] + 1).max().unwrap_or(0);
+        lengths[state.index()] = graph
+            .targets(state)
+            .map(|to| lengths[to.index()] + 1)
+            .max()
+            .unwrap_or(0);
     }
     lengths[ROOT.index()]
 }
 
 /// The derivation of a word that is accepted as it is, which needs no table. The search gives up
 /// once it has cost about as much as the table would.
-fn exact_derivation(graph: &Graph, word: &[Symbol], meter: &Meter) -> Result<Option<Vec<Move>>, Stop> {
+fn exact_derivation(
+    graph: &Graph,
+    word: &[Symbol],
+    meter: &Meter,
+) -> Result<Option<Vec<Move>>, Stop> {
     let patience = 2 * (graph.states.len() + word.len());
     let (mut path, mut untried, mut seen) = (Vec::new(), vec![(0, ROOT)], HashSet::new());
     let mut steps = 0;
@@ -142,7 +166,10 @@ fn exact_derivation(graph: &Graph, word: &[Symbol], meter: &Meter) -> Result<Opt
         }
         if read < word.len() && seen.insert((read, state)) {
             steps += STEPS_A_ROW + 8 * graph.states[state.index()].targets.len();
-            let matching = graph.targets(state).rev().filter(|&to| graph.symbol(to) == word[read]);
+            let matching = graph
+                .targets(state)
+                .rev()
+                .filter(|&to| graph.symbol(to) == word[read]);
             untried.extend(matching.map(|to| (read + 1, to)));
         }
     }
@@ -169,39 +196,61 @@ impl<'a, C: Cost> Table<'a, C> {
         cells.resize(cells.len().max(order.len() * width), C::default());
         let (mut row, mut unpaid) = (vec![C::default(); width], 0);
         for &state in order.iter().rev() {
-            let State { symbol, targets, .. } = &graph.states[state.index()];
+            let State {
+                symbol, targets, ..
+            } = &graph.states[state.index()];
             unpaid += (width + STEPS_A_ROW) * (1 + targets.len());
             if unpaid >= STEPS_BETWEEN_CHECKS || state == ROOT {
                 meter.spend(std::mem::take(&mut unpaid) as u64)?;
             }
-            Table { graph, word, entering: cells }.costs_from(state, &mut row);
+            Table {
+                graph,
+                word,
+                entering: cells,
+            }
+            .costs_from(state, &mut row);
             let entering = &mut cells[state.index() * width..][..width];
-            for (((cell, &deleted), &read), found) in entering.iter_mut().zip(&row).zip(&row[1..]).zip(word) {
+            for (((cell, &deleted), &read), found) in
+                entering.iter_mut().zip(&row).zip(&row[1..]).zip(word)
+            {
                 *cell = (deleted + one).min(read + C::from(found != symbol));
             }
             entering[word.len()] = row[word.len()] + one;
         }
-        Ok(Self { graph, word, entering: cells })
+        Ok(Self {
+            graph,
+            word,
+            entering: cells,
+        })
     }
 
     /// For each position, the fewest errors in the rest of the word from `state`.
     #[inline]
     fn costs_from(&self, state: StateId, row: &mut [C]) {
         let width = row.len();
-        let mut rows = self.graph.targets(state).map(|to| &self.entering[to.index() * width..][..width]);
+        let mut rows = self
+            .graph
+            .targets(state)
+            .map(|to| &self.entering[to.index() * width..][..width]);
         match rows.next() {
             Some(first) => row.copy_from_slice(first),
             None => row.fill(C::try_from(width).unwrap_or_default()),
         }
         for other in rows {
-            row.iter_mut().zip(other).for_each(|(cell, &cost)| *cell = cost.min(*cell));
+            row.iter_mut()
+                .zip(other)
+                .for_each(|(cell, &cost)| *cell = cost.min(*cell));
         }
         if self.graph.states[state.index()].stops > 0 {
             row[width - 1] = C::default();
         }
         // Insertions chain from right to left, so they are tested for first, all at once.
         let one = C::from(true);
-        if row.iter().zip(&row[1..]).fold(false, |helps, (&cost, &next)| helps | (next + one < cost)) {
+        if row
+            .iter()
+            .zip(&row[1..])
+            .fold(false, |helps, (&cost, &next)| helps | (next + one < cost))
+        {
             let mut next = row[width - 1];
             for cell in row.iter_mut().rev() {
                 next = (*cell).min(next + one);
@@ -212,21 +261,32 @@ impl<'a, C: Cost> Table<'a, C> {
 
     fn derivation(&self) -> Vec<Move> {
         let (graph, one) = (self.graph, C::from(true));
-        let (mut here, mut there) =
-            (vec![C::default(); self.word.len() + 1], vec![C::default(); self.word.len() + 1]);
+        let (mut here, mut there) = (
+            vec![C::default(); self.word.len() + 1],
+            vec![C::default(); self.word.len() + 1],
+        );
         let (mut moves, mut state, mut read) = (Vec::new(), ROOT, 0);
         self.costs_from(state, &mut here);
         while read < self.word.len() || graph.states[state.index()].stops == 0 {
             let entering = |to: StateId| self.entering[to.index() * here.len() + read];
             let mut best = (3, state, Move::Insertion);
-            for to in graph.targets(state).filter(|&to| entering(to) == here[read]) {
+            for to in graph
+                .targets(state)
+                .filter(|&to| entering(to) == here[read])
+            {
                 self.costs_from(to, &mut there);
                 let candidate = match self.word.get(read).map(|&found| found == graph.symbol(to)) {
                     Some(true) if there[read + 1] == here[read] => (0, to, Move::Match(to)),
-                    Some(false) if there[read + 1] + one == here[read] => (1, to, Move::Substitution(to)),
+                    Some(false) if there[read + 1] + one == here[read] => {
+                        (1, to, Move::Substitution(to))
+                    }
                     _ => (2, to, Move::Deletion(to)),
                 };
-                best = if candidate.0 < best.0 { candidate } else { best };
+                best = if candidate.0 < best.0 {
+                    candidate
+                } else {
+                    best
+                };
             }
             moves.push(best.2);
             read += usize::from(!matches!(best.2, Move::Deletion(_)));

@@ -24,8 +24,13 @@ struct Scores(Vec<(f64, u64)>);
 
 impl Scores {
     fn new(scores: &[f64], sample: &Sample, label: bool) -> Option<Self> {
-        let rows = sample.rows().zip(scores).filter(|(row, _)| row.label == Some(&label));
-        let mut scores: Vec<(f64, u64)> = rows.map(|(row, &score)| (score, row.count.into())).collect();
+        let rows = sample
+            .rows()
+            .zip(scores)
+            .filter(|(row, _)| row.label == Some(&label));
+        let mut scores: Vec<(f64, u64)> = rows
+            .map(|(row, &score)| (score, row.count.into()))
+            .collect();
         scores.sort_by(|a, b| a.0.total_cmp(&b.0));
         (1..scores.len()).for_each(|at| scores[at].1 += scores[at - 1].1);
         (!scores.is_empty()).then_some(Self(scores))
@@ -70,7 +75,8 @@ impl Detection {
     pub fn auc(&self) -> f64 {
         let (mut area, mut before) = (0.0, 0);
         for &(normal, up_to) in &self.normal.0 {
-            let beaten_by = (self.detected(normal) + self.anomalous.share_past(|score| score < normal)) / 2.0;
+            let beaten_by =
+                (self.detected(normal) + self.anomalous.share_past(|score| score < normal)) / 2.0;
             area += beaten_by * (up_to - std::mem::replace(&mut before, up_to)) as f64;
         }
         area / before as f64

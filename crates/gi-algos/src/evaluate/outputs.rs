@@ -37,12 +37,20 @@ pub struct Agreement {
 impl Agreement {
     /// How a Mealy machine does on `traces`.
     pub fn of_mealy(machine: &MealyMachine, traces: &Traces) -> Self {
-        Self::of(machine.output_alphabet(), machine.predict(traces.inputs()), traces)
+        Self::of(
+            machine.output_alphabet(),
+            machine.predict(traces.inputs()),
+            traces,
+        )
     }
 
     /// How a Moore machine does on `traces`, their initial outputs included.
     pub fn of_moore(machine: &MooreMachine, traces: &Traces) -> Self {
-        Self::of(machine.output_alphabet(), machine.predict(traces.inputs()), traces)
+        Self::of(
+            machine.output_alphabet(),
+            machine.predict(traces.inputs()),
+            traces,
+        )
     }
 
     fn of(
@@ -55,8 +63,12 @@ impl Agreement {
         for (trace, predicted) in traces.iter().zip(predictions) {
             let (count, mut is_right) = (u64::from(trace.count), true);
             // They line up at the end, since either may lack an initial output.
-            for (actual, predicted) in
-                trace.initial_output.iter().chain(trace.outputs).rev().zip(predicted.iter().rev())
+            for (actual, predicted) in trace
+                .initial_output
+                .iter()
+                .chain(trace.outputs)
+                .rev()
+                .zip(predicted.iter().rev())
             {
                 let agrees = predicted.is_some() && *predicted == translation[actual.index()];
                 is_right &= agrees;
@@ -108,7 +120,10 @@ impl ClassConfusion {
 
     /// The share of strings that are given their class.
     pub fn accuracy(&self) -> Option<f64> {
-        let right = self.counts.iter().filter(|((class, predicted), _)| predicted.as_ref() == Some(class));
+        let right = self
+            .counts
+            .iter()
+            .filter(|((class, predicted), _)| predicted.as_ref() == Some(class));
         share(right.map(|(_, count)| count).sum(), self.total())
     }
 }

@@ -39,7 +39,14 @@ impl MergeRule for Consistency {
             needs_state: kept.needs_state | absorbed.needs_state,
             weight: kept.weight.saturating_add(absorbed.weight),
         };
-        Some((block, kept.label.shared_with(absorbed.label).get().is_some().into()))
+        Some((
+            block,
+            kept.label
+                .shared_with(absorbed.label)
+                .get()
+                .is_some()
+                .into(),
+        ))
     }
 
     fn rank(&self, block: Block) -> Option<u64> {
@@ -85,12 +92,16 @@ impl Branching {
             if std::mem::take(&mut self.is_fresh) {
                 let Some(fork) = self.most_constrained(meter)? else {
                     return Ok(Verdict::Found(
-                        self.hypothesis.to_merged(|block| block.label.get() == Some(true)).dfa,
+                        self.hypothesis
+                            .to_merged(|block| block.label.get() == Some(true))
+                            .dfa,
                     ));
                 };
                 self.forks.push(fork);
             }
-            let Some(fork) = self.forks.last_mut() else { return Ok(Verdict::Refuted) };
+            let Some(fork) = self.forks.last_mut() else {
+                return Ok(Verdict::Refuted);
+            };
             self.hypothesis.rollback(fork.checkpoint);
             if let Some(choice) = fork.choices.pop() {
                 fork.checkpoint = self.hypothesis.checkpoint();
@@ -113,14 +124,21 @@ impl Branching {
         meter.spend(4 * blues.len() as u64 + STEPS_PER_EDGE * self.forks.len() as u64)?;
         let mut best: Option<(Blue, Vec<_>)> = None;
         for &blue in blues.iter().take(BLUES_EXAMINED) {
-            let (fewest, work) = (best.as_ref().map_or(usize::MAX, |best| best.1.len()), hypothesis.work());
+            let (fewest, work) = (
+                best.as_ref().map_or(usize::MAX, |best| best.1.len()),
+                hypothesis.work(),
+            );
             if fewest <= 1 {
                 break;
             }
             let promotion = (reds.len() < self.max_states).then_some((0, None));
-            let merges = reds.iter().filter_map(|&red| Some((hypothesis.score(red, blue)?, Some(red))));
+            let merges = reds
+                .iter()
+                .filter_map(|&red| Some((hypothesis.score(red, blue)?, Some(red))));
             let choices: Vec<_> = promotion.into_iter().chain(merges).take(fewest).collect();
-            meter.spend(STEPS_PER_PAIR * (hypothesis.work() - work) + STEPS_PER_TRIAL * reds.len() as u64)?;
+            meter.spend(
+                STEPS_PER_PAIR * (hypothesis.work() - work) + STEPS_PER_TRIAL * reds.len() as u64,
+            )?;
             if choices.len() < fewest {
                 best = Some((blue, choices));
             }

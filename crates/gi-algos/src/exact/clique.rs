@@ -17,11 +17,17 @@ fn conflict(problem: &Problem, a: StateId, b: StateId, steps: &mut u64) -> bool 
     let mut pending = vec![(a, b)];
     while let Some((a, b)) = pending.pop() {
         *steps += 4;
-        if problem.label(a).zip(problem.label(b)).is_some_and(|(a, b)| a != b) {
+        if problem
+            .label(a)
+            .zip(problem.label(b))
+            .is_some_and(|(a, b)| a != b)
+        {
             return true;
         }
         let children = problem.tree.children(a);
-        pending.extend(children.filter_map(|(symbol, child)| Some((child, problem.tree.child(b, symbol)?))));
+        pending.extend(
+            children.filter_map(|(symbol, child)| Some((child, problem.tree.child(b, symbol)?))),
+        );
     }
     false
 }
@@ -29,16 +35,29 @@ fn conflict(problem: &Problem, a: StateId, b: StateId, steps: &mut u64) -> bool 
 /// Whether one state is too few: it would accept every string of the symbols that positives use.
 pub fn needs_two_states(sample: &Sample) -> bool {
     let mut is_used = vec![false; sample.alphabet().len()];
-    sample.positives().flatten().for_each(|symbol| is_used[symbol.index()] = true);
+    sample
+        .positives()
+        .flatten()
+        .for_each(|symbol| is_used[symbol.index()] = true);
     sample.positives().next().is_some()
-        && sample.negatives().any(|word| word.iter().all(|symbol| is_used[symbol.index()]))
+        && sample
+            .negatives()
+            .any(|word| word.iter().all(|symbol| is_used[symbol.index()]))
 }
 
 /// Raises `bound` to the size of the largest clique that a few greedy attempts find. It cannot
 /// pass `ceiling`, the size of a consistent automaton.
-pub fn raise(problem: &Problem, bound: &mut usize, ceiling: usize, meter: &Meter) -> Result<(), Stop> {
-    let mut nodes: Vec<StateId> =
-        problem.tree.nodes().filter(|node| problem.needs_state[node.index()]).collect();
+pub fn raise(
+    problem: &Problem,
+    bound: &mut usize,
+    ceiling: usize,
+    meter: &Meter,
+) -> Result<(), Stop> {
+    let mut nodes: Vec<StateId> = problem
+        .tree
+        .nodes()
+        .filter(|node| problem.needs_state[node.index()])
+        .collect();
     nodes.sort_by_key(|node| Reverse(problem.weights[node.index()]));
     nodes.truncate(CANDIDATES);
     let until = meter.spent().saturating_add(MAX_STEPS);
@@ -49,7 +68,10 @@ pub fn raise(problem: &Problem, bound: &mut usize, ceiling: usize, meter: &Meter
                 return Ok(());
             }
             let mut steps = 0;
-            if clique.iter().all(|&member| conflict(problem, node, member, &mut steps)) {
+            if clique
+                .iter()
+                .all(|&member| conflict(problem, node, member, &mut steps))
+            {
                 clique.push(node);
                 *bound = clique.len().max(*bound);
             }

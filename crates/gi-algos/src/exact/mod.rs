@@ -4,7 +4,9 @@ mod branching;
 mod clique;
 mod sat;
 
-use gi_core::{Budget, Contradiction, Dfa, Learned, Learner, Meter, PrefixTree, Sample, StateId, Stop};
+use gi_core::{
+    Budget, Contradiction, Dfa, Learned, Learner, Meter, PrefixTree, Sample, StateId, Stop,
+};
 
 use self::branching::Branching;
 use self::sat::Formula;
@@ -108,7 +110,12 @@ impl Problem {
             weights[step.from.index()] += weights[step.to.index()];
             needs_state[step.from.index()] |= needs_state[step.to.index()];
         }
-        Ok(Self { tree, labels, weights, needs_state })
+        Ok(Self {
+            tree,
+            labels,
+            weights,
+            needs_state,
+        })
     }
 
     fn label(&self, node: StateId) -> Option<bool> {
@@ -187,7 +194,9 @@ impl Exact {
         loop {
             let mut verdict = branching
                 .as_mut()
-                .map_or(Ok(Verdict::Undecided), |branching| branching.advance(TURN, meter))?;
+                .map_or(Ok(Verdict::Undecided), |branching| {
+                    branching.advance(TURN, meter)
+                })?;
             if can_encode && matches!(verdict, Verdict::Undecided) {
                 let formula = match &mut formula {
                     Some(formula) => formula,
@@ -213,8 +222,14 @@ impl Learner<Sample> for Exact {
         let meter = self.budget.clone().or_steps(DEFAULT_STEPS).start();
         let sample = &*sample.labelled();
         let problem = Problem::new(sample)?;
-        let steps = meter.remaining().step_limit().map_or(SEARCH_STEPS, |steps| SEARCH_STEPS.min(steps / 2));
-        let found = Search::new().only_merging().budget(meter.remaining().with_steps(steps)).learn(sample)?;
+        let steps = meter
+            .remaining()
+            .step_limit()
+            .map_or(SEARCH_STEPS, |steps| SEARCH_STEPS.min(steps / 2));
+        let found = Search::new()
+            .only_merging()
+            .budget(meter.remaining().with_steps(steps))
+            .learn(sample)?;
         let mut model = found.model;
         let mut report = ExactReport {
             proved_minimal: false,
@@ -226,7 +241,11 @@ impl Learner<Sample> for Exact {
             .spend(found.report.steps)
             .and_then(|()| self.prove(&problem, &mut model, &mut report, &meter));
         report.proved_minimal = report.lower_bound == model.state_count();
-        Ok(Learned { model, report, stop: Stop::of(outcome) })
+        Ok(Learned {
+            model,
+            report,
+            stop: Stop::of(outcome),
+        })
     }
 }
 

@@ -26,7 +26,8 @@ impl Callbacks for Turns<'_> {
     }
 
     fn stop(&self) -> bool {
-        self.outcome.set(self.outcome.get().and_then(|()| self.meter.check()));
+        self.outcome
+            .set(self.outcome.get().and_then(|()| self.meter.check()));
         self.outcome.get().is_err() || self.meter.spent() >= self.until
     }
 }
@@ -59,13 +60,29 @@ impl<'a> Formula<'a> {
         let steps_per_conflict = 4000 + clause_count(problem, states) as u64 / 8;
         let mut solver = Solver::new(
             SolverOpts::default(),
-            Turns { meter, steps_per_conflict, until: 0, outcome: Cell::new(Ok(())) },
+            Turns {
+                meter,
+                steps_per_conflict,
+                until: 0,
+                outcome: Cell::new(Ok(())),
+            },
         );
-        let mut fresh = |count| (0..count).map(|_| Lit::new(solver.new_var_default(), true)).collect();
+        let mut fresh = |count| {
+            (0..count)
+                .map(|_| Lit::new(solver.new_var_default(), true))
+                .collect()
+        };
         let transitions = fresh(states * problem.tree.alphabet().len() * states);
         let (accepting, colours) = (fresh(states), fresh(problem.tree.node_count() * states));
-        let mut formula =
-            Self { problem, solver, states, colours, transitions, accepting, clause: Vec::new() };
+        let mut formula = Self {
+            problem,
+            solver,
+            states,
+            colours,
+            transitions,
+            accepting,
+            clause: Vec::new(),
+        };
         formula.require_determinism();
         formula.require_breadth_first_order();
         formula.add([formula.colour(StateId::new(0), 0)]);
@@ -87,13 +104,16 @@ impl<'a> Formula<'a> {
     }
 
     fn transition(&self, from: usize, symbol: Symbol, to: usize) -> Lit {
-        self.transitions[(from * self.problem.tree.alphabet().len() + symbol.index()) * self.states + to]
+        self.transitions
+            [(from * self.problem.tree.alphabet().len() + symbol.index()) * self.states + to]
     }
 
     fn require_determinism(&mut self) {
         for targets in self.transitions.clone().chunks(self.states) {
             for (position, &first) in targets.iter().enumerate() {
-                targets[..position].iter().for_each(|&second| self.add([!first, !second]));
+                targets[..position]
+                    .iter()
+                    .for_each(|&second| self.add([!first, !second]));
             }
         }
     }
@@ -101,16 +121,23 @@ impl<'a> Formula<'a> {
     fn colour_node(&mut self, node: StateId) {
         let (states, needs_state) = (0..self.states, self.problem.needs_state[node.index()]);
         if needs_state {
-            self.add(Vec::from_iter(states.clone().map(|state| self.colour(node, state))));
+            self.add(Vec::from_iter(
+                states.clone().map(|state| self.colour(node, state)),
+            ));
         }
         for state in states.clone() {
             let here = self.colour(node, state);
             if let Some(label) = self.problem.label(node) {
                 self.add([!here, self.accepting[state] ^ !label]);
             }
-            let Some((parent, symbol)) = self.problem.tree.parent(node) else { continue };
+            let Some((parent, symbol)) = self.problem.tree.parent(node) else {
+                continue;
+            };
             for from in states.clone() {
-                let (before, step) = (self.colour(parent, from), self.transition(from, symbol, state));
+                let (before, step) = (
+                    self.colour(parent, from),
+                    self.transition(from, symbol, state),
+                );
                 self.add([!before, !step, here]);
                 if needs_state {
                     self.add([!before, !here, step]);
@@ -124,12 +151,17 @@ impl<'a> Formula<'a> {
     fn require_breadth_first_order(&mut self) {
         let symbols = self.problem.tree.alphabet().symbols();
         let steps = |formula: &Self, from, to| {
-            Vec::from_iter(symbols.clone().map(|symbol| formula.transition(from, symbol, to)))
+            Vec::from_iter(
+                symbols
+                    .clone()
+                    .map(|symbol| formula.transition(from, symbol, to)),
+            )
         };
         let mut previous: Vec<Lit> = Vec::new();
         for state in 1..self.states {
-            let parents: Vec<Lit> =
-                (0..state).map(|_| Lit::new(self.solver.new_var_default(), true)).collect();
+            let parents: Vec<Lit> = (0..state)
+                .map(|_| Lit::new(self.solver.new_var_default(), true))
+                .collect();
             self.add(parents.clone());
             for (from, &is_parent) in parents.iter().enumerate() {
                 let (ours, siblings) = (steps(self, from, state), steps(self, from, state - 1));
@@ -137,7 +169,10 @@ impl<'a> Formula<'a> {
                 for &later in &parents[from + 1..] {
                     ours.iter().for_each(|&step| self.add([!later, !step]));
                 }
-                previous.iter().skip(from + 1).for_each(|&later| self.add([!is_parent, !later]));
+                previous
+                    .iter()
+                    .skip(from + 1)
+                    .for_each(|&later| self.add([!is_parent, !later]));
                 if let Some(&is_siblings_parent) = previous.get(from) {
                     for (symbol, &step) in ours.iter().enumerate() {
                         self.add(siblings[..symbol].iter().copied().chain([
@@ -158,7 +193,10 @@ impl<'a> Formula<'a> {
         turns.until = turns.meter.spent().saturating_add(steps);
         let answer = self.solver.solve_limited(&[]);
         if answer == lbool::TRUE {
-            Ok(Verdict::Found(self.automaton().expect("the clauses make every solution a DFA")))
+            Ok(Verdict::Found(
+                self.automaton()
+                    .expect("the clauses make every solution a DFA"),
+            ))
         } else if answer == lbool::FALSE {
             Ok(Verdict::Refuted)
         } else {
@@ -171,22 +209,37 @@ impl<'a> Formula<'a> {
         let tree = &self.problem.tree;
         let mut state_of = vec![StateId::new(0); tree.node_count()];
         let mut transitions = Vec::new();
-        for step in tree.transitions().filter(|step| self.problem.needs_state[step.to.index()]) {
+        for step in tree
+            .transitions()
+            .filter(|step| self.problem.needs_state[step.to.index()])
+        {
             let from = state_of[step.from.index()];
             let leads_to = |to: &StateId| {
-                self.solver.value_lit(self.transition(from.index(), step.symbol, to.index())) == lbool::TRUE
+                self.solver
+                    .value_lit(self.transition(from.index(), step.symbol, to.index()))
+                    == lbool::TRUE
             };
             state_of[step.to.index()] = StateId::range(self.states).find(leads_to)?;
-            transitions.push(Transition::new(from, step.symbol, state_of[step.to.index()]));
+            transitions.push(Transition::new(
+                from,
+                step.symbol,
+                state_of[step.to.index()],
+            ));
         }
         let accepting = tree
             .nodes()
             .filter(|&node| self.problem.label(node) == Some(true))
             .map(|node| state_of[node.index()]);
         Some(
-            Dfa::new(tree.alphabet().clone(), self.states, StateId::new(0), accepting, transitions)
-                .ok()?
-                .trim(),
+            Dfa::new(
+                tree.alphabet().clone(),
+                self.states,
+                StateId::new(0),
+                accepting,
+                transitions,
+            )
+            .ok()?
+            .trim(),
         )
     }
 }

@@ -104,14 +104,25 @@ impl Abbadingo {
         let mut rng = random::stream(self.seed, 1);
         for _ in 0..MAX_SAMPLE_DRAWS {
             meter.spend(1).map_err(GenerateError::Stopped)?;
-            let mut strings = Strings { target: &target, string_count, taken: HashSet::new(), meter: &meter };
+            let mut strings = Strings {
+                target: &target,
+                string_count,
+                taken: HashSet::new(),
+                meter: &meter,
+            };
             let train = strings.draw(self.train_size, &mut rng)?;
             if !self.structurally_complete || is_complete(&useful, &train) {
                 let test = strings.draw(test_size, &mut rng)?;
-                return Ok(Problem { target, train, test });
+                return Ok(Problem {
+                    target,
+                    train,
+                    test,
+                });
             }
         }
-        Err(GenerateError::NotFound("structurally complete sample of this size"))
+        Err(GenerateError::NotFound(
+            "structurally complete sample of this size",
+        ))
     }
 
     fn target(&self, depth: usize, meter: &Meter) -> Result<Dfa, GenerateError> {
@@ -125,7 +136,13 @@ impl Abbadingo {
                 .map(|(from, symbol)| {
                     Transition::new(from, symbol, StateId::new(rng.random_range(0..size as u32)))
                 });
-            let drawn = Dfa::new(alphabet.clone(), size, StateId::new(0), accepting, transitions);
+            let drawn = Dfa::new(
+                alphabet.clone(),
+                size,
+                StateId::new(0),
+                accepting,
+                transitions,
+            );
             // Minimising never deepens, so shallow draws are dropped before it.
             let deep_enough = drawn.ok().filter(|dfa| depth_of(dfa) >= depth);
             if let Some(target) = deep_enough
@@ -173,7 +190,11 @@ impl Strings<'_> {
             let number = rng.random_range(1..=self.string_count);
             if self.taken.insert(number) {
                 word.clear();
-                word.extend((0..number.ilog2()).rev().map(|bit| Symbol::new((number >> bit & 1) as u32)));
+                word.extend(
+                    (0..number.ilog2())
+                        .rev()
+                        .map(|bit| Symbol::new((number >> bit & 1) as u32)),
+                );
                 sample.push(&word, self.target.accepts_symbols(&word))?;
                 if sample.len().is_multiple_of(1 << 12) {
                     self.meter.check().map_err(GenerateError::Stopped)?;

@@ -53,6 +53,15 @@ pub enum GenerateError {
 impl GenerateError {
     fn check(name: &'static str, value: usize, min: u64, max: u64) -> Result<(), Self> {
         let value = value as u64;
-        if (min..=max).contains(&value) { Ok(()) } else { Err(Self::OutOfRange { name, value, min, max }) }
+        if (min..=max).contains(&value) {
+            Ok(())
+        } else {
+            Err(Self::OutOfRange {
+                name,
+                value,
+                min,
+                max,
+            })
+        }
     }
 }

@@ -53,7 +53,14 @@ impl Stamina {
     /// Problems over `symbols` symbols, from 2 to 1,000, with `train_size` training strings. The
     /// competition had 2 to 50 symbols, and some 10,000 strings at full density.
     pub fn new(symbols: usize, train_size: usize) -> Self {
-        Self { states: 50, symbols, train_size, test_size: 1500, seed: 0, budget: Budget::unlimited() }
+        Self {
+            states: 50,
+            symbols,
+            train_size,
+            test_size: 1500,
+            seed: 0,
+            budget: Budget::unlimited(),
+        }
     }
 
     /// Sets the least number of states, from 2 to 1,000; the target may have a few more. The
@@ -89,7 +96,12 @@ impl Stamina {
     pub fn generate(&self) -> Result<Problem, GenerateError> {
         GenerateError::check("number of states", self.states, 2, MAX_STATES)?;
         GenerateError::check("number of symbols", self.symbols, 2, MAX_SYMBOLS)?;
-        GenerateError::check("number of training strings", self.train_size, 0, MAX_STRINGS)?;
+        GenerateError::check(
+            "number of training strings",
+            self.train_size,
+            0,
+            MAX_STRINGS,
+        )?;
         GenerateError::check("number of test strings", self.test_size, 0, MAX_STRINGS)?;
         let meter = self.budget.start();
         let target = self.target(&meter)?;
@@ -102,7 +114,9 @@ impl Stamina {
                 if !label {
                     edit(&mut word, self.symbols, &mut rng);
                 }
-                if target.accepts_symbols(&word) == label && (seen.insert(word.clone()) || !must_be_new) {
+                if target.accepts_symbols(&word) == label
+                    && (seen.insert(word.clone()) || !must_be_new)
+                {
                     sample.push(&word, label)?;
                     misses = 0;
                 } else if misses == MAX_MISSES {
@@ -114,20 +128,35 @@ impl Stamina {
             Ok(sample)
         };
         let (train, test) = (draw(self.train_size, false)?, draw(self.test_size, true)?);
-        Ok(Problem { target, train, test })
+        Ok(Problem {
+            target,
+            train,
+            test,
+        })
     }
 
     fn target(&self, meter: &Meter) -> Result<Dfa, GenerateError> {
         let (alphabet, mut rng) = (Alphabet::new(0..self.symbols), random::stream(self.seed, 0));
         for _ in 0..MAX_TARGET_DRAWS {
-            let mut forest = Forest { symbols: self.symbols, transitions: Vec::new(), accepting: vec![true] };
+            let mut forest = Forest {
+                symbols: self.symbols,
+                transitions: Vec::new(),
+                accepting: vec![true],
+            };
             while forest.accepting.len() < 4 * self.states {
                 forest.grow(&mut rng);
                 meter.spend(1).map_err(GenerateError::Stopped)?;
                 let size = forest.accepting.len();
-                let accepting = StateId::range(size).filter(|state| forest.accepting[state.index()]);
+                let accepting =
+                    StateId::range(size).filter(|state| forest.accepting[state.index()]);
                 let grown = (size >= self.states).then(|| {
-                    Dfa::new(alphabet.clone(), size, StateId::new(0), accepting, forest.transitions.clone())
+                    Dfa::new(
+                        alphabet.clone(),
+                        size,
+                        StateId::new(0),
+                        accepting,
+                        forest.transitions.clone(),
+                    )
                 });
                 if let Some(target) = grown
                     .and_then(Result::ok)
@@ -151,20 +180,32 @@ struct Forest {
 impl Forest {
     /// Adds a transition on a symbol that `from` has not used, if there is one.
     fn link(&mut self, from: StateId, to: StateId, rng: &mut impl Rng) -> bool {
-        let used: Vec<Symbol> =
-            self.transitions.iter().filter(|old| old.from == from).map(|old| old.symbol).collect();
-        let free: Vec<Symbol> = Symbol::range(self.symbols).filter(|symbol| !used.contains(symbol)).collect();
-        free.choose(rng).map(|&symbol| self.transitions.push(Transition { from, symbol, to })).is_some()
+        let used: Vec<Symbol> = self
+            .transitions
+            .iter()
+            .filter(|old| old.from == from)
+            .map(|old| old.symbol)
+            .collect();
+        let free: Vec<Symbol> = Symbol::range(self.symbols)
+            .filter(|symbol| !used.contains(symbol))
+            .collect();
+        free.choose(rng)
+            .map(|&symbol| self.transitions.push(Transition { from, symbol, to }))
+            .is_some()
     }
 
     /// Adds a state below a random one, or, if that has no symbol left, in the middle of one of its
     /// transitions. A fire then starts at a random state, and the new one links to all that burn.
     fn grow(&mut self, rng: &mut impl Rng) {
         let new = StateId::from_index(self.accepting.len());
-        let [parent, spark] = [(); 2].map(|()| StateId::from_index(rng.random_range(0..new.index())));
+        let [parent, spark] =
+            [(); 2].map(|()| StateId::from_index(rng.random_range(0..new.index())));
         if !self.link(parent, new, rng) {
             let symbol = Symbol::from_index(rng.random_range(0..self.symbols));
-            let split = self.transitions.iter_mut().find(|old| (old.from, old.symbol) == (parent, symbol));
+            let split = self
+                .transitions
+                .iter_mut()
+                .find(|old| (old.from, old.symbol) == (parent, symbol));
             if let Some(target) = split.map(|old| std::mem::replace(&mut old.to, new)) {
                 self.link(new, target, rng);
             }
@@ -175,12 +216,17 @@ impl Forest {
         let mut done = 0;
         while let Some(&state) = burnt.get(done).filter(|&&state| self.link(new, state, rng)) {
             for (chance, is_forward) in [(FORWARD_BURN, true), (BACKWARD_BURN, false)] {
-                let ends = self
-                    .transitions
-                    .iter()
-                    .map(|old| if is_forward { (old.from, old.to) } else { (old.to, old.from) });
-                let mut near: Vec<StateId> =
-                    ends.filter(|end| end.0 == state && end.1 != new).map(|end| end.1).collect();
+                let ends = self.transitions.iter().map(|old| {
+                    if is_forward {
+                        (old.from, old.to)
+                    } else {
+                        (old.to, old.from)
+                    }
+                });
+                let mut near: Vec<StateId> = ends
+                    .filter(|end| end.0 == state && end.1 != new)
+                    .map(|end| end.1)
+                    .collect();
                 near.shuffle(rng);
                 for next in near.into_iter().take_while(|_| rng.random_bool(chance)) {
                     burnt.extend((!burnt.contains(&next)).then_some(next));
@@ -198,7 +244,9 @@ fn walk(target: &Dfa, rng: &mut impl Rng) -> Vec<Symbol> {
     loop {
         let edges = target.edges(state);
         let stops = target.is_accepting(state) && rng.random_range(0..=2 * edges.len()) == 0;
-        let Some(&(symbol, next)) = edges.choose(rng).filter(|_| !stops) else { return word };
+        let Some(&(symbol, next)) = edges.choose(rng).filter(|_| !stops) else {
+            return word;
+        };
         word.push(symbol);
         state = next;
     }

@@ -15,11 +15,15 @@ fn replay(
     words: impl IntoIterator<Item = Vec<Symbol>>,
 ) -> Result<Traces, GenerateError> {
     let trace = |word: Vec<Symbol>| {
-        word.into_iter().scan(machine.initial_state(), |state, input| {
-            let (next, output) = machine.step(*state, input)?;
-            *state = next;
-            Some((&machine.input_alphabet()[input], &machine.output_alphabet()[output]))
-        })
+        word.into_iter()
+            .scan(machine.initial_state(), |state, input| {
+                let (next, output) = machine.step(*state, input)?;
+                *state = next;
+                Some((
+                    &machine.input_alphabet()[input],
+                    &machine.output_alphabet()[output],
+                ))
+            })
     };
     Ok(Traces::new(words.into_iter().map(trace))?)
 }
@@ -32,7 +36,12 @@ pub fn random_traces(
     length: usize,
     seed: u64,
 ) -> Result<Traces, GenerateError> {
-    GenerateError::check("number of steps", count.saturating_mul(length.max(1)), 0, MAX_STEPS)?;
+    GenerateError::check(
+        "number of steps",
+        count.saturating_mul(length.max(1)),
+        0,
+        MAX_STEPS,
+    )?;
     let mut rng = random::stream(seed, 0);
     let walk = |_| {
         let step = |state: &mut StateId, _| {
@@ -94,24 +103,33 @@ fn separating_suffixes(machine: &MealyMachine) -> Vec<Vec<Vec<Symbol>>> {
     let slot = |a: StateId, b: StateId| a.min(b).index() * machine.state_count() + a.max(b).index();
     // For each pair, the first input of its word, and the pair that the rest of it tells apart.
     let mut firsts: Vec<Option<(Symbol, Option<usize>)>> = vec![None; machine.state_count().pow(2)];
-    let mut open: Vec<_> = states().flat_map(|a| states().skip(a.index() + 1).map(move |b| (a, b))).collect();
+    let mut open: Vec<_> = states()
+        .flat_map(|a| states().skip(a.index() + 1).map(move |b| (a, b)))
+        .collect();
     loop {
         let first = |&(a, b): &(StateId, StateId)| {
             machine.as_dfa().edges(a).iter().find_map(|&(input, _)| {
                 let (ours, theirs) = (machine.step(a, input)?, machine.step(b, input)?);
                 let rest = (ours.1 == theirs.1).then(|| slot(ours.0, theirs.0));
-                rest.is_none_or(|rest| firsts[rest].is_some()).then_some((slot(a, b), (input, rest)))
+                rest.is_none_or(|rest| firsts[rest].is_some())
+                    .then_some((slot(a, b), (input, rest)))
             })
         };
         let found: Vec<_> = open.iter().filter_map(first).collect();
         if found.is_empty() {
             break;
         }
-        found.into_iter().for_each(|(pair, first)| firsts[pair] = Some(first));
+        found
+            .into_iter()
+            .for_each(|(pair, first)| firsts[pair] = Some(first));
         open.retain(|&(a, b)| firsts[slot(a, b)].is_none());
     }
     let word = |pair: usize| {
-        std::iter::successors(firsts[pair], |&(_, rest)| firsts[rest?]).map(|step| step.0).collect()
+        std::iter::successors(firsts[pair], |&(_, rest)| firsts[rest?])
+            .map(|step| step.0)
+            .collect()
     };
-    states().map(|a| without_prefixes(states().map(|b| word(slot(a, b))).collect())).collect()
+    states()
+        .map(|a| without_prefixes(states().map(|b| word(slot(a, b))).collect()))
+        .collect()
 }

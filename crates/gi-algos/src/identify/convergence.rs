@@ -31,7 +31,9 @@ impl Criterion {
     pub fn holds(self, hypothesis: &Dfa, target: &Dfa) -> Result<bool, LimitError> {
         Ok(match self {
             Self::Exact => hypothesis.is_equivalent(target),
-            Self::Anomalies(most) => anomalies(hypothesis, target)?.is_some_and(|count| count <= most.into()),
+            Self::Anomalies(most) => {
+                anomalies(hypothesis, target)?.is_some_and(|count| count <= most.into())
+            }
             Self::FinitelyManyAnomalies => anomalies(hypothesis, target)?.is_some(),
             Self::Within { epsilon, ratio } => {
                 wharton_distance(hypothesis, target, geometric_weights(ratio))? < epsilon
@@ -91,7 +93,12 @@ pub struct Identification<'a> {
 impl<'a> Identification<'a> {
     /// Exact identification of `target`, over 1,000 examples.
     pub fn new(target: &'a Dfa) -> Self {
-        Self { target, criterion: Criterion::Exact, horizon: 1000, budget: Budget::unlimited() }
+        Self {
+            target,
+            criterion: Criterion::Exact,
+            horizon: 1000,
+            budget: Budget::unlimited(),
+        }
     }
 
     /// Sets when a hypothesis counts as right.
@@ -125,10 +132,13 @@ impl<'a> Identification<'a> {
         L: Learner<gi_core::Sample, Model: Into<Model>>,
     {
         let mut seen = SampleBuilder::new();
-        self.run_incremental(examples, |word, label| -> Result<Model, Box<dyn Error + Send + Sync>> {
-            seen.push(word, label)?;
-            Ok(learner.learn(&seen.clone().build())?.model.into())
-        })
+        self.run_incremental(
+            examples,
+            |word, label| -> Result<Model, Box<dyn Error + Send + Sync>> {
+                seen.push(word, label)?;
+                Ok(learner.learn(&seen.clone().build())?.model.into())
+            },
+        )
     }
 
     /// Runs a learner that keeps its own state: `update` takes an example and gives the hypothesis.
@@ -163,11 +173,21 @@ impl<'a> Identification<'a> {
             if !run.stop.is_finished() {
                 break;
             }
-            let failed = |error: E| IdentificationError::Learner { example, source: error.into() };
-            let hypothesis = update(&word, label).map_err(failed)?.into().to_dfa()?.into_owned();
+            let failed = |error: E| IdentificationError::Learner {
+                example,
+                source: error.into(),
+            };
+            let hypothesis = update(&word, label)
+                .map_err(failed)?
+                .into()
+                .to_dfa()?
+                .into_owned();
             if example == 1 || !hypothesis.is_isomorphic(&run.hypothesis) {
                 run.mind_changes += usize::from(example > 1);
-                run.point = self.criterion.holds(&hypothesis, self.target)?.then_some(example);
+                run.point = self
+                    .criterion
+                    .holds(&hypothesis, self.target)?
+                    .then_some(example);
                 run.correct_from = run.point.and(run.correct_from.or(run.point));
             }
             (run.hypothesis, run.examples) = (hypothesis, example);

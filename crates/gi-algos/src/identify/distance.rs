@@ -12,8 +12,13 @@ const MAX_RATIO: f64 = 0.999;
 pub fn anomalies(a: &Dfa, b: &Dfa) -> Result<Option<u128>, LimitError> {
     let difference = a.symmetric_difference(b)?.trim();
     let mut unseen_arrivals = vec![0usize; difference.state_count()];
-    difference.transitions().for_each(|transition| unseen_arrivals[transition.to.index()] += 1);
-    let (start, mut paths) = (difference.initial_state(), vec![0u128; difference.state_count()]);
+    difference
+        .transitions()
+        .for_each(|transition| unseen_arrivals[transition.to.index()] += 1);
+    let (start, mut paths) = (
+        difference.initial_state(),
+        vec![0u128; difference.state_count()],
+    );
     paths[start.index()] = 1;
     let mut ready = Vec::from_iter((unseen_arrivals[start.index()] == 0).then_some(start));
     while let Some(state) = ready.pop() {
@@ -24,8 +29,14 @@ pub fn anomalies(a: &Dfa, b: &Dfa) -> Result<Option<u128>, LimitError> {
         }
     }
     // A state is never ready if a cycle leads to it.
-    let total = difference.accepting_states().map(|state| paths[state.index()]).fold(0, u128::saturating_add);
-    Ok(unseen_arrivals.iter().all(|&count| count == 0).then_some(total))
+    let total = difference
+        .accepting_states()
+        .map(|state| paths[state.index()])
+        .fold(0, u128::saturating_add);
+    Ok(unseen_arrivals
+        .iter()
+        .all(|&count| count == 0)
+        .then_some(total))
 }
 
 /// Wharton's distance: the summed weights of the strings that just one of two automata accepts.
@@ -55,7 +66,11 @@ pub fn wharton_distance(
     shares[difference.initial_state().index()] = 1.0;
     let mut distance = 0.0;
     for weight in length_weights {
-        distance += weight * difference.accepting_states().map(|state| shares[state.index()]).sum::<f64>();
+        distance += weight
+            * difference
+                .accepting_states()
+                .map(|state| shares[state.index()])
+                .sum::<f64>();
         let mut next = vec![0.0; shares.len()];
         difference
             .transitions()
@@ -69,5 +84,7 @@ pub fn wharton_distance(
 pub fn geometric_weights(ratio: f64) -> impl Iterator<Item = f64> + Clone {
     let ratio = ratio.clamp(0.0, MAX_RATIO);
     let tails = std::iter::successors(Some(1.0), move |tail| Some(tail * ratio));
-    tails.take_while(|&tail| tail >= NEGLIGIBLE).map(move |tail| tail * (1.0 - ratio))
+    tails
+        .take_while(|&tail| tail >= NEGLIGIBLE)
+        .map(move |tail| tail * (1.0 - ratio))
 }

@@ -1,6 +1,8 @@
 //! Identification by enumeration.
 
-use gi_core::{Budget, Dfa, Learned, Learner, Meter, PrefixTree, Sample, StateId, Stop, Symbol, Transition};
+use gi_core::{
+    Budget, Dfa, Learned, Learner, Meter, PrefixTree, Sample, StateId, Stop, Symbol, Transition,
+};
 
 use crate::LearnError;
 
@@ -68,10 +70,14 @@ impl Enumeration<'_> {
             {
                 return self.meter.spend(done as u64).map(|()| None);
             }
-            let entry =
-                |symbol: Symbol| self.table.get(state.index() * self.tree.alphabet().len() + symbol.index());
+            let entry = |symbol: Symbol| {
+                self.table
+                    .get(state.index() * self.tree.alphabet().len() + symbol.index())
+            };
             visits.extend(
-                self.tree.children(node).filter_map(|(symbol, child)| Some((child, entry(symbol)?.0))),
+                self.tree
+                    .children(node)
+                    .filter_map(|(symbol, child)| Some((child, entry(symbol)?.0))),
             );
         }
         self.meter.spend(done as u64).map(|()| Some(found))
@@ -92,10 +98,13 @@ impl Enumeration<'_> {
             }
             // An entry may be any state named before it, or the next one.
             loop {
-                let Some((last, _)) = self.table.pop() else { return Ok(None) };
+                let Some((last, _)) = self.table.pop() else {
+                    return Ok(None);
+                };
                 let (next, before) = (last.index() + 1, named(&self.table));
                 if next <= before && next < size {
-                    self.table.push((StateId::from_index(next), before.max(next + 1)));
+                    self.table
+                        .push((StateId::from_index(next), before.max(next + 1)));
                     break;
                 }
             }
@@ -109,24 +118,53 @@ impl Learner<Sample> for GoldEnumeration {
     type Error = LearnError;
 
     fn learn(&self, sample: &Sample) -> Result<Learned<Dfa>, LearnError> {
-        let (meter, sample) = (self.budget.clone().or_steps(DEFAULT_STEPS).start(), sample.labelled());
+        let (meter, sample) = (
+            self.budget.clone().or_steps(DEFAULT_STEPS).start(),
+            sample.labelled(),
+        );
         let tree = PrefixTree::new(&sample, |_| true);
-        let mut enumeration =
-            Enumeration { labels: tree.labels(&sample)?, tree, table: Vec::new(), meter: &meter };
+        let mut enumeration = Enumeration {
+            labels: tree.labels(&sample)?,
+            tree,
+            table: Vec::new(),
+            meter: &meter,
+        };
         let mut size = 1;
         let labels = loop {
             match enumeration.first_of_size(size) {
                 Ok(Some(labels)) => break labels,
                 Ok(None) => size += 1,
-                Err(stop) => return Ok(Learned { model: Dfa::prefix_tree(&sample), report: (), stop }),
+                Err(stop) => {
+                    return Ok(Learned {
+                        model: Dfa::prefix_tree(&sample),
+                        report: (),
+                        stop,
+                    });
+                }
             }
         };
-        let cells = StateId::range(size)
-            .flat_map(|from| sample.alphabet().symbols().map(move |symbol| (from, symbol)));
-        let transitions =
-            cells.zip(enumeration.table).map(|((from, symbol), (to, _))| Transition { from, symbol, to });
+        let cells = StateId::range(size).flat_map(|from| {
+            sample
+                .alphabet()
+                .symbols()
+                .map(move |symbol| (from, symbol))
+        });
+        let transitions = cells
+            .zip(enumeration.table)
+            .map(|((from, symbol), (to, _))| Transition { from, symbol, to });
         let accepting = StateId::range(size).filter(|state| labels[state.index()] == Some(true));
-        let model = Dfa::new(sample.alphabet().clone(), size, START, accepting, transitions)?.trim();
-        Ok(Learned { model, report: (), stop: Stop::Finished })
+        let model = Dfa::new(
+            sample.alphabet().clone(),
+            size,
+            START,
+            accepting,
+            transitions,
+        )?
+        .trim();
+        Ok(Learned {
+            model,
+            report: (),
+            stop: Stop::Finished,
+        })
     }
 }

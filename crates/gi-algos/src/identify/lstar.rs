@@ -83,7 +83,12 @@ impl LStar {
     ) -> Result<Learned<Dfa, LStarReport>, LStarError> {
         let meter = self.budget.start();
         let mut table = Table {
-            teacher: Teacher { alphabet, membership, answers: HashMap::new(), meter: &meter },
+            teacher: Teacher {
+                alphabet,
+                membership,
+                answers: HashMap::new(),
+                meter: &meter,
+            },
             suffixes: vec![Vec::new()],
             rows: vec![Row::default()],
             states: vec![0],
@@ -91,33 +96,52 @@ impl LStar {
         let (mut hypothesis, mut equivalence_queries) = (Dfa::empty(alphabet.clone()), 0);
         let mut counterexample: Option<Vec<Symbol>> = None;
         let stop = loop {
-            let refined = counterexample.as_ref().map_or(Ok(()), |word| table.add_suffix(&hypothesis, word));
+            let refined = counterexample
+                .as_ref()
+                .map_or(Ok(()), |word| table.add_suffix(&hypothesis, word));
             hypothesis = match refined.and_then(|()| table.close()) {
                 Ok(closed) => closed,
                 Err(stop) => break stop,
             };
             meter.report("states", hypothesis.state_count() as u64, None);
             let is_wrong = |table: &mut Table<'_, _>, word: &[Symbol]| {
-                table.teacher.ask(word, &[]).map(|is_member| is_member != hypothesis.accepts_symbols(word))
+                table
+                    .teacher
+                    .ask(word, &[])
+                    .map(|is_member| is_member != hypothesis.accepts_symbols(word))
             };
             // One counter-example can be good for several states.
-            if counterexample.as_ref().is_some_and(|word| is_wrong(&mut table, word) == Ok(true)) {
+            if counterexample
+                .as_ref()
+                .is_some_and(|word| is_wrong(&mut table, word) == Ok(true))
+            {
                 continue;
             }
             if let Err(stop) = meter.spend(1) {
                 break stop;
             }
             equivalence_queries += 1;
-            let Some(names) = equivalence.counterexample(&hypothesis) else { break Stop::Finished };
-            let Some(word) = alphabet.encode(&names) else { return Err(LStarError::UnknownSymbol(names)) };
+            let Some(names) = equivalence.counterexample(&hypothesis) else {
+                break Stop::Finished;
+            };
+            let Some(word) = alphabet.encode(&names) else {
+                return Err(LStarError::UnknownSymbol(names));
+            };
             match is_wrong(&mut table, &word) {
                 Ok(true) => counterexample = Some(word),
                 Ok(false) => return Err(LStarError::NotACounterexample(names)),
                 Err(stop) => break stop,
             }
         };
-        let report = LStarReport { membership_queries: table.teacher.answers.len(), equivalence_queries };
-        Ok(Learned { model: hypothesis.trim(), report, stop })
+        let report = LStarReport {
+            membership_queries: table.teacher.answers.len(),
+            equivalence_queries,
+        };
+        Ok(Learned {
+            model: hypothesis.trim(),
+            report,
+            stop,
+        })
     }
 }
 
@@ -136,8 +160,9 @@ impl<M: MembershipOracle> Teacher<'_, M> {
             return Ok(answer);
         }
         self.meter.spend(1)?;
-        let answer =
-            self.membership.is_member(&Vec::from_iter(word.iter().map(|&symbol| &self.alphabet[symbol])));
+        let answer = self.membership.is_member(&Vec::from_iter(
+            word.iter().map(|&symbol| &self.alphabet[symbol]),
+        ));
         self.answers.insert(word, answer);
         Ok(answer)
     }
@@ -181,7 +206,10 @@ impl<M: MembershipOracle> Table<'_, M> {
                 let row = transitions.len() + 1;
                 if row == self.rows.len() {
                     let prefix = [&self.rows[parent].prefix[..], &[symbol]].concat();
-                    self.rows.push(Row { prefix, answers: Vec::new() });
+                    self.rows.push(Row {
+                        prefix,
+                        answers: Vec::new(),
+                    });
                 }
                 let to = *state_of.entry(self.fill(row)?).or_insert_with(|| {
                     self.states.push(row);
@@ -193,8 +221,14 @@ impl<M: MembershipOracle> Table<'_, M> {
         }
         let accepting = StateId::range(self.states.len())
             .filter(|state| self.rows[self.states[state.index()]].answers[0]);
-        Ok(Dfa::new(alphabet.clone(), self.states.len(), StateId::new(0), accepting, transitions)
-            .expect("a closed table has one target for each state and symbol"))
+        Ok(Dfa::new(
+            alphabet.clone(),
+            self.states.len(),
+            StateId::new(0),
+            accepting,
+            transitions,
+        )
+        .expect("a closed table has one target for each state and symbol"))
     }
 
     /// Replacing more and more of a counter-example by its state's prefix changes the answer at some
@@ -204,9 +238,18 @@ impl<M: MembershipOracle> Table<'_, M> {
         let (mut same, mut changed) = (0, word.len());
         while same + 1 < changed {
             let middle = same.midpoint(changed);
-            let state = hypothesis.walk(hypothesis.initial_state(), &word[..middle]).unwrap_or_default();
-            let answer = self.teacher.ask(&self.rows[self.states[state.index()]].prefix, &word[middle..])?;
-            *(if answer == truth { &mut same } else { &mut changed }) = middle;
+            let state = hypothesis
+                .walk(hypothesis.initial_state(), &word[..middle])
+                .unwrap_or_default();
+            let answer = self.teacher.ask(
+                &self.rows[self.states[state.index()]].prefix,
+                &word[middle..],
+            )?;
+            *(if answer == truth {
+                &mut same
+            } else {
+                &mut changed
+            }) = middle;
         }
         self.suffixes.push(word[changed..].to_vec());
         Ok(())

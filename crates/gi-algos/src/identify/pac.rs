@@ -44,9 +44,18 @@ pub enum PacVerdict {
 impl PacCheck {
     /// The check for an error of `epsilon` and a risk of `delta`, both strictly between 0 and 1.
     pub fn new(epsilon: f64, delta: f64) -> Result<Self, LearnError> {
-        let is_valid = [epsilon, delta].iter().all(|&value| 0.0 < value && value < 1.0);
-        LearnError::require(is_valid, "epsilon and delta must be strictly between 0 and 1")?;
-        Ok(Self { epsilon, delta, budget: Budget::unlimited() })
+        let is_valid = [epsilon, delta]
+            .iter()
+            .all(|&value| 0.0 < value && value < 1.0);
+        LearnError::require(
+            is_valid,
+            "epsilon and delta must be strictly between 0 and 1",
+        )?;
+        Ok(Self {
+            epsilon,
+            delta,
+            budget: Budget::unlimited(),
+        })
     }
 
     /// Sets the budget. A step is one example.
@@ -60,7 +69,10 @@ impl PacCheck {
     /// [`LStar`](super::LStar). Its risk is δ / 2^round, so that of the whole series is below δ.
     #[must_use]
     pub fn round(&self, round: u32) -> Self {
-        Self { delta: (self.delta / f64::from(round).exp2()).max(f64::MIN_POSITIVE), ..self.clone() }
+        Self {
+            delta: (self.delta / f64::from(round).exp2()).max(f64::MIN_POSITIVE),
+            ..self.clone()
+        }
     }
 
     /// How many examples it takes: the least n with (1 − ε)ⁿ ≤ δ.

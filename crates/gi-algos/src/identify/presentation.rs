@@ -32,7 +32,9 @@ impl<'a> Presentation<'a> {
         label: impl Fn(&[Symbol]) -> bool + 'a,
     ) -> Self {
         let alphabet = alphabet.clone();
-        Self(Box::new(words.map(move |word| (alphabet.decode(&word), label(&word)))))
+        Self(Box::new(
+            words.map(move |word| (alphabet.decode(&word), label(&word))),
+        ))
     }
 
     /// The strings of the language in standard order; those of a finite one over and over.
@@ -42,13 +44,19 @@ impl<'a> Presentation<'a> {
 
     /// Likewise for the other strings over its alphabet. Fails as [`Dfa::complement`] does.
     pub fn negative(target: &Dfa) -> Result<Self, LimitError> {
-        Ok(Self::new(target.alphabet(), target.complement()?.words().cycle(), |_| false))
+        Ok(Self::new(
+            target.alphabet(),
+            target.complement()?.words().cycle(),
+            |_| false,
+        ))
     }
 
     /// Every string over its alphabet in standard order, with its label.
     pub fn complete(target: &'a Dfa) -> Self {
         let words = Dfa::universal(target.alphabet().clone()).words().cycle();
-        Self::new(target.alphabet(), words, |word| target.accepts_symbols(word))
+        Self::new(target.alphabet(), words, |word| {
+            target.accepts_symbols(word)
+        })
     }
 
     /// Positive strings drawn independently, each with its probability (section 1.3.7).

@@ -104,7 +104,14 @@ impl Factors {
                 translated.clear();
                 translated.extend(row.word.iter().map(|symbol| symbols[symbol.index()]));
             }
-            self.add(if needs_translation { &translated } else { row.word }, row.count.into())?;
+            self.add(
+                if needs_translation {
+                    &translated
+                } else {
+                    row.word
+                },
+                row.count.into(),
+            )?;
         }
         Ok(Stop::of(outcome))
     }
@@ -116,8 +123,13 @@ impl Factors {
     }
 
     fn cell(&self, state: StateId, symbol: Symbol) -> Option<Cell> {
-        let dense = self.dense_index(state, symbol).map(|index| &self.dense[index]);
-        dense.or_else(|| self.sparse.get(&(state, symbol))).copied().filter(|cell| cell.count > 0)
+        let dense = self
+            .dense_index(state, symbol)
+            .map(|index| &self.dense[index]);
+        dense
+            .or_else(|| self.sparse.get(&(state, symbol)))
+            .copied()
+            .filter(|cell| cell.count > 0)
     }
 
     /// The state after `symbol`. Symbols are numbered as they arrived, so as in the first sample.
@@ -128,7 +140,12 @@ impl Factors {
     fn add(&mut self, word: &[Symbol], count: u64) -> Result<(), LearnError> {
         check_capacity(self.windows.stored_symbols() + word.len(), 1)?;
         if self.dense.is_empty() {
-            self.row_shift = self.vocabulary.len().clamp(4, DENSE_CELLS).next_power_of_two().trailing_zeros();
+            self.row_shift = self
+                .vocabulary
+                .len()
+                .clamp(4, DENSE_CELLS)
+                .next_power_of_two()
+                .trailing_zeros();
             self.dense.resize(1 << self.row_shift, Cell::default());
         }
         self.windows.start_word();
@@ -145,7 +162,10 @@ impl Factors {
                 state = self.windows.advance(state, &word[..=at]);
                 *cell = Cell { to: state, count };
                 self.stops.resize(self.windows.len(), 0);
-                self.dense.resize((self.windows.len() << self.row_shift).min(DENSE_CELLS), Cell::default());
+                self.dense.resize(
+                    (self.windows.len() << self.row_shift).min(DENSE_CELLS),
+                    Cell::default(),
+                );
             }
         }
         self.stops[state.index()] += count;
@@ -154,9 +174,16 @@ impl Factors {
 
     fn transitions(&self) -> impl Iterator<Item = (Transition, u64)> {
         let place = |index: usize| {
-            (StateId::from_index(index >> self.row_shift), Symbol::from_index(index % (1 << self.row_shift)))
+            (
+                StateId::from_index(index >> self.row_shift),
+                Symbol::from_index(index % (1 << self.row_shift)),
+            )
         };
-        let dense = self.dense.iter().enumerate().map(move |(index, cell)| (place(index), cell));
+        let dense = self
+            .dense
+            .iter()
+            .enumerate()
+            .map(move |(index, cell)| (place(index), cell));
         let cells = dense.chain(self.sparse.iter().map(|(&place, cell)| (place, cell)));
         cells
             .filter(|(_, cell)| cell.count > 0)
@@ -164,7 +191,11 @@ impl Factors {
     }
 
     fn tally(&self) -> Tally {
-        Tally::new(&self.vocabulary, self.stops.clone(), self.transitions().collect())
+        Tally::new(
+            &self.vocabulary,
+            self.stops.clone(),
+            self.transitions().collect(),
+        )
     }
 
     /// The automaton, numbered breadth-first.
@@ -181,7 +212,11 @@ impl Factors {
     /// Whether the language so far has this string.
     pub fn accepts(&self, word: impl IntoIterator<Item: Display>) -> bool {
         let step = |state, symbol: Option<Symbol>| self.next_window(state, symbol?);
-        let end = self.vocabulary.look_up(word).into_iter().try_fold(StateId::new(0), step);
+        let end = self
+            .vocabulary
+            .look_up(word)
+            .into_iter()
+            .try_fold(StateId::new(0), step);
         end.is_some_and(|state| self.stops[state.index()] > 0)
     }
 
@@ -195,12 +230,20 @@ impl Factors {
     ) -> Option<f64> {
         let history = self.vocabulary.look_up(history);
         let window = &history[history.len().saturating_sub(self.windows.width())..];
-        let state = self.windows.find(&window.iter().copied().collect::<Option<Vec<_>>>()?)?;
+        let state = self
+            .windows
+            .find(&window.iter().copied().collect::<Option<Vec<_>>>()?)?;
         let count = |symbol: Option<Symbol>| {
-            symbol.and_then(|symbol| self.cell(state, symbol)).map_or(0, |cell| cell.count)
+            symbol
+                .and_then(|symbol| self.cell(state, symbol))
+                .map_or(0, |cell| cell.count)
         };
         let stops = self.stops[state.index()];
-        let total = stops + Symbol::range(self.vocabulary.len()).map(Some).map(count).sum::<u64>();
+        let total = stops
+            + Symbol::range(self.vocabulary.len())
+                .map(Some)
+                .map(count)
+                .sum::<u64>();
         let seen = self.vocabulary.look_up(next).pop().map_or(stops, count);
         (total > 0).then(|| seen as f64 / total as f64)
     }
@@ -210,10 +253,16 @@ impl Factors {
     }
 
     /// Each segment is the window of a state, and perhaps one more symbol.
-    fn segments(&self, parts: impl Iterator<Item = (StateId, Option<Symbol>, u64)>) -> Vec<Segment<'_>> {
+    fn segments(
+        &self,
+        parts: impl Iterator<Item = (StateId, Option<Symbol>, u64)>,
+    ) -> Vec<Segment<'_>> {
         let segment = |(state, last, count): (StateId, Option<Symbol>, u64)| {
             let symbols = self.windows.contents(state).iter().copied().chain(last);
-            Segment { symbols: symbols.map(|symbol| self.vocabulary.name(symbol)).collect(), count }
+            Segment {
+                symbols: symbols.map(|symbol| self.vocabulary.name(symbol)).collect(),
+                count,
+            }
         };
         let mut segments: Vec<Segment<'_>> = parts.filter(|part| part.2 > 0).map(segment).collect();
         segments.sort_unstable();
@@ -221,7 +270,8 @@ impl Factors {
     }
 
     fn ends(&self, is_full: bool) -> Vec<Segment<'_>> {
-        let states = StateId::range(self.stops.len()).filter(|&state| self.is_full(state) == is_full);
+        let states =
+            StateId::range(self.stops.len()).filter(|&state| self.is_full(state) == is_full);
         self.segments(states.map(|state| (state, None, self.stops[state.index()])))
     }
 
@@ -235,8 +285,9 @@ impl Factors {
         if self.k() == 1 {
             return self.final_segments();
         }
-        let filling =
-            self.transitions().filter(|(edge, _)| !self.is_full(edge.from) && self.is_full(edge.to));
+        let filling = self
+            .transitions()
+            .filter(|(edge, _)| !self.is_full(edge.from) && self.is_full(edge.to));
         self.segments(filling.map(|(edge, count)| (edge.to, None, count)))
     }
 
@@ -247,7 +298,9 @@ impl Factors {
 
     /// The runs of k symbols that occur, sorted. The report's forbidden segments are all the others.
     pub fn factors(&self) -> Vec<Segment<'_>> {
-        let sliding = self.transitions().filter(|(edge, _)| self.is_full(edge.from));
+        let sliding = self
+            .transitions()
+            .filter(|(edge, _)| self.is_full(edge.from));
         self.segments(sliding.map(|(edge, count)| (edge.from, Some(edge.symbol), count)))
     }
 }

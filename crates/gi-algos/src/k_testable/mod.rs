@@ -75,7 +75,11 @@ impl Learner<Sample> for KTestable {
             let stop = factors.extend(sample, &meter.remaining())?;
             let model = factors.to_dfa();
             if self.k.is_some() || stop != Stop::Finished || !accepts_everything(&model) {
-                return Ok(Learned { model, report: factors, stop });
+                return Ok(Learned {
+                    model,
+                    report: factors,
+                    stop,
+                });
             }
             k *= 2;
         }
@@ -84,5 +88,7 @@ impl Learner<Sample> for KTestable {
 
 /// Without symbols there is only the empty string, and no k could reject it.
 fn accepts_everything(dfa: &Dfa) -> bool {
-    !dfa.alphabet().is_empty() && dfa.is_complete() && dfa.accepting_states().count() == dfa.state_count()
+    !dfa.alphabet().is_empty()
+        && dfa.is_complete()
+        && dfa.accepting_states().count() == dfa.state_count()
 }

@@ -31,7 +31,8 @@ pub struct Windows {
 }
 
 fn roll(hash: u64, symbol: Symbol) -> u64 {
-    hash.wrapping_mul(BASE).wrapping_add(u64::from(symbol.number()) + 1)
+    hash.wrapping_mul(BASE)
+        .wrapping_add(u64::from(symbol.number()) + 1)
 }
 
 impl Windows {
@@ -70,9 +71,13 @@ impl Windows {
 
     fn find_hashed(&self, contents: &[Symbol], rolling_hash: u64) -> Option<StateId> {
         let is_same = |&state: &StateId| {
-            self.windows[state.index()].rolling_hash == rolling_hash && self.contents(state) == contents
+            self.windows[state.index()].rolling_hash == rolling_hash
+                && self.contents(state) == contents
         };
-        let found = self.index.find(self.hasher.hash_one(rolling_hash), is_same).copied();
+        let found = self
+            .index
+            .find(self.hasher.hash_one(rolling_hash), is_same)
+            .copied();
         found.or(contents.is_empty().then_some(StateId::new(0)))
     }
 
@@ -85,16 +90,30 @@ impl Windows {
     pub fn advance(&mut self, before: StateId, prefix: &[Symbol]) -> StateId {
         let start = prefix.len().saturating_sub(self.width);
         let leaving = start.checked_sub(1).map_or(0, |at| roll(0, prefix[at]));
-        let rolling_hash = roll(self.windows[before.index()].rolling_hash, prefix[prefix.len() - 1])
-            .wrapping_sub(leaving.wrapping_mul(self.leaving_weight));
-        self.find_hashed(&prefix[start..], rolling_hash).unwrap_or_else(|| {
-            let stored = self.last_end.replace(prefix.len()).unwrap_or(0);
-            self.text.extend_from_slice(&prefix[stored.max(start)..]);
-            let (state, end) = (StateId::from_index(self.windows.len()), self.text.len() as u32);
-            self.windows.push(Window { start: end - (prefix.len() - start) as u32, end, rolling_hash });
-            let hash = |state: &StateId| self.hasher.hash_one(self.windows[state.index()].rolling_hash);
-            self.index.insert_unique(hash(&state), state, hash);
-            state
-        })
+        let rolling_hash = roll(
+            self.windows[before.index()].rolling_hash,
+            prefix[prefix.len() - 1],
+        )
+        .wrapping_sub(leaving.wrapping_mul(self.leaving_weight));
+        self.find_hashed(&prefix[start..], rolling_hash)
+            .unwrap_or_else(|| {
+                let stored = self.last_end.replace(prefix.len()).unwrap_or(0);
+                self.text.extend_from_slice(&prefix[stored.max(start)..]);
+                let (state, end) = (
+                    StateId::from_index(self.windows.len()),
+                    self.text.len() as u32,
+                );
+                self.windows.push(Window {
+                    start: end - (prefix.len() - start) as u32,
+                    end,
+                    rolling_hash,
+                });
+                let hash = |state: &StateId| {
+                    self.hasher
+                        .hash_one(self.windows[state.index()].rolling_hash)
+                };
+                self.index.insert_unique(hash(&state), state, hash);
+                state
+            })
     }
 }

@@ -23,12 +23,21 @@ const RESULTS: usize = 4;
 
 /// The best tests that the search meets, and the best of those that leave a group out of one side.
 /// It starts from each letter and from the `seeds`. The number is the best score.
-pub fn search(judge: &Judge<'_>, seeds: &[Pattern], meter: &Meter) -> Result<(Vec<Test>, f64), Stop> {
+pub fn search(
+    judge: &Judge<'_>,
+    seeds: &[Pattern],
+    meter: &Meter,
+) -> Result<(Vec<Test>, f64), Stop> {
     let letters = judge.planes.letter_count();
-    let singles = each_letter(letters).map(LetterSet::one).chain([LetterSet::all(letters)]);
+    let singles = each_letter(letters)
+        .map(LetterSet::one)
+        .chain([LetterSet::all(letters)]);
     let mut editor = Editor::new(judge);
     let mut level = editor.start(singles.chain(judge.hints.sets.iter().copied()));
-    let seeds: Vec<Scored> = seeds.iter().filter_map(|seed| editor.score(seed.clone())).collect();
+    let seeds: Vec<Scored> = seeds
+        .iter()
+        .filter_map(|seed| editor.score(seed.clone()))
+        .collect();
     meter.spend(editor.steps)?;
 
     let mut edited = HashSet::new();
@@ -42,14 +51,21 @@ pub fn search(judge: &Judge<'_>, seeds: &[Pattern], meter: &Meter) -> Result<(Ve
         level.retain(|scored| !edited.contains(&scored.pattern));
         // Patterns with the same effect would crowd the others out.
         let mut gains = HashSet::new();
-        beam.extend(level.drain(..).filter(|scored| gains.insert(scored.gain.to_bits())).take(WIDTH));
+        beam.extend(
+            level
+                .drain(..)
+                .filter(|scored| gains.insert(scored.gain.to_bits()))
+                .take(WIDTH),
+        );
         beam.retain(|scored| edited.insert(scored.pattern.clone()));
         let children = threads::try_map_with(
             beam.len(),
             || (),
             |(), index| {
                 let mut editor = Editor::new(judge);
-                meter.check().map(|()| (editor.edit(&beam[index].pattern, index), editor.steps))
+                meter
+                    .check()
+                    .map(|()| (editor.edit(&beam[index].pattern, index), editor.steps))
             },
         )?;
         meter.spend(children.iter().map(|child| child.1).sum())?;
@@ -61,8 +77,11 @@ pub fn search(judge: &Judge<'_>, seeds: &[Pattern], meter: &Meter) -> Result<(Ve
         }
     }
     let score = found.any.first().map_or(0.0, |best| best.score);
-    let tests =
-        found.clean.into_iter().chain(found.any).map(|scored| Test::Matches(scored.pattern, scored.count));
+    let tests = found
+        .clean
+        .into_iter()
+        .chain(found.any)
+        .map(|scored| Test::Matches(scored.pattern, scored.count));
     Ok((tests.collect(), score))
 }
 
@@ -76,8 +95,12 @@ impl Results {
     /// Says whether the best of either kind is now better.
     fn add(&mut self, level: &[Scored]) -> bool {
         let any = keep_best(&mut self.any, level.iter());
-        let clean =
-            keep_best(&mut self.clean, level.iter().filter(|scored| scored.is_clean && scored.score > 0.0));
+        let clean = keep_best(
+            &mut self.clean,
+            level
+                .iter()
+                .filter(|scored| scored.is_clean && scored.score > 0.0),
+        );
         any || clean
     }
 }
@@ -85,7 +108,9 @@ impl Results {
 fn keep_best<'a>(best: &mut Vec<Scored>, more: impl Iterator<Item = &'a Scored>) -> bool {
     let top = |best: &[Scored]| best.first().map_or(f64::MIN, |scored| scored.score);
     let before = top(best);
-    let bar = best.get(RESULTS - 1).map_or(f64::MIN, |scored| scored.score);
+    let bar = best
+        .get(RESULTS - 1)
+        .map_or(f64::MIN, |scored| scored.score);
     best.extend(more.filter(|scored| scored.score > bar).cloned());
     best.sort_by(Scored::best_first);
     best.dedup_by(|a, b| a.pattern == b.pattern);

@@ -61,14 +61,26 @@ impl Checksum {
     }
 
     pub fn holds(&self, string: &[Letter]) -> bool {
-        self.passes(string.iter().fold(self.start(), |sums, &letter| self.step(sums, letter)))
+        self.passes(
+            string
+                .iter()
+                .fold(self.start(), |sums, &letter| self.step(sums, letter)),
+        )
     }
 
     /// Whether it seems to hold for nearly all of `strings`, and to fail for many of `others`.
-    fn parts(&self, strings: &[&[Letter]], others: &[&[Letter]], meter: &Meter) -> Result<bool, Stop> {
+    fn parts(
+        &self,
+        strings: &[&[Letter]],
+        others: &[&[Letter]],
+        meter: &Meter,
+    ) -> Result<bool, Stop> {
         let fails_often = |strings: &[&[Letter]]| {
             let witnesses = strings.iter().step_by(strings.len().div_ceil(WITNESSES));
-            let failing = witnesses.clone().filter(|string| !self.holds(string)).count();
+            let failing = witnesses
+                .clone()
+                .filter(|string| !self.holds(string))
+                .count();
             meter.spend(witnesses.clone().map(|string| string.len() as u64).sum())?;
             Ok(failing * FAILING_ONE_IN >= witnesses.count())
         };
@@ -79,7 +91,9 @@ impl Checksum {
         let digit_bits = f64::from(self.modulus).log2();
         let list_bits = |weights: &Vec<u32>| {
             let mut counts = vec![0; self.modulus as usize];
-            weights.iter().for_each(|&weight| counts[weight as usize] += 1);
+            weights
+                .iter()
+                .for_each(|&weight| counts[weight as usize] += 1);
             adaptive_bits(&counts).min(weights.len() as f64 * digit_bits)
         };
         KIND_BITS
@@ -100,14 +114,25 @@ struct Shape {
 
 /// The shortest checksums that seem to hold for nearly all the strings of one group, and fail for many of
 /// the other.
-pub fn find(groups: [&[&[Letter]]; 2], letters: usize, meter: &Meter) -> Result<Vec<Checksum>, Stop> {
+pub fn find(
+    groups: [&[&[Letter]]; 2],
+    letters: usize,
+    meter: &Meter,
+) -> Result<Vec<Checksum>, Stop> {
     let mut found = Vec::new();
     for modulus in MODULI {
-        let plain = Shape { modulus, base: 1, turns: 1, letters };
+        let plain = Shape {
+            modulus,
+            base: 1,
+            turns: 1,
+            letters,
+        };
         let mut shapes = vec![plain];
         if letters <= MAX_DIGITS {
             shapes.extend(
-                (2..modulus).filter(|&base| gcd(base, modulus) == 1).map(|base| Shape { base, ..plain }),
+                (2..modulus)
+                    .filter(|&base| gcd(base, modulus) == 1)
+                    .map(|base| Shape { base, ..plain }),
             );
             shapes.push(Shape { turns: 2, ..plain });
         }
@@ -130,8 +155,18 @@ pub fn find(groups: [&[&[Letter]]; 2], letters: usize, meter: &Meter) -> Result<
 
 impl Shape {
     /// Some of the checksums that hold for a few of `strings`, evenly spaced from the `first` on.
-    fn solve(self, strings: &[&[Letter]], first: usize, meter: &Meter) -> Result<Vec<Checksum>, Stop> {
-        let Self { modulus, base, turns, letters } = self;
+    fn solve(
+        self,
+        strings: &[&[Letter]],
+        first: usize,
+        meter: &Meter,
+    ) -> Result<Vec<Checksum>, Stop> {
+        let Self {
+            modulus,
+            base,
+            turns,
+            letters,
+        } = self;
         // The unknowns are the weights, the remainder and the start.
         let unknowns = turns * letters + 2;
         let equations = unknowns + SPARE_EQUATIONS;
@@ -140,21 +175,46 @@ impl Shape {
         }
         let unit = |one| (0..unknowns).map(|at| u32::from(at == one)).collect();
         let mut solutions: Vec<Vec<u32>> = (0..unknowns).map(unit).collect();
-        let remainders: Vec<u32> = (0..modulus).cycle().take((modulus * modulus) as usize).collect();
+        let remainders: Vec<u32> = (0..modulus)
+            .cycle()
+            .take((modulus * modulus) as usize)
+            .collect();
         let mut steps = 0;
-        for string in (0..equations).map(|index| strings[index * strings.len() / equations + first]) {
-            steps += string.len() / 2 + solutions.len() * (unknowns + 2 * modulus as usize) / 4 + unknowns;
-            restrict(&mut solutions, &self.equation(string, &remainders), modulus, &remainders);
+        for string in (0..equations).map(|index| strings[index * strings.len() / equations + first])
+        {
+            steps += string.len() / 2
+                + solutions.len() * (unknowns + 2 * modulus as usize) / 4
+                + unknowns;
+            restrict(
+                &mut solutions,
+                &self.equation(string, &remainders),
+                modulus,
+                &remainders,
+            );
         }
         meter.spend(steps as u64)?;
         let checksums = solutions.into_iter().map(|solution| {
             let (weights, last) = solution.split_at(turns * letters);
-            let weights = weights.chunks(letters.max(1)).map(<[u32]>::to_vec).collect();
-            Checksum { modulus, base, start: last[1], weights, remainder: last[0] }
+            let weights = weights
+                .chunks(letters.max(1))
+                .map(<[u32]>::to_vec)
+                .collect();
+            Checksum {
+                modulus,
+                base,
+                start: last[1],
+                weights,
+                remainder: last[0],
+            }
         });
         // One whose modulus could be smaller says nothing new.
-        let is_reduced =
-            |checksum: &Checksum| checksum.weights.iter().flatten().any(|&weight| gcd(weight, modulus) == 1);
+        let is_reduced = |checksum: &Checksum| {
+            checksum
+                .weights
+                .iter()
+                .flatten()
+                .any(|&weight| gcd(weight, modulus) == 1)
+        };
         Ok(checksums.filter(is_reduced).take(SOLUTIONS).collect())
     }
 
@@ -175,17 +235,27 @@ impl Shape {
 /// Makes `solutions` generate just those of their combinations that also satisfy `equation`.
 /// `remainders` has those of the numbers below the square of the modulus.
 fn restrict(solutions: &mut Vec<Vec<u32>>, equation: &[u32], modulus: u32, remainders: &[u32]) {
-    let value =
-        |solution: &Vec<u32>| solution.iter().zip(equation).map(|(a, b)| a * b).sum::<u32>() % modulus;
+    let value = |solution: &Vec<u32>| {
+        solution
+            .iter()
+            .zip(equation)
+            .map(|(a, b)| a * b)
+            .sum::<u32>()
+            % modulus
+    };
     let values: Vec<u32> = solutions.iter().map(value).collect();
     // Modulo a power of a prime, the value with the fewest factors of it divides all the others.
     let pivots = (0..values.len()).filter(|&index| values[index] != 0);
-    let Some(pivot) = pivots.min_by_key(|&index| gcd(values[index], modulus)) else { return };
+    let Some(pivot) = pivots.min_by_key(|&index| gcd(values[index], modulus)) else {
+        return;
+    };
     let cancelling = solutions[pivot].clone();
     for (index, (solution, &value)) in solutions.iter_mut().zip(&values).enumerate() {
         let cancels = |&times: &u32| remainders[(value + times * values[pivot]) as usize] == 0;
         // The pivot itself becomes its least multiple that satisfies the equation.
-        let times = (u32::from(index == pivot)..modulus).find(cancels).unwrap_or(0);
+        let times = (u32::from(index == pivot)..modulus)
+            .find(cancels)
+            .unwrap_or(0);
         for (ours, theirs) in solution.iter_mut().zip(&cancelling) {
             *ours = remainders[(*ours + times * theirs) as usize];
         }

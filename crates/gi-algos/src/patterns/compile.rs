@@ -27,14 +27,21 @@ impl<'a> Compiler<'a> {
         let used = tree.tests();
         let mut columns = Columns::new();
         for letter in each_letter(letters) {
-            let is_alike =
-                |column: &&mut Vec<Letter>| used.iter().all(|test| tests[test.0].confuses(column[0], letter));
+            let is_alike = |column: &&mut Vec<Letter>| {
+                used.iter()
+                    .all(|test| tests[test.0].confuses(column[0], letter))
+            };
             match columns.iter_mut().find(is_alike) {
                 Some(column) => column.push(letter),
                 None => columns.push(vec![letter]),
             }
         }
-        Self { tests, columns, max_states: MAX_RULE_STATES.min(MAX_ENTRIES / symbols.max(1)), steps: 0 }
+        Self {
+            tests,
+            columns,
+            max_states: MAX_RULE_STATES.min(MAX_ENTRIES / symbols.max(1)),
+            steps: 0,
+        }
     }
 
     /// The minimal table of `tree` over the classes of letters, unless it is too large.
@@ -45,8 +52,13 @@ impl<'a> Compiler<'a> {
         };
         let failing = self.compile(&sides[0])?;
         let passing = self.compile(&sides[1])?;
-        let product =
-            test.branch([Some((Class::new(0), &failing)), Some((Class::new(1), &passing))], self.max_states);
+        let product = test.branch(
+            [
+                Some((Class::new(0), &failing)),
+                Some((Class::new(1), &passing)),
+            ],
+            self.max_states,
+        );
         self.minimize(product)
     }
 
@@ -72,7 +84,8 @@ impl<'a> Compiler<'a> {
                 })
             }
             Test::Matches(pattern, count) => {
-                let matcher = Matcher::new(pattern, *count, self.columns.iter().map(|column| column[0]));
+                let matcher =
+                    Matcher::new(pattern, *count, self.columns.iter().map(|column| column[0]));
                 let step = |state, column| matcher.step(state, column);
                 Table::explore(columns, self.max_states, Matcher::START, step, |state| {
                     class(matcher.passes(state))

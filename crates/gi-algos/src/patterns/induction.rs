@@ -58,25 +58,50 @@ struct Subset {
 impl<'a> Induction<'a> {
     pub fn new(examples: &'a Examples<'a>, meter: &'a Meter) -> Self {
         let letters = Letters::new(examples);
-        let strings: Vec<Vec<Letter>> =
-            examples.words.iter().map(|word| letters.spell(word.symbols)).collect();
+        let strings: Vec<Vec<Letter>> = examples
+            .words
+            .iter()
+            .map(|word| letters.spell(word.symbols))
+            .collect();
         let mut pool = Pool::new(examples, letters.count());
         let best = pool.grow(&[]);
-        let majority = pool.leaves(&best.tree).first().map(|leaf| leaf.0).unwrap_or_default();
+        let majority = pool
+            .leaves(&best.tree)
+            .first()
+            .map(|leaf| leaf.0)
+            .unwrap_or_default();
         let table = Table::constant(examples.symbol_count(), majority);
         let model_bits = pool.model_bits(&best.tree);
-        Self { examples, meter, letters, strings, pool, best, table, model_bits, searched: HashSet::new() }
+        Self {
+            examples,
+            meter,
+            letters,
+            strings,
+            pool,
+            best,
+            table,
+            model_bits,
+            searched: HashSet::new(),
+        }
     }
 
     /// Searches one more subset. Says whether there was one.
     pub fn advance(&mut self) -> Result<bool, Stop> {
-        let Some(subset) = self.next_subset() else { return Ok(false) };
-        let strings_of = |group: &FixedBitSet| group.ones().map(|index| &self.strings[index][..]).collect();
-        let mut groups: Vec<Vec<&[Letter]>> =
-            subset.groups.iter().filter(|group| !group.is_clear()).map(strings_of).collect();
+        let Some(subset) = self.next_subset() else {
+            return Ok(false);
+        };
+        let strings_of =
+            |group: &FixedBitSet| group.ones().map(|index| &self.strings[index][..]).collect();
+        let mut groups: Vec<Vec<&[Letter]>> = subset
+            .groups
+            .iter()
+            .filter(|group| !group.is_clear())
+            .map(strings_of)
+            .collect();
         groups.sort_by_key(|group| std::cmp::Reverse(group.len()));
         groups.truncate(MAX_GROUPS);
-        let (tests, score) = self.find_tests(&groups, &subset.seeds, &self.best.tree, Goal::Split)?;
+        let (tests, score) =
+            self.find_tests(&groups, &subset.seeds, &self.best.tree, Goal::Split)?;
         // Many languages have checksums by accident, which no person would take for their rules.
         let sizes: Vec<u32> = groups.iter().map(|group| group.len() as u32).collect();
         let is_opaque = subset.seeds.is_empty() && score < OPAQUE * entropy_bits(&sizes);
@@ -87,7 +112,10 @@ impl<'a> Induction<'a> {
         };
 
         let first_new = self.pool.tests.len();
-        for test in tests.into_iter().chain(checksums.into_iter().map(Test::Checksum)) {
+        for test in tests
+            .into_iter()
+            .chain(checksums.into_iter().map(Test::Checksum))
+        {
             self.intern(test)?;
         }
         let grown = self.pool.select(self.best.clone(), first_new, self.meter)?;
@@ -100,12 +128,18 @@ impl<'a> Induction<'a> {
 
     /// Makes `tree` the result, unless its automaton is too large.
     pub fn adopt(&mut self, tree: &Tree) -> Result<bool, Stop> {
-        let Some((table, columns)) = self.compile(tree)? else { return Ok(false) };
+        let Some((table, columns)) = self.compile(tree)? else {
+            return Ok(false);
+        };
         let mut column_of = vec![0; self.letters.count()];
         for (index, column) in columns.iter().enumerate() {
-            column.iter().for_each(|&letter| column_of[usize::from(letter)] = index);
+            column
+                .iter()
+                .for_each(|&letter| column_of[usize::from(letter)] = index);
         }
-        self.table = table.with_columns(&column_of).with_columns(&self.letters.columns());
+        self.table = table
+            .with_columns(&column_of)
+            .with_columns(&self.letters.columns());
         self.best.tree = tree.clone();
         Ok(true)
     }
@@ -113,13 +147,21 @@ impl<'a> Induction<'a> {
     /// The automaton of the best tree, measured as a table or as rules, whichever is shorter.
     pub fn fit(&self) -> Fit {
         let table_bits = self.table.bits(self.examples.class_count());
-        Fit::new(self.table.clone(), self.model_bits.min(table_bits), self.examples)
+        Fit::new(
+            self.table.clone(),
+            self.model_bits.min(table_bits),
+            self.examples,
+        )
     }
 
     /// The table of `tree` over classes of letters, with those classes, unless it is too large.
     pub fn compile(&self, tree: &Tree) -> Result<Option<(Table, Columns)>, Stop> {
-        let mut compiler =
-            Compiler::new(&self.pool.tests, tree, self.letters.count(), self.examples.symbol_count());
+        let mut compiler = Compiler::new(
+            &self.pool.tests,
+            tree,
+            self.letters.count(),
+            self.examples.symbol_count(),
+        );
         let table = compiler.compile(tree);
         self.meter.spend(compiler.steps)?;
         Ok(table.map(|table| (table, compiler.columns)))
@@ -129,29 +171,51 @@ impl<'a> Induction<'a> {
         let pool = &self.pool;
         let tree = &self.best.tree;
         let tests = tree.tests();
-        let by_class = |words: &FixedBitSet| pool.classes.iter().map(|class| class & words).collect();
+        let by_class =
+            |words: &FixedBitSet| pool.classes.iter().map(|class| class & words).collect();
         let label_bits = |groups: &[FixedBitSet]| {
-            entropy_bits(&groups.iter().map(|group| group.count_ones(..) as u32).collect::<Vec<_>>())
+            entropy_bits(
+                &groups
+                    .iter()
+                    .map(|group| group.count_ones(..) as u32)
+                    .collect::<Vec<_>>(),
+            )
         };
         let mut mixed: Vec<Subset> = pool
             .leaves(tree)
             .iter()
-            .map(|leaf| Subset { groups: by_class(&leaf.1), seeds: Vec::new() })
+            .map(|leaf| Subset {
+                groups: by_class(&leaf.1),
+                seeds: Vec::new(),
+            })
             .collect();
         mixed.sort_by(|a, b| label_bits(&b.groups).total_cmp(&label_bits(&a.groups)));
         let hanging = tests.iter().map(|&test| {
-            let [failing, passing] = [false, true].map(|passes| pool.right(&tree.given(test, passes)));
+            let [failing, passing] =
+                [false, true].map(|passes| pool.right(&tree.given(test, passes)));
             let only = |ours: &FixedBitSet, theirs: &FixedBitSet| ours & &(ours ^ theirs);
-            Subset { groups: vec![only(&failing, &passing), only(&passing, &failing)], seeds: vec![test] }
+            Subset {
+                groups: vec![only(&failing, &passing), only(&passing, &failing)],
+                seeds: vec![test],
+            }
         });
-        let nodes = pool.nodes(tree).into_iter().filter(|node| node.0.leaf_count() > 2);
-        let subtrees = nodes.map(|(node, words)| Subset { groups: by_class(&words), seeds: node.tests() });
+        let nodes = pool
+            .nodes(tree)
+            .into_iter()
+            .filter(|node| node.0.leaf_count() > 2);
+        let subtrees = nodes.map(|(node, words)| Subset {
+            groups: by_class(&words),
+            seeds: node.tests(),
+        });
         let mut subsets = mixed
             .into_iter()
             .chain(hanging)
             .chain(subtrees)
             .filter(|subset| label_bits(&subset.groups) > MIN_TEST_BITS);
-        subsets.find(|subset| self.searched.insert((subset.groups.clone(), subset.seeds.clone())))
+        subsets.find(|subset| {
+            self.searched
+                .insert((subset.groups.clone(), subset.seeds.clone()))
+        })
     }
 
     /// Runs a beam on groups of strings. It may use the sets of letters that `tree` has.
@@ -169,24 +233,57 @@ impl<'a> Induction<'a> {
         let strings: Vec<(&[Letter], usize)> = picked.collect();
         let planes = Planes::new(&strings, self.letters.count(), groups.len());
         self.meter.spend(
-            strings.iter().map(|string| string.0.len() as u64).sum::<u64>()
+            strings
+                .iter()
+                .map(|string| string.0.len() as u64)
+                .sum::<u64>()
                 + (planes.height() * self.letters.count()) as u64,
         )?;
 
         let pattern_of = |test: &TestId| self.pool.tests[test.0].pattern();
         let known = tree.tests();
-        let mut tiers: Vec<LetterSet> =
-            known.iter().filter_map(pattern_of).map(|pattern| pattern.tier).collect();
+        let mut tiers: Vec<LetterSet> = known
+            .iter()
+            .filter_map(pattern_of)
+            .map(|pattern| pattern.tier)
+            .collect();
         tiers.retain(|tier| !tier.is_empty());
         tiers.dedup();
         // A test that is to be replaced must not make its own sets look free.
-        let others: Vec<TestId> = known.into_iter().filter(|test| !seeds.contains(test)).collect();
+        let others: Vec<TestId> = known
+            .into_iter()
+            .filter(|test| !seeds.contains(test))
+            .collect();
         let dictionary = self.pool.define(&others).1;
-        let sets = [&dictionary.sets[..], &self.letters.kinds(self.examples.alphabet())].concat();
+        let sets = [
+            &dictionary.sets[..],
+            &self.letters.kinds(self.examples.alphabet()),
+        ]
+        .concat();
         // Rules tend to come in families, so a search for a new one starts from the latest.
-        let latest = others.iter().rev().take(if seeds.is_empty() { KIN } else { 0 });
-        let seeds: Vec<Pattern> = seeds.iter().chain(latest).filter_map(pattern_of).cloned().collect();
-        beam::search(&Judge::new(&planes, Hints { dictionary, sets, tiers }, goal), &seeds, self.meter)
+        let latest = others
+            .iter()
+            .rev()
+            .take(if seeds.is_empty() { KIN } else { 0 });
+        let seeds: Vec<Pattern> = seeds
+            .iter()
+            .chain(latest)
+            .filter_map(pattern_of)
+            .cloned()
+            .collect();
+        beam::search(
+            &Judge::new(
+                &planes,
+                Hints {
+                    dictionary,
+                    sets,
+                    tiers,
+                },
+                goal,
+            ),
+            &seeds,
+            self.meter,
+        )
     }
 
     /// The id of `test`, which is put into the pool if it is new.
@@ -195,15 +292,23 @@ impl<'a> Induction<'a> {
             return Ok(known);
         }
         let verdicts: Vec<bool> = match &test {
-            Test::Checksum(checksum) => self.strings.iter().map(|string| checksum.holds(string)).collect(),
+            Test::Checksum(checksum) => self
+                .strings
+                .iter()
+                .map(|string| checksum.holds(string))
+                .collect(),
             Test::Matches(pattern, count) => {
                 let matcher = Matcher::new(pattern, *count, each_letter(self.letters.count()));
-                self.strings.iter().map(|string| matcher.holds(string)).collect()
+                self.strings
+                    .iter()
+                    .map(|string| matcher.holds(string))
+                    .collect()
             }
         };
         let mut passing = FixedBitSet::with_capacity(verdicts.len());
         passing.extend((0..verdicts.len()).filter(|&index| verdicts[index]));
-        self.meter.spend((verdicts.len() + self.examples.length / 3) as u64)?;
+        self.meter
+            .spend((verdicts.len() + self.examples.length / 3) as u64)?;
         Ok(self.pool.add(test, passing))
     }
 }

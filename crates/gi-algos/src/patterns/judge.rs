@@ -35,7 +35,9 @@ pub struct Scored {
 
 impl Scored {
     pub fn best_first(a: &Self, b: &Self) -> Ordering {
-        b.score.total_cmp(&a.score).then_with(|| a.pattern.cmp(&b.pattern))
+        b.score
+            .total_cmp(&a.score)
+            .then_with(|| a.pattern.cmp(&b.pattern))
     }
 }
 
@@ -60,7 +62,13 @@ impl<'a> Judge<'a> {
     pub fn new(planes: &'a Planes, hints: Hints, goal: Goal) -> Self {
         let strings = planes.group_sizes.iter().sum();
         let unsplit_bits = entropy_bits(&planes.group_sizes);
-        Self { planes, hints, goal, n_log_n: (0..=strings).map(n_log_n).collect(), unsplit_bits }
+        Self {
+            planes,
+            hints,
+            goal,
+            n_log_n: (0..=strings).map(n_log_n).collect(),
+            unsplit_bits,
+        }
     }
 
     /// The gain of a test that so many strings of each group pass, and whether it is clean.
@@ -73,11 +81,19 @@ impl<'a> Judge<'a> {
         for (group, (passed, &size)) in passing.zip(&self.planes.group_sizes).enumerate() {
             sides = [sides[0] + passed, sides[1] + size - passed];
             gain += term(passed) + term(size - passed);
-            is_clean |=
-                (passed == 0 || passed == size) && size > 0 && (group == 0 || self.goal == Goal::Split);
+            is_clean |= (passed == 0 || passed == size)
+                && size > 0
+                && (group == 0 || self.goal == Goal::Split);
         }
         gain -= term(sides[0]) + term(sides[1]);
-        (if is_clean || self.goal == Goal::Split { gain } else { gain * UNCLEAN_SHARE }, is_clean)
+        (
+            if is_clean || self.goal == Goal::Split {
+                gain
+            } else {
+                gain * UNCLEAN_SHARE
+            },
+            is_clean,
+        )
     }
 
     /// The best gain among the counts that a tally knows.
@@ -85,8 +101,9 @@ impl<'a> Judge<'a> {
     pub fn screen(&self, tallies: &[Tally]) -> f64 {
         /// What each of those counts costs, beside the first.
         const EXTRA_BITS: [f64; 4] = [0.0, 3.0, 4.5, 4.0];
-        let of_count =
-            |count: usize| self.gain(tallies.iter().map(|tally| tally[count])).0 - EXTRA_BITS[count];
+        let of_count = |count: usize| {
+            self.gain(tallies.iter().map(|tally| tally[count])).0 - EXTRA_BITS[count]
+        };
         (0..EXTRA_BITS.len()).map(of_count).fold(f64::MIN, f64::max)
     }
 
@@ -101,7 +118,13 @@ impl<'a> Judge<'a> {
         let groups = self.planes.group_sizes.len();
         let by_count = || (0..).zip(histogram.chunks_exact(groups));
         let bits = self.bits(&pattern);
-        let mut best = Scored { pattern, count: Count::PRESENT, gain: 0.0, score: -bits, is_clean: false };
+        let mut best = Scored {
+            pattern,
+            count: Count::PRESENT,
+            gain: 0.0,
+            score: -bits,
+            is_clean: false,
+        };
         let mut consider = |count: Count, passing: &[u32]| {
             let (gain, is_clean) = self.gain(passing.iter().copied());
             if gain - bits > best.score && gain - bits - count.bits() > best.score {
@@ -111,7 +134,10 @@ impl<'a> Judge<'a> {
         };
         let mut passing = self.planes.group_sizes.clone();
         for (count, sizes) in by_count() {
-            passing.iter_mut().zip(sizes).for_each(|(passing, size)| *passing -= size);
+            passing
+                .iter_mut()
+                .zip(sizes)
+                .for_each(|(passing, size)| *passing -= size);
             consider(Count::AtLeast(count + 1), &passing);
         }
         let most = (histogram.len() / groups).saturating_sub(1) as u32;

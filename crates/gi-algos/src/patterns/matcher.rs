@@ -21,17 +21,35 @@ pub struct State {
 }
 
 impl Matcher {
-    pub const START: State = State { active: 1, matches: 0 };
+    pub const START: State = State {
+        active: 1,
+        matches: 0,
+    };
 
     /// It will know these `letters` by their places.
     pub fn new(pattern: &Pattern, count: Count, letters: impl Iterator<Item = Letter>) -> Self {
         let masks = letters.map(|letter| {
-            let matched = mask(pattern.elements.iter().map(|element| element.contains(letter)));
-            let passed = mask(pattern.gaps.iter().map(|&gap| pattern.lets_pass(gap, letter)));
+            let matched = mask(
+                pattern
+                    .elements
+                    .iter()
+                    .map(|element| element.contains(letter)),
+            );
+            let passed = mask(
+                pattern
+                    .gaps
+                    .iter()
+                    .map(|&gap| pattern.lets_pass(gap, letter)),
+            );
             (matched, passed)
         });
         let is_tied_to_end = pattern.last_gap() != Gap::Anything;
-        Self { masks: masks.collect(), complete: 1 << pattern.elements.len(), is_tied_to_end, count }
+        Self {
+            masks: masks.collect(),
+            complete: 1 << pattern.elements.len(),
+            is_tied_to_end,
+            count,
+        }
     }
 
     #[inline]
@@ -44,18 +62,30 @@ impl Matcher {
         let matches = self.count.reduce(state.matches + 1);
         // Once a threshold is reached, nothing else matters.
         let is_settled = self.count == Count::AtLeast(matches);
-        State { active: if is_settled { 0 } else { active & !self.complete }, matches }
+        State {
+            active: if is_settled {
+                0
+            } else {
+                active & !self.complete
+            },
+            matches,
+        }
     }
 
     pub fn passes(&self, state: State) -> bool {
-        self.count.holds(state.matches + u32::from(state.active & self.complete != 0))
+        self.count
+            .holds(state.matches + u32::from(state.active & self.complete != 0))
     }
 
     pub fn holds(&self, string: &[Letter]) -> bool {
-        self.passes(string.iter().fold(Self::START, |state, &letter| self.step(state, letter.into())))
+        self.passes(string.iter().fold(Self::START, |state, &letter| {
+            self.step(state, letter.into())
+        }))
     }
 }
 
 fn mask(bits: impl Iterator<Item = bool>) -> u32 {
-    bits.zip(0..).map(|(bit, place)| u32::from(bit) << place).sum()
+    bits.zip(0..)
+        .map(|(bit, place)| u32::from(bit) << place)
+        .sum()
 }

@@ -116,9 +116,16 @@ impl Patterns {
         });
         let fit = induction.fit();
         let support = Support::of(fit.bits, examples.label_bits());
-        let report =
-            PatternsReport { rules: Rules::new(&induction, classes), mislabelled: Vec::new(), support };
-        Ok(Learned { model: fit.table, report, stop: Stop::of(outcome) })
+        let report = PatternsReport {
+            rules: Rules::new(&induction, classes),
+            mislabelled: Vec::new(),
+            support,
+        };
+        Ok(Learned {
+            model: fit.table,
+            report,
+            stop: Stop::of(outcome),
+        })
     }
 }
 
@@ -129,11 +136,24 @@ impl Learner<Sample> for Patterns {
 
     fn learn(&self, sample: &Sample) -> Result<Learned<Dfa, PatternsReport>, LearnError> {
         let labelled = sample.labelled();
-        let Learned { model, report, stop } =
-            self.run(&Examples::binary(&labelled, Noise::Share(1.0))?.without_allowance(), None)?;
+        let Learned {
+            model,
+            report,
+            stop,
+        } = self.run(
+            &Examples::binary(&labelled, Noise::Share(1.0))?.without_allowance(),
+            None,
+        )?;
         let model = model.to_dfa(labelled.alphabet());
-        let report = PatternsReport { mislabelled: rejected_labels(&model, sample), ..report };
-        Ok(Learned { model, report, stop })
+        let report = PatternsReport {
+            mislabelled: rejected_labels(&model, sample),
+            ..report
+        };
+        Ok(Learned {
+            model,
+            report,
+            stop,
+        })
     }
 }
 
@@ -142,12 +162,28 @@ impl<L: Display + Clone> Learner<Sample<L>> for Classes<Patterns> {
     type Report = PatternsReport;
     type Error = LearnError;
 
-    fn learn(&self, sample: &Sample<L>) -> Result<Learned<MooreMachine, PatternsReport>, LearnError> {
+    fn learn(
+        &self,
+        sample: &Sample<L>,
+    ) -> Result<Learned<MooreMachine, PatternsReport>, LearnError> {
         let numbered = Numbered::new(sample);
-        let Learned { model, report, stop } =
-            self.0.run(&numbered.examples(Noise::Share(1.0))?.without_allowance(), Some(&numbered.names))?;
+        let Learned {
+            model,
+            report,
+            stop,
+        } = self.0.run(
+            &numbered.examples(Noise::Share(1.0))?.without_allowance(),
+            Some(&numbered.names),
+        )?;
         let model = model.to_moore(numbered.sample.alphabet(), &numbered.names);
-        let report = PatternsReport { mislabelled: rejected_classes(&model, sample), ..report };
-        Ok(Learned { model, report, stop })
+        let report = PatternsReport {
+            mislabelled: rejected_classes(&model, sample),
+            ..report
+        };
+        Ok(Learned {
+            model,
+            report,
+            stop,
+        })
     }
 }

@@ -43,7 +43,11 @@ pub struct Pattern {
 
 impl Pattern {
     pub fn anywhere(element: LetterSet) -> Self {
-        Self { elements: vec![element], gaps: vec![Gap::Anything; 2], tier: LetterSet::default() }
+        Self {
+            elements: vec![element],
+            gaps: vec![Gap::Anything; 2],
+            tier: LetterSet::default(),
+        }
     }
 
     pub fn has_tier(&self) -> bool {
@@ -59,7 +63,12 @@ impl Pattern {
     }
 
     /// Puts an element, with a gap on each side, in the place of gap `index`.
-    pub fn with_inserted(&self, index: usize, [before, after]: [Gap; 2], element: LetterSet) -> Self {
+    pub fn with_inserted(
+        &self,
+        index: usize,
+        [before, after]: [Gap; 2],
+        element: LetterSet,
+    ) -> Self {
         let mut pattern = self.clone();
         pattern.elements.insert(index, element);
         pattern.gaps.splice(index..=index, [before, after]);
@@ -84,7 +93,11 @@ impl Pattern {
 
     fn bits(&self, dictionary: &mut Dictionary) -> f64 {
         let letters = dictionary.letters;
-        let mut bits = if self.has_tier() { dictionary.define(self.tier) } else { 0.0 };
+        let mut bits = if self.has_tier() {
+            dictionary.define(self.tier)
+        } else {
+            0.0
+        };
         let last = self.elements.len();
         for (index, &gap) in self.gaps.iter().enumerate() {
             let is_usual = match index {
@@ -92,17 +105,30 @@ impl Pattern {
                 1 => gap != Gap::OffTier,
                 _ => gap == self.gaps[index - 1],
             };
-            bits += if is_usual { SAME_GAP_BITS } else { OTHER_GAP_BITS };
+            bits += if is_usual {
+                SAME_GAP_BITS
+            } else {
+                OTHER_GAP_BITS
+            };
         }
         for (index, &element) in self.elements.iter().enumerate() {
-            let choices = if element.without(self.tier).is_empty() { self.tier.len() } else { letters };
+            let choices = if element.without(self.tier).is_empty() {
+                self.tier.len()
+            } else {
+                letters
+            };
             let written = match element.len() {
                 1 => LETTER_BITS + (choices as f64).log2(),
                 all if all == letters => SET_BITS + 1.0,
                 _ => SET_BITS + dictionary.define(element),
             };
             let repeats = index > 0 && self.elements[index - 1] == element;
-            bits += LENGTH_BITS + if repeats { written.min(SAME_ELEMENT_BITS) } else { written };
+            bits += LENGTH_BITS
+                + if repeats {
+                    written.min(SAME_ELEMENT_BITS)
+                } else {
+                    written
+                };
         }
         bits
     }
@@ -117,7 +143,10 @@ pub struct Dictionary {
 
 impl Dictionary {
     pub fn new(letters: usize) -> Self {
-        Self { letters, sets: Vec::new() }
+        Self {
+            letters,
+            sets: Vec::new(),
+        }
     }
 
     fn define(&mut self, set: LetterSet) -> f64 {
@@ -192,9 +221,11 @@ impl Test {
     /// Whether it treats two letters alike.
     pub fn confuses(&self, a: Letter, b: Letter) -> bool {
         match self {
-            Self::Matches(pattern, _) => {
-                pattern.elements.iter().chain([&pattern.tier]).all(|set| set.contains(a) == set.contains(b))
-            }
+            Self::Matches(pattern, _) => pattern
+                .elements
+                .iter()
+                .chain([&pattern.tier])
+                .all(|set| set.contains(a) == set.contains(b)),
             Self::Checksum(checksum) => checksum.weights_of(a) == checksum.weights_of(b),
         }
     }

@@ -91,7 +91,11 @@ impl Planes {
     pub fn new(strings: &[(&[Letter], usize)], letters: usize, groups: usize) -> Self {
         let mut strings = strings.to_vec();
         strings.sort_by_key(|&(string, group)| (group, std::cmp::Reverse(string.len())));
-        let members = || strings.chunk_by(|a, b| a.1 == b.1).flat_map(|group| group.chunks(LANES));
+        let members = || {
+            strings
+                .chunk_by(|a, b| a.1 == b.1)
+                .flat_map(|group| group.chunks(LANES))
+        };
         let none = vec![Row::default(); members().map(|block| block[0].0.len() + 1).sum()];
         let mut planes = Self {
             blocks: Vec::new(),
@@ -114,7 +118,10 @@ impl Planes {
                 }
             }
             planes.group_sizes[group] += block.len() as u32;
-            planes.blocks.push(Block { rows: first..first + longest.len() + 1, group });
+            planes.blocks.push(Block {
+                rows: first..first + longest.len() + 1,
+                group,
+            });
             first += longest.len() + 1;
         }
         planes
@@ -136,13 +143,21 @@ impl Planes {
     /// Where a letter of `set` stands.
     pub fn of_set(&self, set: LetterSet) -> Cow<'_, [Row]> {
         let others = LetterSet::all(self.letter_count()).without(set);
-        let (base, toggled) = if set.len() <= others.len() { (&self.none, set) } else { (&self.any, others) };
+        let (base, toggled) = if set.len() <= others.len() {
+            (&self.none, set)
+        } else {
+            (&self.any, others)
+        };
         match toggled.iter().next() {
             None => Cow::Borrowed(base),
-            Some(letter) if set.len() == 1 && toggled == set => Cow::Borrowed(self.of_letter(letter)),
+            Some(letter) if set.len() == 1 && toggled == set => {
+                Cow::Borrowed(self.of_letter(letter))
+            }
             Some(_) => {
                 let mut plane = base.clone();
-                toggled.iter().for_each(|letter| toggle(&mut plane, self.of_letter(letter)));
+                toggled
+                    .iter()
+                    .for_each(|letter| toggle(&mut plane, self.of_letter(letter)));
                 Cow::Owned(plane)
             }
         }
@@ -153,15 +168,31 @@ impl Planes {
         let off_tier = LetterSet::all(self.letter_count()).without(pattern.tier);
         Parts {
             planes: self,
-            elements: pattern.elements.iter().map(|&element| self.of_set(element)).collect(),
+            elements: pattern
+                .elements
+                .iter()
+                .map(|&element| self.of_set(element))
+                .collect(),
             off_tier: self.of_set(off_tier),
         }
     }
 
     /// By group, the tally of the places where `place` meets `base` with `toggled` flipped in it.
-    pub fn tally(&self, place: &[Row], base: Option<&[Row]>, toggled: &[Row], tallies: &mut [Tally]) {
+    pub fn tally(
+        &self,
+        place: &[Row],
+        base: Option<&[Row]>,
+        toggled: &[Row],
+        tallies: &mut [Tally],
+    ) {
         tallies.fill([0; 4]);
-        tally(&self.blocks, place, base.unwrap_or(&self.none), toggled, tallies);
+        tally(
+            &self.blocks,
+            place,
+            base.unwrap_or(&self.none),
+            toggled,
+            tallies,
+        );
     }
 
     /// For each number of marks, how many strings of each group have it.
@@ -194,7 +225,10 @@ impl Parts<'_> {
         }
         if let Some(&gap @ (Gap::Nothing | Gap::OffTier)) = gaps.last() {
             *marks = self.across(marks, gap);
-            marks.iter_mut().zip(&self.planes.ends).for_each(|(mark, &end)| *mark = *mark & end);
+            marks
+                .iter_mut()
+                .zip(&self.planes.ends)
+                .for_each(|(mark, &end)| *mark = *mark & end);
         }
     }
 

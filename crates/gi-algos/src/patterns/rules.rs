@@ -78,18 +78,33 @@ struct Writer<'a> {
 
 impl Writer<'_> {
     /// The smaller side of a split is listed first, so the larger needs no condition of its own.
-    fn list(&self, tree: &Tree, words: FixedBitSet, conditions: Vec<String>, rules: &mut Vec<Rule>) {
+    fn list(
+        &self,
+        tree: &Tree,
+        words: FixedBitSet,
+        conditions: Vec<String>,
+        rules: &mut Vec<Rule>,
+    ) {
         let pool = &self.induction.pool;
         match tree {
             Tree::Leaf(class) => {
                 let strings = words.count_ones(..);
                 let mistakes = words.difference_count(&pool.classes[class.index()]);
-                rules.push(Rule { verdict: self.verdict(*class), conditions, strings, mistakes });
+                rules.push(Rule {
+                    verdict: self.verdict(*class),
+                    conditions,
+                    strings,
+                    mistakes,
+                });
             }
             Tree::Split(test, sides) => {
                 let passes = sides[1].leaf_count() <= sides[0].leaf_count();
                 let [failing, passing] = pool.part(&words, *test);
-                let (first, rest) = if passes { (passing, failing) } else { (failing, passing) };
+                let (first, rest) = if passes {
+                    (passing, failing)
+                } else {
+                    (failing, passing)
+                };
                 let mut narrower = conditions.clone();
                 narrower.push(self.condition(&pool.tests[test.0], passes));
                 self.list(&sides[usize::from(passes)], first, narrower, rules);
@@ -100,7 +115,11 @@ impl Writer<'_> {
 
     fn verdict(&self, class: Class) -> String {
         match self.classes {
-            Some(names) => names.names().nth(class.index()).map(quote).unwrap_or_default(),
+            Some(names) => names
+                .names()
+                .nth(class.index())
+                .map(quote)
+                .unwrap_or_default(),
             None if class == Class::POSITIVE => "accept".into(),
             None => "reject".into(),
         }
@@ -118,10 +137,20 @@ impl Writer<'_> {
             (Count::PRESENT, false) => format!("lacks {text}"),
             (Count::AtLeast(least), true) => format!("has {text} at least {least} times"),
             (Count::AtLeast(least), false) => format!("has {text} fewer than {least} times"),
-            (Count::Modulo { modulus: 2, remainder }, _) => {
+            (
+                Count::Modulo {
+                    modulus: 2,
+                    remainder,
+                },
+                _,
+            ) => {
                 format!(
                     "has {text} an {} number of times",
-                    if (remainder == 0) == passes { "even" } else { "odd" }
+                    if (remainder == 0) == passes {
+                        "even"
+                    } else {
+                        "odd"
+                    }
                 )
             }
             (Count::Modulo { modulus, remainder }, _) => {
@@ -141,7 +170,12 @@ impl Writer<'_> {
                 Gap::Anything if !is_end => parts.push("...".into()),
                 Gap::Anything | Gap::Nothing => {}
             }
-            parts.extend(pattern.elements.get(index).map(|&element| self.set(element)));
+            parts.extend(
+                pattern
+                    .elements
+                    .get(index)
+                    .map(|&element| self.set(element)),
+            );
             parts.extend((index == last && *gap != Gap::Anything).then(|| "$".into()));
         }
         let tier = if pattern.has_tier() {
@@ -153,21 +187,39 @@ impl Writer<'_> {
     }
 
     fn checksum(&self, checksum: &Checksum, passes: bool) -> String {
-        let Checksum { modulus, base, start, remainder, .. } = checksum;
+        let Checksum {
+            modulus,
+            base,
+            start,
+            remainder,
+            ..
+        } = checksum;
         let list = |weights: &Vec<u32>| {
             let sets = (1..*modulus).filter_map(|weight| {
-                let letters =
-                    each_letter(weights.len()).filter(|&letter| weights[usize::from(letter)] == weight);
+                let letters = each_letter(weights.len())
+                    .filter(|&letter| weights[usize::from(letter)] == weight);
                 let set = letters.fold(LetterSet::default(), LetterSet::toggled);
                 (!set.is_empty()).then(|| format!("{}={weight}", self.set(set)))
             });
-            Some(sets.collect::<Vec<_>>().join(" ")).filter(|list| !list.is_empty()).unwrap_or("?=0".into())
+            Some(sets.collect::<Vec<_>>().join(" "))
+                .filter(|list| !list.is_empty())
+                .unwrap_or("?=0".into())
         };
-        let weights =
-            checksum.weights.iter().map(list).collect::<Vec<_>>().join(", in turn from the end with ");
+        let weights = checksum
+            .weights
+            .iter()
+            .map(list)
+            .collect::<Vec<_>>()
+            .join(", in turn from the end with ");
         let verb = if passes { "comes" } else { "does not come" };
-        let radix = if *base == 1 { String::new() } else { format!(" in base {base}") };
-        format!("{verb} to {remainder} modulo {modulus}, counted{radix} from {start} with {weights}")
+        let radix = if *base == 1 {
+            String::new()
+        } else {
+            format!(" in base {base}")
+        };
+        format!(
+            "{verb} to {remainder} modulo {modulus}, counted{radix} from {start} with {weights}"
+        )
     }
 
     fn set(&self, set: LetterSet) -> String {
@@ -188,7 +240,13 @@ impl Writer<'_> {
 
 /// A name as it is, or in quotes if it could be taken for a part of the notation.
 fn quote(name: &str) -> String {
-    let is_plain =
-        !name.is_empty() && name.chars().all(|character| character.is_alphanumeric() || character == '_');
-    if is_plain { name.to_owned() } else { format!("{name:?}") }
+    let is_plain = !name.is_empty()
+        && name
+            .chars()
+            .all(|character| character.is_alphanumeric() || character == '_');
+    if is_plain {
+        name.to_owned()
+    } else {
+        format!("{name:?}")
+    }
 }

@@ -16,7 +16,11 @@ const LETTERS: usize = 4;
 
 fn set() -> impl Strategy<Value = LetterSet> {
     let letters = prop::collection::btree_set(0..LETTERS as Letter, 1..=LETTERS);
-    letters.prop_map(|letters| letters.into_iter().fold(LetterSet::default(), LetterSet::toggled))
+    letters.prop_map(|letters| {
+        letters
+            .into_iter()
+            .fold(LetterSet::default(), LetterSet::toggled)
+    })
 }
 
 fn pattern() -> impl Strategy<Value = Pattern> {
@@ -24,12 +28,17 @@ fn pattern() -> impl Strategy<Value = Pattern> {
     (prop::collection::vec((gap(), set()), 1..4), gap(), set()).prop_map(|(steps, last, tier)| {
         let (mut gaps, elements): (Vec<Gap>, Vec<LetterSet>) = steps.into_iter().unzip();
         gaps.push(last);
-        Pattern { elements, gaps, tier }
+        Pattern {
+            elements,
+            gaps,
+            tier,
+        }
     })
 }
 
 fn count() -> impl Strategy<Value = Count> {
-    let modulo = (2..4u32, 0..2u32).prop_map(|(modulus, remainder)| Count::Modulo { modulus, remainder });
+    let modulo =
+        (2..4u32, 0..2u32).prop_map(|(modulus, remainder)| Count::Modulo { modulus, remainder });
     prop_oneof![(1..4u32).prop_map(Count::AtLeast), modulo]
 }
 
@@ -39,8 +48,12 @@ fn strings() -> impl Strategy<Value = Vec<Vec<Letter>>> {
 
 /// Whether `string` is a gap and an element, in turn, for the first so many elements.
 fn ends_with_element(pattern: &Pattern, elements: usize, string: &[Letter]) -> bool {
-    let Some(last) = elements.checked_sub(1) else { return string.is_empty() };
-    let Some((&letter, rest)) = string.split_last() else { return false };
+    let Some(last) = elements.checked_sub(1) else {
+        return string.is_empty();
+    };
+    let Some((&letter, rest)) = string.split_last() else {
+        return false;
+    };
     pattern.elements[last].contains(letter) && ends_with_gap(pattern, last, rest)
 }
 
@@ -56,7 +69,9 @@ fn matches(pattern: &Pattern, string: &[Letter]) -> u32 {
     if pattern.last_gap() != Gap::Anything {
         return ends_with_gap(pattern, elements, string).into();
     }
-    (0..=string.len()).filter(|&end| ends_with_element(pattern, elements, &string[..end])).count() as u32
+    (0..=string.len())
+        .filter(|&end| ends_with_element(pattern, elements, &string[..end]))
+        .count() as u32
 }
 
 proptest! {

@@ -43,7 +43,9 @@ impl Induction<'_> {
             return Ok(());
         }
         let right = self.pool.right(&self.best.tree);
-        let Some(mut best) = self.measure(self.best.tree.clone(), &right)? else { return Ok(()) };
+        let Some(mut best) = self.measure(self.best.tree.clone(), &right)? else {
+            return Ok(());
+        };
         let mut failed: Vec<FixedBitSet> = Vec::new();
         let mut round = 0;
         'search: while best.tree.tests().len() < MAX_TESTS {
@@ -77,7 +79,9 @@ impl Induction<'_> {
             }
         }
         let even_bits = (self.letters.count() as f64).log2() - MAX_SKEW_BITS;
-        counts.iter().any(|counts| adaptive_bits(counts) > even_bits * f64::from(counts.iter().sum::<u32>()))
+        counts
+            .iter()
+            .any(|counts| adaptive_bits(counts) > even_bits * f64::from(counts.iter().sum::<u32>()))
     }
 
     /// The best tree with a new boundary round the `words` of a leaf, if it is better.
@@ -90,25 +94,37 @@ impl Induction<'_> {
         right: &FixedBitSet,
         round: u64,
     ) -> Result<Option<Tightened>, Stop> {
-        let only_leaf = best.tree.map_leaves(|index, _| Tree::Leaf(Class::new((index == leaf).into())));
-        let Some((table, columns)) = self.compile(&only_leaf)? else { return Ok(None) };
+        let only_leaf = best
+            .tree
+            .map_leaves(|index, _| Tree::Leaf(Class::new((index == leaf).into())));
+        let Some((table, columns)) = self.compile(&only_leaf)? else {
+            return Ok(None);
+        };
         let real: Vec<&[Letter]> = words.ones().map(|index| &self.strings[index][..]).collect();
         let lengths = (0..DRAWS).map(|draw| real[draw * real.len() / DRAWS].len());
-        let Some(drawn) = draw(&table, &columns, lengths, round) else { return Ok(None) };
+        let Some(drawn) = draw(&table, &columns, lengths, round) else {
+            return Ok(None);
+        };
         let groups = [real, drawn.iter().map(Vec::as_slice).collect()];
-        let (tests, _) = self.find_tests(&groups, &only_leaf.tests(), &best.tree, Goal::Boundary)?;
+        let (tests, _) =
+            self.find_tests(&groups, &only_leaf.tests(), &best.tree, Goal::Boundary)?;
 
         let mut found: Option<Tightened> = None;
         for test in tests {
             let test = self.intern(test)?;
-            let Some((inside, other)) = self.boundary(test, class, words) else { continue };
+            let Some((inside, other)) = self.boundary(test, class, words) else {
+                continue;
+            };
             let mut sides = [Tree::Leaf(other), Tree::Leaf(other)];
             sides[usize::from(inside)] = Tree::Leaf(class);
             let bound = Tree::split(test, sides);
-            let mut trees = vec![
-                best.tree
-                    .map_leaves(|index, own| if index == leaf { bound.clone() } else { Tree::Leaf(own) }),
-            ];
+            let mut trees = vec![best.tree.map_leaves(|index, own| {
+                if index == leaf {
+                    bound.clone()
+                } else {
+                    Tree::Leaf(own)
+                }
+            })];
             for old in best.tree.tests() {
                 let [failing, passing] = [false, true].map(|passes| best.tree.given(old, passes));
                 trees.push(substitute(&best.tree, old, test, failing == passing));
@@ -116,7 +132,10 @@ impl Induction<'_> {
             }
             for tree in trees {
                 let bar = found.as_ref().unwrap_or(best).bits - MIN_GAIN;
-                found = self.measure(tree, right)?.filter(|trial| trial.bits < bar).or(found);
+                found = self
+                    .measure(tree, right)?
+                    .filter(|trial| trial.bits < bar)
+                    .or(found);
             }
         }
         found.map(|found| self.prune(found, right)).transpose()
@@ -125,13 +144,20 @@ impl Induction<'_> {
     /// The side of `test` that has all the `words`, and the class of the other side. The test must
     /// pay for itself on the real words too, or it could be a mere habit of all the strings.
     fn boundary(&self, test: TestId, class: Class, words: &FixedBitSet) -> Option<(bool, Class)> {
-        let outside = self.pool.part(words, test).iter().position(FixedBitSet::is_clear)?;
+        let outside = self
+            .pool
+            .part(words, test)
+            .iter()
+            .position(FixedBitSet::is_clear)?;
         let mut rivals = self.pool.all_words();
         rivals.difference_with(&self.pool.classes[class.index()]);
-        let sizes = self.pool.class_sizes(&self.pool.part(&rivals, test)[outside]);
+        let sizes = self
+            .pool
+            .class_sizes(&self.pool.part(&rivals, test)[outside]);
         let other = (0..sizes.len()).rev().max_by_key(|&other| sizes[other])?;
         let [ours, theirs] = [words, &rivals].map(|words| words.count_ones(..) as u32);
-        let gain = entropy_bits(&[ours, theirs]) - entropy_bits(&[ours, theirs - sizes.iter().sum::<u32>()]);
+        let gain = entropy_bits(&[ours, theirs])
+            - entropy_bits(&[ours, theirs - sizes.iter().sum::<u32>()]);
         let cost = self.pool.tests[test.0].bits(&mut Dictionary::new(self.letters.count()));
         (gain > cost.min(f64::from(ours))).then_some((outside == 0, Class::new(other)))
     }
@@ -140,8 +166,9 @@ impl Induction<'_> {
     fn prune(&self, mut best: Tightened, right: &FixedBitSet) -> Result<Tightened, Stop> {
         'search: loop {
             for tree in best.tree.prunings() {
-                if let Some(better) =
-                    self.measure(tree, right)?.filter(|trial| trial.bits < best.bits - MIN_GAIN)
+                if let Some(better) = self
+                    .measure(tree, right)?
+                    .filter(|trial| trial.bits < best.bits - MIN_GAIN)
                 {
                     best = better;
                     continue 'search;
@@ -156,15 +183,19 @@ impl Induction<'_> {
         if !right.is_subset(&self.pool.right(&tree)) {
             return Ok(None);
         }
-        let Some((table, columns)) = self.compile(&tree)? else { return Ok(None) };
+        let Some((table, columns)) = self.compile(&tree)? else {
+            return Ok(None);
+        };
         let longest = self.strings.iter().map(Vec::len).max().unwrap_or(0);
         if longest.saturating_mul(table.state_count()) > MAX_CHANCES {
             return Ok(None);
         }
-        self.meter.spend((longest * table.entries.len() / 2 + self.strings.len()) as u64)?;
+        self.meter
+            .spend((longest * table.entries.len() / 2 + self.strings.len()) as u64)?;
         let shares = class_shares(&table, &columns, self.examples.class_count(), longest);
-        let of_word =
-            |index: usize| shares[self.strings[index].len()][self.examples.words[index].class.index()];
+        let of_word = |index: usize| {
+            shares[self.strings[index].len()][self.examples.words[index].class.index()]
+        };
         let bits = self.pool.model_bits(&tree) + right.ones().map(of_word).sum::<f64>();
         Ok(Some(Tightened { tree, bits }))
     }
@@ -172,8 +203,12 @@ impl Induction<'_> {
 
 /// The tree with `new` asked in place of `old`, or its opposite if `flipped`.
 fn substitute(tree: &Tree, old: TestId, new: TestId, flipped: bool) -> Tree {
-    let Tree::Split(test, sides) = tree else { return tree.clone() };
-    let mut sides = sides.each_ref().map(|side| substitute(side, old, new, flipped));
+    let Tree::Split(test, sides) = tree else {
+        return tree.clone();
+    };
+    let mut sides = sides
+        .each_ref()
+        .map(|side| substitute(side, old, new, flipped));
     if *test == old && flipped {
         sides.reverse();
     }
@@ -183,11 +218,19 @@ fn substitute(tree: &Tree, old: TestId, new: TestId, flipped: bool) -> Tree {
 /// The chance that a random letter is of each class.
 fn column_chances(columns: &[Vec<Letter>]) -> Vec<f64> {
     let letters: usize = columns.iter().map(Vec::len).sum();
-    columns.iter().map(|column| column.len() as f64 / letters as f64).collect()
+    columns
+        .iter()
+        .map(|column| column.len() as f64 / letters as f64)
+        .collect()
 }
 
 /// For each length and class, log₂ of the share of all strings that `table` puts there.
-fn class_shares(table: &Table, columns: &[Vec<Letter>], classes: usize, longest: usize) -> Vec<Vec<f64>> {
+fn class_shares(
+    table: &Table,
+    columns: &[Vec<Letter>],
+    classes: usize,
+    longest: usize,
+) -> Vec<Vec<f64>> {
     let chances = column_chances(columns);
     let mut at = vec![0.0; table.state_count()];
     at[table.initial() as usize] = 1.0;
@@ -220,24 +263,42 @@ fn draw(
     }
     let chances = column_chances(columns);
     let weights = |ending: &'_ [f64], state: u32| -> Vec<f64> {
-        table.row(state).iter().zip(&chances).map(|(&to, chance)| chance * ending[to as usize]).collect()
+        table
+            .row(state)
+            .iter()
+            .zip(&chances)
+            .map(|(&to, chance)| chance * ending[to as usize])
+            .collect()
     };
     // For each number of letters left, the chance of a positive verdict from each state.
-    let mut ending: Vec<Vec<f64>> =
-        vec![table.verdicts.iter().map(|&verdict| f64::from(verdict == Class::POSITIVE)).collect()];
+    let mut ending: Vec<Vec<f64>> = vec![
+        table
+            .verdicts
+            .iter()
+            .map(|&verdict| f64::from(verdict == Class::POSITIVE))
+            .collect(),
+    ];
     for left in 0..longest {
         let states = 0..table.state_count() as u32;
-        ending.push(states.map(|state| weights(&ending[left], state).iter().sum()).collect());
+        ending.push(
+            states
+                .map(|state| weights(&ending[left], state).iter().sum())
+                .collect(),
+        );
     }
     let mut rng = random::stream(0, stream);
     let mut draw_one = |length: usize| {
         let mut state = table.initial();
         let letters = (0..length).rev().map(|left| {
             let mut lot = rng.random::<f64>() * ending[left + 1][state as usize];
-            let column = table.row(state).iter().zip(&chances).position(|(&to, chance)| {
-                lot -= chance * ending[left][to as usize];
-                lot < 0.0
-            })?;
+            let column = table
+                .row(state)
+                .iter()
+                .zip(&chances)
+                .position(|(&to, chance)| {
+                    lot -= chance * ending[left][to as usize];
+                    lot < 0.0
+                })?;
             state = table.target(state, column);
             Some(columns[column][rng.random_range(0..columns[column].len())])
         });

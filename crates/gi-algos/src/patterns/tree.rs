@@ -29,7 +29,9 @@ pub enum Tree {
 impl Tree {
     /// Its tests, each once, in order of their ids.
     pub fn tests(&self) -> Vec<TestId> {
-        let Self::Split(test, sides) = self else { return Vec::new() };
+        let Self::Split(test, sides) = self else {
+            return Vec::new();
+        };
         let mut tests = [vec![*test], sides[0].tests(), sides[1].tests()].concat();
         tests.sort_unstable();
         tests.dedup();
@@ -62,14 +64,20 @@ impl Tree {
     /// A split, unless both sides are the same.
     pub fn split(test: TestId, sides: [Self; 2]) -> Self {
         let [failing, passing] = sides;
-        if failing == passing { passing } else { Self::Split(test, Box::new([failing, passing])) }
+        if failing == passing {
+            passing
+        } else {
+            Self::Split(test, Box::new([failing, passing]))
+        }
     }
 
     /// The tree for the strings on which `test` has this outcome.
     pub fn given(&self, test: TestId, passes: bool) -> Self {
         match self {
             Self::Leaf(_) => self.clone(),
-            Self::Split(own, sides) if *own == test => sides[usize::from(passes)].given(test, passes),
+            Self::Split(own, sides) if *own == test => {
+                sides[usize::from(passes)].given(test, passes)
+            }
             Self::Split(own, sides) => {
                 Self::split(*own, sides.each_ref().map(|side| side.given(test, passes)))
             }
@@ -78,11 +86,23 @@ impl Tree {
 
     /// The trees in which one node has given way to one of its sides.
     pub fn prunings(&self) -> Vec<Self> {
-        let Self::Split(test, sides) = self else { return Vec::new() };
+        let Self::Split(test, sides) = self else {
+            return Vec::new();
+        };
         let [failing, passing] = &**sides;
         let mut trees = sides.to_vec();
-        trees.extend(failing.prunings().into_iter().map(|side| Self::split(*test, [side, passing.clone()])));
-        trees.extend(passing.prunings().into_iter().map(|side| Self::split(*test, [failing.clone(), side])));
+        trees.extend(
+            failing
+                .prunings()
+                .into_iter()
+                .map(|side| Self::split(*test, [side, passing.clone()])),
+        );
+        trees.extend(
+            passing
+                .prunings()
+                .into_iter()
+                .map(|side| Self::split(*test, [failing.clone(), side])),
+        );
         trees
     }
 }
@@ -107,15 +127,26 @@ pub struct Grown {
 
 impl<'a> Pool<'a> {
     pub fn new(examples: &'a Examples<'a>, letters: usize) -> Self {
-        let mut classes = vec![FixedBitSet::with_capacity(examples.words.len()); examples.class_count()];
+        let mut classes =
+            vec![FixedBitSet::with_capacity(examples.words.len()); examples.class_count()];
         for (index, word) in examples.words.iter().enumerate() {
             classes[word.class.index()].insert(index);
         }
-        Self { examples, tests: Vec::new(), passing: Vec::new(), classes, letters, steps: 0 }
+        Self {
+            examples,
+            tests: Vec::new(),
+            passing: Vec::new(),
+            classes,
+            letters,
+            steps: 0,
+        }
     }
 
     pub fn find(&self, test: &Test) -> Option<TestId> {
-        self.tests.iter().position(|known| known == test).map(TestId)
+        self.tests
+            .iter()
+            .position(|known| known == test)
+            .map(TestId)
     }
 
     pub fn add(&mut self, test: Test, passing: FixedBitSet) -> TestId {
@@ -140,7 +171,10 @@ impl<'a> Pool<'a> {
 
     /// How many of `words` each class has.
     pub fn class_sizes(&self, words: &FixedBitSet) -> Vec<u32> {
-        self.classes.iter().map(|class| class.intersection_count(words) as u32).collect()
+        self.classes
+            .iter()
+            .map(|class| class.intersection_count(words) as u32)
+            .collect()
     }
 
     /// Each node of `tree`, with the words that reach it. The leaves come in their order.
@@ -178,7 +212,13 @@ impl<'a> Pool<'a> {
     /// The bits for some tests, and the sets that they define.
     pub fn define(&self, tests: &[TestId]) -> (f64, Dictionary) {
         let mut dictionary = Dictionary::new(self.letters);
-        (tests.iter().map(|test| self.tests[test.0].bits(&mut dictionary)).sum(), dictionary)
+        (
+            tests
+                .iter()
+                .map(|test| self.tests[test.0].bits(&mut dictionary))
+                .sum(),
+            dictionary,
+        )
     }
 
     /// The bits for a tree, with its tests and verdicts.
@@ -201,8 +241,13 @@ impl<'a> Pool<'a> {
         let (tree, bits) = self.grow_on(&self.classes.clone(), tests, split_bits, true);
         let splits = tree.leaf_count() - 1;
         let label_bits = bits - splits as f64 * split_bits;
-        let exception_bits = self.examples.exception_bits(self.right(&tree).count_zeroes(..));
-        Grown { bits: self.shape_bits(&tree, &tree.tests()) + label_bits + exception_bits, tree }
+        let exception_bits = self
+            .examples
+            .exception_bits(self.right(&tree).count_zeroes(..));
+        Grown {
+            bits: self.shape_bits(&tree, &tree.tests()) + label_bits + exception_bits,
+            tree,
+        }
     }
 
     /// `words` has a set for each class. A split that does not pay is taken on trust if `may_wait`.
@@ -213,14 +258,21 @@ impl<'a> Pool<'a> {
         split_bits: f64,
         may_wait: bool,
     ) -> (Tree, f64) {
-        let sizes: Vec<u32> = words.iter().map(|class| class.count_ones(..) as u32).collect();
-        let majority = (0..sizes.len()).rev().max_by_key(|&class| sizes[class]).unwrap_or(0);
+        let sizes: Vec<u32> = words
+            .iter()
+            .map(|class| class.count_ones(..) as u32)
+            .collect();
+        let majority = (0..sizes.len())
+            .rev()
+            .max_by_key(|&class| sizes[class])
+            .unwrap_or(0);
         let leaf = (Tree::Leaf(Class::new(majority)), adaptive_bits(&sizes));
         let unsplit = entropy_bits(&sizes);
         if unsplit <= split_bits {
             return leaf;
         }
-        let per_test = STEPS_PER_SPLIT + (words.len() * words[0].as_slice().len() / WORDS_PER_STEP) as u64;
+        let per_test =
+            STEPS_PER_SPLIT + (words.len() * words[0].as_slice().len() / WORDS_PER_STEP) as u64;
         self.steps += (tests.len() as u64 + 6) * per_test;
         let mut passed = vec![0; sizes.len()];
         let mut failed = vec![0; sizes.len()];
@@ -232,33 +284,57 @@ impl<'a> Pool<'a> {
             (passed != sizes && failed != sizes)
                 .then(|| (entropy_bits(&passed) + entropy_bits(&failed), test))
         });
-        let Some((bits, test)) = splits.min_by(|a, b| a.0.total_cmp(&b.0)) else { return leaf };
+        let Some((bits, test)) = splits.min_by(|a, b| a.0.total_cmp(&b.0)) else {
+            return leaf;
+        };
         let pays = bits + split_bits < unsplit;
         if !pays && !may_wait {
             return leaf;
         }
-        let (failing, passing): (Vec<_>, Vec<_>) =
-            words.iter().map(|class| self.part(class, test).into()).unzip();
+        let (failing, passing): (Vec<_>, Vec<_>) = words
+            .iter()
+            .map(|class| self.part(class, test).into())
+            .unzip();
         let (failing, failing_bits) = self.grow_on(&failing, tests, split_bits, pays);
         let (passing, passing_bits) = self.grow_on(&passing, tests, split_bits, pays);
         let bits = split_bits + failing_bits + passing_bits;
-        if bits < leaf.1 { (Tree::Split(test, Box::new([failing, passing])), bits) } else { leaf }
+        if bits < leaf.1 {
+            (Tree::Split(test, Box::new([failing, passing])), bits)
+        } else {
+            leaf
+        }
     }
 
     /// Improves on `best` by adding, exchanging and dropping tests, with those from `first_new` on
     /// tried first. It tries the rest only if one of those gains.
-    pub fn select(&mut self, mut best: Grown, first_new: usize, meter: &Meter) -> Result<Grown, Stop> {
+    pub fn select(
+        &mut self,
+        mut best: Grown,
+        first_new: usize,
+        meter: &Meter,
+    ) -> Result<Grown, Stop> {
         let mut candidates = first_new..self.tests.len();
         loop {
             let chosen = best.tree.tests();
-            let without = |dropped: TestId| chosen.iter().copied().filter(move |&test| test != dropped);
-            let mut trials: Vec<Vec<TestId>> =
-                chosen.iter().map(|&dropped| without(dropped).collect()).collect();
+            let without =
+                |dropped: TestId| chosen.iter().copied().filter(move |&test| test != dropped);
+            let mut trials: Vec<Vec<TestId>> = chosen
+                .iter()
+                .map(|&dropped| without(dropped).collect())
+                .collect();
             for test in candidates.map(TestId).filter(|test| !chosen.contains(test)) {
                 if chosen.len() < MAX_TESTS {
-                    trials.push(std::iter::once(test).chain(chosen.iter().copied()).collect());
+                    trials.push(
+                        std::iter::once(test)
+                            .chain(chosen.iter().copied())
+                            .collect(),
+                    );
                 }
-                trials.extend(chosen.iter().map(|&dropped| without(dropped).chain([test]).collect()));
+                trials.extend(
+                    chosen
+                        .iter()
+                        .map(|&dropped| without(dropped).chain([test]).collect()),
+                );
             }
             let before = best.bits;
             for tests in trials {

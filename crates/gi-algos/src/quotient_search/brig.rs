@@ -50,7 +50,13 @@ pub struct Brig {
 
 impl Default for Brig {
     fn default() -> Self {
-        Self { width: 32, proportion: 0.5, deterministic: true, seed: 0, budget: Budget::unlimited() }
+        Self {
+            width: 32,
+            proportion: 0.5,
+            deterministic: true,
+            seed: 0,
+            budget: Budget::unlimited(),
+        }
     }
 }
 
@@ -137,7 +143,10 @@ impl Brig {
 fn shuffled(count: usize, rng: &mut impl Rng) -> impl Iterator<Item = usize> {
     let mut moved = hashbrown::HashMap::new();
     (0..count).map(move |at| {
-        let (drawn, here) = (rng.random_range(at..count), moved.get(&at).copied().unwrap_or(at));
+        let (drawn, here) = (
+            rng.random_range(at..count),
+            moved.get(&at).copied().unwrap_or(at),
+        );
         moved.insert(drawn, here).unwrap_or(drawn)
     })
 }
@@ -153,10 +162,14 @@ impl LatticeSearch for Brig {
             (1..=MAX_WIDTH).contains(&self.width),
             "the beam's width must be from 1 to 4096",
         )?;
-        LearnError::require((0.0..=1.0).contains(&self.proportion), "the proportion must be from 0 to 1")?;
+        LearnError::require(
+            (0.0..=1.0).contains(&self.proportion),
+            "the proportion must be from 0 to 1",
+        )?;
         let space = Space::new(lattice, sample, self.deterministic, meter)?;
         let mut rng = random::stream(self.seed, 0);
-        let (mut beam, mut next, mut border) = (vec![space.bottom()], BTreeSet::new(), BTreeSet::new());
+        let (mut beam, mut next, mut border) =
+            (vec![space.bottom()], BTreeSet::new(), BTreeSet::new());
         let mut outcome = meter.check();
         while outcome.is_ok() && !beam.is_empty() {
             meter.report("states left", beam[0].block_count() as u64, None);

@@ -79,7 +79,11 @@ struct Individual {
 impl Individual {
     fn new(space: &Space<'_>, genes: Partition) -> Result<Self, Stop> {
         let element = space.close(genes.clone());
-        Ok(Self { errors: space.errors(&element)?, genes, element })
+        Ok(Self {
+            errors: space.errors(&element)?,
+            genes,
+            element,
+        })
     }
 
     fn cost(&self) -> (usize, usize) {
@@ -152,14 +156,23 @@ impl Gig {
 
     /// The structural crossover: the union of the blocks of `state_a` in `a` and of `state_b` in `b`
     /// becomes a block of each, and the other blocks lose those states.
-    pub fn crossover(a: &Partition, state_a: StateId, b: &Partition, state_b: StateId) -> [Partition; 2] {
+    pub fn crossover(
+        a: &Partition,
+        state_a: StateId,
+        b: &Partition,
+        state_b: StateId,
+    ) -> [Partition; 2] {
         let is_with = |partition: &Partition, state, other| {
-            partition.block_of(state).is_some_and(|block| partition.block_of(other) == Some(block))
+            partition
+                .block_of(state)
+                .is_some_and(|block| partition.block_of(other) == Some(block))
         };
         let is_outside = |state| !is_with(a, state, state_a) && !is_with(b, state, state_b);
         [a, b].map(|parent| {
             let states = StateId::range(parent.state_count());
-            Partition::from_keys(states.map(|state| parent.block_of(state).filter(|_| is_outside(state))))
+            Partition::from_keys(
+                states.map(|state| parent.block_of(state).filter(|_| is_outside(state))),
+            )
         })
     }
 
@@ -233,7 +246,11 @@ impl Gig {
             }
             let before = population[0].cost();
             population = self.breed(space, &population, &mut rng)?;
-            stalled = if population[0].cost() < before { 0 } else { stalled + 1 };
+            stalled = if population[0].cost() < before {
+                0
+            } else {
+                stalled + 1
+            };
             champions.pop();
             champions.push(population[0].element.clone());
             if population[0].element.block_count() <= 1 {
@@ -263,13 +280,20 @@ impl LatticeSearch for Gig {
         )?;
         let is_population = (2..=MAX_POPULATION).contains(&self.population);
         LearnError::require(is_population, "the population must be from 2 to 4096")?;
-        let (space, mut champions) = (Space::new(lattice, sample, self.deterministic, meter)?, Vec::new());
+        let (space, mut champions) = (
+            Space::new(lattice, sample, self.deterministic, meter)?,
+            Vec::new(),
+        );
         let outcome = if lattice.state_count() > 1 {
             self.evolve(&space, lattice.bottom(), &mut champions)
         } else {
             meter.check()
         };
-        Ok(Learned { model: best_of(lattice, &champions), report: champions, stop: Stop::of(outcome) })
+        Ok(Learned {
+            model: best_of(lattice, &champions),
+            report: champions,
+            stop: Stop::of(outcome),
+        })
     }
 
     fn is_deterministic(&self) -> bool {

@@ -59,20 +59,42 @@ pub struct LatticeReport {
 }
 
 /// Runs `search` on the lattice of a sample. Lat(PTA) has every DFA of Lat(MCA), in fewer states.
-fn learn(search: &impl LatticeSearch, sample: &Sample) -> Result<Learned<Nfa, LatticeReport>, LearnError> {
+fn learn(
+    search: &impl LatticeSearch,
+    sample: &Sample,
+) -> Result<Learned<Nfa, LatticeReport>, LearnError> {
     let meter = search.own_budget().start();
     sample.check_consistent()?;
     let sample = sample.labelled();
-    let lattice = if search.is_deterministic() { Lattice::pta(&sample) } else { Lattice::mca(&sample) };
-    let Learned { model: partition, report: candidates, stop } = search.search(&lattice, &sample, &meter)?;
+    let lattice = if search.is_deterministic() {
+        Lattice::pta(&sample)
+    } else {
+        Lattice::mca(&sample)
+    };
+    let Learned {
+        model: partition,
+        report: candidates,
+        stop,
+    } = search.search(&lattice, &sample, &meter)?;
     let model = lattice.quotient(&partition)?.trim();
-    Ok(Learned { model, report: LatticeReport { lattice, partition, candidates }, stop })
+    Ok(Learned {
+        model,
+        report: LatticeReport {
+            lattice,
+            partition,
+            candidates,
+        },
+        stop,
+    })
 }
 
 /// The report's choice: the first DFA among the deepest ones, or else the first deepest NFA.
 fn best_of(lattice: &Lattice, candidates: &[Partition]) -> Partition {
     let mut by_depth: Vec<&Partition> = candidates.iter().collect();
     by_depth.sort_by_key(|partition| partition.block_count());
-    let dfa = by_depth.iter().find(|partition| lattice.is_deterministic(partition) == Ok(true));
-    dfa.or(by_depth.first()).map_or_else(|| lattice.bottom(), |&best| best.clone())
+    let dfa = by_depth
+        .iter()
+        .find(|partition| lattice.is_deterministic(partition) == Ok(true));
+    dfa.or(by_depth.first())
+        .map_or_else(|| lattice.bottom(), |&best| best.clone())
 }

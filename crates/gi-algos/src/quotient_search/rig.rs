@@ -54,10 +54,19 @@ impl LatticeSearch for Rig {
         sample: &Sample,
         meter: &Meter,
     ) -> Result<Learned<Partition, Vec<Partition>>, LearnError> {
-        let Border { partitions, steps, stop, .. } = lattice.border(sample, &meter.remaining())?;
+        let Border {
+            partitions,
+            steps,
+            stop,
+            ..
+        } = lattice.border(sample, &meter.remaining())?;
         // If this spends the budget, the next search finds that out.
         let _ = meter.spend(steps);
-        Ok(Learned { model: best_of(lattice, &partitions), report: partitions, stop })
+        Ok(Learned {
+            model: best_of(lattice, &partitions),
+            report: partitions,
+            stop,
+        })
     }
 
     fn affordable_states(&self) -> usize {

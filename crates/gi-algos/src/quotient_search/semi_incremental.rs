@@ -61,7 +61,12 @@ pub struct SemiIncrementalReport {
 impl<S: LatticeSearch> SemiIncremental<S> {
     /// The procedure around `search`, with the budget of `search` for the whole run.
     pub fn new(search: S) -> Self {
-        Self { budget: search.own_budget(), search, batch: 1, passes: 8 }
+        Self {
+            budget: search.own_budget(),
+            search,
+            batch: 1,
+            passes: 8,
+        }
     }
 
     /// Sets how many strings are added before each search; at least 1, which is the default.
@@ -88,11 +93,17 @@ impl<S: LatticeSearch> SemiIncremental<S> {
 
     /// An automaton for exactly the old language and `words`.
     fn extend(&self, nfa: &Nfa, words: &[&[Symbol]]) -> Result<Nfa, LearnError> {
-        let names = words.iter().map(|word| word.iter().map(|&symbol| &nfa.alphabet()[symbol]));
+        let names = words
+            .iter()
+            .map(|word| word.iter().map(|&symbol| &nfa.alphabet()[symbol]));
         let extended = extend_by_branches(nfa, names)?;
         // A DFA with branches determinises to no more states than it has.
         let stays_deterministic = self.search.is_deterministic() && nfa.is_deterministic();
-        Ok(if stays_deterministic { extended.determinize()?.into() } else { extended })
+        Ok(if stays_deterministic {
+            extended.determinize()?.into()
+        } else {
+            extended
+        })
     }
 
     /// Starts from the `needed` words, and adds to them those that it has to extend the automaton by.
@@ -104,8 +115,11 @@ impl<S: LatticeSearch> SemiIncremental<S> {
         meter: &Meter,
     ) -> Result<(Nfa, Stop), LearnError> {
         let mut model = Nfa::from(Dfa::empty(sample.alphabet().clone()));
-        let (mut rest, mut batch, mut stop) =
-            (words.iter().copied(), needed.clone(), Stop::of(meter.check()));
+        let (mut rest, mut batch, mut stop) = (
+            words.iter().copied(),
+            needed.clone(),
+            Stop::of(meter.check()),
+        );
         report.passes += 1;
         loop {
             if !batch.is_empty() {
@@ -114,15 +128,28 @@ impl<S: LatticeSearch> SemiIncremental<S> {
             if !batch.is_empty() && stop.is_finished() {
                 let lattice = Lattice::new(model);
                 // If this spends the budget, the search finds that out.
-                let _ = meter.spend((STEPS_A_NAME * sample.alphabet().len() + sample.symbol_count()) as u64);
+                let _ = meter
+                    .spend((STEPS_A_NAME * sample.alphabet().len() + sample.symbol_count()) as u64);
                 let found = self.search.search(&lattice, sample, meter)?;
                 (model, stop) = (lattice.quotient(&found.model)?.trim(), found.stop);
                 report.searches += 1;
                 report.largest_lattice = report.largest_lattice.max(lattice.state_count());
-                meter.report("positive strings", (words.len() - rest.len()) as u64, Some(words.len() as u64));
+                meter.report(
+                    "positive strings",
+                    (words.len() - rest.len()) as u64,
+                    Some(words.len() as u64),
+                );
             }
-            let size = if stop.is_finished() { self.batch } else { usize::MAX };
-            batch = rest.by_ref().filter(|word| !model.accepts_symbols(word)).take(size).collect();
+            let size = if stop.is_finished() {
+                self.batch
+            } else {
+                usize::MAX
+            };
+            batch = rest
+                .by_ref()
+                .filter(|word| !model.accepts_symbols(word))
+                .take(size)
+                .collect();
             if batch.is_empty() {
                 return Ok((model, stop));
             }
@@ -146,7 +173,8 @@ impl<S: LatticeSearch> Learner<Sample> for SemiIncremental<S> {
         words.sort_unstable_by_key(|word| (word.len(), *word));
         words.dedup();
         let (mut needed, mut report) = (Vec::new(), SemiIncrementalReport::default());
-        let (mut model, mut stop) = self.pass((&sample, &words), &mut needed, &mut report, &meter)?;
+        let (mut model, mut stop) =
+            self.pass((&sample, &words), &mut needed, &mut report, &meter)?;
         // A pass with one search has seen all the strings that it needed at once.
         let mut searches_before = 0;
         while stop.is_finished()
@@ -164,6 +192,10 @@ impl<S: LatticeSearch> Learner<Sample> for SemiIncremental<S> {
                 Err(error) => return Err(error),
             }
         }
-        Ok(Learned { model, report, stop })
+        Ok(Learned {
+            model,
+            report,
+            stop,
+        })
     }
 }

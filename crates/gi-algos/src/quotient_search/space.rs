@@ -30,14 +30,27 @@ impl<'a> Space<'a> {
         wanted: bool,
         meter: &'a Meter,
     ) -> Result<Self, LimitError> {
-        LimitError::check("the lattice to search", lattice.state_count(), MAX_SEARCHED_STATES, "states")?;
+        LimitError::check(
+            "the lattice to search",
+            lattice.state_count(),
+            MAX_SEARCHED_STATES,
+            "states",
+        )?;
         let negatives = sample.filter(|_, row| row.label == Some(&false)).distinct();
         let finest = lattice.deterministic_merge(&lattice.bottom());
-        let is_deterministic =
-            wanted && finest.and_then(|finest| lattice.is_compatible(&finest, &negatives)) == Ok(true);
-        let part =
-            |is_first| negatives.filter(|index, _| (index < FIRST_NEGATIVES) == is_first).shrink_alphabet();
-        Ok(Self { lattice, is_deterministic, negatives: [true, false].map(part), meter })
+        let is_deterministic = wanted
+            && finest.and_then(|finest| lattice.is_compatible(&finest, &negatives)) == Ok(true);
+        let part = |is_first| {
+            negatives
+                .filter(|index, _| (index < FIRST_NEGATIVES) == is_first)
+                .shrink_alphabet()
+        };
+        Ok(Self {
+            lattice,
+            is_deterministic,
+            negatives: [true, false].map(part),
+            meter,
+        })
     }
 
     pub fn bottom(&self) -> Partition {
@@ -47,7 +60,9 @@ impl<'a> Space<'a> {
     /// The finest element of the space that `partition` refines.
     pub fn close(&self, partition: Partition) -> Partition {
         if self.is_deterministic {
-            self.lattice.deterministic_merge(&partition).expect(SAME_LATTICE)
+            self.lattice
+                .deterministic_merge(&partition)
+                .expect(SAME_LATTICE)
         } else {
             partition
         }
@@ -59,15 +74,21 @@ impl<'a> Space<'a> {
 
     /// How many negatives the quotient accepts, or at least one of those if there are any.
     pub fn errors(&self, partition: &Partition) -> Result<usize, Stop> {
-        self.meter.spend((STEPS_A_TRANSITION * (1 + self.lattice.base().transition_count())) as u64)?;
+        self.meter
+            .spend((STEPS_A_TRANSITION * (1 + self.lattice.base().transition_count())) as u64)?;
         let nfa = self.lattice.quotient(partition).expect(SAME_LATTICE);
         let dfa = Dfa::try_from(nfa.clone());
-        for negatives in self.negatives.iter().filter(|negatives| !negatives.is_empty()) {
+        for negatives in self
+            .negatives
+            .iter()
+            .filter(|negatives| !negatives.is_empty())
+        {
             let (verdicts, steps_a_symbol) = match &dfa {
                 Ok(dfa) => (dfa.classify(negatives), 1),
                 Err(_) => (nfa.classify(negatives), STEPS_A_TRANSITION),
             };
-            self.meter.spend((steps_a_symbol * (negatives.symbol_count() + negatives.len())) as u64)?;
+            self.meter
+                .spend((steps_a_symbol * (negatives.symbol_count() + negatives.len())) as u64)?;
             if verdicts.contains(&true) {
                 return Ok(verdicts.into_iter().filter(|&accepted| accepted).count());
             }

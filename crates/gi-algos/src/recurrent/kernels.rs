@@ -42,12 +42,20 @@ fn update_each<const N: usize>(
     combine: impl Fn(f32, f32) -> f32,
 ) {
     for vectors in vectors.chunks_mut(N) {
-        update(vectors.as_flattened_mut(), [other; N].as_flattened(), &combine);
+        update(
+            vectors.as_flattened_mut(),
+            [other; N].as_flattened(),
+            &combine,
+        );
     }
 }
 
 #[inline(always)]
-fn fold<const N: usize>(vectors: &[Vector<N>], start: f32, combine: impl Fn(f32, f32) -> f32) -> Vector<N> {
+fn fold<const N: usize>(
+    vectors: &[Vector<N>],
+    start: f32,
+    combine: impl Fn(f32, f32) -> f32,
+) -> Vector<N> {
     let mut folded = [start; N];
     for vector in vectors {
         update(&mut folded, vector, &combine);
@@ -89,8 +97,11 @@ pub struct Matrix<const N: usize> {
 }
 
 impl<const N: usize> Matrix<N> {
-    pub const ZERO: Self =
-        Self { by_target: [[0.0; N]; N], by_source: [[0.0; N]; N], gradient: [[0.0; N]; N] };
+    pub const ZERO: Self = Self {
+        by_target: [[0.0; N]; N],
+        by_source: [[0.0; N]; N],
+        gradient: [[0.0; N]; N],
+    };
 
     /// Makes it the softmax of the summed logits, with no gradient yet.
     pub fn prepare(&mut self, shared: &[Vector<N>], own: &[Vector<N>]) {
@@ -116,7 +127,10 @@ impl<const N: usize> Outcomes<N> {
     pub fn new(weights: &Weights<N>) -> Self {
         let mut chances = weights.logits.clone();
         softmax(&mut chances);
-        Self { gradient: vec![[0.0; N]; chances.len()], chances }
+        Self {
+            gradient: vec![[0.0; N]; chances.len()],
+            chances,
+        }
     }
 
     /// Adds to both gradients, its own and that of the `state`, for an outcome. Returns its chance.
@@ -160,7 +174,9 @@ impl<const N: usize> Weights<N> {
     /// `logit` is given an outcome and a state.
     pub fn new(outcomes: usize, mut logit: impl FnMut(usize, usize) -> f32) -> Self {
         Self {
-            logits: (0..outcomes).map(|outcome| std::array::from_fn(|state| logit(outcome, state))).collect(),
+            logits: (0..outcomes)
+                .map(|outcome| std::array::from_fn(|state| logit(outcome, state)))
+                .collect(),
             means: vec![0.0; outcomes * N],
             squares: vec![0.0; outcomes * N],
             mean_weight: 0.0,
@@ -280,7 +296,13 @@ mod tests {
         next: &Outcomes<N>,
     ) -> f64 {
         let log_chance = |state: &[f64], chances: &Vector<N>, floor: f32| {
-            (state.iter().zip(chances).map(|(a, &b)| a * f64::from(b)).sum::<f64>() + f64::from(floor)).ln()
+            (state
+                .iter()
+                .zip(chances)
+                .map(|(a, &b)| a * f64::from(b))
+                .sum::<f64>()
+                + f64::from(floor))
+            .ln()
         };
         let mut state: Vec<f64> = (0..N).map(|state| f64::from(state == 0)).collect();
         let mut sum = 0.0;

@@ -107,18 +107,25 @@ impl Recurrent {
     }
 
     fn run(&self, examples: &Examples<'_>) -> Result<Learned<Table, RecurrentReport>, LearnError> {
-        let is_in_range = self.states.is_none_or(|states| (1..=MAX_STATES).contains(&states));
+        let is_in_range = self
+            .states
+            .is_none_or(|states| (1..=MAX_STATES).contains(&states));
         LearnError::require(is_in_range, "a network has from 1 to 64 states")?;
         examples.check_size()?;
         let meter = self.budget.clone().or_steps(DEFAULT_STEPS).start();
         let mut trainer = Trainer::new(examples, self.seed, &meter);
-        let mut best =
-            Repairer::new(examples, &meter).label(Table::constant(examples.symbol_count(), Class::default()));
+        let mut best = Repairer::new(examples, &meter)
+            .label(Table::constant(examples.symbol_count(), Class::default()));
         let outcome = threads::enter(|| {
             let mut idle = 0;
             let mut rounds = 0..;
             while let Some(round) = rounds.next()
-                && idle < if best.mistakes.is_empty() { PATIENCE_WHEN_CONSISTENT } else { PATIENCE }
+                && idle
+                    < if best.mistakes.is_empty() {
+                        PATIENCE_WHEN_CONSISTENT
+                    } else {
+                        PATIENCE
+                    }
             {
                 let fit = trainer.round(round, self.states)?;
                 idle += 1;
@@ -131,8 +138,16 @@ impl Recurrent {
             Ok(())
         });
         let support = Support::of(best.bits, examples.label_bits());
-        let report = RecurrentReport { mislabelled: Vec::new(), support, networks: trainer.networks };
-        Ok(Learned { model: best.table, report, stop: Stop::of(outcome) })
+        let report = RecurrentReport {
+            mislabelled: Vec::new(),
+            support,
+            networks: trainer.networks,
+        };
+        Ok(Learned {
+            model: best.table,
+            report,
+            stop: Stop::of(outcome),
+        })
     }
 }
 
@@ -143,11 +158,21 @@ impl Learner<Sample> for Recurrent {
 
     fn learn(&self, sample: &Sample) -> Result<Learned<Dfa, RecurrentReport>, LearnError> {
         let labelled = sample.labelled();
-        let Learned { model, report, stop } =
-            self.run(&Examples::binary(&labelled, Noise::Share(1.0))?.without_allowance())?;
+        let Learned {
+            model,
+            report,
+            stop,
+        } = self.run(&Examples::binary(&labelled, Noise::Share(1.0))?.without_allowance())?;
         let model = model.to_dfa(labelled.alphabet());
-        let report = RecurrentReport { mislabelled: rejected_labels(&model, sample), ..report };
-        Ok(Learned { model, report, stop })
+        let report = RecurrentReport {
+            mislabelled: rejected_labels(&model, sample),
+            ..report
+        };
+        Ok(Learned {
+            model,
+            report,
+            stop,
+        })
     }
 }
 
@@ -156,12 +181,27 @@ impl<L: Display + Clone> Learner<Sample<L>> for Classes<Recurrent> {
     type Report = RecurrentReport;
     type Error = LearnError;
 
-    fn learn(&self, sample: &Sample<L>) -> Result<Learned<MooreMachine, RecurrentReport>, LearnError> {
+    fn learn(
+        &self,
+        sample: &Sample<L>,
+    ) -> Result<Learned<MooreMachine, RecurrentReport>, LearnError> {
         let numbered = Numbered::new(sample);
-        let Learned { model, report, stop } =
-            self.0.run(&numbered.examples(Noise::Share(1.0))?.without_allowance())?;
+        let Learned {
+            model,
+            report,
+            stop,
+        } = self
+            .0
+            .run(&numbered.examples(Noise::Share(1.0))?.without_allowance())?;
         let model = model.to_moore(numbered.sample.alphabet(), &numbered.names);
-        let report = RecurrentReport { mislabelled: rejected_classes(&model, sample), ..report };
-        Ok(Learned { model, report, stop })
+        let report = RecurrentReport {
+            mislabelled: rejected_classes(&model, sample),
+            ..report
+        };
+        Ok(Learned {
+            model,
+            report,
+            stop,
+        })
     }
 }

@@ -60,12 +60,18 @@ impl<const N: usize> Network<N> {
         let mut noise = |_, _| (2.0 * rng.random::<f32>() - 1.0) * settings.spread;
         Self {
             settings,
-            shared: Weights::new(N, |to, from| if from == to { settings.inertia } else { 0.0 }),
-            own: (0..symbols).map(|_| Weights::new(N, &mut noise)).collect(),
-            outputs: Weights::new(
-                classes,
-                |class, state| if state % classes == class { CLASS_LOGIT } else { 0.0 },
+            shared: Weights::new(
+                N,
+                |to, from| if from == to { settings.inertia } else { 0.0 },
             ),
+            own: (0..symbols).map(|_| Weights::new(N, &mut noise)).collect(),
+            outputs: Weights::new(classes, |class, state| {
+                if state % classes == class {
+                    CLASS_LOGIT
+                } else {
+                    0.0
+                }
+            }),
             next_symbols: Weights::new(symbols, |_, _| 0.0),
             matrices: vec![Matrix::ZERO; symbols],
             is_in_batch: vec![false; symbols],
@@ -81,11 +87,13 @@ impl<const N: usize> Network<N> {
         for (symbol, own) in self.own.iter_mut().enumerate() {
             for (to, logits) in own.logits.iter_mut().enumerate() {
                 for (from, logit) in logits.iter_mut().enumerate() {
-                    *logit += MOVE_LOGIT * f32::from(table.target(original(from), symbol) == original(to));
+                    *logit += MOVE_LOGIT
+                        * f32::from(table.target(original(from), symbol) == original(to));
                 }
             }
         }
-        let is_verdict = |class, state| table.verdicts[original(state) as usize] == Class::new(class);
+        let is_verdict =
+            |class, state| table.verdicts[original(state) as usize] == Class::new(class);
         self.outputs = Weights::new(self.outputs.logits.len(), |class, state| {
             CLASS_LOGIT * f32::from(is_verdict(class, state))
         });
@@ -95,7 +103,12 @@ impl<const N: usize> Network<N> {
     /// chances that it gave their classes before, and how many distinct symbols they have.
     pub fn train(&mut self, batch: &[&Lesson]) -> (f64, usize) {
         let mut symbols = Vec::new();
-        for symbol in batch.iter().flat_map(|word| &word.letters).copied().map(usize::from) {
+        for symbol in batch
+            .iter()
+            .flat_map(|word| &word.letters)
+            .copied()
+            .map(usize::from)
+        {
             if !std::mem::replace(&mut self.is_in_batch[symbol], true) {
                 symbols.push(symbol);
                 self.matrices[symbol].prepare(&self.shared.logits, &self.own[symbol].logits);
@@ -106,7 +119,8 @@ impl<const N: usize> Network<N> {
         let weight = self.settings.prediction;
         let mut chances = 0.0;
         for word in batch {
-            let is_predicted = weight > 0.0 && (word.class == Class::POSITIVE || classes.chances.len() > 2);
+            let is_predicted =
+                weight > 0.0 && (word.class == Class::POSITIVE || classes.chances.len() > 2);
             let predicted = is_predicted.then_some((&mut next_symbols, weight));
             let chance = kernels::pass(
                 &mut self.matrices,
@@ -123,12 +137,17 @@ impl<const N: usize> Network<N> {
             self.is_in_batch[symbol] = false;
             let matrix = &mut self.matrices[symbol];
             kernels::through_softmax(&mut matrix.gradient, &matrix.by_target);
-            kernels::add(shared_gradient.as_flattened_mut(), matrix.gradient.as_flattened());
+            kernels::add(
+                shared_gradient.as_flattened_mut(),
+                matrix.gradient.as_flattened(),
+            );
             kernels::climb(&mut self.own[symbol], &matrix.gradient, RATE, DECAY);
         }
         kernels::climb(&mut self.shared, &shared_gradient, SHARED_RATE, 0.0);
-        for (weights, mut outcomes) in [(&mut self.outputs, classes), (&mut self.next_symbols, next_symbols)]
-        {
+        for (weights, mut outcomes) in [
+            (&mut self.outputs, classes),
+            (&mut self.next_symbols, next_symbols),
+        ] {
             kernels::through_softmax(&mut outcomes.gradient, &outcomes.chances);
             kernels::climb(weights, &outcomes.gradient, RATE, 0.0);
         }
@@ -141,10 +160,17 @@ impl<const N: usize> Network<N> {
         for from in 0..N {
             entries.extend(self.own.iter().map(|own| {
                 let logit = |to: usize| self.shared.logits[to][from] + own.logits[to][from];
-                (1..N).fold(0, |best, to| if logit(to) > logit(best) { to } else { best }) as u32
+                (1..N).fold(
+                    0,
+                    |best, to| if logit(to) > logit(best) { to } else { best },
+                ) as u32
             }));
         }
-        Table { symbols: self.own.len(), entries, verdicts: vec![Class::default(); N] }
+        Table {
+            symbols: self.own.len(),
+            entries,
+            verdicts: vec![Class::default(); N],
+        }
     }
 }
 
@@ -156,16 +182,26 @@ mod tests {
     #[test]
     fn training_is_repeatable_to_the_bit() {
         let lesson = |number: u8| Lesson {
-            letters: (0..20).map(|place| number.wrapping_mul(37).rotate_left(place) % 3).collect(),
+            letters: (0..20)
+                .map(|place| number.wrapping_mul(37).rotate_left(place) % 3)
+                .collect(),
             class: Class::new(number.count_ones() as usize % 2),
         };
         let lessons: Vec<Lesson> = (0..32).map(lesson).collect();
-        let settings = Settings { inertia: 4.0, spread: 1.0, prediction: 0.1 };
-        let mut network = Network::<32>::new(3, 2, settings, &mut gi_core::internal::random::stream(0, 0));
+        let settings = Settings {
+            inertia: 4.0,
+            spread: 1.0,
+            prediction: 0.1,
+        };
+        let mut network =
+            Network::<32>::new(3, 2, settings, &mut gi_core::internal::random::stream(0, 0));
         for _ in 0..20 {
             network.train(&lessons.iter().collect::<Vec<_>>());
         }
         let logits = network.own.iter().flat_map(|own| own.logits.as_flattened());
-        assert_eq!(logits.fold(0u32, |hash, logit| hash.rotate_left(5) ^ logit.to_bits()), 1_026_588_076);
+        assert_eq!(
+            logits.fold(0u32, |hash, logit| hash.rotate_left(5) ^ logit.to_bits()),
+            1_026_588_076
+        );
     }
 }

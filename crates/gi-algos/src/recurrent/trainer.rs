@@ -28,8 +28,22 @@ struct Recipe {
     settings: Settings,
 }
 
-const fn recipe(states: usize, batches: usize, inertia: f32, spread: f32, prediction: f32) -> Recipe {
-    Recipe { states, batches, settings: Settings { inertia, spread, prediction } }
+const fn recipe(
+    states: usize,
+    batches: usize,
+    inertia: f32,
+    spread: f32,
+    prediction: f32,
+) -> Recipe {
+    Recipe {
+        states,
+        batches,
+        settings: Settings {
+            inertia,
+            spread,
+            prediction,
+        },
+    }
 }
 
 /// The two networks of each round, cheap ones first; then the list starts again with new seeds.
@@ -39,11 +53,26 @@ const fn recipe(states: usize, batches: usize, inertia: f32, spread: f32, predic
 /// language's own moves, and only noise where they do not, so each round has it once.
 const ROUNDS: [[Recipe; 2]; 6] = [
     [recipe(8, 400, 3.5, 1.0, 0.0), recipe(8, 400, 3.5, 1.0, 0.3)],
-    [recipe(16, 800, 4.0, 1.0, 0.0), recipe(16, 800, 4.0, 1.0, 0.1)],
-    [recipe(32, 1000, 4.0, 1.0, 0.0), recipe(32, 600, 4.0, 1.0, 0.5)],
-    [recipe(8, 3000, 3.0, 2.0, 0.0), recipe(16, 1500, 4.0, 0.5, 1.0)],
-    [recipe(32, 3000, 2.0, 1.0, 0.0), recipe(32, 1500, 5.0, 1.0, 0.1)],
-    [recipe(64, 2000, 3.5, 1.0, 0.0), recipe(64, 800, 5.0, 1.0, 0.3)],
+    [
+        recipe(16, 800, 4.0, 1.0, 0.0),
+        recipe(16, 800, 4.0, 1.0, 0.1),
+    ],
+    [
+        recipe(32, 1000, 4.0, 1.0, 0.0),
+        recipe(32, 600, 4.0, 1.0, 0.5),
+    ],
+    [
+        recipe(8, 3000, 3.0, 2.0, 0.0),
+        recipe(16, 1500, 4.0, 0.5, 1.0),
+    ],
+    [
+        recipe(32, 3000, 2.0, 1.0, 0.0),
+        recipe(32, 1500, 5.0, 1.0, 0.1),
+    ],
+    [
+        recipe(64, 2000, 3.5, 1.0, 0.0),
+        recipe(64, 800, 5.0, 1.0, 0.3),
+    ],
 ];
 
 /// The two networks that start from a table. Their size follows from its own.
@@ -71,16 +100,36 @@ pub struct Trainer<'a> {
 impl<'a> Trainer<'a> {
     pub fn new(examples: &'a Examples<'a>, seed: u64, meter: &'a Meter) -> Self {
         let letters = Letters::new(examples);
-        let words = examples.words.iter().filter(|word| word.symbols.len() <= MAX_LENGTH);
-        let lessons =
-            words.map(|word| Lesson { letters: letters.spell(word.symbols), class: word.class }).collect();
-        Self { examples, meter, letters, lessons, seed, networks: 0 }
+        let words = examples
+            .words
+            .iter()
+            .filter(|word| word.symbols.len() <= MAX_LENGTH);
+        let lessons = words
+            .map(|word| Lesson {
+                letters: letters.spell(word.symbols),
+                class: word.class,
+            })
+            .collect();
+        Self {
+            examples,
+            meter,
+            letters,
+            lessons,
+            seed,
+            networks: 0,
+        }
     }
 
     /// The better automaton of a round's two networks. They have at least `states`, if that is given.
     pub fn round(&mut self, round: usize, states: Option<usize>) -> Result<Fit, Stop> {
         let recipes = ROUNDS[round % ROUNDS.len()];
-        self.compete(recipes.map(|recipe| Recipe { states: states.unwrap_or(recipe.states), ..recipe }), None)
+        self.compete(
+            recipes.map(|recipe| Recipe {
+                states: states.unwrap_or(recipe.states),
+                ..recipe
+            }),
+            None,
+        )
     }
 
     /// The better automaton of two networks that start from `table`, with room to split its states.
@@ -89,19 +138,30 @@ impl<'a> Trainer<'a> {
         for (symbol, letter) in self.letters.columns().into_iter().enumerate() {
             symbol_of[letter] = symbol;
         }
-        let recipes = FROM_TABLE.map(|recipe| Recipe { states: 2 * table.state_count(), ..recipe });
+        let recipes = FROM_TABLE.map(|recipe| Recipe {
+            states: 2 * table.state_count(),
+            ..recipe
+        });
         self.compete(recipes, Some(&table.with_columns(&symbol_of)))
     }
 
-    fn compete(&mut self, [first, second]: [Recipe; 2], start: Option<&Table>) -> Result<Fit, Stop> {
+    fn compete(
+        &mut self,
+        [first, second]: [Recipe; 2],
+        start: Option<&Table>,
+    ) -> Result<Fit, Stop> {
         let mut trials = [(first, self.networks), (second, self.networks + 1)];
         self.networks += trials.len() as u64;
         let results = threads::map(&mut trials, |&mut (recipe, stream)| {
             let mut steps = 0;
             (self.extract(recipe, stream, start, &mut steps), steps)
         });
-        self.meter.spend(results.iter().map(|result| result.1).sum())?;
-        let mut fits = results.into_iter().map(|result| result.0).collect::<Result<Vec<Fit>, Stop>>()?;
+        self.meter
+            .spend(results.iter().map(|result| result.1).sum())?;
+        let mut fits = results
+            .into_iter()
+            .map(|result| result.0)
+            .collect::<Result<Vec<Fit>, Stop>>()?;
         Ok(fits.swap_remove(usize::from(fits[1].bits < fits[0].bits)))
     }
 
@@ -119,7 +179,10 @@ impl<'a> Trainer<'a> {
             _ => self.train::<MAX_STATES>(recipe, stream, start, steps),
         }?;
         let mut repairer = Repairer::new(self.examples, self.meter);
-        let fit = repairer.repair(table.with_columns(&self.letters.columns()), *steps + REPAIR_STEPS);
+        let fit = repairer.repair(
+            table.with_columns(&self.letters.columns()),
+            *steps + REPAIR_STEPS,
+        );
         *steps += repairer.steps;
         fit
     }
@@ -133,8 +196,12 @@ impl<'a> Trainer<'a> {
     ) -> Result<Table, Stop> {
         let affordable = self.meter.remaining().step_limit().unwrap_or(u64::MAX);
         let mut rng = random::stream(self.seed, stream);
-        let mut network =
-            Network::<N>::new(self.letters.count(), self.examples.class_count(), recipe.settings, &mut rng);
+        let mut network = Network::<N>::new(
+            self.letters.count(),
+            self.examples.class_count(),
+            recipe.settings,
+            &mut rng,
+        );
         if let Some(table) = start {
             network.imitate(table);
         }

@@ -21,7 +21,10 @@ pub struct Prefix {
 
 impl Prefix {
     /// After every prefix.
-    pub const NONE: Self = Self { length: u32::MAX, example: 0 };
+    pub const NONE: Self = Self {
+        length: u32::MAX,
+        example: 0,
+    };
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -60,15 +63,24 @@ impl Examples {
     }
 
     pub fn find(&self, word: &[Symbol]) -> Option<ExampleId> {
-        self.index.find(self.hasher.hash_one(word), |&(_, id)| self.word(id) == word).map(|entry| entry.1)
+        self.index
+            .find(self.hasher.hash_one(word), |&(_, id)| self.word(id) == word)
+            .map(|entry| entry.1)
     }
 
     /// Stores a word that is not here yet.
     pub fn push(&mut self, word: &[Symbol], is_positive: bool) {
         let (start, hash) = (self.symbols.len() as u32, self.hasher.hash_one(word));
-        self.index.insert_unique(hash, (hash, self.entries.len() as ExampleId), |entry| entry.0);
+        self.index
+            .insert_unique(hash, (hash, self.entries.len() as ExampleId), |entry| {
+                entry.0
+            });
         self.symbols.extend_from_slice(word);
-        self.entries.push(Entry { start, end: self.symbols.len() as u32, is_positive });
+        self.entries.push(Entry {
+            start,
+            end: self.symbols.len() as u32,
+            is_positive,
+        });
     }
 
     /// The standard order: by length, then by the names of the symbols.
@@ -77,7 +89,11 @@ impl Examples {
         if a.length != b.length || a.example == b.example {
             return a.length.cmp(&b.length);
         }
-        let mut pairs = self.word(a.example).iter().zip(self.word(b.example)).take(a.length as usize);
+        let mut pairs = self
+            .word(a.example)
+            .iter()
+            .zip(self.word(b.example))
+            .take(a.length as usize);
         let by_name = |(&a, &b)| self.vocabulary.name(a).cmp(self.vocabulary.name(b));
         pairs.find(|(a, b)| a != b).map_or(Ordering::Equal, by_name)
     }

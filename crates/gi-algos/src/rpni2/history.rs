@@ -95,7 +95,10 @@ impl History {
             self.rewind(examples, position);
         }
         while self.tree.end(word).label == if is_positive { NEGATIVE } else { POSITIVE } {
-            self.rewind(examples, self.meeting(word, examples.word(self.tree.end(word).witness)));
+            self.rewind(
+                examples,
+                self.meeting(word, examples.word(self.tree.end(word).witness)),
+            );
         }
         let newly_accepts = is_positive && self.tree.end(word).label == 0;
         self.tree.insert(examples, example);
@@ -134,7 +137,11 @@ impl History {
             a.pop();
             b.pop();
         }
-        a.into_iter().chain(b).filter_map(|edge| self.position_of(edge)).max().unwrap_or(0)
+        a.into_iter()
+            .chain(b)
+            .filter_map(|edge| self.position_of(edge))
+            .max()
+            .unwrap_or(0)
     }
 
     /// Undoes the decisions from `position` on. Examples that came after them go in again.
@@ -145,7 +152,8 @@ impl History {
             self.reds.truncate(decision.red_count);
             self.tree.rollback(decision.checkpoint);
             self.signatures.forget();
-            (decision.inserted..self.inserted).for_each(|example| self.tree.insert(examples, example));
+            (decision.inserted..self.inserted)
+                .for_each(|example| self.tree.insert(examples, example));
         }
     }
 
@@ -154,7 +162,8 @@ impl History {
         if self.is_finished {
             return Ok(());
         }
-        self.decided_at.resize(self.decided_at.len().max(self.tree.nodes.len()), [0; 2]);
+        self.decided_at
+            .resize(self.decided_at.len().max(self.tree.nodes.len()), [0; 2]);
         let mut run = Run {
             examples,
             meter,
@@ -176,12 +185,19 @@ impl History {
     fn decide(&mut self, rank: Prefix, edge: Edge, run: &mut Run<'_>) -> Result<(), Stop> {
         run.meter.spend(1)?;
         let (blue, checkpoint) = (self.tree.target(edge), self.tree.checkpoint());
-        let decision = Decision { rank, checkpoint, red_count: self.reds.len(), inserted: self.inserted };
+        let decision = Decision {
+            rank,
+            checkpoint,
+            red_count: self.reds.len(),
+            inserted: self.inserted,
+        };
         if self.merge_first_fit(edge, checkpoint, run)? {
             for at in 0..self.tree.folded.len() {
                 let (holder, absorbed) = self.tree.folded[at];
                 if self.tree.node(holder).is_settled {
-                    (0..4).for_each(|slot| self.offer_if_changed(Edge { holder, slot }, absorbed, run));
+                    (0..4).for_each(|slot| {
+                        self.offer_if_changed(Edge { holder, slot }, absorbed, run)
+                    });
                 }
             }
         } else {
@@ -201,9 +217,15 @@ impl History {
         checkpoint: Checkpoint,
         run: &mut Run<'_>,
     ) -> Result<bool, Stop> {
-        let Scratch { probe, possible, candidates, walkers } = &mut run.scratch;
+        let Scratch {
+            probe,
+            possible,
+            candidates,
+            walkers,
+        } = &mut run.scratch;
         probe.aim(self.tree.target(edge));
-        self.signatures.candidates(&self.tree, &self.reds, self.tree.target(edge), possible);
+        self.signatures
+            .candidates(&self.tree, &self.reds, self.tree.target(edge), possible);
         for batch in possible.chunks(BATCH) {
             candidates.clear();
             candidates.extend_from_slice(batch);
@@ -229,7 +251,13 @@ impl History {
 
     /// Offers a slot of a settled node if a fold gave it a tree, or a lower rank, from `absorbed`.
     fn offer_if_changed(&mut self, edge: Edge, absorbed: NodeId, run: &mut Run<'_>) {
-        let (ours, theirs) = (self.tree.target(edge), self.tree.target(Edge { holder: absorbed, ..edge }));
+        let (ours, theirs) = (
+            self.tree.target(edge),
+            self.tree.target(Edge {
+                holder: absorbed,
+                ..edge
+            }),
+        );
         let has_their_rank =
             || edge.is_transition() && self.tree.node(ours).least == self.tree.node(theirs).least;
         if theirs != NOWHERE && (ours == theirs || has_their_rank()) {
@@ -247,7 +275,11 @@ impl History {
             }
             self.offer_all(target, run);
         } else if !node.is_settled && node.least != Prefix::NONE {
-            run.blues.push(Blue { rank: node.least, edge, examples: run.examples });
+            run.blues.push(Blue {
+                rank: node.least,
+                edge,
+                examples: run.examples,
+            });
         }
     }
 }

@@ -12,7 +12,8 @@ use std::fmt::{self, Display};
 use std::sync::OnceLock;
 
 use gi_core::{
-    Alphabet, Budget, Contradiction, Dfa, Learned, Learner, Place, Sample, StateId, Stop, Symbol, Transition,
+    Alphabet, Budget, Contradiction, Dfa, Learned, Learner, Place, Sample, StateId, Stop, Symbol,
+    Transition,
 };
 use hashbrown::HashMap;
 #[cfg(feature = "formats")]
@@ -92,7 +93,8 @@ impl Rpni2 {
     ) -> Result<Stop, LearnError> {
         let known_symbols = self.examples.vocabulary.len();
         let word = self.examples.vocabulary.intern(word);
-        self.check_room(word.len() + 1).inspect_err(|_| self.examples.vocabulary.truncate(known_symbols))?;
+        self.check_room(word.len() + 1)
+            .inspect_err(|_| self.examples.vocabulary.truncate(known_symbols))?;
         self.check_label(&word, is_positive, Place::Row(self.len() + 1))?;
         self.admit(&word, is_positive);
         Ok(self.update(known_symbols))
@@ -105,7 +107,8 @@ impl Rpni2 {
         self.check_room(sample.symbol_count() + sample.len())?;
         sample.check_consistent()?;
         let symbols = self.examples.vocabulary.intern(sample.alphabet().names());
-        let translate = |word: &[Symbol]| Vec::from_iter(word.iter().map(|symbol| symbols[symbol.index()]));
+        let translate =
+            |word: &[Symbol]| Vec::from_iter(word.iter().map(|symbol| symbols[symbol.index()]));
         if !self.is_empty() {
             let check = |row: gi_core::Row<'_>| {
                 self.check_label(&translate(row.word), row.label == Some(&true), row.place)
@@ -115,7 +118,9 @@ impl Rpni2 {
                 .try_for_each(check)
                 .inspect_err(|_| self.examples.vocabulary.truncate(known_symbols))?;
         }
-        sample.rows().for_each(|row| self.admit(&translate(row.word), row.label == Some(&true)));
+        sample
+            .rows()
+            .for_each(|row| self.admit(&translate(row.word), row.label == Some(&true)));
         Ok(self.update(known_symbols))
     }
 
@@ -125,14 +130,27 @@ impl Rpni2 {
     }
 
     /// An earlier example is named by its row among the distinct ones.
-    fn check_label(&self, word: &[Symbol], is_positive: bool, place: Place) -> Result<(), Contradiction> {
-        let Some(first) = self.examples.find(word).filter(|&id| self.examples.is_positive(id) != is_positive)
+    fn check_label(
+        &self,
+        word: &[Symbol],
+        is_positive: bool,
+        place: Place,
+    ) -> Result<(), Contradiction> {
+        let Some(first) = self
+            .examples
+            .find(word)
+            .filter(|&id| self.examples.is_positive(id) != is_positive)
         else {
             return Ok(());
         };
         let (alphabet, symbols) = self.examples.vocabulary.sorted();
         let word = Vec::from_iter(word.iter().map(|symbol| symbols[symbol.index()]));
-        Err(Contradiction::new(&alphabet, &word, Place::Row(first as usize + 1), place))
+        Err(Contradiction::new(
+            &alphabet,
+            &word,
+            Place::Row(first as usize + 1),
+            place,
+        ))
     }
 
     fn admit(&mut self, word: &[Symbol], is_positive: bool) {
@@ -169,7 +187,11 @@ impl Rpni2 {
     /// The distinct examples in order of arrival: the names of their symbols, and their labels.
     pub fn examples(&self) -> impl ExactSizeIterator<Item = (Vec<&str>, bool)> {
         (0..self.examples.count()).map(|id: ExampleId| {
-            let names = self.examples.word(id).iter().map(|&symbol| self.examples.vocabulary.name(symbol));
+            let names = self
+                .examples
+                .word(id)
+                .iter()
+                .map(|&symbol| self.examples.vocabulary.name(symbol));
             (names.collect(), self.examples.is_positive(id))
         })
     }
@@ -182,7 +204,9 @@ impl Rpni2 {
     /// The automaton, numbered breadth-first. It is written out only if it may have changed.
     pub fn model(&self) -> &Dfa {
         self.model.get_or_init(|| {
-            let (alphabet, symbols) = self.alphabet.get_or_init(|| self.examples.vocabulary.sorted());
+            let (alphabet, symbols) = self
+                .alphabet
+                .get_or_init(|| self.examples.vocabulary.sorted());
             let tree = &self.history.tree;
             let (mut order, mut numbers) = (vec![ROOT], HashMap::new());
             numbers.insert(ROOT, StateId::new(0));
@@ -190,7 +214,9 @@ impl Rpni2 {
             let mut from = StateId::new(0);
             while let Some(&node) = order.get(from.index()) {
                 tree.transitions_into(node, &mut row);
-                row.retain(|&(_, target)| target == ROOT || tree.node(target).least != Prefix::NONE);
+                row.retain(|&(_, target)| {
+                    target == ROOT || tree.node(target).least != Prefix::NONE
+                });
                 row.sort_unstable_by_key(|(symbol, _)| symbols[symbol.index()]);
                 for (symbol, target) in row.drain(..) {
                     let to = *numbers.entry(target).or_insert_with(|| {
@@ -201,10 +227,16 @@ impl Rpni2 {
                 }
                 from = StateId::new(from.number() + 1);
             }
-            let accepting =
-                StateId::range(order.len()).filter(|state| tree.node(order[state.index()]).label == POSITIVE);
-            Dfa::new(alphabet.clone(), order.len(), StateId::new(0), accepting, transitions)
-                .expect("folding keeps the automaton deterministic, and no larger than its tree")
+            let accepting = StateId::range(order.len())
+                .filter(|state| tree.node(order[state.index()]).label == POSITIVE);
+            Dfa::new(
+                alphabet.clone(),
+                order.len(),
+                StateId::new(0),
+                accepting,
+                transitions,
+            )
+            .expect("folding keeps the automaton deterministic, and no larger than its tree")
         })
     }
 }
@@ -226,6 +258,10 @@ impl Learner<Sample> for Rpni2 {
     fn learn(&self, sample: &Sample) -> Result<Learned<Dfa, Self>, LearnError> {
         let mut report = self.clone();
         let stop = report.extend(sample)?;
-        Ok(Learned { model: report.model().clone(), report, stop })
+        Ok(Learned {
+            model: report.model().clone(),
+            report,
+            stop,
+        })
     }
 }

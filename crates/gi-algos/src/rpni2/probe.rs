@@ -28,14 +28,18 @@ impl Probe {
     /// The suffix with this rank, which is looked for only when it is first needed.
     fn suffix(&mut self, tree: &Tree, rank: usize) -> Option<(NodeId, u64, u32)> {
         while self.labelled.len() <= rank {
-            let &(id, slots, length) =
-                self.visits.get(self.expanded).filter(|_| self.expanded < MAX_VISITS)?;
+            let &(id, slots, length) = self
+                .visits
+                .get(self.expanded)
+                .filter(|_| self.expanded < MAX_VISITS)?;
             let node = tree.node(id);
-            self.labelled.extend((node.label != 0).then_some(self.expanded));
+            self.labelled
+                .extend((node.label != 0).then_some(self.expanded));
             self.expanded += 1;
             for (slot, &child) in (0..).zip(&node.slots) {
                 if child != NOWHERE && 2 * length < u64::BITS {
-                    self.visits.push((child, slots | slot << (2 * length), length + 1));
+                    self.visits
+                        .push((child, slots | slot << (2 * length), length + 1));
                 }
             }
         }
@@ -46,11 +50,15 @@ impl Probe {
     /// and without branching, so that their loads overlap.
     pub fn sift(&mut self, tree: &Tree, candidates: &mut Vec<NodeId>, walkers: &mut Vec<NodeId>) {
         for rank in 0..MAX_SUFFIXES {
-            let Some((end, slots, length)) = self.suffix(tree, rank) else { return };
+            let Some((end, slots, length)) = self.suffix(tree, rank) else {
+                return;
+            };
             walkers.clone_from(candidates);
             for step in 0..length {
                 let slot = (slots >> (2 * step)) as usize % 4;
-                walkers.iter_mut().for_each(|at| *at = tree.node(*at).slots[slot]);
+                walkers
+                    .iter_mut()
+                    .for_each(|at| *at = tree.node(*at).slots[slot]);
             }
             let (label, mut kept) = (tree.node(end).label, 0);
             for (at, &walker) in walkers.iter().enumerate() {

@@ -51,8 +51,10 @@ fn parse<'a, T: Deserialize<'a>>(text: &'a str) -> Result<T, ResumeError> {
 impl Rpni2 {
     /// Its state as JSON, with one example a line. The budget is not saved.
     pub fn to_json(&self) -> String {
-        let rows: Vec<String> =
-            self.examples().map(|(word, label)| format!("\n    {}", json!([label, word]))).collect();
+        let rows: Vec<String> = self
+            .examples()
+            .map(|(word, label)| format!("\n    {}", json!([label, word])))
+            .collect();
         let rows = rows.join(",");
         format!(
             "{{\n  \"format\": \"{FORMAT}\",\n  \"version\": {VERSION},\n  \"examples\": [{rows}\n  ]\n}}\n"
@@ -68,7 +70,9 @@ impl Rpni2 {
     pub fn from_json_within(text: &str, budget: Budget) -> Result<Self, ResumeError> {
         let Envelope { format, version } = parse(text)?;
         if format != FORMAT {
-            return Err(ResumeError::Malformed(format!("its format is {format:?}, not {FORMAT:?}")));
+            return Err(ResumeError::Malformed(format!(
+                "its format is {format:?}, not {FORMAT:?}"
+            )));
         }
         if version != VERSION {
             return Err(ResumeError::UnsupportedVersion(version));

@@ -26,7 +26,11 @@ fn spread(bits: u64) -> u64 {
         (2, 0x3333_3333_3333_3333),
         (1, 0x5555_5555_5555_5555),
     ];
-    steps.iter().fold(bits & 0xffff_ffff, |bits, (shift, mask)| (bits | bits << shift) & mask)
+    steps
+        .iter()
+        .fold(bits & 0xffff_ffff, |bits, (shift, mask)| {
+            (bits | bits << shift) & mask
+        })
 }
 
 #[derive(Clone, Debug, Default)]
@@ -70,29 +74,53 @@ impl Signatures {
     }
 
     fn renew(&mut self, tree: &Tree, reds: &[NodeId]) {
-        let sweeps = if self.of_reds.is_empty() { DEPTH - 1 } else { 2 };
+        let sweeps = if self.of_reds.is_empty() {
+            DEPTH - 1
+        } else {
+            2
+        };
         self.ages.resize(self.ages.len().max(tree.nodes.len()), 0);
-        reds.iter().zip(0..).for_each(|(&red, age)| self.ages[red as usize] = age);
+        reds.iter()
+            .zip(0..)
+            .for_each(|(&red, age)| self.ages[red as usize] = age);
         self.of_reds.resize(reds.len(), [0; 2]);
         self.red_children.clear();
         for (age, &red) in reds.iter().enumerate() {
             let (own, old) = (self.of_tree(tree, red), self.of_reds[age]);
             self.of_reds[age] = [own[0] | old[0], own[1] | old[1]];
-            let age_of =
-                |child| if tree.node(child).is_settled { self.ages[child as usize] } else { NOT_RED };
-            self.red_children.push([0, 1].map(|slot| age_of(tree.node(red).slots[slot])));
+            let age_of = |child| {
+                if tree.node(child).is_settled {
+                    self.ages[child as usize]
+                } else {
+                    NOT_RED
+                }
+            };
+            self.red_children
+                .push([0, 1].map(|slot| age_of(tree.node(red).slots[slot])));
         }
         // Each sweep takes the labels one more transition back, at least.
         for age in (0..sweeps).flat_map(|_| (0..reds.len()).rev()) {
-            let [a, b] = self.red_children[age]
-                .map(|child| self.of_reds.get(child as usize).copied().unwrap_or_default());
-            (0..2).for_each(|sign| self.of_reds[age][sign] |= spread(a[sign]) << 1 | spread(b[sign]) << 2);
+            let [a, b] = self.red_children[age].map(|child| {
+                self.of_reds
+                    .get(child as usize)
+                    .copied()
+                    .unwrap_or_default()
+            });
+            (0..2).for_each(|sign| {
+                self.of_reds[age][sign] |= spread(a[sign]) << 1 | spread(b[sign]) << 2
+            });
         }
         self.decisions_left = reds.len() / RENEWAL_DIVISOR;
     }
 
     /// Lists, in order, the red states that signatures do not keep `blue` from merging into.
-    pub fn candidates(&mut self, tree: &Tree, reds: &[NodeId], blue: NodeId, candidates: &mut Vec<NodeId>) {
+    pub fn candidates(
+        &mut self,
+        tree: &Tree,
+        reds: &[NodeId],
+        blue: NodeId,
+        candidates: &mut Vec<NodeId>,
+    ) {
         if reds.len() >= MIN_REDS && self.decisions_left == 0 {
             self.renew(tree, reds);
         }

@@ -44,14 +44,24 @@ pub struct Node {
     pub is_settled: bool,
 }
 
-const BLANK: Node =
-    Node { slots: [NOWHERE; 4], least: Prefix::NONE, witness: 0, label: 0, is_settled: false };
+const BLANK: Node = Node {
+    slots: [NOWHERE; 4],
+    least: Prefix::NONE,
+    witness: 0,
+    label: 0,
+    is_settled: false,
+};
 
 /// The slots that spell a symbol: about log₂ of its number.
 fn slots_of(symbol: Symbol) -> impl Iterator<Item = usize> {
     let rest = |&number: &usize| number.checked_sub(TRANSITION_SLOTS).map(|rest| rest / 2);
-    std::iter::successors(Some(symbol.index()), rest)
-        .map(|number| if number < TRANSITION_SLOTS { number } else { TRANSITION_SLOTS + number % 2 })
+    std::iter::successors(Some(symbol.index()), rest).map(|number| {
+        if number < TRANSITION_SLOTS {
+            number
+        } else {
+            TRANSITION_SLOTS + number % 2
+        }
+    })
 }
 
 /// A moment that [`Tree::rollback`] can return to.
@@ -73,8 +83,19 @@ pub struct Tree {
 
 impl Default for Tree {
     fn default() -> Self {
-        let nodes = vec![BLANK, Node { is_settled: true, ..BLANK }];
-        Self { nodes, log: Vec::new(), logged_count: 0, folded: Vec::new() }
+        let nodes = vec![
+            BLANK,
+            Node {
+                is_settled: true,
+                ..BLANK
+            },
+        ];
+        Self {
+            nodes,
+            log: Vec::new(),
+            logged_count: 0,
+            folded: Vec::new(),
+        }
     }
 }
 
@@ -100,7 +121,10 @@ impl Tree {
 
     pub fn checkpoint(&mut self) -> Checkpoint {
         self.logged_count = self.nodes.len();
-        Checkpoint { log_length: self.log.len(), node_count: self.nodes.len() }
+        Checkpoint {
+            log_length: self.log.len(),
+            node_count: self.nodes.len(),
+        }
     }
 
     pub fn rollback(&mut self, checkpoint: Checkpoint) {
@@ -114,10 +138,17 @@ impl Tree {
     /// The slot of `state` for `symbol`. Its holder is `NOWHERE` if a fork is missing.
     #[inline]
     pub fn edge(&self, state: NodeId, symbol: Symbol) -> Edge {
-        let mut edge = Edge { holder: state, slot: 0 };
+        let mut edge = Edge {
+            holder: state,
+            slot: 0,
+        };
         for slot in slots_of(symbol) {
             edge.slot = slot;
-            edge.holder = if edge.is_transition() { edge.holder } else { self.target(edge) };
+            edge.holder = if edge.is_transition() {
+                edge.holder
+            } else {
+                self.target(edge)
+            };
         }
         edge
     }
@@ -133,7 +164,11 @@ impl Tree {
 
     /// The node where `word` ends.
     pub fn end(&self, word: &[Symbol]) -> &Node {
-        self.node(self.path(word).last().map_or(ROOT, |edge| self.target(edge)))
+        self.node(
+            self.path(word)
+                .last()
+                .map_or(ROOT, |edge| self.target(edge)),
+        )
     }
 
     /// The symbol and target of each transition of `state`.
@@ -142,8 +177,20 @@ impl Tree {
     }
 
     /// The transitions under a fork, in which the number n spells the symbol `base + n × scale`.
-    fn transitions_under(&self, fork: NodeId, base: usize, scale: usize, found: &mut Vec<(Symbol, NodeId)>) {
-        for (slot, &target) in self.node(fork).slots.iter().enumerate().filter(|slot| *slot.1 != NOWHERE) {
+    fn transitions_under(
+        &self,
+        fork: NodeId,
+        base: usize,
+        scale: usize,
+        found: &mut Vec<(Symbol, NodeId)>,
+    ) {
+        for (slot, &target) in self
+            .node(fork)
+            .slots
+            .iter()
+            .enumerate()
+            .filter(|slot| *slot.1 != NOWHERE)
+        {
             if slot < TRANSITION_SLOTS {
                 found.push((Symbol::from_index(base + slot * scale), target));
             } else {
@@ -197,7 +244,12 @@ impl Tree {
             if has_changed {
                 (kept.label, kept.witness) = (absorbed.label, absorbed.witness);
             }
-            for (ours, theirs) in kept.slots.iter_mut().zip(absorbed.slots).filter(|pair| pair.1 != NOWHERE) {
+            for (ours, theirs) in kept
+                .slots
+                .iter_mut()
+                .zip(absorbed.slots)
+                .filter(|pair| pair.1 != NOWHERE)
+            {
                 if *ours == NOWHERE {
                     (*ours, has_changed) = (theirs, true);
                 } else {

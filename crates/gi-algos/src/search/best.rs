@@ -38,17 +38,28 @@ pub struct Found {
 
 impl<'a> Best<'a> {
     pub fn new(examples: &'a Examples<'a>) -> Self {
-        Self { examples, merged: None, tables: Vec::new(), greedy_states: None, explains_walks: false }
+        Self {
+            examples,
+            merged: None,
+            tables: Vec::new(),
+            greedy_states: None,
+            explains_walks: false,
+        }
     }
 
     /// The best table that `method` has led to.
     pub fn table(&self, method: Method) -> Option<&Fit> {
-        self.tables.iter().find(|table| table.1 == method).map(|table| &table.0)
+        self.tables
+            .iter()
+            .find(|table| table.1 == method)
+            .map(|table| &table.0)
     }
 
     /// The method that led to the best model.
     pub fn method(&self) -> Method {
-        self.leading_table().and(self.tables.first()).map_or(Method::Merging, |table| table.1)
+        self.leading_table()
+            .and(self.tables.first())
+            .map_or(Method::Merging, |table| table.1)
     }
 
     /// Whether a table saves enough on the labels to be more than a guess.
@@ -60,8 +71,11 @@ impl<'a> Best<'a> {
     /// merging does, has to be more than a guess.
     fn leading_table(&self) -> Option<&Fit> {
         let fit = &self.tables.first()?.0;
-        let Some((merged, bits)) = &self.merged else { return Some(fit) };
-        let is_small = fit.table.state_count() <= self.greedy_states.unwrap_or(merged.dfa.state_count());
+        let Some((merged, bits)) = &self.merged else {
+            return Some(fit);
+        };
+        let is_small =
+            fit.table.state_count() <= self.greedy_states.unwrap_or(merged.dfa.state_count());
         let exceptions = self.examples.excuse(fit.mistakes.clone()).1;
         // Against an automaton that accounts for the strings, an exception must be spelled out.
         let spelled = exceptions
@@ -76,17 +90,23 @@ impl<'a> Best<'a> {
 
     pub fn bits(&self) -> f64 {
         let merged = self.merged.as_ref().map(|merged| merged.1);
-        self.leading_table().map(|fit| fit.bits).or(merged).unwrap_or(f64::INFINITY)
+        self.leading_table()
+            .map(|fit| fit.bits)
+            .or(merged)
+            .unwrap_or(f64::INFINITY)
     }
 
     /// The bits of the best model, without those for its mistakes if it is a table.
     pub fn model_bits(&self) -> f64 {
-        self.leading_table().map_or_else(|| self.bits(), |fit| fit.model_bits)
+        self.leading_table()
+            .map_or_else(|| self.bits(), |fit| fit.model_bits)
     }
 
     /// The bits of the best table, even if it does not lead.
     pub fn table_bits(&self) -> f64 {
-        self.tables.first().map_or(f64::INFINITY, |table| table.0.bits)
+        self.tables
+            .first()
+            .map_or(f64::INFINITY, |table| table.0.bits)
     }
 
     pub fn is_explained(&self) -> bool {
@@ -94,18 +114,26 @@ impl<'a> Best<'a> {
     }
 
     pub fn state_count(&self) -> usize {
-        let merged = self.merged.as_ref().map(|merged| merged.0.dfa.state_count());
-        self.leading_table().map(|fit| fit.table.state_count()).or(merged).unwrap_or(0)
+        let merged = self
+            .merged
+            .as_ref()
+            .map(|merged| merged.0.dfa.state_count());
+        self.leading_table()
+            .map(|fit| fit.table.state_count())
+            .or(merged)
+            .unwrap_or(0)
     }
 
     /// Whether the best model is a table that gets no word wrong, or a merged automaton.
     pub fn is_flawless(&self) -> bool {
-        self.leading_table().is_none_or(|fit| fit.mistakes.is_empty())
+        self.leading_table()
+            .is_none_or(|fit| fit.mistakes.is_empty())
     }
 
     /// How many words the best model gets wrong beyond the allowance.
     pub fn exceptions(&self) -> usize {
-        self.leading_table().map_or(0, |fit| self.examples.excuse(fit.mistakes.clone()).1.len())
+        self.leading_table()
+            .map_or(0, |fit| self.examples.excuse(fit.mistakes.clone()).1.len())
     }
 
     pub fn offer_greedy(&mut self, model: Merged, bits: f64) {
@@ -120,7 +148,10 @@ impl<'a> Best<'a> {
     }
 
     pub fn offer_table(&mut self, fit: Fit, method: Method) {
-        if self.table(method).is_none_or(|best| fit.bits < best.bits - MIN_GAIN) {
+        if self
+            .table(method)
+            .is_none_or(|best| fit.bits < best.bits - MIN_GAIN)
+        {
             self.replace_table(fit, method);
         }
     }
@@ -128,13 +159,19 @@ impl<'a> Best<'a> {
     /// Puts `fit` in the place of its method's table, and ahead of those as long as it is.
     pub fn replace_table(&mut self, fit: Fit, method: Method) {
         self.tables.retain(|table| table.1 != method);
-        let place = self.tables.partition_point(|table| table.0.bits < fit.bits - MIN_GAIN);
+        let place = self
+            .tables
+            .partition_point(|table| table.0.bits < fit.bits - MIN_GAIN);
         self.tables.insert(place, (fit, method));
     }
 
     /// The best model, made to keep within the allowance.
     pub fn finish(self, labels: Labels<'_>) -> Found {
-        let Self { examples, greedy_states, .. } = self;
+        let Self {
+            examples,
+            greedy_states,
+            ..
+        } = self;
         if let Some((fit, (_, method))) = self.leading_table().zip(self.tables.first()) {
             let memorised = examples.excuse(fit.mistakes.clone()).1;
             if let Some(table) = fit.table.with_exceptions(examples, &memorised) {
@@ -153,7 +190,11 @@ impl<'a> Best<'a> {
             let bits = dfa_bits(&tree.dfa, examples.class_count());
             (tree, bits)
         });
-        let by_walks = if self.explains_walks { Support::Partial } else { Support::Guess };
+        let by_walks = if self.explains_walks {
+            Support::Partial
+        } else {
+            Support::Guess
+        };
         let support = Support::of(bits, examples.label_bits()).max(by_walks);
         Found {
             automaton: Automaton::Merged(merged),

@@ -26,7 +26,10 @@ pub struct Merged {
 
 impl From<Dfa> for Merged {
     fn from(dfa: Dfa) -> Self {
-        Self { dfa, outputs: Vec::new() }
+        Self {
+            dfa,
+            outputs: Vec::new(),
+        }
     }
 }
 
@@ -50,8 +53,15 @@ pub fn merge(examples: &Examples<'_>, labels: Labels<'_>, meter: &Meter) -> Gree
             }
             let learned = transducer::merge_outputs(&examples.tree, &outputs, names.clone(), meter);
             let dfa = learned.model.as_dfa().clone();
-            let outputs = dfa.states().map(|state| learned.model.output(state)).collect();
-            Greedy { model: Merged { dfa, outputs }, doubts: None, stop: learned.stop }
+            let outputs = dfa
+                .states()
+                .map(|state| learned.model.output(state))
+                .collect();
+            Greedy {
+                model: Merged { dfa, outputs },
+                doubts: None,
+                stop: learned.stop,
+            }
         }
     }
 }
@@ -67,8 +77,18 @@ fn edsm(training: &Training<'_>, meter: &Meter) -> Greedy {
         }
     });
     let luck = hypothesis.reds().len().ilog2();
-    let dfa = hypothesis.to_merged(|label| AgreeingLabels.is_accepting(label)).dfa;
-    let dfa = if stop.is_finished() { dfa.minimize() } else { dfa.trim() };
+    let dfa = hypothesis
+        .to_merged(|label| AgreeingLabels.is_accepting(label))
+        .dfa;
+    let dfa = if stop.is_finished() {
+        dfa.minimize()
+    } else {
+        dfa.trim()
+    };
     let doubts = scores.iter().filter(|&&score| score <= luck).count();
-    Greedy { model: dfa.into(), doubts: Some(doubts), stop }
+    Greedy {
+        model: dfa.into(),
+        doubts: Some(doubts),
+        stop,
+    }
 }

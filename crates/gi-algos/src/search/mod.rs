@@ -158,7 +158,11 @@ impl Learner<Sample> for Search {
             meter.spent(),
             stop,
         );
-        Ok(Learned { model, report, stop })
+        Ok(Learned {
+            model,
+            report,
+            stop,
+        })
     }
 }
 
@@ -167,12 +171,16 @@ impl<L: Display + Clone> Learner<Sample<L>> for Classes<Search> {
     type Report = SearchReport;
     type Error = Contradiction;
 
-    fn learn(&self, sample: &Sample<L>) -> Result<Learned<MooreMachine, SearchReport>, Contradiction> {
+    fn learn(
+        &self,
+        sample: &Sample<L>,
+    ) -> Result<Learned<MooreMachine, SearchReport>, Contradiction> {
         let Self(search) = self;
         let meter = search.budget.clone().or_steps(DEFAULT_STEPS).start();
         let numbered = Numbered::new(sample);
         let examples = numbered.examples(search.noise)?;
-        let (found, stop) = schedule::run(&examples, Labels::Classes(&numbered.names), search, &meter);
+        let (found, stop) =
+            schedule::run(&examples, Labels::Classes(&numbered.names), search, &meter);
         let model = match &found.automaton {
             Automaton::Merged(Merged { dfa, outputs }) => {
                 let inputs = dfa.alphabet().clone();
@@ -195,6 +203,10 @@ impl<L: Display + Clone> Learner<Sample<L>> for Classes<Search> {
             meter.spent(),
             stop,
         );
-        Ok(Learned { model, report, stop })
+        Ok(Learned {
+            model,
+            report,
+            stop,
+        })
     }
 }

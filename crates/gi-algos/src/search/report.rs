@@ -93,11 +93,22 @@ impl Doubt {
         let remedies = [
             (Remedy::AllowNoise, exceptions > 0 && is_explained),
             (Remedy::MoreStrings, true),
-            (Remedy::ShorterStrings, !is_explained && examples.length > SHORT_WORD * examples.words.len()),
+            (
+                Remedy::ShorterStrings,
+                !is_explained && examples.length > SHORT_WORD * examples.words.len(),
+            ),
             (Remedy::MoreTime, !stop.is_finished()),
         ];
-        let remedies = remedies.into_iter().filter(|remedy| remedy.1).map(|remedy| remedy.0).collect();
-        Some(Self { support, exceptions, remedies })
+        let remedies = remedies
+            .into_iter()
+            .filter(|remedy| remedy.1)
+            .map(|remedy| remedy.0)
+            .collect();
+        Some(Self {
+            support,
+            exceptions,
+            remedies,
+        })
     }
 }
 
@@ -147,10 +158,17 @@ impl SearchReport {
         steps: u64,
         stop: Stop,
     ) -> Self {
-        let labelled: Vec<usize> =
-            sample.rows().enumerate().filter(|row| row.1.label.is_some()).map(|row| row.0).collect();
-        let mut memorised: Vec<usize> =
-            found.memorised.iter().map(|&word| labelled[examples.words[word].row]).collect();
+        let labelled: Vec<usize> = sample
+            .rows()
+            .enumerate()
+            .filter(|row| row.1.label.is_some())
+            .map(|row| row.0)
+            .collect();
+        let mut memorised: Vec<usize> = found
+            .memorised
+            .iter()
+            .map(|&word| labelled[examples.words[word].row])
+            .collect();
         memorised.sort_unstable();
         Self {
             mislabelled,

@@ -18,7 +18,12 @@ pub struct Reviser<'a> {
 impl Reviser<'_> {
     /// Round 0 repairs `fit`. The next ones take turns: a network that starts from it, and patterns
     /// or a network for what it gets wrong.
-    pub fn revise(&self, fit: &Fit, round: u32, trainer: &mut Trainer<'_>) -> Result<Option<Fit>, Stop> {
+    pub fn revise(
+        &self,
+        fit: &Fit,
+        round: u32,
+        trainer: &mut Trainer<'_>,
+    ) -> Result<Option<Fit>, Stop> {
         match round {
             0 => self.repair(fit.table.clone()).map(Some),
             _ if round % 2 == 1 && !explains(fit.bits, self.examples.label_bits()) => Ok(None),
@@ -54,17 +59,39 @@ impl Reviser<'_> {
     ) -> Result<Option<Fit>, Stop> {
         let mut mistakes = vec![0; self.examples.class_count()];
         for &index in &fit.mistakes {
-            mistakes[fit.table.verdict(self.examples.words[index].symbols).index()] += 1;
+            mistakes[fit
+                .table
+                .verdict(self.examples.words[index].symbols)
+                .index()] += 1;
         }
-        let worst =
-            (0..mistakes.len()).max_by_key(|&class| mistakes[class]).filter(|&class| mistakes[class] > 0);
-        let Some(worst) = worst.map(Class::new) else { return Ok(None) };
-        let second = learn(&self.examples.filter(|word| fit.table.verdict(word.symbols) == worst))?;
+        let worst = (0..mistakes.len())
+            .max_by_key(|&class| mistakes[class])
+            .filter(|&class| mistakes[class] > 0);
+        let Some(worst) = worst.map(Class::new) else {
+            return Ok(None);
+        };
+        let second = learn(
+            &self
+                .examples
+                .filter(|word| fit.table.verdict(word.symbols) == worst),
+        )?;
         let max_states = MAX_RULE_STATES.min(MAX_ENTRIES / fit.table.symbols.max(1));
-        let product = fit.table.branch([Some((worst, &second.table)), None], max_states);
-        let Some(table) = product.filter(|_| second.table.state_count() > 1) else { return Ok(None) };
-        let both = Fit::new(table.minimize(), fit.model_bits + second.model_bits, self.examples);
+        let product = fit
+            .table
+            .branch([Some((worst, &second.table)), None], max_states);
+        let Some(table) = product.filter(|_| second.table.state_count() > 1) else {
+            return Ok(None);
+        };
+        let both = Fit::new(
+            table.minimize(),
+            fit.model_bits + second.model_bits,
+            self.examples,
+        );
         let repaired = self.repair(both.table.clone())?;
-        Ok(Some(if repaired.bits < both.bits { repaired } else { both }))
+        Ok(Some(if repaired.bits < both.bits {
+            repaired
+        } else {
+            both
+        }))
     }
 }

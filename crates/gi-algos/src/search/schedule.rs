@@ -35,7 +35,10 @@ enum Kind {
 
 impl Kind {
     fn is_merging(self) -> bool {
-        matches!(self, Self::Greedy | Self::Walks(_) | Self::Refine | Self::Explore)
+        matches!(
+            self,
+            Self::Greedy | Self::Walks(_) | Self::Refine | Self::Explore
+        )
     }
 }
 
@@ -51,7 +54,13 @@ struct Arm {
 
 impl Arm {
     fn new(kind: Kind) -> Self {
-        Self { kind, round: 0, spent: 0, idle: 0, is_done: false }
+        Self {
+            kind,
+            round: 0,
+            spent: 0,
+            idle: 0,
+            is_done: false,
+        }
     }
 }
 
@@ -80,8 +89,14 @@ pub fn run<'a>(
     meter: &'a Meter,
 ) -> (Found, Stop) {
     let nodes = examples.tree.node_count();
-    let is_searchable = examples.check_size().is_ok() && nodes <= MAX_NODES_PER_WORD * examples.words.len();
-    let has_two_classes = examples.class_sizes.iter().filter(|&&size| size > 0).count() > 1;
+    let is_searchable =
+        examples.check_size().is_ok() && nodes <= MAX_NODES_PER_WORD * examples.words.len();
+    let has_two_classes = examples
+        .class_sizes
+        .iter()
+        .filter(|&&size| size > 0)
+        .count()
+        > 1;
     let shares_prefixes = nodes <= SHARED_NODES_PER_WORD * examples.words.len() + FEW_NODES;
     let is_greedy_enough = !is_searchable || !has_two_classes;
     let revisions = METHODS.map(Kind::Revise);
@@ -96,7 +111,10 @@ pub fn run<'a>(
         seed: search.seed,
         is_greedy_enough,
         favours_merging: shares_prefixes || is_greedy_enough || search.is_only_merging,
-        arms: std::iter::once(Kind::Greedy).chain(others).map(Arm::new).collect(),
+        arms: std::iter::once(Kind::Greedy)
+            .chain(others)
+            .map(Arm::new)
+            .collect(),
         leader: None,
         best: Best::new(examples),
         merging: None,
@@ -110,8 +128,11 @@ pub fn run<'a>(
 impl Schedule<'_> {
     fn run(&mut self) -> Result<(), Stop> {
         loop {
-            let open = (0..self.arms.len()).filter(|&index| self.is_worth_running(&self.arms[index]));
-            let Some(index) = open.min_by_key(|&index| self.claim(&self.arms[index])) else { return Ok(()) };
+            let open =
+                (0..self.arms.len()).filter(|&index| self.is_worth_running(&self.arms[index]));
+            let Some(index) = open.min_by_key(|&index| self.claim(&self.arms[index])) else {
+                return Ok(());
+            };
             let arm = self.arms[index];
             let bits = self.best.bits();
             let own_bits = self.own_bits(arm.kind);
@@ -129,7 +150,8 @@ impl Schedule<'_> {
                 ..arm
             };
             if self.best.bits() != bits {
-                self.meter.report("states", self.best.state_count() as u64, None);
+                self.meter
+                    .report("states", self.best.state_count() as u64, None);
                 self.leader = Some(arm.kind);
             }
             if self.sketch_bits() != sketch_bits {
@@ -147,7 +169,10 @@ impl Schedule<'_> {
     /// while another method leads.
     fn own_bits(&self, kind: Kind) -> f64 {
         match (kind, &self.merging) {
-            (Kind::Revise(method), _) => self.best.table(method).map_or(f64::INFINITY, |fit| fit.bits),
+            (Kind::Revise(method), _) => self
+                .best
+                .table(method)
+                .map_or(f64::INFINITY, |fit| fit.bits),
             (_, Some(merging)) if kind.is_merging() => merging.bits,
             _ => self.best.bits().min(self.best.table_bits()),
         }
@@ -166,7 +191,11 @@ impl Schedule<'_> {
     }
 
     fn claim(&self, arm: &Arm) -> u64 {
-        let handicap = if self.leader == Some(arm.kind) { 1 } else { FOLLOWER_HANDICAP };
+        let handicap = if self.leader == Some(arm.kind) {
+            1
+        } else {
+            FOLLOWER_HANDICAP
+        };
         if arm.kind.is_merging() == self.favours_merging || self.leader == Some(arm.kind) {
             arm.spent * handicap
         } else {
@@ -178,17 +207,26 @@ impl Schedule<'_> {
         let leads = self.leader == Some(arm.kind);
         let patience = match arm.kind {
             _ if arm.is_done => 0,
-            Kind::Greedy | Kind::Walks(_) | Kind::Refine | Kind::Explore => self.merging_patience(arm),
+            Kind::Greedy | Kind::Walks(_) | Kind::Refine | Kind::Explore => {
+                self.merging_patience(arm)
+            }
             // Rules are tightened only once they are complete.
             Kind::Patterns if leads => u32::MAX,
             Kind::Revise(method)
-                if !self.best.table(method).is_some_and(|fit| self.best.beats_chance(fit)) =>
+                if !self
+                    .best
+                    .table(method)
+                    .is_some_and(|fit| self.best.beats_chance(fit)) =>
             {
                 0
             }
             Kind::Revise(method) if method == self.best.method() && arm.round == 0 => 1,
             Kind::Revise(method) if method != self.best.method() && self.patience() < PATIENCE => 0,
-            Kind::Network if arm.round as usize >= self.examples.words.len() / WORDS_PER_NETWORK_ROUND => 0,
+            Kind::Network
+                if arm.round as usize >= self.examples.words.len() / WORDS_PER_NETWORK_ROUND =>
+            {
+                0
+            }
             Kind::Patterns | Kind::Network | Kind::Revise(_) => self.patience(),
         };
         arm.idle < patience
@@ -196,12 +234,14 @@ impl Schedule<'_> {
 
     /// The rounds that a method gets to improve on the best model.
     fn patience(&self) -> u32 {
-        let is_merged =
-            self.best.method() == Method::Merging && self.best.table_bits() > RIVAL * self.best.bits();
+        let is_merged = self.best.method() == Method::Merging
+            && self.best.table_bits() > RIVAL * self.best.bits();
         let is_close = self.best.exceptions() <= self.examples.words.len() / WORDS_PER_EXCEPTION;
         match self.best.bits() / self.examples.label_bits() {
             _ if is_merged && self.best.explains_walks => PATIENCE_AMONG_WALKS,
-            _ if is_merged && self.favours_merging && !self.best.is_explained() => PATIENCE_WHEN_UNFAVOURED,
+            _ if is_merged && self.favours_merging && !self.best.is_explained() => {
+                PATIENCE_WHEN_UNFAVOURED
+            }
             _ if !self.best.is_explained() || !is_close => PATIENCE,
             _ if !self.best.is_flawless() => PATIENCE_WHEN_CLOSE,
             ..CERTAIN => 0,
@@ -211,14 +251,16 @@ impl Schedule<'_> {
 
     fn merging_patience(&self, arm: &Arm) -> u32 {
         let is_leading = self.leader.is_some_and(Kind::is_merging);
-        let is_short = self.best.is_flawless() || self.best.model_bits() < PLAIN * self.examples.label_bits();
+        let is_short =
+            self.best.is_flawless() || self.best.model_bits() < PLAIN * self.examples.label_bits();
         let is_settled = self.patience() < PATIENCE && self.best.is_explained() && is_short;
         match arm.kind {
             _ if !is_leading && is_settled => 0,
             Kind::Greedy => u32::MAX,
             Kind::Explore | Kind::Refine if !self.favours_merging => 0,
             Kind::Walks(_)
-                if !self.favours_merging && !self.merging.as_ref().is_some_and(Merging::looks_like_walks) =>
+                if !self.favours_merging
+                    && !self.merging.as_ref().is_some_and(Merging::looks_like_walks) =>
             {
                 0
             }
@@ -227,7 +269,11 @@ impl Schedule<'_> {
     }
 
     fn beam_patience(&self, arm: &Arm) -> u32 {
-        let Some(merging) = self.merging.as_ref().filter(|merging| !merging.is_too_wide(arm.round)) else {
+        let Some(merging) = self
+            .merging
+            .as_ref()
+            .filter(|merging| !merging.is_too_wide(arm.round))
+        else {
             return 0;
         };
         let symbols = self.examples.symbol_count();
@@ -256,7 +302,12 @@ impl Schedule<'_> {
 
     /// Says whether the arm has nothing more to do.
     fn run_round(&mut self, arm: Arm) -> Result<bool, Stop> {
-        let Self { examples, meter, seed, .. } = *self;
+        let Self {
+            examples,
+            meter,
+            seed,
+            ..
+        } = *self;
         match (arm.kind, &mut self.merging) {
             (Kind::Greedy, _) => return self.merge_greedily(arm.round),
             (Kind::Patterns, _) => return self.find_patterns(),
@@ -264,13 +315,26 @@ impl Schedule<'_> {
             (Kind::Refine, Some(merging)) => merging.refine(arm.round)?,
             (Kind::Explore, Some(merging)) => merging.explore(arm.round)?,
             (Kind::Network, _) => {
-                let trainer = self.trainer.get_or_insert_with(|| Trainer::new(examples, seed, meter));
-                self.best.offer_table(trainer.round(arm.round as usize, None)?, Method::Recurrent);
+                let trainer = self
+                    .trainer
+                    .get_or_insert_with(|| Trainer::new(examples, seed, meter));
+                self.best
+                    .offer_table(trainer.round(arm.round as usize, None)?, Method::Recurrent);
             }
             (Kind::Revise(method), _) => {
-                let trainer = self.trainer.get_or_insert_with(|| Trainer::new(examples, seed, meter));
-                let Some(fit) = self.best.table(method) else { return Ok(false) };
-                if let Some(revised) = (Reviser { examples, meter, seed }).revise(fit, arm.round, trainer)? {
+                let trainer = self
+                    .trainer
+                    .get_or_insert_with(|| Trainer::new(examples, seed, meter));
+                let Some(fit) = self.best.table(method) else {
+                    return Ok(false);
+                };
+                if let Some(revised) = (Reviser {
+                    examples,
+                    meter,
+                    seed,
+                })
+                .revise(fit, arm.round, trainer)?
+                {
                     self.best.offer_table(revised, method);
                 }
             }
@@ -284,7 +348,8 @@ impl Schedule<'_> {
         match (kind, &self.merging, &self.induction) {
             (Kind::Walks(_) | Kind::Refine | Kind::Explore, Some(merging), _) => {
                 self.best.explains_walks = merging.explains_walks();
-                self.best.offer_merged(merging.dfa.clone().into(), merging.bits);
+                self.best
+                    .offer_merged(merging.dfa.clone().into(), merging.bits);
             }
             (Kind::Patterns, _, Some(induction)) => {
                 // Tightening leaves the bits of rules as they were, so rules win ties.
@@ -298,7 +363,9 @@ impl Schedule<'_> {
     }
 
     fn find_patterns(&mut self) -> Result<bool, Stop> {
-        let induction = self.induction.get_or_insert_with(|| Induction::new(self.examples, self.meter));
+        let induction = self
+            .induction
+            .get_or_insert_with(|| Induction::new(self.examples, self.meter));
         let last_step = self.meter.spent() + PATTERN_ROUND_STEPS;
         while induction.advance()? {
             if self.meter.spent() > last_step {
@@ -314,7 +381,9 @@ impl Schedule<'_> {
 
     /// Says whether it came to its end.
     fn merge_greedily(&mut self, round: u32) -> Result<bool, Stop> {
-        let Self { examples, meter, .. } = *self;
+        let Self {
+            examples, meter, ..
+        } = *self;
         let cost = match self.labels {
             Labels::Classes(_) => MOORE_STEP,
             Labels::Binary(_) if self.favours_merging => 1,
@@ -322,13 +391,17 @@ impl Schedule<'_> {
             Labels::Binary(_) => 2 * examples.tree.node_count() as u64,
         };
         let mut budget = meter.remaining();
-        let own_limit =
-            (!self.favours_merging).then(|| GREEDY_STEPS.saturating_mul(GREEDY_GROWTH.saturating_pow(round)));
+        let own_limit = (!self.favours_merging)
+            .then(|| GREEDY_STEPS.saturating_mul(GREEDY_GROWTH.saturating_pow(round)));
         if let Some(limit) = own_limit.into_iter().chain(budget.step_limit()).min() {
             budget = budget.with_steps(limit / cost);
         }
         let part = budget.start();
-        let Greedy { model, doubts, stop } = greedy::merge(examples, self.labels, &part);
+        let Greedy {
+            model,
+            doubts,
+            stop,
+        } = greedy::merge(examples, self.labels, &part);
         let dfa = model.dfa.clone();
         let bits = dfa_bits(&dfa, examples.class_count());
         self.best.offer_greedy(model, bits);
@@ -346,17 +419,31 @@ impl Schedule<'_> {
         }
         match self.labels {
             Labels::Binary(training) => {
-                let merging = self.merging.insert(Merging::new(training, dfa, bits, meter));
+                let merging = self
+                    .merging
+                    .insert(Merging::new(training, dfa, bits, meter));
                 let walks = merging.countings().into_iter().map(Kind::Walks);
                 self.arms.extend(walks.map(Arm::new));
                 // Over many symbols a beam on labels is slow, and would keep the other methods waiting.
                 let is_wide = examples.symbol_count() > FEW_SYMBOLS;
-                let spent =
-                    if is_wide { EXPLORING_STEPS_PER_NODE * examples.tree.node_count() as u64 } else { 0 };
-                self.arms.extend([Kind::Refine, Kind::Explore].map(|kind| Arm { spent, ..Arm::new(kind) }));
+                let spent = if is_wide {
+                    EXPLORING_STEPS_PER_NODE * examples.tree.node_count() as u64
+                } else {
+                    0
+                };
+                self.arms
+                    .extend([Kind::Refine, Kind::Explore].map(|kind| Arm {
+                        spent,
+                        ..Arm::new(kind)
+                    }));
             }
             Labels::Classes(_) if Repairer::can_repair(examples, dfa.state_count() + 1) => {
-                let fit = Reviser { examples, meter, seed: self.seed }.repair(Table::of_dfa(&dfa))?;
+                let fit = Reviser {
+                    examples,
+                    meter,
+                    seed: self.seed,
+                }
+                .repair(Table::of_dfa(&dfa))?;
                 self.best.offer_table(fit, Method::Merging);
             }
             Labels::Classes(_) => {}

@@ -122,8 +122,24 @@ pub struct WalkRound {
 
 /// Rounds differ in more than width, since a wider beam alone tends to repeat its mistakes.
 pub const WALK_ROUNDS: [WalkRound; 4] = [
-    WalkRound { prior_scale: 1.0, veto_bits: 16.0, lookahead: 1 },
-    WalkRound { prior_scale: 0.5, veto_bits: 7.0, lookahead: 1 },
-    WalkRound { prior_scale: 1.0, veto_bits: 40.0, lookahead: 3 },
-    WalkRound { prior_scale: 2.0, veto_bits: 10.0, lookahead: 3 },
+    WalkRound {
+        prior_scale: 1.0,
+        veto_bits: 16.0,
+        lookahead: 1,
+    },
+    WalkRound {
+        prior_scale: 0.5,
+        veto_bits: 7.0,
+        lookahead: 1,
+    },
+    WalkRound {
+        prior_scale: 1.0,
+        veto_bits: 40.0,
+        lookahead: 3,
+    },
+    WalkRound {
+        prior_scale: 2.0,
+        veto_bits: 10.0,
+        lookahead: 3,
+    },
 ];

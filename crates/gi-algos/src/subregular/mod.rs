@@ -42,15 +42,23 @@ fn learn_from_positives<Grammar>(
 ) -> Result<Learned<Dfa, Option<Grammar>>, LearnError> {
     let k = k.unwrap_or(DEFAULT_K);
     LearnError::require((1..=MAX_K).contains(&k), "k must be from 1 to 32")?;
-    let positives = sample.filter(|_, row| row.label == Some(&true)).shrink_alphabet();
+    let positives = sample
+        .filter(|_, row| row.label == Some(&true))
+        .shrink_alphabet();
     let mut words = Vec::from_iter(positives.positives());
     words.sort_unstable();
     words.dedup();
     match learn(positives.alphabet(), &words, k) {
-        Ok((model, grammar)) => Ok(Learned { model, report: Some(grammar), stop: Stop::Finished }),
-        Err(Halt::Stopped(stop)) => {
-            Ok(Learned { model: Dfa::prefix_tree(&positives).minimize(), report: None, stop })
-        }
+        Ok((model, grammar)) => Ok(Learned {
+            model,
+            report: Some(grammar),
+            stop: Stop::Finished,
+        }),
+        Err(Halt::Stopped(stop)) => Ok(Learned {
+            model: Dfa::prefix_tree(&positives).minimize(),
+            report: None,
+            stop,
+        }),
         Err(Halt::Failed(error)) => Err(error),
     }
 }

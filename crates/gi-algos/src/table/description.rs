@@ -21,7 +21,9 @@ type Move = (u32, usize, u32);
 
 /// The bits for `dfa`, each of whose states has one of so many verdicts.
 pub fn dfa_bits(dfa: &Dfa, classes: usize) -> f64 {
-    let moves = dfa.transitions().map(|step| (step.from.number(), step.symbol.index(), step.to.number()));
+    let moves = dfa
+        .transitions()
+        .map(|step| (step.from.number(), step.symbol.index(), step.to.number()));
     automaton_bits(dfa.state_count(), dfa.alphabet().len(), classes, moves)
 }
 
@@ -38,7 +40,12 @@ impl Table {
 
     fn moves(&self) -> impl Iterator<Item = Move> + Clone {
         let states = 0..self.state_count() as u32;
-        states.flat_map(|from| self.row(from).iter().enumerate().map(move |(symbol, &to)| (from, symbol, to)))
+        states.flat_map(|from| {
+            self.row(from)
+                .iter()
+                .enumerate()
+                .map(move |(symbol, &to)| (from, symbol, to))
+        })
     }
 }
 
@@ -93,10 +100,20 @@ fn first_alike(symbols: usize, moves: impl Iterator<Item = Move>) -> Vec<usize> 
 fn partition_bits(class_sizes: &[u32]) -> f64 {
     let symbols = class_sizes.len() as f64;
     let classes = class_sizes.iter().filter(|&&size| size > 0).count() as f64;
-    let orders: f64 = class_sizes.iter().filter(|&&size| size > 2).map(|&size| log_gamma(size.into())).sum();
-    let with = |weight: f64| log_gamma(weight + symbols) - log_gamma(weight) - classes * weight.log2();
+    let orders: f64 = class_sizes
+        .iter()
+        .filter(|&&size| size > 2)
+        .map(|&size| log_gamma(size.into()))
+        .sum();
+    let with =
+        |weight: f64| log_gamma(weight + symbols) - log_gamma(weight) - classes * weight.log2();
     let choice = (CONCENTRATIONS.len() as f64).log2();
-    choice + CONCENTRATIONS.into_iter().map(with).fold(f64::INFINITY, f64::min) - orders
+    choice
+        + CONCENTRATIONS
+            .into_iter()
+            .map(with)
+            .fold(f64::INFINITY, f64::min)
+        - orders
 }
 
 /// Which moves exist, and where each leads.
@@ -110,10 +127,16 @@ fn usual_bits(states: usize, columns: usize, mut moves: Vec<Move>) -> f64 {
     moves.retain(|&(from, _, to)| from != to);
     let staying = (existing - moves.len()) as u32;
     let mut votes = vec![0; states];
-    let (usual_states, usual_for_state) = take_usual(&mut moves, |step| step.0 as usize, &mut votes);
+    let (usual_states, usual_for_state) =
+        take_usual(&mut moves, |step| step.0 as usize, &mut votes);
     moves.sort_by_key(|step| step.1);
     let (usual_symbols, usual_for_symbol) = take_usual(&mut moves, |step| step.1, &mut votes);
-    let kinds = adaptive_bits(&[staying, usual_for_state, usual_for_symbol, moves.len() as u32]);
+    let kinds = adaptive_bits(&[
+        staying,
+        usual_for_state,
+        usual_for_symbol,
+        moves.len() as u32,
+    ]);
     let which_exist = log_choose(states as f64 * columns as f64, existing as f64);
     let which_are_usual = adaptive_bits(&[usual_states, states as u32 - usual_states])
         + adaptive_bits(&[usual_symbols, columns as u32 - usual_symbols]);
@@ -123,7 +146,11 @@ fn usual_bits(states: usize, columns: usize, mut moves: Vec<Move>) -> f64 {
 
 /// Removes from each run of moves with one `key` those that go to its usual target. Returns how
 /// many runs have one, and how many moves were removed. `votes` is all zero, before and after.
-fn take_usual(moves: &mut Vec<Move>, key: impl Fn(&Move) -> usize, votes: &mut [u32]) -> (u32, u32) {
+fn take_usual(
+    moves: &mut Vec<Move>,
+    key: impl Fn(&Move) -> usize,
+    votes: &mut [u32],
+) -> (u32, u32) {
     let mut runs = 0;
     let mut exceptions = Vec::with_capacity(moves.len());
     for run in moves.chunk_by(|a, b| key(a) == key(b)) {

@@ -32,14 +32,17 @@ impl Table {
     /// verdicts on the other words stay.
     pub fn with_exceptions(&self, examples: &Examples<'_>, words: &[usize]) -> Option<Self> {
         let marks = marks(examples, words);
-        let arrive = |node: Option<StateId>, state| match node.map(|node| (node, marks[node.index()])) {
-            None | Some((_, Mark::None)) => State::Free(state),
-            Some((_, Mark::Decided(class))) => State::Decided(class),
-            Some((node, _)) => State::Near(node, state),
-        };
+        let arrive =
+            |node: Option<StateId>, state| match node.map(|node| (node, marks[node.index()])) {
+                None | Some((_, Mark::None)) => State::Free(state),
+                Some((_, Mark::Decided(class))) => State::Decided(class),
+                Some((node, _)) => State::Near(node, state),
+            };
         let step = |state, symbol: usize| match state {
             State::Near(node, state) => arrive(
-                examples.tree.child(node, gi_core::Symbol::from_index(symbol)),
+                examples
+                    .tree
+                    .child(node, gi_core::Symbol::from_index(symbol)),
                 self.target(state, symbol),
             ),
             State::Decided(_) => state,
@@ -54,7 +57,13 @@ impl Table {
             State::Free(state) => self.verdicts[state as usize],
         };
         let initial = arrive(Some(StateId::new(0)), self.initial());
-        Self::explore(self.symbols, MAX_ENTRIES / self.symbols.max(1), initial, step, verdict)
+        Self::explore(
+            self.symbols,
+            MAX_ENTRIES / self.symbols.max(1),
+            initial,
+            step,
+            verdict,
+        )
     }
 }
 
@@ -64,8 +73,9 @@ fn marks(examples: &Examples<'_>, words: &[usize]) -> Vec<Mark> {
     let mut marks = vec![Mark::None; below.len()];
     for word in words.iter().map(|&index| &examples.words[index]) {
         let mut symbols = word.symbols.iter();
-        let path =
-            std::iter::successors(Some(StateId::new(0)), |&node| examples.tree.child(node, *symbols.next()?));
+        let path = std::iter::successors(Some(StateId::new(0)), |&node| {
+            examples.tree.child(node, *symbols.next()?)
+        });
         let mut alone = 0;
         for node in path {
             alone += usize::from(below[node.index()] == 1);

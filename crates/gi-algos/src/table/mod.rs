@@ -54,7 +54,12 @@ impl Fit {
         let label_bits = agreement
             .bits(examples)
             .min(examples.mistake_bits(mistakes.len()) + examples.exception_bits(mistakes.len()));
-        Self { table, model_bits, bits: model_bits + label_bits, mistakes }
+        Self {
+            table,
+            model_bits,
+            bits: model_bits + label_bits,
+            mistakes,
+        }
     }
 }
 
@@ -68,7 +73,10 @@ struct Agreement {
 
 impl Agreement {
     fn new(classes: usize) -> Self {
-        Self { by_verdict: vec![[0; 2]; classes], missed: vec![0; classes] }
+        Self {
+            by_verdict: vec![[0; 2]; classes],
+            missed: vec![0; classes],
+        }
     }
 
     fn add(&mut self, verdict: Class, label: Class, words: u32) {
@@ -91,7 +99,8 @@ impl Agreement {
             bits(wrong) + bits(right) + f64::from(wrong) * other_class
         };
         let mistakes: u32 = self.missed.iter().sum();
-        self.by_verdict.iter().map(of_verdict).sum::<f64>() + examples.exception_bits(mistakes as usize)
+        self.by_verdict.iter().map(of_verdict).sum::<f64>()
+            + examples.exception_bits(mistakes as usize)
     }
 
     /// For each class, the bits that getting one more of its words right would save.
@@ -99,10 +108,15 @@ impl Agreement {
         const LEAST_WORTH: f64 = 0.1;
         let all: u32 = self.by_verdict.iter().flatten().sum();
         let of_class = |(&[wrong, right], &missed): (&[u32; 2], &u32)| {
-            let odds = Self::chance(right, wrong + right) / Self::chance(missed, all - wrong - right);
+            let odds =
+                Self::chance(right, wrong + right) / Self::chance(missed, all - wrong - right);
             odds.log2().max(LEAST_WORTH)
         };
-        self.by_verdict.iter().zip(&self.missed).map(of_class).collect()
+        self.by_verdict
+            .iter()
+            .zip(&self.missed)
+            .map(of_class)
+            .collect()
     }
 }
 
@@ -114,7 +128,11 @@ impl Table {
         initial: StateId,
         transitions: impl Iterator<Item = Transition> + Clone,
     ) -> Self {
-        let sink = transitions.clone().map(|step| step.to.number()).fold(initial.number(), u32::max) + 1;
+        let sink = transitions
+            .clone()
+            .map(|step| step.to.number())
+            .fold(initial.number(), u32::max)
+            + 1;
         let states = sink as usize + 1;
         let mut table = Self {
             symbols,
@@ -144,15 +162,21 @@ impl Table {
     ) -> Option<Self> {
         let mut states = vec![initial];
         let mut numbers: HashMap<S, u32> = HashMap::from([(initial, 0)]);
-        let mut table = Self { symbols, entries: vec![0], verdicts: Vec::new() };
+        let mut table = Self {
+            symbols,
+            entries: vec![0],
+            verdicts: Vec::new(),
+        };
         while let Some(&state) = states.get(table.verdicts.len()) {
             table.verdicts.push(verdict(state));
             for symbol in 0..symbols {
                 let target = step(state, symbol);
-                table.entries.push(*numbers.entry(target).or_insert_with(|| {
-                    states.push(target);
-                    states.len() as u32 - 1
-                }));
+                table
+                    .entries
+                    .push(*numbers.entry(target).or_insert_with(|| {
+                        states.push(target);
+                        states.len() as u32 - 1
+                    }));
             }
             if states.len() > max_states {
                 return None;
@@ -163,7 +187,11 @@ impl Table {
 
     /// The table with one state.
     pub fn constant(symbols: usize, verdict: Class) -> Self {
-        Self { symbols, entries: vec![0; 1 + symbols], verdicts: vec![verdict] }
+        Self {
+            symbols,
+            entries: vec![0; 1 + symbols],
+            verdicts: vec![verdict],
+        }
     }
 
     pub fn state_count(&self) -> usize {
@@ -190,7 +218,9 @@ impl Table {
 
     #[inline]
     pub fn end(&self, word: &[Symbol]) -> u32 {
-        word.iter().fold(self.initial(), |state, symbol| self.target(state, symbol.index()))
+        word.iter().fold(self.initial(), |state, symbol| {
+            self.target(state, symbol.index())
+        })
     }
 
     pub fn verdict(&self, word: &[Symbol]) -> Class {
@@ -200,11 +230,25 @@ impl Table {
     /// The states that are `kept`. Transitions into the others stay where they are.
     pub fn retain(&self, kept: &[bool]) -> Self {
         let mut fresh = 0..;
-        let names: Vec<Option<u32>> = kept.iter().map(|&kept| kept.then(|| fresh.next()).flatten()).collect();
+        let names: Vec<Option<u32>> = kept
+            .iter()
+            .map(|&kept| kept.then(|| fresh.next()).flatten())
+            .collect();
         let initial = names[self.initial() as usize].unwrap_or(0);
-        let mut table = Self { symbols: self.symbols, entries: vec![initial], verdicts: Vec::new() };
-        for (state, name) in (0..).zip(&names).filter_map(|(state, &name)| Some((state, name?))) {
-            table.entries.extend(self.row(state).iter().map(|&to| names[to as usize].unwrap_or(name)));
+        let mut table = Self {
+            symbols: self.symbols,
+            entries: vec![initial],
+            verdicts: Vec::new(),
+        };
+        for (state, name) in (0..)
+            .zip(&names)
+            .filter_map(|(state, &name)| Some((state, name?)))
+        {
+            table.entries.extend(
+                self.row(state)
+                    .iter()
+                    .map(|&to| names[to as usize].unwrap_or(name)),
+            );
             table.verdicts.push(self.verdicts[state as usize]);
         }
         table
@@ -230,8 +274,9 @@ impl Table {
     pub fn branch(&self, sides: [Option<(Class, &Self)>; 2], max_states: usize) -> Option<Self> {
         let [first, second] = sides.map(|side| side.map_or(self, |side| side.1));
         let tables = [self, first, second];
-        let step =
-            |states: [u32; 3], symbol| std::array::from_fn(|part| tables[part].target(states[part], symbol));
+        let step = |states: [u32; 3], symbol| {
+            std::array::from_fn(|part| tables[part].target(states[part], symbol))
+        };
         let verdict = |states: [u32; 3]| {
             let own = self.verdicts[states[0] as usize];
             let part = sides
@@ -240,15 +285,29 @@ impl Table {
                 .map_or(0, |side| side + 1);
             tables[part].verdicts[states[part] as usize]
         };
-        Self::explore(self.symbols, max_states, tables.map(Self::initial), step, verdict)
+        Self::explore(
+            self.symbols,
+            max_states,
+            tables.map(Self::initial),
+            step,
+            verdict,
+        )
     }
 
     /// The same table over other symbols, each of which acts as the given one of its own.
     pub fn with_columns(&self, columns: &[usize]) -> Self {
         let states = 0..self.state_count() as u32;
-        let rows = states.flat_map(|state| columns.iter().map(move |&column| self.target(state, column)));
+        let rows = states.flat_map(|state| {
+            columns
+                .iter()
+                .map(move |&column| self.target(state, column))
+        });
         let entries = std::iter::once(self.initial()).chain(rows).collect();
-        Self { symbols: columns.len(), entries, verdicts: self.verdicts.clone() }
+        Self {
+            symbols: columns.len(),
+            entries,
+            verdicts: self.verdicts.clone(),
+        }
     }
 
     /// The smallest table with the same verdicts.
@@ -258,10 +317,22 @@ impl Table {
         let mut firsts = HashMap::new();
         let first_alike: Vec<u32> = dfa
             .states()
-            .map(|state| *firsts.entry(blocks.block_of(state)).or_insert(state.number()))
+            .map(|state| {
+                *firsts
+                    .entry(blocks.block_of(state))
+                    .or_insert(state.number())
+            })
             .collect();
-        let entries = self.entries.iter().map(|&to| first_alike[to as usize]).collect();
-        let merged = Self { symbols: self.symbols, entries, verdicts: self.verdicts.clone() };
+        let entries = self
+            .entries
+            .iter()
+            .map(|&to| first_alike[to as usize])
+            .collect();
+        let merged = Self {
+            symbols: self.symbols,
+            entries,
+            verdicts: self.verdicts.clone(),
+        };
         merged.retain(&merged.reachable())
     }
 
@@ -292,7 +363,10 @@ impl Table {
 
     /// The minimal machine whose outputs are the verdicts, by these names.
     pub fn to_moore(&self, alphabet: &Alphabet, classes: &Alphabet) -> MooreMachine {
-        let outputs = self.verdicts.iter().map(|verdict| classes.symbols().nth(verdict.index()));
+        let outputs = self
+            .verdicts
+            .iter()
+            .map(|verdict| classes.symbols().nth(verdict.index()));
         MooreMachine::new(
             alphabet.clone(),
             classes.clone(),

@@ -14,7 +14,11 @@ fn table() -> impl Strategy<Value = Table> {
     (1..7usize).prop_flat_map(|states| {
         let entries = prop::collection::vec(0..states as u32, 1 + states * SYMBOLS);
         let verdicts = prop::collection::vec((0..2usize).prop_map(Class::new), states);
-        (entries, verdicts).prop_map(|(entries, verdicts)| Table { symbols: SYMBOLS, entries, verdicts })
+        (entries, verdicts).prop_map(|(entries, verdicts)| Table {
+            symbols: SYMBOLS,
+            entries,
+            verdicts,
+        })
     })
 }
 
@@ -32,7 +36,8 @@ fn symbols_that_act_alike_cost_next_to_nothing() {
 #[test]
 fn a_table_is_charged_for_its_exceptions() {
     // Each of 20 symbols leads to a state of its own, but for a few moves.
-    let usual = Table::explore(20, 20, 0, |_, symbol| symbol, |state| Class::new(state % 2)).unwrap();
+    let usual =
+        Table::explore(20, 20, 0, |_, symbol| symbol, |state| Class::new(state % 2)).unwrap();
     let mut with_exceptions = usual.clone();
     for state in 0..5 {
         with_exceptions.entries[usual.entry(state, 7)] = 12 + state;
@@ -47,8 +52,12 @@ fn repair_mends_a_wrong_move_and_drops_a_spare_state() {
     let target = counter(4);
     let mut sample = Sample::new(gi_core::Alphabet::new(0..4));
     for number in (0..4u32.pow(9)).step_by(197) {
-        let word: Vec<Symbol> = (0..9).map(|place| Symbol::new(number >> (2 * place) & 3)).collect();
-        sample.push(&word, target.verdict(&word) == Class::POSITIVE).unwrap();
+        let word: Vec<Symbol> = (0..9)
+            .map(|place| Symbol::new(number >> (2 * place) & 3))
+            .collect();
+        sample
+            .push(&word, target.verdict(&word) == Class::POSITIVE)
+            .unwrap();
     }
     let mut broken = target.clone();
     broken.entries.extend_from_slice(target.row(1));
@@ -57,7 +66,13 @@ fn repair_mends_a_wrong_move_and_drops_a_spare_state() {
     broken.entries[target.entry(5, 3)] = 3;
     let examples = Examples::binary(&sample, Noise::None).unwrap();
     let meter = Budget::unlimited().start();
-    assert_eq!(Repairer::new(&examples, &meter).repair(broken, u64::MAX).unwrap().table, target);
+    assert_eq!(
+        Repairer::new(&examples, &meter)
+            .repair(broken, u64::MAX)
+            .unwrap()
+            .table,
+        target
+    );
 }
 
 proptest! {

@@ -87,7 +87,11 @@ impl Learner<Traces> for Mealy {
         let (inputs, (tree, outputs)) = (traces.input_alphabet(), output_tree(traces, 1)?);
         let output = |child: StateId| outputs[child.index()].unwrap_or_default();
         let start = || Hypothesis::new(&AgreeingOutputs, &tree, |_| (), output);
-        let Learned { model: merged, report, stop } = merge_both_ways(start, inputs.len(), &meter);
+        let Learned {
+            model: merged,
+            report,
+            stop,
+        } = merge_both_ways(start, inputs.len(), &meter);
         let (dfa, output_alphabet) = (&merged.dfa, traces.output_alphabet().clone());
         let transitions = dfa.transitions().zip(merged.edges.iter().copied());
         let model = MealyMachine::new(
@@ -98,6 +102,10 @@ impl Learner<Traces> for Mealy {
             transitions,
         )
         .expect("the merged automaton is deterministic, and its outputs are those of the traces");
-        Ok(Learned { model, report, stop })
+        Ok(Learned {
+            model,
+            report,
+            stop,
+        })
     }
 }

@@ -42,7 +42,11 @@ impl<'r, R: MergeRule<Score = u32>> Attempt<'r, R> {
 
     /// Takes the steps that are beyond doubt as they come. They fold most of a large tree, which
     /// [`Strategy::BestEvidence`] would score again after every merge.
-    fn take_sure_steps(&mut self, meter: &Meter, state_cost: impl Fn(usize) -> u64) -> Result<(), Stop> {
+    fn take_sure_steps(
+        &mut self,
+        meter: &Meter,
+        state_cost: impl Fn(usize) -> u64,
+    ) -> Result<(), Stop> {
         loop {
             let steps_before = self.report.merges + self.report.promotions;
             for blue in self.hypothesis.blues() {
@@ -53,7 +57,8 @@ impl<'r, R: MergeRule<Score = u32>> Attempt<'r, R> {
                     }
                     Some((AMPLE_EVIDENCE.., red)) => {
                         meter.spend(1)?;
-                        self.report.merges += usize::from(self.hypothesis.merge(red, blue).is_some());
+                        self.report.merges +=
+                            usize::from(self.hypothesis.merge(red, blue).is_some());
                     }
                     Some(_) => {}
                 }
@@ -65,7 +70,12 @@ impl<'r, R: MergeRule<Score = u32>> Attempt<'r, R> {
     }
 
     /// Runs `strategy`, and charges `state_cost(n)` more steps for the nth state.
-    fn run(&mut self, strategy: Strategy, meter: &Meter, state_cost: impl Fn(usize) -> u64 + Sync) -> Stop {
+    fn run(
+        &mut self,
+        strategy: Strategy,
+        meter: &Meter,
+        state_cost: impl Fn(usize) -> u64 + Sync,
+    ) -> Stop {
         let mut states = self.hypothesis.reds().len();
         let (report, stop) = self.hypothesis.run(strategy, meter, |event| {
             if matches!(event, Event::Promoted { .. }) {
@@ -81,7 +91,11 @@ impl<'r, R: MergeRule<Score = u32>> Attempt<'r, R> {
     }
 
     fn finish(self, stop: Stop) -> Learned<Merged<R::State, R::Edge>, MergeReport> {
-        Learned { model: self.hypothesis.to_merged(|_| true), report: self.report, stop }
+        Learned {
+            model: self.hypothesis.to_merged(|_| true),
+            report: self.report,
+            stop,
+        }
     }
 }
 
@@ -104,11 +118,19 @@ pub fn merge_both_ways<'r, R: MergeRule<Score = u32> + 'r>(
         return by_evidence;
     }
 
-    let (mut in_order, meter) = (Attempt::new(tree()), meter.remaining().with_steps(ALL_STEPS).start());
+    let (mut in_order, meter) = (
+        Attempt::new(tree()),
+        meter.remaining().with_steps(ALL_STEPS).start(),
+    );
     let give_up_if_larger = |states| if states > most { ALL_STEPS } else { 0 };
     match in_order.run(Strategy::FirstFit, &meter, give_up_if_larger) {
-        Stop::Finished if in_order.hypothesis.reds().len() <= most => in_order.finish(Stop::Finished),
+        Stop::Finished if in_order.hypothesis.reds().len() <= most => {
+            in_order.finish(Stop::Finished)
+        }
         Stop::Finished | Stop::StepLimit => by_evidence,
-        stop => Learned { stop, ..by_evidence },
+        stop => Learned {
+            stop,
+            ..by_evidence
+        },
     }
 }

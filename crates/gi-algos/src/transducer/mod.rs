@@ -33,7 +33,9 @@ pub struct OutputConflict {
 
 /// The output after `length` inputs of `trace`.
 fn output_after(trace: Trace<'_>, length: usize) -> Option<Symbol> {
-    length.checked_sub(1).map_or(trace.initial_output, |last| Some(trace.outputs[last]))
+    length
+        .checked_sub(1)
+        .map_or(trace.initial_output, |last| Some(trace.outputs[last]))
 }
 
 /// The prefix tree of the inputs, with the output after each prefix from `shortest` inputs on.
@@ -45,7 +47,9 @@ fn output_tree(
     let mut outputs = vec![None; tree.node_count()];
     for trace in traces.iter() {
         let mut inputs = trace.inputs.iter();
-        let path = std::iter::successors(Some(StateId::new(0)), |&node| tree.child(node, *inputs.next()?));
+        let path = std::iter::successors(Some(StateId::new(0)), |&node| {
+            tree.child(node, *inputs.next()?)
+        });
         for (length, node) in path.enumerate().skip(shortest) {
             if let Some(output) = output_after(trace, length)
                 && *outputs[node.index()].get_or_insert(output) != output
@@ -59,16 +63,25 @@ fn output_tree(
 
 fn conflict(traces: &Traces, second: Trace<'_>, length: usize) -> OutputConflict {
     let shared = &second.inputs[..length];
-    let answers =
-        |trace: &Trace<'_>| trace.inputs.starts_with(shared) && output_after(*trace, length).is_some();
+    let answers = |trace: &Trace<'_>| {
+        trace.inputs.starts_with(shared) && output_after(*trace, length).is_some()
+    };
     let first = traces.iter().find(answers).unwrap_or(second);
     let hidden = length.saturating_sub(SHOWN_INPUTS);
     let inputs = traces.input_alphabet().decode(&shared[hidden..]).join(" ");
     OutputConflict {
-        inputs: if hidden > 0 { format!("… {inputs}") } else { inputs },
+        inputs: if hidden > 0 {
+            format!("… {inputs}")
+        } else {
+            inputs
+        },
         first: first.place,
         second: second.place,
-        outputs: [first, second]
-            .map(|trace| traces.output_alphabet().decode(output_after(trace, length).as_slice()).concat()),
+        outputs: [first, second].map(|trace| {
+            traces
+                .output_alphabet()
+                .decode(output_after(trace, length).as_slice())
+                .concat()
+        }),
     }
 }

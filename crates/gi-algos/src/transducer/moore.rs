@@ -3,8 +3,8 @@
 use std::fmt::Display;
 
 use gi_core::{
-    Alphabet, Budget, Contradiction, Learned, Learner, Meter, MooreMachine, PrefixTree, Sample, StateId,
-    Symbol, Traces,
+    Alphabet, Budget, Contradiction, Learned, Learner, Meter, MooreMachine, PrefixTree, Sample,
+    StateId, Symbol, Traces,
 };
 use gi_lattice::merge::{Hypothesis, MergeReport, MergeRule};
 
@@ -85,8 +85,19 @@ pub(crate) fn merge(
     names: Alphabet,
     meter: &Meter,
 ) -> Learned<MooreMachine, MergeReport> {
-    let start = || Hypothesis::new(&AgreeingOutputs, tree, |node: StateId| outputs[node.index()], |_| ());
-    let Learned { model: merged, report, stop } = merge_both_ways(start, tree.alphabet().len(), meter);
+    let start = || {
+        Hypothesis::new(
+            &AgreeingOutputs,
+            tree,
+            |node: StateId| outputs[node.index()],
+            |_| (),
+        )
+    };
+    let Learned {
+        model: merged,
+        report,
+        stop,
+    } = merge_both_ways(start, tree.alphabet().len(), meter);
     let dfa = merged.dfa;
     let model = MooreMachine::new(
         dfa.alphabet().clone(),
@@ -96,7 +107,11 @@ pub(crate) fn merge(
         dfa.transitions(),
     )
     .expect("the merged automaton is deterministic, and its outputs are those of the data");
-    Learned { model, report, stop }
+    Learned {
+        model,
+        report,
+        stop,
+    }
 }
 
 impl Learner<Traces> for Moore {
@@ -107,7 +122,12 @@ impl Learner<Traces> for Moore {
     fn learn(&self, traces: &Traces) -> Result<Learned<MooreMachine, MergeReport>, OutputConflict> {
         let meter = self.start();
         let (tree, outputs) = output_tree(traces, 0)?;
-        Ok(merge(&tree, &outputs, traces.output_alphabet().clone(), &meter))
+        Ok(merge(
+            &tree,
+            &outputs,
+            traces.output_alphabet().clone(),
+            &meter,
+        ))
     }
 }
 
@@ -116,10 +136,16 @@ impl<L: Display + Clone> Learner<Sample<L>> for Moore {
     type Report = MergeReport;
     type Error = Contradiction;
 
-    fn learn(&self, sample: &Sample<L>) -> Result<Learned<MooreMachine, MergeReport>, Contradiction> {
+    fn learn(
+        &self,
+        sample: &Sample<L>,
+    ) -> Result<Learned<MooreMachine, MergeReport>, Contradiction> {
         let meter = self.start();
         let names = Alphabet::new(sample.rows().filter_map(|row| row.label));
-        let sample = sample.labelled().into_owned().map_labels(|class| names.symbol(&class?.to_string()));
+        let sample = sample
+            .labelled()
+            .into_owned()
+            .map_labels(|class| names.symbol(&class?.to_string()));
         let tree = PrefixTree::new(&sample, |_| true);
         Ok(merge(&tree, &tree.labels(&sample)?, names, &meter))
     }

@@ -16,8 +16,14 @@ fn threads_do_not_change_a_step() {
     let sample = Abbadingo::new(64, 2000).generate().unwrap().train;
     let on = |threads| {
         let mut events = Vec::new();
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-        (pool.install(|| Edsm::new().learn_observed(&sample, |event| events.push(event))), events)
+        let pool = rayon::ThreadPoolBuilder::new()
+            .num_threads(threads)
+            .build()
+            .unwrap();
+        (
+            pool.install(|| Edsm::new().learn_observed(&sample, |event| events.push(event))),
+            events,
+        )
     };
     assert_eq!(on(1), on(4));
 }
@@ -30,5 +36,8 @@ fn more_blue_states_than_a_batch_holds_are_all_scored() {
     let sample = builder.build();
     let Learned { model, report, .. } = Edsm::new().learn(&sample).unwrap();
     assert!(model.is_consistent_with(&sample));
-    assert_eq!((model.state_count(), report.promotions, report.merges), (2, 1, 69_999));
+    assert_eq!(
+        (model.state_count(), report.promotions, report.merges),
+        (2, 1, 69_999)
+    );
 }

@@ -13,7 +13,8 @@ fn brute_force(sample: &Sample, states: usize) -> HashSet<Dfa> {
     let (symbols, choices) = (sample.alphabet().len(), states + 1);
     let consistent = |table: usize| {
         let target = |from: StateId, symbol: gi_algos::Symbol| {
-            let choice = table / choices.pow((from.index() * symbols + symbol.index()) as u32) % choices;
+            let choice =
+                table / choices.pow((from.index() * symbols + symbol.index()) as u32) % choices;
             (choice < states).then(|| StateId::from_index(choice))
         };
         let mut used = Vec::new();
@@ -24,10 +25,19 @@ fn brute_force(sample: &Sample, states: usize) -> HashSet<Dfa> {
             .positives()
             .map(|word| word.iter().try_fold(StateId::new(0), &mut walk))
             .collect::<Option<_>>()?;
-        let dfa = Dfa::new(sample.alphabet().clone(), states, StateId::new(0), accepting, used).unwrap();
+        let dfa = Dfa::new(
+            sample.alphabet().clone(),
+            states,
+            StateId::new(0),
+            accepting,
+            used,
+        )
+        .unwrap();
         (!sample.negatives().any(|word| dfa.accepts_symbols(word))).then(|| dfa.trim())
     };
-    (0..choices.pow((states * symbols) as u32)).filter_map(consistent).collect()
+    (0..choices.pow((states * symbols) as u32))
+        .filter_map(consistent)
+        .collect()
 }
 
 proptest! {
@@ -57,8 +67,14 @@ proptest! {
 fn a_run_that_is_cut_short_gives_true_bounds() {
     let sample = Abbadingo::new(64, 26).generate().unwrap().train;
     let smallest = Exact::new().learn(&sample).unwrap().model.state_count();
-    let cut = Exact::new().budget(Budget::steps(20_000)).learn(&sample).unwrap();
-    assert_eq!((cut.stop, cut.report.proved_minimal), (Stop::StepLimit, false));
+    let cut = Exact::new()
+        .budget(Budget::steps(20_000))
+        .learn(&sample)
+        .unwrap();
+    assert_eq!(
+        (cut.stop, cut.report.proved_minimal),
+        (Stop::StepLimit, false)
+    );
     assert!((cut.report.lower_bound..=cut.model.state_count()).contains(&smallest));
 }
 
@@ -66,5 +82,8 @@ fn a_run_that_is_cut_short_gives_true_bounds() {
 fn enumeration_stops_at_its_limit() {
     let sample = Sample::from_strs(["abab"], ["a"]).unwrap();
     let report = Exact::new().enumerate(1).learn(&sample).unwrap().report;
-    assert_eq!((report.all_minimal.len(), report.enumerated_all), (1, false));
+    assert_eq!(
+        (report.all_minimal.len(), report.enumerated_all),
+        (1, false)
+    );
 }

@@ -2,8 +2,8 @@
 
 use gi_algos::generate::tomita;
 use gi_algos::identify::{
-    Criterion, GoldEnumeration, Identification, LStar, LStarError, PacCheck, PacVerdict, Presentation,
-    anomalies, geometric_weights, wharton_distance,
+    Criterion, GoldEnumeration, Identification, LStar, LStarError, PacCheck, PacVerdict,
+    Presentation, anomalies, geometric_weights, wharton_distance,
 };
 use gi_algos::{Budget, Dfa, KTestable, Learner, Rpni, Rpni2, Sample, Stop};
 use gi_core::strategies::{dfa, seeded};
@@ -59,15 +59,30 @@ proptest! {
 fn looser_criteria_accept_what_exact_identification_does_not() {
     // From `1*` less the empty string, RPNI learns `1*` for want of a negative.
     let all = &tomita()[0];
-    let target = all.difference(&Dfa::prefix_tree(&Sample::from_strs([""], []).unwrap())).unwrap();
+    let target = all
+        .difference(&Dfa::prefix_tree(&Sample::from_strs([""], []).unwrap()))
+        .unwrap();
     let point = |criterion| {
         let run = Identification::new(&target).criterion(criterion).horizon(9);
-        run.run(&Rpni::new(), Presentation::positive(&target)).unwrap().point
+        run.run(&Rpni::new(), Presentation::positive(&target))
+            .unwrap()
+            .point
     };
-    let within = |epsilon| Criterion::Within { epsilon, ratio: 0.5 };
-    assert_eq!([Criterion::Exact, Criterion::Anomalies(0), within(0.5)].map(point), [None; 3]);
+    let within = |epsilon| Criterion::Within {
+        epsilon,
+        ratio: 0.5,
+    };
     assert_eq!(
-        [Criterion::Anomalies(1), Criterion::FinitelyManyAnomalies, within(0.51)].map(point),
+        [Criterion::Exact, Criterion::Anomalies(0), within(0.5)].map(point),
+        [None; 3]
+    );
+    assert_eq!(
+        [
+            Criterion::Anomalies(1),
+            Criterion::FinitelyManyAnomalies,
+            within(0.51)
+        ]
+        .map(point),
         [Some(1); 3]
     );
 }
@@ -76,14 +91,30 @@ fn looser_criteria_accept_what_exact_identification_does_not() {
 fn positive_and_stochastic_presentations_identify_a_testable_language() {
     let (target, learner) = (&tomita()[3], KTestable::new().k(3));
     let run = Identification::new(target).horizon(300);
-    assert!(run.run(&learner, Presentation::positive(target)).unwrap().point.is_some());
     assert!(
-        Presentation::negative(target).unwrap().take(50).all(|(word, label)| !label && !target.accepts(word))
+        run.run(&learner, Presentation::positive(target))
+            .unwrap()
+            .point
+            .is_some()
+    );
+    assert!(
+        Presentation::negative(target)
+            .unwrap()
+            .take(50)
+            .all(|(word, label)| !label && !target.accepts(word))
     );
     let mut sample = Sample::new(target.alphabet().clone());
-    target.words().take(40).for_each(|word| sample.push(&word, true).unwrap());
+    target
+        .words()
+        .take(40)
+        .for_each(|word| sample.push(&word, true).unwrap());
     let source = gi_core::Pfa::from_counts(target, &sample);
-    assert!(run.run(&learner, Presentation::stochastic(&source, 1)).unwrap().point.is_some());
+    assert!(
+        run.run(&learner, Presentation::stochastic(&source, 1))
+            .unwrap()
+            .point
+            .is_some()
+    );
 }
 
 #[test]
@@ -97,9 +128,21 @@ fn a_pac_check_stands_in_for_the_equivalence_oracle() {
             _ => None,
         }
     };
-    assert!(LStar::new().learn(target.alphabet(), target, sampled).unwrap().model.is_equivalent(target));
-    assert_eq!((check.sample_size(), check.round(1).sample_size()), (59, 72));
-    assert_eq!(check.run(target, Presentation::complete(target).take(58)), PacVerdict::TooFewExamples);
+    assert!(
+        LStar::new()
+            .learn(target.alphabet(), target, sampled)
+            .unwrap()
+            .model
+            .is_equivalent(target)
+    );
+    assert_eq!(
+        (check.sample_size(), check.round(1).sample_size()),
+        (59, 72)
+    );
+    assert_eq!(
+        check.run(target, Presentation::complete(target).take(58)),
+        PacVerdict::TooFewExamples
+    );
     assert!(PacCheck::new(0.0, 0.5).is_err());
 }
 
@@ -107,10 +150,15 @@ fn a_pac_check_stands_in_for_the_equivalence_oracle() {
 fn l_star_survives_bad_oracles() {
     let target = &tomita()[0];
     let learn = |name: &'static str| {
-        LStar::new().learn(target.alphabet(), target, |_: &Dfa| Some(vec![name.to_owned()]))
+        LStar::new().learn(target.alphabet(), target, |_: &Dfa| {
+            Some(vec![name.to_owned()])
+        })
     };
     assert_eq!(learn("x"), Err(LStarError::UnknownSymbol(vec!["x".into()])));
-    assert_eq!(learn("1"), Err(LStarError::NotACounterexample(vec!["1".into()])));
+    assert_eq!(
+        learn("1"),
+        Err(LStarError::NotACounterexample(vec!["1".into()]))
+    );
     let is_square = |word: &[&str]| word.len().isqrt().pow(2) == word.len();
     let refute = |dfa: &Dfa| {
         (0..)
@@ -118,6 +166,9 @@ fn l_star_survives_bad_oracles() {
             .find(|word| dfa.accepts(word) != is_square(word))
             .map(|word| vec!["1".to_owned(); word.len()])
     };
-    let learned = LStar::new().budget(Budget::steps(200)).learn(target.alphabet(), is_square, refute);
+    let learned =
+        LStar::new()
+            .budget(Budget::steps(200))
+            .learn(target.alphabet(), is_square, refute);
     assert_eq!(learned.unwrap().stop, Stop::StepLimit);
 }

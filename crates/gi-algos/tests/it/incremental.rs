@@ -5,8 +5,8 @@ use gi_algos::gi_core::{Partition, Transition};
 use gi_algos::gi_lattice::Kernel;
 use gi_algos::identify::GoldEnumeration;
 use gi_algos::{
-    Budget, Dfa, Learner, Nfa, ResumeError, Rpni, Rpni2, RpniSuppression, Sample, SampleBuilder, StateId,
-    Stop, Trakhtenbrot,
+    Budget, Dfa, Learner, Nfa, ResumeError, Rpni, Rpni2, RpniSuppression, Sample, SampleBuilder,
+    StateId, Stop, Trakhtenbrot,
 };
 use gi_core::strategies::{dfa, sample, seeded};
 use proptest::prelude::*;
@@ -19,7 +19,10 @@ fn assert_tracks_rpni(sample: &Sample) {
         let (word, label) = (sample.alphabet().decode(row.word), row.label == Some(&true));
         assert_eq!(learner.push(&word, label), Ok(Stop::Finished));
         seen.push(&word, label).unwrap();
-        assert_eq!(*learner.model(), Rpni::new().learn(&seen.clone().build()).unwrap().model);
+        assert_eq!(
+            *learner.model(),
+            Rpni::new().learn(&seen.clone().build()).unwrap().model
+        );
     }
 }
 
@@ -31,15 +34,22 @@ fn naive_suppression(sample: &Sample) -> Dfa {
         let reachable = nfa.reachable_states();
         let is_compatible = |&j: &StateId| {
             let merged = nfa
-                .quotient(&Partition::from_keys(states.clone().map(|s| if s == i { j } else { s })))
+                .quotient(&Partition::from_keys(
+                    states.clone().map(|s| if s == i { j } else { s }),
+                ))
                 .unwrap();
             !sample.negatives().any(|word| merged.accepts_symbols(word))
         };
         let mut earlier =
             StateId::range(i.index()).filter(|j| reachable.contains(j) && reachable.contains(&i));
-        let Some(j) = earlier.find(is_compatible) else { continue };
+        let Some(j) = earlier.find(is_compatible) else {
+            continue;
+        };
         let rename = |state| if state == i { j } else { state };
-        let transitions = nfa.transitions().map(|edge| Transition { to: rename(edge.to), ..edge });
+        let transitions = nfa.transitions().map(|edge| Transition {
+            to: rename(edge.to),
+            ..edge
+        });
         nfa = Nfa::new(
             nfa.alphabet().clone(),
             states.len(),
@@ -109,11 +119,18 @@ fn rpni2_tracks_rpni_through_a_large_automaton() {
 #[test]
 fn rpni2_leaves_its_merges_alone_once_it_has_converged() {
     let problem = Abbadingo::new(16, 1500).generate().unwrap();
-    let characteristic = Kernel::new(&problem.target).characteristic_sample(&Budget::unlimited()).unwrap();
+    let characteristic = Kernel::new(&problem.target)
+        .characteristic_sample(&Budget::unlimited())
+        .unwrap();
     let mut learner = Rpni2::new().learn(&characteristic).unwrap().report;
     let steps = learner.steps();
     for row in problem.train.rows() {
-        learner.push(problem.train.alphabet().decode(row.word), row.label == Some(&true)).unwrap();
+        learner
+            .push(
+                problem.train.alphabet().decode(row.word),
+                row.label == Some(&true),
+            )
+            .unwrap();
     }
     assert!(learner.model().is_equivalent(&problem.target) && learner.steps() == steps);
 }
@@ -122,10 +139,20 @@ fn rpni2_leaves_its_merges_alone_once_it_has_converged() {
 fn rpni2_refuses_a_contradiction_and_loses_nothing() {
     let mut learner = Rpni2::from_json(SAVED).unwrap();
     let error = learner.push(["open"], true).unwrap_err();
-    assert_eq!(error.to_string(), "row 2 and row 5 give the string \"open\" different labels");
-    assert!(learner.extend(&Sample::from_strs(["x"], [""]).unwrap()).is_err());
+    assert_eq!(
+        error.to_string(),
+        "row 2 and row 5 give the string \"open\" different labels"
+    );
+    assert!(
+        learner
+            .extend(&Sample::from_strs(["x"], [""]).unwrap())
+            .is_err()
+    );
     learner.push(["open"], false).unwrap();
-    assert_eq!((learner.to_json().as_str(), learner.model().alphabet().len()), (SAVED, 2));
+    assert_eq!(
+        (learner.to_json().as_str(), learner.model().alphabet().len()),
+        (SAVED, 2)
+    );
 }
 
 #[test]
@@ -133,8 +160,18 @@ fn a_saved_state_of_version_1_resumes_and_a_damaged_one_does_not() {
     let learner = Rpni2::from_json(&format!("\u{feff}{}", SAVED.replace('\n', "\r\n"))).unwrap();
     assert!(learner.model().accepts(["open", "close", "open", "close"]));
     let error = |text: &str| Rpni2::from_json(text).unwrap_err();
-    assert_eq!(error(&SAVED.replace(": 1", ": 2")), ResumeError::UnsupportedVersion(2));
+    assert_eq!(
+        error(&SAVED.replace(": 1", ": 2")),
+        ResumeError::UnsupportedVersion(2)
+    );
     assert!(error(&SAVED[..80]).to_string().ends_with("cut short"));
-    assert!(error(&SAVED.replace("gi-rpni2", "gi-model")).to_string().contains("gi-model"));
-    assert!(matches!(error(&SAVED.replace("[]", "[\"open\"]")), ResumeError::Examples(_)));
+    assert!(
+        error(&SAVED.replace("gi-rpni2", "gi-model"))
+            .to_string()
+            .contains("gi-model")
+    );
+    assert!(matches!(
+        error(&SAVED.replace("[]", "[\"open\"]")),
+        ResumeError::Examples(_)
+    ));
 }

@@ -1,8 +1,8 @@
 //! Long strings over wide alphabets: patterns, networks, and the search that draws on them.
 
 use gi_algos::{
-    Alphabet, Budget, Dfa, Learner, Method, Noise, Patterns, Recurrent, Remedy, Sample, SampleBuilder,
-    Search, Stop, Support,
+    Alphabet, Budget, Dfa, Learner, Method, Noise, Patterns, Recurrent, Remedy, Sample,
+    SampleBuilder, Search, Stop, Support,
 };
 use gi_core::internal::random;
 use rand::RngExt;
@@ -23,8 +23,14 @@ fn strings(
         let length = rng.random_range(20..=30);
         String::from_iter((0..length).map(|_| symbols[rng.random_range(0..symbols.len())]))
     };
-    let mut of_class = |wanted| std::iter::repeat_with(&mut draw).find(|word| class(word) == wanted).unwrap();
-    (0..count).map(|index| (of_class(index % classes), index % classes)).collect()
+    let mut of_class = |wanted| {
+        std::iter::repeat_with(&mut draw)
+            .find(|word| class(word) == wanted)
+            .unwrap()
+    };
+    (0..count)
+        .map(|index| (of_class(index % classes), index % classes))
+        .collect()
 }
 
 fn labelled<L>(rows: impl IntoIterator<Item = (String, L)>) -> Sample<L> {
@@ -41,7 +47,9 @@ fn sample(symbols: &str, count: usize, seed: u64, accepts: impl Fn(&str) -> bool
 }
 
 fn accuracy(dfa: &Dfa, symbols: &str, accepts: impl Fn(&str) -> bool) -> f64 {
-    dfa.score(&sample(symbols, 1000, 99, accepts)).accuracy().unwrap()
+    dfa.score(&sample(symbols, 1000, 99, accepts))
+        .accuracy()
+        .unwrap()
 }
 
 /// Inside quotes, a backslash escapes the next symbol.
@@ -59,42 +67,82 @@ const QUOTING: &str = "abcdef\"\\";
 
 #[test]
 fn the_default_learns_how_a_long_string_starts() {
-    let found = Search::new().learn(&sample(LETTERS, 1000, 1, |word| word.starts_with('a'))).unwrap();
-    assert_eq!((found.model.state_count(), found.report.method), (2, Method::Patterns));
+    let found = Search::new()
+        .learn(&sample(LETTERS, 1000, 1, |word| word.starts_with('a')))
+        .unwrap();
+    assert_eq!(
+        (found.model.state_count(), found.report.method),
+        (2, Method::Patterns)
+    );
     assert!(found.report.explains_sample() && found.report.doubt().is_none());
-    assert_eq!(accuracy(&found.model, LETTERS, |word| word.starts_with('a')), 1.0);
+    assert_eq!(
+        accuracy(&found.model, LETTERS, |word| word.starts_with('a')),
+        1.0
+    );
 }
 
 #[test]
 fn a_network_and_the_default_learn_that_quotes_are_closed() {
     let train = sample(QUOTING, 1000, 1, closes_quotes);
     let extracted = Recurrent::new().learn(&train).unwrap();
-    assert_eq!((extracted.model.state_count(), extracted.report.support), (3, Support::Explained));
+    assert_eq!(
+        (extracted.model.state_count(), extracted.report.support),
+        (3, Support::Explained)
+    );
     assert_eq!(accuracy(&extracted.model, QUOTING, closes_quotes), 1.0);
     assert_eq!(Search::new().learn(&train).unwrap().model, extracted.model);
 }
 
 #[test]
 fn patterns_find_each_kind_of_rule_and_say_it() {
-    let on_tier =
-        |word: &str| String::from_iter(word.chars().filter(|symbol| "abcd".contains(*symbol))).contains("ab");
+    let on_tier = |word: &str| {
+        String::from_iter(word.chars().filter(|symbol| "abcd".contains(*symbol))).contains("ab")
+    };
     let digits = "0123456789";
     let cases: [(&str, &dyn Fn(&str) -> bool, &str); 6] = [
-        (LETTERS, &|word| word.contains("ab"), "accept if it has <a b>"),
         (
             LETTERS,
-            &|word| word.split_once('a').is_some_and(|parts| parts.1.contains('b')),
+            &|word| word.contains("ab"),
+            "accept if it has <a b>",
+        ),
+        (
+            LETTERS,
+            &|word| {
+                word.split_once('a')
+                    .is_some_and(|parts| parts.1.contains('b'))
+            },
             "accept if it has <a ... b>",
         ),
-        ("abcdefghijkl", &on_tier, "accept if it has <a ~ b> on the tier [a-d]"),
-        (LETTERS, &|word| word.chars().nth_back(2) == Some('x'), "accept if it has <x ? ? $>"),
-        ("abcdef", &|word| word.matches('a').count() % 3 == 1, "accept if it has <a> 1 times modulo 3"),
-        (digits, &|word| word.parse::<u128>().unwrap() % 7 == 0, "accept if it comes to 0 modulo 7"),
+        (
+            "abcdefghijkl",
+            &on_tier,
+            "accept if it has <a ~ b> on the tier [a-d]",
+        ),
+        (
+            LETTERS,
+            &|word| word.chars().nth_back(2) == Some('x'),
+            "accept if it has <x ? ? $>",
+        ),
+        (
+            "abcdef",
+            &|word| word.matches('a').count() % 3 == 1,
+            "accept if it has <a> 1 times modulo 3",
+        ),
+        (
+            digits,
+            &|word| word.parse::<u128>().unwrap() % 7 == 0,
+            "accept if it comes to 0 modulo 7",
+        ),
     ];
     for (symbols, accepts, rule) in cases {
-        let found = Patterns::new().learn(&sample(symbols, 600, 1, accepts)).unwrap();
+        let found = Patterns::new()
+            .learn(&sample(symbols, 600, 1, accepts))
+            .unwrap();
         let rules = found.report.rules.to_string();
-        assert!(rules.starts_with(rule) && rules.lines().count() == 2, "{rules}");
+        assert!(
+            rules.starts_with(rule) && rules.lines().count() == 2,
+            "{rules}"
+        );
         assert_eq!(accuracy(&found.model, symbols, accepts), 1.0, "{rules}");
     }
 }
@@ -102,7 +150,9 @@ fn patterns_find_each_kind_of_rule_and_say_it() {
 #[test]
 fn rules_are_as_strict_as_the_strings_show() {
     // No negative string has even three, so labels alone would settle for a shorter run.
-    let rows = strings(LETTERS, 600, 1, 1, |word| word.contains("aaa").into()).into_iter().enumerate();
+    let rows = strings(LETTERS, 600, 1, 1, |word| word.contains("aaa").into())
+        .into_iter()
+        .enumerate();
     let planted = rows.map(|(index, (mut word, _))| {
         let is_positive = index % 2 == 0;
         if is_positive {
@@ -117,35 +167,61 @@ fn rules_are_as_strict_as_the_strings_show() {
 #[test]
 fn wrong_labels_are_named_if_allowed_and_memorised_if_not() {
     let mut rows = 0..;
-    let noisy =
-        sample(QUOTING, 600, 1, closes_quotes).map_labels(|label| Some(label? ^ (rows.next()? % 50 == 7)));
+    let noisy = sample(QUOTING, 600, 1, closes_quotes)
+        .map_labels(|label| Some(label? ^ (rows.next()? % 50 == 7)));
     let flipped = Vec::from_iter((7..600).step_by(50));
     let search = || Search::new().budget(Budget::steps(100_000_000));
 
     let lenient = search().noise(Noise::Share(0.05)).learn(&noisy).unwrap();
-    assert_eq!((lenient.model.state_count(), &lenient.report.mislabelled), (3, &flipped));
+    assert_eq!(
+        (lenient.model.state_count(), &lenient.report.mislabelled),
+        (3, &flipped)
+    );
 
     let strict = search().learn(&noisy).unwrap();
     assert!(
-        strict.model.is_consistent_with(&noisy) && accuracy(&strict.model, QUOTING, closes_quotes) > 0.99
+        strict.model.is_consistent_with(&noisy)
+            && accuracy(&strict.model, QUOTING, closes_quotes) > 0.99
     );
     assert_eq!(strict.report.memorised, flipped);
-    assert!(strict.report.doubt().unwrap().remedies.contains(&Remedy::AllowNoise));
+    assert!(
+        strict
+            .report
+            .doubt()
+            .unwrap()
+            .remedies
+            .contains(&Remedy::AllowNoise)
+    );
 }
 
 #[test]
 fn strings_in_several_classes_get_the_same() {
-    let class = |word: &str| word.chars().rev().find_map(|symbol| "abc".find(symbol)).unwrap_or(0);
+    let class = |word: &str| {
+        word.chars()
+            .rev()
+            .find_map(|symbol| "abc".find(symbol))
+            .unwrap_or(0)
+    };
     let mut rows = strings(LETTERS, 600, 1, 3, class);
     rows[10].1 = 0;
     let train = labelled(rows);
-    let search = Search::new().noise(Noise::Errors(5)).classes().learn(&train).unwrap();
-    assert_eq!((search.model.state_count(), search.report.mislabelled), (3, vec![10]));
+    let search = Search::new()
+        .noise(Noise::Errors(5))
+        .classes()
+        .learn(&train)
+        .unwrap();
+    assert_eq!(
+        (search.model.state_count(), search.report.mislabelled),
+        (3, vec![10])
+    );
     let ruled = Patterns::new().classes().learn(&train).unwrap().model;
     let extracted = Recurrent::new().classes().learn(&train).unwrap().model;
     for (word, class) in strings(LETTERS, 300, 2, 3, class) {
         for machine in [&search.model, &ruled, &extracted] {
-            assert_eq!(machine.output_after(word.chars()), Some(&*class.to_string()));
+            assert_eq!(
+                machine.output_after(word.chars()),
+                Some(&*class.to_string())
+            );
         }
     }
 }
@@ -159,24 +235,50 @@ fn random_labels_are_called_a_guess_and_noise_is_not_advised() {
     let doubt = found.report.doubt().unwrap();
     assert_eq!(
         (doubt.support, &doubt.remedies[..]),
-        (Support::Guess, &[Remedy::MoreStrings, Remedy::ShorterStrings][..])
+        (
+            Support::Guess,
+            &[Remedy::MoreStrings, Remedy::ShorterStrings][..]
+        )
     );
-    assert_eq!(Patterns::new().learn(&coins).unwrap().report.support, Support::Guess);
+    assert_eq!(
+        Patterns::new().learn(&coins).unwrap().report.support,
+        Support::Guess
+    );
 }
 
 #[test]
 fn threads_and_row_order_change_nothing_and_every_cut_is_consistent() {
-    let train = sample(QUOTING, 400, 3, |word| closes_quotes(word) && !word.contains("ab"));
+    let train = sample(QUOTING, 400, 3, |word| {
+        closes_quotes(word) && !word.contains("ab")
+    });
     let mut reversed = Sample::new(train.alphabet().clone());
-    train.rows().rev().for_each(|row| reversed.push(row.word, row.label.copied()).unwrap());
+    train
+        .rows()
+        .rev()
+        .for_each(|row| reversed.push(row.word, row.label.copied()).unwrap());
     for steps in [0, 3_000_000, 40_000_000] {
         let on = |threads, sample| {
-            let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+            let pool = rayon::ThreadPoolBuilder::new()
+                .num_threads(threads)
+                .build()
+                .unwrap();
             pool.install(|| {
-                let search = Search::new().budget(Budget::steps(steps)).learn(sample).unwrap();
+                let search = Search::new()
+                    .budget(Budget::steps(steps))
+                    .learn(sample)
+                    .unwrap();
                 assert!(search.model.is_consistent_with(sample));
-                let extracted = Recurrent::new().budget(Budget::steps(steps)).learn(sample).unwrap().model;
-                let rules = Patterns::new().budget(Budget::steps(steps)).learn(sample).unwrap().report.rules;
+                let extracted = Recurrent::new()
+                    .budget(Budget::steps(steps))
+                    .learn(sample)
+                    .unwrap()
+                    .model;
+                let rules = Patterns::new()
+                    .budget(Budget::steps(steps))
+                    .learn(sample)
+                    .unwrap()
+                    .report
+                    .rules;
                 (search.model, search.report.steps, extracted, rules)
             })
         };
@@ -199,7 +301,13 @@ fn odd_samples_give_a_model_or_a_clear_error() {
         assert_eq!(Recurrent::new().learn(sample).unwrap().stop, Stop::Finished);
     }
     let wide = Sample::new(Alphabet::new(0..5000));
-    assert!(Patterns::new().learn(&wide).unwrap_err().to_string().contains("4096 symbols"));
+    assert!(
+        Patterns::new()
+            .learn(&wide)
+            .unwrap_err()
+            .to_string()
+            .contains("4096 symbols")
+    );
     assert!(Recurrent::new().states(65).learn(&samples[1]).is_err());
 }
 
@@ -215,5 +323,12 @@ fn rare_symbols_of_a_wide_alphabet_act_as_one() {
         builder.push(word, row % 2 == 0).unwrap();
     }
     let dfa = Search::new().learn(&builder.build()).unwrap().model;
-    assert_eq!((dfa.state_count(), dfa.accepts([5, 0, 7]), dfa.accepts([5, 7])), (2, true, false));
+    assert_eq!(
+        (
+            dfa.state_count(),
+            dfa.accepts([5, 0, 7]),
+            dfa.accepts([5, 7])
+        ),
+        (2, true, false)
+    );
 }

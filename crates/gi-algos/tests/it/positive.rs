@@ -4,18 +4,21 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use gi_algos::gi_core::{Partition, Transition};
 use gi_algos::{
-    Dfa, Ecgi, EcgiModel, Factors, KReversible, KTestable, Learner, Mggi, Nfa, Renaming, Sample, Segment,
-    StateId, Symbol,
+    Dfa, Ecgi, EcgiModel, Factors, KReversible, KTestable, Learner, Mggi, Nfa, Renaming, Sample,
+    Segment, StateId, Symbol,
 };
 use gi_core::strategies::{dfa, letters, sample, seeded, word};
 use proptest::prelude::*;
 
 fn positives(symbols: usize, rows: usize, length: usize) -> impl Strategy<Value = Sample> {
-    sample(symbols, rows, length).prop_map(|sample| sample.map_labels(|_| Some(true)).shrink_alphabet())
+    sample(symbols, rows, length)
+        .prop_map(|sample| sample.map_labels(|_| Some(true)).shrink_alphabet())
 }
 
 fn all_words(sample: &Sample, length: usize) -> impl Iterator<Item = Vec<Symbol>> {
-    Dfa::universal(sample.alphabet().clone()).words().take_while(move |word| word.len() <= length)
+    Dfa::universal(sample.alphabet().clone())
+        .words()
+        .take_while(move |word| word.len() <= length)
 }
 
 /// Two states that meet condition C1, C2a or C2b, found by trying every pair.
@@ -24,31 +27,54 @@ fn irreversible_pair(nfa: &Nfa, k: usize) -> Option<(StateId, StateId)> {
     for _ in 0..k {
         let shorter = std::mem::replace(&mut leaders, vec![BTreeSet::new(); nfa.state_count()]);
         for Transition { from, symbol, to } in nfa.transitions() {
-            leaders[to.index()]
-                .extend(shorter[from.index()].iter().map(|word| [word, &[symbol][..]].concat()));
+            leaders[to.index()].extend(
+                shorter[from.index()]
+                    .iter()
+                    .map(|word| [word, &[symbol][..]].concat()),
+            );
         }
     }
     let must_merge = |&(p, q): &(StateId, StateId)| {
-        let are_rivals = |edge: Transition| edge.to == p && nfa.edges(edge.from).contains(&(edge.symbol, q));
+        let are_rivals =
+            |edge: Transition| edge.to == p && nfa.edges(edge.from).contains(&(edge.symbol, q));
         let meet = nfa.is_accepting(p) && nfa.is_accepting(q)
             || nfa.edges(p).iter().any(|edge| nfa.edges(q).contains(edge));
-        nfa.transitions().any(are_rivals) || meet && !leaders[p.index()].is_disjoint(&leaders[q.index()])
+        nfa.transitions().any(are_rivals)
+            || meet && !leaders[p.index()].is_disjoint(&leaders[q.index()])
     };
-    nfa.states().flat_map(|q| StateId::range(q.index()).map(move |p| (p, q))).find(must_merge)
+    nfa.states()
+        .flat_map(|q| StateId::range(q.index()).map(move |p| (p, q)))
+        .find(must_merge)
 }
 
 /// Definition 2.6, on the canonical automaton.
 fn is_reversible(dfa: &Dfa, k: usize) -> bool {
     let dfa = dfa.minimize();
     let from = |state| {
-        Dfa::new(dfa.alphabet().clone(), dfa.state_count(), state, dfa.accepting_states(), dfa.transitions())
-            .unwrap()
+        Dfa::new(
+            dfa.alphabet().clone(),
+            dfa.state_count(),
+            state,
+            dfa.accepting_states(),
+            dfa.transitions(),
+        )
+        .unwrap()
     };
-    let words = Dfa::universal(dfa.alphabet().clone()).words().take_while(|word| word.len() <= k);
+    let words = Dfa::universal(dfa.alphabet().clone())
+        .words()
+        .take_while(|word| word.len() <= k);
     words.filter(|word| word.len() == k).all(|word| {
         let ends = BTreeSet::from_iter(dfa.states().filter_map(|state| dfa.walk(state, &word)));
-        let share_a_tail = |p, q| from(p).intersection(&from(q)).unwrap().words().next().is_some();
-        ends.iter().all(|&p| ends.range(..p).all(|&q| !share_a_tail(p, q)))
+        let share_a_tail = |p, q| {
+            from(p)
+                .intersection(&from(q))
+                .unwrap()
+                .words()
+                .next()
+                .is_some()
+        };
+        ends.iter()
+            .all(|&p| ends.range(..p).all(|&q| !share_a_tail(p, q)))
     })
 }
 
@@ -69,28 +95,42 @@ impl NaiveEcgi {
         known: &mut BTreeMap<(usize, usize), (usize, Option<Rule>)>,
     ) -> (usize, Option<Rule>) {
         let (_, targets, accepts) = &self.states[state];
-        if let Some(&answer) =
-            known.get(&(state, rest.len())).or((*accepts && rest.is_empty()).then_some(&(0, None)))
+        if let Some(&answer) = known
+            .get(&(state, rest.len()))
+            .or((*accepts && rest.is_empty()).then_some(&(0, None)))
         {
             return answer;
         }
         let reading = |is_match| {
             let fits = move |to: &&usize| {
-                rest.first().is_some_and(|&symbol| (self.states[**to].0 == symbol) == is_match)
+                rest.first()
+                    .is_some_and(|&symbol| (self.states[**to].0 == symbol) == is_match)
             };
-            targets.iter().filter(fits).map(move |&to| (to, true, is_match))
+            targets
+                .iter()
+                .filter(fits)
+                .map(move |&to| (to, true, is_match))
         };
-        let rules = reading(true).chain(reading(false)).chain(targets.iter().map(|&to| (to, false, false)));
+        let rules = reading(true)
+            .chain(reading(false))
+            .chain(targets.iter().map(|&to| (to, false, false)));
         let rules = rules.chain(rest.first().map(|_| (state, true, false)));
         let cost = |rule: Rule| {
-            (usize::from(!rule.2) + self.best(rule.0, &rest[usize::from(rule.1)..], known).0, Some(rule))
+            (
+                usize::from(!rule.2) + self.best(rule.0, &rest[usize::from(rule.1)..], known).0,
+                Some(rule),
+            )
         };
-        let answer = rules.map(cost).min_by_key(|answer| answer.0).unwrap_or((usize::MAX / 2, None));
+        let answer = rules
+            .map(cost)
+            .min_by_key(|answer| answer.0)
+            .unwrap_or((usize::MAX / 2, None));
         *known.entry((state, rest.len())).or_insert(answer)
     }
 
     fn push(&mut self, word: &[Symbol]) {
-        self.states.resize(self.states.len().max(1), Default::default());
+        self.states
+            .resize(self.states.len().max(1), Default::default());
         let (mut known, mut state, mut read, mut matches) = (BTreeMap::new(), 0, 0, Vec::new());
         while let Some((to, reads, is_match)) = self.best(state, &word[read..], &mut known).1 {
             matches.extend(reads.then_some(is_match.then_some(to)));
@@ -99,7 +139,8 @@ impl NaiveEcgi {
         state = 0;
         for (&symbol, matched) in word.iter().zip(matches) {
             let to = matched.unwrap_or(self.states.len());
-            self.states.extend(matched.is_none().then(|| (symbol, BTreeSet::new(), false)));
+            self.states
+                .extend(matched.is_none().then(|| (symbol, BTreeSet::new(), false)));
             self.states[std::mem::replace(&mut state, to)].1.insert(to);
         }
         self.states[state].2 = true;
@@ -219,8 +260,24 @@ proptest! {
 #[test]
 fn a_wide_window_takes_linear_work() {
     let sample = Sample::from_strs(["ab".repeat(100_000)], []).unwrap();
-    assert_eq!(KTestable::new().k(150_000).learn(&sample).unwrap().model.state_count(), 150_001);
-    assert_eq!(KTestable::new().k(usize::MAX).learn(&sample).unwrap().model.state_count(), 200_001);
+    assert_eq!(
+        KTestable::new()
+            .k(150_000)
+            .learn(&sample)
+            .unwrap()
+            .model
+            .state_count(),
+        150_001
+    );
+    assert_eq!(
+        KTestable::new()
+            .k(usize::MAX)
+            .learn(&sample)
+            .unwrap()
+            .model
+            .state_count(),
+        200_001
+    );
     assert!(KTestable::new().k(0).learn(&sample).is_err());
 }
 
@@ -228,7 +285,13 @@ fn a_wide_window_takes_linear_work() {
 fn the_default_k_never_accepts_everything() {
     let sample = Sample::from_strs((0..20).map(|length| "a".repeat(length)), []).unwrap();
     let learned = KTestable::new().learn(&sample).unwrap();
-    assert_eq!((learned.report.k(), learned.model.accepts_str(&"a".repeat(20))), (24, false));
+    assert_eq!(
+        (
+            learned.report.k(),
+            learned.model.accepts_str(&"a".repeat(20))
+        ),
+        (24, false)
+    );
 }
 
 #[test]
@@ -237,5 +300,11 @@ fn ecgi_counts_more_errors_than_sixteen_bits_hold() {
     assert_eq!(model.parse(["a"]), Ok(None));
     model.push(vec!["a"; 40_000]).unwrap();
     assert_eq!(model.parse(["a", "b"]).unwrap().unwrap().errors(), 39_999);
-    assert!(model.push(vec!["b"; 40_000]).unwrap_err().to_string().contains("exceeds the limit"));
+    assert!(
+        model
+            .push(vec!["b"; 40_000])
+            .unwrap_err()
+            .to_string()
+            .contains("exceeds the limit")
+    );
 }

@@ -6,9 +6,9 @@ use std::time::Duration;
 use gi_algos::gi_lattice::{Kernel, Lattice};
 use gi_algos::identify::GoldEnumeration;
 use gi_algos::{
-    Brig, Budget, CancelToken, Dfa, Ecgi, Edsm, Exact, Gig, KReversible, KTails, KTestable, Learner, Mggi,
-    Model, Nfa, Rig, Rpni, Rpni2, RpniSuppression, Sample, SampleBuilder, Search, SemiIncremental, Stop,
-    StrictlyPiecewise, TierLocal, Trakhtenbrot,
+    Brig, Budget, CancelToken, Dfa, Ecgi, Edsm, Exact, Gig, KReversible, KTails, KTestable,
+    Learner, Mggi, Model, Nfa, Rig, Rpni, Rpni2, RpniSuppression, Sample, SampleBuilder, Search,
+    SemiIncremental, Stop, StrictlyPiecewise, TierLocal, Trakhtenbrot,
 };
 use gi_core::format::SampleReader;
 use gi_core::strategies::{dfa, sample, seeded};
@@ -88,25 +88,37 @@ const CASES: &[Case] = cases! {
 };
 
 fn cases(promise: Promise) -> impl Iterator<Item = &'static Case> {
-    CASES.iter().filter(move |case| case.promises.contains(&promise))
+    CASES
+        .iter()
+        .filter(move |case| case.promises.contains(&promise))
 }
 
 impl Case {
     fn model(&self, sample: &Sample) -> Nfa {
-        (self.learn)(sample, Budget::unlimited()).unwrap_or_else(|error| panic!("{}: {error}", self.name)).0
+        (self.learn)(sample, Budget::unlimited())
+            .unwrap_or_else(|error| panic!("{}: {error}", self.name))
+            .0
     }
 
     #[track_caller]
     fn assert_fits(&self, model: &Nfa, sample: &Sample) {
         for (row, accepted) in sample.rows().zip(model.classify(sample)) {
-            let promise = if accepted { RejectsNegatives } else { AcceptsPositives };
+            let promise = if accepted {
+                RejectsNegatives
+            } else {
+                AcceptsPositives
+            };
             assert!(
                 row.label != Some(&!accepted) || !self.promises.contains(&promise),
                 "{}: {row:?}",
                 self.name
             );
         }
-        assert!(model.is_deterministic() || !self.promises.contains(&Deterministic), "{}", self.name);
+        assert!(
+            model.is_deterministic() || !self.promises.contains(&Deterministic),
+            "{}",
+            self.name
+        );
     }
 }
 
@@ -116,7 +128,9 @@ fn read(text: &str) -> Sample {
 
 /// Small enough for the exponential learners.
 fn small_sample() -> impl Strategy<Value = Sample> {
-    sample(2, 9, 4).prop_filter("too large", |sample| Lattice::mca(sample).state_count() <= 11)
+    sample(2, 9, 4).prop_filter("too large", |sample| {
+        Lattice::mca(sample).state_count() <= 11
+    })
 }
 
 proptest! {
@@ -186,7 +200,11 @@ fn the_smallest_samples() {
 fn the_empty_string_is_an_example() {
     for case in CASES {
         let model = case.model(&read("2 1\n1 0\n0 1 a\n"));
-        assert!(model.accepts_str("") && !model.accepts_str("a"), "{}", case.name);
+        assert!(
+            model.accepts_str("") && !model.accepts_str("a"),
+            "{}",
+            case.name
+        );
     }
 }
 
@@ -204,10 +222,21 @@ fn negatives_are_ignored_or_else_checked_for_contradictions() {
     let sample = read("a\t1\nab\t1\n\n\n\n\n\nz\t0\nab\t0\n");
     for case in CASES {
         if case.promises.contains(&RejectsNegatives) {
-            let message = (case.learn)(&sample, Budget::unlimited()).unwrap_err().to_string();
-            assert_eq!(message, "line 2 and line 9 give the string \"ab\" different labels", "{}", case.name);
+            let message = (case.learn)(&sample, Budget::unlimited())
+                .unwrap_err()
+                .to_string();
+            assert_eq!(
+                message, "line 2 and line 9 give the string \"ab\" different labels",
+                "{}",
+                case.name
+            );
         } else {
-            assert_eq!(case.model(&sample), case.model(&read("a\nab\n")), "{}", case.name);
+            assert_eq!(
+                case.model(&sample),
+                case.model(&read("a\nab\n")),
+                "{}",
+                case.name
+            );
         }
     }
 }
@@ -215,7 +244,10 @@ fn negatives_are_ignored_or_else_checked_for_contradictions() {
 #[test]
 fn awkward_symbols_stay_distinct() {
     let mut builder = SampleBuilder::new();
-    for (index, name) in ["<Tab>", "x\"y", "z\\", "007", "7", "é", "a b"].into_iter().enumerate() {
+    for (index, name) in ["<Tab>", "x\"y", "z\\", "007", "7", "é", "a b"]
+        .into_iter()
+        .enumerate()
+    {
         builder.push([name], index % 2 == 0).unwrap();
     }
     let sample = builder.build();
@@ -233,12 +265,18 @@ fn a_spent_budget_gives_a_model_and_the_reason() {
         (Budget::time(Duration::ZERO), Stop::TimeLimit),
         (Budget::unlimited().with_cancel(token), Stop::Cancelled),
     ];
-    for (case, (budget, reason)) in CASES.iter().flat_map(|case| budgets.clone().map(|budget| (case, budget)))
+    for (case, (budget, reason)) in CASES
+        .iter()
+        .flat_map(|case| budgets.clone().map(|budget| (case, budget)))
     {
         let (model, stop) = (case.learn)(&sample, budget).unwrap();
         assert_eq!(stop, reason, "{}", case.name);
         if case.promises.contains(&AnyTime) {
-            assert!(model.is_isomorphic(Dfa::prefix_tree(&sample).as_nfa()), "{}", case.name);
+            assert!(
+                model.is_isomorphic(Dfa::prefix_tree(&sample).as_nfa()),
+                "{}",
+                case.name
+            );
         }
     }
 }
@@ -247,13 +285,24 @@ fn a_spent_budget_gives_a_model_and_the_reason() {
 fn assert_finished_or_refused(sample: &Sample) {
     for case in CASES {
         let scales = case.promises.contains(&Scales);
-        match (case.learn)(sample, if scales { Budget::unlimited() } else { Budget::steps(1000) }) {
+        match (case.learn)(
+            sample,
+            if scales {
+                Budget::unlimited()
+            } else {
+                Budget::steps(1000)
+            },
+        ) {
             Ok((model, stop)) => {
                 assert!(!scales || stop.is_finished(), "{}", case.name);
                 case.assert_fits(&model, sample);
             }
             Err(error) => {
-                assert!(!scales && error.to_string().contains("exceeds the limit"), "{}: {error}", case.name)
+                assert!(
+                    !scales && error.to_string().contains("exceeds the limit"),
+                    "{}: {error}",
+                    case.name
+                )
             }
         }
     }
@@ -261,9 +310,17 @@ fn assert_finished_or_refused(sample: &Sample) {
 
 #[test]
 fn a_million_symbols_need_no_stack() {
-    let work =
-        || assert_finished_or_refused(&Sample::from_strs(["ab".repeat(500_000)], ["b".into()]).unwrap());
-    std::thread::Builder::new().stack_size(128 << 10).spawn(work).unwrap().join().unwrap();
+    let work = || {
+        assert_finished_or_refused(
+            &Sample::from_strs(["ab".repeat(500_000)], ["b".into()]).unwrap(),
+        )
+    };
+    std::thread::Builder::new()
+        .stack_size(128 << 10)
+        .spawn(work)
+        .unwrap()
+        .join()
+        .unwrap();
 }
 
 #[test]
@@ -273,7 +330,10 @@ fn fifty_thousand_symbols_take_linear_work() {
     builder.push(["y"], false).unwrap();
     let sample = builder.build();
     assert_finished_or_refused(&sample);
-    for learned in [Rpni::new().learn(&sample).unwrap(), Edsm::new().learn(&sample).unwrap()] {
+    for learned in [
+        Rpni::new().learn(&sample).unwrap(),
+        Edsm::new().learn(&sample).unwrap(),
+    ] {
         assert!(
             learned.model.state_count() <= 3 && learned.report.attempts < 1_000_000,
             "{:?}",

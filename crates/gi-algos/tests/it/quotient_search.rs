@@ -3,7 +3,9 @@
 use gi_algos::generate::tomita;
 use gi_algos::gi_core::Partition;
 use gi_algos::gi_lattice::{Kernel, Lattice};
-use gi_algos::{Brig, Budget, Gig, LearnError, Learner, Rig, Rpni, Sample, SemiIncremental, StateId, Stop};
+use gi_algos::{
+    Brig, Budget, Gig, LearnError, Learner, Rig, Rpni, Sample, SemiIncremental, StateId, Stop,
+};
 use gi_core::strategies::{sample, seeded};
 use proptest::prelude::*;
 
@@ -27,29 +29,65 @@ proptest! {
 #[test]
 fn the_tomita_languages_are_recovered_semi_incrementally() {
     for (target, number) in tomita().iter().zip(1..) {
-        let sample = Kernel::new(target).characteristic_sample(&Budget::unlimited()).unwrap();
-        let brig = SemiIncremental::new(Brig::new()).learn(&sample).unwrap().model;
-        let gig = SemiIncremental::new(Gig::new()).learn(&sample).unwrap().model;
-        assert!(brig.is_isomorphic(target.as_nfa()) && gig.is_isomorphic(target.as_nfa()), "Tomita {number}");
+        let sample = Kernel::new(target)
+            .characteristic_sample(&Budget::unlimited())
+            .unwrap();
+        let brig = SemiIncremental::new(Brig::new())
+            .learn(&sample)
+            .unwrap()
+            .model;
+        let gig = SemiIncremental::new(Gig::new())
+            .learn(&sample)
+            .unwrap()
+            .model;
+        assert!(
+            brig.is_isomorphic(target.as_nfa()) && gig.is_isomorphic(target.as_nfa()),
+            "Tomita {number}"
+        );
     }
 }
 
 #[test]
 fn rig_stops_or_refuses_on_a_large_lattice() {
-    let sample = |length| Sample::from_strs(["aab".repeat(length)], ["abab".into(), "baaba".into()]).unwrap();
-    let learned = Rig::new().budget(Budget::steps(100_000)).learn(&sample(10)).unwrap();
+    let sample = |length| {
+        Sample::from_strs(["aab".repeat(length)], ["abab".into(), "baaba".into()]).unwrap()
+    };
+    let learned = Rig::new()
+        .budget(Budget::steps(100_000))
+        .learn(&sample(10))
+        .unwrap();
     assert_eq!(learned.stop, Stop::StepLimit);
-    assert_eq!(learned.report.lattice.is_in_border(&learned.report.partition, &sample(10)), Ok(true));
-    assert!(matches!(Rig::new().learn(&sample(22)), Err(LearnError::TooLarge(limit)) if limit.limit == 64));
+    assert_eq!(
+        learned
+            .report
+            .lattice
+            .is_in_border(&learned.report.partition, &sample(10)),
+        Ok(true)
+    );
+    assert!(
+        matches!(Rig::new().learn(&sample(22)), Err(LearnError::TooLarge(limit)) if limit.limit == 64)
+    );
 }
 
 #[test]
 fn the_genetic_operators() {
-    let (a, b) = (Partition::from_keys([0, 0, 1, 1, 2]), Partition::from_keys([0, 1, 1, 2, 2]));
+    let (a, b) = (
+        Partition::from_keys([0, 0, 1, 1, 2]),
+        Partition::from_keys([0, 1, 1, 2, 2]),
+    );
     let children = Gig::crossover(&a, StateId::new(0), &b, StateId::new(2));
-    assert_eq!(children.map(|child| child.to_string()), ["{0,1,2}{3}{4}", "{0,1,2}{3,4}"]);
-    assert_eq!(Gig::mutate(&a, StateId::new(1), StateId::new(2)).to_string(), "{0}{1,4}{2,3}");
-    assert_eq!(Gig::mutate(&a, StateId::new(1), StateId::new(3)).to_string(), "{0}{1}{2,3}{4}");
+    assert_eq!(
+        children.map(|child| child.to_string()),
+        ["{0,1,2}{3}{4}", "{0,1,2}{3,4}"]
+    );
+    assert_eq!(
+        Gig::mutate(&a, StateId::new(1), StateId::new(2)).to_string(),
+        "{0}{1,4}{2,3}"
+    );
+    assert_eq!(
+        Gig::mutate(&a, StateId::new(1), StateId::new(3)).to_string(),
+        "{0}{1}{2,3}{4}"
+    );
 }
 
 #[test]
@@ -60,7 +98,15 @@ fn parameters_are_checked() {
         Gig::new().population(1).learn(&sample).err(),
         Brig::new().width(0).learn(&sample).err(),
         Brig::new().proportion(1.5).learn(&sample).err(),
-        SemiIncremental::new(Rig::new()).batch(0).learn(&sample).err(),
+        SemiIncremental::new(Rig::new())
+            .batch(0)
+            .learn(&sample)
+            .err(),
     ];
-    assert!(results.iter().all(|error| matches!(error, Some(LearnError::Parameter(_)))), "{results:?}");
+    assert!(
+        results
+            .iter()
+            .all(|error| matches!(error, Some(LearnError::Parameter(_)))),
+        "{results:?}"
+    );
 }

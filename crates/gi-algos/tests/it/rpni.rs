@@ -8,11 +8,17 @@ use proptest::prelude::*;
 /// Each state's block goes by its least state.
 fn join(blocks: &mut [usize], a: usize, b: usize) {
     let (least, other) = (blocks[a].min(blocks[b]), blocks[a].max(blocks[b]));
-    blocks.iter_mut().filter(|block| **block == other).for_each(|block| *block = least);
+    blocks
+        .iter_mut()
+        .filter(|block| **block == other)
+        .for_each(|block| *block = least);
 }
 
 fn deterministic_merge(tree: &Dfa, blocks: &mut [usize]) {
-    let pairs = || tree.transitions().flat_map(|x| tree.transitions().map(move |y| (x, y)));
+    let pairs = || {
+        tree.transitions()
+            .flat_map(|x| tree.transitions().map(move |y| (x, y)))
+    };
     while let Some((x, y)) = pairs().find(|(x, y)| {
         x.symbol == y.symbol
             && blocks[x.from.index()] == blocks[y.from.index()]
@@ -33,7 +39,9 @@ fn literal_rpni(sample: &Sample) -> (Dfa, Vec<(usize, usize, bool)>) {
                 let mut merged = blocks.clone();
                 join(&mut merged, i, j);
                 deterministic_merge(&tree, &mut merged);
-                let is_compatible = !sample.negatives().any(|word| quotient(&merged).accepts_symbols(word));
+                let is_compatible = !sample
+                    .negatives()
+                    .any(|word| quotient(&merged).accepts_symbols(word));
                 attempts.push((i, j, is_compatible));
                 if is_compatible {
                     blocks = merged;
@@ -41,7 +49,10 @@ fn literal_rpni(sample: &Sample) -> (Dfa, Vec<(usize, usize, bool)>) {
             }
         }
     }
-    (Dfa::try_from(quotient(&blocks)).unwrap().renumber(), attempts)
+    (
+        Dfa::try_from(quotient(&blocks)).unwrap().renumber(),
+        attempts,
+    )
 }
 
 proptest! {

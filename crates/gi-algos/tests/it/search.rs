@@ -13,9 +13,16 @@ fn score(dfa: &Dfa, problem: &Problem) -> f64 {
 fn assert_beats_edsm(generate: impl Fn(u64) -> Problem) {
     let is_too_sparse =
         |problem: &Problem| score(&Edsm::new().learn(&problem.train).unwrap().model, problem) < 0.9;
-    let problems: Vec<Problem> = (0..40).map(generate).filter(is_too_sparse).take(3).collect();
+    let problems: Vec<Problem> = (0..40)
+        .map(generate)
+        .filter(is_too_sparse)
+        .take(3)
+        .collect();
     let is_solved = |problem: &&Problem| {
-        let found = Search::new().budget(Budget::steps(60_000_000)).learn(&problem.train).unwrap();
+        let found = Search::new()
+            .budget(Budget::steps(60_000_000))
+            .learn(&problem.train)
+            .unwrap();
         assert!(found.model.is_consistent_with(&problem.train));
         score(&found.model, problem) > 0.95 && found.report.explains_sample()
     };
@@ -33,7 +40,10 @@ fn it_solves_them_over_three_symbols_too() {
     assert_beats_edsm(|seed| {
         let mut problem = Abbadingo::new(16, 260).seed(seed).generate().unwrap();
         let mut wider = Sample::new(gi_algos::Alphabet::new(0..3));
-        problem.train.rows().for_each(|row| wider.push(row.word, row.label.copied()).unwrap());
+        problem
+            .train
+            .rows()
+            .for_each(|row| wider.push(row.word, row.label.copied()).unwrap());
         problem.train = wider;
         problem
     });
@@ -41,25 +51,49 @@ fn it_solves_them_over_three_symbols_too() {
 
 #[test]
 fn it_solves_random_walks_over_many_symbols() {
-    assert_beats_edsm(|seed| Stamina::new(30, 1200).states(20).test_size(400).seed(seed).generate().unwrap());
+    assert_beats_edsm(|seed| {
+        Stamina::new(30, 1200)
+            .states(20)
+            .test_size(400)
+            .seed(seed)
+            .generate()
+            .unwrap()
+    });
 }
 
 #[test]
 fn an_easy_sample_costs_no_more_than_edsm() {
     let sample = Abbadingo::new(16, 3000).generate().unwrap().train;
-    let (found, greedy) = (Search::new().learn(&sample).unwrap(), Edsm::new().learn(&sample).unwrap());
+    let (found, greedy) = (
+        Search::new().learn(&sample).unwrap(),
+        Edsm::new().learn(&sample).unwrap(),
+    );
     assert_eq!((found.model, found.stop), (greedy.model, Stop::Finished));
-    assert_eq!(found.report.steps as usize, greedy.report.merges + greedy.report.promotions);
+    assert_eq!(
+        found.report.steps as usize,
+        greedy.report.merges + greedy.report.promotions
+    );
 }
 
 #[test]
 fn threads_and_row_order_change_nothing_even_at_a_step_limit() {
     let sample = Abbadingo::new(32, 350).generate().unwrap().train;
     let mut reversed = Sample::new(sample.alphabet().clone());
-    sample.rows().rev().for_each(|row| reversed.push(row.word, row.label.copied()).unwrap());
+    sample
+        .rows()
+        .rev()
+        .for_each(|row| reversed.push(row.word, row.label.copied()).unwrap());
     let on = |threads, sample| {
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-        pool.install(|| Search::new().budget(Budget::steps(20_000_000)).learn(sample)).unwrap()
+        let pool = rayon::ThreadPoolBuilder::new()
+            .num_threads(threads)
+            .build()
+            .unwrap();
+        pool.install(|| {
+            Search::new()
+                .budget(Budget::steps(20_000_000))
+                .learn(sample)
+        })
+        .unwrap()
     };
     assert_eq!(on(1, &sample), on(3, &reversed));
 }
@@ -72,16 +106,35 @@ fn flipped_labels_are_reported_not_memorised() {
         .train
         .clone()
         .map_labels(|label| label.map(|label| label ^ (index.next().unwrap() % 50 == 7)));
-    let found = Search::new().noise(Noise::Share(0.03)).learn(&noisy).unwrap();
-    assert_eq!(found.report.mislabelled, Vec::from_iter((7..1000).step_by(50)));
+    let found = Search::new()
+        .noise(Noise::Share(0.03))
+        .learn(&noisy)
+        .unwrap();
+    assert_eq!(
+        found.report.mislabelled,
+        Vec::from_iter((7..1000).step_by(50))
+    );
     assert!(score(&found.model, &problem) > 0.99);
 }
 
 #[test]
 fn the_allowance_decides_whether_a_contradiction_is_an_error() {
     let sample = Sample::from_strs(["a", "a", "a"], ["a", "a", "b"]).unwrap();
-    assert!(Search::new().noise(Noise::Errors(1)).learn(&sample).is_err());
-    assert_eq!(Search::new().noise(Noise::Errors(2)).learn(&sample).unwrap().report.mislabelled, [3, 4]);
+    assert!(
+        Search::new()
+            .noise(Noise::Errors(1))
+            .learn(&sample)
+            .is_err()
+    );
+    assert_eq!(
+        Search::new()
+            .noise(Noise::Errors(2))
+            .learn(&sample)
+            .unwrap()
+            .report
+            .mislabelled,
+        [3, 4]
+    );
 }
 
 proptest! {

@@ -11,24 +11,39 @@ use proptest::prelude::*;
 use rand::RngExt;
 
 fn positives(sample: &Sample) -> Vec<String> {
-    sample.positives().map(|word| sample.alphabet().spell(word)).collect()
+    sample
+        .positives()
+        .map(|word| sample.alphabet().spell(word))
+        .collect()
 }
 
 fn short_words(dfa: &Dfa) -> Vec<String> {
     let all = Dfa::universal(dfa.alphabet().clone());
-    all.words().take_while(|word| word.len() <= 6).map(|word| dfa.alphabet().spell(&word)).collect()
+    all.words()
+        .take_while(|word| word.len() <= 6)
+        .map(|word| dfa.alphabet().spell(&word))
+        .collect()
 }
 
 fn subsequences(word: &str, k: usize) -> BTreeSet<String> {
-    let pick =
-        |mask: u32| word.char_indices().filter(|(at, _)| mask >> at & 1 == 1).map(|pair| pair.1).collect();
-    (0..1u32 << word.len()).filter(|mask| mask.count_ones() as usize <= k).map(pick).collect()
+    let pick = |mask: u32| {
+        word.char_indices()
+            .filter(|(at, _)| mask >> at & 1 == 1)
+            .map(|pair| pair.1)
+            .collect()
+    };
+    (0..1u32 << word.len())
+        .filter(|mask| mask.count_ones() as usize <= k)
+        .map(pick)
+        .collect()
 }
 
 /// The factors of k characters on the tier, with k − 1 marks at the start and one at the end.
 fn factors(word: &str, tier: &str, k: usize) -> BTreeSet<String> {
     let marked = "^".repeat(k - 1) + &word.replace(|symbol| !tier.contains(symbol), "") + "$";
-    (0..=marked.len() - k).map(|at| marked[at..at + k].to_owned()).collect()
+    (0..=marked.len() - k)
+        .map(|at| marked[at..at + k].to_owned())
+        .collect()
 }
 
 fn compact(factor: ForbiddenFactor) -> String {
@@ -80,7 +95,8 @@ proptest! {
 /// 1,000 random strings of letters whose projection on `tier` has none of the `forbidden` factors.
 fn drawn(tier: &str, forbidden: &[&str], seed: u64) -> Sample {
     let mut rng = random::stream(seed, 0);
-    let draw = || String::from_iter((0..rng.random_range(15..30)).map(|_| rng.random_range('a'..='z')));
+    let draw =
+        || String::from_iter((0..rng.random_range(15..30)).map(|_| rng.random_range('a'..='z')));
     let is_legal = |word: &String| {
         let marked = format!("^{}$", word.replace(|symbol| !tier.contains(symbol), ""));
         !forbidden.iter().any(|factor| marked.contains(factor))
@@ -99,10 +115,21 @@ fn the_tier_is_found_in_a_finite_sample() {
     ];
     for (tier, forbidden, k) in languages {
         for seed in 0..3 {
-            let learned = TierLocal::new().k(k).learn(&drawn(tier, forbidden, seed)).unwrap();
+            let learned = TierLocal::new()
+                .k(k)
+                .learn(&drawn(tier, forbidden, seed))
+                .unwrap();
             let grammar = learned.report.unwrap();
-            assert_eq!(learned.model.alphabet().spell(grammar.tier()), tier, "seed {seed}");
-            assert_eq!(Vec::from_iter(grammar.forbidden().map(compact)), forbidden, "seed {seed}");
+            assert_eq!(
+                learned.model.alphabet().spell(grammar.tier()),
+                tier,
+                "seed {seed}"
+            );
+            assert_eq!(
+                Vec::from_iter(grammar.forbidden().map(compact)),
+                forbidden,
+                "seed {seed}"
+            );
         }
     }
 }
@@ -113,7 +140,10 @@ fn an_exponential_automaton_is_refused() {
     let forward = String::from_iter('a'..='t');
     let sample = Sample::from_strs([forward.chars().rev().collect(), forward], []).unwrap();
     let error = StrictlyPiecewise::new().learn(&sample).unwrap_err();
-    assert_eq!(error.to_string(), "the strictly piecewise automaton exceeds the limit of 65536 states");
+    assert_eq!(
+        error.to_string(),
+        "the strictly piecewise automaton exceeds the limit of 65536 states"
+    );
 }
 
 #[test]
@@ -121,6 +151,17 @@ fn a_very_wide_alphabet_needs_a_given_tier() {
     let mut builder = SampleBuilder::new();
     builder.push(0..2000, true).unwrap();
     let sample = builder.build();
-    assert!(matches!(TierLocal::new().learn(&sample), Err(LearnError::TooLarge(_))));
-    assert_eq!(TierLocal::new().tier([7, 9]).learn(&sample).unwrap().model.state_count(), 3);
+    assert!(matches!(
+        TierLocal::new().learn(&sample),
+        Err(LearnError::TooLarge(_))
+    ));
+    assert_eq!(
+        TierLocal::new()
+            .tier([7, 9])
+            .learn(&sample)
+            .unwrap()
+            .model
+            .state_count(),
+        3
+    );
 }

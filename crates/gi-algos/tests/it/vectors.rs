@@ -2,7 +2,8 @@
 
 use gi_algos::gi_core::{Partition, Transition};
 use gi_algos::gi_lattice::{
-    Kernel, Lattice, acceptances, bell, extend_by_branches, extend_by_suffix, structural_completeness,
+    Kernel, Lattice, acceptances, bell, extend_by_branches, extend_by_suffix,
+    structural_completeness,
 };
 use gi_algos::{
     Alphabet, Budget, Dfa, Ecgi, Event, KReversible, KTestable, Learner, Mggi, Nfa, Rpni, Rpni2,
@@ -24,7 +25,8 @@ fn sample(vector: &Value) -> Sample {
 }
 
 fn automaton(value: &Value) -> Nfa {
-    let alphabet = Alphabet::new(items(&value["transitions"]).map(|edge| edge[1].as_str().unwrap()));
+    let alphabet =
+        Alphabet::new(items(&value["transitions"]).map(|edge| edge[1].as_str().unwrap()));
     let symbol = |name: &Value| alphabet.symbol(name.as_str().unwrap()).unwrap();
     let transitions = items(&value["transitions"])
         .map(|edge| Transition::new(state(&edge[0]), symbol(&edge[1]), state(&edge[2])));
@@ -47,7 +49,10 @@ fn partition(blocks: &Value) -> Partition {
 #[track_caller]
 fn assert_same(found: &Nfa, expected: &Value) {
     let expected = automaton(expected);
-    assert_eq!(expected.alphabet().missing_from(found.alphabet()).count(), 0);
+    assert_eq!(
+        expected.alphabet().missing_from(found.alphabet()).count(),
+        0
+    );
     assert_eq!(*found, expected.with_alphabet(found.alphabet()));
 }
 
@@ -75,11 +80,20 @@ fn spelled(alphabet: &Alphabet, words: impl Iterator<Item = Vec<Symbol>>) -> Val
 fn check_rpni(vector: &Value, sample: &Sample) {
     let mut attempts = Vec::new();
     let observer = |event| match event {
-        Event::Merged { red, blue, .. } => attempts.push(json!([blue.number(), red.number(), true])),
+        Event::Merged { red, blue, .. } => {
+            attempts.push(json!([blue.number(), red.number(), true]))
+        }
         Event::Refused { red, blue } => attempts.push(json!([blue.number(), red.number(), false])),
         _ => {}
     };
-    assert_same(Rpni::new().learn_observed(sample, observer).unwrap().model.as_nfa(), &vector["expected"]);
+    assert_same(
+        Rpni::new()
+            .learn_observed(sample, observer)
+            .unwrap()
+            .model
+            .as_nfa(),
+        &vector["expected"],
+    );
     if let Some(expected) = vector.get("attempts") {
         assert_eq!(json!(attempts), *expected);
     }
@@ -88,7 +102,9 @@ fn check_rpni(vector: &Value, sample: &Sample) {
 fn check_rpni2(vector: &Value) {
     let mut learner = Rpni2::new();
     for (datum, expected) in items(&vector["sequence"]).zip(items(&vector["steps"])) {
-        learner.push(datum[0].as_str().unwrap().chars(), datum[1] == true).unwrap();
+        learner
+            .push(datum[0].as_str().unwrap().chars(), datum[1] == true)
+            .unwrap();
         assert_same(learner.model().as_nfa(), expected);
     }
     assert_same(learner.model().as_nfa(), &vector["expected"]);
@@ -117,22 +133,41 @@ fn check(vector: &Value) {
         }
         "structural-completeness" => {
             assert_eq!(
-                structural_completeness(&given(), sample, budget).unwrap().is_complete(),
+                structural_completeness(&given(), sample, budget)
+                    .unwrap()
+                    .is_complete(),
                 expected["complete"]
             );
         }
         "bell" => assert_eq!(bell(number("n")).unwrap().to_string(), expected["value"]),
-        "deterministic-quotients" => assert_partitions(pta.deterministic_partitions().collect(), expected),
-        "border-set-pta" => assert_partitions(pta.border(sample, budget).unwrap().partitions, expected),
-        "border-set-mca" => {
-            assert_partitions(Lattice::mca(sample).border(sample, budget).unwrap().partitions, expected)
+        "deterministic-quotients" => {
+            assert_partitions(pta.deterministic_partitions().collect(), expected)
         }
-        "k-tssi" => {
-            assert_same(KTestable::new().k(number("k")).learn(sample).unwrap().model.as_nfa(), expected)
+        "border-set-pta" => {
+            assert_partitions(pta.border(sample, budget).unwrap().partitions, expected)
         }
+        "border-set-mca" => assert_partitions(
+            Lattice::mca(sample)
+                .border(sample, budget)
+                .unwrap()
+                .partitions,
+            expected,
+        ),
+        "k-tssi" => assert_same(
+            KTestable::new()
+                .k(number("k"))
+                .learn(sample)
+                .unwrap()
+                .model
+                .as_nfa(),
+            expected,
+        ),
         "k-ri" => {
             let learner = KReversible::new().k(number("k"));
-            assert_same(learner.learn(sample).unwrap().model.as_nfa(), &vector["minimal"]);
+            assert_same(
+                learner.learn(sample).unwrap().model.as_nfa(),
+                &vector["minimal"],
+            );
             let quotient = learner.minimize(false).learn(sample).unwrap();
             assert_same(quotient.model.as_nfa(), expected);
             assert_eq!(quotient.report, given_partition());
@@ -141,36 +176,62 @@ fn check(vector: &Value) {
         "ecgi" => {
             let nfa = Ecgi::new().learn(sample).unwrap().model;
             assert_isomorphic(&nfa, expected);
-            assert_eq!(spelled(nfa.alphabet(), nfa.determinize().unwrap().words()), vector["language"]);
+            assert_eq!(
+                spelled(nfa.alphabet(), nfa.determinize().unwrap().words()),
+                vector["language"]
+            );
         }
-        "union-word" => assert_isomorphic(&extend_by_branches(&given(), [word()]).unwrap(), expected),
-        "extend-suffix" => assert_same(extend_by_suffix(&given_dfa(), word()).unwrap().as_nfa(), expected),
+        "union-word" => {
+            assert_isomorphic(&extend_by_branches(&given(), [word()]).unwrap(), expected)
+        }
+        "extend-suffix" => assert_same(
+            extend_by_suffix(&given_dfa(), word()).unwrap().as_nfa(),
+            expected,
+        ),
         "short-prefixes-kernel" => {
             let kernel = Kernel::new(&given_dfa());
-            assert_eq!(spelled(given().alphabet(), kernel.short_prefixes()), expected["short_prefixes"]);
-            assert_eq!(spelled(given().alphabet(), kernel.words()), expected["kernel"]);
+            assert_eq!(
+                spelled(given().alphabet(), kernel.short_prefixes()),
+                expected["short_prefixes"]
+            );
+            assert_eq!(
+                spelled(given().alphabet(), kernel.words()),
+                expected["kernel"]
+            );
         }
         "is-characteristic" => {
             assert_eq!(
-                Kernel::new(&given_dfa()).first_gap(sample, budget).unwrap().is_none(),
+                Kernel::new(&given_dfa())
+                    .first_gap(sample, budget)
+                    .unwrap()
+                    .is_none(),
                 expected["characteristic"]
             );
         }
         "deterministic-merge" => {
-            assert_eq!(pta.deterministic_merge(&given_partition()), Ok(partition(&expected["partition"])))
+            assert_eq!(
+                pta.deterministic_merge(&given_partition()),
+                Ok(partition(&expected["partition"]))
+            )
         }
         "acceptance-prefix" => {
-            assert_eq!(pta.acceptance_prefix(&given_partition(), sample), Ok(Some(state(&expected["state"]))))
+            assert_eq!(
+                pta.acceptance_prefix(&given_partition(), sample),
+                Ok(Some(state(&expected["state"])))
+            )
         }
         "deterministic-fission" => {
-            let fission = pta.deterministic_fission(&given_partition(), state(&vector["state"])).unwrap();
+            let fission = pta
+                .deterministic_fission(&given_partition(), state(&vector["state"]))
+                .unwrap();
             assert_eq!(fission.partition, partition(&expected["partition"]));
             assert_eq!(numbers(&fission.split), expected["split"]);
         }
         "rpni" => check_rpni(vector, sample),
-        "rpni-suppression" => {
-            assert_same(RpniSuppression::new().learn(sample).unwrap().model.as_nfa(), expected)
-        }
+        "rpni-suppression" => assert_same(
+            RpniSuppression::new().learn(sample).unwrap().model.as_nfa(),
+            expected,
+        ),
         "rpni2" => check_rpni2(vector),
         other => panic!("nothing checks {other}"),
     }

@@ -32,7 +32,16 @@ impl Dfa {
         let mut reached = vec![false; self.state_count()];
         order.iter().for_each(|state| reached[state.index()] = true);
         order.extend(self.states().filter(|state| !reached[state.index()]));
-        let transitions = order.iter().flat_map(|&state| self.0.transition_range(state)).collect();
-        (self.renumber(), Reordering { states: order.into_iter().map(StateId::index).collect(), transitions })
+        let transitions = order
+            .iter()
+            .flat_map(|&state| self.0.transition_range(state))
+            .collect();
+        (
+            self.renumber(),
+            Reordering {
+                states: order.into_iter().map(StateId::index).collect(),
+                transitions,
+            },
+        )
     }
 }

@@ -21,7 +21,10 @@ impl Table {
         if size > sample.symbol_count().saturating_mul(2).min(1 << 26) {
             return None;
         }
-        let mut table = Self { entries: vec![0; size], row_shift: row_size.trailing_zeros() };
+        let mut table = Self {
+            entries: vec![0; size],
+            row_shift: row_size.trailing_zeros(),
+        };
         let translation = dfa.alphabet().translation_to(sample.alphabet());
         for transition in dfa.transitions() {
             if let Some(symbol) = translation[transition.symbol.index()] {
@@ -55,7 +58,9 @@ impl Table {
             }
         }
         for (row, word) in rows.iter_mut().zip(words) {
-            *row = word[shared..].iter().fold(*row, |row, &symbol| self.step(row, symbol));
+            *row = word[shared..]
+                .iter()
+                .fold(*row, |row, &symbol| self.step(row, symbol));
         }
         rows
     }
@@ -65,7 +70,9 @@ impl Dfa {
     /// For each row of `sample`, labelled or not, whether it is accepted. Symbols match by name;
     /// [`Alphabet::missing_from`](crate::Alphabet::missing_from) lists those that do not.
     pub fn classify<L>(&self, sample: &Sample<L>) -> Vec<bool> {
-        self.map_end_states(sample, |state| state.is_some_and(|state| self.is_accepting(state)))
+        self.map_end_states(sample, |state| {
+            state.is_some_and(|state| self.is_accepting(state))
+        })
     }
 
     /// For each row of `sample`, the state where it ends, unless a transition is missing.
@@ -78,17 +85,25 @@ impl Dfa {
         agrees(self.classify(sample), sample)
     }
 
-    fn map_end_states<L, T>(&self, sample: &Sample<L>, result: impl Fn(Option<StateId>) -> T) -> Vec<T> {
+    fn map_end_states<L, T>(
+        &self,
+        sample: &Sample<L>,
+        result: impl Fn(Option<StateId>) -> T,
+    ) -> Vec<T> {
         let mut words = sample.rows().map(|row| row.word);
         let Some(table) = Table::new(self, sample) else {
             let translation = sample.alphabet().translation_to(self.alphabet());
             let step = |state, symbol: &Symbol| self.target(state, translation[symbol.index()]?);
-            return words.map(|word| result(word.iter().try_fold(self.initial_state(), step))).collect();
+            return words
+                .map(|word| result(word.iter().try_fold(self.initial_state(), step)))
+                .collect();
         };
         let mut results = Vec::with_capacity(sample.len() + LANES);
         while words.len() > 0 {
-            let rows = table
-                .walk(table.row(self.initial_state()), [(); LANES].map(|()| words.next().unwrap_or(&[])));
+            let rows = table.walk(
+                table.row(self.initial_state()),
+                [(); LANES].map(|()| words.next().unwrap_or(&[])),
+            );
             results.extend(rows.map(|row| result(table.state(row))));
         }
         results.truncate(sample.len());
@@ -104,7 +119,10 @@ impl Nfa {
             return dfa.classify(sample);
         }
         let translated = self.with_alphabet(sample.alphabet());
-        sample.rows().map(|row| translated.accepts_symbols(row.word)).collect()
+        sample
+            .rows()
+            .map(|row| translated.accepts_symbols(row.word))
+            .collect()
     }
 
     /// Whether it accepts every positive row and rejects every negative one.
@@ -114,5 +132,8 @@ impl Nfa {
 }
 
 fn agrees(verdicts: Vec<bool>, sample: &Sample) -> bool {
-    sample.rows().zip(verdicts).all(|(row, verdict)| row.label.is_none_or(|&label| label == verdict))
+    sample
+        .rows()
+        .zip(verdicts)
+        .all(|(row, verdict)| row.label.is_none_or(|&label| label == verdict))
 }

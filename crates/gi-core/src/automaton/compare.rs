@@ -20,7 +20,8 @@ fn search<E>(
     let mut at = 0;
     while let Some(&(pair, arrival)) = visits.get(at) {
         if wanted(pair) {
-            let steps = std::iter::successors(arrival, |&(before, _): &(usize, _)| visits[before].1);
+            let steps =
+                std::iter::successors(arrival, |&(before, _): &(usize, _)| visits[before].1);
             let mut word: Vec<_> = steps.map(|(_, symbol)| symbol).collect();
             word.reverse();
             return Ok(Some(both.0[0].alphabet().decode(&word)));
@@ -65,7 +66,11 @@ impl Dfa {
             StateId::from_index(state.map_or(dead, |state| base + state.index()))
         };
         let enter = |[a, b]: Pair| {
-            Ok::<_, Infallible>(alike.union(number(a, 0), number(b, left.state_count())).is_some())
+            Ok::<_, Infallible>(
+                alike
+                    .union(number(a, 0), number(b, left.state_count()))
+                    .is_some(),
+            )
         };
         let Ok(word) = search(SideBySide([&left, &right]), differ, enter);
         word

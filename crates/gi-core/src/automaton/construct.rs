@@ -13,7 +13,9 @@ impl Dfa {
 
     /// The universal automaton (UA): one state that accepts every word over `alphabet`.
     pub fn universal(alphabet: Alphabet) -> Self {
-        let loops = alphabet.symbols().map(|symbol| Transition::new(ROOT, symbol, ROOT));
+        let loops = alphabet
+            .symbols()
+            .map(|symbol| Transition::new(ROOT, symbol, ROOT));
         Self(Nfa::assemble(alphabet, 1, [ROOT], [ROOT], loops))
     }
 
@@ -47,8 +49,16 @@ impl Nfa {
             transitions.push(Transition { from, symbol, to });
             to
         };
-        let accepting: Vec<StateId> =
-            words.iter().map(|word| word.iter().fold(ROOT, &mut add_state)).collect();
-        Self::assemble(sample.alphabet().clone(), transitions.len() + 1, [ROOT], accepting, transitions)
+        let accepting: Vec<StateId> = words
+            .iter()
+            .map(|word| word.iter().fold(ROOT, &mut add_state))
+            .collect();
+        Self::assemble(
+            sample.alphabet().clone(),
+            transitions.len() + 1,
+            [ROOT],
+            accepting,
+            transitions,
+        )
     }
 }

@@ -20,17 +20,27 @@ struct Subsets {
 
 impl Subsets {
     fn get(&self, subset: StateId) -> Option<&[StateId]> {
-        self.bounds.get(subset.index()).map(|&(start, end)| &self.members[start..end])
+        self.bounds
+            .get(subset.index())
+            .map(|&(start, end)| &self.members[start..end])
     }
 
     fn number(&mut self, sorted: impl Iterator<Item = StateId>) -> StateId {
-        let Self { members, bounds, numbers, hasher } = self;
+        let Self {
+            members,
+            bounds,
+            numbers,
+            hasher,
+        } = self;
         let (start, fresh) = (members.len(), StateId::from_index(bounds.len()));
         members.extend(sorted);
         bounds.push((start, members.len()));
         let of = |subset: &StateId| &members[bounds[subset.index()].0..bounds[subset.index()].1];
         let hash = |subset: &StateId| hasher.hash_one(of(subset));
-        let number = *numbers.entry(hash(&fresh), |old| of(old) == of(&fresh), hash).or_insert(fresh).get();
+        let number = *numbers
+            .entry(hash(&fresh), |old| of(old) == of(&fresh), hash)
+            .or_insert(fresh)
+            .get();
         if number != fresh {
             members.truncate(start);
             bounds.pop();
@@ -60,7 +70,9 @@ impl Nfa {
                 accepting.push(from);
             }
             edges.clear();
-            members.iter().for_each(|&state| edges.extend_from_slice(self.edges(state)));
+            members
+                .iter()
+                .for_each(|&state| edges.extend_from_slice(self.edges(state)));
             edges.sort_unstable();
             edges.dedup();
             for group in edges.chunk_by(|a, b| a.0 == b.0) {
@@ -72,9 +84,20 @@ impl Nfa {
             }
             LimitError::check(OPERATION, subsets.bounds.len(), max_states, "states")?;
             LimitError::check(OPERATION, transitions.len(), max_size, "transitions")?;
-            LimitError::check(OPERATION, subsets.members.len(), max_size, "members of state sets")?;
+            LimitError::check(
+                OPERATION,
+                subsets.members.len(),
+                max_size,
+                "members of state sets",
+            )?;
             from = StateId::from_index(from.index() + 1);
         }
-        Ok(Dfa(Self::assemble(self.alphabet.clone(), from.index(), [initial], accepting, transitions)))
+        Ok(Dfa(Self::assemble(
+            self.alphabet.clone(),
+            from.index(),
+            [initial],
+            accepting,
+            transitions,
+        )))
     }
 }

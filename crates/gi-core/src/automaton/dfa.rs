@@ -57,7 +57,9 @@ impl Dfa {
     }
 
     /// The states, in order.
-    pub fn states(&self) -> impl DoubleEndedIterator<Item = StateId> + ExactSizeIterator + Clone + use<> {
+    pub fn states(
+        &self,
+    ) -> impl DoubleEndedIterator<Item = StateId> + ExactSizeIterator + Clone + use<> {
         self.0.states()
     }
 
@@ -104,30 +106,40 @@ impl Dfa {
     /// The state that `state` moves to on `symbol`.
     #[inline]
     pub fn target(&self, state: StateId, symbol: Symbol) -> Option<StateId> {
-        self.transition_index(state, symbol).map(|index| self.0.edges[index].1)
+        self.transition_index(state, symbol)
+            .map(|index| self.0.edges[index].1)
     }
 
     /// The state that `word` leads to from `state`, unless a transition is missing.
     pub fn walk(&self, state: StateId, word: &[Symbol]) -> Option<StateId> {
-        word.iter().try_fold(state, |state, &symbol| self.target(state, symbol))
+        word.iter()
+            .try_fold(state, |state, &symbol| self.target(state, symbol))
     }
 
     /// Whether it accepts the word whose symbols have these names.
     pub fn accepts(&self, word: impl IntoIterator<Item: Display>) -> bool {
-        self.alphabet().encode(word).is_some_and(|word| self.accepts_symbols(&word))
+        self.alphabet()
+            .encode(word)
+            .is_some_and(|word| self.accepts_symbols(&word))
     }
 
     /// Whether it accepts the word whose symbols are the characters of `text`.
     pub fn accepts_str(&self, text: &str) -> bool {
         let step = |state, character: char| {
-            self.target(state, self.alphabet().symbol(character.encode_utf8(&mut [0; 4]))?)
+            self.target(
+                state,
+                self.alphabet().symbol(character.encode_utf8(&mut [0; 4]))?,
+            )
         };
-        text.chars().try_fold(self.initial_state(), step).is_some_and(|state| self.is_accepting(state))
+        text.chars()
+            .try_fold(self.initial_state(), step)
+            .is_some_and(|state| self.is_accepting(state))
     }
 
     /// Whether it accepts a word over its own alphabet.
     pub fn accepts_symbols(&self, word: &[Symbol]) -> bool {
-        self.walk(self.initial_state(), word).is_some_and(|state| self.is_accepting(state))
+        self.walk(self.initial_state(), word)
+            .is_some_and(|state| self.is_accepting(state))
     }
 }
 
@@ -138,9 +150,10 @@ impl TryFrom<Nfa> for Dfa {
     fn try_from(nfa: Nfa) -> Result<Self, AutomatonError> {
         match (nfa.initial.len(), nfa.first_choice()) {
             (1, None) => Ok(Self(nfa)),
-            (1, Some((state, symbol))) => {
-                Err(AutomatonError::Nondeterministic { state, symbol: nfa.alphabet[symbol].to_owned() })
-            }
+            (1, Some((state, symbol))) => Err(AutomatonError::Nondeterministic {
+                state,
+                symbol: nfa.alphabet[symbol].to_owned(),
+            }),
             (count, _) => Err(AutomatonError::InitialStates(count)),
         }
     }

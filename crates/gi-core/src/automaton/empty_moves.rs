@@ -29,7 +29,13 @@ impl EmptyMoveNfa {
     /// The same language without empty moves. If there were any, useless states are dropped too.
     /// That can square the number of transitions, so it fails past [`MAX_TRANSITIONS`].
     pub fn into_nfa(self, alphabet: Alphabet) -> Result<Nfa, LimitError> {
-        let Self { state_count, initial, accepting, transitions, mut empty_moves } = self;
+        let Self {
+            state_count,
+            initial,
+            accepting,
+            transitions,
+            mut empty_moves,
+        } = self;
         let plain = Nfa::assemble(alphabet, state_count, initial, accepting, transitions);
         if empty_moves.is_empty() {
             return Ok(plain);
@@ -55,11 +61,28 @@ impl EmptyMoveNfa {
                     to,
                 }));
                 let onward = &empty_moves[empty_moves.partition_point(|step| step.0 < state)..];
-                pending.extend(onward.iter().take_while(|step| step.0 == state).map(|step| step.1));
+                pending.extend(
+                    onward
+                        .iter()
+                        .take_while(|step| step.0 == state)
+                        .map(|step| step.1),
+                );
             }
             let size = transitions.len().max(work);
-            LimitError::check("the automaton without empty moves", size, MAX_TRANSITIONS, "transitions")?;
+            LimitError::check(
+                "the automaton without empty moves",
+                size,
+                MAX_TRANSITIONS,
+                "transitions",
+            )?;
         }
-        Ok(Nfa::assemble(plain.alphabet, state_count, plain.initial, accepting, transitions).trim())
+        Ok(Nfa::assemble(
+            plain.alphabet,
+            state_count,
+            plain.initial,
+            accepting,
+            transitions,
+        )
+        .trim())
     }
 }

@@ -27,11 +27,15 @@ impl Nfa {
     /// transition uses. This is graph isomorphism: colour refinement makes it quick in practice,
     /// but highly symmetric automata can take exponential time.
     pub fn is_isomorphic(&self, other: &Self) -> bool {
-        if (self.state_count(), self.transition_count()) != (other.state_count(), other.transition_count()) {
+        if (self.state_count(), self.transition_count())
+            != (other.state_count(), other.transition_count())
+        {
             return false;
         }
         let alphabet = self.alphabet.union(&other.alphabet);
-        let both = [self, other].map(|nfa| nfa.with_alphabet(&alphabet)).map(|nfa| [nfa.reverse(), nfa]);
+        let both = [self, other]
+            .map(|nfa| nfa.with_alphabet(&alphabet))
+            .map(|nfa| [nfa.reverse(), nfa]);
         let colours = colour(&both);
         let (left, right) = colours.as_slice().split_at(self.state_count());
         let mut balance = vec![0i64; colours.block_count()];
@@ -46,8 +50,11 @@ impl Nfa {
 /// Colours the states of both automata, the first's first, so that an isomorphism keeps colours.
 fn colour(both: &[Sides; 2]) -> Partition {
     let count = both[0][0].state_count();
-    let states =
-        || [0, 1].into_iter().flat_map(|which| StateId::range(count).map(move |state| (which, state)));
+    let states = || {
+        [0, 1]
+            .into_iter()
+            .flat_map(|which| StateId::range(count).map(move |state| (which, state)))
+    };
     // The reversed automaton's accepting states are the initial ones.
     let mut colours = Partition::from_keys(
         states().map(|(which, state)| both[which].each_ref().map(|nfa| nfa.is_accepting(state))),
@@ -56,8 +63,11 @@ fn colour(both: &[Sides; 2]) -> Partition {
         let of = |which: usize, state: StateId| colours.as_slice()[which * count + state.index()];
         let refined = Partition::from_keys(states().map(|(which, state)| {
             let neighbours = both[which].each_ref().map(|nfa| {
-                let mut edges: Vec<_> =
-                    nfa.edges(state).iter().map(|&(symbol, to)| (symbol, of(which, to))).collect();
+                let mut edges: Vec<_> = nfa
+                    .edges(state)
+                    .iter()
+                    .map(|&(symbol, to)| (symbol, of(which, to)))
+                    .collect();
                 edges.sort_unstable();
                 edges
             });
@@ -103,12 +113,20 @@ fn has_bijection([left, right]: &[Sides; 2], colours: [&[StateId]; 2]) -> bool {
     let mut taken = vec![false; order.len()];
     let mut depth = 0;
     while let Some(&(state, link)) = order.get(depth) {
-        let last_tried = image[state.index()].take().inspect(|old| taken[old.index()] = false);
+        let last_tried = image[state.index()]
+            .take()
+            .inspect(|old| taken[old.index()] = false);
         let fits = |&candidate: &StateId| {
             let keeps_edges = |(left, right): (&Nfa, &Nfa)| {
                 left.edges(state).iter().all(|&(symbol, to)| {
-                    let mapped = if to == state { Some(candidate) } else { image[to.index()] };
-                    mapped.is_none_or(|to| right.edges(candidate).binary_search(&(symbol, to)).is_ok())
+                    let mapped = if to == state {
+                        Some(candidate)
+                    } else {
+                        image[to.index()]
+                    };
+                    mapped.is_none_or(|to| {
+                        right.edges(candidate).binary_search(&(symbol, to)).is_ok()
+                    })
                 })
             };
             Some(candidate) > last_tried
@@ -116,7 +134,9 @@ fn has_bijection([left, right]: &[Sides; 2], colours: [&[StateId]; 2]) -> bool {
                 && colours[0][state.index()] == colours[1][candidate.index()]
                 && left.iter().zip(right).all(keeps_edges)
         };
-        let found = match link.and_then(|(side, edge)| Some((side, image[edge.from.index()]?, edge.symbol))) {
+        let found = match link
+            .and_then(|(side, edge)| Some((side, image[edge.from.index()]?, edge.symbol)))
+        {
             Some((side, from, symbol)) => right[side].targets(from, symbol).find(fits),
             None => right[1].states().find(fits),
         };

@@ -29,7 +29,11 @@ struct Span {
 
 impl Span {
     fn new(start: u32, end: u32) -> Self {
-        Self { start, first_unmarked: start, end }
+        Self {
+            start,
+            first_unmarked: start,
+            end,
+        }
     }
 }
 
@@ -38,7 +42,9 @@ impl Refinable {
     fn new(set_of: Vec<u32>, set_count: usize) -> Self {
         let mut sizes = vec![0; set_count];
         set_of.iter().for_each(|&set| sizes[set as usize] += 1);
-        let starts = sizes.iter().scan(0, |next, size| Some(std::mem::replace(next, *next + size)));
+        let starts = sizes
+            .iter()
+            .scan(0, |next, size| Some(std::mem::replace(next, *next + size)));
         let mut sets: Vec<Span> = starts.map(|start| Span::new(start, start)).collect();
         let (mut members, mut position) = (vec![0; set_of.len()], vec![0; set_of.len()]);
         for (element, &set) in (0..).zip(&set_of) {
@@ -46,7 +52,13 @@ impl Refinable {
             (members[*end as usize], position[element as usize]) = (element, *end);
             *end += 1;
         }
-        Self { members, position, set_of, sets, touched: Vec::new() }
+        Self {
+            members,
+            position,
+            set_of,
+            sets,
+            touched: Vec::new(),
+        }
     }
 
     fn members(&self, set: usize) -> &[u32] {
@@ -60,18 +72,29 @@ impl Refinable {
         if span.first_unmarked == span.start {
             self.touched.push(set);
         }
-        let (old, new) = (self.position[element as usize] as usize, span.first_unmarked as usize);
+        let (old, new) = (
+            self.position[element as usize] as usize,
+            span.first_unmarked as usize,
+        );
         span.first_unmarked += 1;
         self.members.swap(old, new);
-        self.position.swap(self.members[old] as usize, element as usize);
+        self.position
+            .swap(self.members[old] as usize, element as usize);
     }
 
     /// Parts the marked members of each set from the others. The smaller part gets a new number,
     /// which is what bounds the work by a logarithm.
     fn split(&mut self) {
         while let Some(set) = self.touched.pop() {
-            let Span { start, first_unmarked, end } = self.sets[set as usize];
-            let (marked, unmarked) = (Span::new(start, first_unmarked), Span::new(first_unmarked, end));
+            let Span {
+                start,
+                first_unmarked,
+                end,
+            } = self.sets[set as usize];
+            let (marked, unmarked) = (
+                Span::new(start, first_unmarked),
+                Span::new(first_unmarked, end),
+            );
             let (smaller, larger) = if first_unmarked - start <= end - first_unmarked {
                 (marked, unmarked)
             } else {
@@ -98,22 +121,41 @@ impl Dfa {
         let trimmed = self.trim();
         let classes = trimmed.indistinguishable_states(|state| trimmed.is_accepting(state));
         // Blocks are numbered by their least states, which keeps the breadth-first order.
-        Self(trimmed.0.map_states(classes.block_count(), |state| classes.block_of(state)))
+        Self(
+            trimmed
+                .0
+                .map_states(classes.block_count(), |state| classes.block_of(state)),
+        )
     }
 
     /// Groups the states from which the same words can be read, and lead to the same `output`.
     /// This is minimisation for machines with outputs of any kind. Takes O(m log m).
-    pub fn indistinguishable_states<K: Hash + Eq>(&self, output: impl FnMut(StateId) -> K) -> Partition {
+    pub fn indistinguishable_states<K: Hash + Eq>(
+        &self,
+        output: impl FnMut(StateId) -> K,
+    ) -> Partition {
         let rough = self.by_near_future(&Partition::from_keys(self.states().map(output)));
-        if self.respects(&rough) { rough } else { self.refine(&rough) }
+        if self.respects(&rough) {
+            rough
+        } else {
+            self.refine(&rough)
+        }
     }
 
     /// Parts the blocks of `outputs` by a hash of what the next few symbols lead to. Equivalent states
     /// stay together, and in most automata no others do.
     fn by_near_future(&self, outputs: &Partition) -> Partition {
-        let mix =
-            |hash: u32, part: u32| (hash.rotate_left(13) ^ part).wrapping_mul(0x9e37_79b1).wrapping_add(1);
-        let mut hashes = Vec::from_iter(outputs.as_slice().iter().map(|block| mix(1, block.number())));
+        let mix = |hash: u32, part: u32| {
+            (hash.rotate_left(13) ^ part)
+                .wrapping_mul(0x9e37_79b1)
+                .wrapping_add(1)
+        };
+        let mut hashes = Vec::from_iter(
+            outputs
+                .as_slice()
+                .iter()
+                .map(|block| mix(1, block.number())),
+        );
         let mut next = Vec::with_capacity(hashes.len());
         for _ in 0..LOOKAHEAD {
             next.extend(self.states().zip(&hashes).map(|(state, &own)| {
@@ -130,15 +172,25 @@ impl Dfa {
             let add = |hash: u64, edge: &(Symbol, StateId)| {
                 hash.rotate_left(23) ^ u64::from(hashes[edge.1.index()])
             };
-            self.edges(state).iter().fold(u64::from(hashes[state.index()]), add)
+            self.edges(state)
+                .iter()
+                .fold(u64::from(hashes[state.index()]), add)
         };
-        Partition::from_keys(self.states().zip(outputs.as_slice()).map(|(state, block)| (wide(state), block)))
+        Partition::from_keys(
+            self.states()
+                .zip(outputs.as_slice())
+                .map(|(state, block)| (wide(state), block)),
+        )
     }
 
     /// Whether the states of each block go to the same blocks on the same symbols.
     fn respects(&self, partition: &Partition) -> bool {
         let (block_of, least) = (partition.as_slice(), partition.least_states());
-        let row = |state| self.edges(state).iter().map(|&(symbol, to)| (symbol, block_of[to.index()]));
+        let row = |state| {
+            self.edges(state)
+                .iter()
+                .map(|&(symbol, to)| (symbol, block_of[to.index()]))
+        };
         self.states().zip(block_of).all(|(state, block)| {
             let first = least[block.index()];
             first == state || row(first).eq(row(state))
@@ -148,14 +200,23 @@ impl Dfa {
     /// The coarsest refinement of `start` that the transitions respect.
     fn refine(&self, start: &Partition) -> Partition {
         let transitions: Vec<Transition> = self.transitions().collect();
-        let by_target =
-            Refinable::new(transitions.iter().map(|edge| edge.to.number()).collect(), self.state_count());
+        let by_target = Refinable::new(
+            transitions.iter().map(|edge| edge.to.number()).collect(),
+            self.state_count(),
+        );
         let mut splitters = Refinable::new(
-            transitions.iter().map(|edge| edge.symbol.number()).collect(),
+            transitions
+                .iter()
+                .map(|edge| edge.symbol.number())
+                .collect(),
             self.alphabet().len(),
         );
         let mut blocks = Refinable::new(
-            start.as_slice().iter().map(|block| block.number()).collect(),
+            start
+                .as_slice()
+                .iter()
+                .map(|block| block.number())
+                .collect(),
             start.block_count(),
         );
         // Block 0 need not split anything: it is what the others leave over.
@@ -169,13 +230,19 @@ impl Dfa {
             next_splitter += 1;
             while next_block < blocks.sets.len() {
                 for &state in blocks.members(next_block) {
-                    by_target.members(state as usize).iter().for_each(|&edge| splitters.mark(edge));
+                    by_target
+                        .members(state as usize)
+                        .iter()
+                        .for_each(|&edge| splitters.mark(edge));
                 }
                 splitters.split();
                 next_block += 1;
             }
         }
-        Partition::from_representatives(blocks.sets.len(), blocks.set_of.into_iter().map(StateId::new))
+        Partition::from_representatives(
+            blocks.sets.len(),
+            blocks.set_of.into_iter().map(StateId::new),
+        )
     }
 }
 
@@ -206,8 +273,8 @@ mod tests {
 
     #[test]
     fn states_that_differ_only_far_ahead_are_told_apart() {
-        let words =
-            ["a", "b", "c"].map(|first| first.to_owned() + &"x".repeat(if first == "c" { 31 } else { 30 }));
+        let words = ["a", "b", "c"]
+            .map(|first| first.to_owned() + &"x".repeat(if first == "c" { 31 } else { 30 }));
         let tree = Dfa::prefix_tree(&Sample::from_strs(words, []).unwrap());
         assert_same_as_plain_refinement(&tree);
         assert_eq!(tree.minimize().state_count(), 33);

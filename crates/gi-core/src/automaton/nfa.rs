@@ -49,18 +49,30 @@ impl Nfa {
             MAX_INDEX,
             "states or transitions",
         )?;
-        let ends = transitions.iter().flat_map(|transition| [&transition.from, &transition.to]);
-        if let Some(&state) =
-            initial.iter().chain(&accepting).chain(ends).find(|state| state.index() >= state_count)
+        let ends = transitions
+            .iter()
+            .flat_map(|transition| [&transition.from, &transition.to]);
+        if let Some(&state) = initial
+            .iter()
+            .chain(&accepting)
+            .chain(ends)
+            .find(|state| state.index() >= state_count)
         {
             return Err(AutomatonError::StateOutOfRange { state, state_count });
         }
-        if let Some(transition) =
-            transitions.iter().find(|transition| transition.symbol.index() >= alphabet.len())
+        if let Some(transition) = transitions
+            .iter()
+            .find(|transition| transition.symbol.index() >= alphabet.len())
         {
             return Err(AutomatonError::UnknownSymbol(transition.symbol));
         }
-        Ok(Self::assemble(alphabet, state_count, initial, accepting, transitions))
+        Ok(Self::assemble(
+            alphabet,
+            state_count,
+            initial,
+            accepting,
+            transitions,
+        ))
     }
 
     /// [`new`](Self::new) for parts that are known to be in range.
@@ -77,7 +89,13 @@ impl Nfa {
         initial.dedup();
         let mut accepting_set = FixedBitSet::with_capacity(state_count);
         accepting_set.extend(accepting.into_iter().map(StateId::index));
-        Self { alphabet, initial, accepting: accepting_set, offsets, edges }
+        Self {
+            alphabet,
+            initial,
+            accepting: accepting_set,
+            offsets,
+            edges,
+        }
     }
 
     /// The symbols that it knows. A word with any other is rejected.
@@ -96,7 +114,9 @@ impl Nfa {
     }
 
     /// The states, in order.
-    pub fn states(&self) -> impl DoubleEndedIterator<Item = StateId> + ExactSizeIterator + Clone + use<> {
+    pub fn states(
+        &self,
+    ) -> impl DoubleEndedIterator<Item = StateId> + ExactSizeIterator + Clone + use<> {
         StateId::range(self.state_count())
     }
 
@@ -119,7 +139,9 @@ impl Nfa {
     /// The transitions, by source, then symbol, then target.
     pub fn transitions(&self) -> impl Iterator<Item = Transition> + Clone {
         self.states().flat_map(|from| {
-            self.edges(from).iter().map(move |&(symbol, to)| Transition { from, symbol, to })
+            self.edges(from)
+                .iter()
+                .map(move |&(symbol, to)| Transition { from, symbol, to })
         })
     }
 
@@ -136,7 +158,10 @@ impl Nfa {
     pub fn targets(&self, state: StateId, symbol: Symbol) -> impl Iterator<Item = StateId> + Clone {
         let edges = self.edges(state);
         let first = edges.partition_point(|edge| edge.0 < symbol);
-        edges[first..].iter().take_while(move |edge| edge.0 == symbol).map(|edge| edge.1)
+        edges[first..]
+            .iter()
+            .take_while(move |edge| edge.0 == symbol)
+            .map(|edge| edge.1)
     }
 
     /// Whether it has one initial state, and at most one transition for each state and symbol.
@@ -147,13 +172,18 @@ impl Nfa {
     /// The first state with two transitions on one symbol.
     pub(super) fn first_choice(&self) -> Option<(StateId, Symbol)> {
         self.states().find_map(|state| {
-            self.edges(state).windows(2).find(|pair| pair[0].0 == pair[1].0).map(|pair| (state, pair[0].0))
+            self.edges(state)
+                .windows(2)
+                .find(|pair| pair[0].0 == pair[1].0)
+                .map(|pair| (state, pair[0].0))
         })
     }
 
     /// Whether it accepts the word whose symbols have these names.
     pub fn accepts(&self, word: impl IntoIterator<Item: Display>) -> bool {
-        self.alphabet.encode(word).is_some_and(|word| self.accepts_symbols(&word))
+        self.alphabet
+            .encode(word)
+            .is_some_and(|word| self.accepts_symbols(&word))
     }
 
     /// Whether it accepts the word whose symbols are the characters of `text`.
@@ -165,7 +195,11 @@ impl Nfa {
     pub fn accepts_symbols(&self, word: &[Symbol]) -> bool {
         let (mut current, mut next) = (self.initial.clone(), Vec::new());
         for &symbol in word {
-            next.extend(current.drain(..).flat_map(|state| self.targets(state, symbol)));
+            next.extend(
+                current
+                    .drain(..)
+                    .flat_map(|state| self.targets(state, symbol)),
+            );
             next.sort_unstable();
             next.dedup();
             std::mem::swap(&mut current, &mut next);
@@ -175,13 +209,26 @@ impl Nfa {
 }
 
 /// The offsets and edges of an [`Nfa`], by a counting sort.
-fn by_source(state_count: usize, transitions: Vec<Transition>) -> (Vec<u32>, Vec<(Symbol, StateId)>) {
+fn by_source(
+    state_count: usize,
+    transitions: Vec<Transition>,
+) -> (Vec<u32>, Vec<(Symbol, StateId)>) {
     let mut offsets = vec![0; state_count + 1];
-    transitions.iter().for_each(|transition| offsets[transition.from.index()] += 1);
+    transitions
+        .iter()
+        .for_each(|transition| offsets[transition.from.index()] += 1);
     let mut total = 0;
-    offsets.iter_mut().for_each(|offset| total += std::mem::replace(offset, total));
+    offsets
+        .iter_mut()
+        .for_each(|offset| total += std::mem::replace(offset, total));
     if transitions.is_sorted_by(|a, b| a < b) {
-        return (offsets, transitions.iter().map(|transition| (transition.symbol, transition.to)).collect());
+        return (
+            offsets,
+            transitions
+                .iter()
+                .map(|transition| (transition.symbol, transition.to))
+                .collect(),
+        );
     }
     // Filling a state's row moves its offset to the row's end.
     let mut edges = vec![Default::default(); transitions.len()];
@@ -212,7 +259,11 @@ impl Display for Nfa {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let width = self.state_count().saturating_sub(1).to_string().len();
         crate::format::write_listing(f, self, |f, state| {
-            let initial = if self.initial.binary_search(&state).is_ok() { '>' } else { ' ' };
+            let initial = if self.initial.binary_search(&state).is_ok() {
+                '>'
+            } else {
+                ' '
+            };
             let accepting = if self.is_accepting(state) { '*' } else { ' ' };
             write!(f, "{initial}{accepting} {state:width$}")
         })

@@ -23,7 +23,8 @@ impl<'a> SideBySide<'a> {
 
     /// The moves on each symbol that either side can read, in alphabet order.
     pub fn moves(self, pair: Pair) -> impl Iterator<Item = (Symbol, Pair)> + use<'a> {
-        let mut rows = [0, 1].map(|side| pair[side].map_or(&[][..], |state| self.0[side].edges(state)));
+        let mut rows =
+            [0, 1].map(|side| pair[side].map_or(&[][..], |state| self.0[side].edges(state)));
         std::iter::from_fn(move || {
             let symbol = rows.iter().filter_map(|row| Some(row.first()?.0)).min()?;
             let take = |row: &mut &[(Symbol, StateId)]| {
@@ -38,7 +39,12 @@ impl<'a> SideBySide<'a> {
     /// Fails if a product has outgrown both the limit and its inputs.
     pub fn check_states(self, state_count: usize) -> Result<(), LimitError> {
         let inputs = self.0[0].state_count() + self.0[1].state_count();
-        LimitError::check("the product automaton", state_count, MAX_STATES.max(inputs), "states")
+        LimitError::check(
+            "the product automaton",
+            state_count,
+            MAX_STATES.max(inputs),
+            "states",
+        )
     }
 }
 
@@ -68,7 +74,8 @@ impl Dfa {
     fn product(&self, other: &Self, accepts: fn([bool; 2]) -> bool) -> Result<Self, LimitError> {
         let [left, right] = self.aligned(other);
         let both = SideBySide([&left, &right]);
-        let max_transitions = MAX_TRANSITIONS.max(left.transition_count() + right.transition_count());
+        let max_transitions =
+            MAX_TRANSITIONS.max(left.transition_count() + right.transition_count());
         let can_accept = |pair: Pair| {
             let [a, b] = pair.map(|state| state.is_some());
             accepts([a, b]) || accepts([a, false]) || accepts([false, b])
@@ -87,12 +94,23 @@ impl Dfa {
                 transitions.push(Transition { from, symbol, to });
             }
             both.check_states(pairs.len())?;
-            LimitError::check("the product automaton", transitions.len(), max_transitions, "transitions")?;
+            LimitError::check(
+                "the product automaton",
+                transitions.len(),
+                max_transitions,
+                "transitions",
+            )?;
             from = StateId::from_index(from.index() + 1);
         }
-        let accepting =
-            StateId::range(pairs.len()).filter(|state| accepts(both.verdicts(pairs[state.index()])));
-        Ok(Self(Nfa::assemble(left.alphabet().clone(), pairs.len(), [initial], accepting, transitions))
-            .trim())
+        let accepting = StateId::range(pairs.len())
+            .filter(|state| accepts(both.verdicts(pairs[state.index()])));
+        Ok(Self(Nfa::assemble(
+            left.alphabet().clone(),
+            pairs.len(),
+            [initial],
+            accepting,
+            transitions,
+        ))
+        .trim())
     }
 }

@@ -9,13 +9,27 @@ use crate::{Alphabet, LimitError, MAX_TRANSITIONS, Partition, PartitionError, St
 
 impl Nfa {
     /// Renames each state, dropping those without a new name.
-    pub(super) fn map_states(&self, state_count: usize, rename: impl Fn(StateId) -> Option<StateId>) -> Self {
-        let transitions = self
-            .transitions()
-            .filter_map(|old| Some(Transition::new(rename(old.from)?, old.symbol, rename(old.to)?)));
+    pub(super) fn map_states(
+        &self,
+        state_count: usize,
+        rename: impl Fn(StateId) -> Option<StateId>,
+    ) -> Self {
+        let transitions = self.transitions().filter_map(|old| {
+            Some(Transition::new(
+                rename(old.from)?,
+                old.symbol,
+                rename(old.to)?,
+            ))
+        });
         let initial = self.initial.iter().copied().filter_map(&rename);
         let accepting = self.accepting_states().filter_map(&rename);
-        Self::assemble(self.alphabet.clone(), state_count, initial, accepting, transitions)
+        Self::assemble(
+            self.alphabet.clone(),
+            state_count,
+            initial,
+            accepting,
+            transitions,
+        )
     }
 
     /// Keeps the listed states, numbered as they are listed.
@@ -37,7 +51,12 @@ impl Nfa {
         let mut order = self.initial.clone();
         let mut done = 0;
         while let Some(&state) = order.get(done) {
-            order.extend(self.edges(state).iter().map(|edge| edge.1).filter(|to| !seen.put(to.index())));
+            order.extend(
+                self.edges(state)
+                    .iter()
+                    .map(|edge| edge.1)
+                    .filter(|to| !seen.put(to.index())),
+            );
             done += 1;
         }
         order
@@ -49,15 +68,23 @@ impl Nfa {
         let mut productive = self.accepting.clone();
         // One backward sweep settles a tree, or any automaton whose states all turn out useful.
         for state in self.states().rev() {
-            if self.edges(state).iter().any(|edge| productive.contains(edge.1.index())) {
+            if self
+                .edges(state)
+                .iter()
+                .any(|edge| productive.contains(edge.1.index()))
+            {
                 productive.insert(state.index());
             }
         }
-        if self
-            .transitions()
-            .any(|edge| productive.contains(edge.to.index()) && !productive.contains(edge.from.index()))
-        {
-            productive.extend(self.reverse().reachable_states().into_iter().map(StateId::index));
+        if self.transitions().any(|edge| {
+            productive.contains(edge.to.index()) && !productive.contains(edge.from.index())
+        }) {
+            productive.extend(
+                self.reverse()
+                    .reachable_states()
+                    .into_iter()
+                    .map(StateId::index),
+            );
         }
         let mut useful = self.reachable_states();
         useful.retain(|state| productive.contains(state.index()));
@@ -69,13 +96,19 @@ impl Nfa {
     #[must_use]
     pub fn trim(&self) -> Self {
         let useful = self.useful_states();
-        if useful.is_empty() { Dfa::empty(self.alphabet.clone()).into() } else { self.keep_states(&useful) }
+        if useful.is_empty() {
+            Dfa::empty(self.alphabet.clone()).into()
+        } else {
+            self.keep_states(&useful)
+        }
     }
 
     /// The automaton of the reversed words, on the same states.
     #[must_use]
     pub fn reverse(&self) -> Self {
-        let transitions = self.transitions().map(|old| Transition::new(old.to, old.symbol, old.from));
+        let transitions = self
+            .transitions()
+            .map(|old| Transition::new(old.to, old.symbol, old.from));
         Self::assemble(
             self.alphabet.clone(),
             self.state_count(),
@@ -95,9 +128,12 @@ impl Nfa {
     #[must_use]
     pub fn with_alphabet(&self, alphabet: &Alphabet) -> Self {
         let translation = self.alphabet.translation_to(alphabet);
-        let transitions = self
-            .transitions()
-            .filter_map(|old| Some(Transition { symbol: translation[old.symbol.index()]?, ..old }));
+        let transitions = self.transitions().filter_map(|old| {
+            Some(Transition {
+                symbol: translation[old.symbol.index()]?,
+                ..old
+            })
+        });
         Self::assemble(
             alphabet.clone(),
             self.state_count(),
@@ -130,7 +166,10 @@ impl Dfa {
     pub fn renumber(&self) -> Self {
         let mut order = self.0.reachable_states();
         let reached: FixedBitSet = order.iter().map(|state| state.index()).collect();
-        order.extend(self.states().filter(|state| !reached.contains(state.index())));
+        order.extend(
+            self.states()
+                .filter(|state| !reached.contains(state.index())),
+        );
         Self(self.0.keep_states(&order))
     }
 
@@ -174,15 +213,31 @@ impl Dfa {
         if self.is_complete() {
             return Ok(self.clone());
         }
-        let (sink, state_count) = (StateId::from_index(self.state_count()), self.state_count() + 1);
+        let (sink, state_count) = (
+            StateId::from_index(self.state_count()),
+            self.state_count() + 1,
+        );
         let size = state_count.saturating_mul(self.alphabet().len());
-        LimitError::check("the complete automaton", size, MAX_TRANSITIONS, "transitions")?;
+        LimitError::check(
+            "the complete automaton",
+            size,
+            MAX_TRANSITIONS,
+            "transitions",
+        )?;
         let transitions = StateId::range(state_count).flat_map(|from| {
-            let fill = move |symbol| Transition::new(from, symbol, self.target(from, symbol).unwrap_or(sink));
+            let fill = move |symbol| {
+                Transition::new(from, symbol, self.target(from, symbol).unwrap_or(sink))
+            };
             self.alphabet().symbols().map(fill)
         });
         let (alphabet, initial) = (self.alphabet().clone(), [self.initial_state()]);
-        Ok(Self(Nfa::assemble(alphabet, state_count, initial, self.accepting_states(), transitions)))
+        Ok(Self(Nfa::assemble(
+            alphabet,
+            state_count,
+            initial,
+            self.accepting_states(),
+            transitions,
+        )))
     }
 
     /// The words over its alphabet that it rejects. Fails as [`complete`](Self::complete) does.

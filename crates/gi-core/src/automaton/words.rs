@@ -32,7 +32,13 @@ impl Dfa {
     #[doc(alias = "shortlex")]
     pub fn words(&self) -> Words {
         let dfa = self.trim();
-        Words { reversed: dfa.reverse(), dfa, finishing: Vec::new(), path: Vec::new(), word: Vec::new() }
+        Words {
+            reversed: dfa.reverse(),
+            dfa,
+            finishing: Vec::new(),
+            path: Vec::new(),
+            word: Vec::new(),
+        }
     }
 }
 
@@ -41,9 +47,11 @@ impl Words {
     fn lengthen(&mut self) -> Option<()> {
         let mut states: Vec<StateId> = match self.finishing.last() {
             None => self.dfa.accepting_states().collect(),
-            Some(last) => {
-                last.iter().flat_map(|&state| self.reversed.edges(state)).map(|edge| edge.1).collect()
-            }
+            Some(last) => last
+                .iter()
+                .flat_map(|&state| self.reversed.edges(state))
+                .map(|edge| edge.1)
+                .collect(),
         };
         states.sort_unstable();
         states.dedup();
@@ -66,7 +74,8 @@ impl Iterator for Words {
                 continue;
             };
             self.word.truncate(self.path.len());
-            let Some(after_next) = (self.finishing.len() - 1 - self.word.len()).checked_sub(1) else {
+            let Some(after_next) = (self.finishing.len() - 1 - self.word.len()).checked_sub(1)
+            else {
                 return Some(self.word.clone());
             };
             let mut untried = self.dfa.edges(state).iter().enumerate().skip(tried);

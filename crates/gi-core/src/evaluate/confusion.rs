@@ -69,14 +69,20 @@ impl Confusion {
     /// sensitivity and specificity.
     pub fn bcr(&self) -> Option<f64> {
         let (a, b) = (self.sensitivity()?, self.specificity()?);
-        Some(if a + b > 0.0 { 2.0 * a * b / (a + b) } else { 0.0 })
+        Some(if a + b > 0.0 {
+            2.0 * a * b / (a + b)
+        } else {
+            0.0
+        })
     }
 }
 
 impl FromIterator<(bool, bool)> for Confusion {
     fn from_iter<I: IntoIterator<Item = (bool, bool)>>(pairs: I) -> Self {
         let mut confusion = Self::default();
-        pairs.into_iter().for_each(|(label, verdict)| confusion.record(label, verdict, 1));
+        pairs
+            .into_iter()
+            .for_each(|(label, verdict)| confusion.record(label, verdict, 1));
         confusion
     }
 }

@@ -77,7 +77,9 @@ impl<Model> Validated<Model> {
 #[non_exhaustive]
 pub enum CrossValidationError<Learning, Scoring = Infallible> {
     /// There must be at least two folds, and an example for each.
-    #[error("cannot split {examples} distinct labelled examples into {folds} folds, none of them empty")]
+    #[error(
+        "cannot split {examples} distinct labelled examples into {folds} folds, none of them empty"
+    )]
     Folds {
         /// The number of folds.
         folds: usize,
@@ -99,12 +101,19 @@ impl CrossValidation {
     /// This many random folds, each with about the same share of positives. Copies of a string share
     /// a fold, so that none is tested on after it was trained on.
     pub fn new(folds: usize) -> Self {
-        Self { folds: Folds::Stratified(folds), seed: 0, budget: Budget::unlimited() }
+        Self {
+            folds: Folds::Stratified(folds),
+            seed: 0,
+            budget: Budget::unlimited(),
+        }
     }
 
     /// These folds, each a set of positions in the data. An example that is in none is always trained on.
     pub fn with_folds(folds: Vec<Vec<usize>>) -> Self {
-        Self { folds: Folds::Given(folds), ..Self::new(0) }
+        Self {
+            folds: Folds::Given(folds),
+            ..Self::new(0)
+        }
     }
 
     /// Sets the seed that deals the examples, which is 0 by default.
@@ -135,13 +144,18 @@ impl CrossValidation {
             Folds::Given(given) => !given.iter().any(Vec::is_empty),
         };
         if folds < 2 || !are_filled {
-            return Err(CrossValidationError::Folds { folds, examples: examples.len() });
+            return Err(CrossValidationError::Folds {
+                folds,
+                examples: examples.len(),
+            });
         }
         if let Folds::Given(given) = &self.folds {
             let mut is_free = vec![false; fold_of.len()];
             positions.for_each(|&at| is_free[at] = true);
-            for (fold, &at) in
-                given.iter().enumerate().flat_map(|(fold, all)| all.iter().map(move |at| (fold, at)))
+            for (fold, &at) in given
+                .iter()
+                .enumerate()
+                .flat_map(|(fold, all)| all.iter().map(move |at| (fold, at)))
             {
                 if !is_free.get_mut(at).is_some_and(std::mem::take) {
                     return Err(CrossValidationError::Position(at));
@@ -169,11 +183,18 @@ impl CrossValidation {
         let fold_of = self.deal(data.labelled_examples())?;
         let count = self.folds.count();
         let run_fold = |fold, share: Budget| {
-            let part = |held_out| data.subset(|at| (fold_of.get(at) == Some(&Some(fold))) == held_out);
+            let part =
+                |held_out| data.subset(|at| (fold_of.get(at) == Some(&Some(fold))) == held_out);
             let Learned { model, stop, .. } =
                 learn(&part(false), share).map_err(CrossValidationError::Learner)?;
-            let held_out = model.confusion(&part(true)).map_err(CrossValidationError::Score)?;
-            Ok(FoldResult { model, held_out, stop })
+            let held_out = model
+                .confusion(&part(true))
+                .map_err(CrossValidationError::Score)?;
+            Ok(FoldResult {
+                model,
+                held_out,
+                stop,
+            })
         };
         let mut folds = Vec::with_capacity(count);
         while folds.len() < count {
@@ -182,12 +203,19 @@ impl CrossValidation {
                 share = share.with_time(time.div_f64((count - done).div_ceil(threads) as f64));
             }
             let wave = threads.min(count - done);
-            folds.extend(threads::try_map_with(wave, || (), |(), at| run_fold(done + at, share.clone()))?);
+            folds.extend(threads::try_map_with(
+                wave,
+                || (),
+                |(), at| run_fold(done + at, share.clone()),
+            )?);
             meter.report("folds", folds.len() as u64, Some(count as u64));
             if let (Err(stop), true) = (meter.check(), folds.len() < count) {
                 return Ok(Validated { folds, stop });
             }
         }
-        Ok(Validated { folds, stop: Stop::Finished })
+        Ok(Validated {
+            folds,
+            stop: Stop::Finished,
+        })
     }
 }

@@ -7,11 +7,16 @@ use crate::{Dfa, Model, Nfa, Sample};
 
 impl Dataset for Sample {
     fn labelled_examples(&self) -> Vec<(bool, Vec<usize>)> {
-        let labelled = self.rows().enumerate().filter_map(|(at, row)| Some((row.word, *row.label?, at)));
+        let labelled = self
+            .rows()
+            .enumerate()
+            .filter_map(|(at, row)| Some((row.word, *row.label?, at)));
         let mut rows = Vec::from_iter(labelled);
         rows.sort_unstable();
         let copies = rows.chunk_by(|a, b| a.0 == b.0);
-        copies.map(|copies| (copies[0].1, copies.iter().map(|row| row.2).collect())).collect()
+        copies
+            .map(|copies| (copies[0].1, copies.iter().map(|row| row.2).collect()))
+            .collect()
     }
 
     fn subset(&self, mut keep: impl FnMut(usize) -> bool) -> Self {

@@ -25,15 +25,28 @@ fn escape(name: &str) -> String {
             character.to_string()
         }
     });
-    if name.is_empty() { "\\u{}".to_owned() } else { escaped.collect() }
+    if name.is_empty() {
+        "\\u{}".to_owned()
+    } else {
+        escaped.collect()
+    }
 }
 
 fn unescape(label: &str) -> Cow<'_, str> {
-    let Some((plain, escapes)) = label.split_once("\\u{") else { return Cow::Borrowed(label) };
+    let Some((plain, escapes)) = label.split_once("\\u{") else {
+        return Cow::Borrowed(label);
+    };
     let mut name = plain.to_owned();
     for part in escapes.split("\\u{") {
-        let character = |digits| u32::from_str_radix(digits, 16).ok().and_then(char::from_u32);
-        match part.split_once('}').filter(|(digits, _)| digits.is_empty() || character(digits).is_some()) {
+        let character = |digits| {
+            u32::from_str_radix(digits, 16)
+                .ok()
+                .and_then(char::from_u32)
+        };
+        match part
+            .split_once('}')
+            .filter(|(digits, _)| digits.is_empty() || character(digits).is_some())
+        {
             Some((digits, rest)) => name.extend(character(digits).into_iter().chain(rest.chars())),
             None => name.extend(["\\u{", part]),
         }
@@ -54,7 +67,9 @@ impl<'a> Line<'a> {
     fn parse(number: usize, text: &'a str) -> Result<Self, ParseError> {
         let fields: SmallVec<[&str; 6]> = text.split_whitespace().collect();
         let state = |field: &str| {
-            field.parse().map_err(|_| ParseErrorKind::unexpected("a state's number", Some(field)).at(number))
+            field
+                .parse()
+                .map_err(|_| ParseErrorKind::unexpected("a state's number", Some(field)).at(number))
         };
         if let Some(&extra) = fields.get(5) {
             return Err(ParseErrorKind::unexpected("at most five fields", Some(extra)).at(number));
@@ -70,9 +85,13 @@ impl<'a> Line<'a> {
 
     /// Minus the logarithm of its probability, which follows the `labels` of an arc.
     fn weight(&self, labels: usize) -> Result<f64, ParseError> {
-        let field = self.rest.get(if self.to.is_some() { labels } else { 0 }).copied();
-        let weight =
-            field.map_or(Some(0.0), |field| field.parse().ok().filter(|weight: &f64| !weight.is_nan()));
+        let field = self
+            .rest
+            .get(if self.to.is_some() { labels } else { 0 })
+            .copied();
+        let weight = field.map_or(Some(0.0), |field| {
+            field.parse().ok().filter(|weight: &f64| !weight.is_nan())
+        });
         weight.ok_or_else(|| ParseErrorKind::unexpected("a weight", field).at(self.number))
     }
 }
@@ -113,13 +132,18 @@ struct Arc {
 
 impl Graph {
     fn new(lines: &[Line<'_>], labels: usize) -> Result<Self, ParseError> {
-        let mut states: Vec<u64> =
-            lines.iter().flat_map(|line| line.to.into_iter().chain([line.from])).collect();
+        let mut states: Vec<u64> = lines
+            .iter()
+            .flat_map(|line| line.to.into_iter().chain([line.from]))
+            .collect();
         states.sort_unstable();
         states.dedup();
         let state = |number| StateId::from_index(states.partition_point(|&known| known < number));
         let mut graph = Self {
-            initial: lines.first().map(|line| state(line.from)).unwrap_or_default(),
+            initial: lines
+                .first()
+                .map(|line| state(line.from))
+                .unwrap_or_default(),
             ..Self::default()
         };
         for line in lines {
@@ -140,7 +164,13 @@ impl Graph {
                 Some(to) => {
                     let input = symbol(&mut graph.inputs, line.rest[0]);
                     let output = symbol(&mut graph.outputs, line.rest[labels - 1]);
-                    graph.arcs.push(Arc { from, to, input, output, weight });
+                    graph.arcs.push(Arc {
+                        from,
+                        to,
+                        input,
+                        output,
+                        weight,
+                    });
                 }
             }
         }
@@ -148,39 +178,68 @@ impl Graph {
     }
 
     fn is_stochastic(&self) -> bool {
-        let weights = self.arcs.iter().map(|arc| (arc.from, arc.weight)).chain(self.stops.iter().copied());
+        let weights = self
+            .arcs
+            .iter()
+            .map(|arc| (arc.from, arc.weight))
+            .chain(self.stops.iter().copied());
         let mut sums = vec![0.0; self.states.len()];
-        weights.clone().for_each(|(state, weight)| sums[state.index()] += (-weight).exp());
+        weights
+            .clone()
+            .for_each(|(state, weight)| sums[state.index()] += (-weight).exp());
         weights.clone().any(|(_, weight)| weight != 0.0)
             && self.arcs.iter().all(|arc| arc.input.is_some())
-            && weights.clone().all(|(state, _)| (sums[state.index()] - 1.0).abs() < ROUNDING)
+            && weights
+                .clone()
+                .all(|(state, _)| (sums[state.index()] - 1.0).abs() < ROUNDING)
     }
 
     fn into_model(self, is_transducer: bool) -> Result<Model, ParseErrorKind> {
         let (is_stochastic, state_count) = (self.is_stochastic(), self.states.len());
         let (alphabet, inputs) = self.inputs.finish();
-        let transition = |arc: &Arc| Some(Transition::new(arc.from, inputs[arc.input?.index()], arc.to));
+        let transition = |arc: &Arc| {
+            Some(Transition::new(
+                arc.from,
+                inputs[arc.input?.index()],
+                arc.to,
+            ))
+        };
         if is_transducer {
             let (output_alphabet, outputs) = self.outputs.finish();
-            let steps = self.arcs.iter().map(|arc| Some((transition(arc)?, outputs[arc.output?.index()])));
-            let steps =
-                steps.collect::<Option<Vec<_>>>().filter(|_| [0, state_count].contains(&self.stops.len()));
-            let cause =
-                "the transducer is no Mealy machine: it has an epsilon label, or only some states are final";
+            let steps = self
+                .arcs
+                .iter()
+                .map(|arc| Some((transition(arc)?, outputs[arc.output?.index()])));
+            let steps = steps
+                .collect::<Option<Vec<_>>>()
+                .filter(|_| [0, state_count].contains(&self.stops.len()));
+            let cause = "the transducer is no Mealy machine: it has an epsilon label, or only some states are final";
             let steps = steps.ok_or_else(|| ParseErrorKind::Invalid(cause.into()))?;
-            Ok(MealyMachine::new(alphabet, output_alphabet, state_count, self.initial, steps)?.into())
+            Ok(
+                MealyMachine::new(alphabet, output_alphabet, state_count, self.initial, steps)?
+                    .into(),
+            )
         } else if is_stochastic {
-            let stops = self.stops.iter().map(|&(state, weight)| (state, (-weight).exp()));
-            let transitions =
-                self.arcs.iter().filter_map(|arc| Some((transition(arc)?, (-arc.weight).exp())));
+            let stops = self
+                .stops
+                .iter()
+                .map(|&(state, weight)| (state, (-weight).exp()));
+            let transitions = self
+                .arcs
+                .iter()
+                .filter_map(|arc| Some((transition(arc)?, (-arc.weight).exp())));
             Ok(Pfa::new(alphabet, state_count, self.initial, stops, transitions)?.into())
         } else {
             let accepting = self.stops.iter().map(|stop| stop.0).collect();
-            let mut nfa =
-                EmptyMoveNfa { state_count, initial: vec![self.initial], accepting, ..Default::default() };
-            self.arcs
-                .iter()
-                .for_each(|arc| nfa.add_move(arc.from, transition(arc).map(|read| read.symbol), arc.to));
+            let mut nfa = EmptyMoveNfa {
+                state_count,
+                initial: vec![self.initial],
+                accepting,
+                ..Default::default()
+            };
+            self.arcs.iter().for_each(|arc| {
+                nfa.add_move(arc.from, transition(arc).map(|read| read.symbol), arc.to)
+            });
             Ok(Model::acceptor(nfa.into_nfa(alphabet)?))
         }
     }
@@ -203,12 +262,16 @@ impl Model {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn from_att(text: &str) -> Result<Self, ParseError> {
-        let lines = uncommented_lines(without_mark(text)).map(|(number, line)| Line::parse(number, line));
+        let lines =
+            uncommented_lines(without_mark(text)).map(|(number, line)| Line::parse(number, line));
         let lines = lines.collect::<Result<Vec<_>, _>>()?;
         if lines.is_empty() {
             return Err(ParseErrorKind::unexpected("an arc or a final state", None).at(None));
         }
-        let arcs = lines.iter().filter(|line| line.to.is_some()).map(|line| &line.rest[..]);
+        let arcs = lines
+            .iter()
+            .filter(|line| line.to.is_some())
+            .map(|line| &line.rest[..]);
         let labels = if has_one_label(arcs.clone()) { 1 } else { 2 };
         Graph::new(&lines, labels)?
             .into_model(labels == 2 && !repeats_labels(arcs))
@@ -230,9 +293,10 @@ impl Model {
                     what: "the outputs of a Moore machine's states",
                 });
             }
-            Self::Pfa(pfa) => {
-                pfa.transitions().map(|(edge, weight)| cost(weight, pfa.total_weight(edge.from))).collect()
-            }
+            Self::Pfa(pfa) => pfa
+                .transitions()
+                .map(|(edge, weight)| cost(weight, pfa.total_weight(edge.from)))
+                .collect(),
             Self::Mealy(machine) => mealy_suffixes(machine, &labels),
             _ => Vec::new(),
         };
@@ -248,14 +312,30 @@ impl Model {
         for state in nfa.states() {
             for &(symbol, to) in nfa.edges(state) {
                 let suffix = suffixes.next().map_or("", |suffix| suffix);
-                append!(&mut text, state, "\t", to, "\t", labels[symbol.index()], suffix, "\n");
+                append!(
+                    &mut text,
+                    state,
+                    "\t",
+                    to,
+                    "\t",
+                    labels[symbol.index()],
+                    suffix,
+                    "\n"
+                );
             }
             match (&*model, nfa.is_accepting(state)) {
                 (Self::Pfa(pfa), true) => {
-                    append!(&mut text, state, cost(pfa.stop_weight(state), pfa.total_weight(state)), "\n")
+                    append!(
+                        &mut text,
+                        state,
+                        cost(pfa.stop_weight(state), pfa.total_weight(state)),
+                        "\n"
+                    )
                 }
                 (_, true) => append!(&mut text, state, "\n"),
-                (_, false) if nfa.edges(state).is_empty() => append!(&mut text, state, "\tInfinity\n"),
+                (_, false) if nfa.edges(state).is_empty() => {
+                    append!(&mut text, state, "\tInfinity\n")
+                }
                 (_, false) => {}
             }
         }
@@ -268,8 +348,13 @@ impl Model {
             Self::Mealy(machine) => machine.input_alphabet().union(machine.output_alphabet()),
             _ => self.alphabet().clone(),
         };
-        let labels = [EPSILON[0].to_owned()].into_iter().chain(escaped_names(&alphabet));
-        labels.enumerate().map(|(number, label)| format!("{label}\t{number}\n")).collect()
+        let labels = [EPSILON[0].to_owned()]
+            .into_iter()
+            .chain(escaped_names(&alphabet));
+        labels
+            .enumerate()
+            .map(|(number, label)| format!("{label}\t{number}\n"))
+            .collect()
     }
 }
 
@@ -280,10 +365,18 @@ fn escaped_names(alphabet: &Alphabet) -> Vec<String> {
 /// The output of each arc, and a weight where four fields would be read as an acceptor's.
 fn mealy_suffixes(machine: &MealyMachine, inputs: &[String]) -> Vec<String> {
     let outputs = escaped_names(machine.output_alphabet());
-    let steps =
-        machine.transitions().map(|(edge, output)| [&*inputs[edge.symbol.index()], &outputs[output.index()]]);
+    let steps = machine
+        .transitions()
+        .map(|(edge, output)| [&*inputs[edge.symbol.index()], &outputs[output.index()]]);
     let steps = Vec::from_iter(steps);
     let arcs = steps.iter().map(|step| &step[..]);
-    let weight = if has_one_label(arcs.clone()) || repeats_labels(arcs) { "\t0" } else { "" };
-    steps.iter().map(|[_, output]| format!("\t{output}{weight}")).collect()
+    let weight = if has_one_label(arcs.clone()) || repeats_labels(arcs) {
+        "\t0"
+    } else {
+        ""
+    };
+    steps
+        .iter()
+        .map(|[_, output]| format!("\t{output}{weight}"))
+        .collect()
 }

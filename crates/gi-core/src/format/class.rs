@@ -28,7 +28,11 @@ pub struct SymbolClass<'a> {
 impl<'a> SymbolClass<'a> {
     /// The class of those `symbols` that are in `alphabet`. They may come in any order, and repeat.
     pub fn new(alphabet: &'a Alphabet, symbols: impl IntoIterator<Item = Symbol>) -> Self {
-        let mut names = Vec::from_iter(symbols.into_iter().filter_map(|symbol| alphabet.name(symbol)));
+        let mut names = Vec::from_iter(
+            symbols
+                .into_iter()
+                .filter_map(|symbol| alphabet.name(symbol)),
+        );
         names.sort_unstable();
         names.dedup();
         Self { names }
@@ -38,11 +42,17 @@ impl<'a> SymbolClass<'a> {
 impl fmt::Display for SymbolClass<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut items = Vec::new();
-        for run in self.names.chunk_by(|a, b| code(a).is_some_and(|code_a| code(b) == Some(code_a + 1))) {
+        for run in self
+            .names
+            .chunk_by(|a, b| code(a).is_some_and(|code_a| code(b) == Some(code_a + 1)))
+        {
             match run {
-                [first, .., last] if run.len() >= MIN_RANGE => items.push(format!("{first}-{last}")),
+                [first, .., last] if run.len() >= MIN_RANGE => {
+                    items.push(format!("{first}-{last}"))
+                }
                 _ => items.extend(
-                    run.iter().map(|name| quoted_if(is_range(name) || name.contains(['[', ']']), name)),
+                    run.iter()
+                        .map(|name| quoted_if(is_range(name) || name.contains(['[', ']']), name)),
                 ),
             }
         }
@@ -53,12 +63,18 @@ impl fmt::Display for SymbolClass<'_> {
 /// A symbol's name where a class could also stand. Every label of a class has a blank, which a
 /// bare name cannot have, except for a lone range.
 pub(super) fn beside_classes(name: &str) -> String {
-    let inside = name.strip_prefix('[').and_then(|rest| rest.strip_suffix(']'));
+    let inside = name
+        .strip_prefix('[')
+        .and_then(|rest| rest.strip_suffix(']'));
     quoted_if(inside.is_some_and(is_range), name)
 }
 
 fn quoted_if(is_ambiguous: bool, name: &str) -> String {
-    if is_ambiguous { format!("{name:?}") } else { Legible(name).to_string() }
+    if is_ambiguous {
+        format!("{name:?}")
+    } else {
+        Legible(name).to_string()
+    }
 }
 
 /// The code point of a name that is one visible letter or digit.
@@ -68,5 +84,6 @@ fn code(name: &str) -> Option<u32> {
 }
 
 fn is_range(name: &str) -> bool {
-    name.split_once('-').is_some_and(|(first, last)| code(first).and(code(last)).is_some())
+    name.split_once('-')
+        .is_some_and(|(first, last)| code(first).and(code(last)).is_some())
 }

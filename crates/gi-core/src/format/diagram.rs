@@ -1,7 +1,8 @@
 //! Drawings as SVG, laid out here: no Graphviz is needed.
 
 use graphlay::svg::{
-    self, HeuristicMeasurer, MarkerRef, NodeContent, Ring, SketchOptions, Stroke, TextMeasurer, TextRun,
+    self, HeuristicMeasurer, MarkerRef, NodeContent, Ring, SketchOptions, Stroke, TextMeasurer,
+    TextRun,
 };
 use graphlay::{Edge, Effort, GraphBuilder, LayoutOptions, Node, NodeId, Shape, Size};
 
@@ -89,27 +90,50 @@ impl Diagram {
     }
 
     /// Adds an arrow whose width shows a share from 0 to 1.
-    pub(super) fn weighted_arrow(&mut self, from: StateId, to: StateId, label: &str, share: Option<f64>) {
-        self.arrows.push(Arrow { from, to, label: drawable(label), share });
+    pub(super) fn weighted_arrow(
+        &mut self,
+        from: StateId,
+        to: StateId,
+        label: &str,
+        share: Option<f64>,
+    ) {
+        self.arrows.push(Arrow {
+            from,
+            to,
+            label: drawable(label),
+            share,
+        });
     }
 
     /// Lays the diagram out and draws it.
     pub fn to_svg(&self) -> Result<String, DrawError> {
         check_size(self.nodes.len().max(self.arrows.len()))?;
-        if let Some(arrow) =
-            self.arrows.iter().find(|arrow| arrow.from.max(arrow.to).index() >= self.nodes.len())
+        if let Some(arrow) = self
+            .arrows
+            .iter()
+            .find(|arrow| arrow.from.max(arrow.to).index() >= self.nodes.len())
         {
-            return Err(DrawError::Layout(format!("there is no node {}", arrow.from.max(arrow.to).index())));
+            return Err(DrawError::Layout(format!(
+                "there is no node {}",
+                arrow.from.max(arrow.to).index()
+            )));
         }
         let graph = self.graph();
         let mut options = LayoutOptions::layered_default();
-        (options.spacing.layer_gap, options.spacing.node_gap, options.spacing.dummy_gap) = (30.0, 24.0, 16.0);
+        (
+            options.spacing.layer_gap,
+            options.spacing.node_gap,
+            options.spacing.dummy_gap,
+        ) = (30.0, 24.0, 16.0);
         if self.arrows.len() > MANY_ARROWS {
             options.effort = Effort::Fast;
         }
-        let layout =
-            graphlay::layout(&graph, &options).map_err(|error| DrawError::Layout(error.to_string()))?;
-        let sketch = SketchOptions { background: Some("#ffffff".into()), ..SketchOptions::default() };
+        let layout = graphlay::layout(&graph, &options)
+            .map_err(|error| DrawError::Layout(error.to_string()))?;
+        let sketch = SketchOptions {
+            background: Some("#ffffff".into()),
+            ..SketchOptions::default()
+        };
         let mut scene = svg::sketch_scene(&graph, &layout, &sketch);
         for (node, (label, style)) in scene.nodes.iter_mut().zip(self.boxes()) {
             node.content = lines(label).map(NodeContent::Text).collect();
@@ -123,25 +147,42 @@ impl Diagram {
             (node.fill, node.stroke) = (Some(fill.into()), Some(Stroke::new(outline, 1.5)));
             if style == Some(NodeStyle::Marked) {
                 node.content.push(NodeContent::Rings {
-                    rings: vec![Ring { color: INK.into(), width: 1.2, inset: 4.0 }],
+                    rings: vec![Ring {
+                        color: INK.into(),
+                        width: 1.2,
+                        inset: 4.0,
+                    }],
                 });
             }
         }
         for (edge, (arrow, [_, end])) in scene.edges.iter_mut().zip(self.segments()) {
-            edge.stroke = Stroke::new(INK, arrow.share.map_or(1.3, |share| 0.6 + 2.4 * share.sqrt()));
+            edge.stroke = Stroke::new(
+                INK,
+                arrow.share.map_or(1.3, |share| 0.6 + 2.4 * share.sqrt()),
+            );
             if end != arrow.to.number() {
                 edge.marker_end = MarkerRef::None;
             }
         }
-        Ok(svg::render(&scene, &svg::Theme::default(), &HeuristicMeasurer::new()))
+        Ok(svg::render(
+            &scene,
+            &svg::Theme::default(),
+            &HeuristicMeasurer::new(),
+        ))
     }
 
     /// The nodes, then without a style the arrows' labels. Laid out as a node that its arrow passes
     /// through, a label neither overlaps another nor drifts away.
     fn boxes(&self) -> impl Iterator<Item = (&str, Option<NodeStyle>)> {
-        let labels =
-            self.arrows.iter().filter(|arrow| !arrow.label.is_empty()).map(|arrow| (&*arrow.label, None));
-        self.nodes.iter().map(|(label, style)| (&**label, Some(*style))).chain(labels)
+        let labels = self
+            .arrows
+            .iter()
+            .filter(|arrow| !arrow.label.is_empty())
+            .map(|arrow| (&*arrow.label, None));
+        self.nodes
+            .iter()
+            .map(|(label, style)| (&**label, Some(*style)))
+            .chain(labels)
     }
 
     /// The pieces of each arrow, from one of the [`boxes`](Self::boxes) to the next.
@@ -160,7 +201,10 @@ impl Diagram {
     }
 
     fn graph(&self) -> graphlay::Graph {
-        let font = svg::FontSpec { size: FONT_SIZE, ..svg::FontSpec::default() };
+        let font = svg::FontSpec {
+            size: FONT_SIZE,
+            ..svg::FontSpec::default()
+        };
         let mut builder = GraphBuilder::new();
         for (label, style) in self.boxes() {
             // Fonts differ between viewers, so text gets room to spare.
@@ -170,13 +214,24 @@ impl Diagram {
                 .fold(0.0, f64::max);
             let height = label.lines().count() as f64 * LINE_HEIGHT;
             builder.add_node(match style {
-                None | Some(NodeStyle::Note) => {
-                    Node { size: Size::new(width + 10.0, height + 6.0), ..Node::default() }
-                }
-                Some(NodeStyle::Invisible) => Node { size: Size::new(2.0, 2.0), ..Node::default() },
+                None | Some(NodeStyle::Note) => Node {
+                    size: Size::new(width + 10.0, height + 6.0),
+                    ..Node::default()
+                },
+                Some(NodeStyle::Invisible) => Node {
+                    size: Size::new(2.0, 2.0),
+                    ..Node::default()
+                },
                 Some(_) => {
-                    let size = Size::new((width * 1.15 + 20.0).max(44.0), (height * 1.3 + 18.0).max(44.0));
-                    Node { size, shape: Shape::Ellipse, ..Node::default() }
+                    let size = Size::new(
+                        (width * 1.15 + 20.0).max(44.0),
+                        (height * 1.3 + 18.0).max(44.0),
+                    );
+                    Node {
+                        size,
+                        shape: Shape::Ellipse,
+                        ..Node::default()
+                    }
                 }
             });
         }
@@ -194,19 +249,31 @@ fn check_size(count: usize) -> Result<(), LimitError> {
 /// The lines of `label`, centred on their box.
 fn lines(label: &str) -> impl Iterator<Item = TextRun> {
     let middle = (label.lines().count() as f64 - 1.0) / 2.0;
-    label.lines().enumerate().map(move |(number, line)| TextRun {
-        dy: (number as f64 - middle) * LINE_HEIGHT,
-        ..TextRun::new(line).size(FONT_SIZE).color(INK)
-    })
+    label
+        .lines()
+        .enumerate()
+        .map(move |(number, line)| TextRun {
+            dy: (number as f64 - middle) * LINE_HEIGHT,
+            ..TextRun::new(line).size(FONT_SIZE).color(INK)
+        })
 }
 
 /// `label` cut to a readable length, without the characters that XML cannot hold.
 fn drawable(label: &str) -> String {
-    let replace =
-        |c: char| if c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}') { '\u{fffd}' } else { c };
+    let replace = |c: char| {
+        if c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}') {
+            '\u{fffd}'
+        } else {
+            c
+        }
+    };
     let cut = |line: &str| -> String {
         let ellipsis = line.chars().nth(MAX_LINE_CHARS).map(|_| '…');
-        line.chars().take(MAX_LINE_CHARS).map(replace).chain(ellipsis).collect()
+        line.chars()
+            .take(MAX_LINE_CHARS)
+            .map(replace)
+            .chain(ellipsis)
+            .collect()
     };
     Vec::from_iter(label.lines().map(cut)).join("\n")
 }

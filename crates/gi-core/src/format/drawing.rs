@@ -53,11 +53,18 @@ impl Drawing {
         let counts = match &model {
             Model::Pfa(pfa) => Some((
                 pfa.transitions().map(|(_, weight)| weight).collect(),
-                pfa.as_nfa().states().map(|state| pfa.stop_weight(state)).collect(),
+                pfa.as_nfa()
+                    .states()
+                    .map(|state| pfa.stop_weight(state))
+                    .collect(),
             )),
             _ => None,
         };
-        Self { model, counts, max_states: DEFAULT_STATES }
+        Self {
+            model,
+            counts,
+            max_states: DEFAULT_STATES,
+        }
     }
 
     /// Shows how often the rows of `sample` take each transition. A row counts along one path that
@@ -82,25 +89,37 @@ impl Drawing {
     }
 
     fn count(&self, transition: usize) -> f64 {
-        self.counts.as_ref().map_or(0.0, |counts| counts.0[transition])
+        self.counts
+            .as_ref()
+            .map_or(0.0, |counts| counts.0[transition])
     }
 
     /// Grows a tree from the initial states, along the busiest transition out of it.
     fn shown_states(&self) -> Vec<StateId> {
         let nfa = self.model.as_nfa();
         // The bits of floats that are not negative are in their order.
-        let mut line: BinaryHeap<_> =
-            nfa.initial_states().iter().map(|&state| (u64::MAX, Reverse(state))).collect();
+        let mut line: BinaryHeap<_> = nfa
+            .initial_states()
+            .iter()
+            .map(|&state| (u64::MAX, Reverse(state)))
+            .collect();
         let (mut shown, mut arrows, mut unreached) = (Vec::new(), 0, nfa.states());
         let mut targets: Vec<HashSet<StateId>> = Vec::new();
-        while let Some(state) = line.pop().map(|entry| entry.1.0).or_else(|| unreached.next()) {
+        while let Some(state) = line
+            .pop()
+            .map(|entry| entry.1.0)
+            .or_else(|| unreached.next())
+        {
             if shown.contains(&state) {
                 continue;
             }
             targets.push(nfa.edges(state).iter().map(|edge| edge.1).collect());
             shown.push(state);
             let arrows_from = |targets: &HashSet<StateId>| {
-                let inside = shown.iter().filter(|state| targets.contains(*state)).count();
+                let inside = shown
+                    .iter()
+                    .filter(|state| targets.contains(*state))
+                    .count();
                 inside + usize::from(inside < targets.len())
             };
             arrows = arrows.max(targets.iter().map(arrows_from).sum());
@@ -123,8 +142,14 @@ impl Drawing {
         let mut diagram = Diagram::new();
         for &state in &shown {
             let is_marked = nfa.is_accepting(state) && !self.model.has_outputs();
-            diagram
-                .node(&self.state_label(state), if is_marked { NodeStyle::Marked } else { NodeStyle::Plain });
+            diagram.node(
+                &self.state_label(state),
+                if is_marked {
+                    NodeStyle::Marked
+                } else {
+                    NodeStyle::Plain
+                },
+            );
         }
         let folded = nfa.state_count() - shown.len();
         if folded > 0 {
@@ -134,7 +159,11 @@ impl Drawing {
             );
         }
         let node = |state| StateId::from_index(shown.binary_search(&state).unwrap_or(shown.len()));
-        for &state in nfa.initial_states().iter().filter(|state| shown.contains(state)) {
+        for &state in nfa
+            .initial_states()
+            .iter()
+            .filter(|state| shown.contains(state))
+        {
             let nowhere = diagram.node("", NodeStyle::Invisible);
             diagram.arrow(nowhere, node(state), "");
         }
@@ -148,11 +177,22 @@ impl Drawing {
             }
         }
         let total = |transitions: &[(usize, Transition)]| {
-            transitions.iter().map(|part| self.count(part.0)).sum::<f64>()
+            transitions
+                .iter()
+                .map(|part| self.count(part.0))
+                .sum::<f64>()
         };
-        let busiest = arrows.values().map(|transitions| total(transitions)).fold(0.0, f64::max);
+        let busiest = arrows
+            .values()
+            .map(|transitions| total(transitions))
+            .fold(0.0, f64::max);
         let moves_from = |&from: &StateId| {
-            moves(nfa.alphabet(), nfa.edges(from).iter().map(|&(symbol, to)| (symbol, node(to))))
+            moves(
+                nfa.alphabet(),
+                nfa.edges(from)
+                    .iter()
+                    .map(|&(symbol, to)| (symbol, node(to))),
+            )
         };
         let mut needs_alphabet = false;
         // Both are in order of source and target.
@@ -163,7 +203,12 @@ impl Drawing {
             let share = (busiest > 0.0).then(|| total(&transitions) / busiest);
             let class = self.class_label(&group, total(&transitions));
             needs_alphabet |= class.is_some() && matches!(group.label, Label::Rest(_));
-            diagram.weighted_arrow(from, to, &class.unwrap_or_else(|| self.arrow_label(&transitions)), share);
+            diagram.weighted_arrow(
+                from,
+                to,
+                &class.unwrap_or_else(|| self.arrow_label(&transitions)),
+                share,
+            );
         }
         if needs_alphabet {
             let mut lines = wrap(&alphabet_legend(nfa.alphabet()), LEGEND_LINE_CHARS);
@@ -180,7 +225,9 @@ impl Drawing {
         match (&self.model, &self.counts) {
             (Model::Moore(machine), _) => machine
                 .output_name(state)
-                .map_or(state.to_string(), |output| format!("{state}\n{}", Legible(output))),
+                .map_or(state.to_string(), |output| {
+                    format!("{state}\n{}", Legible(output))
+                }),
             (Model::Mealy(_), _) => state.to_string(),
             (_, Some((_, stops))) if stops[state.index()] > 0.0 => {
                 format!("{state}\nend ({})", number(stops[state.index()]))
@@ -192,7 +239,9 @@ impl Drawing {
     /// The symbols of an arrow as one class, unless that is too long or hides what a list would show:
     /// outputs, or the counts of a few symbols.
     fn class_label(&self, group: &Move, total: f64) -> Option<String> {
-        let (Label::Listed(class) | Label::Rest(class)) = &group.label else { return None };
+        let (Label::Listed(class) | Label::Rest(class)) = &group.label else {
+            return None;
+        };
         let count = match (&self.model, &self.counts) {
             (Model::Mealy(_), _) => return None,
             (_, Some(_)) if group.symbols.len() <= MAX_LABEL_LINES => return None,
@@ -206,22 +255,26 @@ impl Drawing {
     /// A line for each output with the inputs that get it, and short lists run together.
     fn arrow_label(&self, transitions: &[(usize, Transition)]) -> String {
         let output = |edge: Transition| match &self.model {
-            Model::Mealy(machine) => {
-                machine.step(edge.from, edge.symbol).map(|step| &machine.output_alphabet()[step.1])
-            }
+            Model::Mealy(machine) => machine
+                .step(edge.from, edge.symbol)
+                .map(|step| &machine.output_alphabet()[step.1]),
             _ => None,
         };
         let mut lines: Vec<(String, Option<&str>)> = Vec::new();
         let mut left_out = 0;
         for &(index, edge) in transitions {
-            let count = self.counts.as_ref().map(|_| format!(" ({})", number(self.count(index))));
+            let count = self
+                .counts
+                .as_ref()
+                .map(|_| format!(" ({})", number(self.count(index))));
             let item = format!(
                 "{}{}",
                 beside_classes(&self.model.alphabet()[edge.symbol]),
                 count.unwrap_or_default()
             );
-            let has_room =
-                |line: &(String, _)| line.1 == output(edge) && line.0.len() + item.len() + 2 <= LINE_CHARS;
+            let has_room = |line: &(String, _)| {
+                line.1 == output(edge) && line.0.len() + item.len() + 2 <= LINE_CHARS
+            };
             match lines.iter().position(has_room) {
                 Some(line) => lines[line].0.extend([", ", &item]),
                 None if lines.len() < MAX_LABEL_LINES => lines.push((item, output(edge))),
@@ -232,7 +285,8 @@ impl Drawing {
             Some(output) => format!("{inputs} / {}", Legible(output)),
             None => inputs,
         });
-        Vec::from_iter(lines.chain((left_out > 0).then(|| format!("and {left_out} more")))).join("\n")
+        Vec::from_iter(lines.chain((left_out > 0).then(|| format!("and {left_out} more"))))
+            .join("\n")
     }
 }
 
@@ -241,7 +295,9 @@ fn wrap(text: &str, width: usize) -> Vec<String> {
     let mut lines: Vec<String> = Vec::new();
     for word in text.split(' ') {
         match lines.last_mut() {
-            Some(line) if line.chars().count() + word.chars().count() < width => line.extend([" ", word]),
+            Some(line) if line.chars().count() + word.chars().count() < width => {
+                line.extend([" ", word])
+            }
             _ => lines.push(word.to_owned()),
         }
     }
@@ -249,12 +305,19 @@ fn wrap(text: &str, width: usize) -> Vec<String> {
 }
 
 fn number(weight: f64) -> String {
-    if weight.fract() == 0.0 { weight.to_string() } else { format!("{weight:.3}") }
+    if weight.fract() == 0.0 {
+        weight.to_string()
+    } else {
+        format!("{weight:.3}")
+    }
 }
 
 fn count_paths<L>(nfa: &Nfa, sample: &Sample<L>) -> (Vec<f64>, Vec<f64>) {
     let translation = sample.alphabet().translation_to(nfa.alphabet());
-    let (mut counts, mut stops) = (vec![0.0; nfa.transition_count()], vec![0.0; nfa.state_count()]);
+    let (mut counts, mut stops) = (
+        vec![0.0; nfa.transition_count()],
+        vec![0.0; nfa.state_count()],
+    );
     // Each visit has a state, and the visit and the transition that led to it.
     let mut visits: Vec<(StateId, Option<(usize, usize)>)> = Vec::new();
     let (mut last_step, mut step) = (vec![0u64; nfa.state_count()], 0);
@@ -265,8 +328,13 @@ fn count_paths<L>(nfa: &Nfa, sample: &Sample<L>) -> (Vec<f64>, Vec<f64>) {
         for symbol in row.word.iter().map(|symbol| translation[symbol.index()]) {
             step += 1;
             for at in current.clone() {
-                let (edges, first) = (nfa.edges(visits[at].0), nfa.transition_range(visits[at].0).start);
-                let onward = (first..).zip(edges).skip(edges.partition_point(|edge| Some(edge.0) < symbol));
+                let (edges, first) = (
+                    nfa.edges(visits[at].0),
+                    nfa.transition_range(visits[at].0).start,
+                );
+                let onward = (first..)
+                    .zip(edges)
+                    .skip(edges.partition_point(|edge| Some(edge.0) < symbol));
                 for (index, &(_, to)) in onward.take_while(|(_, edge)| Some(edge.0) == symbol) {
                     if std::mem::replace(&mut last_step[to.index()], step) != step {
                         visits.push((to, Some((at, index))));
@@ -275,7 +343,10 @@ fn count_paths<L>(nfa: &Nfa, sample: &Sample<L>) -> (Vec<f64>, Vec<f64>) {
             }
             current = current.end..visits.len();
         }
-        if let Some(&(end, arrival)) = visits[current].iter().find(|visit| nfa.is_accepting(visit.0)) {
+        if let Some(&(end, arrival)) = visits[current]
+            .iter()
+            .find(|visit| nfa.is_accepting(visit.0))
+        {
             stops[end.index()] += f64::from(row.count);
             let path = std::iter::successors(arrival, |&(before, _)| visits[before].1);
             path.for_each(|(_, index)| counts[index] += f64::from(row.count));

@@ -53,7 +53,9 @@ pub enum ParseErrorKind {
         first_line: usize,
     },
     /// A regular expression has a class such as `.`, and no alphabet was named for it to range over.
-    #[error("a class such as . or \\w has more than 1024 characters, and needs an alphabet to range over")]
+    #[error(
+        "a class such as . or \\w has more than 1024 characters, and needs an alphabet to range over"
+    )]
     WideClass,
     /// The model was saved by a later version of this library.
     #[error("the model has format version {0}, and this version of gi reads only version 1")]
@@ -79,14 +81,20 @@ impl ParseErrorKind {
             None => "nothing".to_owned(),
             Some(text) => {
                 let shown: String = text.chars().take(QUOTED_CHARS).collect();
-                format!("{shown:?}{}", if shown.len() < text.len() { "…" } else { "" })
+                format!(
+                    "{shown:?}{}",
+                    if shown.len() < text.len() { "…" } else { "" }
+                )
             }
         };
         Self::Unexpected { expected, found }
     }
 
     pub(crate) fn at(self, line: impl Into<Option<usize>>) -> ParseError {
-        ParseError { line: line.into(), kind: self }
+        ParseError {
+            line: line.into(),
+            kind: self,
+        }
     }
 }
 

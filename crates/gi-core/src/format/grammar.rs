@@ -20,26 +20,45 @@ const NOTHING: &str = "∅";
 /// unless it is a word in lower case.
 impl fmt::Display for Grammar {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let name = |head: StateId| if head == Self::START { "S".to_owned() } else { format!("N{head}") };
+        let name = |head: StateId| {
+            if head == Self::START {
+                "S".to_owned()
+            } else {
+                format!("N{head}")
+            }
+        };
         let terminals: Vec<Cow<'_, str>> = self.alphabet().names().map(quote).collect();
         let mut rules = self.productions().iter().peekable();
         for head in StateId::range(self.nonterminal_count()) {
-            let alternatives = std::iter::from_fn(|| rules.next_if(|rule| rule.head == head)).map(|rule| {
-                match (rule.terminal.map(|symbol| &terminals[symbol.index()]), rule.next.map(name)) {
-                    (Some(terminal), Some(next)) => format!("{terminal} {next}"),
-                    (Some(terminal), None) => terminal.to_string(),
-                    (None, next) => next.unwrap_or_else(|| EMPTY[0].to_owned()),
-                }
-            });
+            let alternatives =
+                std::iter::from_fn(|| rules.next_if(|rule| rule.head == head)).map(|rule| {
+                    match (
+                        rule.terminal.map(|symbol| &terminals[symbol.index()]),
+                        rule.next.map(name),
+                    ) {
+                        (Some(terminal), Some(next)) => format!("{terminal} {next}"),
+                        (Some(terminal), None) => terminal.to_string(),
+                        (None, next) => next.unwrap_or_else(|| EMPTY[0].to_owned()),
+                    }
+                });
             let body = Vec::from_iter(alternatives).join(" | ");
-            writeln!(f, "{} -> {}", name(head), if body.is_empty() { NOTHING } else { &body })?;
+            writeln!(
+                f,
+                "{} -> {}",
+                name(head),
+                if body.is_empty() { NOTHING } else { &body }
+            )?;
         }
         Ok(())
     }
 }
 
 fn quote(name: &str) -> Cow<'_, str> {
-    if !name.is_empty() && name.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'_')) {
+    if !name.is_empty()
+        && name
+            .bytes()
+            .all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'_'))
+    {
         Cow::Borrowed(name)
     } else {
         Cow::Owned(format!("{name:?}"))
@@ -58,7 +77,8 @@ pub(super) fn split_rule(line: &str) -> Option<(Option<&str>, &str)> {
     }
     let splits = ARROWS.iter().filter_map(|arrow| line.split_once(arrow));
     let (head, body) = splits.min_by_key(|(head, _)| head.len())?;
-    Some((Some(head.trim()), body)).filter(|_| head.split_whitespace().count() == 1 && !head.contains('{'))
+    Some((Some(head.trim()), body))
+        .filter(|_| head.split_whitespace().count() == 1 && !head.contains('{'))
 }
 
 /// The text up to the closing `mark`, and what follows that.
@@ -91,14 +111,17 @@ fn alternatives(body: &str) -> Result<Vec<Vec<Token<'_>>>, ParseErrorKind> {
             done.push(std::mem::take(&mut current));
             rest = &rest[1..];
         } else if matches!(first, '"' | '\'') {
-            let unclosed =
-                || ParseErrorKind::unexpected("a quoted terminal with its closing quote", Some(rest));
+            let unclosed = || {
+                ParseErrorKind::unexpected("a quoted terminal with its closing quote", Some(rest))
+            };
             let (name, after) = unquote(&rest[1..], first).ok_or_else(unclosed)?;
             current.push(Token::Quoted(name));
             rest = after;
         } else {
-            let (word, after) =
-                rest.split_at(rest.find(|c: char| c.is_whitespace() || c == '|').unwrap_or(rest.len()));
+            let (word, after) = rest.split_at(
+                rest.find(|c: char| c.is_whitespace() || c == '|')
+                    .unwrap_or(rest.len()),
+            );
             current.extend((!EMPTY.contains(&word)).then_some(Token::Bare(word)));
             rest = after;
         }
@@ -126,9 +149,9 @@ impl Reader<'_> {
         let invalid = |cause| Err(ParseErrorKind::Invalid(cause));
         match *token {
             Token::Quoted(ref name) => Ok(name),
-            Token::Bare(word) if self.heads.contains_key(word) => {
-                invalid(format!("the rule is not right-linear: the nonterminal {word} does not come last"))
-            }
+            Token::Bare(word) if self.heads.contains_key(word) => invalid(format!(
+                "the rule is not right-linear: the nonterminal {word} does not come last"
+            )),
             // Read as a terminal, `aB` or a mistyped nonterminal would silently give another language.
             Token::Bare(word) if word.contains(char::is_uppercase) || word.starts_with('<') => {
                 invalid(format!(
@@ -148,12 +171,24 @@ impl Reader<'_> {
             _ => (tokens, None),
         };
         if terminals.is_empty() {
-            self.productions.push(Production { head, terminal: None, next: last });
+            self.productions.push(Production {
+                head,
+                terminal: None,
+                next: last,
+            });
         }
         for (position, token) in terminals.iter().enumerate() {
             let terminal = Some(self.terminals.intern(self.terminal_name(token)?));
-            let next = if position + 1 < terminals.len() { Some(self.fresh_nonterminal()) } else { last };
-            self.productions.push(Production { head, terminal, next });
+            let next = if position + 1 < terminals.len() {
+                Some(self.fresh_nonterminal())
+            } else {
+                last
+            };
+            self.productions.push(Production {
+                head,
+                terminal,
+                next,
+            });
             head = next.unwrap_or(head);
         }
         Ok(())
@@ -172,23 +207,37 @@ impl FromStr for Grammar {
         for (number, line) in uncommented_lines(without_mark(text)) {
             let (name, body) = split_rule(line).ok_or_else(|| no_rule(Some(line)).at(number))?;
             if let Some(name) = name {
-                head = Some(reader.heads.get(name).copied().unwrap_or_else(|| reader.fresh_nonterminal()));
+                head = Some(
+                    reader
+                        .heads
+                        .get(name)
+                        .copied()
+                        .unwrap_or_else(|| reader.fresh_nonterminal()),
+                );
                 reader.heads.extend(head.map(|head| (name, head)));
             }
-            rules.push((number, head.ok_or_else(|| no_rule(Some(line)).at(number))?, body));
+            rules.push((
+                number,
+                head.ok_or_else(|| no_rule(Some(line)).at(number))?,
+                body,
+            ));
         }
         if rules.is_empty() {
             return Err(no_rule(None).at(None));
         }
         for (number, head, body) in rules {
-            let added =
-                alternatives(body).and_then(|all| all.iter().try_for_each(|tokens| reader.add(head, tokens)));
+            let added = alternatives(body)
+                .and_then(|all| all.iter().try_for_each(|tokens| reader.add(head, tokens)));
             added.map_err(|kind| kind.at(number))?;
         }
         let (alphabet, renumbering) = reader.terminals.finish();
         for rule in &mut reader.productions {
             rule.terminal = rule.terminal.map(|symbol| renumbering[symbol.index()]);
         }
-        Ok(Self::assemble(alphabet, reader.nonterminal_count, reader.productions))
+        Ok(Self::assemble(
+            alphabet,
+            reader.nonterminal_count,
+            reader.productions,
+        ))
     }
 }

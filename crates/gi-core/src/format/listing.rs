@@ -20,8 +20,10 @@ pub(crate) fn write_listing(
     let alphabet = nfa.alphabet();
     let names = Vec::from_iter(alphabet.names().map(beside_classes));
     let recurring = recurring_classes(nfa);
-    let class_names: HashMap<&String, String> =
-        (1..).zip(&recurring).map(|(number, class)| (class, format!("class {number}"))).collect();
+    let class_names: HashMap<&String, String> = (1..)
+        .zip(&recurring)
+        .map(|(number, class)| (class, format!("class {number}")))
+        .collect();
     let mut needs_alphabet = false;
     for state in nfa.states() {
         let moves = moves(alphabet, nfa.edges(state).iter().copied());
@@ -32,7 +34,10 @@ pub(crate) fn write_listing(
             match &group.label {
                 Label::Each => {
                     items.extend(
-                        group.symbols.iter().map(|symbol| (symbol.index(), group.to, &names[symbol.index()])),
+                        group
+                            .symbols
+                            .iter()
+                            .map(|symbol| (symbol.index(), group.to, &names[symbol.index()])),
                     );
                 }
                 Label::Listed(class) => {
@@ -66,7 +71,11 @@ pub(crate) fn write_listing(
 fn recurring_classes(nfa: &Nfa) -> Vec<String> {
     let mut uses: HashMap<String, usize> = HashMap::new();
     let mut recurring = Vec::new();
-    for edges in nfa.states().map(|state| nfa.edges(state)).filter(|edges| edges.len() >= MIN_CLASS) {
+    for edges in nfa
+        .states()
+        .map(|state| nfa.edges(state))
+        .filter(|edges| edges.len() >= MIN_CLASS)
+    {
         for group in moves(nfa.alphabet(), edges.iter().copied()) {
             if let Label::Listed(class) = group.label
                 && class.chars().count() > LONG_CLASS

@@ -46,7 +46,8 @@ pub(crate) use listing::write_listing;
 #[cfg(feature = "regex")]
 pub use regex::{RegexReader, RegexWriter};
 pub use sample::{
-    Columns, Labels, SampleFile, SampleFormat, SampleReader, SampleWarning, UnknownFormat, WriteError,
+    Columns, Labels, SampleFile, SampleFormat, SampleReader, SampleWarning, UnknownFormat,
+    WriteError,
 };
 
 use crate::{Grammar, Model};
@@ -59,9 +60,13 @@ impl Model {
         if text.trim_start().starts_with('{') {
             return Self::from_json(text);
         }
-        let first_line = sample::uncommented_lines(text).next().map_or("", |(_, line)| line);
-        let fields: Vec<bool> =
-            first_line.split_whitespace().map(|field| field.parse::<u64>().is_ok()).collect();
+        let first_line = sample::uncommented_lines(text)
+            .next()
+            .map_or("", |(_, line)| line);
+        let fields: Vec<bool> = first_line
+            .split_whitespace()
+            .map(|field| field.parse::<u64>().is_ok())
+            .collect();
         // Two numbers alone are likelier the header of a sample, given here by mistake.
         if matches!(fields[..], [true] | [true, false] | [true, true, _, ..]) {
             Self::from_att(text)
@@ -77,7 +82,8 @@ impl Model {
     /// Reads a [`Grammar`] as an acceptor.
     pub fn from_grammar(text: &str) -> Result<Self, ParseError> {
         let nfa = text.parse::<Grammar>()?.to_nfa();
-        nfa.map(Self::acceptor).map_err(|limit| ParseErrorKind::from(limit).at(None))
+        nfa.map(Self::acceptor)
+            .map_err(|limit| ParseErrorKind::from(limit).at(None))
     }
 }
 

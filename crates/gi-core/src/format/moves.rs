@@ -26,7 +26,10 @@ pub(super) enum Label {
 }
 
 /// The moves of a state with these edges, by target.
-pub(super) fn moves(alphabet: &Alphabet, edges: impl IntoIterator<Item = (Symbol, StateId)>) -> Vec<Move> {
+pub(super) fn moves(
+    alphabet: &Alphabet,
+    edges: impl IntoIterator<Item = (Symbol, StateId)>,
+) -> Vec<Move> {
     let mut edges = Vec::from_iter(edges.into_iter().map(|(symbol, to)| (to, symbol)));
     edges.sort_unstable();
     edges.dedup();
@@ -37,7 +40,11 @@ pub(super) fn moves(alphabet: &Alphabet, edges: impl IntoIterator<Item = (Symbol
         } else {
             Label::Listed(SymbolClass::new(alphabet, symbols.iter().copied()).to_string())
         };
-        Move { to: edges[0].0, symbols, label }
+        Move {
+            to: edges[0].0,
+            symbols,
+            label,
+        }
     };
     let mut moves = Vec::from_iter(edges.chunk_by(|a, b| a.0 == b.0).map(group));
     if let Some(usual) = moves.iter_mut().max_by_key(|group| group.symbols.len())
@@ -63,11 +70,17 @@ fn as_rest(alphabet: &Alphabet, symbols: &[Symbol], edges: &[(StateId, Symbol)])
             return Some("any other".into());
         }
     }
-    let excepted = alphabet.symbols().filter(|symbol| symbols.binary_search(symbol).is_err());
-    (2 * symbols.len() > alphabet.len()).then(|| format!("any but {}", SymbolClass::new(alphabet, excepted)))
+    let excepted = alphabet
+        .symbols()
+        .filter(|symbol| symbols.binary_search(symbol).is_err());
+    (2 * symbols.len() > alphabet.len())
+        .then(|| format!("any but {}", SymbolClass::new(alphabet, excepted)))
 }
 
 /// The line that says what `any` ranges over.
 pub(super) fn alphabet_legend(alphabet: &Alphabet) -> String {
-    format!("symbols: {}", SymbolClass::new(alphabet, alphabet.symbols()))
+    format!(
+        "symbols: {}",
+        SymbolClass::new(alphabet, alphabet.symbols())
+    )
 }

@@ -52,7 +52,8 @@ pub fn try_map_with<S, T: Send, E: Send>(
 ) -> Result<Vec<T>, E> {
     let failed = AtomicBool::new(false);
     let results = map_with(len, init, |scratch, index| {
-        (!failed.load(Relaxed)).then(|| work(scratch, index).inspect_err(|_| failed.store(true, Relaxed)))
+        (!failed.load(Relaxed))
+            .then(|| work(scratch, index).inspect_err(|_| failed.store(true, Relaxed)))
     });
     results.into_iter().flatten().collect()
 }

@@ -42,9 +42,18 @@ impl MealyMachine {
         transitions.sort_unstable();
         transitions.dedup();
         check_outputs(&outputs, transitions.iter().map(|step| step.1))?;
-        let dfa = skeleton(inputs, state_count, initial, transitions.iter().map(|step| step.0))?;
+        let dfa = skeleton(
+            inputs,
+            state_count,
+            initial,
+            transitions.iter().map(|step| step.0),
+        )?;
         if let Some(pair) = transitions.windows(2).find(|pair| pair[0].0 == pair[1].0) {
-            let Transition { from: state, symbol, .. } = pair[0].0;
+            let Transition {
+                from: state,
+                symbol,
+                ..
+            } = pair[0].0;
             return Err(AutomatonError::Nondeterministic {
                 state,
                 symbol: dfa.alphabet()[symbol].to_owned(),
@@ -104,12 +113,16 @@ impl MealyMachine {
     /// For each row of `sample`, the answer to each of its inputs. Symbols match by name.
     pub fn predict<L>(&self, sample: &Sample<L>) -> impl Iterator<Item = Vec<Option<Symbol>>> {
         let translation = sample.alphabet().translation_to(self.input_alphabet());
-        sample
-            .rows()
-            .map(move |row| self.answers(row.word.iter().map(|input| translation[input.index()])).collect())
+        sample.rows().map(move |row| {
+            self.answers(row.word.iter().map(|input| translation[input.index()]))
+                .collect()
+        })
     }
 
-    fn answers(&self, inputs: impl Iterator<Item = Option<Symbol>>) -> impl Iterator<Item = Option<Symbol>> {
+    fn answers(
+        &self,
+        inputs: impl Iterator<Item = Option<Symbol>>,
+    ) -> impl Iterator<Item = Option<Symbol>> {
         let mut state = Some(self.initial_state());
         inputs.map(move |input| {
             let (next, output) = self.step(state.take()?, input?)?;
@@ -122,7 +135,12 @@ impl MealyMachine {
     fn row(&self, state: StateId) -> impl Iterator<Item = (&str, &str)> {
         let outputs = &self.outputs[self.dfa.as_nfa().transition_range(state)];
         let steps = self.dfa.edges(state).iter().zip(outputs);
-        steps.map(|(edge, &output)| (&self.input_alphabet()[edge.0], &self.output_alphabet[output]))
+        steps.map(|(edge, &output)| {
+            (
+                &self.input_alphabet()[edge.0],
+                &self.output_alphabet[output],
+            )
+        })
     }
 
     /// A shortest input sequence whose last input the two answer differently, or that only one has
@@ -134,7 +152,12 @@ impl MealyMachine {
             let mut theirs = theirs.into_iter().flat_map(|state| other.row(state));
             let mut steps = std::iter::repeat_with(|| [ours.next(), theirs.next()]);
             let differing = steps.find(|[a, b]| a != b || a.is_none());
-            last_input = differing.into_iter().flatten().flatten().map(|step| step.0).min();
+            last_input = differing
+                .into_iter()
+                .flatten()
+                .flatten()
+                .map(|step| step.0)
+                .min();
             last_input.is_some()
         })?;
         word.extend(last_input.map(str::to_owned));
@@ -154,15 +177,27 @@ impl MealyMachine {
         let outputs = |state| &old.outputs[old.dfa.as_nfa().transition_range(state)];
         let (dfa, kept) = merge_equivalent(&old.dfa, outputs);
         let outputs = kept.into_iter().flat_map(outputs).copied().collect();
-        Self { dfa, output_alphabet: self.output_alphabet.clone(), outputs }
+        Self {
+            dfa,
+            output_alphabet: self.output_alphabet.clone(),
+            outputs,
+        }
     }
 
     /// The same machine numbered as [`Dfa::renumber`] does.
     #[must_use]
     pub fn renumber(&self) -> Self {
         let (dfa, old) = self.dfa.renumber_tracked();
-        let outputs = old.transitions.into_iter().map(|index| self.outputs[index]).collect();
-        Self { dfa, output_alphabet: self.output_alphabet.clone(), outputs }
+        let outputs = old
+            .transitions
+            .into_iter()
+            .map(|index| self.outputs[index])
+            .collect();
+        Self {
+            dfa,
+            output_alphabet: self.output_alphabet.clone(),
+            outputs,
+        }
     }
 }
 
@@ -175,8 +210,16 @@ impl Display for MealyMachine {
             let steps = steps.map(|((input, output), edge)| {
                 format!(" {}/{} -> {}", Legible(input), Legible(output), edge.1)
             });
-            let initial = if state == self.initial_state() { '>' } else { ' ' };
-            writeln!(f, "{initial} {state:width$}:{}", Vec::from_iter(steps).join(","))?;
+            let initial = if state == self.initial_state() {
+                '>'
+            } else {
+                ' '
+            };
+            writeln!(
+                f,
+                "{initial} {state:width$}:{}",
+                Vec::from_iter(steps).join(",")
+            )?;
         }
         Ok(())
     }

@@ -40,7 +40,11 @@ impl MooreMachine {
         let state_outputs = Vec::from_iter(state_outputs);
         check_outputs(&outputs, state_outputs.iter().flatten().copied())?;
         let dfa = skeleton(inputs, state_outputs.len(), initial, transitions)?;
-        Ok(Self { dfa, output_alphabet: outputs, outputs: state_outputs })
+        Ok(Self {
+            dfa,
+            output_alphabet: outputs,
+            outputs: state_outputs,
+        })
     }
 
     /// Its states and transitions. This accepts the inputs that meet no missing transition.
@@ -75,7 +79,8 @@ impl MooreMachine {
 
     /// The name of the output of `state`.
     pub fn output_name(&self, state: StateId) -> Option<&str> {
-        self.output(state).map(|output| &self.output_alphabet[output])
+        self.output(state)
+            .map(|output| &self.output_alphabet[output])
     }
 
     /// The output after the inputs with these names: the string's class.
@@ -85,12 +90,18 @@ impl MooreMachine {
 
     /// The initial output, then the output after each of the inputs with these names.
     pub fn run(&self, inputs: impl IntoIterator<Item: Display>) -> Vec<Option<&str>> {
-        self.path(self.input_alphabet().look_up(inputs)).map(|state| self.output_name(state?)).collect()
+        self.path(self.input_alphabet().look_up(inputs))
+            .map(|state| self.output_name(state?))
+            .collect()
     }
 
     /// For each row of `sample`, the output at its end. Symbols match by name.
     pub fn classify<L>(&self, sample: &Sample<L>) -> Vec<Option<Symbol>> {
-        self.dfa.end_states(sample).into_iter().map(|state| self.output(state?)).collect()
+        self.dfa
+            .end_states(sample)
+            .into_iter()
+            .map(|state| self.output(state?))
+            .collect()
     }
 
     /// For each row of `sample`, the initial output, then the output after each of its inputs.
@@ -102,7 +113,10 @@ impl MooreMachine {
         })
     }
 
-    fn path(&self, inputs: impl Iterator<Item = Option<Symbol>>) -> impl Iterator<Item = Option<StateId>> {
+    fn path(
+        &self,
+        inputs: impl Iterator<Item = Option<Symbol>>,
+    ) -> impl Iterator<Item = Option<StateId>> {
         let mut state = Some(self.initial_state());
         std::iter::once(state).chain(inputs.map(move |input| {
             state = self.dfa.target(state.take()?, input?);
@@ -132,15 +146,27 @@ impl MooreMachine {
         let old = self.renumber();
         let (dfa, kept) = merge_equivalent(&old.dfa, |state| old.output(state));
         let outputs = kept.into_iter().map(|state| old.output(state)).collect();
-        Self { dfa, output_alphabet: old.output_alphabet, outputs }
+        Self {
+            dfa,
+            output_alphabet: old.output_alphabet,
+            outputs,
+        }
     }
 
     /// The same machine numbered as [`Dfa::renumber`] does.
     #[must_use]
     pub fn renumber(&self) -> Self {
         let (dfa, old) = self.dfa.renumber_tracked();
-        let outputs = old.states.into_iter().map(|index| self.outputs[index]).collect();
-        Self { dfa, output_alphabet: self.output_alphabet.clone(), outputs }
+        let outputs = old
+            .states
+            .into_iter()
+            .map(|index| self.outputs[index])
+            .collect();
+        Self {
+            dfa,
+            output_alphabet: self.output_alphabet.clone(),
+            outputs,
+        }
     }
 }
 
@@ -150,8 +176,15 @@ impl Display for MooreMachine {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let width = (self.state_count() - 1).to_string().len();
         write_listing(f, self.dfa.as_nfa(), |f, state| {
-            let initial = if state == self.initial_state() { '>' } else { ' ' };
-            let output = self.output_name(state).map(|name| Legible(name).to_string()).unwrap_or_default();
+            let initial = if state == self.initial_state() {
+                '>'
+            } else {
+                ' '
+            };
+            let output = self
+                .output_name(state)
+                .map(|name| Legible(name).to_string())
+                .unwrap_or_default();
             write!(f, "{initial} {state:width$} [{output}]")
         })
     }

@@ -33,7 +33,9 @@ impl Explanation {
     /// The position, from 0, of the first event whose surprisal is `threshold` or more. The
     /// trace's length stands for its end.
     pub fn first_surprise(&self, threshold: f64) -> Option<usize> {
-        self.surprisals.iter().position(|&surprisal| surprisal >= threshold)
+        self.surprisals
+            .iter()
+            .position(|&surprisal| surprisal >= threshold)
     }
 }
 
@@ -44,7 +46,10 @@ impl Pfa {
     /// it does not count length against a trace.
     pub fn anomaly_scores<L>(&self, sample: &Sample<L>) -> Vec<f64> {
         self.map_rows(sample, |reader, word| {
-            let least = word.iter().map(|&symbol| reader.read(symbol)).fold(1.0, f64::min);
+            let least = word
+                .iter()
+                .map(|&symbol| reader.read(symbol))
+                .fold(1.0, f64::min);
             surprisal(least.min(reader.end()))
         })
     }
@@ -61,7 +66,10 @@ impl Pfa {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn explain(&self, trace: impl IntoIterator<Item: Display>) -> Explanation {
-        explain(&mut Reader::new(self), &Vec::from_iter(self.alphabet().look_up(trace)))
+        explain(
+            &mut Reader::new(self),
+            &Vec::from_iter(self.alphabet().look_up(trace)),
+        )
     }
 }
 

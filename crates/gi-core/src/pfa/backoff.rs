@@ -40,12 +40,16 @@ pub(super) struct LazyBackoff {
 
 impl LazyBackoff {
     pub fn new(strength: f64) -> Self {
-        Self { strength, tables: OnceLock::new() }
+        Self {
+            strength,
+            tables: OnceLock::new(),
+        }
     }
 
     #[inline]
     pub fn of(&self, pfa: &Pfa) -> &Backoff {
-        self.tables.get_or_init(|| Box::new(Backoff::new(pfa, self.strength)))
+        self.tables
+            .get_or_init(|| Box::new(Backoff::new(pfa, self.strength)))
     }
 }
 
@@ -73,9 +77,18 @@ pub(super) struct Backoff {
 
 /// What can happen in `state`, with its weight.
 fn outcomes(pfa: &Pfa, state: StateId) -> impl Iterator<Item = (Outcome, f64)> {
-    let edges = pfa.as_nfa().edges(state).iter().zip(pfa.edge_weights(state));
-    let end = pfa.as_nfa().is_accepting(state).then(|| (Outcome::End, pfa.stop_weight(state)));
-    edges.map(|(edge, &weight)| (Outcome::Symbol(edge.0), weight)).chain(end)
+    let edges = pfa
+        .as_nfa()
+        .edges(state)
+        .iter()
+        .zip(pfa.edge_weights(state));
+    let end = pfa
+        .as_nfa()
+        .is_accepting(state)
+        .then(|| (Outcome::End, pfa.stop_weight(state)));
+    edges
+        .map(|(edge, &weight)| (Outcome::Symbol(edge.0), weight))
+        .chain(end)
 }
 
 /// For each of `0..count`, the value that is paired with it by most weight; ties go to the first.
@@ -99,11 +112,18 @@ impl Backoff {
         let (nfa, symbol_count) = (pfa.as_nfa(), pfa.alphabet().len());
         // In this order, ties and rounding do not depend on how the states are numbered.
         let states = nfa.reachable_states();
-        let edges = || states.iter().flat_map(|&state| nfa.edges(state).iter().zip(pfa.edge_weights(state)));
-        let entries =
-            heaviest(nfa.state_count(), edges().map(|(edge, &weight)| (edge.1.index(), edge.0, weight)));
-        let mut pools: Vec<u32> =
-            entries.map(|symbol| symbol.map_or(symbol_count as u32, Symbol::number)).collect();
+        let edges = || {
+            states
+                .iter()
+                .flat_map(|&state| nfa.edges(state).iter().zip(pfa.edge_weights(state)))
+        };
+        let entries = heaviest(
+            nfa.state_count(),
+            edges().map(|(edge, &weight)| (edge.1.index(), edge.0, weight)),
+        );
+        let mut pools: Vec<u32> = entries
+            .map(|symbol| symbol.map_or(symbol_count as u32, Symbol::number))
+            .collect();
         pools[pfa.initial_state().index()] = symbol_count as u32;
         let mut backoff = Self {
             strength,
@@ -120,7 +140,8 @@ impl Backoff {
             by_transition: Vec::new(),
         };
         for &state in &states {
-            outcomes(pfa, state).for_each(|(outcome, weight)| backoff.observe(state, outcome, weight));
+            outcomes(pfa, state)
+                .for_each(|(outcome, weight)| backoff.observe(state, outcome, weight));
         }
         backoff.overall_total = backoff.overall.iter().sum::<f64>() + UNKNOWN_WEIGHT;
         if pfa.as_dfa().is_some() {
@@ -144,8 +165,10 @@ impl Backoff {
 
     fn observe(&mut self, state: StateId, outcome: Outcome, weight: f64) {
         let pool = self.pools[state.index()];
-        let (tally, pooled) =
-            (&mut self.pool_tallies[pool as usize], self.pool_weights.entry((pool, outcome)).or_default());
+        let (tally, pooled) = (
+            &mut self.pool_tallies[pool as usize],
+            self.pool_weights.entry((pool, outcome)).or_default(),
+        );
         tally.kinds += usize::from(*pooled == 0.0);
         tally.total += weight;
         *pooled += weight;
@@ -160,17 +183,32 @@ impl Backoff {
             let extra = self.strength * tally.kinds.max(1) as f64;
             (weight + extra * prior) / (tally.total + extra)
         };
-        let overall =
-            self.overall_slot(outcome).map_or(UNKNOWN_WEIGHT, |slot| self.overall[slot]) / self.overall_total;
+        let overall = self
+            .overall_slot(outcome)
+            .map_or(UNKNOWN_WEIGHT, |slot| self.overall[slot])
+            / self.overall_total;
         let pool = self.pools[state.index()];
-        let pooled = self.pool_weights.get(&(pool, outcome)).copied().unwrap_or(0.0);
+        let pooled = self
+            .pool_weights
+            .get(&(pool, outcome))
+            .copied()
+            .unwrap_or(0.0);
         let kinds = pfa.as_nfa().edges(state).len() + usize::from(pfa.as_nfa().is_accepting(state));
         let prior = interpolate(pooled, self.pool_tallies[pool as usize], overall);
-        interpolate(weight, Tally { total: pfa.total_weight(state), kinds }, prior)
+        interpolate(
+            weight,
+            Tally {
+                total: pfa.total_weight(state),
+                kinds,
+            },
+            prior,
+        )
     }
 
     /// Where `symbol` leads from `state` without a transition.
     pub fn fallback(&self, state: StateId, symbol: Option<Symbol>) -> StateId {
-        symbol.and_then(|symbol| self.fallbacks[symbol.index()]).unwrap_or(state)
+        symbol
+            .and_then(|symbol| self.fallbacks[symbol.index()])
+            .unwrap_or(state)
     }
 }

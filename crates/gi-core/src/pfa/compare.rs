@@ -39,7 +39,11 @@ impl Pfa {
         let translations = [self, other].map(|pfa| alphabet.translation_to(pfa.alphabet()));
         let start = [self, other].map(Reader::new);
         let has_one_path = start.iter().all(Reader::has_one_path);
-        let step_cost = if has_one_path { 1 } else { 8 + self.state_count() + other.state_count() };
+        let step_cost = if has_one_path {
+            1
+        } else {
+            8 + self.state_count() + other.state_count()
+        };
         let states = |readers: &[Reader<'_>; 2]| readers.each_ref().map(Reader::state);
         let mut seen: HashSet<_> = HashSet::from([states(&start)]);
         // Each prefix is an earlier one and a symbol.
@@ -55,13 +59,19 @@ impl Pfa {
                 });
                 let [ours, theirs] = probabilities;
                 if (ours - theirs).abs() > TOLERANCE * ours.max(theirs) {
-                    let steps =
-                        std::iter::successors(prefixes[at], |&(before, _): &(usize, _)| prefixes[before]);
-                    let mut prefix: Vec<String> =
-                        steps.map(|(_, symbol)| alphabet[symbol].to_owned()).collect();
+                    let steps = std::iter::successors(prefixes[at], |&(before, _): &(usize, _)| {
+                        prefixes[before]
+                    });
+                    let mut prefix: Vec<String> = steps
+                        .map(|(_, symbol)| alphabet[symbol].to_owned())
+                        .collect();
                     prefix.reverse();
                     let next = next.map(|symbol| alphabet[symbol].to_owned());
-                    return Ok(Some(PfaDifference { prefix, next, probabilities }));
+                    return Ok(Some(PfaDifference {
+                        prefix,
+                        next,
+                        probabilities,
+                    }));
                 }
                 if let Some(symbol) =
                     next.filter(|_| ours > 0.0 && (!has_one_path || seen.insert(states(&onward))))

@@ -96,19 +96,38 @@ impl Pfa {
     ) -> Result<Self, PfaError> {
         let (stops, transitions) = (summed(stops)?, summed(transitions)?);
         let accepting = stops.iter().map(|stop| stop.0);
-        let nfa =
-            Nfa::new(alphabet, state_count, [initial], accepting, transitions.iter().map(|part| part.0))?;
+        let nfa = Nfa::new(
+            alphabet,
+            state_count,
+            [initial],
+            accepting,
+            transitions.iter().map(|part| part.0),
+        )?;
         let mut stop_weights = vec![0.0; state_count];
-        stops.into_iter().for_each(|(state, weight)| stop_weights[state.index()] = weight);
-        let support =
-            Dfa::try_from(nfa.clone()).map_or(Support::Nondeterministic(nfa), Support::Deterministic);
-        Ok(Self::assemble(support, transitions.into_iter().map(|part| part.1).collect(), stop_weights))
+        stops
+            .into_iter()
+            .for_each(|(state, weight)| stop_weights[state.index()] = weight);
+        let support = Dfa::try_from(nfa.clone())
+            .map_or(Support::Nondeterministic(nfa), Support::Deterministic);
+        Ok(Self::assemble(
+            support,
+            transitions.into_iter().map(|part| part.1).collect(),
+            stop_weights,
+        ))
     }
 
     fn assemble(support: Support, weights: Vec<f64>, stop_weights: Vec<f64>) -> Self {
         let (smoothing, tables) = (Smoothing::None, Tables::None);
-        let mut pfa = Self { support, weights, stop_weights, totals: Vec::new(), smoothing, tables };
-        let total = |state: StateId| pfa.edge_weights(state).iter().sum::<f64>() + pfa.stop_weight(state);
+        let mut pfa = Self {
+            support,
+            weights,
+            stop_weights,
+            totals: Vec::new(),
+            smoothing,
+            tables,
+        };
+        let total =
+            |state: StateId| pfa.edge_weights(state).iter().sum::<f64>() + pfa.stop_weight(state);
         pfa.totals = pfa.as_nfa().states().map(total).collect();
         pfa
     }
@@ -123,14 +142,18 @@ impl Pfa {
         let mut path = Vec::new();
         for row in sample.rows().filter(|row| row.label == Some(&true)) {
             path.clear();
-            let end = row.word.iter().try_fold(dfa.initial_state(), |state, symbol| {
-                let index = dfa.transition_index(state, translation[symbol.index()]?)?;
-                path.push(index);
-                Some(transitions[index].to)
-            });
+            let end = row
+                .word
+                .iter()
+                .try_fold(dfa.initial_state(), |state, symbol| {
+                    let index = dfa.transition_index(state, translation[symbol.index()]?)?;
+                    path.push(index);
+                    Some(transitions[index].to)
+                });
             if let Some(end) = end.filter(|&end| dfa.is_accepting(end)) {
                 stops[end.index()] += f64::from(row.count);
-                path.iter().for_each(|&index| counts[index] += f64::from(row.count));
+                path.iter()
+                    .for_each(|&index| counts[index] += f64::from(row.count));
             }
         }
         let (alphabet, stops) = (dfa.alphabet().clone(), dfa.states().zip(stops));
@@ -189,7 +212,9 @@ impl Pfa {
 
     /// The transitions with their weights, in the order of [`Nfa::transitions`].
     pub fn transitions(&self) -> impl Iterator<Item = (Transition, f64)> + Clone {
-        self.as_nfa().transitions().zip(self.weights.iter().copied())
+        self.as_nfa()
+            .transitions()
+            .zip(self.weights.iter().copied())
     }
 
     /// The weight of stopping in `state`.
@@ -209,15 +234,30 @@ impl Pfa {
     /// If it is deterministic, the same automaton numbered as [`Dfa::renumber`] does.
     pub(crate) fn renumber(&self) -> Option<Self> {
         let (dfa, old) = self.as_dfa()?.renumber_tracked();
-        let weights = old.transitions.iter().map(|&index| self.weights[index]).collect();
-        let stop_weights = old.states.iter().map(|&index| self.stop_weights[index]).collect();
-        Self::assemble(Support::Deterministic(dfa), weights, stop_weights).with_smoothing(self.smoothing).ok()
+        let weights = old
+            .transitions
+            .iter()
+            .map(|&index| self.weights[index])
+            .collect();
+        let stop_weights = old
+            .states
+            .iter()
+            .map(|&index| self.stop_weights[index])
+            .collect();
+        Self::assemble(Support::Deterministic(dfa), weights, stop_weights)
+            .with_smoothing(self.smoothing)
+            .ok()
     }
 }
 
 /// The distinct parts in order, each with the sum of its weights, less those without weight.
-fn summed<T: Ord + Copy>(parts: impl IntoIterator<Item = (T, f64)>) -> Result<Vec<(T, f64)>, PfaError> {
-    let check = |parts: &[(T, f64)]| match parts.iter().find(|part| !(0.0..=MAX_WEIGHT).contains(&part.1)) {
+fn summed<T: Ord + Copy>(
+    parts: impl IntoIterator<Item = (T, f64)>,
+) -> Result<Vec<(T, f64)>, PfaError> {
+    let check = |parts: &[(T, f64)]| match parts
+        .iter()
+        .find(|part| !(0.0..=MAX_WEIGHT).contains(&part.1))
+    {
         Some(&(_, weight)) => Err(PfaError::Weight(weight)),
         None => Ok(()),
     };
@@ -241,8 +281,14 @@ impl fmt::Display for Pfa {
             let moves = edges.map(|(&(symbol, to), weight)| {
                 format!(" {} -> {to} ({weight})", Legible(&nfa.alphabet()[symbol]))
             });
-            let stop = nfa.is_accepting(state).then(|| format!(" end ({})", self.stop_weight(state)));
-            let initial = if state == self.initial_state() { '>' } else { ' ' };
+            let stop = nfa
+                .is_accepting(state)
+                .then(|| format!(" end ({})", self.stop_weight(state)));
+            let initial = if state == self.initial_state() {
+                '>'
+            } else {
+                ' '
+            };
             let accepting = if stop.is_some() { '*' } else { ' ' };
             writeln!(
                 f,

@@ -24,11 +24,15 @@ impl Belief {
     }
 
     fn iter(&self) -> impl Iterator<Item = (StateId, f64)> {
-        self.states.iter().map(|&state| (state, self.mass[state.index()]))
+        self.states
+            .iter()
+            .map(|&state| (state, self.mass[state.index()]))
     }
 
     fn clear(&mut self) {
-        self.states.drain(..).for_each(|state| self.mass[state.index()] = 0.0);
+        self.states
+            .drain(..)
+            .for_each(|state| self.mass[state.index()] = 0.0);
     }
 }
 
@@ -46,10 +50,25 @@ pub(super) struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     pub fn new(pfa: &'a Pfa) -> Self {
-        let single_path = pfa.as_dfa().filter(|_| !matches!(pfa.tables, Tables::Edits(_)));
-        let size = if single_path.is_some() { 0 } else { pfa.state_count() };
-        let belief = Belief { mass: vec![0.0; size], states: Vec::new() };
-        let mut reader = Self { pfa, single_path, state: None, next: belief.clone(), belief };
+        let single_path = pfa
+            .as_dfa()
+            .filter(|_| !matches!(pfa.tables, Tables::Edits(_)));
+        let size = if single_path.is_some() {
+            0
+        } else {
+            pfa.state_count()
+        };
+        let belief = Belief {
+            mass: vec![0.0; size],
+            states: Vec::new(),
+        };
+        let mut reader = Self {
+            pfa,
+            single_path,
+            state: None,
+            next: belief.clone(),
+            belief,
+        };
         reader.restart();
         reader
     }
@@ -74,21 +93,33 @@ impl<'a> Reader<'a> {
     /// Reads `symbol`, and returns the probability that it had.
     #[inline]
     pub fn read(&mut self, symbol: Option<Symbol>) -> f64 {
-        let Some(dfa) = self.single_path else { return self.read_on_all_paths(symbol) };
-        let step = self.state.and_then(|state| self.pfa.only_move(dfa, state, symbol));
+        let Some(dfa) = self.single_path else {
+            return self.read_on_all_paths(symbol);
+        };
+        let step = self
+            .state
+            .and_then(|state| self.pfa.only_move(dfa, state, symbol));
         self.state = step.map(|step| step.0);
         step.map_or(0.0, |step| step.1)
     }
 
     fn read_on_all_paths(&mut self, symbol: Option<Symbol>) -> f64 {
         for (state, mass) in self.belief.iter() {
-            self.pfa.moves(state, symbol, |to, probability| self.next.add(to, mass * probability));
+            self.pfa.moves(state, symbol, |to, probability| {
+                self.next.add(to, mass * probability)
+            });
         }
         self.belief.clear();
         let total: f64 = self.next.iter().map(|part| part.1).sum();
-        self.next.iter().for_each(|(state, mass)| self.belief.add(state, mass / total));
+        self.next
+            .iter()
+            .for_each(|(state, mass)| self.belief.add(state, mass / total));
         self.next.clear();
-        self.state = self.belief.iter().max_by(|a, b| a.1.total_cmp(&b.1)).map(|part| part.0);
+        self.state = self
+            .belief
+            .iter()
+            .max_by(|a, b| a.1.total_cmp(&b.1))
+            .map(|part| part.0);
         self.follow_deletions();
         total
     }
@@ -97,7 +128,8 @@ impl<'a> Reader<'a> {
     pub fn peek(&self, symbol: Option<Symbol>) -> f64 {
         self.expectation(|state| {
             let mut total = 0.0;
-            self.pfa.moves(state, symbol, |_, probability| total += probability);
+            self.pfa
+                .moves(state, symbol, |_, probability| total += probability);
             total
         })
     }
@@ -110,18 +142,28 @@ impl<'a> Reader<'a> {
     fn expectation(&self, of: impl Fn(StateId) -> f64) -> f64 {
         match self.single_path {
             Some(_) => self.state.map_or(0.0, of),
-            None => self.belief.iter().fold(0.0, |sum, (state, mass)| sum + mass * of(state)),
+            None => self
+                .belief
+                .iter()
+                .fold(0.0, |sum, (state, mass)| sum + mass * of(state)),
         }
     }
 
     /// Adds the states that are reached by transitions which write nothing.
     fn follow_deletions(&mut self) {
-        let Tables::Edits(edits) = &self.pfa.tables else { return };
+        let Tables::Edits(edits) = &self.pfa.tables else {
+            return;
+        };
         for &state in &edits.order {
             let mass = self.belief.mass[state.index()] * (1.0 - edits.insertion) * edits.deletion;
             if mass > 0.0 {
                 let scale = mass / self.pfa.totals[state.index()];
-                for (edge, weight) in self.pfa.as_nfa().edges(state).iter().zip(self.pfa.edge_weights(state))
+                for (edge, weight) in self
+                    .pfa
+                    .as_nfa()
+                    .edges(state)
+                    .iter()
+                    .zip(self.pfa.edge_weights(state))
                 {
                     self.belief.add(edge.1, scale * weight);
                 }
@@ -143,12 +185,20 @@ impl Pfa {
             return (weight / self.totals[state.index()], None);
         };
         let backoff = backoff.of(self);
-        (backoff.probability(self, state, symbol.into(), weight), Some(backoff.fallback(state, symbol)))
+        (
+            backoff.probability(self, state, symbol.into(), weight),
+            Some(backoff.fallback(state, symbol)),
+        )
     }
 
     /// [`moves`](Self::moves) where there is at most one.
     #[inline]
-    fn only_move(&self, dfa: &Dfa, state: StateId, symbol: Option<Symbol>) -> Option<(StateId, f64)> {
+    fn only_move(
+        &self,
+        dfa: &Dfa,
+        state: StateId,
+        symbol: Option<Symbol>,
+    ) -> Option<(StateId, f64)> {
         let Some(index) = symbol.and_then(|symbol| dfa.transition_index(state, symbol)) else {
             let (probability, fallback) = self.symbol_probability(state, symbol, 0.0);
             return Some((fallback?, probability));
@@ -193,17 +243,37 @@ impl Pfa {
         let known = self.alphabet().len() as f64;
         visit(state, edits.insertion / (known + 1.0));
         let scale = (1.0 - edits.insertion) / self.totals[state.index()];
-        let (faithful, substituted) =
-            ((1.0 - edits.deletion - edits.substitution).max(0.0), edits.substitution / known);
-        for (&(own, to), weight) in self.as_nfa().edges(state).iter().zip(self.edge_weights(state)) {
-            visit(to, scale * weight * if Some(own) == symbol { faithful } else { substituted });
+        let (faithful, substituted) = (
+            (1.0 - edits.deletion - edits.substitution).max(0.0),
+            edits.substitution / known,
+        );
+        for (&(own, to), weight) in self
+            .as_nfa()
+            .edges(state)
+            .iter()
+            .zip(self.edge_weights(state))
+        {
+            visit(
+                to,
+                scale
+                    * weight
+                    * if Some(own) == symbol {
+                        faithful
+                    } else {
+                        substituted
+                    },
+            );
         }
     }
 
     fn stop_probability(&self, state: StateId) -> f64 {
         let (weight, total) = (self.stop_weights[state.index()], self.totals[state.index()]);
         match &self.tables {
-            Tables::Backoff(backoff) => backoff.of(self).probability(self, state, Outcome::End, weight),
+            Tables::Backoff(backoff) => {
+                backoff
+                    .of(self)
+                    .probability(self, state, Outcome::End, weight)
+            }
             _ if weight == 0.0 => 0.0,
             Tables::Edits(edits) => (1.0 - edits.insertion) * weight / total,
             Tables::None => weight / total,

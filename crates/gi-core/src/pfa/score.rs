@@ -21,8 +21,10 @@ pub struct NextSymbol {
 impl NextSymbol {
     /// The likeliest symbol, or `None` if the end is at least as likely. Ties go to the first.
     pub fn likeliest(&self) -> Option<Symbol> {
-        let best =
-            Symbol::range(self.symbols.len()).zip(&self.symbols).rev().max_by(|a, b| a.1.total_cmp(b.1));
+        let best = Symbol::range(self.symbols.len())
+            .zip(&self.symbols)
+            .rev()
+            .max_by(|a, b| a.1.total_cmp(b.1));
         best.filter(|best| *best.1 > self.end).map(|best| best.0)
     }
 }
@@ -42,7 +44,9 @@ impl Pfa {
 
     /// [`log2_probability`](Self::log2_probability) for each row of `sample`, labelled or not.
     pub fn log2_probabilities<L>(&self, sample: &Sample<L>) -> Vec<f64> {
-        self.map_rows(sample, |reader, word| log2_probability(reader, word.iter().copied()))
+        self.map_rows(sample, |reader, word| {
+            log2_probability(reader, word.iter().copied())
+        })
     }
 
     /// Perplexity per event, over the rows of `sample` that are not negative: 2 to the mean
@@ -62,10 +66,20 @@ impl Pfa {
     /// What follows `prefix`, or `None` if that is impossible.
     pub fn next_symbol(&self, prefix: impl IntoIterator<Item: Display>) -> Option<NextSymbol> {
         let mut reader = Reader::new(self);
-        self.alphabet().look_up(prefix).for_each(|symbol| _ = reader.read(symbol));
+        self.alphabet()
+            .look_up(prefix)
+            .for_each(|symbol| _ = reader.read(symbol));
         reader.state()?;
-        let symbols = self.alphabet().symbols().map(|symbol| reader.peek(Some(symbol))).collect();
-        Some(NextSymbol { symbols, end: reader.end(), unknown: reader.peek(None) })
+        let symbols = self
+            .alphabet()
+            .symbols()
+            .map(|symbol| reader.peek(Some(symbol)))
+            .collect();
+        Some(NextSymbol {
+            symbols,
+            end: reader.end(),
+            unknown: reader.peek(None),
+        })
     }
 
     /// Calls `score` with a reader at the start of each row, and that row in this alphabet.

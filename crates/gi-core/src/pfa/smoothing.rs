@@ -64,20 +64,32 @@ impl Tables {
             Smoothing::Backoff { strength } if (1e-9..=1e9).contains(&strength) => {
                 Ok(Self::Backoff(LazyBackoff::new(strength)))
             }
-            Smoothing::Backoff { .. } => {
-                Err(PfaError::Smoothing("the smoothing's strength must be from 1e-9 to 1e9"))
-            }
-            Smoothing::Edits { insertion, deletion, substitution } => {
+            Smoothing::Backoff { .. } => Err(PfaError::Smoothing(
+                "the smoothing's strength must be from 1e-9 to 1e9",
+            )),
+            Smoothing::Edits {
+                insertion,
+                deletion,
+                substitution,
+            } => {
                 if !((0.0..1.0).contains(&insertion)
                     && deletion >= 0.0
                     && substitution >= 0.0
                     && deletion + substitution <= 1.0)
                 {
-                    return Err(PfaError::Smoothing("the rates of the error rules are not probabilities"));
+                    return Err(PfaError::Smoothing(
+                        "the rates of the error rules are not probabilities",
+                    ));
                 }
-                let order = topological_order(pfa.as_nfa())
-                    .ok_or(PfaError::Smoothing("error rules need an automaton without cycles"))?;
-                Ok(Self::Edits(Edits { insertion, deletion, substitution, order }))
+                let order = topological_order(pfa.as_nfa()).ok_or(PfaError::Smoothing(
+                    "error rules need an automaton without cycles",
+                ))?;
+                Ok(Self::Edits(Edits {
+                    insertion,
+                    deletion,
+                    substitution,
+                    order,
+                }))
             }
         }
     }
@@ -85,8 +97,12 @@ impl Tables {
 
 fn topological_order(nfa: &Nfa) -> Option<Vec<StateId>> {
     let mut incoming = vec![0u32; nfa.state_count()];
-    nfa.transitions().for_each(|transition| incoming[transition.to.index()] += 1);
-    let mut order: Vec<StateId> = nfa.states().filter(|state| incoming[state.index()] == 0).collect();
+    nfa.transitions()
+        .for_each(|transition| incoming[transition.to.index()] += 1);
+    let mut order: Vec<StateId> = nfa
+        .states()
+        .filter(|state| incoming[state.index()] == 0)
+        .collect();
     let mut done = 0;
     while let Some(&state) = order.get(done) {
         for &(_, to) in nfa.edges(state) {

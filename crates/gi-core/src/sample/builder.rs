@@ -30,7 +30,11 @@ pub struct SampleBuilder<L = bool> {
 
 impl<L> Default for SampleBuilder<L> {
     fn default() -> Self {
-        Self { interner: Interner::default(), sample: Sample::default(), name: String::new() }
+        Self {
+            interner: Interner::default(),
+            sample: Sample::default(),
+            name: String::new(),
+        }
     }
 }
 
@@ -58,7 +62,9 @@ impl<L> SampleBuilder<L> {
     ) -> Result<(), SampleError> {
         if count > 0 {
             for name in word {
-                self.sample.symbols.push(self.interner.intern(render(&mut self.name, name)));
+                self.sample
+                    .symbols
+                    .push(self.interner.intern(render(&mut self.name, name)));
             }
             self.sample.end_row(label.into(), count, 0)?;
         }
@@ -74,8 +80,11 @@ impl<L> SampleBuilder<L> {
         line: usize,
     ) -> Result<usize, LimitError> {
         let start = self.sample.symbols.len();
-        self.sample.symbols.extend(word.map(|name| self.interner.intern(name)));
-        self.sample.end_row(label, 1, u32::try_from(line).unwrap_or(0))?;
+        self.sample
+            .symbols
+            .extend(word.map(|name| self.interner.intern(name)));
+        self.sample
+            .end_row(label, 1, u32::try_from(line).unwrap_or(0))?;
         Ok(self.sample.symbols.len() - start)
     }
 
@@ -89,24 +98,46 @@ impl<L> SampleBuilder<L> {
         line: usize,
     ) -> Result<usize, LimitError> {
         let start = self.sample.symbols.len();
-        let is_done = self.interner.intern_spaced_bytes(text, &mut self.sample.symbols);
-        self.push_line(split.take(if is_done { 0 } else { usize::MAX }), label, line)?;
+        let is_done = self
+            .interner
+            .intern_spaced_bytes(text, &mut self.sample.symbols);
+        self.push_line(
+            split.take(if is_done { 0 } else { usize::MAX }),
+            label,
+            line,
+        )?;
         Ok(self.sample.symbols.len() - start)
     }
 
     /// [`push_line`](Self::push_line) for the characters of `text`.
     #[inline]
-    pub(crate) fn push_chars(&mut self, text: &str, label: Option<L>, line: usize) -> Result<(), LimitError> {
-        let rest = if self.interner.intern_bytes(text, &mut self.sample.symbols) { "" } else { text };
-        self.push_line(rest.split_inclusive(|_| true), label, line).map(drop)
+    pub(crate) fn push_chars(
+        &mut self,
+        text: &str,
+        label: Option<L>,
+        line: usize,
+    ) -> Result<(), LimitError> {
+        let rest = if self.interner.intern_bytes(text, &mut self.sample.symbols) {
+            ""
+        } else {
+            text
+        };
+        self.push_line(rest.split_inclusive(|_| true), label, line)
+            .map(drop)
     }
 
     /// The sample, over the symbols that were seen.
     pub fn build(self) -> Sample<L> {
         let (alphabet, renumbering) = self.interner.finish();
-        let mut sample = Sample { alphabet, ..self.sample };
+        let mut sample = Sample {
+            alphabet,
+            ..self.sample
+        };
         if !renumbering.is_sorted() {
-            sample.symbols.iter_mut().for_each(|symbol| *symbol = renumbering[symbol.index()]);
+            sample
+                .symbols
+                .iter_mut()
+                .for_each(|symbol| *symbol = renumbering[symbol.index()]);
         }
         sample
     }

@@ -46,7 +46,11 @@ impl Contradiction {
 
     /// The contradiction between two places that have `word`.
     pub fn new(alphabet: &Alphabet, word: &[Symbol], first: Place, second: Place) -> Self {
-        Self { word: alphabet.spell_start(word), first, second }
+        Self {
+            word: alphabet.spell_start(word),
+            first,
+            second,
+        }
     }
 }
 

@@ -94,12 +94,23 @@ impl<L> Sample<L> {
     /// A sample without rows, to [`push`](Self::push) words of `alphabet` onto. When the symbols
     /// are not known beforehand, use a [`SampleBuilder`].
     pub fn new(alphabet: Alphabet) -> Self {
-        Self { alphabet, symbols: Vec::new(), rows: Vec::new() }
+        Self {
+            alphabet,
+            symbols: Vec::new(),
+            rows: Vec::new(),
+        }
     }
 
     /// Adds a row with a count of 1.
-    pub fn push(&mut self, word: &[Symbol], label: impl Into<Option<L>>) -> Result<(), SampleError> {
-        if let Some(&unknown) = word.iter().find(|symbol| symbol.index() >= self.alphabet.len()) {
+    pub fn push(
+        &mut self,
+        word: &[Symbol],
+        label: impl Into<Option<L>>,
+    ) -> Result<(), SampleError> {
+        if let Some(&unknown) = word
+            .iter()
+            .find(|symbol| symbol.index() >= self.alphabet.len())
+        {
             return Err(SampleError::UnknownSymbol(unknown));
         }
         self.symbols.extend_from_slice(word);
@@ -113,7 +124,13 @@ impl<L> Sample<L> {
         let size = self.symbols.len().max(self.rows.len() + 1);
         LimitError::check("the sample", size, MAX_SAMPLE_SIZE, "symbols or rows")
             .inspect_err(|_| self.symbols.truncate(start as usize))?;
-        self.rows.push(StoredRow { start, end: self.symbols.len() as u32, count, line, label });
+        self.rows.push(StoredRow {
+            start,
+            end: self.symbols.len() as u32,
+            count,
+            line,
+            label,
+        });
         Ok(())
     }
 
@@ -144,7 +161,10 @@ impl<L> Sample<L> {
 
     /// The rows, in order.
     pub fn rows(&self) -> impl DoubleEndedIterator<Item = Row<'_, L>> + ExactSizeIterator + Clone {
-        self.rows.iter().enumerate().map(|(index, stored)| self.view(index, stored))
+        self.rows
+            .iter()
+            .enumerate()
+            .map(|(index, stored)| self.view(index, stored))
     }
 
     #[inline]
@@ -153,7 +173,11 @@ impl<L> Sample<L> {
             word: &self.symbols[stored.start as usize..stored.end as usize],
             label: stored.label.as_ref(),
             count: stored.count,
-            place: if stored.line == 0 { Place::Row(index + 1) } else { Place::Line(stored.line as usize) },
+            place: if stored.line == 0 {
+                Place::Row(index + 1)
+            } else {
+                Place::Line(stored.line as usize)
+            },
         }
     }
 
@@ -162,12 +186,22 @@ impl<L> Sample<L> {
     where
         L: PartialEq,
     {
-        self.rows.iter().filter(|row| row.label.as_ref() == Some(label)).map(|row| u64::from(row.count)).sum()
+        self.rows
+            .iter()
+            .filter(|row| row.label.as_ref() == Some(label))
+            .map(|row| u64::from(row.count))
+            .sum()
     }
 
     /// The same rows with other labels.
     pub fn map_labels<M>(self, mut relabel: impl FnMut(Option<L>) -> Option<M>) -> Sample<M> {
-        let convert = |StoredRow { start, end, count, line, label }| StoredRow {
+        let convert = |StoredRow {
+                           start,
+                           end,
+                           count,
+                           line,
+                           label,
+                       }| StoredRow {
             start,
             end,
             count,
@@ -185,10 +219,17 @@ impl<L> Sample<L> {
     #[must_use]
     pub fn shrink_alphabet(mut self) -> Self {
         let mut used = vec![false; self.alphabet.len()];
-        self.symbols.iter().for_each(|symbol| used[symbol.index()] = true);
+        self.symbols
+            .iter()
+            .for_each(|symbol| used[symbol.index()] = true);
         if used.contains(&false) {
-            let smaller =
-                Alphabet::new(self.alphabet.names().zip(used).filter(|pair| pair.1).map(|pair| pair.0));
+            let smaller = Alphabet::new(
+                self.alphabet
+                    .names()
+                    .zip(used)
+                    .filter(|pair| pair.1)
+                    .map(|pair| pair.0),
+            );
             let translation = self.alphabet.translation_to(&smaller);
             self.symbols
                 .iter_mut()
@@ -208,7 +249,11 @@ impl<L: Clone> Sample<L> {
             if keep(index, row) {
                 let start = kept.symbols.len() as u32;
                 kept.symbols.extend_from_slice(row.word);
-                kept.rows.push(StoredRow { start, end: kept.symbols.len() as u32, ..stored.clone() });
+                kept.rows.push(StoredRow {
+                    start,
+                    end: kept.symbols.len() as u32,
+                    ..stored.clone()
+                });
             }
         }
         kept
@@ -237,7 +282,11 @@ impl<L: Clone> Sample<L> {
             *total = total.saturating_add(row.count);
         }
         let mut distinct = self.filter(|index, _| counts[index] > 0);
-        for (row, &count) in distinct.rows.iter_mut().zip(counts.iter().filter(|&&count| count > 0)) {
+        for (row, &count) in distinct
+            .rows
+            .iter_mut()
+            .zip(counts.iter().filter(|&&count| count > 0))
+        {
             row.count = count;
         }
         distinct
@@ -251,24 +300,37 @@ impl Sample {
         negatives: impl IntoIterator<Item = S>,
     ) -> Result<Self, SampleError> {
         let mut builder = SampleBuilder::new();
-        positives.into_iter().try_for_each(|word| builder.push(word.as_ref().chars(), true))?;
-        negatives.into_iter().try_for_each(|word| builder.push(word.as_ref().chars(), false))?;
+        positives
+            .into_iter()
+            .try_for_each(|word| builder.push(word.as_ref().chars(), true))?;
+        negatives
+            .into_iter()
+            .try_for_each(|word| builder.push(word.as_ref().chars(), false))?;
         Ok(builder.build())
     }
 
     /// The words of the positive rows, in order.
     pub fn positives(&self) -> impl Iterator<Item = &[Symbol]> + Clone {
-        self.rows().filter(|row| row.label == Some(&true)).map(|row| row.word)
+        self.rows()
+            .filter(|row| row.label == Some(&true))
+            .map(|row| row.word)
     }
 
     /// The words of the negative rows, in order.
     pub fn negatives(&self) -> impl Iterator<Item = &[Symbol]> + Clone {
-        self.rows().filter(|row| row.label == Some(&false)).map(|row| row.word)
+        self.rows()
+            .filter(|row| row.label == Some(&false))
+            .map(|row| row.word)
     }
 }
 
 impl<L: fmt::Debug> fmt::Debug for Sample<L> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_map().entries(self.rows().map(|row| (self.alphabet.spell(row.word), row.label))).finish()
+        f.debug_map()
+            .entries(
+                self.rows()
+                    .map(|row| (self.alphabet.spell(row.word), row.label)),
+            )
+            .finish()
     }
 }

@@ -44,7 +44,13 @@ impl PrefixTree {
     /// The tree of the rows that `keep` picks.
     pub fn new<L>(sample: &Sample<L>, mut keep: impl FnMut(Row<'_, L>) -> bool) -> Self {
         let kept = sample.rows().zip(0..).filter(|&(row, _)| keep(row));
-        let mut cursors: Vec<Cursor> = kept.map(|(_, row)| Cursor { key: 0, row, node: 0 }).collect();
+        let mut cursors: Vec<Cursor> = kept
+            .map(|(_, row)| Cursor {
+                key: 0,
+                row,
+                node: 0,
+            })
+            .collect();
         let mut tree = Self {
             alphabet: sample.alphabet.clone(),
             symbols: vec![Symbol::default()],
@@ -61,16 +67,21 @@ impl PrefixTree {
                 let row = &sample.rows[cursor.row as usize];
                 let rest = &sample.symbols[row.start as usize + depth..row.end as usize];
                 let digits = &rest[..rest.len().min(digits_per_key)];
-                let key =
-                    digits.iter().fold(0, |key, symbol| key << digit_bits | (symbol.index() as u64 + 1));
+                let key = digits.iter().fold(0, |key, symbol| {
+                    key << digit_bits | (symbol.index() as u64 + 1)
+                });
                 cursor.key = key.unbounded_shl(u64::BITS - digits.len() as u32 * digit_bits);
             }
-            cursors.chunk_by_mut(|a, b| a.node == b.node).for_each(<[Cursor]>::sort_unstable);
+            cursors
+                .chunk_by_mut(|a, b| a.node == b.node)
+                .for_each(<[Cursor]>::sort_unstable);
             tree.add_levels(&mut cursors, digit_bits);
             depth += digits_per_key;
         }
         tree.first_child = vec![0; tree.node_count() + 1];
-        tree.parents[1..].iter().for_each(|parent| tree.first_child[parent.index()] += 1);
+        tree.parents[1..]
+            .iter()
+            .for_each(|parent| tree.first_child[parent.index()] += 1);
         let mut next = 1;
         for entry in &mut tree.first_child {
             next += std::mem::replace(entry, next);
@@ -85,9 +96,14 @@ impl PrefixTree {
         let new_digits = |cursors: &[Cursor], at: usize| {
             let Cursor { key, node, .. } = cursors[at];
             let length = (u64::BITS - key.trailing_zeros()).div_ceil(digit_bits) as usize;
-            let before = cursors.get(at.wrapping_sub(1)).filter(|before| before.node == node);
-            before.map_or(0, |before| ((before.key ^ key).leading_zeros() / digit_bits) as usize).min(length)
-                ..length
+            let before = cursors
+                .get(at.wrapping_sub(1))
+                .filter(|before| before.node == node);
+            before
+                .map_or(0, |before| {
+                    ((before.key ^ key).leading_zeros() / digit_bits) as usize
+                })
+                .min(length)..length
         };
         // First count the nodes and the ends of each level, which says where each level starts.
         let (mut starting, mut ending) = ([0; 65], [0; 65]);
@@ -119,7 +135,11 @@ impl PrefixTree {
                 next_node[level] += 1;
             }
             if digits.end == levels {
-                longer.push(Cursor { key, row, node: path[levels].number() });
+                longer.push(Cursor {
+                    key,
+                    row,
+                    node: path[levels].number(),
+                });
             } else {
                 self.ends[next_end[digits.end]] = (path[digits.end], row);
                 next_end[digits.end] += 1;
@@ -139,7 +159,9 @@ impl PrefixTree {
     }
 
     /// The nodes, in standard order.
-    pub fn nodes(&self) -> impl DoubleEndedIterator<Item = StateId> + ExactSizeIterator + Clone + use<> {
+    pub fn nodes(
+        &self,
+    ) -> impl DoubleEndedIterator<Item = StateId> + ExactSizeIterator + Clone + use<> {
         StateId::range(self.node_count())
     }
 
@@ -157,20 +179,26 @@ impl PrefixTree {
         &self,
         node: StateId,
     ) -> impl DoubleEndedIterator<Item = (Symbol, StateId)> + ExactSizeIterator {
-        self.child_range(node).map(|child| (self.symbols[child as usize], StateId::new(child)))
+        self.child_range(node)
+            .map(|child| (self.symbols[child as usize], StateId::new(child)))
     }
 
     /// The child of `node` on `symbol`.
     pub fn child(&self, node: StateId, symbol: Symbol) -> Option<StateId> {
         let Range { start, end } = self.child_range(node);
-        let offset = self.symbols[start as usize..end as usize].binary_search(&symbol).ok()?;
+        let offset = self.symbols[start as usize..end as usize]
+            .binary_search(&symbol)
+            .ok()?;
         Some(StateId::new(start + offset as u32))
     }
 
     /// The parent of `node` and the symbol that leads from it. The root has none.
     #[inline]
     pub fn parent(&self, node: StateId) -> Option<(StateId, Symbol)> {
-        let parent = *self.parents.get(node.index()).filter(|_| node.index() > 0)?;
+        let parent = *self
+            .parents
+            .get(node.index())
+            .filter(|_| node.index() > 0)?;
         Some((parent, self.symbols[node.index()]))
     }
 
@@ -189,15 +217,22 @@ impl PrefixTree {
     }
 
     /// The node where each row ends, with that row's index in the sample; by node, then by row.
-    pub fn row_ends(&self) -> impl DoubleEndedIterator<Item = (StateId, usize)> + ExactSizeIterator + Clone {
+    pub fn row_ends(
+        &self,
+    ) -> impl DoubleEndedIterator<Item = (StateId, usize)> + ExactSizeIterator + Clone {
         self.ends.iter().map(|&(node, row)| (node, row as usize))
     }
 
     /// The label of each node, from the sample that the tree was built from.
-    pub fn labels<L: Clone + PartialEq>(&self, sample: &Sample<L>) -> Result<Vec<Option<L>>, Contradiction> {
+    pub fn labels<L: Clone + PartialEq>(
+        &self,
+        sample: &Sample<L>,
+    ) -> Result<Vec<Option<L>>, Contradiction> {
         let mut labels = vec![None; self.node_count()];
         for (node, row) in self.row_ends() {
-            let Some(label) = sample.rows.get(row).and_then(|row| row.label.as_ref()) else { continue };
+            let Some(label) = sample.rows.get(row).and_then(|row| row.label.as_ref()) else {
+                continue;
+            };
             if labels[node.index()].get_or_insert_with(|| label.clone()) != label {
                 // Asked again, so that the contradiction reported is the first in the sample.
                 sample.check_consistent()?;

@@ -43,9 +43,19 @@ impl<L> Sample<L> {
         let mut end = 0;
         let rows = rows.map(|(length, label, line)| {
             end += length;
-            super::StoredRow { start: end - length, end, count: 1, line, label }
+            super::StoredRow {
+                start: end - length,
+                end,
+                count: 1,
+                line,
+                label,
+            }
         });
-        Self { alphabet, symbols, rows: rows.collect() }
+        Self {
+            alphabet,
+            symbols,
+            rows: rows.collect(),
+        }
     }
 
     /// The same rows with each symbol renamed. Symbols that get one name become one.
@@ -60,10 +70,15 @@ impl<L> Sample<L> {
     #[must_use]
     pub fn map_symbols<N: Display>(mut self, mut rename: impl FnMut(&str) -> N) -> Self {
         let (mut interner, mut buffer) = (Interner::default(), String::new());
-        let provisional: Vec<Symbol> =
-            self.alphabet.names().map(|name| interner.intern(render(&mut buffer, rename(name)))).collect();
+        let provisional: Vec<Symbol> = self
+            .alphabet
+            .names()
+            .map(|name| interner.intern(render(&mut buffer, rename(name))))
+            .collect();
         let (alphabet, renumbering): (Alphabet, _) = interner.finish();
-        self.symbols.iter_mut().for_each(|symbol| *symbol = renumbering[provisional[symbol.index()].index()]);
+        self.symbols
+            .iter_mut()
+            .for_each(|symbol| *symbol = renumbering[provisional[symbol.index()].index()]);
         Self { alphabet, ..self }
     }
 
@@ -71,7 +86,8 @@ impl<L> Sample<L> {
     pub(crate) fn drop_first_symbols(&mut self, is_dropped: impl Fn(Symbol) -> bool) {
         let mut length = 0;
         for row in &mut self.rows {
-            let skipped = u32::from(row.start < row.end && is_dropped(self.symbols[row.start as usize]));
+            let skipped =
+                u32::from(row.start < row.end && is_dropped(self.symbols[row.start as usize]));
             let kept = (row.start + skipped) as usize..row.end as usize;
             self.symbols.copy_within(kept.clone(), length);
             (row.start, row.end) = (length as u32, (length + kept.len()) as u32);
@@ -86,8 +102,11 @@ impl<L: Clone> Sample<L> {
     /// symbols.
     pub fn windows(&self, windows: Windows) -> Result<Self, LimitError> {
         let parts = self.rows().enumerate();
-        let parts =
-            parts.flat_map(|(index, row)| windows.ranges(row.word.len()).map(move |range| (index, range)));
+        let parts = parts.flat_map(|(index, row)| {
+            windows
+                .ranges(row.word.len())
+                .map(move |range| (index, range))
+        });
         self.slices("the sample of windows", parts)
     }
 
@@ -102,10 +121,15 @@ impl<L: Clone> Sample<L> {
             LimitError::check(operation, size + range.len() + 1, limit, "symbols")
                 .map(|()| size + range.len() + 1)
         })?;
-        let mut sliced = Self { symbols: Vec::with_capacity(size), ..Self::new(self.alphabet.clone()) };
+        let mut sliced = Self {
+            symbols: Vec::with_capacity(size),
+            ..Self::new(self.alphabet.clone())
+        };
         for (index, range) in parts {
             let row = &self.rows[index];
-            sliced.symbols.extend_from_slice(&self.symbols[row.start as usize..][range]);
+            sliced
+                .symbols
+                .extend_from_slice(&self.symbols[row.start as usize..][range]);
             sliced.end_row(row.label.clone(), row.count, row.line)?;
         }
         Ok(sliced)
@@ -119,7 +143,10 @@ impl Sample {
         if self.rows.iter().all(|row| row.label == Some(true)) {
             Cow::Borrowed(self)
         } else {
-            Cow::Owned(self.filter(|_, row| row.label == Some(&true)).shrink_alphabet())
+            Cow::Owned(
+                self.filter(|_, row| row.label == Some(&true))
+                    .shrink_alphabet(),
+            )
         }
     }
 
@@ -128,9 +155,18 @@ impl Sample {
     pub fn with_prefixes(&self) -> Result<Self, LimitError> {
         let tree = PrefixTree::new(self, |row| row.label == Some(&true));
         let mut is_listed = vec![false; tree.node_count()];
-        tree.row_ends().for_each(|(node, _)| is_listed[node.index()] = true);
-        let mut parts: Vec<_> = self.rows().map(|row| 0..row.word.len()).enumerate().collect();
-        for (index, row) in self.rows().enumerate().filter(|(_, row)| row.label == Some(&true)) {
+        tree.row_ends()
+            .for_each(|(node, _)| is_listed[node.index()] = true);
+        let mut parts: Vec<_> = self
+            .rows()
+            .map(|row| 0..row.word.len())
+            .enumerate()
+            .collect();
+        for (index, row) in self
+            .rows()
+            .enumerate()
+            .filter(|(_, row)| row.label == Some(&true))
+        {
             let mut node = StateId::new(0);
             for (length, &symbol) in row.word.iter().enumerate() {
                 if !std::mem::replace(&mut is_listed[node.index()], true) {

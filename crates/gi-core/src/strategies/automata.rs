@@ -30,7 +30,9 @@ pub fn sample(symbols: usize, max_rows: usize, max_length: usize) -> impl Strate
         .prop_shuffle()
         .prop_filter_map("too large for a sample", move |rows| {
             let mut sample = Sample::new(letters(symbols.max(1)));
-            rows.iter().try_for_each(|(word, label)| sample.push(word, *label)).ok()?;
+            rows.iter()
+                .try_for_each(|(word, label)| sample.push(word, *label))
+                .ok()?;
             Some(sample)
         })
 }
@@ -42,13 +44,17 @@ pub fn nfa(max_states: usize, symbols: usize) -> impl Strategy<Value = Nfa> {
         let alphabet = alphabet.clone();
         let transition = (state(count), symbol(&alphabet), state(count));
         let transitions = vec(transition, 0..=2 * count * alphabet.len());
-        (vec(state(count), 1..=2), vec(state(count), 0..=count), transitions).prop_map(
-            move |(initial, accepting, transitions)| {
-                let transitions =
-                    transitions.into_iter().map(|(from, symbol, to)| Transition { from, symbol, to });
-                Nfa::assemble(alphabet.clone(), count, initial, accepting, transitions)
-            },
+        (
+            vec(state(count), 1..=2),
+            vec(state(count), 0..=count),
+            transitions,
         )
+            .prop_map(move |(initial, accepting, transitions)| {
+                let transitions = transitions
+                    .into_iter()
+                    .map(|(from, symbol, to)| Transition { from, symbol, to });
+                Nfa::assemble(alphabet.clone(), count, initial, accepting, transitions)
+            })
     })
 }
 
@@ -58,15 +64,23 @@ pub fn dfa(max_states: usize, symbols: usize) -> impl Strategy<Value = Dfa> {
     let alphabet = letters(symbols.max(1));
     (1..=max_states.max(1)).prop_flat_map(move |count| {
         let alphabet = alphabet.clone();
-        let row = (any::<bool>(), vec(proptest::option::weighted(0.85, state(count)), alphabet.len()));
+        let row = (
+            any::<bool>(),
+            vec(
+                proptest::option::weighted(0.85, state(count)),
+                alphabet.len(),
+            ),
+        );
         (state(count), vec(row, count)).prop_filter_map("not a DFA", move |(initial, rows)| {
             let accepting = StateId::range(count).filter(|state| rows[state.index()].0);
-            let transitions = StateId::range(count).zip(&rows).flat_map(|(from, (_, targets))| {
-                alphabet
-                    .symbols()
-                    .zip(targets)
-                    .filter_map(move |(symbol, to)| Some(Transition::new(from, symbol, (*to)?)))
-            });
+            let transitions = StateId::range(count)
+                .zip(&rows)
+                .flat_map(|(from, (_, targets))| {
+                    alphabet
+                        .symbols()
+                        .zip(targets)
+                        .filter_map(move |(symbol, to)| Some(Transition::new(from, symbol, (*to)?)))
+                });
             Dfa::new(alphabet.clone(), count, initial, accepting, transitions).ok()
         })
     })

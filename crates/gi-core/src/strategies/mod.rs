@@ -18,5 +18,10 @@ use proptest::test_runner::{Config, RngSeed};
 
 /// A configuration that tries the same `cases` inputs on every run, and writes no files.
 pub fn seeded(cases: u32) -> Config {
-    Config { cases, rng_seed: RngSeed::Fixed(0), failure_persistence: None, ..Config::default() }
+    Config {
+        cases,
+        rng_seed: RngSeed::Fixed(0),
+        failure_persistence: None,
+        ..Config::default()
+    }
 }

@@ -62,7 +62,11 @@ fn split<'a>(text: &'a str, separator: &str) -> Vec<&'a str> {
 }
 
 fn name(text: &str) -> String {
-    if text.starts_with('"') { text[1..text.len() - 1].replace("\\\"", "\"") } else { text.to_owned() }
+    if text.starts_with('"') {
+        text[1..text.len() - 1].replace("\\\"", "\"")
+    } else {
+        text.to_owned()
+    }
 }
 
 fn class(text: &str) -> BTreeSet<String> {
@@ -70,7 +74,10 @@ fn class(text: &str) -> BTreeSet<String> {
         [first, '-', last] if first != '"' => (first..=last).map(String::from).collect(),
         _ => vec![name(item)],
     };
-    split(&text[1..text.len() - 1], " ").into_iter().flat_map(expand).collect()
+    split(&text[1..text.len() - 1], " ")
+        .into_iter()
+        .flat_map(expand)
+        .collect()
 }
 
 /// The transitions that a text stands for, by the rules of the manual.
@@ -79,7 +86,9 @@ fn read(text: &str) -> BTreeSet<(usize, String, usize)> {
     let legend: BTreeMap<_, _> = text.lines().skip(STATES).filter_map(entry).collect();
     let mut transitions = BTreeSet::new();
     for (from, line) in text.lines().take(STATES).enumerate() {
-        let Some((_, items)) = line.split_once(": ") else { continue };
+        let Some((_, items)) = line.split_once(": ") else {
+            continue;
+        };
         let mut listed = BTreeSet::new();
         for item in split(items, ", ") {
             let (label, to) = item.rsplit_once(" -> ").unwrap();
@@ -92,7 +101,11 @@ fn read(text: &str) -> BTreeSet<(usize, String, usize)> {
                 ["class", _] => legend[label].clone(),
                 _ => class(label),
             };
-            transitions.extend(symbols.iter().map(|symbol| (from, symbol.clone(), to.parse().unwrap())));
+            transitions.extend(
+                symbols
+                    .iter()
+                    .map(|symbol| (from, symbol.clone(), to.parse().unwrap())),
+            );
             listed.extend(symbols);
         }
     }
@@ -104,17 +117,21 @@ fn wide_nfa() -> impl Strategy<Value = Nfa> {
     let group = prop_oneof![4 => Just(0usize), 2 => Just(1), 1 => Just(2)];
     let targets = prop_oneof![3 => vec(0..STATES, 1), 1 => vec(0..STATES, 0..=2)];
     let names = proptest::sample::subsequence(&NAMES, 1..=NAMES.len());
-    (names, vec(group, NAMES.len()), vec(vec(targets, 3), STATES)).prop_map(|(names, groups, rows)| {
-        let alphabet = Alphabet::new(names);
-        let mut transitions = Vec::new();
-        for (from, row) in StateId::range(STATES).zip(rows) {
-            for symbol in alphabet.symbols() {
-                let targets = row[groups[symbol.index()]].iter();
-                transitions.extend(targets.map(|&to| Transition::new(from, symbol, StateId::from_index(to))));
+    (names, vec(group, NAMES.len()), vec(vec(targets, 3), STATES)).prop_map(
+        |(names, groups, rows)| {
+            let alphabet = Alphabet::new(names);
+            let mut transitions = Vec::new();
+            for (from, row) in StateId::range(STATES).zip(rows) {
+                for symbol in alphabet.symbols() {
+                    let targets = row[groups[symbol.index()]].iter();
+                    transitions.extend(
+                        targets.map(|&to| Transition::new(from, symbol, StateId::from_index(to))),
+                    );
+                }
             }
-        }
-        Nfa::new(alphabet, STATES, [StateId::new(0)], [], transitions).unwrap()
-    })
+            Nfa::new(alphabet, STATES, [StateId::new(0)], [], transitions).unwrap()
+        },
+    )
 }
 
 proptest! {
@@ -129,7 +146,12 @@ proptest! {
 
 /// A name, `=` and digits.
 fn assignment() -> Dfa {
-    let alphabet = Alphabet::new(('0'..='9').chain('A'..='Z').chain('a'..='z').chain(['_', '=']));
+    let alphabet = Alphabet::new(
+        ('0'..='9')
+            .chain('A'..='Z')
+            .chain('a'..='z')
+            .chain(['_', '=']),
+    );
     let mut transitions = Vec::new();
     for symbol in alphabet.symbols() {
         let moves: &[(u32, u32)] = match alphabet[symbol].as_bytes() {
@@ -138,7 +160,9 @@ fn assignment() -> Dfa {
             _ => &[(0, 1), (1, 1)],
         };
         transitions.extend(
-            moves.iter().map(|&(from, to)| Transition::new(StateId::new(from), symbol, StateId::new(to))),
+            moves
+                .iter()
+                .map(|&(from, to)| Transition::new(StateId::new(from), symbol, StateId::new(to))),
         );
     }
     Dfa::new(alphabet, 3, StateId::new(0), [StateId::new(2)], transitions).unwrap()
@@ -162,13 +186,24 @@ fn a_wide_automaton_has_a_short_text() {
         StateId::new(0),
         dfa.transitions(),
     );
-    assert!(moore.unwrap().to_string().contains("  2 [ok]: [0-9] -> 2\n"));
+    assert!(
+        moore
+            .unwrap()
+            .to_string()
+            .contains("  2 [ok]: [0-9] -> 2\n")
+    );
 }
 
 #[test]
 fn three_symbols_stay_apart() {
-    assert_eq!(Dfa::universal(Alphabet::new('a'..='c')).to_string(), ">* 0: a -> 0, b -> 0, c -> 0\n");
-    assert_eq!(Dfa::universal(Alphabet::new('a'..='d')).to_string(), ">* 0: [a-d] -> 0\n");
+    assert_eq!(
+        Dfa::universal(Alphabet::new('a'..='c')).to_string(),
+        ">* 0: a -> 0, b -> 0, c -> 0\n"
+    );
+    assert_eq!(
+        Dfa::universal(Alphabet::new('a'..='d')).to_string(),
+        ">* 0: [a-d] -> 0\n"
+    );
 }
 
 #[test]
@@ -186,9 +221,20 @@ fn a_long_class_that_recurs_is_named() {
 #[test]
 fn drawings_have_classes_and_dot_has_none() {
     let model = Model::from(assignment());
-    let svg = Drawing::new(&model).counts(&Sample::from_strs(["ab1=42"], []).unwrap()).to_svg().unwrap();
-    for label in ["[A-Z _ a-z] (1)", "any other (2)", "[0-9] (2)", "symbols: [0-9 = A-Z _ a-z]"] {
+    let svg = Drawing::new(&model)
+        .counts(&Sample::from_strs(["ab1=42"], []).unwrap())
+        .to_svg()
+        .unwrap();
+    for label in [
+        "[A-Z _ a-z] (1)",
+        "any other (2)",
+        "[0-9] (2)",
+        "symbols: [0-9 = A-Z _ a-z]",
+    ] {
         assert!(svg.contains(label), "{label}");
     }
-    assert_eq!(model.to_dot().matches("-> s").count(), model.as_nfa().transition_count() + 1);
+    assert_eq!(
+        model.to_dot().matches("-> s").count(),
+        model.as_nfa().transition_count() + 1
+    );
 }

@@ -2,7 +2,9 @@
 
 use gi_core::format::{Drawing, RegexReader, RegexWriter};
 use gi_core::strategies::{self, seeded};
-use gi_core::{Alphabet, Dfa, Grammar, MealyMachine, Model, MooreMachine, Sample, SampleBuilder, Symbol};
+use gi_core::{
+    Alphabet, Dfa, Grammar, MealyMachine, Model, MooreMachine, Sample, SampleBuilder, Symbol,
+};
 use proptest::prelude::*;
 use regex::Regex;
 
@@ -14,8 +16,8 @@ const SAVED: [(&str, &str); 5] = [
     ("moore", include_str!("saved/moore.json")),
 ];
 const AWKWARD: &[&str] = &[
-    "<Tab>", "x\"y", "z\\", "007", "7", "é", "a b", "0", "/", " ", "|", "S", "ε", "\n", "^", "-", "]", "1.5",
-    "\\u{41}",
+    "<Tab>", "x\"y", "z\\", "007", "7", "é", "a b", "0", "/", " ", "|", "S", "ε", "\n", "^", "-",
+    "]", "1.5", "\\u{41}",
 ];
 
 fn awkward_alphabet() -> impl Strategy<Value = Alphabet> {
@@ -24,19 +26,34 @@ fn awkward_alphabet() -> impl Strategy<Value = Alphabet> {
 
 fn awkward_dfa() -> impl Strategy<Value = Dfa> {
     (strategies::dfa(5, 3), awkward_alphabet()).prop_map(|(dfa, names)| {
-        Dfa::new(names, dfa.state_count(), dfa.initial_state(), dfa.accepting_states(), dfa.transitions())
-            .unwrap()
+        Dfa::new(
+            names,
+            dfa.state_count(),
+            dfa.initial_state(),
+            dfa.accepting_states(),
+            dfa.transitions(),
+        )
+        .unwrap()
     })
 }
 
 fn mealy() -> impl Strategy<Value = MealyMachine> {
-    (awkward_dfa(), awkward_alphabet(), prop::collection::vec(0..2u32, 15)).prop_map(
-        |(dfa, outputs, picks)| {
-            let steps = dfa.transitions().zip(picks.into_iter().map(Symbol::new));
-            MealyMachine::new(dfa.alphabet().clone(), outputs, dfa.state_count(), dfa.initial_state(), steps)
-                .unwrap()
-        },
+    (
+        awkward_dfa(),
+        awkward_alphabet(),
+        prop::collection::vec(0..2u32, 15),
     )
+        .prop_map(|(dfa, outputs, picks)| {
+            let steps = dfa.transitions().zip(picks.into_iter().map(Symbol::new));
+            MealyMachine::new(
+                dfa.alphabet().clone(),
+                outputs,
+                dfa.state_count(),
+                dfa.initial_state(),
+                steps,
+            )
+            .unwrap()
+        })
 }
 
 fn language(model: &Model) -> Dfa {
@@ -44,19 +61,16 @@ fn language(model: &Model) -> Dfa {
 }
 
 fn pattern() -> impl Strategy<Value = String> {
-    prop::sample::select(&["a", "b", "[ab]", ".", "[^a]", ""]).prop_map(String::from).prop_recursive(
-        4,
-        16,
-        2,
-        |part| {
+    prop::sample::select(&["a", "b", "[ab]", ".", "[^a]", ""])
+        .prop_map(String::from)
+        .prop_recursive(4, 16, 2, |part| {
             let repeat = prop::sample::select(&["*", "+", "?", "{2}", "{1,2}", "{2,}"]);
             prop_oneof![
                 (part.clone(), part.clone()).prop_map(|(a, b)| a + &b),
                 (part.clone(), part.clone()).prop_map(|(a, b)| format!("({a}|{b})")),
                 (part, repeat).prop_map(|(a, repeat)| format!("(?:{a}){repeat}")),
             ]
-        },
-    )
+        })
 }
 
 proptest! {
@@ -136,21 +150,37 @@ fn a_version_1_file_of_each_kind_loads_and_saves_exactly() {
         assert_eq!(Model::parse(&model.to_dot()).unwrap(), model);
         assert!(model.to_svg().unwrap().contains("<svg"));
         let error = |damaged: &str| Model::parse(damaged).unwrap_err().to_string();
-        assert!(error(&text[..text.len() - 9]).contains("cut short"), "{kind}");
-        assert!(error(&text.replace("\"version\": 1", "\"version\": 2")).contains("version 2"), "{kind}");
-        assert!(error(&text.replace("\"a\", 1]", "\"a\", 7]")).contains("out of range"), "{kind}");
+        assert!(
+            error(&text[..text.len() - 9]).contains("cut short"),
+            "{kind}"
+        );
+        assert!(
+            error(&text.replace("\"version\": 1", "\"version\": 2")).contains("version 2"),
+            "{kind}"
+        );
+        assert!(
+            error(&text.replace("\"a\", 1]", "\"a\", 7]")).contains("out of range"),
+            "{kind}"
+        );
     }
 }
 
 #[test]
 fn att_weights_are_probabilities_or_dropped() {
-    let Model::Pfa(pfa) = Model::parse(&Model::parse(SAVED[2].1).unwrap().to_att().unwrap()).unwrap() else {
+    let Model::Pfa(pfa) =
+        Model::parse(&Model::parse(SAVED[2].1).unwrap().to_att().unwrap()).unwrap()
+    else {
         panic!()
     };
     assert!((pfa.probability(["a"]) - 0.5 * 0.125).abs() < 1e-12);
     assert_eq!(pfa.difference(&pfa).unwrap(), None);
-    let Model::Pfa(smoothed) = Model::parse(SAVED[2].1).unwrap() else { panic!() };
-    assert_eq!(pfa.difference(&smoothed).unwrap().unwrap().next.as_deref(), Some("a"));
+    let Model::Pfa(smoothed) = Model::parse(SAVED[2].1).unwrap() else {
+        panic!()
+    };
+    assert_eq!(
+        pfa.difference(&smoothed).unwrap().unwrap().next.as_deref(),
+        Some("a")
+    );
 
     let acceptor = language(&Model::from_att("3 1 a 2.5\n1 2 0\n2 0.5\n3 Infinity\n").unwrap());
     assert!(acceptor.accepts_str("a") && !acceptor.accepts_str(""));
@@ -158,28 +188,50 @@ fn att_weights_are_probabilities_or_dropped() {
 
 #[test]
 fn grammars_as_people_write_them() {
-    let dfa = language(&Model::parse("# greetings\nS → hello there T\n  | ε\nT ::= '!' | S\n").unwrap());
+    let dfa =
+        language(&Model::parse("# greetings\nS → hello there T\n  | ε\nT ::= '!' | S\n").unwrap());
     assert!(dfa.accepts(["hello", "there", "hello", "there", "!"]) && !dfa.accepts(["hello"]));
-    for (text, cause) in
-        [("S -> a\nS -> S a", "line 2: the rule is not right-linear"), ("S -> aS", "aS has no rule")]
-    {
-        assert!(Model::parse(text).unwrap_err().to_string().contains(cause), "{text}");
+    for (text, cause) in [
+        ("S -> a\nS -> S a", "line 2: the rule is not right-linear"),
+        ("S -> aS", "aS has no rule"),
+    ] {
+        assert!(
+            Model::parse(text).unwrap_err().to_string().contains(cause),
+            "{text}"
+        );
     }
 }
 
 #[test]
 fn expressions_have_limits() {
     let mut words = SampleBuilder::new();
-    ["go", "goto"].into_iter().for_each(|word| words.push([word], true).unwrap());
+    ["go", "goto"]
+        .into_iter()
+        .for_each(|word| words.push([word], true).unwrap());
     let dfa = Dfa::prefix_tree(&words.build());
     assert_eq!(RegexWriter::new().write(&dfa).unwrap(), "^(?:go|goto)$");
-    assert_eq!(RegexWriter::new().max_length(5).write(&dfa).unwrap_err().limit, 5);
-    assert!(RegexReader::new().read("(((a{99}){99}){99}){99}").unwrap_err().to_string().contains("limit"));
+    assert_eq!(
+        RegexWriter::new()
+            .max_length(5)
+            .write(&dfa)
+            .unwrap_err()
+            .limit,
+        5
+    );
+    assert!(
+        RegexReader::new()
+            .read("(((a{99}){99}){99}){99}")
+            .unwrap_err()
+            .to_string()
+            .contains("limit")
+    );
     assert!(RegexReader::new().read(r"a\bb").is_err());
 }
 
 #[test]
 fn a_large_model_is_folded_to_be_drawn() {
-    let model = Model::from(Dfa::prefix_tree(&Sample::from_strs(["a".repeat(5000)], []).unwrap()));
+    let model = Model::from(Dfa::prefix_tree(
+        &Sample::from_strs(["a".repeat(5000)], []).unwrap(),
+    ));
     assert!(Drawing::new(&model).to_svg().unwrap().contains("4971 more"));
 }

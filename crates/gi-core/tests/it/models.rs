@@ -16,8 +16,8 @@ fn even_bs() -> Model {
 fn awkward_symbols() -> Model {
     let mut builder = SampleBuilder::new();
     let names = [
-        "<Tab>", "\t", "x\"y", "z\\", "007", "7", "é", "a b", "a,b", "\\n", "\n", "&lt;", "", "ε", "\u{1}",
-        "</text>",
+        "<Tab>", "\t", "x\"y", "z\\", "007", "7", "é", "a b", "a,b", "\\n", "\n", "&lt;", "", "ε",
+        "\u{1}", "</text>",
     ];
     builder.push(names, true).unwrap();
     Dfa::prefix_tree(&builder.build()).into()
@@ -33,27 +33,45 @@ fn any_symbol_survives_json_and_dot() {
 #[test]
 fn symbols_stay_text_in_svg() {
     let svg = awkward_symbols().to_svg().unwrap();
-    assert!(svg.contains("&lt;Tab&gt;") && svg.contains("&lt;/text&gt;") && svg.contains("&amp;lt;"));
+    assert!(
+        svg.contains("&lt;Tab&gt;") && svg.contains("&lt;/text&gt;") && svg.contains("&amp;lt;")
+    );
     assert!(!svg.contains("<Tab>") && !svg.contains('\u{1}'));
 }
 
 #[test]
 fn bad_json_is_refused_with_its_line() {
     for (from, to, message) in [
-        ("[1, \"b\", 0]]}", "[1, \"b\"", "line 4: not a saved model: the file is cut short"),
+        (
+            "[1, \"b\", 0]]}",
+            "[1, \"b\"",
+            "line 4: not a saved model: the file is cut short",
+        ),
         (
             "[1, \"b\", 0]",
             "[1, \"b\", 2]",
             "line 4: state 2 is out of range: there are 2 states, numbered from 0",
         ),
-        ("[1, \"b\", 0]", "[1, \"c\", 0]", "line 4: expected a symbol of the alphabet, found \"c\""),
+        (
+            "[1, \"b\", 0]",
+            "[1, \"c\", 0]",
+            "line 4: expected a symbol of the alphabet, found \"c\"",
+        ),
         (
             "[1, \"b\", 0]",
             "[1, \"a\", 0]",
             "line 4: state 1 has two transitions on \"a\", which a DFA cannot have",
         ),
-        ("\"initial\": 0", "\"initial\": [0, 1]", "line 2: a DFA has one initial state, not 2"),
-        ("\"accepting\": [0]", "\"accepting\": [-1]", "line 2: expected a state's number, found \"-1\""),
+        (
+            "\"initial\": 0",
+            "\"initial\": [0, 1]",
+            "line 2: a DFA has one initial state, not 2",
+        ),
+        (
+            "\"accepting\": [0]",
+            "\"accepting\": [-1]",
+            "line 2: expected a state's number, found \"-1\"",
+        ),
         (
             "\"states\": 2",
             "\"states\": 4000000000",
@@ -64,9 +82,18 @@ fn bad_json_is_refused_with_its_line() {
             "2, \"sort\"",
             "line 1: the model has format version 2, and this version of gi reads only version 1",
         ),
-        ("gi-model", "other", "line 1: expected the format gi-model, found \"other\""),
+        (
+            "gi-model",
+            "other",
+            "line 1: expected the format gi-model, found \"other\"",
+        ),
     ] {
-        assert_eq!(Model::parse(&SAVED.replace(from, to)).unwrap_err().to_string(), message);
+        assert_eq!(
+            Model::parse(&SAVED.replace(from, to))
+                .unwrap_err()
+                .to_string(),
+            message
+        );
     }
 }
 
@@ -78,7 +105,11 @@ fn dot_is_read_as_people_write_it() {
          i [shape=point] i -> é // start\r\n edge [label=\"a\"] é -> é; o:n -> o\r\n subgraph s { edge [label=<b>] é -> o; o -> é } }",
         "digraph g { start -> e; {e} [shape=doublecircle]; e -> e [label=a]; o -> o [label=a]; e -> o -> e [color=red][label=\"\" + \"b\"] }",
     ] {
-        assert_eq!(Model::parse(text).unwrap().to_json(), even_bs().to_json(), "{text}");
+        assert_eq!(
+            Model::parse(text).unwrap().to_json(),
+            even_bs().to_json(),
+            "{text}"
+        );
     }
     let listed = Model::parse("digraph { i -> q; q -> q [label=\"a, f(x,y)\"] }").unwrap();
     assert_eq!(*listed.alphabet(), Alphabet::new(["a", "f(x,y)"]));
@@ -91,10 +122,22 @@ fn bad_dot_is_refused_with_its_line() {
             "digraph {\n__start0 -> a\na -> b\n}",
             "line 3: expected a symbol as the edge's label, found nothing",
         ),
-        ("digraph {\na -> b [label=\"x]\n}", "line 2: expected a closing quote, found nothing"),
-        ("digraph {\na -> b [label=x]\n", "line 3: expected a node, or a closing }, found nothing"),
-        ("digraph { a -> a [label=x] }", "no initial state: add an edge to it from a node named __start0"),
-        ("2 2\n1 0\n", "line 1: expected a model in JSON, DOT, AT&T text, or a grammar, found \"2\""),
+        (
+            "digraph {\na -> b [label=\"x]\n}",
+            "line 2: expected a closing quote, found nothing",
+        ),
+        (
+            "digraph {\na -> b [label=x]\n",
+            "line 3: expected a node, or a closing }, found nothing",
+        ),
+        (
+            "digraph { a -> a [label=x] }",
+            "no initial state: add an edge to it from a node named __start0",
+        ),
+        (
+            "2 2\n1 0\n",
+            "line 1: expected a model in JSON, DOT, AT&T text, or a grammar, found \"2\"",
+        ),
         (
             &format!("digraph {}", "{".repeat(100_000)),
             "line 1: the graph exceeds the limit of 64 nested subgraphs",

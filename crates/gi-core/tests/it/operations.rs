@@ -13,9 +13,17 @@ use regex_automata::{Anchored, Input};
 /// Every string over `abc` up to a length, in standard order.
 fn strings(max_length: usize) -> Vec<String> {
     let longer = |level: &Vec<String>| {
-        Some(level.iter().flat_map(|word| ['a', 'b', 'c'].map(|c| format!("{word}{c}"))).collect())
+        Some(
+            level
+                .iter()
+                .flat_map(|word| ['a', 'b', 'c'].map(|c| format!("{word}{c}")))
+                .collect(),
+        )
     };
-    std::iter::successors(Some(vec![String::new()]), longer).take(max_length + 1).flatten().collect()
+    std::iter::successors(Some(vec![String::new()]), longer)
+        .take(max_length + 1)
+        .flatten()
+        .collect()
 }
 
 fn has_path(nfa: &Nfa, text: &str) -> bool {
@@ -23,7 +31,10 @@ fn has_path(nfa: &Nfa, text: &str) -> bool {
         let reads = |edge: &Transition| {
             states.contains(&edge.from) && nfa.alphabet()[edge.symbol] == character.to_string()
         };
-        nfa.transitions().filter(reads).map(|edge| edge.to).collect()
+        nfa.transitions()
+            .filter(reads)
+            .map(|edge| edge.to)
+            .collect()
     };
     text.chars()
         .fold(nfa.initial_states().iter().copied().collect(), step)
@@ -33,40 +44,67 @@ fn has_path(nfa: &Nfa, text: &str) -> bool {
 
 fn permuted(nfa: &Nfa, names: &[usize]) -> Nfa {
     let rename = |state: StateId| StateId::from_index(names[state.index()]);
-    let transitions =
-        nfa.transitions().map(|old| Transition::new(rename(old.from), old.symbol, rename(old.to)));
+    let transitions = nfa
+        .transitions()
+        .map(|old| Transition::new(rename(old.from), old.symbol, rename(old.to)));
     let initial = nfa.initial_states().iter().copied().map(rename);
-    Nfa::new(nfa.alphabet().clone(), names.len(), initial, nfa.accepting_states().map(rename), transitions)
-        .unwrap()
+    Nfa::new(
+        nfa.alphabet().clone(),
+        names.len(),
+        initial,
+        nfa.accepting_states().map(rename),
+        transitions,
+    )
+    .unwrap()
 }
 
 fn permutations(size: usize) -> Vec<Vec<usize>> {
-    let insert =
-        |shorter: Vec<usize>| (0..size).map(move |at| [&shorter[..at], &[size - 1], &shorter[at..]].concat());
-    if size == 0 { vec![vec![]] } else { permutations(size - 1).into_iter().flat_map(insert).collect() }
+    let insert = |shorter: Vec<usize>| {
+        (0..size).map(move |at| [&shorter[..at], &[size - 1], &shorter[at..]].concat())
+    };
+    if size == 0 {
+        vec![vec![]]
+    } else {
+        permutations(size - 1)
+            .into_iter()
+            .flat_map(insert)
+            .collect()
+    }
 }
 
 fn pattern() -> impl Strategy<Value = String> {
-    prop::sample::select(vec!["a", "b", "c", ""]).prop_map(String::from).prop_recursive(4, 16, 2, |inner| {
-        prop_oneof![
-            (inner.clone(), inner.clone()).prop_map(|(a, b)| format!("{a}{b}")),
-            (inner.clone(), inner.clone()).prop_map(|(a, b)| format!("(?:{a}|{b})")),
-            inner.prop_map(|a| format!("(?:{a})*")),
-        ]
-    })
+    prop::sample::select(vec!["a", "b", "c", ""])
+        .prop_map(String::from)
+        .prop_recursive(4, 16, 2, |inner| {
+            prop_oneof![
+                (inner.clone(), inner.clone()).prop_map(|(a, b)| format!("{a}{b}")),
+                (inner.clone(), inner.clone()).prop_map(|(a, b)| format!("(?:{a}|{b})")),
+                inner.prop_map(|a| format!("(?:{a})*")),
+            ]
+        })
 }
 
 fn compile(pattern: &str) -> dense::DFA<Vec<u32>> {
     let config = dense::Config::new().start_kind(StartKind::Anchored);
-    dense::Builder::new().configure(config).build(&format!("(?:{pattern})$")).unwrap()
+    dense::Builder::new()
+        .configure(config)
+        .build(&format!("(?:{pattern})$"))
+        .unwrap()
 }
 
 fn matches(regex: &impl Automaton, text: &str) -> bool {
-    regex.try_search_fwd(&Input::new(text).anchored(Anchored::Yes)).unwrap().is_some()
+    regex
+        .try_search_fwd(&Input::new(text).anchored(Anchored::Yes))
+        .unwrap()
+        .is_some()
 }
 
 fn import(regex: &impl Automaton) -> Dfa {
-    let mut states = vec![regex.start_state_forward(&Input::new("").anchored(Anchored::Yes)).unwrap()];
+    let mut states = vec![
+        regex
+            .start_state_forward(&Input::new("").anchored(Anchored::Yes))
+            .unwrap(),
+    ];
     let mut transitions = Vec::new();
     while let Some(&state) = states.get(transitions.len() / 3) {
         for (symbol, byte) in Symbol::range(3).zip(*b"abc") {
@@ -74,14 +112,22 @@ fn import(regex: &impl Automaton) -> Dfa {
             if !states.contains(&next) {
                 states.push(next);
             }
-            let number =
-                |wanted| StateId::from_index(states.iter().position(|&known| known == wanted).unwrap());
+            let number = |wanted| {
+                StateId::from_index(states.iter().position(|&known| known == wanted).unwrap())
+            };
             transitions.push(Transition::new(number(state), symbol, number(next)));
         }
     }
     let accepting = StateId::range(states.len())
         .filter(|id| regex.is_match_state(regex.next_eoi_state(states[id.index()])));
-    Dfa::new(letters(3), states.len(), StateId::new(0), accepting, transitions).unwrap()
+    Dfa::new(
+        letters(3),
+        states.len(),
+        StateId::new(0),
+        accepting,
+        transitions,
+    )
+    .unwrap()
 }
 
 proptest! {
@@ -197,16 +243,29 @@ fn blocks_must_hold_each_state_once() {
     let of = |blocks: [&[u32]; 2]| {
         Partition::from_blocks(blocks.map(|block| block.iter().copied().map(StateId::new)))
     };
-    assert_eq!(of([&[0, 1], &[1]]), Err(PartitionError::Repeated(StateId::new(1))));
-    assert_eq!(of([&[0], &[u32::MAX]]), Err(PartitionError::Missing(StateId::new(1))));
-    assert!(Dfa::empty(letters(1)).quotient(&Partition::discrete(2)).is_err());
+    assert_eq!(
+        of([&[0, 1], &[1]]),
+        Err(PartitionError::Repeated(StateId::new(1)))
+    );
+    assert_eq!(
+        of([&[0], &[u32::MAX]]),
+        Err(PartitionError::Missing(StateId::new(1)))
+    );
+    assert!(
+        Dfa::empty(letters(1))
+            .quotient(&Partition::discrete(2))
+            .is_err()
+    );
 }
 
 #[test]
 fn results_past_a_limit_are_refused() {
     let twelfth_is_a = import(&compile("[ab]{11}a[ab]*"));
     let error = twelfth_is_a.reverse().determinize_within(1000).unwrap_err();
-    assert_eq!(error.to_string(), "the deterministic automaton exceeds the limit of 1000 states");
+    assert_eq!(
+        error.to_string(),
+        "the deterministic automaton exceeds the limit of 1000 states"
+    );
     let wide = Dfa::new(Alphabet::new(0..10_000), 10_000, StateId::new(0), [], []).unwrap();
     assert_eq!(wide.complement().unwrap_err().unit, "transitions");
 }
@@ -216,6 +275,14 @@ fn a_long_chain_needs_no_stack() {
     let text = "ab".repeat(100_000);
     let chain = Dfa::prefix_tree(&Sample::from_strs([&text], []).unwrap());
     assert_eq!(chain.minimize(), chain);
-    assert_eq!(chain.words().map(|word| word.len()).collect::<Vec<_>>(), [text.len()]);
-    assert_eq!(chain.distinguishing_word(&Dfa::empty(letters(1))).map(|word| word.concat()), Some(text));
+    assert_eq!(
+        chain.words().map(|word| word.len()).collect::<Vec<_>>(),
+        [text.len()]
+    );
+    assert_eq!(
+        chain
+            .distinguishing_word(&Dfa::empty(letters(1)))
+            .map(|word| word.concat()),
+        Some(text)
+    );
 }

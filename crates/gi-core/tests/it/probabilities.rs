@@ -6,20 +6,45 @@ use gi_core::{
 };
 use proptest::prelude::*;
 
-const EDITS: Smoothing = Smoothing::Edits { insertion: 0.1, deletion: 0.2, substitution: 0.15 };
+const EDITS: Smoothing = Smoothing::Edits {
+    insertion: 0.1,
+    deletion: 0.2,
+    substitution: 0.15,
+};
 
 /// Weights that differ, on the transitions that `keep` picks. Every state can stop.
 fn weighted(nfa: &Nfa, keep: impl Fn(&Transition) -> bool) -> Pfa {
-    let stops = nfa.states().map(|state| (state, 0.1 + f64::from(state.number())));
-    let transitions = nfa.transitions().filter(keep).zip((1..).map(|step| f64::from(step) / 3.0));
-    Pfa::new(nfa.alphabet().clone(), nfa.state_count(), nfa.initial_states()[0], stops, transitions).unwrap()
+    let stops = nfa
+        .states()
+        .map(|state| (state, 0.1 + f64::from(state.number())));
+    let transitions = nfa
+        .transitions()
+        .filter(keep)
+        .zip((1..).map(|step| f64::from(step) / 3.0));
+    Pfa::new(
+        nfa.alphabet().clone(),
+        nfa.state_count(),
+        nfa.initial_states()[0],
+        stops,
+        transitions,
+    )
+    .unwrap()
 }
 
 fn smoothed_pfa() -> impl Strategy<Value = Pfa> {
-    let nfa = prop_oneof![strategies::nfa(4, 2), strategies::dfa(4, 2).prop_map(Nfa::from)];
-    (nfa, prop::sample::select(&[Smoothing::None, Smoothing::BACKOFF, EDITS])).prop_map(|(nfa, smoothing)| {
-        weighted(&nfa, |edge| smoothing != EDITS || edge.from < edge.to).with_smoothing(smoothing).unwrap()
-    })
+    let nfa = prop_oneof![
+        strategies::nfa(4, 2),
+        strategies::dfa(4, 2).prop_map(Nfa::from)
+    ];
+    (
+        nfa,
+        prop::sample::select(&[Smoothing::None, Smoothing::BACKOFF, EDITS]),
+    )
+        .prop_map(|(nfa, smoothing)| {
+            weighted(&nfa, |edge| smoothing != EDITS || edge.from < edge.to)
+                .with_smoothing(smoothing)
+                .unwrap()
+        })
 }
 
 fn sum_over_paths(
@@ -29,7 +54,10 @@ fn sum_over_paths(
     [insertion, deletion, substitution]: [f64; 3],
 ) -> f64 {
     let rest = |state, word| sum_over_paths(pfa, state, word, [insertion, deletion, substitution]);
-    let (scale, known) = ((1.0 - insertion) / pfa.total_weight(state), pfa.alphabet().len() as f64);
+    let (scale, known) = (
+        (1.0 - insertion) / pfa.total_weight(state),
+        pfa.alphabet().len() as f64,
+    );
     let mut sum = match word {
         [] => scale * pfa.stop_weight(state),
         [_, tail @ ..] => insertion / (known + 1.0) * rest(state, tail),
@@ -39,8 +67,11 @@ fn sum_over_paths(
             sum += scale * weight * deletion * rest(edge.to, word);
         }
         if let [first, tail @ ..] = word {
-            let writes =
-                if *first == edge.symbol { 1.0 - deletion - substitution } else { substitution / known };
+            let writes = if *first == edge.symbol {
+                1.0 - deletion - substitution
+            } else {
+                substitution / known
+            };
             sum += scale * weight * writes * rest(edge.to, tail);
         }
     }
@@ -97,10 +128,16 @@ fn perplexity_is_per_event_and_survives_long_strings() {
 fn bad_weights_and_rates_are_refused() {
     let state = StateId::new(0);
     let with_weight = |weight| Pfa::new(strategies::letters(1), 1, state, [(state, weight)], []);
-    assert!([-1.0, f64::NAN, f64::INFINITY].into_iter().all(|weight| with_weight(weight).is_err()));
+    assert!(
+        [-1.0, f64::NAN, f64::INFINITY]
+            .into_iter()
+            .all(|weight| with_weight(weight).is_err())
+    );
     let cyclic = weighted(Dfa::universal(strategies::letters(1)).as_nfa(), |_| true);
     assert_eq!(
         cyclic.with_smoothing(EDITS),
-        Err(PfaError::Smoothing("error rules need an automaton without cycles"))
+        Err(PfaError::Smoothing(
+            "error rules need an automaton without cycles"
+        ))
     );
 }

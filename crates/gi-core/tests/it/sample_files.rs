@@ -17,7 +17,9 @@ fn rows(file: &SampleFile) -> String {
 }
 
 fn read(text: &str) -> (SampleFormat, String) {
-    let file = SampleReader::new().read(text).unwrap_or_else(|error| panic!("{text:?}: {error}"));
+    let file = SampleReader::new()
+        .read(text)
+        .unwrap_or_else(|error| panic!("{text:?}: {error}"));
     (file.format, rows(&file))
 }
 
@@ -57,11 +59,26 @@ fn files_as_people_save_them_give_the_clean_result() {
 #[test]
 fn errors_name_the_line_and_the_cause() {
     for (text, message) in [
-        ("3 2\n1 1 a\n\n0 3 a b\n1 0\n", "line 4: the row declares 3 symbols but has 2"),
-        ("2 2\n1 1 a\n2 1 a\n", "line 3: expected a label (1, 0 or -1), found \"2\""),
-        ("2 2\n1 1 a\n1\n", "line 3: expected the string's length, found nothing"),
-        ("3 2\n2 a b\n1 a\n4 a\n", "line 4: the row declares 4 symbols but has 1"),
-        ("+ a\n- b\n* c\n", "line 3: expected a sign (+, - or ?), found \"*\""),
+        (
+            "3 2\n1 1 a\n\n0 3 a b\n1 0\n",
+            "line 4: the row declares 3 symbols but has 2",
+        ),
+        (
+            "2 2\n1 1 a\n2 1 a\n",
+            "line 3: expected a label (1, 0 or -1), found \"2\"",
+        ),
+        (
+            "2 2\n1 1 a\n1\n",
+            "line 3: expected the string's length, found nothing",
+        ),
+        (
+            "3 2\n2 a b\n1 a\n4 a\n",
+            "line 4: the row declares 4 symbols but has 1",
+        ),
+        (
+            "+ a\n- b\n* c\n",
+            "line 3: expected a sign (+, - or ?), found \"*\"",
+        ),
         (
             "1 2 a b\n0 1 a\n",
             "line 1: expected a header with the numbers of rows and symbols, found \"1 2 a b\"",
@@ -70,23 +87,37 @@ fn errors_name_the_line_and_the_cause() {
             "a\t1\nb\tyes\n",
             "line 2: expected a label after the tab (1, 0, +, -, true, false or ?), found \"yes\"",
         ),
-        ("ab\t1\nba 0\n", "line 2: expected a tab before the label, as on other lines, found \"ba 0\""),
+        (
+            "ab\t1\nba 0\n",
+            "line 2: expected a tab before the label, as on other lines, found \"ba 0\"",
+        ),
         (
             "1 2\n1 0\n",
             "cannot tell the format: every row is \"1 0\", which fits both abbadingo and pautomac",
         ),
     ] {
-        assert_eq!(SampleReader::new().read(text).unwrap_err().to_string(), message);
+        assert_eq!(
+            SampleReader::new().read(text).unwrap_err().to_string(),
+            message
+        );
     }
 }
 
 #[test]
 fn a_wrong_header_is_only_a_warning() {
-    let file = SampleReader::new().read("99999999999999999999999 1\n1 2 a b\n").unwrap();
+    let file = SampleReader::new()
+        .read("99999999999999999999999 1\n1 2 a b\n")
+        .unwrap();
     assert_eq!(rows(&file), "+a.b");
     let expected = [
-        SampleWarning::RowCount { declared: u64::MAX, found: 1 },
-        SampleWarning::AlphabetSize { declared: 1, found: 2 },
+        SampleWarning::RowCount {
+            declared: u64::MAX,
+            found: 1,
+        },
+        SampleWarning::AlphabetSize {
+            declared: 1,
+            found: 2,
+        },
     ];
     assert_eq!(file.warnings, expected);
 }
@@ -96,14 +127,25 @@ fn a_row_without_a_label_among_others_is_unlabelled() {
     let file = SampleReader::new().read("a\t1\nb\n").unwrap();
     assert_eq!(
         (rows(&file), file.warnings),
-        ("+a ?b".into(), vec![SampleWarning::MissingLabels { count: 1, first_line: 2 }])
+        (
+            "+a ?b".into(),
+            vec![SampleWarning::MissingLabels {
+                count: 1,
+                first_line: 2
+            }]
+        )
     );
 }
 
 #[test]
 fn a_models_alphabet_settles_chars_or_tokens() {
     let read = |names: [&str; 2], text| {
-        rows(&SampleReader::new().for_alphabet(&Alphabet::new(names)).read(text).unwrap())
+        rows(
+            &SampleReader::new()
+                .for_alphabet(&Alphabet::new(names))
+                .read(text)
+                .unwrap(),
+        )
     };
     assert_eq!(read(["go", "stop"], "go\n"), "+go");
     assert_eq!(read(["g", "o"], "go\n"), "+g.o");

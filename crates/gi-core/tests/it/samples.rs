@@ -36,21 +36,42 @@ fn symbols_are_ordered_by_name_not_arrival() {
     builder.push(["é", "7", "b", "007", "B"], true).unwrap();
     let sample = builder.build();
     assert!(sample.alphabet().names().eq(["007", "7", "B", "b", "é"]));
-    assert_eq!(sample.alphabet().spell(sample.row(0).unwrap().word), "é 7 b 007 B");
+    assert_eq!(
+        sample.alphabet().spell(sample.row(0).unwrap().word),
+        "é 7 b 007 B"
+    );
 }
 
 #[test]
 fn distinct_rows_add_up_their_counts() {
-    let sample = Sample::from_strs(["b", "a", "b", "b"], ["a"]).unwrap().distinct();
-    let rows: Vec<_> =
-        sample.rows().map(|row| (sample.alphabet().spell(row.word), row.label.copied(), row.count)).collect();
+    let sample = Sample::from_strs(["b", "a", "b", "b"], ["a"])
+        .unwrap()
+        .distinct();
+    let rows: Vec<_> = sample
+        .rows()
+        .map(|row| {
+            (
+                sample.alphabet().spell(row.word),
+                row.label.copied(),
+                row.count,
+            )
+        })
+        .collect();
     assert_eq!(
         rows,
-        [("b".into(), Some(true), 3), ("a".into(), Some(true), 1), ("a".into(), Some(false), 1)]
+        [
+            ("b".into(), Some(true), 3),
+            ("a".into(), Some(true), 1),
+            ("a".into(), Some(false), 1)
+        ]
     );
     let contradiction = sample.check_consistent().unwrap_err();
     assert_eq!(
-        (&*contradiction.word, contradiction.first, contradiction.second),
+        (
+            &*contradiction.word,
+            contradiction.first,
+            contradiction.second
+        ),
         ("a", Place::Row(2), Place::Row(3))
     );
 }
@@ -60,5 +81,8 @@ fn unlabelled_rows_leave_no_trace_in_training() {
     let mut builder = SampleBuilder::new();
     builder.push("ab".chars(), None).unwrap();
     builder.push("b".chars(), true).unwrap();
-    assert_eq!(*builder.build().labelled(), Sample::from_strs(["b"], []).unwrap());
+    assert_eq!(
+        *builder.build().labelled(),
+        Sample::from_strs(["b"], []).unwrap()
+    );
 }

@@ -58,7 +58,11 @@ impl Competence {
     /// The mean number of literals in a clause: m̂.
     pub fn mean_literals(&self) -> f64 {
         let clauses = self.theory.clauses();
-        clauses.iter().map(|clause| clause.body().len()).sum::<usize>() as f64 / clauses.len().max(1) as f64
+        clauses
+            .iter()
+            .map(|clause| clause.body().len())
+            .sum::<usize>() as f64
+            / clauses.len().max(1) as f64
     }
 }
 
@@ -85,12 +89,21 @@ pub fn competence(
     let started = Instant::now();
     let learned = algorithm.learn(&task, 0, budget)?;
     let time = started.elapsed();
-    let test_accuracy = learned.model.score(&problem.test_task(), &unlimited)?.accuracy().unwrap_or(0.0);
-    let (target, only) =
-        (&problem.target, <&[Clause; 1]>::try_from(learned.model.clauses()).ok().map(|[only]| only));
+    let test_accuracy = learned
+        .model
+        .score(&problem.test_task(), &unlimited)?
+        .accuracy()
+        .unwrap_or(0.0);
+    let (target, only) = (
+        &problem.target,
+        <&[Clause; 1]>::try_from(learned.model.clauses())
+            .ok()
+            .map(|[only]| only),
+    );
     let equivalent = only.is_some_and(|clause| clause.is_equivalent(target, &unlimited).is_yes());
     let nearly = only.is_some_and(|clause| {
-        clause.body().len() + 1 >= target.body().len() && clause.subsumes(target, &unlimited).is_yes()
+        clause.body().len() + 1 >= target.body().len()
+            && clause.subsumes(target, &unlimited).is_yes()
     });
     let category = match (test_accuracy >= SUCCESS, nearly) {
         (true, true) => Category::Easy,

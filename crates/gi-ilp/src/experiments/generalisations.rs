@@ -25,16 +25,28 @@ pub fn generalisations(concept: &Clause) -> Option<Vec<u128>> {
     let mut masks = vec![0usize; literals];
     for (mask, literal) in masks.iter_mut().zip(concept.body()) {
         literal.each_variable(&mut |name| {
-            *mask |= variables.iter().position(|known| *known == name).map_or(0, |at| 1 << at)
+            *mask |= variables
+                .iter()
+                .position(|known| *known == name)
+                .map_or(0, |at| 1 << at)
         });
     }
     let mut binomials = vec![vec![1u128]];
     for row in 0..literals {
         let above = |at: usize| binomials[row].get(at).copied().unwrap_or(0);
-        binomials.push((0..row + 2).map(|at| above(at) + above(at.wrapping_sub(1))).collect());
+        binomials.push(
+            (0..row + 2)
+                .map(|at| above(at) + above(at.wrapping_sub(1)))
+                .collect(),
+        );
     }
     // By size, all the sets of literals within a set of variables.
-    let all = |set: usize| &binomials[masks.iter().filter(|&&mask| mask != 0 && mask & !set == 0).count()];
+    let all = |set: usize| {
+        &binomials[masks
+            .iter()
+            .filter(|&&mask| mask != 0 && mask & !set == 0)
+            .count()]
+    };
 
     let mut counts = vec![0; literals + 1];
     let mut connected: Vec<Vec<u128>> = vec![Vec::new()];
@@ -49,10 +61,17 @@ pub fn generalisations(concept: &Clause) -> Option<Vec<u128>> {
                     .for_each(|(count, rest)| *count -= ways * rest);
             }
         }
-        counts.iter_mut().zip(&own).for_each(|(count, own)| *count += own);
+        counts
+            .iter_mut()
+            .zip(&own)
+            .for_each(|(count, own)| *count += own);
         connected.push(own);
     }
     counts[0] = 1;
-    counts.iter_mut().skip(1).take(1).for_each(|single| *single = literals as u128);
+    counts
+        .iter_mut()
+        .skip(1)
+        .take(1)
+        .for_each(|single| *single = literals as u128);
     Some(counts)
 }

@@ -18,6 +18,9 @@ use crate::generate::RandomModel;
 /// A seed for one point, so that the points of a sweep are independent and their order is free.
 pub fn point_seed(seed: u64, model: RandomModel) -> u64 {
     use rand::Rng;
-    gi_core::internal::random::stream(seed, (model.literals() as u64) << 32 | model.constants() as u64)
-        .next_u64()
+    gi_core::internal::random::stream(
+        seed,
+        (model.literals() as u64) << 32 | model.constants() as u64,
+    )
+    .next_u64()
 }

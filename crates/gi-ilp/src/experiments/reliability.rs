@@ -18,7 +18,11 @@ pub struct Reliability {
 impl Reliability {
     /// For each path, the right literals that must be given before gain makes no more mistakes.
     pub fn needed(&self) -> impl Iterator<Item = usize> {
-        self.paths.iter().map(|path| path.iter().rposition(|&right| !right).map_or(1, |wrong| wrong + 2))
+        self.paths.iter().map(|path| {
+            path.iter()
+                .rposition(|&right| !right)
+                .map_or(1, |wrong| wrong + 2)
+        })
     }
 
     /// Figure 4's t(m, L): the mean of [`needed`](Self::needed) over the paths.
@@ -44,17 +48,27 @@ pub fn reliability(problem: &Problem, budget: &Budget) -> Result<Reliability, Le
     let starts: Vec<_> = target
         .body
         .iter()
-        .map(|literal| Clause { head: target.head.clone(), body: vec![literal.clone()] })
+        .map(|literal| Clause {
+            head: target.head.clone(),
+            body: vec![literal.clone()],
+        })
         .collect();
     // A clause that gives one of the target's variables two names has left the path, though it subsumes.
     let is_right = |clause: &Clause| clause.subsumes_injectively(target);
-    Ok(Reliability { paths: gain_choices(&task, &starts, &is_right, budget)? })
+    Ok(Reliability {
+        paths: gain_choices(&task, &starts, &is_right, budget)?,
+    })
 }
 
 impl Clause {
     fn subsumes_injectively(&self, other: &Clause) -> bool {
         let mut vocabulary = Vocabulary::new();
-        let (facts, query) = (Database::freeze(&mut vocabulary, other), Query::new(&mut vocabulary, self));
-        Matcher::new(&vocabulary).decide(&query.with_object_identity(), &facts).is_yes()
+        let (facts, query) = (
+            Database::freeze(&mut vocabulary, other),
+            Query::new(&mut vocabulary, self),
+        );
+        Matcher::new(&vocabulary)
+            .decide(&query.with_object_identity(), &facts)
+            .is_yes()
     }
 }

@@ -29,7 +29,12 @@ pub struct Transition {
 /// assert!(before.coverage > 0.9 && beyond.coverage < 0.1);
 /// assert!(on.cost > before.cost && on.cost > beyond.cost);
 /// ```
-pub fn transition(model: RandomModel, draws: u32, seed: u64, budget: &Budget) -> Result<Transition, Stop> {
+pub fn transition(
+    model: RandomModel,
+    draws: u32,
+    seed: u64,
+    budget: &Budget,
+) -> Result<Transition, Stop> {
     const BLOCK: u32 = 32;
     const BLOCKS_AT_ONCE: usize = 4096;
     let (vocabulary, gauge) = (model.vocabulary(), Gauge::start(budget));
@@ -40,7 +45,9 @@ pub fn transition(model: RandomModel, draws: u32, seed: u64, budget: &Budget) ->
             gauge.meter().check()?;
             let plan = concept_plan(&model.draw_pairs(&mut rng));
             let example = Draft::draw(model, &mut rng).database();
-            covered += u64::from(matcher.backtrack(&plan, &example, &[], &mut |_| ControlFlow::Break(()))?);
+            covered += u64::from(
+                matcher.backtrack(&plan, &example, &[], &mut |_| ControlFlow::Break(()))?,
+            );
             steps += matcher.steps();
         }
         Ok::<_, Stop>([covered, steps])
@@ -55,5 +62,8 @@ pub fn transition(model: RandomModel, draws: u32, seed: u64, budget: &Budget) ->
         }
     }
     let mean = |at: usize| sums[at] as f64 / f64::from(draws.max(1));
-    Ok(Transition { coverage: mean(0), cost: mean(1) })
+    Ok(Transition {
+        coverage: mean(0),
+        cost: mean(1),
+    })
 }

@@ -22,8 +22,12 @@ pub(crate) struct Draft {
 
 impl Draft {
     pub(crate) fn draw(model: RandomModel, rng: &mut impl Rng) -> Self {
-        let relations = (0..model.literals).map(|_| sorted_sample(model.constants.pow(2), model.tuples, rng));
-        Self { model, relations: relations.collect() }
+        let relations =
+            (0..model.literals).map(|_| sorted_sample(model.constants.pow(2), model.tuples, rng));
+        Self {
+            model,
+            relations: relations.collect(),
+        }
     }
 
     /// The example, for the vocabulary of its model.
@@ -31,12 +35,13 @@ impl Draft {
         let side = self.model.constants;
         let relation = |cells: &Vec<usize>| {
             let mut values = Vec::with_capacity(2 * cells.len());
-            cells
-                .iter()
-                .for_each(|cell| values.extend([Value((cell / side) as u32), Value((cell % side) as u32)]));
+            cells.iter().for_each(|cell| {
+                values.extend([Value((cell / side) as u32), Value((cell % side) as u32)])
+            });
             Relation::new(2, values)
         };
-        let mut database = Database::of_relations((0..).map(Pred).zip(self.relations.iter().map(relation)));
+        let mut database =
+            Database::of_relations((0..).map(Pred).zip(self.relations.iter().map(relation)));
         database.head = Some((Pred(self.model.literals as u32), Default::default()));
         database
     }
@@ -44,7 +49,9 @@ impl Draft {
     /// Gives the concept a model: draws a substitution, and swaps its tuples in for random ones.
     pub(super) fn plant(&mut self, pairs: &[[usize; 2]], rng: &mut impl Rng) {
         let side = self.model.constants;
-        let values: Vec<_> = (0..self.model.variables).map(|_| rng.random_range(0..side)).collect();
+        let values: Vec<_> = (0..self.model.variables)
+            .map(|_| rng.random_range(0..side))
+            .collect();
         for (cells, &[first, second]) in self.relations.iter_mut().zip(pairs) {
             let cell = values[first] * side + values[second];
             if cells.binary_search(&cell).is_err() {
@@ -62,7 +69,12 @@ impl Draft {
         solver: &mut Solver<'_>,
         rng: &mut impl Rng,
     ) -> Result<(), GenerateError> {
-        let RandomModel { literals, tuples, constants: side, .. } = self.model;
+        let RandomModel {
+            literals,
+            tuples,
+            constants: side,
+            ..
+        } = self.model;
         let limit = if tuples == side * side {
             0
         } else {
@@ -70,18 +82,29 @@ impl Draft {
         };
         // Thousands of swaps are common, so bit matrices are kept up to date, not built anew.
         let database = self.database();
-        let mut dense = plan.parts[0]
-            .network
-            .as_ref()
-            .zip(database.unbiased_bits().filter(|bits| bits.constants.len() == side));
+        let mut dense = plan.parts[0].network.as_ref().zip(
+            database
+                .unbiased_bits()
+                .filter(|bits| bits.constants.len() == side),
+        );
         let mut values = vec![0; self.model.variables];
         for swaps in 0..=limit {
             let found = if let Some((network, bits)) = &dense {
                 let mut first = FirstSolution([0; 64]);
                 solver.gauge.begin()?;
-                let found =
-                    solver.tables.search(network, (&database, bits), &[], &mut solver.gauge, &mut first)?;
-                for (var, local) in network.slots.iter().filter_map(|slot| slot.var()).zip(first.0) {
+                let found = solver.tables.search(
+                    network,
+                    (&database, bits),
+                    &[],
+                    &mut solver.gauge,
+                    &mut first,
+                )?;
+                for (var, local) in network
+                    .slots
+                    .iter()
+                    .filter_map(|slot| slot.var())
+                    .zip(first.0)
+                {
                     values[var.index()] = bits.constants[usize::from(local)].0 as usize;
                 }
                 found
@@ -105,12 +128,15 @@ impl Draft {
             }
             let literal = rng.random_range(0..literals);
             let (cells, [first, second]) = (&mut self.relations[literal], pairs[literal]);
-            let (old, new) = (values[first] * side + values[second], absent(cells, side * side, rng));
+            let (old, new) = (
+                values[first] * side + values[second],
+                absent(cells, side * side, rng),
+            );
             swap(cells, old, new);
             if let Some((_, bits)) = &mut dense {
                 for (cell, present) in [(old, false), (new, true)] {
-                    let [a, b] =
-                        [cell / side, cell % side].map(|value| bits.locals[&Value(value as u32)].into());
+                    let [a, b] = [cell / side, cell % side]
+                        .map(|value| bits.locals[&Value(value as u32)].into());
                     with_matrices!(&mut bits.matrices, matrices => matrices.set(literal, a, b, present));
                 }
             }
@@ -124,7 +150,9 @@ impl Draft {
         let mut names: Vec<usize> = (0..side).collect();
         names.shuffle(rng);
         for cells in &mut self.relations {
-            cells.iter_mut().for_each(|cell| *cell = names[*cell / side] * side + names[*cell % side]);
+            cells
+                .iter_mut()
+                .for_each(|cell| *cell = names[*cell / side] * side + names[*cell % side]);
             cells.sort_unstable();
         }
     }
@@ -156,7 +184,11 @@ fn sorted_sample(bound: usize, count: usize, rng: &mut impl Rng) -> Vec<usize> {
     let mut taken = vec![0u64; bound.div_ceil(64)];
     for top in bound - count..bound {
         let cell = rng.random_range(0..=top);
-        let cell = if taken[cell / 64] >> (cell % 64) & 1 == 0 { cell } else { top };
+        let cell = if taken[cell / 64] >> (cell % 64) & 1 == 0 {
+            cell
+        } else {
+            top
+        };
         taken[cell / 64] |= 1 << (cell % 64);
     }
     let mut cells = Vec::with_capacity(count);

@@ -24,7 +24,9 @@ pub enum GenerateError {
     #[error("a literal has two distinct variables, so n must be at least 2")]
     TooFewVariables,
     /// The literals cannot connect the variables.
-    #[error("m = {literals} literals cannot connect n = {variables} variables: m must be at least n - 1")]
+    #[error(
+        "m = {literals} literals cannot connect n = {variables} variables: m must be at least n - 1"
+    )]
     Disconnected {
         /// n.
         variables: usize,
@@ -40,7 +42,9 @@ pub enum GenerateError {
         constants: usize,
     },
     /// The result would be larger than [`MAX_FACTS`].
-    #[error("that is past the limit of {MAX_FACTS} facts, or of {MAX_SYMBOLS} constants or predicates")]
+    #[error(
+        "that is past the limit of {MAX_FACTS} facts, or of {MAX_SYMBOLS} constants or predicates"
+    )]
     TooLarge,
     /// The concept holds in every example that was tried.
     #[error(
@@ -86,13 +90,23 @@ impl RandomModel {
         if variables < 2 {
             Err(GenerateError::TooFewVariables)
         } else if literals < variables - 1 {
-            Err(GenerateError::Disconnected { variables, literals })
+            Err(GenerateError::Disconnected {
+                variables,
+                literals,
+            })
         } else if tuples == 0 || tuples > constants.saturating_mul(constants) {
             Err(GenerateError::Tuples { tuples, constants })
-        } else if literals.saturating_mul(tuples) > MAX_FACTS || literals.max(constants) > MAX_SYMBOLS {
+        } else if literals.saturating_mul(tuples) > MAX_FACTS
+            || literals.max(constants) > MAX_SYMBOLS
+        {
             Err(GenerateError::TooLarge)
         } else {
-            Ok(Self { variables, literals, tuples, constants })
+            Ok(Self {
+                variables,
+                literals,
+                tuples,
+                constants,
+            })
         }
     }
 
@@ -118,7 +132,9 @@ impl RandomModel {
 
     /// The expected number of a concept's models in an example: Lⁿ (N / L²)ᵐ.
     pub fn expected_models(self) -> f64 {
-        (self.variables as f64 * (self.constants as f64).ln() - self.literals as f64 * self.tightness()).exp()
+        (self.variables as f64 * (self.constants as f64).ln()
+            - self.literals as f64 * self.tightness())
+        .exp()
     }
 
     /// The m at which one model is expected, where the phase transition lies: n ln L / ln(L² / N).
@@ -145,7 +161,9 @@ impl RandomModel {
 
     /// A random example, independent of the concept with the same seed.
     pub fn example(self, seed: u64) -> Interpretation {
-        Draft::draw(self, &mut random::stream(seed, 1)).database().to_interpretation(&self.vocabulary())
+        Draft::draw(self, &mut random::stream(seed, 1))
+            .database()
+            .to_interpretation(&self.vocabulary())
     }
 
     /// Starts to describe a learning problem.
@@ -166,15 +184,20 @@ impl RandomModel {
     pub(crate) fn draw_pairs(self, rng: &mut impl Rng) -> Vec<[usize; 2]> {
         let count = self.variables;
         for _ in 0..REJECTION_LIMIT / self.literals {
-            let pairs: Vec<_> = (0..self.literals).map(|_| distinct_pair(count, rng)).collect();
+            let pairs: Vec<_> = (0..self.literals)
+                .map(|_| distinct_pair(count, rng))
+                .collect();
             let plan = concept_plan(&pairs);
-            if plan.parts.len() == 1 && plan.assigned.iter().filter(|&&used| used).count() == count {
+            if plan.parts.len() == 1 && plan.assigned.iter().filter(|&&used| used).count() == count
+            {
                 return pairs;
             }
         }
         let mut order: Vec<usize> = (0..count).collect();
         order.shuffle(rng);
-        let mut pairs: Vec<_> = (1..count).map(|at| [order[at], order[rng.random_range(0..at)]]).collect();
+        let mut pairs: Vec<_> = (1..count)
+            .map(|at| [order[at], order[rng.random_range(0..at)]])
+            .collect();
         pairs.iter_mut().for_each(|pair| pair.shuffle(rng));
         pairs.resize_with(self.literals, || distinct_pair(count, rng));
         pairs.shuffle(rng);
@@ -190,15 +213,31 @@ fn distinct_pair(count: usize, rng: &mut impl Rng) -> [usize; 2] {
 /// The concept, for the vocabulary of its model.
 pub(crate) fn concept_plan(pairs: &[[usize; 2]]) -> Plan {
     let goal = |(pred, pair): (u32, &[usize; 2])| {
-        Goal::new(Kind::Fact(Pred(pred)), pair.map(|var| Arg::Var(Var::new(var))))
+        Goal::new(
+            Kind::Fact(Pred(pred)),
+            pair.map(|var| Arg::Var(Var::new(var))),
+        )
     };
     let vars = pairs.iter().flatten().max().map_or(0, |last| last + 1);
-    Plan::new(&Rule { head: Args::new(), body: (0..).zip(pairs).map(goal).collect(), vars }, Shape::Split)
+    Plan::new(
+        &Rule {
+            head: Args::new(),
+            body: (0..).zip(pairs).map(goal).collect(),
+            vars,
+        },
+        Shape::Split,
+    )
 }
 
 pub(super) fn concept_clause(pairs: &[[usize; 2]]) -> Clause {
     let literal = |(index, pair): (usize, &[usize; 2])| {
-        Literal::new(format!("p{index}"), pair.map(|var| Term::var(format!("X{var}"))))
+        Literal::new(
+            format!("p{index}"),
+            pair.map(|var| Term::var(format!("X{var}"))),
+        )
     };
-    Clause { head: Literal::new("h", []), body: pairs.iter().enumerate().map(literal).collect() }
+    Clause {
+        head: Literal::new("h", []),
+        body: pairs.iter().enumerate().map(literal).collect(),
+    }
 }

@@ -55,13 +55,23 @@ pub struct ProblemGenerator {
 
 impl ProblemGenerator {
     pub(super) fn new(model: RandomModel) -> Self {
-        Self { model, train: 100, test: 100, seed: 0, budget: Budget::unlimited() }
+        Self {
+            model,
+            train: 100,
+            test: 100,
+            seed: 0,
+            budget: Budget::unlimited(),
+        }
     }
 
     /// The positives, and the negatives, in each of the training and test sets. The default is 100.
     #[must_use]
     pub fn examples_per_class(self, count: usize) -> Self {
-        Self { train: count, test: count, ..self }
+        Self {
+            train: count,
+            test: count,
+            ..self
+        }
     }
 
     /// The positives, and the negatives, in the test set alone.
@@ -114,7 +124,11 @@ impl ProblemGenerator {
             } else if !solver.exists(&plan, &draft.database(), &[])? {
                 draft.plant(pairs, &mut rng);
             }
-            gauge.meter().report("examples", done.fetch_add(1, Relaxed) + 1, Some(total as u64));
+            gauge.meter().report(
+                "examples",
+                done.fetch_add(1, Relaxed) + 1,
+                Some(total as u64),
+            );
             Ok(draft.database())
         };
         let examples = |count: usize, positive: bool, set: u64| {
@@ -131,6 +145,11 @@ impl ProblemGenerator {
             })
         };
         let (train, test) = (split(self.train, 2)?, split(self.test, 4)?);
-        Ok(Problem { target: concept_clause(pairs), vocabulary, train, test })
+        Ok(Problem {
+            target: concept_clause(pairs),
+            vocabulary,
+            train,
+            test,
+        })
     }
 }

@@ -34,7 +34,10 @@ pub struct Beam {
 
 impl Default for Beam {
     fn default() -> Self {
-        Self { width: 10, budget: Budget::unlimited() }
+        Self {
+            width: 10,
+            budget: Budget::unlimited(),
+        }
     }
 }
 
@@ -47,7 +50,10 @@ impl Beam {
     /// Sets the clauses kept in each beam, from 1 to a million. One with many substitutions counts as several.
     #[must_use]
     pub fn width(self, width: usize) -> Self {
-        Self { width: width.clamp(1, 1_000_000), ..self }
+        Self {
+            width: width.clamp(1, 1_000_000),
+            ..self
+        }
     }
 
     /// Sets the budget.
@@ -66,7 +72,8 @@ impl Learner<Task> for Beam {
         Space::new(task, &self.budget)?.learn(|space, best| {
             let root = space.root()?;
             let mut search = |scope: &Scope<'_>, found: &mut Option<Found>| {
-                Frontier::new(scope, root.clone(), Criterion::Gain, self.width as f64, 1).search(found)
+                Frontier::new(scope, root.clone(), Criterion::Gain, self.width as f64, 1)
+                    .search(found)
             };
             cover_both_ways(space, &mut search, best)
         })

@@ -34,24 +34,39 @@ impl Task {
     /// assert_eq!(bottom(2), "east(A) :- has(A,B), has(B,_), long(B).");
     /// # Ok::<(), gi_ilp::TaskError>(())
     /// ```
-    pub fn bottom_clause(&self, example: usize, depth: usize) -> Result<Option<Clause>, LearnError> {
-        let Some(head) = self.examples.get(example).map(|example| &example.head) else { return Ok(None) };
+    pub fn bottom_clause(
+        &self,
+        example: usize,
+        depth: usize,
+    ) -> Result<Option<Clause>, LearnError> {
+        let Some(head) = self.examples.get(example).map(|example| &example.head) else {
+            return Ok(None);
+        };
         let space = Space::new(self, &Budget::unlimited())?;
         let mut bottom = Hypothesis::most_general(&space.language);
         let mut vars: HashMap<(Value, Type), Var> = HashMap::new();
-        for (at, term) in head.iter().copied().zip(space.language.head.iter().copied()).enumerate() {
+        for (at, term) in head
+            .iter()
+            .copied()
+            .zip(space.language.head.iter().copied())
+            .enumerate()
+        {
             bottom.rule.head[at] = Arg::Var(*vars.entry(term).or_insert(Var::new(at)));
         }
         for (schema, row) in space.saturate(example as Id, depth).unwrap_or_default() {
-            let args = schema.slots.iter().zip(row).map(|(slot, &value)| match *slot {
-                Slot::Input(kind) | Slot::Output(kind) => {
-                    Arg::Var(*vars.entry((value, kind)).or_insert_with(|| {
-                        bottom.rule.vars += 1;
-                        Var::new(bottom.rule.vars - 1)
-                    }))
-                }
-                Slot::Constant | Slot::Fixed(_) => Arg::Const(value),
-            });
+            let args = schema
+                .slots
+                .iter()
+                .zip(row)
+                .map(|(slot, &value)| match *slot {
+                    Slot::Input(kind) | Slot::Output(kind) => {
+                        Arg::Var(*vars.entry((value, kind)).or_insert_with(|| {
+                            bottom.rule.vars += 1;
+                            Var::new(bottom.rule.vars - 1)
+                        }))
+                    }
+                    Slot::Constant | Slot::Fixed(_) => Arg::Const(value),
+                });
             let goal = Goal::new(Kind::Fact(schema.pred), args);
             if !bottom.rule.body.contains(&goal) {
                 bottom.rule.body.push(goal);
@@ -73,18 +88,35 @@ impl Space<'_> {
 
     fn saturate(&self, seed: Id, depth: usize) -> Result<Saturation<'_>, Stop> {
         let example = self.example(seed);
-        let mut known: hashbrown::HashSet<(Value, Type)> =
-            example.head.iter().copied().zip(self.language.head.iter().copied()).collect();
-        let (mut saturation, mut taken, mut recalled) =
-            (Saturation::new(), BTreeSet::new(), HashMap::<(usize, Tuple), usize>::new());
+        let mut known: hashbrown::HashSet<(Value, Type)> = example
+            .head
+            .iter()
+            .copied()
+            .zip(self.language.head.iter().copied())
+            .collect();
+        let (mut saturation, mut taken, mut recalled) = (
+            Saturation::new(),
+            BTreeSet::new(),
+            HashMap::<(usize, Tuple), usize>::new(),
+        );
         for _ in 0..depth {
             let start = saturation.len();
-            for (index, schema) in
-                self.language.schemas.iter().enumerate().filter(|(_, schema)| schema.positive)
+            for (index, schema) in self
+                .language
+                .schemas
+                .iter()
+                .enumerate()
+                .filter(|(_, schema)| schema.positive)
             {
                 self.meter.check()?;
-                for row in self.facts(seed).relation(schema.pred).into_iter().flat_map(|rows| rows.rows()) {
-                    let (mut inputs, mut linked, mut fits) = (Tuple::new(), example.facts.is_some(), true);
+                for row in self
+                    .facts(seed)
+                    .relation(schema.pred)
+                    .into_iter()
+                    .flat_map(|rows| rows.rows())
+                {
+                    let (mut inputs, mut linked, mut fits) =
+                        (Tuple::new(), example.facts.is_some(), true);
                     for (slot, &value) in schema.slots.iter().zip(row) {
                         match *slot {
                             Slot::Input(kind) => {
@@ -113,8 +145,9 @@ impl Space<'_> {
             if saturation.len() == start {
                 break;
             }
-            for (slot, &value) in
-                saturation[start..].iter().flat_map(|(schema, row)| schema.slots.iter().zip(*row))
+            for (slot, &value) in saturation[start..]
+                .iter()
+                .flat_map(|(schema, row)| schema.slots.iter().zip(*row))
             {
                 if let Slot::Output(kind) = slot {
                     known.insert((value, *kind));

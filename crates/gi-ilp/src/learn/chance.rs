@@ -29,49 +29,83 @@ impl Chance {
     pub(super) fn fit(scope: &Scope<'_>) -> Result<Option<Self>, Stop> {
         let (space, language) = (scope.space, &scope.space.language);
         let [positives, negatives] = [true, false].map(|class| space.of_class(&scope.ids, class));
-        let models =
-            Self::of(space, &positives).zip(Self::of(space, &negatives)).filter(|_| language.head.is_empty());
-        let Some((model, of_negatives)) = models else { return Ok(None) };
+        let models = Self::of(space, &positives)
+            .zip(Self::of(space, &negatives))
+            .filter(|_| language.head.is_empty());
+        let Some((model, of_negatives)) = models else {
+            return Ok(None);
+        };
 
         let (root, mut refiner) = (Hypothesis::most_general(language), space.refiner());
-        let first =
-            super::refine::relation_goals(space, &root).into_iter().find(|goal| goal.vars().count() > 1);
-        let Some(parent) = first.map(|goal| root.with(language, goal)) else { return Ok(None) };
+        let first = super::refine::relation_goals(space, &root)
+            .into_iter()
+            .find(|goal| goal.vars().count() > 1);
+        let Some(parent) = first.map(|goal| root.with(language, goal)) else {
+            return Ok(None);
+        };
         let refinements = space.refine(&parent, &negatives, Statistic::Roots, &mut refiner)?;
         space.meter.spend(refinements.work)?;
         let expected = of_negatives.after(space, &parent);
-        let misses = refinements.catalog.children().filter(|child| !child.detached).filter_map(|child| {
-            let expected = of_negatives.with_variables(expected[child.plain?]?, child.new_variables);
-            Some(((refinements.tally.bindings(child.index) / negatives.len() as f64).ln() - expected).abs())
-        });
+        let misses = refinements
+            .catalog
+            .children()
+            .filter(|child| !child.detached)
+            .filter_map(|child| {
+                let expected =
+                    of_negatives.with_variables(expected[child.plain?]?, child.new_variables);
+                Some(
+                    ((refinements.tally.bindings(child.index) / negatives.len() as f64).ln()
+                        - expected)
+                        .abs(),
+                )
+            });
         let mut misses: Vec<f64> = misses.collect();
         misses.sort_by(f64::total_cmp);
-        Ok(misses.get(misses.len() / 2).is_some_and(|&median| median < TOLERANCE).then_some(model))
+        Ok(misses
+            .get(misses.len() / 2)
+            .is_some_and(|&median| median < TOLERANCE)
+            .then_some(model))
     }
 
     fn of(space: &Space<'_>, ids: &[Id]) -> Option<Self> {
-        let mut model = Self { constants: 0.0, densities: vec![0.0; space.language.schemas.len()] };
+        let mut model = Self {
+            constants: 0.0,
+            densities: vec![0.0; space.language.schemas.len()],
+        };
         for &id in ids {
             let facts = space.example(id).facts.as_deref()?;
-            let constants =
-                if space.pairs.is_some() { facts.bits()?.constants.len() } else { facts.constants().len() };
+            let constants = if space.pairs.is_some() {
+                facts.bits()?.constants.len()
+            } else {
+                facts.constants().len()
+            };
             let constants = (constants as f64).ln();
             model.constants += constants / ids.len() as f64;
             for (density, schema) in model.densities.iter_mut().zip(&space.language.schemas) {
                 let rows = facts.relation(schema.pred)?;
-                *density += ((rows.len() as f64).ln() - rows.arity() as f64 * constants) / ids.len() as f64;
+                *density +=
+                    ((rows.len() as f64).ln() - rows.arity() as f64 * constants) / ids.len() as f64;
             }
         }
         (!ids.is_empty()).then_some(model)
     }
 
     fn density(&self, space: &Space<'_>, goal: &Goal) -> Option<f64> {
-        let schema = space.language.schemas.iter().position(|schema| goal.kind == Kind::Fact(schema.pred))?;
+        let schema = space
+            .language
+            .schemas
+            .iter()
+            .position(|schema| goal.kind == Kind::Fact(schema.pred))?;
         (goal.vars().count() == goal.args.len()).then(|| self.densities[schema])
     }
 
     fn expected(&self, space: &Space<'_>, hypothesis: &Hypothesis) -> f64 {
-        let densities: f64 = hypothesis.rule.body.iter().filter_map(|goal| self.density(space, goal)).sum();
+        let densities: f64 = hypothesis
+            .rule
+            .body
+            .iter()
+            .filter_map(|goal| self.density(space, goal))
+            .sum();
         densities + hypothesis.variables().count() as f64 * self.constants
     }
 
@@ -98,7 +132,9 @@ impl Chance {
         positives: &[Id],
     ) -> Result<f64, Stop> {
         let (plan, mut solver) = (Plan::new(&hypothesis.rule, Shape::Split), space.solver());
-        let counts = positives.iter().map(|&id| solver.count(&plan, space.facts(id), &[]).lower_bound());
+        let counts = positives
+            .iter()
+            .map(|&id| solver.count(&plan, space.facts(id), &[]).lower_bound());
         let observed: f64 = counts.map(|count| (count as f64).ln()).sum();
         space.meter.spend(work_of(&solver, 2 * positives.len()))?;
         Ok(observed - positives.len() as f64 * self.expected(space, hypothesis))

@@ -90,8 +90,13 @@ pub(super) fn default_steps(task: &Task) -> u64 {
 fn widen(space: &Space<'_>, best: &mut Clauses) -> Result<(), Stop> {
     let scope = Scope::new(space, space.everything(), 1.0);
     let root = space.root()?;
-    let may_skip_covering = space.task.bias.bottom_depth.is_none() && space.task.bias.max_clauses != Some(0);
-    let chance = if may_skip_covering { Chance::fit(&scope)? } else { None };
+    let may_skip_covering =
+        space.task.bias.bottom_depth.is_none() && space.task.bias.max_clauses != Some(0);
+    let chance = if may_skip_covering {
+        Chance::fit(&scope)?
+    } else {
+        None
+    };
     let mut width = FIRST_WIDTH;
     while width < MAX_WIDTH {
         let (before, spent) = (best.quality, space.meter.spent());
@@ -148,7 +153,10 @@ fn relax(space: &Space<'_>, best: &mut Clauses) -> Result<(), Stop> {
     if best.quality <= CONVINCING_BITS || 2 * best.covered.positives >= positives {
         return Ok(());
     }
-    let (start, mut lax) = (Hypothesis::most_general(&space.language), Clauses::default());
+    let (start, mut lax) = (
+        Hypothesis::most_general(&space.language),
+        Clauses::default(),
+    );
     let outcome = cover(
         space,
         space.noise(),
@@ -174,15 +182,19 @@ fn one_clause(
     best: &mut Clauses,
 ) -> Result<(), Stop> {
     let (space, mut found) = (scope.space, None);
-    let outcome =
-        descend(scope, root, criterion, width, &mut found).and_then(|()| match (&mut found, chance) {
+    let outcome = descend(scope, root, criterion, width, &mut found).and_then(|()| {
+        match (&mut found, chance) {
             (Some(found), Some(chance)) if found.quality > 0.0 => polish(scope, chance, found),
             (Some(found), _) => scope.tidy(found),
             (None, _) => Ok(()),
-        });
+        }
+    });
     let strict = Scope::new(space, space.everything(), space.noise());
     if let Some(found) = found.filter(|found| strict.accepts(found.covered)) {
-        best.keep_better(space, Clauses::measure(space, vec![found.hypothesis.trimmed(&space.language)]));
+        best.keep_better(
+            space,
+            Clauses::measure(space, vec![found.hypothesis.trimmed(&space.language)]),
+        );
     }
     outcome
 }
@@ -195,17 +207,23 @@ fn descend(
     width: f64,
     best: &mut Option<Found>,
 ) -> Result<(), Stop> {
-    let wanted =
-        (scope.all.positives as f64 * (1.0 - scope.space.task.bias.noise.unwrap_or(0.0))).ceil() as usize;
+    let wanted = (scope.all.positives as f64 * (1.0 - scope.space.task.bias.noise.unwrap_or(0.0)))
+        .ceil() as usize;
     let mut frontier = Frontier::new(scope, root.clone(), criterion, width.max(1.0), wanted);
     if matches!(criterion, Criterion::Contrast) && scope.space.pairs.is_none() {
         return frontier.search(best);
     }
-    while !frontier.entries.is_empty() && best.as_ref().is_none_or(|best| best.covered.negatives > 0) {
+    while !frontier.entries.is_empty()
+        && best.as_ref().is_none_or(|best| best.covered.negatives > 0)
+    {
         frontier.advance(best)?;
         if let Criterion::Surprise(_) = criterion {
             // This criterion never looks at the negatives, so only the leader is tried on them.
-            if let Some(leader) = frontier.entries.iter().max_by(|a, b| a.score.total_cmp(&b.score)) {
+            if let Some(leader) = frontier
+                .entries
+                .iter()
+                .max_by(|a, b| a.score.total_cmp(&b.score))
+            {
                 scope.offer(
                     best,
                     leader.hypothesis.clone(),
@@ -217,13 +235,25 @@ fn descend(
     Ok(())
 }
 
-fn several_clauses(space: &Space<'_>, root: &Hypothesis, width: f64, best: &mut Clauses) -> Result<(), Stop> {
+fn several_clauses(
+    space: &Space<'_>,
+    root: &Hypothesis,
+    width: f64,
+    best: &mut Clauses,
+) -> Result<(), Stop> {
     let mut search = |scope: &Scope<'_>, found: &mut Option<Found>| {
         Frontier::new(scope, root.clone(), Criterion::Gain, width, 1).search(found)?;
         if width < FIRST_WIDTH {
             return Ok(());
         }
-        Frontier::new(scope, root.clone(), Criterion::Contrast, width, scope.all.positives / 4).search(found)
+        Frontier::new(
+            scope,
+            root.clone(),
+            Criterion::Contrast,
+            width,
+            scope.all.positives / 4,
+        )
+        .search(found)
     };
     cover_both_ways(space, &mut search, best)
 }
@@ -231,9 +261,14 @@ fn several_clauses(space: &Space<'_>, root: &Hypothesis, width: f64, best: &mut 
 /// Makes `found` as like the target as the data can tell, without losing a positive or gaining a negative.
 fn polish(scope: &Scope<'_>, chance: &Chance, found: &mut Found) -> Result<(), Stop> {
     let (space, language) = (scope.space, &scope.space.language);
-    let covered = space.covered(&found.hypothesis, &space.of_class(&scope.ids, true), &mut space.solver())?;
+    let covered = space.covered(
+        &found.hypothesis,
+        &space.of_class(&scope.ids, true),
+        &mut space.solver(),
+    )?;
     let merit = |hypothesis: &Hypothesis| {
-        Ok(chance.surprise_of(space, hypothesis, &covered)? - SIGNIFICANCE * hypothesis.len() as f64)
+        Ok(chance.surprise_of(space, hypothesis, &covered)?
+            - SIGNIFICANCE * hypothesis.len() as f64)
     };
     // Whether `other` replaced the clause. Fewer negatives come first, then merit.
     let try_out = |found: &mut Found, other: Hypothesis, regardless: bool| {
@@ -250,23 +285,38 @@ fn polish(scope: &Scope<'_>, chance: &Chance, found: &mut Found) -> Result<(), S
     for _ in 0..8 {
         let mut changed = false;
         for at in (0..found.hypothesis.rule.body.len()).rev() {
-            let Some(kind) = found.hypothesis.rule.body.get(at).map(|goal| goal.kind) else { continue };
+            let Some(kind) = found.hypothesis.rule.body.get(at).map(|goal| goal.kind) else {
+                continue;
+            };
             // Chance says nothing of a test or a repeated relation, so those stay only if they are needed.
             let unjudged = kind.pred().is_none()
-                || found.hypothesis.rule.body.iter().filter(|goal| goal.kind == kind).count() > 1;
+                || found
+                    .hypothesis
+                    .rule
+                    .body
+                    .iter()
+                    .filter(|goal| goal.kind == kind)
+                    .count()
+                    > 1;
             changed |= try_out(found, found.hypothesis.without(language, at), unjudged)?;
         }
         let vars: Vec<_> = found.hypothesis.variables().map(|(var, _)| var).collect();
-        for (&kept, &lost) in vars
-            .iter()
-            .flat_map(|lost| vars.iter().filter(move |kept| *kept < lost).map(move |kept| (kept, lost)))
-        {
+        for (&kept, &lost) in vars.iter().flat_map(|lost| {
+            vars.iter()
+                .filter(move |kept| *kept < lost)
+                .map(move |kept| (kept, lost))
+        }) {
             if lost.index() < found.hypothesis.rule.vars {
                 changed |= try_out(found, found.hypothesis.merging(language, kept, lost), false)?;
             }
         }
         let positives = Scope::new(space, covered.clone(), 1.0);
-        if let Some(longer) = grow(&positives, chance, &found.hypothesis, merit(&found.hypothesis)?)? {
+        if let Some(longer) = grow(
+            &positives,
+            chance,
+            &found.hypothesis,
+            merit(&found.hypothesis)?,
+        )? {
             changed |= try_out(found, longer, false)?;
         }
         if !changed {
@@ -285,8 +335,17 @@ fn grow(
     mut merit: f64,
 ) -> Result<Option<Hypothesis>, Stop> {
     let Counts { positives: all, .. } = positives.all;
-    let (mut frontier, mut best, mut idle) =
-        (Frontier::new(positives, start.clone(), Criterion::Surprise(chance), 12.0, all), None, 0);
+    let (mut frontier, mut best, mut idle) = (
+        Frontier::new(
+            positives,
+            start.clone(),
+            Criterion::Surprise(chance),
+            12.0,
+            all,
+        ),
+        None,
+        0,
+    );
     while !frontier.entries.is_empty() && idle < 4 {
         frontier.advance(&mut None)?;
         idle += 1;

@@ -48,7 +48,15 @@ pub(super) struct Found {
 
 impl<'a> Scope<'a> {
     pub(super) fn new(space: &'a Space<'a>, ids: Vec<Id>, noise: f64) -> Self {
-        Self { space, all: space.count(&ids), ids, noise, seed: None, may_recurse: false, banned: Vec::new() }
+        Self {
+            space,
+            all: space.count(&ids),
+            ids,
+            noise,
+            seed: None,
+            may_recurse: false,
+            banned: Vec::new(),
+        }
     }
 
     /// Whether a search may consider `hypothesis`.
@@ -56,12 +64,17 @@ impl<'a> Scope<'a> {
         let space = self.space;
         let under_bottom = |(seed, facts): &(Id, Database)| {
             let plan = Plan::new(&hypothesis.trimmed(&space.language).rule, Shape::Split);
-            space.solver().exists(&plan, facts, &space.example(*seed).head) == Ok(true)
+            space
+                .solver()
+                .exists(&plan, facts, &space.example(*seed).head)
+                == Ok(true)
         };
         space.within_limits(hypothesis)
             && (self.may_recurse || !hypothesis.calls(space.task.target))
             && (self.banned.is_empty()
-                || !self.banned.contains(&hypothesis.trimmed(&space.language).fingerprint()))
+                || !self
+                    .banned
+                    .contains(&hypothesis.trimmed(&space.language).fingerprint()))
             && self.seed.as_ref().is_none_or(under_bottom)
     }
 
@@ -84,14 +97,25 @@ impl<'a> Scope<'a> {
     }
 
     pub(super) fn judge(&self, hypothesis: Hypothesis, covered: Counts) -> Found {
-        Found { quality: self.quality(covered, self.space.language.bits(&hypothesis)), hypothesis, covered }
+        Found {
+            quality: self.quality(covered, self.space.language.bits(&hypothesis)),
+            hypothesis,
+            covered,
+        }
     }
 
     /// Makes `hypothesis` the best so far if it may be, and is better. Returns whether it did.
-    pub(super) fn offer(&self, best: &mut Option<Found>, hypothesis: Hypothesis, covered: Counts) -> bool {
+    pub(super) fn offer(
+        &self,
+        best: &mut Option<Found>,
+        hypothesis: Hypothesis,
+        covered: Counts,
+    ) -> bool {
         let found = self.judge(hypothesis, covered);
         let better = self.accepts(covered)
-            && best.as_ref().is_none_or(|best| found.quality > best.quality)
+            && best
+                .as_ref()
+                .is_none_or(|best| found.quality > best.quality)
             && self.admits(&found.hypothesis)
             && self.is_relational(&found.hypothesis);
         if better {
@@ -141,16 +165,29 @@ impl Clauses {
     pub(super) fn measure(space: &Space<'_>, hypotheses: Vec<Hypothesis>) -> Self {
         Self::with_coverage(
             space,
-            &space.derived(&hypotheses, &Gauge::start(&Budget::unlimited())).unwrap_or_default(),
+            &space
+                .derived(&hypotheses, &Gauge::start(&Budget::unlimited()))
+                .unwrap_or_default(),
             hypotheses,
         )
     }
 
-    pub(super) fn with_coverage(space: &Space<'_>, derived: &[Id], hypotheses: Vec<Hypothesis>) -> Self {
-        let (covered, bits) =
-            (space.count(derived), hypotheses.iter().map(|hypothesis| space.language.bits(hypothesis)).sum());
+    pub(super) fn with_coverage(
+        space: &Space<'_>,
+        derived: &[Id],
+        hypotheses: Vec<Hypothesis>,
+    ) -> Self {
+        let (covered, bits) = (
+            space.count(derived),
+            hypotheses
+                .iter()
+                .map(|hypothesis| space.language.bits(hypothesis))
+                .sum(),
+        );
         Self {
-            quality: space.code.savings(space.count(&space.everything()), covered, bits),
+            quality: space
+                .code
+                .savings(space.count(&space.everything()), covered, bits),
             hypotheses,
             covered,
         }
@@ -158,14 +195,22 @@ impl Clauses {
 
     /// Whether it covers every positive and no negative.
     pub(super) fn is_exact(&self, space: &Space<'_>) -> bool {
-        self.covered == Counts { positives: space.task.positive_count(), negatives: 0 }
+        self.covered
+            == Counts {
+                positives: space.task.positive_count(),
+                negatives: 0,
+            }
     }
 
     /// Becomes `other` if that is better. Returns whether it did.
     pub(super) fn keep_better(&mut self, space: &Space<'_>, other: Self) -> bool {
         let exact_wins = space.task.bias.noise == Some(0.0) || space.examples.len() <= TINY_TASK;
         let rank = |theory: &Self| {
-            let bonus = if theory.is_exact(space) && !space.code.unlabelled { CREDIT } else { 0.0 };
+            let bonus = if theory.is_exact(space) && !space.code.unlabelled {
+                CREDIT
+            } else {
+                0.0
+            };
             let fit = if exact_wins && !space.code.unlabelled {
                 theory.covered.positives as f64 - theory.covered.negatives as f64
             } else {
@@ -183,11 +228,20 @@ impl Clauses {
 
 impl Space<'_> {
     /// The examples that `hypotheses` derive together, as a theory does once it is written out.
-    pub(super) fn derived(&self, hypotheses: &[Hypothesis], gauge: &Gauge) -> Result<Vec<Id>, TaskError> {
-        let rules: Vec<_> =
-            hypotheses.iter().map(|hypothesis| (self.task.target, hypothesis.rule.clone())).collect();
+    pub(super) fn derived(
+        &self,
+        hypotheses: &[Hypothesis],
+        gauge: &Gauge,
+    ) -> Result<Vec<Id>, TaskError> {
+        let rules: Vec<_> = hypotheses
+            .iter()
+            .map(|hypothesis| (self.task.target, hypothesis.rule.clone()))
+            .collect();
         let derived = derive(self.task, &self.examples, &self.vocabulary, &rules, gauge)?;
-        Ok((0..).zip(derived).filter_map(|(id, derived)| derived.then_some(id)).collect())
+        Ok((0..)
+            .zip(derived)
+            .filter_map(|(id, derived)| derived.then_some(id))
+            .collect())
     }
 }
 
@@ -212,9 +266,15 @@ pub(super) fn cover(
     search: Search<'_>,
     best: &mut Clauses,
 ) -> Result<(), Stop> {
-    let mut covering = Covering { space, hypotheses: Vec::new(), derived: Vec::new(), paid_for: 0 };
-    let thrifty =
-        keep == Keep::Compressive && space.task.bias.noise != Some(0.0) && space.examples.len() > TINY_TASK;
+    let mut covering = Covering {
+        space,
+        hypotheses: Vec::new(),
+        derived: Vec::new(),
+        paid_for: 0,
+    };
+    let thrifty = keep == Keep::Compressive
+        && space.task.bias.noise != Some(0.0)
+        && space.examples.len() > TINY_TASK;
     let outcome = covering.run(noise, thrifty, search);
     let mut theory = Clauses::with_coverage(space, &covering.derived, covering.hypotheses);
     if thrifty && !theory.is_exact(space) && covering.paid_for.max(1) < theory.hypotheses.len() {
@@ -229,7 +289,11 @@ pub(super) fn cover(
 }
 
 /// Covers without noise and, unless that is exact, with the noise that the bias allows.
-pub(super) fn cover_both_ways(space: &Space<'_>, search: Search<'_>, best: &mut Clauses) -> Result<(), Stop> {
+pub(super) fn cover_both_ways(
+    space: &Space<'_>,
+    search: Search<'_>,
+    best: &mut Clauses,
+) -> Result<(), Stop> {
     if space.noise() > 0.0 && !space.code.unlabelled {
         cover(space, 0.0, Keep::Compressive, search, best)?;
         if best.is_exact(space) && best.quality > 0.0 {
@@ -254,17 +318,25 @@ impl Covering<'_> {
         while self.hypotheses.len() < bias.max_clauses.unwrap_or(usize::MAX)
             && banned.len() + failed_seeds.len() <= MAX_SETBACKS
         {
-            let is_open = |&id: &Id| !space.example(id).positive || self.derived.binary_search(&id).is_err();
-            let mut scope =
-                Scope::new(space, space.everything().into_iter().filter(is_open).collect(), noise);
-            let Some(seed) =
-                space.of_class(&scope.ids, true).into_iter().find(|id| !failed_seeds.contains(id))
+            let is_open =
+                |&id: &Id| !space.example(id).positive || self.derived.binary_search(&id).is_err();
+            let mut scope = Scope::new(
+                space,
+                space.everything().into_iter().filter(is_open).collect(),
+                noise,
+            );
+            let Some(seed) = space
+                .of_class(&scope.ids, true)
+                .into_iter()
+                .find(|id| !failed_seeds.contains(id))
             else {
                 break;
             };
             (scope.may_recurse, scope.banned) = (!self.hypotheses.is_empty(), banned.clone());
-            scope.seed =
-                bias.bottom_depth.map(|depth| Ok((seed, space.bottom_facts(seed, depth)?))).transpose()?;
+            scope.seed = bias
+                .bottom_depth
+                .map(|depth| Ok((seed, space.bottom_facts(seed, depth)?)))
+                .transpose()?;
 
             let mut found = None;
             let mut outcome = search(&scope, &mut found);
@@ -293,7 +365,9 @@ impl Covering<'_> {
             } else if debt == 0.0 {
                 self.paid_for = self.hypotheses.len();
             }
-            space.meter.report("clauses", self.hypotheses.len() as u64, None);
+            space
+                .meter
+                .report("clauses", self.hypotheses.len() as u64, None);
             outcome?;
         }
         Ok(())
@@ -305,12 +379,22 @@ impl Covering<'_> {
         let (space, gauge) = (self.space, Gauge::start(&Budget::unlimited()));
         let within_limits = space.within_limits(&hypothesis);
         self.hypotheses.push(hypothesis);
-        let derived = if self.hypotheses.iter().any(|hypothesis| hypothesis.calls(space.task.target)) {
-            space.derived(&self.hypotheses, &Gauge::new(space.meter.clone(), None)).unwrap_or_default()
+        let derived = if self
+            .hypotheses
+            .iter()
+            .any(|hypothesis| hypothesis.calls(space.task.target))
+        {
+            space
+                .derived(&self.hypotheses, &Gauge::new(space.meter.clone(), None))
+                .unwrap_or_default()
         } else {
             let newest = &self.hypotheses[self.hypotheses.len() - 1];
             let mut derived = space
-                .covered(newest, &scope.ids, &mut Solver::new(&space.vocabulary, gauge))
+                .covered(
+                    newest,
+                    &scope.ids,
+                    &mut Solver::new(&space.vocabulary, gauge),
+                )
                 .unwrap_or_default();
             derived.extend(&self.derived);
             derived.sort_unstable();
@@ -338,7 +422,9 @@ fn drop_redundant(space: &Space<'_>, theory: &mut Clauses) {
     for at in (0..theory.hypotheses.len().saturating_sub(1)).rev() {
         let mut rest = theory.hypotheses.clone();
         rest.remove(at);
-        let Ok(derived) = space.derived(&rest, &gauge) else { return };
+        let Ok(derived) = space.derived(&rest, &gauge) else {
+            return;
+        };
         if space.count(&derived).positives == theory.covered.positives {
             *theory = Clauses::with_coverage(space, &derived, rest);
         }

@@ -20,10 +20,16 @@ impl Space<'_> {
     pub(super) fn root(&self) -> Result<Hypothesis, Stop> {
         let mut root = Hypothesis::most_general(&self.language);
         for _ in 0..ROOT_DEPTH {
-            let refinements =
-                self.refine(&root, &self.everything(), Statistic::Bindings, &mut self.refiner())?;
+            let refinements = self.refine(
+                &root,
+                &self.everything(),
+                Statistic::Bindings,
+                &mut self.refiner(),
+            )?;
             self.meter.spend(refinements.work)?;
-            let Some(longer) = self.with_determinate(&root, &refinements, false, false) else { break };
+            let Some(longer) = self.with_determinate(&root, &refinements, false, false) else {
+                break;
+            };
             root = longer;
         }
         Ok(root)
@@ -61,7 +67,11 @@ impl Space<'_> {
             // A goal that has the same inputs already holds the one value.
             let repeats = |old: &Goal| {
                 old.kind == goal.kind
-                    && old.args.iter().zip(&goal.args).all(|(old, own)| is_new(own) || old == own)
+                    && old
+                        .args
+                        .iter()
+                        .zip(&goal.args)
+                        .all(|(old, own)| is_new(own) || old == own)
             };
             if (may_recurse || goal.kind != Kind::Fact(self.task.target))
                 && !longer.rule.body.iter().any(repeats)
@@ -72,7 +82,10 @@ impl Space<'_> {
                         .filter(|_| is_new(arg))
                         .map_or(*arg, |var| Arg::Var(Var::new(var.index() + shift)))
                 };
-                longer = longer.with(&self.language, Goal::new(goal.kind, goal.args.iter().map(renumber)));
+                longer = longer.with(
+                    &self.language,
+                    Goal::new(goal.kind, goal.args.iter().map(renumber)),
+                );
                 longer.determinate.push(longer.rule.body.len() - 1);
             }
         }

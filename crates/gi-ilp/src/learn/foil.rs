@@ -58,7 +58,10 @@ impl Foil {
     /// distinct variables, and its literals must fit the modes. Pruning may still drop some.
     #[must_use]
     pub fn start(self, clause: Clause) -> Self {
-        Self { start: Some(clause), ..self }
+        Self {
+            start: Some(clause),
+            ..self
+        }
     }
 
     /// Sets the budget.
@@ -81,7 +84,13 @@ impl Learner<Task> for Foil {
             None => Hypothesis::most_general(&space.language),
         };
         space.learn(|space, best| {
-            cover(space, space.noise(), Keep::All, &mut |scope, found| grow(scope, &start, found), best)
+            cover(
+                space,
+                space.noise(),
+                Keep::All,
+                &mut |scope, found| grow(scope, &start, found),
+                best,
+            )
         })
     }
 }
@@ -96,14 +105,29 @@ struct Path {
     promise: f64,
 }
 
-pub(super) fn grow(scope: &Scope<'_>, start: &Hypothesis, best: &mut Option<Found>) -> Result<(), Stop> {
+pub(super) fn grow(
+    scope: &Scope<'_>,
+    start: &Hypothesis,
+    best: &mut Option<Found>,
+) -> Result<(), Stop> {
     let (space, mut refiner) = (scope.space, scope.space.refiner());
-    let mut checkpoints =
-        vec![Path { hypothesis: start.clone(), ids: scope.ids.clone(), weak: 0, promise: 1.0 }];
+    let mut checkpoints = vec![Path {
+        hypothesis: start.clone(),
+        ids: scope.ids.clone(),
+        weak: 0,
+        promise: 1.0,
+    }];
     for _ in 0..=MAX_CHECKPOINTS {
-        let Some(mut path) = checkpoints.pop() else { break };
+        let Some(mut path) = checkpoints.pop() else {
+            break;
+        };
         loop {
-            let refinements = space.refine(&path.hypothesis, &path.ids, Statistic::Bindings, &mut refiner)?;
+            let refinements = space.refine(
+                &path.hypothesis,
+                &path.ids,
+                Statistic::Bindings,
+                &mut refiner,
+            )?;
             space.meter.spend(refinements.work)?;
             let covered = space.count(&refinements.covered);
             let next = if covered.negatives > 0 {
@@ -131,15 +155,18 @@ fn gains(
     space: &Space<'_>,
     Refinements { catalog, tally, .. }: &Refinements,
 ) -> (Vec<(f64, usize, usize)>, f64) {
-    let information =
-        |child: usize| ((tally.bindings(child) + 1.0) / (tally.positive.bindings[child] + 1.0)).log2();
+    let information = |child: usize| {
+        ((tally.bindings(child) + 1.0) / (tally.positive.bindings[child] + 1.0)).log2()
+    };
     let before = information(catalog.len);
     let alive = catalog.children().filter(|child| {
-        tally.positive.bindings[child.index] > 0.0 && tally.bindings(child.index) <= space.max_bindings()
+        tally.positive.bindings[child.index] > 0.0
+            && tally.bindings(child.index) <= space.max_bindings()
     });
     let gain = |index: usize| tally.positive.extended[index] * (before - information(index));
-    let mut gains: Vec<_> =
-        alive.map(|child| (gain(child.index), child.index, child.new_variables)).collect();
+    let mut gains: Vec<_> = alive
+        .map(|child| (gain(child.index), child.index, child.new_variables))
+        .collect();
     gains.sort_by(|a, b| b.0.total_cmp(&a.0).then(a.2.cmp(&b.2)));
     (gains, tally.positive.bindings[catalog.len] * before)
 }
@@ -154,22 +181,44 @@ fn step(
 ) -> Option<Path> {
     /// Rounding can leave a little gain where there is none.
     const NO_GAIN: f64 = 1e-6;
-    let (space, Refinements { catalog, tally, covered, .. }) = (scope.space, refinements);
+    let (
+        space,
+        Refinements {
+            catalog,
+            tally,
+            covered,
+            ..
+        },
+    ) = (scope.space, refinements);
     let (gains, possible) = gains(space, refinements);
     let affordable = |hypothesis: &Hypothesis, covered: Counts| {
         let examples = scope.all.total();
         let allowance = (examples as f64).log2() + space.code.choose(examples, covered.positives);
-        space.task.bias.noise == Some(0.0) || space.language.bits(hypothesis) <= allowance.max(FREE_BITS)
+        space.task.bias.noise == Some(0.0)
+            || space.language.bits(hypothesis) <= allowance.max(FREE_BITS)
     };
     let child = |index: usize| {
-        let hypothesis = path.hypothesis.with(&space.language, catalog.goal(space, index));
-        (affordable(&hypothesis, tally.covered(index)) && scope.admits(&hypothesis)).then_some(hypothesis)
+        let hypothesis = path
+            .hypothesis
+            .with(&space.language, catalog.goal(space, index));
+        (affordable(&hypothesis, tally.covered(index)) && scope.admits(&hypothesis))
+            .then_some(hypothesis)
     };
-    let follow = |hypothesis, weak, promise| Path { hypothesis, ids: covered.clone(), weak, promise };
+    let follow = |hypothesis, weak, promise| Path {
+        hypothesis,
+        ids: covered.clone(),
+        weak,
+        promise,
+    };
 
     // A clause that could end here is saved, in case going on does worse.
-    let pure = gains.iter().map(|gain| gain.1).filter(|&index| tally.covered(index).negatives == 0);
-    if let Some(index) = pure.rev().max_by_key(|&index| tally.covered(index).positives)
+    let pure = gains
+        .iter()
+        .map(|gain| gain.1)
+        .filter(|&index| tally.covered(index).negatives == 0);
+    if let Some(index) = pure
+        .rev()
+        .max_by_key(|&index| tally.covered(index).positives)
         && let Some(hypothesis) = child(index)
     {
         scope.offer(best, hypothesis, tally.covered(index));
@@ -181,7 +230,9 @@ fn step(
         .filter_map(|&(gain, index, _)| Some((gain, child(index)?)));
     let leader = gainful.next();
     if path.weak < MAX_WEAK
-        && leader.as_ref().is_none_or(|(gain, _)| *gain < NEARLY * possible)
+        && leader
+            .as_ref()
+            .is_none_or(|(gain, _)| *gain < NEARLY * possible)
         && let Some(longer) = space
             .with_determinate(&path.hypothesis, refinements, true, scope.may_recurse)
             .filter(|longer| scope.admits(longer))
@@ -189,17 +240,26 @@ fn step(
         return Some(follow(longer, path.weak + 1, 1.0));
     }
     if let Some((top, hypothesis)) = leader {
-        let runners_up = gainful.take_while(|(gain, _)| *gain >= NEARLY * top).take(MAX_ALTERNATIVES);
+        let runners_up = gainful
+            .take_while(|(gain, _)| *gain >= NEARLY * top)
+            .take(MAX_ALTERNATIVES);
         checkpoints.extend(runners_up.map(|(gain, other)| follow(other, 0, gain / top)));
         return Some(follow(hypothesis, 0, 1.0));
     }
     // With no gain to be had, a new variable may open some. The literal that keeps most positives is best.
-    let mut openers: Vec<_> =
-        gains.iter().filter(|gain| gain.2 > 0 && path.weak < MAX_WEAK).map(|gain| gain.1).collect();
+    let mut openers: Vec<_> = gains
+        .iter()
+        .filter(|gain| gain.2 > 0 && path.weak < MAX_WEAK)
+        .map(|gain| gain.1)
+        .collect();
     openers.sort_by_key(|&index| std::cmp::Reverse(tally.covered(index).positives));
     let mut openers = openers.into_iter().filter_map(child);
     let first = openers.next()?;
-    checkpoints.extend(openers.take(MAX_ALTERNATIVES).map(|other| follow(other, path.weak + 1, 0.0)));
+    checkpoints.extend(
+        openers
+            .take(MAX_ALTERNATIVES)
+            .map(|other| follow(other, path.weak + 1, 0.0)),
+    );
     Some(follow(first, path.weak + 1, 1.0))
 }
 
@@ -213,11 +273,19 @@ pub(crate) fn gain_choices(
     budget: &Budget,
 ) -> Result<Vec<Vec<bool>>, LearnError> {
     let mut space = Space::new(task, budget)?;
-    let starts: Vec<_> = starts.iter().map(|start| space.read(start)).collect::<Result<_, _>>()?;
+    let starts: Vec<_> = starts
+        .iter()
+        .map(|start| space.read(start))
+        .collect::<Result<_, _>>()?;
     let follow = |mut hypothesis: Hypothesis, refiner: &mut Refiner<'_>| {
         let mut choices = Vec::new();
         loop {
-            let refinements = space.refine(&hypothesis, &space.everything(), Statistic::Bindings, refiner)?;
+            let refinements = space.refine(
+                &hypothesis,
+                &space.everything(),
+                Statistic::Bindings,
+                refiner,
+            )?;
             let children = gains(&space, &refinements)
                 .0
                 .into_iter()
@@ -241,6 +309,8 @@ pub(crate) fn gain_choices(
     let mut refiner = space.refiner();
     starts
         .into_iter()
-        .map(|start| follow(start, &mut refiner).map_err(|stop: Stop| LearnError::Task(stop.into())))
+        .map(|start| {
+            follow(start, &mut refiner).map_err(|stop: Stop| LearnError::Task(stop.into()))
+        })
         .collect()
 }

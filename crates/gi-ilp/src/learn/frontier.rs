@@ -35,9 +35,15 @@ struct Prices {
 impl Prices {
     fn of(space: &Space<'_>) -> Self {
         if space.pairs.is_some() {
-            Self { bindings_per_unit: 40.0, overdraft: 16.0 }
+            Self {
+                bindings_per_unit: 40.0,
+                overdraft: 16.0,
+            }
         } else {
-            Self { bindings_per_unit: 6.0, overdraft: 4.0 }
+            Self {
+                bindings_per_unit: 6.0,
+                overdraft: 4.0,
+            }
         }
     }
 }
@@ -107,8 +113,19 @@ impl<'a> Frontier<'a> {
             Criterion::Surprise(_) => scope.space.of_class(&scope.ids, true).into(),
             _ => scope.ids[..].into(),
         };
-        let entries = vec![Entry { hypothesis: start, score: 0.0, ids }];
-        Self { scope, criterion, width, min_positives: min_positives.max(1), entries, seen: HashSet::new() }
+        let entries = vec![Entry {
+            hypothesis: start,
+            score: 0.0,
+            ids,
+        }];
+        Self {
+            scope,
+            criterion,
+            width,
+            min_positives: min_positives.max(1),
+            entries,
+            seen: HashSet::new(),
+        }
     }
 
     /// Goes down until no hypothesis can beat `best`, or for a few levels after its last gain.
@@ -131,16 +148,22 @@ impl<'a> Frontier<'a> {
     /// Replaces the beams by the best of their children. Returns whether `best` improved.
     pub(super) fn advance(&mut self, best: &mut Option<Found>) -> Result<bool, Stop> {
         let (space, parents) = (self.scope.space, std::mem::take(&mut self.entries));
-        let (mut broods, mut beams, mut improved) = (Vec::new(), Vec::<Vec<Candidate>>::new(), false);
+        let (mut broods, mut beams, mut improved) =
+            (Vec::new(), Vec::<Vec<Candidate>>::new(), false);
         // Several times the width, since duplicates are found only later.
         let shortlist = 12 * self.width as usize + 64;
         for batch in parents.chunks(BATCH) {
-            let (bar, first) = (best.as_ref().map_or(f64::NEG_INFINITY, |best| best.quality), broods.len());
+            let (bar, first) = (
+                best.as_ref().map_or(f64::NEG_INFINITY, |best| best.quality),
+                broods.len(),
+            );
             let mut batch = threads::try_map_with(
                 batch.len(),
                 || space.refiner(),
                 |refiner, at| {
-                    let Entry { hypothesis, ids, .. } = &batch[at];
+                    let Entry {
+                        hypothesis, ids, ..
+                    } = &batch[at];
                     Ok::<_, Stop>(self.brood(
                         first + at,
                         hypothesis,
@@ -161,18 +184,25 @@ impl<'a> Frontier<'a> {
             beams.iter_mut().for_each(|beam| keep_best(beam, shortlist));
             finished.sort_by(by_score);
             for candidate in finished {
-                if best.as_ref().is_some_and(|best| f64::from(candidate.score) <= best.quality) {
+                if best
+                    .as_ref()
+                    .is_some_and(|best| f64::from(candidate.score) <= best.quality)
+                {
                     break;
                 }
-                improved |=
-                    self.scope.offer(best, child_of(space, &parents, &broods, candidate), candidate.counts());
+                improved |= self.scope.offer(
+                    best,
+                    child_of(space, &parents, &broods, candidate),
+                    candidate.counts(),
+                );
             }
             space.meter.spend(work)?;
         }
         let Prices { overdraft, .. } = Prices::of(space);
         for (variables, mut beam) in beams.into_iter().enumerate() {
             beam.sort_by(by_score);
-            let width = self.width / NARROWING.powi(variables.saturating_sub(FULL_WIDTH_VARIABLES) as i32);
+            let width =
+                self.width / NARROWING.powi(variables.saturating_sub(FULL_WIDTH_VARIABLES) as i32);
             let mut used = 0.0;
             for candidate in beam {
                 let limit = if used > 0.0 {
@@ -209,21 +239,47 @@ impl<'a> Frontier<'a> {
         }
     }
 
-    fn can_improve(&self, hypothesis: &Hypothesis, candidate: Candidate, best: &Option<Found>) -> bool {
-        let (space, ideal) = (self.scope.space, Counts { negatives: 0, ..candidate.counts() });
+    fn can_improve(
+        &self,
+        hypothesis: &Hypothesis,
+        candidate: Candidate,
+        best: &Option<Found>,
+    ) -> bool {
+        let (space, ideal) = (
+            self.scope.space,
+            Counts {
+                negatives: 0,
+                ..candidate.counts()
+            },
+        );
         hypothesis.len() < space.max_literals()
             && best.as_ref().is_none_or(|best| {
-                self.scope.quality(ideal, space.language.bits(hypothesis) + 1.0) > best.quality
+                self.scope
+                    .quality(ideal, space.language.bits(hypothesis) + 1.0)
+                    > best.quality
             })
     }
 
     /// Scores one parent's children. A clause must save more than `bar` bits to matter.
-    fn brood(&self, number: usize, parent: &Hypothesis, refinements: Refinements, bar: f64) -> Brood {
-        let Refinements { catalog, tally, covered, work } = refinements;
+    fn brood(
+        &self,
+        number: usize,
+        parent: &Hypothesis,
+        refinements: Refinements,
+        bar: f64,
+    ) -> Brood {
+        let Refinements {
+            catalog,
+            tally,
+            covered,
+            work,
+        } = refinements;
         let (scope, space, variables) = (self.scope, self.scope.space, parent.open_variables());
         let (least_bits, own) = (space.language.bits(parent) + 1.0, catalog.len);
         let expected = match self.criterion {
-            Criterion::Surprise(chance) | Criterion::Departure(chance) => chance.after(space, parent),
+            Criterion::Surprise(chance) | Criterion::Departure(chance) => {
+                chance.after(space, parent)
+            }
             Criterion::Gain | Criterion::Contrast => Vec::new(),
         };
         let blind = matches!(self.criterion, Criterion::Surprise(_));
@@ -239,12 +295,16 @@ impl<'a> Frontier<'a> {
                 return;
             }
             let score = match self.criterion {
-                Criterion::Gain => {
-                    gain(scope.all, counts, tally.positive.bindings[index] / tally.bindings(index))
-                }
+                Criterion::Gain => gain(
+                    scope.all,
+                    counts,
+                    tally.positive.bindings[index] / tally.bindings(index),
+                ),
                 Criterion::Contrast => welch(scope.all, &tally, index),
                 Criterion::Surprise(chance) | Criterion::Departure(chance) => {
-                    let Some(expected) = child.plain.and_then(|schema| expected[schema]) else { return };
+                    let Some(expected) = child.plain.and_then(|schema| expected[schema]) else {
+                        return;
+                    };
                     let expected = chance.with_variables(expected, child.new_variables);
                     if blind {
                         f64::from(tally.positive.shaped[index]) - covered.len() as f64 * expected
@@ -254,7 +314,8 @@ impl<'a> Frontier<'a> {
                 }
             };
             let cost = (1.0
-                + tally.bindings(index) / (Prices::of(space).bindings_per_unit * covered.len() as f64))
+                + tally.bindings(index)
+                    / (Prices::of(space).bindings_per_unit * covered.len() as f64))
                 as f32;
             let candidate = Candidate {
                 score: score as f32,
@@ -264,10 +325,19 @@ impl<'a> Frontier<'a> {
                 covered: [counts.positives as u32, counts.negatives as u32],
             };
             if !blind && scope.accepts(counts) && scope.quality(counts, least_bits) > bar {
-                finished.push(Candidate { score: scope.quality(counts, least_bits) as f32, ..candidate });
+                finished.push(Candidate {
+                    score: scope.quality(counts, least_bits) as f32,
+                    ..candidate
+                });
             }
             let promising = counts.negatives > 0
-                && scope.quality(Counts { negatives: 0, ..counts }, least_bits + 1.0) > bar;
+                && scope.quality(
+                    Counts {
+                        negatives: 0,
+                        ..counts
+                    },
+                    least_bits + 1.0,
+                ) > bar;
             if (blind || promising) && tally.bindings(index) <= space.max_bindings() {
                 open.push((variables + child.new_variables, candidate));
             }
@@ -285,18 +355,32 @@ impl<'a> Frontier<'a> {
 
 impl Candidate {
     fn counts(self) -> Counts {
-        Counts { positives: self.covered[0] as usize, negatives: self.covered[1] as usize }
+        Counts {
+            positives: self.covered[0] as usize,
+            negatives: self.covered[1] as usize,
+        }
     }
 }
 
-fn child_of(space: &Space<'_>, parents: &[Entry], broods: &[Brood], candidate: Candidate) -> Hypothesis {
-    let goal = broods[candidate.parent as usize].catalog.goal(space, candidate.child as usize);
-    parents[candidate.parent as usize].hypothesis.with(&space.language, goal)
+fn child_of(
+    space: &Space<'_>,
+    parents: &[Entry],
+    broods: &[Brood],
+    candidate: Candidate,
+) -> Hypothesis {
+    let goal = broods[candidate.parent as usize]
+        .catalog
+        .goal(space, candidate.child as usize);
+    parents[candidate.parent as usize]
+        .hypothesis
+        .with(&space.language, goal)
 }
 
 /// A total order, best first.
 fn by_score(a: &Candidate, b: &Candidate) -> std::cmp::Ordering {
-    b.score.total_cmp(&a.score).then((a.parent, a.child).cmp(&(b.parent, b.child)))
+    b.score
+        .total_cmp(&a.score)
+        .then((a.parent, a.child).cmp(&(b.parent, b.child)))
 }
 
 fn keep_best(candidates: &mut Vec<Candidate>, count: usize) {
@@ -309,7 +393,8 @@ fn keep_best(candidates: &mut Vec<Candidate>, count: usize) {
 /// `purity` is the positives' share of the substitutions. It decides while a clause covers everything.
 fn gain(all: Counts, covered: Counts, purity: f64) -> f64 {
     covered.positives as f64
-        * ((covered.precision() / all.precision()).log2() + 0.05 * (purity / all.precision()).log2())
+        * ((covered.precision() / all.precision()).log2()
+            + 0.05 * (purity / all.precision()).log2())
 }
 
 /// The mean root of a class's counts, and the variance of those roots.
@@ -318,12 +403,17 @@ fn moments(sums: &Sums, examples: usize, child: usize) -> (f64, f64) {
     const LEAST_VARIANCE: f64 = 0.01;
     let examples = examples.max(1) as f64;
     let mean = f64::from(sums.shaped[child]) / examples;
-    (mean, (sums.bindings[child] / examples - mean * mean).max(0.0) + LEAST_VARIANCE)
+    (
+        mean,
+        (sums.bindings[child] / examples - mean * mean).max(0.0) + LEAST_VARIANCE,
+    )
 }
 
 fn welch(all: Counts, tally: &Tally, child: usize) -> f64 {
-    let (positive, negative) =
-        (moments(&tally.positive, all.positives, child), moments(&tally.negative, all.negatives, child));
+    let (positive, negative) = (
+        moments(&tally.positive, all.positives, child),
+        moments(&tally.negative, all.negatives, child),
+    );
     (positive.0 - negative.0)
         / (positive.1 / all.positives as f64 + negative.1 / all.negatives.max(1) as f64).sqrt()
 }
@@ -337,7 +427,10 @@ fn departure(all: Counts, tally: &Tally, child: usize, expected: f64) -> f64 {
         ((sums.bindings[child] / examples as f64).sqrt() - expected.sqrt())
             * (examples as f64 / variance).sqrt()
     };
-    let (above, below) = (excess(&tally.positive, all.positives), -excess(&tally.negative, all.negatives));
+    let (above, below) = (
+        excess(&tally.positive, all.positives),
+        -excess(&tally.negative, all.negatives),
+    );
     if above.max(below) < 0.0 {
         above.max(below)
     } else {

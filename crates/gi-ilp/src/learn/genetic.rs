@@ -53,7 +53,12 @@ pub struct Genetic {
 
 impl Default for Genetic {
     fn default() -> Self {
-        Self { population: 48, generations: 100, seed: 0, budget: Budget::unlimited() }
+        Self {
+            population: 48,
+            generations: 100,
+            seed: 0,
+            budget: Budget::unlimited(),
+        }
     }
 }
 
@@ -66,13 +71,19 @@ impl Genetic {
     /// Sets the clauses in a generation, from 2 to 100,000.
     #[must_use]
     pub fn population(self, population: usize) -> Self {
-        Self { population: population.clamp(2, 100_000), ..self }
+        Self {
+            population: population.clamp(2, 100_000),
+            ..self
+        }
     }
 
     /// Sets the most generations for each clause of the theory.
     #[must_use]
     pub fn generations(self, generations: usize) -> Self {
-        Self { generations, ..self }
+        Self {
+            generations,
+            ..self
+        }
     }
 
     /// Sets the seed.
@@ -96,8 +107,12 @@ impl Genetic {
         best: &mut Option<Found>,
     ) -> Result<(), Stop> {
         let (space, mut seen, mut idle) = (scope.space, HashSet::new(), 0);
-        let mut pool =
-            Pool { scope, root, positives: space.of_class(&scope.ids, true), individuals: Vec::new() };
+        let mut pool = Pool {
+            scope,
+            root,
+            positives: space.of_class(&scope.ids, true),
+            individuals: Vec::new(),
+        };
         for _ in 0..=self.generations {
             let children = threads::try_map_with(
                 self.population,
@@ -135,8 +150,9 @@ impl Learner<Task> for Genetic {
     fn learn(&self, task: &Task) -> Result<Learned<Theory, TheoryReport>, LearnError> {
         Space::new(task, &self.budget)?.learn(|space, best| {
             let (root, mut births) = (space.root()?, 0);
-            let mut search =
-                |scope: &Scope<'_>, found: &mut Option<Found>| self.evolve(scope, &root, &mut births, found);
+            let mut search = |scope: &Scope<'_>, found: &mut Option<Found>| {
+                self.evolve(scope, &root, &mut births, found)
+            };
             cover_both_ways(space, &mut search, best)
         })
     }
@@ -161,15 +177,25 @@ struct Pool<'a> {
 
 impl Pool<'_> {
     /// Makes and measures one child, unless it is known or not allowed. Returns the steps taken too.
-    fn breed(&self, seen: &HashSet<u64>, rng: &mut impl Rng) -> Result<(Option<Individual>, u64), Stop> {
+    fn breed(
+        &self,
+        seen: &HashSet<u64>,
+        rng: &mut impl Rng,
+    ) -> Result<(Option<Individual>, u64), Stop> {
         let (scope, space) = (self.scope, self.scope.space);
         let (mut refiner, mut work) = (space.refiner(), 0);
-        let Some(voter) =
-            scope.seed.as_ref().map(|seed| seed.0).or_else(|| self.positives.choose(rng).copied())
+        let Some(voter) = scope
+            .seed
+            .as_ref()
+            .map(|seed| seed.0)
+            .or_else(|| self.positives.choose(rng).copied())
         else {
             return Ok((None, 0));
         };
-        let hypothesis = match self.elect(voter, rng).filter(|_| !rng.random_bool(SEEDING_RATE)) {
+        let hypothesis = match self
+            .elect(voter, rng)
+            .filter(|_| !rng.random_bool(SEEDING_RATE))
+        {
             None => {
                 let mut seeded = self.root.clone();
                 for _ in 0..rng.random_range(1..=MAX_SEEDED) {
@@ -178,12 +204,22 @@ impl Pool<'_> {
                 seeded
             }
             Some(parent) if rng.random_bool(CROSSOVER_RATE) => {
-                let other = self.positives.choose(rng).and_then(|&voter| self.elect(voter, rng));
+                let other = self
+                    .positives
+                    .choose(rng)
+                    .and_then(|&voter| self.elect(voter, rng));
                 self.cross(parent, other.unwrap_or(parent), rng)
             }
             Some(parent) if parent.counts.negatives > 0 && rng.random_bool(0.7) => {
                 let tries = 1 << rng.random_range(0..10);
-                self.specialise(&parent.hypothesis, &parent.covered, tries, &mut refiner, &mut work, rng)?
+                self.specialise(
+                    &parent.hypothesis,
+                    &parent.covered,
+                    tries,
+                    &mut refiner,
+                    &mut work,
+                    rng,
+                )?
             }
             Some(parent) => {
                 let dropped = parent.own_goals().choose(rng);
@@ -199,10 +235,19 @@ impl Pool<'_> {
         let (counts, bits) = (space.count(&covered), space.language.bits(&hypothesis));
         // A clause that favours the negatives also shortens the labels, but is of no use.
         let fitness = scope.quality(
-            if counts.precision() > scope.all.precision() { counts } else { Counts::default() },
+            if counts.precision() > scope.all.precision() {
+                counts
+            } else {
+                Counts::default()
+            },
             bits,
         );
-        let child = (counts.positives > 0).then_some(Individual { hypothesis, covered, counts, fitness });
+        let child = (counts.positives > 0).then_some(Individual {
+            hypothesis,
+            covered,
+            counts,
+            fitness,
+        });
         Ok((child, work + work_of(&solver, scope.ids.len())))
     }
 
@@ -213,17 +258,25 @@ impl Pool<'_> {
             .iter()
             .filter(|individual| individual.covered.binary_search(&voter).is_ok())
             .collect();
-        (!standing.is_empty())
-            .then(|| standing[rng.random_range(0..standing.len()).min(rng.random_range(0..standing.len()))])
+        (!standing.is_empty()).then(|| {
+            standing[rng
+                .random_range(0..standing.len())
+                .min(rng.random_range(0..standing.len()))]
+        })
     }
 
     fn cross(&self, a: &Individual, b: &Individual, rng: &mut impl Rng) -> Hypothesis {
-        let specialise = rng.random_bool((2.0 - a.counts.precision() - b.counts.precision()).clamp(0.2, 0.8));
+        let specialise =
+            rng.random_bool((2.0 - a.counts.precision() - b.counts.precision()).clamp(0.2, 0.8));
         if specialise {
-            self.assemble(a.own_goals().chain(b.own_goals().filter(|_| rng.random_bool(0.7))))
+            self.assemble(
+                a.own_goals()
+                    .chain(b.own_goals().filter(|_| rng.random_bool(0.7))),
+            )
         } else {
             self.assemble(
-                a.own_goals().filter(|goal| b.hypothesis.rule.body.contains(goal) || rng.random_bool(0.3)),
+                a.own_goals()
+                    .filter(|goal| b.hypothesis.rule.body.contains(goal) || rng.random_bool(0.3)),
             )
         }
     }
@@ -259,20 +312,33 @@ impl Pool<'_> {
             tally.covered(index).positives as f64
                 * (tally.covered(index).precision() / self.scope.all.precision()).ln()
         };
-        let chosen = alive.sample(rng, tries).copied().max_by(|a, b| merit(a).total_cmp(&merit(b)));
-        Ok(chosen
-            .map_or_else(|| parent.clone(), |index| parent.with(&space.language, catalog.goal(space, index))))
+        let chosen = alive
+            .sample(rng, tries)
+            .copied()
+            .max_by(|a, b| merit(a).total_cmp(&merit(b)));
+        Ok(chosen.map_or_else(
+            || parent.clone(),
+            |index| parent.with(&space.language, catalog.goal(space, index)),
+        ))
     }
 
     /// Keeps `size` individuals: first the fittest for each positive, then the fittest of the rest.
     fn thin_out(&mut self, size: usize) {
-        self.individuals.sort_by(|a, b| b.fitness.total_cmp(&a.fitness));
+        self.individuals
+            .sort_by(|a, b| b.fitness.total_cmp(&a.fitness));
         let mut unrepresented: HashSet<Id> = self.positives.iter().copied().collect();
         let mut represents = |individual: &Individual| {
-            individual.covered.iter().filter(|id| unrepresented.remove(*id)).count() > 0
+            individual
+                .covered
+                .iter()
+                .filter(|id| unrepresented.remove(*id))
+                .count()
+                > 0
         };
-        let (mut kept, rest): (Vec<_>, Vec<_>) =
-            self.individuals.drain(..).partition(|individual| represents(individual));
+        let (mut kept, rest): (Vec<_>, Vec<_>) = self
+            .individuals
+            .drain(..)
+            .partition(|individual| represents(individual));
         kept.extend(rest);
         kept.truncate(size);
         kept.sort_by(|a, b| b.fitness.total_cmp(&a.fitness));

@@ -24,7 +24,11 @@ impl Hypothesis {
         let vars = language.head.len();
         let head = (0..vars).map(|var| Arg::Var(Var::new(var))).collect();
         Self {
-            rule: Rule { head, body: Vec::new(), vars },
+            rule: Rule {
+                head,
+                body: Vec::new(),
+                vars,
+            },
             types: language.head.iter().copied().map(Some).collect(),
             determinate: Vec::new(),
         }
@@ -44,8 +48,9 @@ impl Hypothesis {
             .max(built.rule.vars);
         let mut types = built.types.clone();
         types.resize(vars, None);
-        let mut numbers: Vec<Option<Var>> =
-            (0..vars).map(|var| (var < built.rule.vars).then(|| Var::new(var))).collect();
+        let mut numbers: Vec<Option<Var>> = (0..vars)
+            .map(|var| (var < built.rule.vars).then(|| Var::new(var)))
+            .collect();
         loop {
             // A negation must wait for every variable that some other goal will bind.
             let waits = |goal: &Goal, types: &[Option<Type>]| {
@@ -55,15 +60,21 @@ impl Hypothesis {
                     })
                 };
                 matches!(goal.kind, Kind::Absent(_))
-                    && goal.vars().any(|var| types[var.index()].is_none() && will_bind(var))
+                    && goal
+                        .vars()
+                        .any(|var| types[var.index()].is_none() && will_bind(var))
             };
-            let Some(next) =
-                pending.iter().position(|goal| !waits(goal, &types) && language.place(goal, &mut types))
+            let Some(next) = pending
+                .iter()
+                .position(|goal| !waits(goal, &types) && language.place(goal, &mut types))
             else {
                 return built;
             };
             let mut goal = pending.remove(next);
-            let locals: SmallVec<[Var; 4]> = goal.vars().filter(|var| types[var.index()].is_none()).collect();
+            let locals: SmallVec<[Var; 4]> = goal
+                .vars()
+                .filter(|var| types[var.index()].is_none())
+                .collect();
             for arg in &mut goal.args {
                 if let Arg::Var(var) = arg {
                     *var = *numbers[var.index()].get_or_insert_with(|| {
@@ -89,7 +100,10 @@ impl Hypothesis {
             return self.merging(language, a.min(b), a.max(b));
         }
         let mut child = self.clone();
-        child.rule.vars = goal.vars().map(|var| var.index() + 1).fold(child.rule.vars, usize::max);
+        child.rule.vars = goal
+            .vars()
+            .map(|var| var.index() + 1)
+            .fold(child.rule.vars, usize::max);
         child.types.resize(child.rule.vars, None);
         language.place(&goal, &mut child.types);
         child.rule.body.push(goal);
@@ -98,16 +112,30 @@ impl Hypothesis {
 
     /// This hypothesis with `kept` in place of `lost`.
     pub(super) fn merging(&self, language: &Language, kept: Var, lost: Var) -> Self {
-        let rename = |arg: &Arg| if *arg == Arg::Var(lost) { Arg::Var(kept) } else { *arg };
+        let rename = |arg: &Arg| {
+            if *arg == Arg::Var(lost) {
+                Arg::Var(kept)
+            } else {
+                *arg
+            }
+        };
         Self::assemble(
             language,
-            self.rule.body.iter().map(|goal| Goal::new(goal.kind, goal.args.iter().map(rename))),
+            self.rule
+                .body
+                .iter()
+                .map(|goal| Goal::new(goal.kind, goal.args.iter().map(rename))),
         )
     }
 
     /// This hypothesis without one goal, nor those that then lack an input.
     pub(super) fn without(&self, language: &Language, dropped: usize) -> Self {
-        let goals = self.rule.body.iter().enumerate().filter(|(at, _)| *at != dropped);
+        let goals = self
+            .rule
+            .body
+            .iter()
+            .enumerate()
+            .filter(|(at, _)| *at != dropped);
         Self::assemble(language, goals.map(|(_, goal)| goal.clone()))
     }
 
@@ -116,10 +144,13 @@ impl Hypothesis {
         if self.determinate.is_empty() {
             return self.clone();
         }
-        let (firsts, mut used, mut kept) = (self.introducers(), vec![false; self.rule.vars], Vec::new());
+        let (firsts, mut used, mut kept) =
+            (self.introducers(), vec![false; self.rule.vars], Vec::new());
         for (at, goal) in self.rule.body.iter().enumerate().rev() {
             if !self.determinate.contains(&at)
-                || goal.vars().any(|var| firsts[var.index()] == Some(at) && used[var.index()])
+                || goal
+                    .vars()
+                    .any(|var| firsts[var.index()] == Some(at) && used[var.index()])
             {
                 goal.vars().for_each(|var| used[var.index()] = true);
                 kept.push(goal.clone());
@@ -141,14 +172,19 @@ impl Hypothesis {
 
     /// The variables that have values, with their types.
     pub(super) fn variables(&self) -> impl Iterator<Item = (Var, Type)> + Clone {
-        self.types.iter().enumerate().filter_map(|(var, kind)| Some((Var::new(var), (*kind)?)))
+        self.types
+            .iter()
+            .enumerate()
+            .filter_map(|(var, kind)| Some((Var::new(var), (*kind)?)))
     }
 
     /// How many variables can take several values for one example.
     pub(super) fn open_variables(&self) -> usize {
         let firsts = self.introducers();
         self.variables()
-            .filter(|(var, _)| firsts[var.index()].is_some_and(|at| !self.determinate.contains(&at)))
+            .filter(|(var, _)| {
+                firsts[var.index()].is_some_and(|at| !self.determinate.contains(&at))
+            })
             .count()
     }
 
@@ -176,7 +212,10 @@ impl Hypothesis {
     }
 
     pub(super) fn calls(&self, pred: Pred) -> bool {
-        self.rule.body.iter().any(|goal| goal.kind.pred() == Some(pred))
+        self.rule
+            .body
+            .iter()
+            .any(|goal| goal.kind.pred() == Some(pred))
     }
 
     /// A hash that is the same for any order of the goals and any names of the body's variables.
@@ -186,8 +225,9 @@ impl Hypothesis {
             (state.rotate_left(23) ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15) ^ state >> 29
         };
         let head = self.rule.head.len();
-        let mut colours: SmallVec<[u64; 16]> =
-            (0..self.rule.vars).map(|var| var.min(head) as u64 + 1).collect();
+        let mut colours: SmallVec<[u64; 16]> = (0..self.rule.vars)
+            .map(|var| var.min(head) as u64 + 1)
+            .collect();
         let mut whole = 0u64;
         for _ in 0..3 {
             let mut next = colours.clone();
@@ -197,10 +237,15 @@ impl Hypothesis {
                     Arg::Var(var) => colours[var.index()],
                     Arg::Const(value) => !u64::from(value.0),
                 };
-                let hash = goal.args.iter().map(colour).fold(mix(1, kind_number(goal.kind)), mix);
+                let hash = goal
+                    .args
+                    .iter()
+                    .map(colour)
+                    .fold(mix(1, kind_number(goal.kind)), mix);
                 whole = whole.wrapping_add(mix(hash, 0));
-                for (position, var) in
-                    (1..).zip(&goal.args).filter_map(|(position, arg)| Some((position, arg.var()?)))
+                for (position, var) in (1..)
+                    .zip(&goal.args)
+                    .filter_map(|(position, arg)| Some((position, arg.var()?)))
                 {
                     next[var.index()] = next[var.index()].wrapping_add(mix(hash, position));
                 }

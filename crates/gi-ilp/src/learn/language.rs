@@ -41,7 +41,9 @@ pub(super) struct Schema {
 #[inline]
 fn hash(values: impl Iterator<Item = Value>) -> u64 {
     values.fold(0, |hash: u64, value| {
-        (hash ^ u64::from(value.0)).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(26)
+        (hash ^ u64::from(value.0))
+            .wrapping_mul(0x9e37_79b9_7f4a_7c15)
+            .rotate_left(26)
     })
 }
 
@@ -49,8 +51,13 @@ impl Schema {
     /// The number of the combination that `row` has.
     #[inline]
     pub(super) fn place_of(&self, row: &[Value]) -> Option<usize> {
-        let is_same = |&place: &usize| self.constants_of(row).eq(self.combinations[place].iter().copied());
-        self.places.find(hash(self.constants_of(row)), is_same).copied()
+        let is_same = |&place: &usize| {
+            self.constants_of(row)
+                .eq(self.combinations[place].iter().copied())
+        };
+        self.places
+            .find(hash(self.constants_of(row)), is_same)
+            .copied()
     }
 
     #[inline]
@@ -60,18 +67,25 @@ impl Schema {
 
     fn find_combinations(&mut self, task: &Task) {
         let mut counts: HashMap<Tuple, usize> = HashMap::new();
-        self.constant_columns =
-            (0..self.slots.len()).filter(|&column| self.slots[column] == Slot::Constant).collect();
+        self.constant_columns = (0..self.slots.len())
+            .filter(|&column| self.slots[column] == Slot::Constant)
+            .collect();
         if self.constant_columns.is_empty() {
             counts.insert(Tuple::new(), 1);
         } else {
             task.rows(self.pred)
                 .for_each(|row| *counts.entry(self.constants_of(row).collect()).or_default() += 1);
         }
-        let mut ranked: Vec<_> =
-            counts.into_iter().map(|(tuple, count)| (std::cmp::Reverse(count), tuple)).collect();
+        let mut ranked: Vec<_> = counts
+            .into_iter()
+            .map(|(tuple, count)| (std::cmp::Reverse(count), tuple))
+            .collect();
         ranked.sort_unstable();
-        self.combinations = ranked.into_iter().take(MAX_COMBINATIONS).map(|(_, tuple)| tuple).collect();
+        self.combinations = ranked
+            .into_iter()
+            .take(MAX_COMBINATIONS)
+            .map(|(_, tuple)| tuple)
+            .collect();
         let hash_at = |&place: &usize| hash(self.combinations[place].iter().copied());
         for place in 0..self.combinations.len() {
             self.places.insert_unique(hash_at(&place), place, hash_at);
@@ -100,13 +114,26 @@ pub(super) struct Language {
 impl Language {
     pub(super) fn new(task: &Task, vocabulary: &mut Vocabulary) -> Self {
         let (signature, mut language) = (Signature::of(task), Self::default());
-        language.head = signature.head.iter().map(|name| language.type_named(name)).collect();
-        signature.modes.iter().for_each(|mode| language.add(mode, task, vocabulary));
-        for test in language.tests.iter().filter(|test| matches!(test.kind, Kind::EQUAL | Kind::DIFFER)) {
+        language.head = signature
+            .head
+            .iter()
+            .map(|name| language.type_named(name))
+            .collect();
+        signature
+            .modes
+            .iter()
+            .for_each(|mode| language.add(mode, task, vocabulary));
+        for test in language
+            .tests
+            .iter()
+            .filter(|test| matches!(test.kind, Kind::EQUAL | Kind::DIFFER))
+        {
             match test.right {
                 Slot::Fixed(_) => *language.constants.entry(test.left).or_default() += 1,
                 Slot::Constant => {
-                    _ = language.constants.insert(test.left, language.count_values(task, test.left))
+                    _ = language
+                        .constants
+                        .insert(test.left, language.count_values(task, test.left))
                 }
                 Slot::Input(_) | Slot::Output(_) => {}
             }
@@ -117,7 +144,11 @@ impl Language {
     fn count_values(&self, task: &Task, kind: Type) -> usize {
         let mut values = HashSet::new();
         for schema in &self.schemas {
-            if let Some(column) = schema.slots.iter().position(|slot| *slot == Slot::Output(kind)) {
+            if let Some(column) = schema
+                .slots
+                .iter()
+                .position(|slot| *slot == Slot::Output(kind))
+            {
                 values.extend(task.rows(schema.pred).map(|row| row[column]));
             }
         }
@@ -132,10 +163,15 @@ impl Language {
     }
 
     fn type_named(&mut self, name: &Name) -> Type {
-        Type(self.types.iter().position(|known| known == name).unwrap_or_else(|| {
-            self.types.push(name.clone());
-            self.types.len() - 1
-        }))
+        Type(
+            self.types
+                .iter()
+                .position(|known| known == name)
+                .unwrap_or_else(|| {
+                    self.types.push(name.clone());
+                    self.types.len() - 1
+                }),
+        )
     }
 
     fn add(&mut self, mode: &Mode, task: &Task, vocabulary: &mut Vocabulary) {
@@ -162,19 +198,30 @@ impl Language {
             }
             return;
         }
-        let Some(pred) = vocabulary.find_predicate(&mode.predicate, slots.len()) else { return };
+        let Some(pred) = vocabulary.find_predicate(&mode.predicate, slots.len()) else {
+            return;
+        };
         let usable = if pred == task.target {
             !task.has_interpretations() && !mode.negated && !slots.is_empty()
         } else {
             task.has_facts(pred)
         };
-        if let Some(known) =
-            self.schemas.iter_mut().find(|known| known.pred == pred && known.slots == slots && usable)
+        if let Some(known) = self
+            .schemas
+            .iter_mut()
+            .find(|known| known.pred == pred && known.slots == slots && usable)
         {
-            *if mode.negated { &mut known.negative } else { &mut known.positive } = true;
+            *if mode.negated {
+                &mut known.negative
+            } else {
+                &mut known.positive
+            } = true;
         } else if usable {
-            let (positive, negative, recall) =
-                (!mode.negated, mode.negated, mode.recall.unwrap_or(usize::MAX));
+            let (positive, negative, recall) = (
+                !mode.negated,
+                mode.negated,
+                mode.recall.unwrap_or(usize::MAX),
+            );
             let mut schema = Schema {
                 pred,
                 slots,
@@ -208,16 +255,25 @@ impl Language {
                         .zip(&goal.args)
                         .all(|(slot, arg)| fits(slot, arg))
             };
-            return goal.vars().all(|var| types[var.index()].is_some()) && self.tests.iter().any(allowed);
+            return goal.vars().all(|var| types[var.index()].is_some())
+                && self.tests.iter().any(allowed);
         };
         let positive = goal.kind == Kind::Fact(pred);
-        let mut schemas = self
-            .schemas
-            .iter()
-            .filter(|schema| schema.pred == pred && if positive { schema.positive } else { schema.negative });
-        let Some(schema) =
-            schemas.find(|schema| schema.slots.iter().zip(&goal.args).all(|(slot, arg)| fits(slot, arg)))
-        else {
+        let mut schemas = self.schemas.iter().filter(|schema| {
+            schema.pred == pred
+                && if positive {
+                    schema.positive
+                } else {
+                    schema.negative
+                }
+        });
+        let Some(schema) = schemas.find(|schema| {
+            schema
+                .slots
+                .iter()
+                .zip(&goal.args)
+                .all(|(slot, arg)| fits(slot, arg))
+        }) else {
             return false;
         };
         for (slot, arg) in schema.slots.iter().zip(&goal.args) {
@@ -230,8 +286,18 @@ impl Language {
 
     /// The most new variables that one literal can bring.
     pub(super) fn widest_output(&self, target: Pred) -> usize {
-        let outputs =
-            |schema: &Schema| schema.slots.iter().filter(|slot| matches!(slot, Slot::Output(_))).count();
-        self.schemas.iter().filter(|schema| schema.pred != target).map(outputs).max().unwrap_or(0)
+        let outputs = |schema: &Schema| {
+            schema
+                .slots
+                .iter()
+                .filter(|slot| matches!(slot, Slot::Output(_)))
+                .count()
+        };
+        self.schemas
+            .iter()
+            .filter(|schema| schema.pred != target)
+            .map(outputs)
+            .max()
+            .unwrap_or(0)
     }
 }

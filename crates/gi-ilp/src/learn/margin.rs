@@ -28,13 +28,24 @@ impl Space<'_> {
             else {
                 continue;
             };
-            let outwards = if comparison == Comparison::AtMost { 1.0 } else { -1.0 };
+            let outwards = if comparison == Comparison::AtMost {
+                1.0
+            } else {
+                -1.0
+            };
             let mut loose = hypothesis.rule.clone();
             loose.body.remove(at);
 
-            let (plan, mut solver, mut gap) = (Plan::new(&loose, Shape::Split), self.solver(), f64::INFINITY);
+            let (plan, mut solver, mut gap) = (
+                Plan::new(&loose, Shape::Split),
+                self.solver(),
+                f64::INFINITY,
+            );
             let covered = self.covered(hypothesis, &negatives, &mut solver)?;
-            for &id in negatives.iter().filter(|id| covered.binary_search(id).is_err()) {
+            for &id in negatives
+                .iter()
+                .filter(|id| covered.binary_search(id).is_err())
+            {
                 self.for_each_binding(&plan, id, &mut solver, |values| {
                     gap = self
                         .vocabulary
@@ -59,5 +70,9 @@ fn round_number(middle: f64, slack: f64, whole: bool) -> Option<Term> {
     let number = (0..if whole { 1 } else { 12 })
         .filter_map(rounded)
         .find(|number| (number - middle).abs() <= slack && number.abs() < EXACT)?;
-    if whole { Some(Term::Int(number as i64)) } else { Float::new(number + 0.0).map(Term::Float) }
+    if whole {
+        Some(Term::Int(number as i64))
+    } else {
+        Float::new(number + 0.0).map(Term::Float)
+    }
 }

@@ -42,7 +42,10 @@ impl Code {
             *sum += (factor.max(1) as f64).log2();
             Some(*sum)
         });
-        Self { log_factorials: sums.collect(), unlabelled }
+        Self {
+            log_factorials: sums.collect(),
+            unlabelled,
+        }
     }
 
     /// The bits to pick `chosen` of `all`.
@@ -59,7 +62,8 @@ impl Code {
             return covered.positives as f64 * naming(covered.total())
                 + missed as f64 * (naming(all.total()) + OMISSION_BITS);
         }
-        self.choose(covered.total(), covered.negatives) + self.choose(all.total() - covered.total(), missed)
+        self.choose(covered.total(), covered.negatives)
+            + self.choose(all.total() - covered.total(), missed)
     }
 
     /// What a theory of `bits` saves on the labels, beyond its own cost.
@@ -76,16 +80,28 @@ impl Language {
 
     /// The bits of a body, whose order is free. Determinate goals are free too.
     pub(super) fn bits(&self, hypothesis: &Hypothesis) -> f64 {
-        let goals =
-            hypothesis.rule.body.iter().enumerate().filter(|(at, _)| !hypothesis.determinate.contains(at));
+        let goals = hypothesis
+            .rule
+            .body
+            .iter()
+            .enumerate()
+            .filter(|(at, _)| !hypothesis.determinate.contains(at));
         let mut bits = 0.0;
         for (order, (_, goal)) in (1..).zip(goals) {
             let mut own = self.literal_bits() - f64::from(order).log2();
             for kind in goal.vars().map(|var| hypothesis.types[var.index()]) {
-                own += (hypothesis.types.iter().filter(|&&other| other == kind).count() as f64).log2();
+                own += (hypothesis
+                    .types
+                    .iter()
+                    .filter(|&&other| other == kind)
+                    .count() as f64)
+                    .log2();
             }
             if goal.args.iter().any(|arg| matches!(arg, Arg::Const(_))) {
-                let schemas = self.schemas.iter().filter(|schema| goal.kind.pred() == Some(schema.pred));
+                let schemas = self
+                    .schemas
+                    .iter()
+                    .filter(|schema| goal.kind.pred() == Some(schema.pred));
                 let choices = match goal.kind {
                     Kind::EQUAL | Kind::DIFFER => goal
                         .vars()

@@ -26,8 +26,19 @@ const MAX_EFFORT: usize = 8_000_000;
 
 /// Offers `best` the smallest recursive theories that cover every positive.
 pub(super) fn search(space: &Space<'_>, best: &mut Clauses) -> Result<(), Stop> {
-    let mut search = Search { space, pool: pool(space)?, chosen: Vec::new(), effort: 0, complete: false };
-    let clauses = space.task.bias.max_clauses.unwrap_or(MAX_CLAUSES).min(MAX_CLAUSES);
+    let mut search = Search {
+        space,
+        pool: pool(space)?,
+        chosen: Vec::new(),
+        effort: 0,
+        complete: false,
+    };
+    let clauses = space
+        .task
+        .bias
+        .max_clauses
+        .unwrap_or(MAX_CLAUSES)
+        .min(MAX_CLAUSES);
     for size in 2..=MAX_BODY * clauses {
         search.extend(0, size, clauses, best)?;
         if search.complete || search.effort > MAX_EFFORT {
@@ -40,8 +51,11 @@ pub(super) fn search(space: &Space<'_>, best: &mut Clauses) -> Result<(), Stop> 
 /// Short clauses that could be part of a theory, shortest first.
 fn pool(space: &Space<'_>) -> Result<Vec<Hypothesis>, Stop> {
     let (language, target) = (&space.language, space.task.target);
-    let (mut level, mut seen, mut pool) =
-        (vec![Hypothesis::most_general(language)], HashSet::new(), Vec::new());
+    let (mut level, mut seen, mut pool) = (
+        vec![Hypothesis::most_general(language)],
+        HashSet::new(),
+        Vec::new(),
+    );
     let negatives = space.of_class(&space.everything(), false);
     for _ in 0..MAX_BODY.min(space.max_literals()) {
         let mut next = Vec::new();
@@ -57,11 +71,14 @@ fn pool(space: &Space<'_>) -> Result<Vec<Hypothesis>, Stop> {
                 .filter(is_new)
                 .map(|goal| parent.with(language, goal));
             next.extend(
-                children.filter(|child| seen.insert(child.fingerprint())).take(MAX_POOL - next.len()),
+                children
+                    .filter(|child| seen.insert(child.fingerprint()))
+                    .take(MAX_POOL - next.len()),
             );
         }
-        for hypothesis in
-            next.iter().filter(|hypothesis| is_closed(hypothesis) && space.within_limits(hypothesis))
+        for hypothesis in next
+            .iter()
+            .filter(|hypothesis| is_closed(hypothesis) && space.within_limits(hypothesis))
         {
             // Even with every positive known, a clause must not derive a negative.
             if space.code.unlabelled || space.coverage(hypothesis, &negatives)?.negatives == 0 {
@@ -77,9 +94,18 @@ fn pool(space: &Space<'_>) -> Result<Vec<Hypothesis>, Stop> {
 fn is_closed(hypothesis: &Hypothesis) -> bool {
     let rule = &hypothesis.rule;
     let occurrences = |arg: Arg| rule.args().filter(|&other| other == arg).count();
-    let narrow =
-        rule.body.iter().filter(|goal| goal.args.len() <= 2).flat_map(|goal| goal.vars().map(Arg::Var));
-    hypothesis.links_head() && rule.head.iter().copied().chain(narrow).all(|arg| occurrences(arg) > 1)
+    let narrow = rule
+        .body
+        .iter()
+        .filter(|goal| goal.args.len() <= 2)
+        .flat_map(|goal| goal.vars().map(Arg::Var));
+    hypothesis.links_head()
+        && rule
+            .head
+            .iter()
+            .copied()
+            .chain(narrow)
+            .all(|arg| occurrences(arg) > 1)
 }
 
 struct Search<'a> {
@@ -92,7 +118,13 @@ struct Search<'a> {
 
 impl Search<'_> {
     /// Tries every way to add at most `clauses` clauses from `first` on, with `size` literals in all.
-    fn extend(&mut self, first: usize, size: usize, clauses: usize, best: &mut Clauses) -> Result<(), Stop> {
+    fn extend(
+        &mut self,
+        first: usize,
+        size: usize,
+        clauses: usize,
+        best: &mut Clauses,
+    ) -> Result<(), Stop> {
         if size == 0 {
             return self.evaluate(best);
         }
@@ -124,7 +156,11 @@ impl Search<'_> {
         };
         let (covered, scope) = (
             space.count(&derived),
-            Scope::new(space, space.everything(), if space.code.unlabelled { 1.0 } else { 0.0 }),
+            Scope::new(
+                space,
+                space.everything(),
+                if space.code.unlabelled { 1.0 } else { 0.0 },
+            ),
         );
         if covered.positives == scope.all.positives && scope.accepts(covered) {
             let mut clauses = self.chosen.clone();

@@ -97,12 +97,21 @@ impl Space<'_> {
         search: impl FnOnce(&Space<'_>, &mut Clauses) -> Result<(), Stop>,
     ) -> Result<Learned<Theory, TheoryReport>, LearnError> {
         let (mut best, all) = (Clauses::default(), self.count(&self.everything()));
-        let mut outcome =
-            if all.positives > 0 && all.negatives > 0 { self.run(search, &mut best) } else { Ok(()) };
+        let mut outcome = if all.positives > 0 && all.negatives > 0 {
+            self.run(search, &mut best)
+        } else {
+            Ok(())
+        };
         outcome = outcome.and_then(|()| {
-            best.hypotheses.iter_mut().try_for_each(|hypothesis| self.centre_thresholds(hypothesis))
+            best.hypotheses
+                .iter_mut()
+                .try_for_each(|hypothesis| self.centre_thresholds(hypothesis))
         });
-        let reduce = |hypothesis| self.write(hypothesis).reduce(&Budget::steps(REDUCTION_STEPS)).0;
+        let reduce = |hypothesis| {
+            self.write(hypothesis)
+                .reduce(&Budget::steps(REDUCTION_STEPS))
+                .0
+        };
         let model = Theory::for_task(self.task, best.hypotheses.iter().map(reduce).collect());
         let derived = model.classify(self.task, &Budget::unlimited())?;
         let outcomes = || self.task.labels().zip(derived.iter().copied());
@@ -121,7 +130,8 @@ impl Space<'_> {
                 Some(Shortfall::ClauseLimit(best.hypotheses.len()))
             }
             (Some(&positive), _) => {
-                let worth_asking = best.hypotheses.is_empty() || self.examples.len() <= EXPLAINED_UP_TO;
+                let worth_asking =
+                    best.hypotheses.is_empty() || self.examples.len() <= EXPLAINED_UP_TO;
                 Some(
                     worth_asking
                         .then(|| self.inseparable(positive as Id))
@@ -137,7 +147,11 @@ impl Space<'_> {
             bits_saved: best.quality,
             steps: self.meter.spent(),
         };
-        Ok(Learned { model, report, stop: Stop::of(outcome) })
+        Ok(Learned {
+            model,
+            report,
+            stop: Stop::of(outcome),
+        })
     }
 
     /// Runs `search`, and where recursion is allowed, the search for whole recursive theories.
@@ -157,8 +171,15 @@ impl Space<'_> {
         search(self, best)?;
         // An exact theory of one or two clauses leaves nothing to wish for; a longer one may be an unrolled recursion.
         let unrolled = best.hypotheses.len() > 2
-            && !best.hypotheses.iter().any(|hypothesis| hypothesis.calls(self.task.target));
-        if unrolled || !best.is_exact(self) { recursion::search(self, best) } else { Ok(()) }
+            && !best
+                .hypotheses
+                .iter()
+                .any(|hypothesis| hypothesis.calls(self.task.target));
+        if unrolled || !best.is_exact(self) {
+            recursion::search(self, best)
+        } else {
+            Ok(())
+        }
     }
 
     /// A negative that a search on the two examples alone cannot tell from `positive`.
@@ -167,7 +188,10 @@ impl Space<'_> {
         let (root, mut suspects) = (self.root().ok()?, self.of_class(&self.everything(), false));
         for _ in 0..SEARCHES {
             let negative = *suspects.first()?;
-            let (scope, mut found) = (Scope::new(self, vec![positive, negative], 0.0), None::<Found>);
+            let (scope, mut found) = (
+                Scope::new(self, vec![positive, negative], 0.0),
+                None::<Found>,
+            );
             let mut frontier = Frontier::new(&scope, root.clone(), Criterion::Gain, 16.0, 1);
             for _ in 0..6 {
                 if found.is_none() {
@@ -176,7 +200,9 @@ impl Space<'_> {
             }
             match found {
                 Some(found) => {
-                    suspects = self.covered(&found.hypothesis, &suspects, &mut self.solver()).ok()?
+                    suspects = self
+                        .covered(&found.hypothesis, &suspects, &mut self.solver())
+                        .ok()?
                 }
                 None if self.task.bias.min_positives > 1 => return None,
                 None => {
@@ -199,7 +225,14 @@ impl Space<'_> {
                     .iter()
                     .filter(|other| other.positive == example.positive)
                     .count();
-                format!("{} example {number}", if example.positive { "positive" } else { "negative" })
+                format!(
+                    "{} example {number}",
+                    if example.positive {
+                        "positive"
+                    } else {
+                        "negative"
+                    }
+                )
             }
         }
     }

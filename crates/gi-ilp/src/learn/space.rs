@@ -50,16 +50,35 @@ impl<'t> Space<'t> {
         let mut vocabulary = Vocabulary::clone(&task.vocabulary);
         let language = Language::new(task, &mut vocabulary);
         let mut background = Cow::Borrowed(&*task.background);
-        if language.schemas.iter().any(|schema| schema.pred == task.target) {
-            let positives =
-                task.examples.iter().filter(|example| example.positive).map(|example| &example.head);
-            background.to_mut().set_relation(task.target, relation_of(positives));
+        if language
+            .schemas
+            .iter()
+            .any(|schema| schema.pred == task.target)
+        {
+            let positives = task
+                .examples
+                .iter()
+                .filter(|example| example.positive)
+                .map(|example| &example.head);
+            background
+                .to_mut()
+                .set_relation(task.target, relation_of(positives));
         }
-        let (mut examples, unlabelled) = (Cow::Borrowed(&task.examples[..]), task.negative_count() == 0);
+        let (mut examples, unlabelled) = (
+            Cow::Borrowed(&task.examples[..]),
+            task.negative_count() == 0,
+        );
         if unlabelled {
-            examples.to_mut().extend(other_atoms(&task.argument_domains(), &task.examples, UNLABELLED_ATOMS));
+            examples.to_mut().extend(other_atoms(
+                &task.argument_domains(),
+                &task.examples,
+                UNLABELLED_ATOMS,
+            ));
         }
-        let (code, pairs) = (Code::new(examples.len(), unlabelled), PairIndex::new(&language, &examples));
+        let (code, pairs) = (
+            Code::new(examples.len(), unlabelled),
+            PairIndex::new(&language, &examples),
+        );
         Ok(Self {
             task,
             vocabulary,
@@ -86,24 +105,40 @@ impl<'t> Space<'t> {
     }
 
     pub(super) fn facts(&self, id: Id) -> &Database {
-        self.example(id).facts.as_deref().unwrap_or(&self.background)
+        self.example(id)
+            .facts
+            .as_deref()
+            .unwrap_or(&self.background)
     }
 
     pub(super) fn count(&self, ids: &[Id]) -> Counts {
         let positives = ids.iter().filter(|&&id| self.example(id).positive).count();
-        Counts { positives, negatives: ids.len() - positives }
+        Counts {
+            positives,
+            negatives: ids.len() - positives,
+        }
     }
 
     pub(super) fn of_class(&self, ids: &[Id], positive: bool) -> Vec<Id> {
-        ids.iter().copied().filter(|&id| self.example(id).positive == positive).collect()
+        ids.iter()
+            .copied()
+            .filter(|&id| self.example(id).positive == positive)
+            .collect()
     }
 
     pub(super) fn allows_recursion(&self) -> bool {
-        self.language.schemas.iter().any(|schema| schema.pred == self.task.target)
+        self.language
+            .schemas
+            .iter()
+            .any(|schema| schema.pred == self.task.target)
     }
 
     pub(super) fn noise(&self) -> f64 {
-        self.task.bias.noise.unwrap_or(if self.code.unlabelled { 1.0 } else { DEFAULT_NOISE })
+        self.task.bias.noise.unwrap_or(if self.code.unlabelled {
+            1.0
+        } else {
+            DEFAULT_NOISE
+        })
     }
 
     pub(super) fn max_literals(&self) -> usize {
@@ -115,8 +150,14 @@ impl<'t> Space<'t> {
         let head = self.language.head.len();
         // At least enough for two of the widest literals, joined on one variable.
         let default = head
-            + self.open_variables.max((2 * self.language.widest_output(self.task.target)).saturating_sub(1));
-        self.task.bias.max_variables.unwrap_or(default).saturating_sub(head + hypothesis.open_variables())
+            + self
+                .open_variables
+                .max((2 * self.language.widest_output(self.task.target)).saturating_sub(1));
+        self.task
+            .bias
+            .max_variables
+            .unwrap_or(default)
+            .saturating_sub(head + hypothesis.open_variables())
     }
 
     /// Whether `hypothesis` is within the limits that the bias sets.
@@ -127,7 +168,9 @@ impl<'t> Space<'t> {
         }
         let trimmed = hypothesis.trimmed(&self.language);
         trimmed.len() <= self.max_literals()
-            && bias.max_variables.is_none_or(|limit| trimmed.rule.vars <= limit.max(trimmed.rule.head.len()))
+            && bias
+                .max_variables
+                .is_none_or(|limit| trimmed.rule.vars <= limit.max(trimmed.rule.head.len()))
     }
 
     /// Calls `visit` on each substitution of `plan` for an example. A recursive goal may use any
@@ -142,9 +185,17 @@ impl<'t> Space<'t> {
         let (head, recursive) = (&self.example(id).head, Kind::Fact(self.task.target));
         solver.for_each(plan, self.facts(id), head, &mut |values| {
             let mut calls = plan.goals.iter().filter(|goal| goal.kind == recursive);
-            let circular =
-                calls.any(|goal| goal.args.iter().map(|arg| arg.value(values)).eq(head.iter().copied()));
-            if circular { ControlFlow::Continue(()) } else { visit(values) }
+            let circular = calls.any(|goal| {
+                goal.args
+                    .iter()
+                    .map(|arg| arg.value(values))
+                    .eq(head.iter().copied())
+            });
+            if circular {
+                ControlFlow::Continue(())
+            } else {
+                visit(values)
+            }
         })
     }
 
@@ -155,11 +206,14 @@ impl<'t> Space<'t> {
         ids: &[Id],
         solver: &mut Solver<'_>,
     ) -> Result<Vec<Id>, Stop> {
-        let (plan, recursive) =
-            (Plan::new(&hypothesis.rule, Shape::Split), hypothesis.calls(self.task.target));
+        let (plan, recursive) = (
+            Plan::new(&hypothesis.rule, Shape::Split),
+            hypothesis.calls(self.task.target),
+        );
         let mut covered = Vec::new();
         for &id in ids {
-            let mut found = !recursive && solver.exists(&plan, self.facts(id), &self.example(id).head)?;
+            let mut found =
+                !recursive && solver.exists(&plan, self.facts(id), &self.example(id).head)?;
             if recursive {
                 self.for_each_binding(&plan, id, solver, |_| {
                     found = true;

@@ -31,24 +31,38 @@ impl Space<'_> {
             let equality = rule.body.remove(at).args;
             // Constants sort after variables, and earlier variables before later ones.
             let (low, high) = (equality[0].min(equality[1]), equality[0].max(equality[1]));
-            let (lost, kept) = if high.var().is_some() { (high, low) } else { (low, high) };
-            let args = rule.head.iter_mut().chain(rule.body.iter_mut().flat_map(|goal| &mut goal.args));
+            let (lost, kept) = if high.var().is_some() {
+                (high, low)
+            } else {
+                (low, high)
+            };
+            let args = rule
+                .head
+                .iter_mut()
+                .chain(rule.body.iter_mut().flat_map(|goal| &mut goal.args));
             args.filter(|arg| **arg == lost).for_each(|arg| *arg = kept);
         }
         self.guard_comparisons(&mut rule);
 
         let mut occurrences: HashMap<Arg, usize> = HashMap::new();
-        rule.args().for_each(|arg| *occurrences.entry(arg).or_default() += 1);
+        rule.args()
+            .for_each(|arg| *occurrences.entry(arg).or_default() += 1);
         let mut names = HashMap::new();
         let mut term = |arg: &Arg| match *arg {
-            Arg::Const(value) => self.vocabulary.term(value).unwrap_or_else(|| Term::list([])),
+            Arg::Const(value) => self
+                .vocabulary
+                .term(value)
+                .unwrap_or_else(|| Term::list([])),
             Arg::Var(var) if occurrences[arg] == 1 => Term::Var(Name::anonymous(var.index())),
             Arg::Var(var) => {
                 let next = names.len();
                 Term::Var(Name::of_variable(*names.entry(var).or_insert(next)))
             }
         };
-        let head = Literal::new(self.task.target().0.clone(), rule.head.iter().map(&mut term));
+        let head = Literal::new(
+            self.task.target().0.clone(),
+            rule.head.iter().map(&mut term),
+        );
         let literal = |goal: &Goal| {
             let predicate = match goal.kind {
                 Kind::Fact(pred) | Kind::Absent(pred) => self.vocabulary.signature(pred).0.clone(),
@@ -61,28 +75,40 @@ impl Space<'_> {
                 negated: matches!(goal.kind, Kind::Absent(_) | Kind::Fails(_)),
             })
         };
-        Clause { head, body: rule.body.iter().filter_map(literal).collect() }
+        Clause {
+            head,
+            body: rule.body.iter().filter_map(literal).collect(),
+        }
     }
 
     /// Prolog raises an error where a comparison meets a non-number, and we say no. A `number` test
     /// before the comparison makes the two agree.
     fn guard_comparisons(&self, rule: &mut Rule) {
         let is_mixed = |arg: Arg| {
-            let is_other =
-                |row: &[crate::store::Value], column: usize| self.vocabulary.number(row[column]).is_none();
+            let is_other = |row: &[crate::store::Value], column: usize| {
+                self.vocabulary.number(row[column]).is_none()
+            };
             if let Some(column) = rule.head.iter().position(|&own| own == arg) {
-                return self.examples.iter().any(|example| is_other(&example.head, column));
+                return self
+                    .examples
+                    .iter()
+                    .any(|example| is_other(&example.head, column));
             }
-            let source = rule
-                .body
-                .iter()
-                .find_map(|goal| Some((goal.kind.pred()?, goal.args.iter().position(|&own| own == arg)?)));
-            source.is_some_and(|(pred, column)| self.task.rows(pred).any(|row| is_other(row, column)))
+            let source = rule.body.iter().find_map(|goal| {
+                Some((
+                    goal.kind.pred()?,
+                    goal.args.iter().position(|&own| own == arg)?,
+                ))
+            });
+            source
+                .is_some_and(|(pred, column)| self.task.rows(pred).any(|row| is_other(row, column)))
         };
         let mut body = Vec::new();
         for goal in &rule.body {
-            let compared =
-                goal.vars().map(Arg::Var).filter(|_| matches!(goal.kind, Kind::Holds(Builtin::Compare(_))));
+            let compared = goal
+                .vars()
+                .map(Arg::Var)
+                .filter(|_| matches!(goal.kind, Kind::Holds(Builtin::Compare(_))));
             for guard in compared
                 .filter(|&arg| is_mixed(arg))
                 .map(|arg| Goal::new(Kind::Holds(Builtin::Number), [arg]))

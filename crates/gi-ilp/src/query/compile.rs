@@ -38,15 +38,31 @@ struct Form {
 impl Form {
     fn new(vocabulary: &mut Vocabulary, head: &Literal, body: &[Literal]) -> Self {
         let (rule, names) = intern_clause(vocabulary, head, body);
-        Self { rule, names, plans: Default::default() }
+        Self {
+            rule,
+            names,
+            plans: Default::default(),
+        }
     }
 
     /// The rule without its head, and without the goals that take the head's terms apart.
     fn body_alone(&self) -> Rule {
         // Nested terms are numbered as their goals are written, and the head's come first.
-        let head_vars = self.rule.head.iter().filter_map(|arg| arg.var()).map(|var| var.index() + 1);
-        let head_goals = head_vars.max().unwrap_or(0).saturating_sub(self.names.len());
-        Rule { head: Args::new(), body: self.rule.body[head_goals..].to_vec(), vars: self.rule.vars }
+        let head_vars = self
+            .rule
+            .head
+            .iter()
+            .filter_map(|arg| arg.var())
+            .map(|var| var.index() + 1);
+        let head_goals = head_vars
+            .max()
+            .unwrap_or(0)
+            .saturating_sub(self.names.len());
+        Rule {
+            head: Args::new(),
+            body: self.rule.body[head_goals..].to_vec(),
+            vars: self.rule.vars,
+        }
     }
 }
 
@@ -58,7 +74,12 @@ impl Query {
             Cow::Borrowed(_) => None,
             Cow::Owned(body) => Some(Box::new(Form::new(vocabulary, &clause.head, &body))),
         };
-        Self { head: vocabulary.predicate_of(&clause.head), object_identity: false, evaluated, symbolic }
+        Self {
+            head: vocabulary.predicate_of(&clause.head),
+            object_identity: false,
+            evaluated,
+            symbolic,
+        }
     }
 
     /// Reads and compiles every clause of a Prolog text, without keeping the clauses.
@@ -81,7 +102,10 @@ impl Query {
     }
 
     fn form(&self, database: &Database) -> &Form {
-        self.symbolic.as_deref().filter(|_| database.symbolic).unwrap_or(&self.evaluated)
+        self.symbolic
+            .as_deref()
+            .filter(|_| database.symbolic)
+            .unwrap_or(&self.evaluated)
     }
 
     /// The plan for `database` and the values of the head, which are `head` if given, and else
@@ -99,8 +123,16 @@ impl Query {
         };
         let form = self.form(database);
         let plan = form.plans[usize::from(head.is_some())].get_or_init(|| {
-            let shape = if self.object_identity { Shape::Injective(form.names.len()) } else { Shape::Split };
-            if head.is_some() { Plan::new(&form.rule, shape) } else { Plan::new(&form.body_alone(), shape) }
+            let shape = if self.object_identity {
+                Shape::Injective(form.names.len())
+            } else {
+                Shape::Split
+            };
+            if head.is_some() {
+                Plan::new(&form.rule, shape)
+            } else {
+                Plan::new(&form.body_alone(), shape)
+            }
         });
         Some((plan, head.unwrap_or_default()))
     }
@@ -112,7 +144,9 @@ impl Query {
         binding: &[Value],
     ) -> Substitution {
         let bindings = self.form(database).names.iter().zip(binding);
-        bindings.filter_map(|(name, &value)| Some((name.clone(), vocabulary.term(value)?))).collect()
+        bindings
+            .filter_map(|(name, &value)| Some((name.clone(), vocabulary.term(value)?)))
+            .collect()
     }
 }
 
@@ -131,8 +165,12 @@ pub(crate) fn intern_clause(
             });
         });
     }
-    let mut flattener =
-        Flattener { vocabulary, numbers, vars: names.len(), goals: Vec::with_capacity(body.len()) };
+    let mut flattener = Flattener {
+        vocabulary,
+        numbers,
+        vars: names.len(),
+        goals: Vec::with_capacity(body.len()),
+    };
     let head = flattener.args(&head.args);
     for literal in body {
         let kind = match (literal.builtin(), literal.negated) {
@@ -145,7 +183,14 @@ pub(crate) fn intern_clause(
         let args = flattener.args(&literal.args);
         flattener.goals.push(Goal { kind, args });
     }
-    (Rule { head, body: flattener.goals, vars: flattener.vars }, names)
+    (
+        Rule {
+            head,
+            body: flattener.goals,
+            vars: flattener.vars,
+        },
+        names,
+    )
 }
 
 /// Replaces each nested term that has variables by a new variable and a goal that takes it apart.
@@ -183,8 +228,10 @@ impl Flattener<'_> {
     fn whole(&mut self, functor: Functor, parts: &[Arg]) -> Arg {
         let whole = Arg::Var(Var::new(self.vars));
         self.vars += 1;
-        self.goals
-            .push(Goal::new(Kind::Unpack(functor), std::iter::once(whole).chain(parts.iter().copied())));
+        self.goals.push(Goal::new(
+            Kind::Unpack(functor),
+            std::iter::once(whole).chain(parts.iter().copied()),
+        ));
         whole
     }
 }
@@ -195,7 +242,10 @@ pub(crate) fn as_plain_literals(clause: &Clause) -> Cow<'_, [Literal]> {
         return Cow::Borrowed(&clause.body);
     }
     let mut shared = HashSet::new();
-    for literal in clause.literals().filter(|literal| !literal.negated || literal.builtin().is_some()) {
+    for literal in clause
+        .literals()
+        .filter(|literal| !literal.negated || literal.builtin().is_some())
+    {
         literal.each_variable(&mut |name| _ = shared.insert(name));
     }
     let plain = |literal: &Literal| {
@@ -209,10 +259,18 @@ pub(crate) fn as_plain_literals(clause: &Clause) -> Cow<'_, [Literal]> {
                 return Term::Var(name.clone());
             }
             let next = existential.len() as i64;
-            Term::compound("\0any", [Term::Int(*existential.entry(name.clone()).or_insert(next))])
+            Term::compound(
+                "\0any",
+                [Term::Int(*existential.entry(name.clone()).or_insert(next))],
+            )
         });
-        let name = literal.builtin().map_or(&*literal.predicate, |builtin| builtin.name());
-        Literal::new(format!("\0{}{name}", if literal.negated { '-' } else { '+' }), fixed.args)
+        let name = literal
+            .builtin()
+            .map_or(&*literal.predicate, |builtin| builtin.name());
+        Literal::new(
+            format!("\0{}{name}", if literal.negated { '-' } else { '+' }),
+            fixed.args,
+        )
     };
     clause.body.iter().map(plain).collect()
 }

@@ -56,10 +56,13 @@ impl Network {
     pub(crate) fn new(goals: &[Goal], head: &[Arg], injective: bool) -> Option<Self> {
         let mut slots: Vec<Arg> = Vec::with_capacity(16);
         let mut slot = |arg: Arg| {
-            let at = slots.iter().position(|&known| known == arg).unwrap_or_else(|| {
-                slots.push(arg);
-                slots.len() - 1
-            });
+            let at = slots
+                .iter()
+                .position(|&known| known == arg)
+                .unwrap_or_else(|| {
+                    slots.push(arg);
+                    slots.len() - 1
+                });
             (at < MAX_SLOTS).then_some(at as u8)
         };
         let (mut edges, mut unequal) = (Vec::with_capacity(goals.len()), Vec::new());
@@ -67,14 +70,22 @@ impl Network {
             match (goal.kind, &goal.args[..]) {
                 (Kind::Fact(Pred::CONSTANTS), _) => return None,
                 (Kind::Fact(pred), &[first @ second] | &[first, second]) => {
-                    edges.push(Edge { pred, first: slot(first)?, second: slot(second)? });
+                    edges.push(Edge {
+                        pred,
+                        first: slot(first)?,
+                        second: slot(second)?,
+                    });
                 }
-                (Kind::DIFFER, &[left, right]) if left != right => unequal.push((slot(left)?, slot(right)?)),
+                (Kind::DIFFER, &[left, right]) if left != right => {
+                    unequal.push((slot(left)?, slot(right)?))
+                }
                 _ => return None,
             }
         }
         // A value that is in no relation has no bit, so every slot must be in some literal.
-        let in_edges = edges.iter().fold(0u64, |mask, edge| mask | 1 << edge.first | 1 << edge.second);
+        let in_edges = edges
+            .iter()
+            .fold(0u64, |mask, edge| mask | 1 << edge.first | 1 << edge.second);
         if goals.is_empty()
             || in_edges.count_ones() as usize != slots.len()
             || injective && !head.iter().all(|arg| slots.contains(arg))
@@ -90,21 +101,39 @@ impl Network {
     fn connect(slots: Vec<Arg>, head: &[Arg], edges: Vec<Edge>, unequal: &[(u8, u8)]) -> Self {
         let count = slots.len();
         let is_given = |arg: &Arg| arg.var().is_none() || head.contains(arg);
-        let given = slots.iter().rev().fold(0, |mask, arg| mask << 1 | u64::from(is_given(arg)));
+        let given = slots
+            .iter()
+            .rev()
+            .fold(0, |mask, arg| mask << 1 | u64::from(is_given(arg)));
 
         let mut sides = Vec::with_capacity(2 * edges.len());
-        for (edge, &Edge { first, second, .. }) in
-            (0..).zip(&edges).filter(|(_, edge)| edge.first != edge.second)
+        for (edge, &Edge { first, second, .. }) in (0..)
+            .zip(&edges)
+            .filter(|(_, edge)| edge.first != edge.second)
         {
-            sides.push(Side { from: first, to: second, backward: false, edge });
-            sides.push(Side { from: second, to: first, backward: true, edge });
+            sides.push(Side {
+                from: first,
+                to: second,
+                backward: false,
+                edge,
+            });
+            sides.push(Side {
+                from: second,
+                to: first,
+                backward: true,
+                edge,
+            });
         }
         sides.sort_unstable_by_key(|side| u16::from(side.from) << 8 | u16::from(side.to));
         let start = |slot| sides.partition_point(|side| usize::from(side.from) < slot) as u32;
         let side_starts = (0..=count).map(start).collect();
 
         let mut differs = vec![0; count];
-        let lanes = if count <= 4 { 4 } else { count.next_power_of_two().max(16) };
+        let lanes = if count <= 4 {
+            4
+        } else {
+            count.next_power_of_two().max(16)
+        };
         let mut degrees = vec![0; (count + 1) * lanes];
         for (from, to) in unequal.iter().flat_map(|&(a, b)| [(a, b), (b, a)]) {
             differs[usize::from(from)] |= 1 << to;
@@ -121,7 +150,10 @@ impl Network {
         let preds = || edges.iter().map(|edge| edge.pred);
         let predicates = preds().min().unwrap_or(Pred(0))..=preds().max().unwrap_or(Pred(0));
         let neighbours = |slot| {
-            sides.iter().filter(|side| usize::from(side.from) == slot).fold(0, |all, side| all | 1 << side.to)
+            sides
+                .iter()
+                .filter(|side| usize::from(side.from) == slot)
+                .fold(0, |all, side| all | 1 << side.to)
         };
         let cliques = (predicates.start() == predicates.end() && edges.len() >= 6)
             .then(|| find_cliques(&Vec::from_iter((0..count).map(neighbours))))

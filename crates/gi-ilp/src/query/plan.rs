@@ -48,29 +48,54 @@ pub(crate) struct Plan {
 impl Plan {
     pub(crate) fn new(rule: &Rule, shape: Shape) -> Self {
         let mut given = vec![false; rule.vars];
-        rule.head.iter().filter_map(|arg| arg.var()).for_each(|var| given[var.index()] = true);
+        rule.head
+            .iter()
+            .filter_map(|arg| arg.var())
+            .for_each(|var| given[var.index()] = true);
         let mut goals = rule.body.clone();
         let (unbound, assigned) = rule.unbound_variables(given.clone());
-        goals.extend(unbound.into_iter().map(|var| Goal::new(Kind::Fact(Pred::CONSTANTS), [Arg::Var(var)])));
+        goals.extend(
+            unbound
+                .into_iter()
+                .map(|var| Goal::new(Kind::Fact(Pred::CONSTANTS), [Arg::Var(var)])),
+        );
         let injection = match shape {
-            Shape::Injective(vars) => Some(Injection { vars, constants: rule.constants() }),
+            Shape::Injective(vars) => Some(Injection {
+                vars,
+                constants: rule.constants(),
+            }),
             _ => None,
         };
         let ranges = match shape {
-            Shape::Split => split(&mut goals, |var| assigned[var.index()] && !given[var.index()], rule.vars),
+            Shape::Split => split(
+                &mut goals,
+                |var| assigned[var.index()] && !given[var.index()],
+                rule.vars,
+            ),
             _ => std::iter::once(0..goals.len()).collect(),
         };
         let part = |range: Range<usize>| {
             let network = Network::new(&goals[range.clone()], &rule.head, injection.is_some());
-            Part { goals: range, network }
+            Part {
+                goals: range,
+                network,
+            }
         };
         let parts = ranges.into_iter().map(part).collect();
-        Self { head: rule.head.clone(), goals, parts, assigned, injection, occurrences: OnceLock::new() }
+        Self {
+            head: rule.head.clone(),
+            goals,
+            parts,
+            assigned,
+            injection,
+            occurrences: OnceLock::new(),
+        }
     }
 
     /// For each variable, the goals that it occurs in, each once.
     pub(crate) fn occurrences(&self) -> &[Vec<u32>] {
-        self.occurrences.get_or_init(|| occurrences(&self.goals, self.assigned.len()))
+        self.occurrences
+            .get_or_init(|| occurrences(&self.goals, self.assigned.len()))
     }
 }
 
@@ -88,7 +113,13 @@ fn occurrences(goals: &[Goal], vars: usize) -> Vec<Vec<u32>> {
 
 impl Rule {
     fn constants(&self) -> Vec<Value> {
-        let constant = |arg| if let Arg::Const(value) = arg { Some(value) } else { None };
+        let constant = |arg| {
+            if let Arg::Const(value) = arg {
+                Some(value)
+            } else {
+                None
+            }
+        };
         let mut constants: Vec<_> = self.args().filter_map(constant).collect();
         constants.sort_unstable();
         constants
@@ -98,9 +129,19 @@ impl Rule {
     /// variables have values once these have.
     pub(crate) fn unbound_variables(&self, mut bound: Vec<bool>) -> (Vec<Var>, Vec<bool>) {
         let is_fact = |goal: &&Goal| matches!(goal.kind, Kind::Fact(_));
-        self.body.iter().filter(is_fact).flat_map(Goal::vars).for_each(|var| bound[var.index()] = true);
-        let needed = self.body.iter().filter(|goal| !matches!(goal.kind, Kind::Fact(_) | Kind::Absent(_)));
-        let mut missing: Vec<Var> = needed.flat_map(Goal::vars).filter(|var| !bound[var.index()]).collect();
+        self.body
+            .iter()
+            .filter(is_fact)
+            .flat_map(Goal::vars)
+            .for_each(|var| bound[var.index()] = true);
+        let needed = self
+            .body
+            .iter()
+            .filter(|goal| !matches!(goal.kind, Kind::Fact(_) | Kind::Absent(_)));
+        let mut missing: Vec<Var> = needed
+            .flat_map(Goal::vars)
+            .filter(|var| !bound[var.index()])
+            .collect();
         let mut unbound = Vec::new();
         if missing.is_empty() {
             return (unbound, bound);
@@ -124,7 +165,8 @@ impl Rule {
                     }
                 }
             }
-            let Some(var) = std::iter::from_fn(|| missing.pop()).find(|var| !bound[var.index()]) else {
+            let Some(var) = std::iter::from_fn(|| missing.pop()).find(|var| !bound[var.index()])
+            else {
                 return (unbound, bound);
             };
             bound[var.index()] = true;
@@ -145,7 +187,11 @@ fn split(goals: &mut [Goal], is_free: impl Fn(Var) -> bool, vars: usize) -> Vec<
     }
     // One more slot gathers the goals that have no free variable.
     let mut parents: Vec<usize> = (0..=vars).collect();
-    let anchor = |goal: &Goal| goal.vars().find(|&var| is_free(var)).map_or(vars, Var::index);
+    let anchor = |goal: &Goal| {
+        goal.vars()
+            .find(|&var| is_free(var))
+            .map_or(vars, Var::index)
+    };
     for goal in &*goals {
         let first = root(&mut parents, anchor(goal));
         for var in goal.vars().filter(|&var| is_free(var)) {
@@ -154,13 +200,17 @@ fn split(goals: &mut [Goal], is_free: impl Fn(Var) -> bool, vars: usize) -> Vec<
         }
     }
     if let Some(first) = goals.first().map(|goal| root(&mut parents, anchor(goal)))
-        && goals.iter().all(|goal| root(&mut parents, anchor(goal)) == first)
+        && goals
+            .iter()
+            .all(|goal| root(&mut parents, anchor(goal)) == first)
     {
         return std::iter::once(0..goals.len()).collect();
     }
     let roots: Vec<usize> = (0..=vars).map(|var| root(&mut parents, var)).collect();
     let mut sizes = vec![0; vars + 1];
-    goals.iter().for_each(|goal| sizes[roots[anchor(goal)]] += 1);
+    goals
+        .iter()
+        .for_each(|goal| sizes[roots[anchor(goal)]] += 1);
     goals.sort_by_key(|goal| (sizes[roots[anchor(goal)]], roots[anchor(goal)]));
     sizes.retain(|&size| size > 0);
     sizes.sort_unstable();

@@ -82,13 +82,19 @@ pub(crate) struct Goal {
 impl Clone for Goal {
     fn clone(&self) -> Self {
         // The derived form copies a `SmallVec` item by item.
-        Self { kind: self.kind, args: Args::from_slice(&self.args) }
+        Self {
+            kind: self.kind,
+            args: Args::from_slice(&self.args),
+        }
     }
 }
 
 impl Goal {
     pub(crate) fn new(kind: Kind, args: impl IntoIterator<Item = Arg>) -> Self {
-        Self { kind, args: args.into_iter().collect() }
+        Self {
+            kind,
+            args: args.into_iter().collect(),
+        }
     }
 
     #[inline]
@@ -108,6 +114,9 @@ pub(crate) struct Rule {
 impl Rule {
     /// The arguments of the head and then of the body.
     pub(crate) fn args(&self) -> impl Iterator<Item = Arg> {
-        self.head.iter().chain(self.body.iter().flat_map(|goal| &goal.args)).copied()
+        self.head
+            .iter()
+            .chain(self.body.iter().flat_map(|goal| &goal.args))
+            .copied()
     }
 }

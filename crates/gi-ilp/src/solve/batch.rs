@@ -23,13 +23,23 @@ pub fn each_pair<'a, E: Sync, T: Send>(
 where
     &'a E: Into<Subject<'a>>,
 {
-    let (gauge, total, done) = (Gauge::start(budget), queries.len() * examples.len(), AtomicU64::new(0));
+    let (gauge, total, done) = (
+        Gauge::start(budget),
+        queries.len() * examples.len(),
+        AtomicU64::new(0),
+    );
     let block = (total / 256).clamp(1, 1024);
-    let matcher = || Matcher { solver: Solver::new(vocabulary, gauge.clone()) };
+    let matcher = || Matcher {
+        solver: Solver::new(vocabulary, gauge.clone()),
+    };
     let blocks = threads::map_with(total.div_ceil(block), matcher, |matcher, index| {
         let pairs = index * block..total.min((index + 1) * block);
         let test = |pair| {
-            test(matcher, &queries[pair / examples.len()], Into::into(&examples[pair % examples.len()]))
+            test(
+                matcher,
+                &queries[pair / examples.len()],
+                Into::into(&examples[pair % examples.len()]),
+            )
         };
         let results: Vec<T> = pairs.map(test).collect();
         let done = done.fetch_add(results.len() as u64, Relaxed) + results.len() as u64;
@@ -71,10 +81,18 @@ impl Coverage {
     where
         &'a E: Into<Subject<'a>>,
     {
-        let verdicts = each_pair(vocabulary, queries, examples, budget, |matcher, query, example| {
-            matcher.decide(query, example)
-        });
-        Self { queries: queries.len(), examples: examples.len(), verdicts }
+        let verdicts = each_pair(
+            vocabulary,
+            queries,
+            examples,
+            budget,
+            |matcher, query, example| matcher.decide(query, example),
+        );
+        Self {
+            queries: queries.len(),
+            examples: examples.len(),
+            verdicts,
+        }
     }
 
     /// One query's verdicts, example by example.

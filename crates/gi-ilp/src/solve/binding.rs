@@ -24,14 +24,16 @@ impl Binding {
     /// Makes `args` equal `row`. After a failure the caller undoes what was bound.
     #[inline]
     pub(super) fn unify(&mut self, args: &[Arg], row: &[Value]) -> bool {
-        args.iter().zip(row).all(|(&arg, &value)| match (arg, arg.value(&self.values)) {
-            (Arg::Var(var), Value::UNBOUND) => {
-                self.values[var.index()] = value;
-                self.trail.push(var);
-                true
-            }
-            (_, known) => known == value,
-        })
+        args.iter()
+            .zip(row)
+            .all(|(&arg, &value)| match (arg, arg.value(&self.values)) {
+                (Arg::Var(var), Value::UNBOUND) => {
+                    self.values[var.index()] = value;
+                    self.trail.push(var);
+                    true
+                }
+                (_, known) => known == value,
+            })
     }
 
     /// Whether `args` could be made to equal `row`.
@@ -45,7 +47,9 @@ impl Binding {
 
     #[inline]
     pub(super) fn undo(&mut self, mark: usize) {
-        self.trail[mark..].iter().for_each(|var| self.values[var.index()] = Value::UNBOUND);
+        self.trail[mark..]
+            .iter()
+            .for_each(|var| self.values[var.index()] = Value::UNBOUND);
         self.trail.truncate(mark);
     }
 
@@ -59,22 +63,29 @@ impl Binding {
     /// Whether the variables bound since `mark` respect object identity, if the plan asks for it.
     #[inline]
     pub(super) fn is_injective(&self, plan: &Plan, mark: usize) -> bool {
-        let Some(injection) = &plan.injection else { return true };
+        let Some(injection) = &plan.injection else {
+            return true;
+        };
         let named = &self.values[..injection.vars];
-        self.trail[mark..].iter().filter_map(|var| named.get(var.index())).all(|value| {
-            injection.constants.binary_search(value).is_err()
-                && named.iter().filter(|&other| other == value).count() == 1
-        })
+        self.trail[mark..]
+            .iter()
+            .filter_map(|var| named.get(var.index()))
+            .all(|value| {
+                injection.constants.binary_search(value).is_err()
+                    && named.iter().filter(|&other| other == value).count() == 1
+            })
     }
 
     /// Whether a filter has all the values that it needs.
     pub(super) fn is_ready(&self, plan: &Plan, goal: &Goal) -> bool {
-        goal.vars().all(|var| self.values[var.index()] != Value::UNBOUND || !plan.assigned[var.index()])
+        goal.vars()
+            .all(|var| self.values[var.index()] != Value::UNBOUND || !plan.assigned[var.index()])
     }
 
     /// Applies a goal that reads no relation, binding what it determines. `None` if it must wait.
     pub(super) fn apply(&mut self, vocabulary: &Vocabulary, goal: &Goal) -> Option<bool> {
-        let known = |arg: &Arg| Some(arg.value(&self.values)).filter(|&value| value != Value::UNBOUND);
+        let known =
+            |arg: &Arg| Some(arg.value(&self.values)).filter(|&value| value != Value::UNBOUND);
         let (first, last) = (known(goal.args.first()?), known(goal.args.last()?));
         match goal.kind {
             Kind::EQUAL => Some(self.unify(&goal.args, &[first.or(last)?; 2])),
@@ -82,10 +93,15 @@ impl Binding {
             Kind::Fails(builtin) => Some(!holds(vocabulary, builtin, first?, last?)),
             Kind::Unpack(functor) => match first {
                 Some(whole) => Some(
-                    vocabulary.parts(whole, functor).is_some_and(|parts| self.unify(&goal.args[1..], parts)),
+                    vocabulary
+                        .parts(whole, functor)
+                        .is_some_and(|parts| self.unify(&goal.args[1..], parts)),
                 ),
                 None => {
-                    let parts = goal.args[1..].iter().map(known).collect::<Option<Tuple>>()?;
+                    let parts = goal.args[1..]
+                        .iter()
+                        .map(known)
+                        .collect::<Option<Tuple>>()?;
                     Some(self.pack(vocabulary, functor, parts, goal.args[0]))
                 }
             },
@@ -94,8 +110,16 @@ impl Binding {
     }
 
     /// A term that was never interned is in no fact, so failing to find it is a proof.
-    fn pack(&mut self, vocabulary: &Vocabulary, functor: Functor, parts: Tuple, whole: Arg) -> bool {
-        vocabulary.find_compound(functor, parts).is_some_and(|value| self.unify(&[whole], &[value]))
+    fn pack(
+        &mut self,
+        vocabulary: &Vocabulary,
+        functor: Functor,
+        parts: Tuple,
+        whole: Arg,
+    ) -> bool {
+        vocabulary
+            .find_compound(functor, parts)
+            .is_some_and(|value| self.unify(&[whole], &[value]))
     }
 }
 
@@ -105,8 +129,8 @@ pub(crate) fn holds(vocabulary: &Vocabulary, builtin: Builtin, left: Value, righ
         Builtin::Equal => left == right,
         Builtin::Differ => left != right,
         Builtin::Number => vocabulary.number(left).is_some(),
-        Builtin::Compare(comparison) => {
-            vocabulary.compare(left, right).is_some_and(|order| comparison.holds(order))
-        }
+        Builtin::Compare(comparison) => vocabulary
+            .compare(left, right)
+            .is_some_and(|order| comparison.holds(order)),
     }
 }

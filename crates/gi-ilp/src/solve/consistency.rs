@@ -34,8 +34,12 @@ pub(super) fn supported_values(
     while let Some(index) = queue.pop_front() {
         queued.remove(index);
         let goal = &task.plan.goals[index];
-        let Kind::Fact(pred) = goal.kind else { continue };
-        let Some(relation) = task.database.relation(pred) else { return Ok(None) };
+        let Kind::Fact(pred) = goal.kind else {
+            continue;
+        };
+        let Some(relation) = task.database.relation(pred) else {
+            return Ok(None);
+        };
         binding.key(&goal.args, &mut key);
         let rows = relation.candidates(&key);
         gauge.spend(rows.len() as u64)?;
@@ -48,7 +52,9 @@ pub(super) fn supported_values(
         let mut matched = false;
         for row in relation.rows_in(rows) {
             let allowed = open.iter().all(|&(column, var)| {
-                supported[var.index()].as_ref().is_none_or(|values| values.contains(row[column].0 as usize))
+                supported[var.index()]
+                    .as_ref()
+                    .is_none_or(|values| values.contains(row[column].0 as usize))
             });
             if allowed && binding.fits(&goal.args, row) {
                 matched = true;
@@ -74,7 +80,9 @@ pub(super) fn supported_values(
             };
             if narrower {
                 supported[var.index()] = Some(seen);
-                let neighbours = task.plan.occurrences()[var.index()].iter().map(|&other| other as usize);
+                let neighbours = task.plan.occurrences()[var.index()]
+                    .iter()
+                    .map(|&other| other as usize);
                 queue.extend(neighbours.filter(|&other| other != index && !queued.put(other)));
             }
         }

@@ -53,14 +53,25 @@ impl Tables {
     ) -> Result<bool, Stop> {
         self.relations.clear();
         if let Some(first) = database.numbered_in_order(&network.predicates) {
-            self.relations.extend(network.edges.iter().map(|edge| (edge.pred.0 - first.0) as usize));
+            self.relations.extend(
+                network
+                    .edges
+                    .iter()
+                    .map(|edge| (edge.pred.0 - first.0) as usize),
+            );
         } else {
             for edge in &network.edges {
-                let Some(relation) = database.position(edge.pred) else { return Ok(false) };
+                let Some(relation) = database.position(edge.pred) else {
+                    return Ok(false);
+                };
                 self.relations.push(relation);
             }
         }
-        let given = |slot: usize| bits.locals.get(&network.slots[slot].value(binding)).copied();
+        let given = |slot: usize| {
+            bits.locals
+                .get(&network.slots[slot].value(binding))
+                .copied()
+        };
         crate::store::with_matrices!(&bits.matrices, matrices => {
             let problem = Problem { network, matrices, relations: &self.relations, first_only: L::FIRST_ONLY };
             let visit: Visit<'_, _> = &mut |domains, gauge| leaves.leaf(domains, gauge);
@@ -104,7 +115,10 @@ struct Table<W, const N: usize> {
     built: u64,
 }
 
-#[cfg_attr(feature = "simd", multiversion::multiversion(targets("x86_64+avx2+bmi1+bmi2+popcnt")))]
+#[cfg_attr(
+    feature = "simd",
+    multiversion::multiversion(targets("x86_64+avx2+bmi1+bmi2+popcnt"))
+)]
 fn solve<W: Word, const N: usize>(
     problem: &Problem<'_, W>,
     given: &dyn Fn(usize) -> Option<u8>,
@@ -112,14 +126,29 @@ fn solve<W: Word, const N: usize>(
     gauge: &mut Gauge,
     visit: Visit<'_, W>,
 ) -> Result<bool, Stop> {
-    let Some(root) = problem.root::<N>(given) else { return Ok(false) };
+    let Some(root) = problem.root::<N>(given) else {
+        return Ok(false);
+    };
     loop {
-        if let Some(space) = spaces.iter_mut().find_map(|space| space.downcast_mut::<Space<W, N>>()) {
+        if let Some(space) = spaces
+            .iter_mut()
+            .find_map(|space| space.downcast_mut::<Space<W, N>>())
+        {
             return space.search(problem, root, gauge, visit);
         }
-        let table = Table::<W, N> { rows: Vec::new(), built: 0 };
-        let blank = Node { domains: root, degrees: [0; N] };
-        spaces.push(Box::new(Space { table, stack: vec![blank], batch: [(blank, None); MAX_BATCH] }));
+        let table = Table::<W, N> {
+            rows: Vec::new(),
+            built: 0,
+        };
+        let blank = Node {
+            domains: root,
+            degrees: [0; N],
+        };
+        spaces.push(Box::new(Space {
+            table,
+            stack: vec![blank],
+            batch: [(blank, None); MAX_BATCH],
+        }));
     }
 }
 
@@ -128,21 +157,32 @@ impl<W: Word> Problem<'_, W> {
     #[inline(always)]
     fn root<const N: usize>(&self, given: &dyn Fn(usize) -> Option<u8>) -> Option<[W; N]> {
         let mut domains = [self.matrices.everything; N];
-        let edges =
-            if self.matrices.selective || self.network.has_unary { &self.network.edges[..] } else { &[] };
+        let edges = if self.matrices.selective || self.network.has_unary {
+            &self.network.edges[..]
+        } else {
+            &[]
+        };
         for (edge, &relation) in edges.iter().zip(self.relations) {
             let (first, second) = (usize::from(edge.first) % N, usize::from(edge.second) % N);
             let projections = &self.matrices.projections[relation];
-            domains[first] =
-                domains[first] & if first == second { projections.loops } else { projections.firsts };
+            domains[first] = domains[first]
+                & if first == second {
+                    projections.loops
+                } else {
+                    projections.firsts
+                };
             domains[second] = domains[second] & projections.seconds;
         }
         if let Some(ours) = self.network.cliques
             && let Some(theirs) = self.matrices.cliques(self.relations[0])
         {
             for (slots, constants) in ours.into_iter().zip(theirs) {
-                let allowed = constants.members().fold(W::EMPTY, |all, constant| all | W::bit(constant));
-                slots.members().for_each(|slot| domains[slot] = domains[slot] & allowed);
+                let allowed = constants
+                    .members()
+                    .fold(W::EMPTY, |all, constant| all | W::bit(constant));
+                slots
+                    .members()
+                    .for_each(|slot| domains[slot] = domains[slot] & allowed);
             }
         }
         for slot in self.network.given.members() {
@@ -154,7 +194,12 @@ impl<W: Word> Problem<'_, W> {
     /// Fills in the rows of `slot`, one for each of its values.
     #[inline(always)]
     fn build<const N: usize>(&self, slot: usize, rows: &mut [[W; N]]) {
-        let Network { sides, side_starts, differs, .. } = self.network;
+        let Network {
+            sides,
+            side_starts,
+            differs,
+            ..
+        } = self.network;
         let sides = &sides[side_starts[slot] as usize..side_starts[slot + 1] as usize];
         let chunks = self.matrices.chunks;
         for (chunk, rows) in rows.as_chunks_mut::<CHUNK>().0.iter_mut().enumerate() {
@@ -163,8 +208,10 @@ impl<W: Word> Problem<'_, W> {
                 row[slot % N] = W::bit(chunk * CHUNK + value);
             }
             let matrix = |side: &Side| {
-                &self.matrices.rows
-                    [(2 * self.relations[side.edge as usize] + usize::from(side.backward)) * chunks + chunk]
+                &self.matrices.rows[(2 * self.relations[side.edge as usize]
+                    + usize::from(side.backward))
+                    * chunks
+                    + chunk]
             };
             let mut sides = sides.iter().peekable();
             while let Some(side) = sides.next() {
@@ -196,16 +243,27 @@ impl<W: Word, const N: usize> Space<W, N> {
         gauge: &mut Gauge,
         visit: Visit<'_, W>,
     ) -> Result<bool, Stop> {
-        let Self { table, stack, batch } = self;
+        let Self {
+            table,
+            stack,
+            batch,
+        } = self;
         let (slots, values) = (problem.network.slots.len(), problem.matrices.chunks * CHUNK);
         let (losses, start) = problem.network.degrees.as_chunks::<N>().0.split_at(slots);
-        let mut root = Node { domains: root, degrees: start[0] };
+        let mut root = Node {
+            domains: root,
+            degrees: start[0],
+        };
         if table.rows.len() < slots * values {
             table.rows.resize(slots * values, [W::FULL; N]);
         }
         table.built = 0;
         let begun = gauge.steps();
-        let mut restart_at = if problem.first_only { FIRST_RESTART } else { u64::MAX };
+        let mut restart_at = if problem.first_only {
+            FIRST_RESTART
+        } else {
+            u64::MAX
+        };
         // Grows each time a slot is left without a value, so that it is then chosen earlier.
         let mut blame = [INITIAL_BLAME; N];
         // Whether arc consistency prunes the root, once tried. If so, it is kept at every node.
@@ -223,7 +281,9 @@ impl<W: Word, const N: usize> Space<W, N> {
                     return Ok(false);
                 }
                 structured = Some(root.domains != before);
-                stack[..top].iter_mut().for_each(|node| node.domains = meet(&node.domains, &root.domains));
+                stack[..top]
+                    .iter_mut()
+                    .for_each(|node| node.domains = meet(&node.domains, &root.domains));
             }
             let careful = structured.is_some_and(|structured| structured || is_careful(steps));
             // Breadth wastes work on easy problems, so it grows with the work done.
@@ -249,7 +309,12 @@ impl<W: Word, const N: usize> Space<W, N> {
                 if stack.len() < top + values {
                     stack.resize(2 * (top + values), root);
                 }
-                let alive = node.expand(slot, table.of(problem, slot), losses[slot], &mut stack[top..]);
+                let alive = node.expand(
+                    slot,
+                    table.of(problem, slot),
+                    losses[slot],
+                    &mut stack[top..],
+                );
                 top += alive;
                 blame[slot] += f32::from(u8::from(alive == 0));
             }
@@ -303,8 +368,8 @@ impl<W: Word, const N: usize> Table<W, N> {
                 blame[slot] += 1.0;
                 return Ok(false);
             }
-            pending =
-                pending.without_first() | open & lanes_where::<N>(|lane| narrowed[lane] != domains[lane]);
+            pending = pending.without_first()
+                | open & lanes_where::<N>(|lane| narrowed[lane] != domains[lane]);
             *domains = narrowed;
         }
         Ok(true)
@@ -322,7 +387,9 @@ fn meet<W: Word, const N: usize>(a: &[W; N], b: &[W; N]) -> [W; N] {
 
 #[inline(always)]
 fn has_empty<W: Word, const N: usize>(domains: &[W; N]) -> bool {
-    domains.iter().fold(false, |any, &domain| any | (domain == W::EMPTY))
+    domains
+        .iter()
+        .fold(false, |any, &domain| any | (domain == W::EMPTY))
 }
 
 #[inline(always)]
@@ -338,8 +405,8 @@ impl<W: Word, const N: usize> Node<W, N> {
         let mut best = u32::MAX;
         for (lane, blame) in blame.iter().enumerate() {
             // Taking a little off the size puts forced moves first. A degree of 0 gives infinity.
-            let ratio =
-                (self.domains[lane].count() as i32 as f32 - 0.8) / (f32::from(self.degrees[lane]) * blame);
+            let ratio = (self.domains[lane].count() as i32 as f32 - 0.8)
+                / (f32::from(self.degrees[lane]) * blame);
             best = best.min(ratio.to_bits() & !LANE | lane as u32);
         }
         (best < f32::INFINITY.to_bits()).then_some((best & LANE) as usize % N)

@@ -22,7 +22,14 @@ pub(crate) struct Gauge {
 
 impl Gauge {
     pub(crate) fn new(meter: Arc<Meter>, limit: Option<u64>) -> Self {
-        Self { meter, limit: limit.unwrap_or(u64::MAX), total: 0, test_start: 0, poll_at: 0, alarm: 0 }
+        Self {
+            meter,
+            limit: limit.unwrap_or(u64::MAX),
+            total: 0,
+            test_start: 0,
+            poll_at: 0,
+            alarm: 0,
+        }
     }
 
     pub(crate) fn start(budget: &Budget) -> Self {
@@ -44,7 +51,11 @@ impl Gauge {
     #[inline(always)]
     pub(crate) fn spend(&mut self, steps: u64) -> Result<(), Stop> {
         self.total += steps;
-        if self.total > self.alarm { self.ring() } else { Ok(()) }
+        if self.total > self.alarm {
+            self.ring()
+        } else {
+            Ok(())
+        }
     }
 
     #[cold]
@@ -55,7 +66,11 @@ impl Gauge {
         }
         let end = self.test_start.saturating_add(self.limit);
         self.alarm = self.poll_at.min(end);
-        if self.total > end { Err(Stop::StepLimit) } else { Ok(()) }
+        if self.total > end {
+            Err(Stop::StepLimit)
+        } else {
+            Ok(())
+        }
     }
 
     /// The steps of the latest test.

@@ -26,7 +26,10 @@ impl<'a> Subject<'a> {
 
 impl<'a> From<&'a Database> for Subject<'a> {
     fn from(database: &'a Database) -> Self {
-        Self { database, head: None }
+        Self {
+            database,
+            head: None,
+        }
     }
 }
 
@@ -53,7 +56,10 @@ impl Database {
     /// # Ok::<(), gi_ilp::ParseError>(())
     /// ```
     pub fn at<'a>(&'a self, head: &'a [Value]) -> Subject<'a> {
-        Subject { database: self, head: Some(head) }
+        Subject {
+            database: self,
+            head: Some(head),
+        }
     }
 }
 
@@ -95,7 +101,9 @@ impl<'v> Matcher<'v> {
     /// A matcher whose clock starts now and runs over all its tests. The budget's step limit applies
     /// to each test anew. A step is one value or fact tried.
     pub fn with_budget(vocabulary: &'v Vocabulary, budget: &Budget) -> Self {
-        Self { solver: Solver::new(vocabulary, Gauge::start(budget)) }
+        Self {
+            solver: Solver::new(vocabulary, Gauge::start(budget)),
+        }
     }
 
     /// Whether some substitution matches `query` to `subject`.
@@ -116,7 +124,13 @@ impl<'v> Matcher<'v> {
     ) -> Result<Option<Substitution>, Stop> {
         let subject = subject.into();
         let found = self.decide(query, subject).known()?;
-        Ok(found.then(|| query.substitution(self.solver.vocabulary, subject.database, self.solver.witness())))
+        Ok(found.then(|| {
+            query.substitution(
+                self.solver.vocabulary,
+                subject.database,
+                self.solver.witness(),
+            )
+        }))
     }
 
     /// The number of substitutions. Independent parts of the query are counted apart and
@@ -137,9 +151,15 @@ impl<'v> Matcher<'v> {
         mut visit: impl FnMut(Substitution) -> ControlFlow<()>,
     ) -> Stop {
         let (subject, vocabulary) = (subject.into(), self.solver.vocabulary);
-        let Some((plan, head)) = subject.prepare(query) else { return Stop::of(self.solver.gauge.begin()) };
-        let mut name = |values: &[Value]| visit(query.substitution(vocabulary, subject.database, values));
-        Stop::of(self.solver.for_each(plan, subject.database, head, &mut name))
+        let Some((plan, head)) = subject.prepare(query) else {
+            return Stop::of(self.solver.gauge.begin());
+        };
+        let mut name =
+            |values: &[Value]| visit(query.substitution(vocabulary, subject.database, values));
+        Stop::of(
+            self.solver
+                .for_each(plan, subject.database, head, &mut name),
+        )
     }
 
     /// What the latest test cost, in steps.

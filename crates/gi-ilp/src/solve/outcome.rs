@@ -41,7 +41,10 @@ impl Verdict {
 
 impl From<Result<bool, Stop>> for Verdict {
     fn from(outcome: Result<bool, Stop>) -> Self {
-        outcome.map_or_else(Self::Unknown, |found| if found { Self::Yes } else { Self::No })
+        outcome.map_or_else(
+            Self::Unknown,
+            |found| if found { Self::Yes } else { Self::No },
+        )
     }
 }
 
@@ -63,7 +66,11 @@ impl Count {
 
     /// `count` comes from saturating arithmetic.
     pub(super) fn new(count: u128, complete: bool) -> Self {
-        if complete && count < u128::MAX { Self::Exactly(count) } else { Self::AtLeast(count) }
+        if complete && count < u128::MAX {
+            Self::Exactly(count)
+        } else {
+            Self::AtLeast(count)
+        }
     }
 }
 

@@ -52,12 +52,18 @@ impl<'v> PlainMatcher<'v> {
     }
 
     pub(crate) fn with_gauge(vocabulary: &'v Vocabulary, gauge: Gauge) -> Self {
-        Self { vocabulary, gauge, binding: Binding::default(), key: Vec::new() }
+        Self {
+            vocabulary,
+            gauge,
+            binding: Binding::default(),
+            key: Vec::new(),
+        }
     }
 
     /// Whether some substitution matches `query` to `subject`.
     pub fn decide<'a>(&mut self, query: &'a Query, subject: impl Into<Subject<'a>>) -> Verdict {
-        self.run(query, subject.into(), &mut |_| ControlFlow::Break(())).into()
+        self.run(query, subject.into(), &mut |_| ControlFlow::Break(()))
+            .into()
     }
 
     /// The number of substitutions, found one by one.
@@ -78,7 +84,8 @@ impl<'v> PlainMatcher<'v> {
         mut visit: impl FnMut(Substitution) -> ControlFlow<()>,
     ) -> Stop {
         let (subject, vocabulary) = (subject.into(), self.vocabulary);
-        let mut name = |values: &[Value]| visit(query.substitution(vocabulary, subject.database, values));
+        let mut name =
+            |values: &[Value]| visit(query.substitution(vocabulary, subject.database, values));
         Stop::of(self.run(query, subject, &mut name).map(drop))
     }
 
@@ -110,14 +117,25 @@ impl<'v> PlainMatcher<'v> {
     ) -> (Vec<Substitution>, Stop) {
         let (subject, mut found) = (subject.into(), Vec::new());
         let outcome = self.gauge.begin().and_then(|()| {
-            let Some((plan, head)) = subject.prepare(query) else { return Ok(()) };
+            let Some((plan, head)) = subject.prepare(query) else {
+                return Ok(());
+            };
             let order = self.order(plan)?;
             for trial in 0..trials {
                 self.gauge.spend(1)?;
                 if self.binding.reset(plan, head)
-                    && self.dive(plan, &order, subject.database, &mut random::stream(seed, trial))?
+                    && self.dive(
+                        plan,
+                        &order,
+                        subject.database,
+                        &mut random::stream(seed, trial),
+                    )?
                 {
-                    found.push(query.substitution(self.vocabulary, subject.database, &self.binding.values));
+                    found.push(query.substitution(
+                        self.vocabulary,
+                        subject.database,
+                        &self.binding.values,
+                    ));
                 }
             }
             Ok(())
@@ -182,14 +200,23 @@ impl<'v> PlainMatcher<'v> {
 
     /// Satisfies `goal` in its first way numbered `from` or more, and returns that number.
     #[inline]
-    fn bind(&mut self, goal: &Goal, database: &Database, from: usize) -> Result<Option<usize>, Stop> {
+    fn bind(
+        &mut self,
+        goal: &Goal,
+        database: &Database,
+        from: usize,
+    ) -> Result<Option<usize>, Stop> {
         /// A scan longer than this is worth a look at the clock.
         const LONG_SCAN: usize = 4096;
         let Some(pred) = goal.kind.pred() else {
-            return Ok((from == 0 && self.binding.apply(self.vocabulary, goal) == Some(true)).then_some(0));
+            return Ok(
+                (from == 0 && self.binding.apply(self.vocabulary, goal) == Some(true)).then_some(0),
+            );
         };
         let negated = matches!(goal.kind, Kind::Absent(_));
-        let Some(relation) = database.relation(pred) else { return Ok((from == 0 && negated).then_some(0)) };
+        let Some(relation) = database.relation(pred) else {
+            return Ok((from == 0 && negated).then_some(0));
+        };
         self.binding.key(&goal.args, &mut self.key);
         if !self.key.contains(&Value::UNBOUND) {
             return Ok((from == 0 && relation.contains(&self.key) != negated).then_some(0));
@@ -198,13 +225,22 @@ impl<'v> PlainMatcher<'v> {
             self.gauge.meter().check()?;
         }
         if negated {
-            return Ok(
-                (from == 0 && !relation.rows().any(|row| self.binding.fits(&goal.args, row))).then_some(0)
-            );
+            return Ok((from == 0
+                && !relation
+                    .rows()
+                    .any(|row| self.binding.fits(&goal.args, row)))
+            .then_some(0));
         }
-        let (mark, known) =
-            (self.binding.trail.len(), self.key.iter().position(|&value| value != Value::UNBOUND));
-        for (way, row) in relation.values().chunks_exact(relation.arity().max(1)).enumerate().skip(from) {
+        let (mark, known) = (
+            self.binding.trail.len(),
+            self.key.iter().position(|&value| value != Value::UNBOUND),
+        );
+        for (way, row) in relation
+            .values()
+            .chunks_exact(relation.arity().max(1))
+            .enumerate()
+            .skip(from)
+        {
             if known.is_none_or(|column| row.get(column) == Some(&self.key[column])) {
                 if self.binding.unify(&goal.args, row) {
                     return Ok(Some(way));
@@ -225,12 +261,16 @@ impl<'v> PlainMatcher<'v> {
     ) -> Result<bool, Stop> {
         for goal in order {
             let (mark, mut ways) = (self.binding.trail.len(), Vec::new());
-            while let Some(way) = self.bind(goal, database, ways.last().map_or(0, |last| last + 1))? {
+            while let Some(way) =
+                self.bind(goal, database, ways.last().map_or(0, |last| last + 1))?
+            {
                 self.binding.undo(mark);
                 ways.push(way);
             }
             self.binding.undo(mark);
-            let Some(way) = ways.into_iter().choose(rng) else { return Ok(false) };
+            let Some(way) = ways.into_iter().choose(rng) else {
+                return Ok(false);
+            };
             self.bind(goal, database, way)?;
             self.gauge.spend(1)?;
             if !self.binding.is_injective(plan, mark) {
@@ -243,9 +283,14 @@ impl<'v> PlainMatcher<'v> {
     /// The goals in an order that gives each filter its values first.
     fn order<'p>(&self, plan: &'p Plan) -> Result<Vec<&'p Goal>, Stop> {
         let mut open = plan.assigned.clone();
-        plan.head.iter().filter_map(|arg| arg.var()).for_each(|var| open[var.index()] = false);
-        let (mut left, mut order): (Vec<_>, _) =
-            (plan.goals.iter().collect(), Vec::with_capacity(plan.goals.len()));
+        plan.head
+            .iter()
+            .filter_map(|arg| arg.var())
+            .for_each(|var| open[var.index()] = false);
+        let (mut left, mut order): (Vec<_>, _) = (
+            plan.goals.iter().collect(),
+            Vec::with_capacity(plan.goals.len()),
+        );
         while !left.is_empty() {
             if left.len() > 256 {
                 self.gauge.meter().check()?;
@@ -259,8 +304,10 @@ impl<'v> PlainMatcher<'v> {
                 _ => 3,
             };
             let test = left.iter().position(|goal| rank(goal) == 0);
-            let next =
-                left.remove(test.or_else(|| (0..left.len()).min_by_key(|&at| rank(left[at]))).unwrap_or(0));
+            let next = left.remove(
+                test.or_else(|| (0..left.len()).min_by_key(|&at| rank(left[at])))
+                    .unwrap_or(0),
+            );
             next.vars().for_each(|var| open[var.index()] = false);
             order.push(next);
         }

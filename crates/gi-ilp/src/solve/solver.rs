@@ -38,7 +38,12 @@ impl<'v> Solver<'v> {
 
     /// Whether `plan`, with its head bound to `head`, has a solution.
     #[inline]
-    pub(crate) fn exists(&mut self, plan: &Plan, database: &Database, head: &[Value]) -> Result<bool, Stop> {
+    pub(crate) fn exists(
+        &mut self,
+        plan: &Plan,
+        database: &Database,
+        head: &[Value],
+    ) -> Result<bool, Stop> {
         self.gauge.begin()?;
         if !self.binding.reset(plan, head) {
             return Ok(false);
@@ -103,7 +108,10 @@ impl<'v> Solver<'v> {
         head: &[Value],
         visit: &mut dyn FnMut(&[Value]) -> ControlFlow<()>,
     ) -> Result<(), Stop> {
-        let all = Part { goals: 0..plan.goals.len(), network: None };
+        let all = Part {
+            goals: 0..plan.goals.len(),
+            network: None,
+        };
         let part = match &plan.parts[..] {
             [only] => self.gauge.begin().map(|()| only)?,
             _ if self.exists(plan, database, head)? => &all,
@@ -114,7 +122,12 @@ impl<'v> Solver<'v> {
         }
         match dense_form(part, database) {
             Some((network, bits)) => {
-                let mut each = EachSolution { network, bits, values: self.binding.values.clone(), visit };
+                let mut each = EachSolution {
+                    network,
+                    bits,
+                    values: self.binding.values.clone(),
+                    visit,
+                };
                 self.tables.search(
                     network,
                     (database, bits),
@@ -135,8 +148,18 @@ impl<'v> Solver<'v> {
         part: &Part,
         want: Want<'_>,
     ) -> Result<bool, Stop> {
-        let task = Task { vocabulary: self.vocabulary, database, plan };
-        self.sparse.search(task, part.goals.clone(), &mut self.binding, &mut self.gauge, want)
+        let task = Task {
+            vocabulary: self.vocabulary,
+            database,
+            plan,
+        };
+        self.sparse.search(
+            task,
+            part.goals.clone(),
+            &mut self.binding,
+            &mut self.gauge,
+            want,
+        )
     }
 }
 
@@ -163,7 +186,10 @@ impl Leaves for FirstSolution {
     const FIRST_ONLY: bool = true;
 
     fn leaf<W: Word>(&mut self, domains: &[W], _: &mut Gauge) -> Result<ControlFlow<()>, Stop> {
-        self.0.iter_mut().zip(domains).for_each(|(local, domain)| *local = domain.first() as u8);
+        self.0
+            .iter_mut()
+            .zip(domains)
+            .for_each(|(local, domain)| *local = domain.first() as u8);
         Ok(ControlFlow::Break(()))
     }
 }
@@ -172,7 +198,9 @@ struct Total(u128);
 
 impl Leaves for Total {
     fn leaf<W: Word>(&mut self, domains: &[W], _: &mut Gauge) -> Result<ControlFlow<()>, Stop> {
-        let size = domains.iter().fold(1u128, |size, domain| size.saturating_mul(domain.count().into()));
+        let size = domains.iter().fold(1u128, |size, domain| {
+            size.saturating_mul(domain.count().into())
+        });
         self.0 = self.0.saturating_add(size);
         Ok(ControlFlow::Continue(()))
     }
@@ -191,7 +219,10 @@ impl Leaves for EachSolution<'_> {
         let mut locals = [0; 64];
         loop {
             gauge.spend(1)?;
-            locals.iter_mut().zip(&left).for_each(|(local, left)| *local = left.first() as u8);
+            locals
+                .iter_mut()
+                .zip(&left)
+                .for_each(|(local, left)| *local = left.first() as u8);
             write_solution(self.network, self.bits, &locals, &mut self.values);
             if (self.visit)(&self.values).is_break() {
                 return Ok(ControlFlow::Break(()));

@@ -89,7 +89,9 @@ impl Sparse {
         gauge: &mut Gauge,
         mut want: Want<'_>,
     ) -> Result<bool, Stop> {
-        let Some(size) = self.begin(task, goals.clone(), binding, gauge)? else { return Ok(false) };
+        let Some(size) = self.begin(task, goals.clone(), binding, gauge)? else {
+            return Ok(false);
+        };
         let mut consistency_at = gauge.steps() + CONSISTENCY_AFTER * size;
         let given = binding.trail.len();
         loop {
@@ -108,7 +110,13 @@ impl Sparse {
             if let Some(goal) = self.choose(task, goals.clone(), binding, counting, gauge)? {
                 let (untried, trail) = (self.status[goal], binding.trail.len());
                 self.set(goal, Status::Satisfied);
-                self.stack.push(Frame { goal, untried, trail, log: self.log.len(), conflict: 0 });
+                self.stack.push(Frame {
+                    goal,
+                    untried,
+                    trail,
+                    log: self.log.len(),
+                    conflict: 0,
+                });
             } else {
                 match &mut want {
                     Want::First => return Ok(true),
@@ -118,7 +126,12 @@ impl Sparse {
                         }
                     }
                     Want::Count(total) => {
-                        **total = total.saturating_add(self.product(task, goals.clone(), binding, gauge)?);
+                        **total = total.saturating_add(self.product(
+                            task,
+                            goals.clone(),
+                            binding,
+                            gauge,
+                        )?);
                     }
                 }
                 conflict = Some(Depths::MAX);
@@ -152,15 +165,22 @@ impl Sparse {
         for index in goals {
             let goal = &task.plan.goals[index];
             goal.vars().for_each(|var| self.bound_at[var.index()] = 0);
-            let Some(status) = self.examine(task, goal, binding, gauge)? else { return Ok(None) };
+            let Some(status) = self.examine(task, goal, binding, gauge)? else {
+                return Ok(None);
+            };
             (self.status[index], self.failures[index]) = (status, 1);
-            size += if let Status::Open { rows, .. } = status { rows.len() as u64 } else { 1 };
+            size += if let Status::Open { rows, .. } = status {
+                rows.len() as u64
+            } else {
+                1
+            };
         }
         Ok(Some(size))
     }
 
     fn set(&mut self, goal: usize, status: Status) {
-        self.log.push((goal, std::mem::replace(&mut self.status[goal], status)));
+        self.log
+            .push((goal, std::mem::replace(&mut self.status[goal], status)));
     }
 
     /// A goal's status, or `None` if it can no longer hold.
@@ -175,7 +195,11 @@ impl Sparse {
         let Some(pred) = goal.kind.pred() else {
             let mark = binding.trail.len();
             let holds = binding.apply(task.vocabulary, goal);
-            let status = if binding.trail.len() > mark { Status::Forced } else { Status::Satisfied };
+            let status = if binding.trail.len() > mark {
+                Status::Forced
+            } else {
+                Status::Satisfied
+            };
             binding.undo(mark);
             return Ok(holds.map_or(Some(Status::Waiting), |holds| holds.then_some(status)));
         };
@@ -188,23 +212,34 @@ impl Sparse {
         };
         binding.key(&goal.args, &mut self.key);
         let rows = relation.candidates(&self.key);
-        let known = self.key.iter().filter(|&&value| value != Value::UNBOUND).count();
+        let known = self
+            .key
+            .iter()
+            .filter(|&&value| value != Value::UNBOUND)
+            .count();
         if known == self.key.len() {
             return Ok(((rows.len() == 0) == negated).then_some(Status::Satisfied));
         }
         if negated {
-            let hit = relation.rows_in(rows).position(|row| binding.fits(&goal.args, row));
+            let hit = relation
+                .rows_in(rows)
+                .position(|row| binding.fits(&goal.args, row));
             gauge.spend(hit.unwrap_or(rows.len()) as u64)?;
             return Ok(hit.is_none().then_some(Status::Satisfied));
         }
         let mut matches = rows.len();
         if known > 1 && matches <= EXACT_UP_TO {
             let agrees = |row: &&[Value]| {
-                row.iter().zip(&self.key).fold(true, |all, (a, b)| all & ((a == b) | (*b == Value::UNBOUND)))
+                row.iter().zip(&self.key).fold(true, |all, (a, b)| {
+                    all & ((a == b) | (*b == Value::UNBOUND))
+                })
             };
             matches = relation.rows_in(rows).filter(agrees).count();
         }
-        Ok((matches > 0).then_some(Status::Open { rows, matches: matches as u32 }))
+        Ok((matches > 0).then_some(Status::Open {
+            rows,
+            matches: matches as u32,
+        }))
     }
 
     /// The goal to bind next. When counting, goals that affect no other are left to be multiplied.
@@ -219,16 +254,21 @@ impl Sparse {
     ) -> Result<Option<usize>, Stop> {
         // A forced move among the goals just changed spares a look at all the others.
         let changed = &self.log[self.stack.last().map_or(0, |frame| frame.log)..];
-        let forced =
-            |&goal: &usize| matches!(self.status[goal], Status::Forced | Status::Open { matches: 1, .. });
+        let forced = |&goal: &usize| {
+            matches!(
+                self.status[goal],
+                Status::Forced | Status::Open { matches: 1, .. }
+            )
+        };
         if let Some(goal) = changed.iter().map(|change| change.0).find(forced) {
             return Ok(Some(goal));
         }
         gauge.spend(goals.len() as u64 / 64)?;
         let occurrences = task.plan.occurrences();
         let is_alone = |goal: usize| {
-            let mut open =
-                task.plan.goals[goal].vars().filter(|var| binding.values[var.index()] == Value::UNBOUND);
+            let mut open = task.plan.goals[goal]
+                .vars()
+                .filter(|var| binding.values[var.index()] == Value::UNBOUND);
             open.all(|var| occurrences[var.index()].len() == 1)
         };
         let (mut best, mut least) = (None, f32::INFINITY);
@@ -259,10 +299,16 @@ impl Sparse {
         for index in goals {
             let goal = &task.plan.goals[index];
             if let Status::Open { rows, .. } = self.status[index]
-                && let Some(relation) = goal.kind.pred().and_then(|pred| task.database.relation(pred))
+                && let Some(relation) = goal
+                    .kind
+                    .pred()
+                    .and_then(|pred| task.database.relation(pred))
             {
                 gauge.spend(rows.len() as u64)?;
-                let matches = relation.rows_in(rows).filter(|row| binding.fits(&goal.args, row)).count();
+                let matches = relation
+                    .rows_in(rows)
+                    .filter(|row| binding.fits(&goal.args, row))
+                    .count();
                 product = product.saturating_mul(matches as u128);
             }
         }
@@ -350,7 +396,9 @@ impl Sparse {
 
     /// The depths at which the goal's variables were bound.
     fn depths_of(&self, goal: &Goal, binding: &Binding) -> Depths {
-        let bound = goal.vars().filter(|var| binding.values[var.index()] != Value::UNBOUND);
+        let bound = goal
+            .vars()
+            .filter(|var| binding.values[var.index()] != Value::UNBOUND);
         bound.fold(0, |depths, var| depths | self.bound_at[var.index()])
     }
 }
@@ -358,13 +406,26 @@ impl Sparse {
 impl Frame {
     /// Binds the goal in its next way, if it has one.
     #[inline]
-    fn bind_next(&mut self, task: Task<'_>, binding: &mut Binding, gauge: &mut Gauge) -> Result<bool, Stop> {
+    fn bind_next(
+        &mut self,
+        task: Task<'_>,
+        binding: &mut Binding,
+        gauge: &mut Gauge,
+    ) -> Result<bool, Stop> {
         let goal = &task.plan.goals[self.goal];
-        match (&mut self.untried, goal.kind.pred().and_then(|pred| task.database.relation(pred))) {
+        match (
+            &mut self.untried,
+            goal.kind
+                .pred()
+                .and_then(|pred| task.database.relation(pred)),
+        ) {
             (Status::Open { rows, .. }, Some(relation)) => {
                 while let Some(one) = rows.pop() {
                     gauge.spend(1)?;
-                    if relation.rows_in(one).all(|row| binding.unify(&goal.args, row)) {
+                    if relation
+                        .rows_in(one)
+                        .all(|row| binding.unify(&goal.args, row))
+                    {
                         return Ok(true);
                     }
                     binding.undo(self.trail);

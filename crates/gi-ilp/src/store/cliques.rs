@@ -16,7 +16,9 @@ pub(crate) type Cliques = [u64; SIZES.len()];
 pub(crate) fn find_cliques(neighbours: &[u64]) -> Cliques {
     SIZES.map(|size| {
         let is_member = |&node: &usize| has_clique(neighbours, neighbours[node], size - 1);
-        (0..neighbours.len()).filter(is_member).fold(0, |members, node| members | 1 << node)
+        (0..neighbours.len())
+            .filter(is_member)
+            .fold(0, |members, node| members | 1 << node)
     })
 }
 

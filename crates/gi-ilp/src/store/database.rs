@@ -51,7 +51,10 @@ impl Database {
     /// query's filters match only filters that are written in it.
     pub fn freeze(vocabulary: &mut Vocabulary, clause: &Clause) -> Self {
         let facts = Self::of_literals(vocabulary, &as_plain_literals(clause));
-        Self { symbolic: true, ..facts.with_head(vocabulary, &clause.head) }
+        Self {
+            symbolic: true,
+            ..facts.with_head(vocabulary, &clause.head)
+        }
     }
 
     /// The number of distinct facts.
@@ -66,10 +69,13 @@ impl Database {
 
     /// The facts by name, given the vocabulary that the database was made with.
     pub fn to_interpretation(&self, vocabulary: &Vocabulary) -> Interpretation {
-        let facts = self
-            .relations()
-            .flat_map(|(pred, rows)| rows.rows().filter_map(move |row| vocabulary.literal(pred, row)));
-        Interpretation { facts: facts.collect() }
+        let facts = self.relations().flat_map(|(pred, rows)| {
+            rows.rows()
+                .filter_map(move |row| vocabulary.literal(pred, row))
+        });
+        Interpretation {
+            facts: facts.collect(),
+        }
     }
 
     /// The example as a clause, if it has a head.
@@ -83,21 +89,35 @@ impl Database {
 
     fn of_literals(vocabulary: &mut Vocabulary, facts: &[Literal]) -> Self {
         let mut builder = DatabaseBuilder::default();
-        facts.iter().for_each(|fact| builder.add_literal(vocabulary, fact));
+        facts
+            .iter()
+            .for_each(|fact| builder.add_literal(vocabulary, fact));
         builder.finish()
     }
 
     fn with_head(self, vocabulary: &mut Vocabulary, head: &Literal) -> Self {
-        Self { head: Some((vocabulary.predicate_of(head), vocabulary.intern_all(&head.args))), ..self }
+        Self {
+            head: Some((
+                vocabulary.predicate_of(head),
+                vocabulary.intern_all(&head.args),
+            )),
+            ..self
+        }
     }
 
     /// A database of relations whose predicates are distinct.
     pub(crate) fn of_relations(relations: impl IntoIterator<Item = (Pred, Relation)>) -> Self {
-        let mut relations: Vec<_> =
-            relations.into_iter().map(|(pred, rows)| (pred, Arc::new(rows))).collect();
+        let mut relations: Vec<_> = relations
+            .into_iter()
+            .map(|(pred, rows)| (pred, Arc::new(rows)))
+            .collect();
         relations.sort_unstable_by_key(|(pred, _)| *pred);
         let (predicates, relations) = relations.into_iter().unzip();
-        Self { predicates, relations, ..Self::default() }
+        Self {
+            predicates,
+            relations,
+            ..Self::default()
+        }
     }
 
     /// Replaces, adds or removes a relation.
@@ -161,13 +181,21 @@ impl Database {
     }
 
     pub(crate) fn relations(&self) -> impl Iterator<Item = (Pred, &Relation)> {
-        self.predicates.iter().copied().zip(self.relations.iter().map(|relation| &**relation))
+        self.predicates
+            .iter()
+            .copied()
+            .zip(self.relations.iter().map(|relation| &**relation))
     }
 
     /// Every argument of a fact, as a unary relation.
     pub(crate) fn constants(&self) -> &Relation {
         self.constants.get_or_init(|| {
-            let mut values: Vec<_> = self.relations.iter().flat_map(|rows| rows.values()).copied().collect();
+            let mut values: Vec<_> = self
+                .relations
+                .iter()
+                .flat_map(|rows| rows.values())
+                .copied()
+                .collect();
             values.sort_unstable();
             values.dedup();
             values.shrink_to_fit();
@@ -177,7 +205,9 @@ impl Database {
 
     #[inline]
     pub(crate) fn bits(&self) -> Option<&BitIndex> {
-        self.bits.get_or_init(|| BitIndex::new(&self.relations, Numbering::BusiestLast)).as_ref()
+        self.bits
+            .get_or_init(|| BitIndex::new(&self.relations, Numbering::BusiestLast))
+            .as_ref()
     }
 
     /// An index of its own, whose first solution does not favour constants in many facts.
@@ -196,7 +226,11 @@ pub(crate) struct DatabaseBuilder {
 impl DatabaseBuilder {
     /// Where the tuples of `pred` go, end to end. For no arguments, asking makes it true.
     pub(crate) fn table(&mut self, pred: Pred, arity: usize) -> &mut Vec<Value> {
-        &mut self.tables.entry(pred).or_insert_with(|| (arity, Vec::new())).1
+        &mut self
+            .tables
+            .entry(pred)
+            .or_insert_with(|| (arity, Vec::new()))
+            .1
     }
 
     pub(crate) fn add_literal(&mut self, vocabulary: &mut Vocabulary, fact: &Literal) {
@@ -206,6 +240,8 @@ impl DatabaseBuilder {
 
     pub(crate) fn finish(self) -> Database {
         let tables = self.tables.into_iter();
-        Database::of_relations(tables.map(|(pred, (arity, values))| (pred, Relation::new(arity, values))))
+        Database::of_relations(
+            tables.map(|(pred, (arity, values))| (pred, Relation::new(arity, values))),
+        )
     }
 }

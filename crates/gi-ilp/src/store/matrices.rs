@@ -43,7 +43,11 @@ impl<W: Word> Matrices<W> {
     fn new(relations: &[Arc<Relation>], cells: &[[u8; 2]], constants: usize) -> Self {
         let mut cells = cells.iter();
         let chunks = constants.div_ceil(CHUNK).max(1);
-        let nothing = Projections { firsts: W::EMPTY, seconds: W::EMPTY, loops: W::EMPTY };
+        let nothing = Projections {
+            firsts: W::EMPTY,
+            seconds: W::EMPTY,
+            loops: W::EMPTY,
+        };
         let rows = vec![[W::EMPTY; CHUNK]; 2 * chunks * relations.len()];
         let everything = (0..constants).fold(W::EMPTY, |all, local| all | W::bit(local));
         let mut matrices = Self {
@@ -54,9 +58,14 @@ impl<W: Word> Matrices<W> {
             selective: false,
             cliques: OnceLock::new(),
         };
-        for (index, relation) in relations.iter().enumerate().filter(|(_, relation)| has_matrix(relation)) {
-            let (forward, backward) =
-                matrices.rows.as_flattened_mut()[2 * chunks * CHUNK * index..].split_at_mut(chunks * CHUNK);
+        for (index, relation) in relations
+            .iter()
+            .enumerate()
+            .filter(|(_, relation)| has_matrix(relation))
+        {
+            let (forward, backward) = matrices.rows.as_flattened_mut()
+                [2 * chunks * CHUNK * index..]
+                .split_at_mut(chunks * CHUNK);
             let mut seen = nothing;
             for row in cells.by_ref().take(relation.len()) {
                 let [a, b] = row.map(usize::from);
@@ -68,7 +77,8 @@ impl<W: Word> Matrices<W> {
                 };
             }
             matrices.projections[index] = seen;
-            matrices.selective |= 4 * seen.firsts.count().min(seen.seconds.count()) < 3 * everything.count();
+            matrices.selective |=
+                4 * seen.firsts.count().min(seen.seconds.count()) < 3 * everything.count();
         }
         matrices
     }
@@ -78,12 +88,22 @@ impl<W: Word> Matrices<W> {
     pub(crate) fn cliques(&self, relation: usize) -> Option<Cliques> {
         let side = self.chunks * CHUNK;
         let of = |(rows, projections): (&[W], &Projections<W>)| {
-            let both_ways =
-                |node: usize| (rows[node] | rows[side + node]).members().fold(0, |all, next| all | 1 << next);
+            let both_ways = |node: usize| {
+                (rows[node] | rows[side + node])
+                    .members()
+                    .fold(0, |all, next| all | 1 << next)
+            };
             (side <= 64 && projections.loops == W::EMPTY)
                 .then(|| find_cliques(&Vec::from_iter((0..side).map(both_ways))))
         };
-        let all = || self.rows.as_flattened().chunks(2 * side).zip(&self.projections).map(of).collect();
+        let all = || {
+            self.rows
+                .as_flattened()
+                .chunks(2 * side)
+                .zip(&self.projections)
+                .map(of)
+                .collect()
+        };
         self.cliques.get_or_init(all)[relation]
     }
 
@@ -91,9 +111,12 @@ impl<W: Word> Matrices<W> {
     #[inline]
     pub(crate) fn set(&mut self, relation: usize, a: usize, b: usize, present: bool) {
         self.cliques.take();
-        let put = |word: &mut W, index, present| *word = *word & !W::bit(index) | W::bit_if(index, present);
+        let put = |word: &mut W, index, present| {
+            *word = *word & !W::bit(index) | W::bit_if(index, present)
+        };
         let side = self.chunks * CHUNK;
-        let (forward, backward) = self.rows.as_flattened_mut()[2 * side * relation..].split_at_mut(side);
+        let (forward, backward) =
+            self.rows.as_flattened_mut()[2 * side * relation..].split_at_mut(side);
         put(&mut forward[a], b, present);
         put(&mut backward[b], a, present);
         let projections = &mut self.projections[relation];
@@ -165,13 +188,20 @@ impl BitIndex {
             }
             Some(slot.1)
         };
-        for row in
-            relations.iter().filter(|relation| has_matrix(relation)).flat_map(|relation| relation.rows())
+        for row in relations
+            .iter()
+            .filter(|relation| has_matrix(relation))
+            .flat_map(|relation| relation.rows())
         {
             cells.push([local(row[0])?, local(row[row.len() - 1])?]);
         }
-        let bits = constants.len().next_power_of_two().clamp(CHUNK, MAX_CONSTANTS);
-        if relations.len() * 2 * constants.len() * bits / 8 > FREE_BYTES + BYTES_PER_FACT * cells.len() {
+        let bits = constants
+            .len()
+            .next_power_of_two()
+            .clamp(CHUNK, MAX_CONSTANTS);
+        if relations.len() * 2 * constants.len() * bits / 8
+            > FREE_BYTES + BYTES_PER_FACT * cells.len()
+        {
             return None;
         }
         if numbering == Numbering::BusiestLast {
@@ -184,18 +214,32 @@ impl BitIndex {
             128 => Widths::W128(Matrices::new(relations, &cells, constants.len())),
             _ => Widths::W256(Matrices::new(relations, &cells, constants.len())),
         };
-        Some(Self { constants, locals, matrices })
+        Some(Self {
+            constants,
+            locals,
+            matrices,
+        })
     }
 }
 
 /// Renumbers the constants by how many facts they are in. The search tries the highest number first,
 /// and a constant with many neighbours is the likeliest to be in a solution.
-fn busiest_last(constants: &[Value], locals: &mut HashMap<Value, u8>, cells: &mut [[u8; 2]]) -> Vec<Value> {
+fn busiest_last(
+    constants: &[Value],
+    locals: &mut HashMap<Value, u8>,
+    cells: &mut [[u8; 2]],
+) -> Vec<Value> {
     let (mut uses, mut renamed) = ([0u32; MAX_CONSTANTS], [0u8; MAX_CONSTANTS]);
-    cells.as_flattened().iter().for_each(|&local| uses[usize::from(local)] += 1);
+    cells
+        .as_flattened()
+        .iter()
+        .for_each(|&local| uses[usize::from(local)] += 1);
     let mut order = Vec::from_iter(0..constants.len());
     order.sort_by_key(|&local| uses[local]);
-    order.iter().zip(0..=u8::MAX).for_each(|(&old, new)| renamed[old] = new);
+    order
+        .iter()
+        .zip(0..=u8::MAX)
+        .for_each(|(&old, new)| renamed[old] = new);
     cells
         .as_flattened_mut()
         .iter_mut()

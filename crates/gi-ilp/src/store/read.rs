@@ -16,7 +16,10 @@ impl Database {
     /// ```
     pub fn parse_all(vocabulary: &mut Vocabulary, text: &str) -> Result<Vec<Self>, ParseError> {
         let (mut parser, mut examples) = (Parser::new(text), Vec::new());
-        let mut reader = FlatReader { vocabulary, recent: [(0, Value::UNBOUND); RECENT] };
+        let mut reader = FlatReader {
+            vocabulary,
+            recent: [(0, Value::UNBOUND); RECENT],
+        };
         loop {
             let mut ahead = parser.scanner;
             if let Some(example) = reader.example(&mut ahead) {
@@ -64,12 +67,15 @@ impl FlatReader<'_> {
         }
         let mut example = builder.finish();
         example.head = head;
-        let plain_head = self.predicate((name, example.head.as_ref()?.1.len())).is_some();
+        let plain_head = self
+            .predicate((name, example.head.as_ref()?.1.len()))
+            .is_some();
         (plain_head && scanner.at_full_stop() && scanner.eat(b'.')).then_some(example)
     }
 
     fn predicate(&mut self, (name, arity): (&str, usize)) -> Option<super::Pred> {
-        let special = matches!(name, "true" | "not" | "is") || Builtin::named(name, arity).is_some();
+        let special =
+            matches!(name, "true" | "not" | "is") || Builtin::named(name, arity).is_some();
         (!special).then(|| self.vocabulary.predicate(name, arity))
     }
 
@@ -77,7 +83,10 @@ impl FlatReader<'_> {
     fn fact<'a>(&mut self, scanner: &mut Scanner<'a>, args: &mut Tuple) -> Option<&'a str> {
         args.clear();
         scanner.skip_layout();
-        let name = scanner.peek(0).is_ascii_lowercase().then(|| scanner.word())?;
+        let name = scanner
+            .peek(0)
+            .is_ascii_lowercase()
+            .then(|| scanner.word())?;
         if scanner.eat(b'(') {
             loop {
                 scanner.skip_layout();
@@ -94,8 +103,11 @@ impl FlatReader<'_> {
 
     #[inline]
     fn constant(&mut self, scanner: &mut Scanner<'_>) -> Option<Value> {
-        let Some((key, len)) = scanner.short_word() else { return self.intern(scanner.word()) };
-        let slot = (key.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (u64::BITS - RECENT.ilog2())) as usize;
+        let Some((key, len)) = scanner.short_word() else {
+            return self.intern(scanner.word());
+        };
+        let slot =
+            (key.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (u64::BITS - RECENT.ilog2())) as usize;
         if self.recent[slot].0 == key {
             scanner.take(len);
         } else {

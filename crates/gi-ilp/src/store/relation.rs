@@ -31,7 +31,11 @@ impl Span {
     pub(crate) fn pop(&mut self) -> Option<Self> {
         (self.start < self.end).then(|| {
             self.start += 1;
-            Self { column: self.column, start: self.start - 1, end: self.start }
+            Self {
+                column: self.column,
+                start: self.start - 1,
+                end: self.start,
+            }
         })
     }
 }
@@ -43,7 +47,12 @@ impl Relation {
             values = sorted_and_distinct(arity, &values);
         }
         let len = values.len().checked_div(arity).unwrap_or(1);
-        Self { arity, len, values, columns: (0..arity).map(|_| OnceLock::new()).collect() }
+        Self {
+            arity,
+            len,
+            values,
+            columns: (0..arity).map(|_| OnceLock::new()).collect(),
+        }
     }
 
     pub(crate) fn arity(&self) -> usize {
@@ -71,14 +80,19 @@ impl Relation {
     #[inline]
     pub(crate) fn rows_in(&self, span: Span) -> impl Iterator<Item = &[Value]> {
         let order = (span.column > 0).then(|| &self.column(span.column as usize).order);
-        (span.start..span.end).map(move |at| self.row(order.map_or(at, |order| order[at as usize]) as usize))
+        (span.start..span.end)
+            .map(move |at| self.row(order.map_or(at, |order| order[at as usize]) as usize))
     }
 
     /// Rows that include all those that agree with `key`, whose open columns are [`Value::UNBOUND`].
     /// With one known column, or all of them, there are no others among them.
     #[inline]
     pub(crate) fn candidates(&self, key: &[Value]) -> Span {
-        let mut best = Span { column: 0, start: 0, end: self.len as u32 };
+        let mut best = Span {
+            column: 0,
+            start: 0,
+            end: self.len as u32,
+        };
         let complete = !key.contains(&Value::UNBOUND);
         for (column, &value) in key.iter().enumerate().take(self.arity) {
             if value == Value::UNBOUND {
@@ -87,10 +101,18 @@ impl Relation {
             let Range { start, end } = self.column(column).find(value);
             if complete {
                 let found = self.search(start as usize..end as usize, key);
-                return found.map_or(Span::default(), |at| Span { column: 0, start: at, end: at + 1 });
+                return found.map_or(Span::default(), |at| Span {
+                    column: 0,
+                    start: at,
+                    end: at + 1,
+                });
             }
             if ((end - start) as usize) < best.len() {
-                best = Span { column: column as u32, start, end };
+                best = Span {
+                    column: column as u32,
+                    start,
+                    end,
+                };
             }
         }
         best
@@ -106,7 +128,11 @@ impl Relation {
         let mut len = end - start;
         while len > 1 {
             let half = len / 2;
-            start += if self.row(start + half) <= tuple { half } else { 0 };
+            start += if self.row(start + half) <= tuple {
+                half
+            } else {
+                0
+            };
             len -= half;
         }
         (len == 1 && self.row(start) == tuple).then_some(start as u32)
@@ -121,11 +147,16 @@ impl Relation {
 fn sorted_and_distinct(arity: usize, values: &[Value]) -> Vec<Value> {
     if let (2, (pairs, _)) = (arity, values.as_chunks()) {
         // Pairs are the common case, and sort several times faster as integers.
-        let mut keys: Vec<u64> = pairs.iter().map(|[a, b]| u64::from(a.0) << 32 | u64::from(b.0)).collect();
+        let mut keys: Vec<u64> = pairs
+            .iter()
+            .map(|[a, b]| u64::from(a.0) << 32 | u64::from(b.0))
+            .collect();
         keys.sort_unstable();
         keys.dedup();
-        let pairs: Vec<_> =
-            keys.into_iter().map(|key| [Value((key >> 32) as u32), Value(key as u32)]).collect();
+        let pairs: Vec<_> = keys
+            .into_iter()
+            .map(|key| [Value((key >> 32) as u32), Value(key as u32)])
+            .collect();
         return pairs.into_flattened();
     }
     let mut rows: Vec<_> = values.chunks_exact(arity).collect();
@@ -168,7 +199,9 @@ impl Column {
     fn new(relation: &Relation, column: usize) -> Self {
         let cells = || relation.rows().map(|row| row[column]);
         let least = cells().min().map_or(0, |value| value.0);
-        let range = cells().max().map_or(0, |value| (value.0 - least) as usize + 1);
+        let range = cells()
+            .max()
+            .map_or(0, |value| (value.0 - least) as usize + 1);
         let (keys, key_count) = if range <= Self::KEYS_PER_ROW * relation.len + 16 {
             (Keys::From(least), range)
         } else {
@@ -191,12 +224,20 @@ impl Column {
                 next[slot] += 1;
             }
         }
-        Self { order, starts, keys }
+        Self {
+            order,
+            starts,
+            keys,
+        }
     }
 
     #[inline]
     fn find(&self, value: Value) -> Range<u32> {
-        match self.keys.position(value).and_then(|slot| self.starts.get(slot..slot + 2)) {
+        match self
+            .keys
+            .position(value)
+            .and_then(|slot| self.starts.get(slot..slot + 2))
+        {
             Some(&[start, end]) => start..end,
             _ => 0..0,
         }

@@ -82,9 +82,10 @@ impl Vocabulary {
             Term::Float(number) => Entry::Float(*number),
             Term::Str(text) => Entry::Str(text.clone()),
             Term::Compound(name, args) if args.is_empty() => return self.atom(name),
-            Term::Compound(name, args) => {
-                Entry::Compound(Functor::Named(self.predicate(name, args.len())), self.intern_all(args))
-            }
+            Term::Compound(name, args) => Entry::Compound(
+                Functor::Named(self.predicate(name, args.len())),
+                self.intern_all(args),
+            ),
             Term::List(items, tail) => {
                 let end = match tail {
                     Some(tail) => self.intern(tail),
@@ -92,7 +93,10 @@ impl Vocabulary {
                 };
                 return items.iter().rfold(end, |rest, item| {
                     let first = self.intern(item);
-                    self.entry(Entry::Compound(Functor::Cons, Tuple::from_slice(&[first, rest])))
+                    self.entry(Entry::Compound(
+                        Functor::Cons,
+                        Tuple::from_slice(&[first, rest]),
+                    ))
                 });
             }
         };
@@ -140,7 +144,9 @@ impl Vocabulary {
 
     fn find(&self, entry: &Entry) -> Option<Value> {
         self.others
-            .find(self.hasher.hash_one(entry), |value| self.entries[value.0 as usize] == *entry)
+            .find(self.hasher.hash_one(entry), |value| {
+                self.entries[value.0 as usize] == *entry
+            })
             .copied()
     }
 
@@ -157,7 +163,10 @@ impl Vocabulary {
         self.find_predicate(name, arity).unwrap_or_else(|| {
             let pred = Pred(self.signatures.len() as u32);
             self.signatures.push((name.into(), arity));
-            self.predicates.entry(name.into()).or_default().push((arity, pred));
+            self.predicates
+                .entry(name.into())
+                .or_default()
+                .push((arity, pred));
             pred
         })
     }
@@ -167,7 +176,11 @@ impl Vocabulary {
     }
 
     pub(crate) fn find_predicate(&self, name: &str, arity: usize) -> Option<Pred> {
-        self.predicates.get(name)?.iter().find(|known| known.0 == arity).map(|known| known.1)
+        self.predicates
+            .get(name)?
+            .iter()
+            .find(|known| known.0 == arity)
+            .map(|known| known.1)
     }
 
     /// The name and arity of a predicate of this vocabulary.
@@ -184,7 +197,10 @@ impl Vocabulary {
     /// The fact `pred(values)`, if `pred` is of this vocabulary.
     pub(crate) fn literal(&self, pred: Pred, values: &[Value]) -> Option<Literal> {
         let (name, _) = self.signatures.get(pred.0 as usize)?;
-        Some(Literal::new(name.clone(), values.iter().filter_map(|&value| self.term(value))))
+        Some(Literal::new(
+            name.clone(),
+            values.iter().filter_map(|&value| self.term(value)),
+        ))
     }
 
     /// The arguments of `value`, if `functor` built it.
@@ -210,7 +226,10 @@ impl Vocabulary {
 
     /// The order of two numbers; `None` if either is something else.
     pub(crate) fn compare(&self, left: Value, right: Value) -> Option<Ordering> {
-        match (self.entries.get(left.0 as usize)?, self.entries.get(right.0 as usize)?) {
+        match (
+            self.entries.get(left.0 as usize)?,
+            self.entries.get(right.0 as usize)?,
+        ) {
             (Entry::Int(left), Entry::Int(right)) => Some(left.cmp(right)),
             _ => self.number(left)?.partial_cmp(&self.number(right)?),
         }

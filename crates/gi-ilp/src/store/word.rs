@@ -5,7 +5,15 @@ use std::ops::{BitAnd, BitOr, Not};
 
 /// A bit set of a fixed width. The narrower it is, the more of them a vector instruction handles.
 pub(crate) trait Word:
-    Copy + Debug + Eq + BitAnd<Output = Self> + BitOr<Output = Self> + Not<Output = Self> + Send + Sync + 'static
+    Copy
+    + Debug
+    + Eq
+    + BitAnd<Output = Self>
+    + BitOr<Output = Self>
+    + Not<Output = Self>
+    + Send
+    + Sync
+    + 'static
 {
     const EMPTY: Self;
     const FULL: Self;
@@ -115,7 +123,11 @@ impl Word for Wide {
     #[inline(always)]
     fn bit_if(index: usize, present: bool) -> Self {
         let bit = u128::bit_if(index % 128, present);
-        if index < 128 { Self(bit, 0) } else { Self(0, bit) }
+        if index < 128 {
+            Self(bit, 0)
+        } else {
+            Self(0, bit)
+        }
     }
 
     #[inline(always)]
@@ -125,11 +137,19 @@ impl Word for Wide {
 
     #[inline(always)]
     fn first(self) -> usize {
-        if self.0 != 0 { self.0.first() } else { 128 + self.1.first() }
+        if self.0 != 0 {
+            self.0.first()
+        } else {
+            128 + self.1.first()
+        }
     }
 
     #[inline(always)]
     fn without_first(self) -> Self {
-        if self.0 != 0 { Self(self.0.without_first(), self.1) } else { Self(0, self.1.without_first()) }
+        if self.0 != 0 {
+            Self(self.0.without_first(), self.1)
+        } else {
+            Self(0, self.1.without_first())
+        }
     }
 }

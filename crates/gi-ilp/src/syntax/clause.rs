@@ -58,15 +58,19 @@ impl Builtin {
     pub(crate) fn named(name: &str, arity: usize) -> Option<Self> {
         match (name.as_bytes(), arity) {
             (b"number", 1) => Some(Self::Number),
-            (b"dif" | [b'=' | b'\\' | b'<' | b'>', ..], 2) => {
-                Self::BINARY.iter().find(|(spelling, _)| *spelling == name).map(|&(_, builtin)| builtin)
-            }
+            (b"dif" | [b'=' | b'\\' | b'<' | b'>', ..], 2) => Self::BINARY
+                .iter()
+                .find(|(spelling, _)| *spelling == name)
+                .map(|&(_, builtin)| builtin),
             _ => None,
         }
     }
 
     pub(crate) fn name(self) -> &'static str {
-        Self::BINARY.iter().find(|(_, builtin)| *builtin == self).map_or("number", |(name, _)| name)
+        Self::BINARY
+            .iter()
+            .find(|(_, builtin)| *builtin == self)
+            .map_or("number", |(name, _)| name)
     }
 }
 
@@ -88,13 +92,20 @@ pub struct Literal {
 impl Literal {
     /// A positive literal.
     pub fn new(predicate: impl Into<Name>, args: impl IntoIterator<Item = Term>) -> Self {
-        Self { predicate: predicate.into(), args: args.into_iter().collect(), negated: false }
+        Self {
+            predicate: predicate.into(),
+            args: args.into_iter().collect(),
+            negated: false,
+        }
     }
 
     /// The literal with the opposite sign.
     #[must_use]
     pub fn negate(self) -> Self {
-        Self { negated: !self.negated, ..self }
+        Self {
+            negated: !self.negated,
+            ..self
+        }
     }
 
     /// Whether the literal has no variables.
@@ -116,20 +127,34 @@ impl Literal {
     }
 
     pub(crate) fn map_variables(&self, replace: &mut impl FnMut(&Name) -> Term) -> Self {
-        let args = self.args.iter().map(|arg| arg.map_variables(replace)).collect();
-        Self { predicate: self.predicate.clone(), args, negated: self.negated }
+        let args = self
+            .args
+            .iter()
+            .map(|arg| arg.map_variables(replace))
+            .collect();
+        Self {
+            predicate: self.predicate.clone(),
+            args,
+            negated: self.negated,
+        }
     }
 
     pub(crate) fn from_term(term: Term) -> Result<Self, ClauseError> {
         match term {
             Term::Atom(predicate) => Ok(Self::new(predicate, [])),
-            Term::Compound(name, mut args) if args.len() == 1 && matches!(&*name, "\\+" | "not") => {
+            Term::Compound(name, mut args)
+                if args.len() == 1 && matches!(&*name, "\\+" | "not") =>
+            {
                 match Self::from_term(args.remove(0))? {
                     inner if inner.negated => Err(ClauseError::Control("a double negation".into())),
                     inner => Ok(inner.negate()),
                 }
             }
-            Term::Compound(predicate, args) => Ok(Self { predicate, args, negated: false }),
+            Term::Compound(predicate, args) => Ok(Self {
+                predicate,
+                args,
+                negated: false,
+            }),
             other => Err(ClauseError::NotALiteral(other.to_string())),
         }
     }
@@ -146,7 +171,9 @@ impl Literal {
             ("!", 0) => Some("a cut"),
             (",", _) => Some("a negated conjunction"),
             ("is", 2) => Some("arithmetic with `is`"),
-            ("=.." | "@<" | "@>" | "@=<" | "@>=" | "=@=" | "\\=@=", 2) => Some("inspection of terms"),
+            ("=.." | "@<" | "@>" | "@=<" | "@>=" | "=@=" | "\\=@=", 2) => {
+                Some("inspection of terms")
+            }
             (":-" | "-->", _) => Some("a directive or a nested rule"),
             _ => None,
         };
@@ -154,11 +181,17 @@ impl Literal {
             return Err(ClauseError::Control(what.into()));
         }
         let allowed: fn(&Term) -> bool = match self.builtin() {
-            Some(Builtin::Compare(_)) => |arg| matches!(arg, Term::Var(_) | Term::Int(_) | Term::Float(_)),
+            Some(Builtin::Compare(_)) => {
+                |arg| matches!(arg, Term::Var(_) | Term::Int(_) | Term::Float(_))
+            }
             None | Some(Builtin::Equal) if !self.negated => return Ok(()),
             _ => |arg| matches!(arg, Term::Var(_)) || arg.is_ground(),
         };
-        if self.args.iter().all(allowed) { Ok(()) } else { Err(ClauseError::Filter(self.to_string())) }
+        if self.args.iter().all(allowed) {
+            Ok(())
+        } else {
+            Err(ClauseError::Filter(self.to_string()))
+        }
     }
 }
 
@@ -204,7 +237,10 @@ pub struct Clause {
 
 impl Clause {
     /// A clause, if its head is an ordinary literal and its filters can be evaluated.
-    pub fn new(head: Literal, body: impl IntoIterator<Item = Literal>) -> Result<Self, ClauseError> {
+    pub fn new(
+        head: Literal,
+        body: impl IntoIterator<Item = Literal>,
+    ) -> Result<Self, ClauseError> {
         if head.is_filter() || !head.is_supported() {
             return Err(ClauseError::Head(head.to_string()));
         }
@@ -249,11 +285,15 @@ impl Clause {
 
     pub(crate) fn from_term(term: Term) -> Result<Self, ClauseError> {
         let (head, goals) = match term {
-            Term::Compound(name, mut args) if &*name == ":-" && args.len() == 2 => (args.remove(0), args),
+            Term::Compound(name, mut args) if &*name == ":-" && args.len() == 2 => {
+                (args.remove(0), args)
+            }
             fact => (fact, Vec::new()),
         };
         let mut body = Vec::new();
-        goals.into_iter().try_for_each(|goal| flatten_into(goal, &mut body))?;
+        goals
+            .into_iter()
+            .try_for_each(|goal| flatten_into(goal, &mut body))?;
         Self::new(Literal::from_term(head)?, body)
     }
 }
@@ -262,7 +302,9 @@ fn flatten_into(goal: Term, body: &mut Vec<Literal>) -> Result<(), ClauseError> 
     match goal {
         Term::Compound(name, goals) if &*name == "," => {
             body.reserve(goals.len());
-            goals.into_iter().try_for_each(|goal| flatten_into(goal, body))?;
+            goals
+                .into_iter()
+                .try_for_each(|goal| flatten_into(goal, body))?;
         }
         Term::Atom(name) if &*name == "true" => {}
         goal => body.push(Literal::from_term(goal)?),
@@ -280,7 +322,10 @@ impl Interpretation {
     /// An interpretation, if every literal is ground and none is a filter.
     pub fn new(facts: impl IntoIterator<Item = Literal>) -> Result<Self, ClauseError> {
         let facts: Vec<_> = facts.into_iter().collect();
-        match facts.iter().find(|fact| fact.is_filter() || !fact.is_ground()) {
+        match facts
+            .iter()
+            .find(|fact| fact.is_filter() || !fact.is_ground())
+        {
             Some(fact) => Err(ClauseError::NotAFact(fact.to_string())),
             None => Ok(Self { facts }),
         }
@@ -292,7 +337,15 @@ impl Interpretation {
         parser.refuse_rule()?;
         while let Some(clause) = parser.clause()? {
             if !clause.body.is_empty() || !clause.head.is_ground() {
-                let shown = format!("{}{}", clause.head, if clause.body.is_empty() { "" } else { " :- ..." });
+                let shown = format!(
+                    "{}{}",
+                    clause.head,
+                    if clause.body.is_empty() {
+                        ""
+                    } else {
+                        " :- ..."
+                    }
+                );
                 return Err(parser.statement_error(ClauseError::NotAFact(shown)));
             }
             facts.push(clause.head);
@@ -336,7 +389,11 @@ impl Substitution {
 
     /// `literal` with each variable that has a term replaced by it.
     pub fn apply(&self, literal: &Literal) -> Literal {
-        literal.map_variables(&mut |name| self.get(name).cloned().unwrap_or_else(|| Term::Var(name.clone())))
+        literal.map_variables(&mut |name| {
+            self.get(name)
+                .cloned()
+                .unwrap_or_else(|| Term::Var(name.clone()))
+        })
     }
 }
 

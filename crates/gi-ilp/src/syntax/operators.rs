@@ -16,15 +16,27 @@ pub(super) const COMMA: u16 = 1000;
 pub(super) const COMPARISON: u16 = 700;
 
 const fn xfx(priority: u16) -> Option<Operator> {
-    Some(Operator { priority, left: priority - 1, right: priority - 1 })
+    Some(Operator {
+        priority,
+        left: priority - 1,
+        right: priority - 1,
+    })
 }
 
 const fn xfy(priority: u16) -> Option<Operator> {
-    Some(Operator { priority, left: priority - 1, right: priority })
+    Some(Operator {
+        priority,
+        left: priority - 1,
+        right: priority,
+    })
 }
 
 const fn yfx(priority: u16) -> Option<Operator> {
-    Some(Operator { priority, left: priority, right: priority - 1 })
+    Some(Operator {
+        priority,
+        left: priority,
+        right: priority - 1,
+    })
 }
 
 pub(super) fn infix(name: &str) -> Option<Operator> {
@@ -32,8 +44,8 @@ pub(super) fn infix(name: &str) -> Option<Operator> {
         ":-" | "-->" => xfx(CLAUSE),
         ";" | "|" => xfy(1100),
         "->" | "*->" => xfy(1050),
-        "=" | "\\=" | "==" | "\\==" | "<" | ">" | "=<" | ">=" | "=:=" | "=\\=" | "is" | "=.." | "@<"
-        | "@>" | "@=<" | "@>=" | "=@=" | "\\=@=" | "as" => xfx(COMPARISON),
+        "=" | "\\=" | "==" | "\\==" | "<" | ">" | "=<" | ">=" | "=:=" | "=\\=" | "is" | "=.."
+        | "@<" | "@>" | "@=<" | "@>=" | "=@=" | "\\=@=" | "as" => xfx(COMPARISON),
         "+" | "-" | "/\\" | "\\/" | "xor" => yfx(500),
         "*" | "/" | "//" | "mod" | "rem" | "div" | "<<" | ">>" => yfx(400),
         "**" => xfx(200),

@@ -25,7 +25,14 @@ pub(crate) struct Parser<'a> {
 impl<'a> Parser<'a> {
     pub(crate) fn new(text: &'a str) -> Self {
         let scanner = Scanner::new(text);
-        Self { scanner, statement: scanner, counted: (scanner, 1), depth: 0, brackets: 0, anonymous: 0 }
+        Self {
+            scanner,
+            statement: scanner,
+            counted: (scanner, 1),
+            depth: 0,
+            brackets: 0,
+            anonymous: 0,
+        }
     }
 
     /// The next term that a full stop ends. A clause's body is one flat `,` term, however long.
@@ -41,9 +48,10 @@ impl<'a> Parser<'a> {
             // A forgotten full stop shows only on the next line, so say where the clause began.
             return Err(match self.line() {
                 line if line == cause.line() => cause,
-                line => {
-                    self.scanner.error(format_args!("{} (the clause starts on line {line})", cause.message()))
-                }
+                line => self.scanner.error(format_args!(
+                    "{} (the clause starts on line {line})",
+                    cause.message()
+                )),
             });
         }
         Ok(Some(term))
@@ -51,7 +59,11 @@ impl<'a> Parser<'a> {
 
     /// Refuses a rule that comes next, without reading its body, which may be very long.
     pub(crate) fn refuse_rule(&self) -> Result<(), ParseError> {
-        let mut ahead = Self { depth: 0, brackets: 0, ..*self };
+        let mut ahead = Self {
+            depth: 0,
+            brackets: 0,
+            ..*self
+        };
         ahead.scanner.skip_layout();
         let start = ahead.scanner;
         if let Ok(head) = ahead.term(COMMA - 1)
@@ -66,7 +78,9 @@ impl<'a> Parser<'a> {
     pub(crate) fn clause(&mut self) -> Result<Option<Clause>, ParseError> {
         while let Some(term) = self.statement()? {
             if !matches!(term.as_call(), Some((":-" | "?-", [_]))) {
-                return Clause::from_term(term).map(Some).map_err(|error| self.statement_error(error));
+                return Clause::from_term(term)
+                    .map(Some)
+                    .map_err(|error| self.statement_error(error));
             }
         }
         Ok(None)
@@ -82,7 +96,10 @@ impl<'a> Parser<'a> {
 
     /// The line on which the latest statement starts.
     pub(crate) fn line(&mut self) -> usize {
-        self.counted = (self.statement, self.counted.1 + self.statement.lines_since(&self.counted.0));
+        self.counted = (
+            self.statement,
+            self.counted.1 + self.statement.lines_since(&self.counted.0),
+        );
         self.counted.1
     }
 
@@ -94,9 +111,9 @@ impl<'a> Parser<'a> {
     fn descend(&mut self) -> Result<(), ParseError> {
         self.depth += 1;
         if self.depth > MAX_NESTING {
-            return Err(self
-                .scanner
-                .error(format_args!("terms nest deeper than the limit of {MAX_NESTING}")));
+            return Err(self.scanner.error(format_args!(
+                "terms nest deeper than the limit of {MAX_NESTING}"
+            )));
         }
         Ok(())
     }
@@ -109,13 +126,20 @@ impl<'a> Parser<'a> {
         loop {
             self.scanner.skip_layout();
             match self.scanner.peek(0) {
-                b',' if max >= COMMA && priority < COMMA => (left, priority) = (self.sequence(left)?, COMMA),
+                b',' if max >= COMMA && priority < COMMA => {
+                    (left, priority) = (self.sequence(left)?, COMMA)
+                }
                 b',' | b')' => break,
                 _ => {
-                    let Some((name, operator)) = self.infix(priority, max) else { break };
+                    let Some((name, operator)) = self.infix(priority, max) else {
+                        break;
+                    };
                     self.descend()?;
                     let right = self.term(operator.right)?;
-                    (left, priority) = (Term::Compound(name.into(), vec![left, right]), operator.priority);
+                    (left, priority) = (
+                        Term::Compound(name.into(), vec![left, right]),
+                        operator.priority,
+                    );
                 }
             }
         }
@@ -131,8 +155,8 @@ impl<'a> Parser<'a> {
             byte if is_symbol(byte) => ahead.symbols(),
             _ => ahead.word(),
         };
-        let operator =
-            operators::infix(name).filter(|operator| operator.priority <= max && left <= operator.left)?;
+        let operator = operators::infix(name)
+            .filter(|operator| operator.priority <= max && left <= operator.left)?;
         self.scanner = ahead;
         Some((name, operator))
     }
@@ -206,7 +230,10 @@ impl<'a> Parser<'a> {
             && self.operand_follows()
         {
             let operand = self.term(operator.right.min(max))?;
-            return Ok((Term::Compound(name.into(), vec![operand]), operator.priority.min(max)));
+            return Ok((
+                Term::Compound(name.into(), vec![operand]),
+                operator.priority.min(max),
+            ));
         }
         Ok((self.call(name)?, 0))
     }
@@ -240,7 +267,11 @@ impl<'a> Parser<'a> {
             let (first, word) = (ahead.peek(0), ahead.word());
             if first.is_ascii_alphabetic() && matches!(ahead.peek(0), b',' | b')') {
                 self.scanner = ahead;
-                args.push(if first.is_ascii_uppercase() { Term::var(word) } else { Term::atom(word) });
+                args.push(if first.is_ascii_uppercase() {
+                    Term::var(word)
+                } else {
+                    Term::atom(word)
+                });
             } else {
                 args.push(self.term(COMMA - 1)?);
             }
@@ -259,7 +290,11 @@ impl<'a> Parser<'a> {
             (b'[', b']') => (Term::list([]), b']'),
             (b'[', _) => {
                 let items = self.arguments()?;
-                let tail = if self.scanner.eat(b'|') { self.term(COMMA - 1)? } else { Term::list([]) };
+                let tail = if self.scanner.eat(b'|') {
+                    self.term(COMMA - 1)?
+                } else {
+                    Term::list([])
+                };
                 (Term::list_with_tail(items, tail), b']')
             }
             (b'{', b'}') => (Term::atom("{}"), b'}'),
@@ -272,7 +307,9 @@ impl<'a> Parser<'a> {
 
     fn close(&mut self, bracket: u8) -> Result<(), ParseError> {
         if !self.scanner.eat(bracket) {
-            return Err(self.scanner.expected(&format!("a comma or `{}`", char::from(bracket))));
+            return Err(self
+                .scanner
+                .expected(&format!("a comma or `{}`", char::from(bracket))));
         }
         self.brackets -= 1;
         Ok(())
@@ -295,7 +332,11 @@ impl FromStr for Term {
     type Err = ParseError;
 
     fn from_str(text: &str) -> Result<Self, ParseError> {
-        Parser { brackets: 1, ..Parser::new(text) }.only_term()
+        Parser {
+            brackets: 1,
+            ..Parser::new(text)
+        }
+        .only_term()
     }
 }
 
@@ -311,6 +352,7 @@ impl FromStr for Clause {
     type Err = ParseError;
 
     fn from_str(text: &str) -> Result<Self, ParseError> {
-        Self::from_term(Parser::new(text).only_term()?).map_err(|error| Scanner::new(text).error(error))
+        Self::from_term(Parser::new(text).only_term()?)
+            .map_err(|error| Scanner::new(text).error(error))
     }
 }

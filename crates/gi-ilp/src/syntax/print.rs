@@ -6,7 +6,8 @@ use super::operators::{self, COMPARISON};
 use super::{Clause, Interpretation, Literal, Name, Substitution, Term};
 
 fn is_word(text: &str) -> bool {
-    text.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
+    text.bytes()
+        .all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
 }
 
 fn quoted(f: &mut Formatter<'_>, text: &str, quote: char) -> Result {
@@ -32,10 +33,15 @@ fn atom(f: &mut Formatter<'_>, name: &str) -> Result {
 }
 
 fn variable(f: &mut Formatter<'_>, name: &Name) -> Result {
-    let starts_well = name.starts_with(|first: char| first.is_uppercase() || first == '_') && &**name != "_";
+    let starts_well =
+        name.starts_with(|first: char| first.is_uppercase() || first == '_') && &**name != "_";
     if name.is_anonymous() {
         f.write_char('_')
-    } else if starts_well && name.chars().all(|next| next.is_alphanumeric() || next == '_') {
+    } else if starts_well
+        && name
+            .chars()
+            .all(|next| next.is_alphanumeric() || next == '_')
+    {
         f.write_str(name)
     } else {
         // Variables cannot be quoted, so a name made in code is spelled in hexadecimal.
@@ -78,7 +84,11 @@ impl Display for Term {
             Self::Float(number) => {
                 // Prolog wants a fraction before an exponent.
                 let text = format!("{:?}", number.get());
-                f.write_str(&if text.contains('.') { text } else { text.replace('e', ".0e") })
+                f.write_str(&if text.contains('.') {
+                    text
+                } else {
+                    text.replace('e', ".0e")
+                })
             }
             Self::Str(text) => quoted(f, text, '"'),
             Self::Compound(functor, args) => call(f, functor, args),
@@ -100,7 +110,8 @@ impl Display for Literal {
         }
         match &self.args[..] {
             [left, right]
-                if operators::infix(&self.predicate).is_some_and(|op| op.priority == COMPARISON) =>
+                if operators::infix(&self.predicate)
+                    .is_some_and(|op| op.priority == COMPARISON) =>
             {
                 write!(f, "{left} {} {right}", self.predicate)
             }
@@ -122,7 +133,9 @@ impl Display for Clause {
 
 impl Display for Interpretation {
     fn fmt(&self, f: &mut Formatter<'_>) -> Result {
-        self.facts().iter().try_for_each(|fact| writeln!(f, "{fact}."))
+        self.facts()
+            .iter()
+            .try_for_each(|fact| writeln!(f, "{fact}."))
     }
 }
 

@@ -56,13 +56,20 @@ pub(crate) struct Scanner<'a> {
 
 impl<'a> Scanner<'a> {
     pub(super) fn new(text: &'a str) -> Self {
-        Self { text: text.strip_prefix('\u{feff}').unwrap_or(text), at: 0 }
+        Self {
+            text: text.strip_prefix('\u{feff}').unwrap_or(text),
+            at: 0,
+        }
     }
 
     /// The byte `ahead` of here, or 0 past the end.
     #[inline]
     pub(crate) fn peek(&self, ahead: usize) -> u8 {
-        self.text.as_bytes().get(self.at + ahead).copied().unwrap_or(0)
+        self.text
+            .as_bytes()
+            .get(self.at + ahead)
+            .copied()
+            .unwrap_or(0)
     }
 
     pub(super) fn rest(&self) -> &'a str {
@@ -78,7 +85,10 @@ impl<'a> Scanner<'a> {
     }
 
     pub(super) fn next_char(&mut self) -> Option<char> {
-        self.rest().chars().next().inspect(|next| self.at += next.len_utf8())
+        self.rest()
+            .chars()
+            .next()
+            .inspect(|next| self.at += next.len_utf8())
     }
 
     #[inline]
@@ -90,7 +100,11 @@ impl<'a> Scanner<'a> {
     #[inline]
     fn take_while(&mut self, keep: impl Fn(u8) -> bool) -> &'a str {
         let rest = &self.text.as_bytes()[self.at..];
-        self.take(rest.iter().position(|&byte| !keep(byte)).unwrap_or(rest.len()))
+        self.take(
+            rest.iter()
+                .position(|&byte| !keep(byte))
+                .unwrap_or(rest.len()),
+        )
     }
 
     /// Skips blanks and comments. A comment that is never closed is left for the parser to refuse.
@@ -112,7 +126,10 @@ impl<'a> Scanner<'a> {
         } else if let Some(comment) = rest.strip_prefix("/*") {
             comment.find("*/").map(|end| end + 4)
         } else {
-            rest.chars().next().filter(|next| next.is_whitespace()).map(char::len_utf8)
+            rest.chars()
+                .next()
+                .filter(|next| next.is_whitespace())
+                .map(char::len_utf8)
         };
         len.map(|len| self.at += len).is_some()
     }
@@ -145,7 +162,9 @@ impl<'a> Scanner<'a> {
             return word;
         }
         let rest = self.rest();
-        self.at += rest.find(|next: char| !next.is_alphanumeric() && next != '_').unwrap_or(rest.len());
+        self.at += rest
+            .find(|next: char| !next.is_alphanumeric() && next != '_')
+            .unwrap_or(rest.len());
         &self.text[start..self.at]
     }
 
@@ -160,8 +179,9 @@ impl<'a> Scanner<'a> {
         let within = |bytes: u64, low: u8, high: u8| {
             (bytes + EACH * u64::from(0x80 - low)) & !(bytes + EACH * u64::from(0x7f - high))
         };
-        let word =
-            within(ascii, b'0', b'9') | within(ascii | (EACH * 0x20), b'a', b'z') | within(ascii, b'_', b'_');
+        let word = within(ascii, b'0', b'9')
+            | within(ascii | (EACH * 0x20), b'a', b'z')
+            | within(ascii, b'_', b'_');
         let len = (!word & (EACH * 0x80)).trailing_zeros() as usize / 8;
         let plain = bytes & (EACH * 0x80) == 0 && (1..8).contains(&len);
         plain.then(|| (bytes & ((1 << (8 * len)) - 1), len))
@@ -185,7 +205,8 @@ impl<'a> Scanner<'a> {
         };
         if radix != 10 {
             self.at += 2;
-            let number = i64::from_str_radix(self.word(), radix).map_err(|error| start.error(error))?;
+            let number =
+                i64::from_str_radix(self.word(), radix).map_err(|error| start.error(error))?;
             return Ok(Term::Int(sign * number));
         }
         self.take_while(|byte| byte.is_ascii_digit());
@@ -202,7 +223,9 @@ impl<'a> Scanner<'a> {
         } else {
             text.parse().ok().and_then(Float::new).map(Term::Float)
         };
-        number.ok_or_else(|| start.error("the number does not fit in 64 bits; quote it to make it a name"))
+        number.ok_or_else(|| {
+            start.error("the number does not fit in 64 bits; quote it to make it a name")
+        })
     }
 
     fn digits_after(&mut self, prefix: usize) {
@@ -219,7 +242,9 @@ impl<'a> Scanner<'a> {
             Some('\'') if self.eat(b'\'') => Some('\''),
             other => other,
         };
-        character.map(|character| u32::from(character).into()).ok_or_else(|| self.expected("a character"))
+        character
+            .map(|character| u32::from(character).into())
+            .ok_or_else(|| self.expected("a character"))
     }
 
     /// The text between the quote that starts here and its partner.
@@ -229,7 +254,9 @@ impl<'a> Scanner<'a> {
         let mut text = String::new();
         loop {
             match self.next_char() {
-                None | Some('\n') => return Err(start.error("this quote is not closed on its line")),
+                None | Some('\n') => {
+                    return Err(start.error("this quote is not closed on its line"));
+                }
                 Some('\\') => text.extend(self.escape()?),
                 Some(next) if next == char::from(quote) && !self.eat(quote) => return Ok(text),
                 Some(next) => text.push(next),
@@ -240,7 +267,11 @@ impl<'a> Scanner<'a> {
     /// What follows a backslash: a character, or nothing for a continued line.
     fn escape(&mut self) -> Result<Option<char>, ParseError> {
         let start = *self;
-        let code = |digits: &str, radix| u32::from_str_radix(digits, radix).ok().and_then(char::from_u32);
+        let code = |digits: &str, radix| {
+            u32::from_str_radix(digits, radix)
+                .ok()
+                .and_then(char::from_u32)
+        };
         let character = match self.next_char() {
             Some('\n') => return Ok(None),
             Some('\r') if self.eat(b'\n') => return Ok(None),
@@ -257,34 +288,62 @@ impl<'a> Scanner<'a> {
                 code(digits, radix)
             }
             Some(letter) => {
-                let mut known = "ntrabfves".chars().zip("\n\t\r\x07\x08\x0c\x0b\x1b ".chars());
-                known.find(|&(name, _)| name == letter).map(|(_, character)| character)
+                let mut known = "ntrabfves"
+                    .chars()
+                    .zip("\n\t\r\x07\x08\x0c\x0b\x1b ".chars());
+                known
+                    .find(|&(name, _)| name == letter)
+                    .map(|(_, character)| character)
             }
             None => None,
         };
-        character.map(Some).ok_or_else(|| start.error("unknown escape; a backslash is written `\\\\`"))
+        character
+            .map(Some)
+            .ok_or_else(|| start.error("unknown escape; a backslash is written `\\\\`"))
     }
 
     /// The line breaks between `earlier` and here.
     pub(super) fn lines_since(&self, earlier: &Self) -> usize {
-        self.text.as_bytes()[earlier.at..self.at].iter().filter(|&&byte| byte == b'\n').count()
+        self.text.as_bytes()[earlier.at..self.at]
+            .iter()
+            .filter(|&&byte| byte == b'\n')
+            .count()
     }
 
     pub(super) fn error(&self, cause: impl Display) -> ParseError {
         let line = 1 + self.lines_since(&Self::new(self.text));
-        let column = 1 + self.text[..self.at].chars().rev().take_while(|&previous| previous != '\n').count();
-        ParseError(Box::new(Fault { line, column, cause: cause.to_string() }))
+        let column = 1 + self.text[..self.at]
+            .chars()
+            .rev()
+            .take_while(|&previous| previous != '\n')
+            .count();
+        ParseError(Box::new(Fault {
+            line,
+            column,
+            cause: cause.to_string(),
+        }))
     }
 
     pub(super) fn expected(&self, what: &str) -> ParseError {
-        let found: String = self.rest().chars().take_while(|next| !next.is_whitespace()).take(20).collect();
+        let found: String = self
+            .rest()
+            .chars()
+            .take_while(|next| !next.is_whitespace())
+            .take(20)
+            .collect();
         if found.starts_with("/*") {
             self.error("this comment is never closed")
         } else if found.is_empty() {
-            let end = Self { at: self.text[..self.at].trim_end().len(), ..*self };
+            let end = Self {
+                at: self.text[..self.at].trim_end().len(),
+                ..*self
+            };
             end.error(format_args!("expected {what}, found the end of the text"))
         } else {
-            self.error(format_args!("expected {what}, found `{}`", found.escape_debug()))
+            self.error(format_args!(
+                "expected {what}, found `{}`",
+                found.escape_debug()
+            ))
         }
     }
 }

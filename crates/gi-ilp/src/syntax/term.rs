@@ -33,7 +33,11 @@ impl Name {
     /// `A` to `Z`, then `A1` and so on.
     pub(crate) fn of_variable(index: usize) -> Self {
         let letter = char::from(b'A' + (index % 26) as u8);
-        Self(if index < 26 { format_smolstr!("{letter}") } else { format_smolstr!("{letter}{}", index / 26) })
+        Self(if index < 26 {
+            format_smolstr!("{letter}")
+        } else {
+            format_smolstr!("{letter}{}", index / 26)
+        })
     }
 }
 
@@ -55,7 +59,11 @@ impl From<&str> for Name {
     #[inline]
     fn from(text: &str) -> Self {
         // For short names a loop of our own length beats a call to `memcpy`.
-        Self(if text.len() <= 8 { SmolStr::new_inline(text) } else { text.into() })
+        Self(if text.len() <= 8 {
+            SmolStr::new_inline(text)
+        } else {
+            text.into()
+        })
     }
 }
 
@@ -161,7 +169,11 @@ impl Term {
     /// A functor applied to `args`, or an atom if there are none.
     pub fn compound(functor: impl Into<Name>, args: impl IntoIterator<Item = Term>) -> Self {
         let args: Vec<_> = args.into_iter().collect();
-        if args.is_empty() { Self::atom(functor) } else { Self::Compound(functor.into(), args) }
+        if args.is_empty() {
+            Self::atom(functor)
+        } else {
+            Self::Compound(functor.into(), args)
+        }
     }
 
     /// A proper list.
@@ -223,7 +235,12 @@ impl Term {
 
     /// A copy in which each variable is what `replace` makes of it.
     pub(crate) fn map_variables(&self, replace: &mut impl FnMut(&Name) -> Term) -> Self {
-        let mut map_all = |terms: &[Term]| terms.iter().map(|term| term.map_variables(replace)).collect();
+        let mut map_all = |terms: &[Term]| {
+            terms
+                .iter()
+                .map(|term| term.map_variables(replace))
+                .collect()
+        };
         match self {
             Self::Var(name) => replace(name),
             Self::Compound(functor, args) => Self::Compound(functor.clone(), map_all(args)),

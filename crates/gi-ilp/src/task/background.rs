@@ -43,15 +43,18 @@ impl Rules {
             let mut used = rule.body.iter().filter_map(|goal| goal.kind.pred());
             if pred == target {
                 Some("it defines the target".to_owned())
-            } else if let Some(missing) =
-                used.find(|used| *used == target || !defined.contains(used) || rules.unusable.contains(used))
-            {
+            } else if let Some(missing) = used.find(|used| {
+                *used == target || !defined.contains(used) || rules.unusable.contains(used)
+            }) {
                 let why = if missing == target {
                     "is the target"
                 } else {
                     "has no facts and no rules that can be evaluated"
                 };
-                Some(format!("it calls {}, which {why}", vocabulary.indicator(missing)))
+                Some(format!(
+                    "it calls {}, which {why}",
+                    vocabulary.indicator(missing)
+                ))
             } else if rule.builds_terms() {
                 Some("it builds new terms".to_owned())
             } else {
@@ -66,9 +69,10 @@ impl Rules {
         loop {
             let before = rules.warnings.len();
             for Definition { pred, rule, origin } in definitions {
-                let cause = rule
-                    .as_ref()
-                    .map_or_else(|cause| Some(cause.clone()), |rule| objection(&rules, *pred, rule));
+                let cause = rule.as_ref().map_or_else(
+                    |cause| Some(cause.clone()),
+                    |rule| objection(&rules, *pred, rule),
+                );
                 if let Some(cause) = cause.filter(|_| !rules.unusable.contains(pred)) {
                     rules.refuse(vocabulary, *pred, origin, &cause);
                 }
@@ -76,21 +80,34 @@ impl Rules {
             if rules.warnings.len() > before {
                 continue;
             }
-            let usable = definitions.iter().filter(|definition| !rules.unusable.contains(&definition.pred));
+            let usable = definitions
+                .iter()
+                .filter(|definition| !rules.unusable.contains(&definition.pred));
             let usable: Vec<_> = usable
                 .filter_map(|definition| Some((definition.pred, definition.rule.clone().ok()?)))
                 .collect();
             match Program::new(&usable) {
                 Ok(program) => {
-                    let tests = usable.iter().filter(|(_, rule)| rule.unrestricted_variables() > 0);
-                    return Self { program, tests: tests.map(|(pred, _)| *pred).collect(), ..rules };
+                    let tests = usable
+                        .iter()
+                        .filter(|(_, rule)| rule.unrestricted_variables() > 0);
+                    return Self {
+                        program,
+                        tests: tests.map(|(pred, _)| *pred).collect(),
+                        ..rules
+                    };
                 }
                 Err(pred) => {
                     let origin = definitions
                         .iter()
                         .find(|definition| definition.pred == pred)
                         .map_or("", |first| &first.origin);
-                    rules.refuse(vocabulary, pred, origin, "it depends on a recursion through negation");
+                    rules.refuse(
+                        vocabulary,
+                        pred,
+                        origin,
+                        "it depends on a recursion through negation",
+                    );
                 }
             }
         }

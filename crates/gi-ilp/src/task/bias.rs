@@ -55,7 +55,12 @@ pub struct Mode {
 impl Mode {
     /// A positive mode with no limit on recall.
     pub fn new(predicate: impl Into<Name>, args: impl IntoIterator<Item = ModeArg>) -> Self {
-        Self { predicate: predicate.into(), args: args.into_iter().collect(), negated: false, recall: None }
+        Self {
+            predicate: predicate.into(),
+            args: args.into_iter().collect(),
+            negated: false,
+            recall: None,
+        }
     }
 
     /// `None` if an argument is a structure with modes inside it.

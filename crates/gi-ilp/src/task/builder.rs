@@ -60,21 +60,27 @@ impl TaskBuilder {
     /// directives go to the bias.
     pub fn parse_background(&mut self, text: &str) -> Result<&mut Self, TaskError> {
         for file in self.read_program(text, "")?.includes {
-            self.warn(format!("`{file}` is not included, because the background was not read from a file"));
+            self.warn(format!(
+                "`{file}` is not included, because the background was not read from a file"
+            ));
         }
         Ok(self)
     }
 
     /// Adds an example: a ground atom, or a ground clause whose body is its own facts.
     pub fn example(&mut self, example: &Clause, positive: bool) -> &mut Self {
-        self.examples.push((Database::from_clause(&mut self.vocabulary, example), positive));
+        self.examples.push((
+            Database::from_clause(&mut self.vocabulary, example),
+            positive,
+        ));
         self
     }
 
     /// Adds each clause of a Prolog text as an example.
     pub fn parse_examples(&mut self, text: &str, positive: bool) -> Result<&mut Self, TaskError> {
         let examples = Database::parse_all(&mut self.vocabulary, text)?;
-        self.examples.extend(examples.into_iter().map(|example| (example, positive)));
+        self.examples
+            .extend(examples.into_iter().map(|example| (example, positive)));
         Ok(self)
     }
 
@@ -96,14 +102,24 @@ impl TaskBuilder {
     pub(super) fn add_rule(&mut self, clause: &Clause, origin: String) {
         let body: Vec<_> = clause.body.iter().cloned().map(with_comparisons).collect();
         let rule = Ok(intern_clause(&mut self.vocabulary, &clause.head, &body).0);
-        self.definitions.push(Definition { pred: self.vocabulary.predicate_of(&clause.head), rule, origin });
+        self.definitions.push(Definition {
+            pred: self.vocabulary.predicate_of(&clause.head),
+            rule,
+            origin,
+        });
     }
 
     /// Checks the examples and evaluates the background rules.
     pub fn build(mut self) -> Result<Task, TaskError> {
         let target = self.target()?;
         self.settle_modes(target);
-        let Self { vocabulary, definitions, examples, mut warnings, .. } = self;
+        let Self {
+            vocabulary,
+            definitions,
+            examples,
+            mut warnings,
+            ..
+        } = self;
         let mut background = self.facts.finish();
         let separate = examples.iter().any(|(example, _)| !example.is_empty());
         let mut examples: Vec<_> = examples
@@ -118,14 +134,33 @@ impl TaskBuilder {
         if !definitions.is_empty() {
             if !separate {
                 // A rule may be asked about a constant that only an example mentions.
-                let mentioned = examples.iter().flat_map(|example| example.head.iter().copied()).collect();
+                let mentioned = examples
+                    .iter()
+                    .flat_map(|example| example.head.iter().copied())
+                    .collect();
                 background.set_relation(Pred::MENTIONED, Some(Relation::new(1, mentioned)));
             }
-            let own = examples.iter_mut().filter_map(|example| example.facts.as_mut()).map(Arc::make_mut);
-            let mut databases: Vec<_> = if separate { own.collect() } else { vec![&mut background] };
+            let own = examples
+                .iter_mut()
+                .filter_map(|example| example.facts.as_mut())
+                .map(Arc::make_mut);
+            let mut databases: Vec<_> = if separate {
+                own.collect()
+            } else {
+                vec![&mut background]
+            };
             let mut defined = self.declared;
-            defined.extend(databases.iter().flat_map(|database| database.relations()).map(|(pred, _)| pred));
-            let constants = databases.iter().map(|database| database.constants().len()).max().unwrap_or(0);
+            defined.extend(
+                databases
+                    .iter()
+                    .flat_map(|database| database.relations())
+                    .map(|(pred, _)| pred),
+            );
+            let constants = databases
+                .iter()
+                .map(|database| database.constants().len())
+                .max()
+                .unwrap_or(0);
             rules = Rules::new(&vocabulary, &definitions, defined, target, constants);
             let mut solver = Solver::new(&vocabulary, Gauge::start(&self.budget));
             for database in &mut databases {
@@ -151,12 +186,20 @@ impl TaskBuilder {
     fn target(&self) -> Result<Pred, TaskError> {
         let (mut target, mut numbers) = (None, [0, 0]);
         for (example, positive) in &self.examples {
-            let Some((pred, head)) = &example.head else { continue };
+            let Some((pred, head)) = &example.head else {
+                continue;
+            };
             numbers[usize::from(*positive)] += 1;
             if example.symbolic {
-                let head =
-                    self.vocabulary.literal(*pred, head).map(|head| head.to_string()).unwrap_or_default();
-                return Err(TaskError::NotGround { number: numbers[usize::from(*positive)], head });
+                let head = self
+                    .vocabulary
+                    .literal(*pred, head)
+                    .map(|head| head.to_string())
+                    .unwrap_or_default();
+                return Err(TaskError::NotGround {
+                    number: numbers[usize::from(*positive)],
+                    head,
+                });
             }
             let first = *target.get_or_insert(*pred);
             if first != *pred {
@@ -174,22 +217,34 @@ impl TaskBuilder {
         let target = self.vocabulary.signature(target).clone();
         let is_target = |mode: &&Mode| (&mode.predicate, mode.args.len()) == (&target.0, target.1);
         if let Some(mode) = self.head_modes.iter().find(is_target) {
-            self.bias.head =
-                mode.args.iter().map(|arg| ModeArg::kind(arg).cloned().unwrap_or_default()).collect();
+            self.bias.head = mode
+                .args
+                .iter()
+                .map(|arg| ModeArg::kind(arg).cloned().unwrap_or_default())
+                .collect();
         }
-        let determined =
-            self.determinations.iter().filter(|(head, _)| *head == target).map(|(_, (name, arity))| {
+        let determined = self
+            .determinations
+            .iter()
+            .filter(|(head, _)| *head == target)
+            .map(|(_, (name, arity))| {
                 (
-                    with_comparisons(Literal::new(name.clone(), vec![Term::Int(0); (*arity).min(3)]))
-                        .predicate,
+                    with_comparisons(Literal::new(
+                        name.clone(),
+                        vec![Term::Int(0); (*arity).min(3)],
+                    ))
+                    .predicate,
                     *arity,
                 )
             });
         let determined: Vec<_> = determined.collect();
         if !determined.is_empty() {
-            let negation = determined.iter().any(|(name, _)| matches!(&**name, "not" | "\\+"));
+            let negation = determined
+                .iter()
+                .any(|(name, _)| matches!(&**name, "not" | "\\+"));
             self.bias.modes.retain(|mode| {
-                mode.negated && negation || determined.contains(&(mode.predicate.clone(), mode.args.len()))
+                mode.negated && negation
+                    || determined.contains(&(mode.predicate.clone(), mode.args.len()))
             });
             self.bias.predicates = determined;
         }
@@ -203,14 +258,18 @@ fn as_example(mut facts: Database, positive: bool, background: Option<&Database>
         facts.absorb(background);
         Arc::new(facts)
     });
-    Example { head, facts, positive }
+    Example {
+        head,
+        facts,
+        positive,
+    }
 }
 
 fn contradictions(vocabulary: &Vocabulary, target: Pred, examples: &[Example]) -> Option<String> {
     let mut labels = HashMap::new();
-    let mut clashes = examples
-        .iter()
-        .filter(|example| *labels.entry(&example.head).or_insert(example.positive) != example.positive);
+    let mut clashes = examples.iter().filter(|example| {
+        *labels.entry(&example.head).or_insert(example.positive) != example.positive
+    });
     let first = vocabulary.literal(target, &clashes.next()?.head)?;
     Some(format!(
         "`{first}` is both a positive and a negative example, as are {} others; they count as noise",

@@ -46,7 +46,9 @@ pub enum TaskError {
     #[error("the examples are of both {0} and {1}, but a task has one target")]
     TwoTargets(String, String),
     /// An example has a variable or a filter.
-    #[error("example {number} of its class, `{head}`, is not ground: it has a variable or a filter")]
+    #[error(
+        "example {number} of its class, `{head}`, is not ground: it has a variable or a filter"
+    )]
     NotGround {
         /// Its place among the examples of its class, from 1.
         number: usize,

@@ -20,33 +20,63 @@ impl Signature {
     pub(crate) fn of(task: &Task) -> Self {
         let (bias, (target, arity)) = (&task.bias, task.target());
         let declared = !bias.modes.is_empty();
-        let mut signature =
-            if declared { Self { head: bias.head.clone(), modes: bias.modes.clone() } } else { infer(task) };
+        let mut signature = if declared {
+            Self {
+                head: bias.head.clone(),
+                modes: bias.modes.clone(),
+            }
+        } else {
+            infer(task)
+        };
         if signature.head.len() != arity {
             signature.head = declared_head(task);
         }
         let Self { head, modes } = &mut signature;
-        if bias.recursion && !modes.iter().any(|mode| mode.predicate == *target && mode.args.len() == arity) {
-            modes.push(Mode::new(target.clone(), head.iter().cloned().map(ModeArg::Output)));
+        if bias.recursion
+            && !modes
+                .iter()
+                .any(|mode| mode.predicate == *target && mode.args.len() == arity)
+        {
+            modes.push(Mode::new(
+                target.clone(),
+                head.iter().cloned().map(ModeArg::Output),
+            ));
         }
         if bias.negation {
             let is_comparison = |mode: &Mode| {
-                matches!(Builtin::named(&mode.predicate, mode.args.len()), Some(Builtin::Compare(_)))
+                matches!(
+                    Builtin::named(&mode.predicate, mode.args.len()),
+                    Some(Builtin::Compare(_))
+                )
             };
             let relations = modes
                 .iter()
                 .filter(|mode| !mode.negated && mode.predicate != *target && !is_comparison(mode));
-            let negated: Vec<_> = relations.map(|mode| Mode { negated: true, ..mode.clone() }).collect();
+            let negated: Vec<_> = relations
+                .map(|mode| Mode {
+                    negated: true,
+                    ..mode.clone()
+                })
+                .collect();
             modes.extend(negated);
         }
         if bias.inequality || !declared {
-            let variables =
-                modes.iter().flat_map(|mode| &mode.args).filter(|arg| matches!(arg, ModeArg::Output(_)));
-            let mut kinds: Vec<_> = variables.filter_map(ModeArg::kind).chain(&*head).cloned().collect();
+            let variables = modes
+                .iter()
+                .flat_map(|mode| &mode.args)
+                .filter(|arg| matches!(arg, ModeArg::Output(_)));
+            let mut kinds: Vec<_> = variables
+                .filter_map(ModeArg::kind)
+                .chain(&*head)
+                .cloned()
+                .collect();
             kinds.sort();
             kinds.dedup();
             for (kind, name) in kinds.iter().flat_map(|kind| [(kind, "\\="), (kind, "=")]) {
-                modes.push(Mode::new(name, [ModeArg::Input(kind.clone()), ModeArg::Input(kind.clone())]));
+                modes.push(Mode::new(
+                    name,
+                    [ModeArg::Input(kind.clone()), ModeArg::Input(kind.clone())],
+                ));
             }
         }
         signature
@@ -57,15 +87,25 @@ impl Signature {
 fn declared_head(task: &Task) -> Vec<Name> {
     let kind_of = |position: usize| {
         task.bias.modes.iter().find_map(|mode| {
-            let pred = task.vocabulary.find_predicate(&mode.predicate, mode.args.len())?;
+            let pred = task
+                .vocabulary
+                .find_predicate(&mode.predicate, mode.args.len())?;
             let example = task.examples.first()?;
-            let facts = example.facts.as_ref().unwrap_or(&task.background).relation(pred)?;
-            let column =
-                facts.rows().find_map(|row| row.iter().position(|&value| value == example.head[position]))?;
+            let facts = example
+                .facts
+                .as_ref()
+                .unwrap_or(&task.background)
+                .relation(pred)?;
+            let column = facts.rows().find_map(|row| {
+                row.iter()
+                    .position(|&value| value == example.head[position])
+            })?;
             mode.args[column].kind().cloned()
         })
     };
-    (0..task.target().1).map(|position| kind_of(position).unwrap_or_else(|| "any".into())).collect()
+    (0..task.target().1)
+        .map(|position| kind_of(position).unwrap_or_else(|| "any".into()))
+        .collect()
 }
 
 /// What is known of the columns that share constants.
@@ -97,7 +137,8 @@ impl Columns {
 
     fn add<'a>(&mut self, pred: Pred, arity: usize, rows: impl Iterator<Item = &'a [Value]>) {
         let start = *self.starts.entry(pred).or_insert_with(|| {
-            self.parents.extend(self.parents.len()..self.parents.len() + arity);
+            self.parents
+                .extend(self.parents.len()..self.parents.len() + arity);
             self.parents.len() - arity
         });
         for (column, value) in rows.flat_map(|row| (start..).zip(row)) {
@@ -107,20 +148,28 @@ impl Columns {
             let other = *self.seen_in[value.0 as usize].get_or_insert(column as u32) as usize;
             if self.parents[column] != self.parents[other] {
                 let (a, b) = (self.root(column), self.root(other));
-                [a, b, column, other].into_iter().for_each(|joined| self.parents[joined] = a.min(b));
+                [a, b, column, other]
+                    .into_iter()
+                    .for_each(|joined| self.parents[joined] = a.min(b));
             }
         }
     }
 
     fn kinds_of(&self, pred: Pred, arity: usize) -> impl Iterator<Item = usize> {
-        (self.starts[&pred]..).take(arity).map(|column| self.root(column))
+        (self.starts[&pred]..)
+            .take(arity)
+            .map(|column| self.root(column))
     }
 }
 
 fn infer(task: &Task) -> Signature {
     let (vocabulary, allowed) = (&task.vocabulary, &task.bias.predicates);
     let (mut columns, arity) = (Columns::default(), task.target().1);
-    columns.add(task.target, arity, task.examples.iter().map(|example| &example.head[..]));
+    columns.add(
+        task.target,
+        arity,
+        task.examples.iter().map(|example| &example.head[..]),
+    );
     for (pred, rows) in task.databases().flat_map(|database| database.relations()) {
         if allowed.is_empty() || allowed.contains(vocabulary.signature(pred)) {
             columns.add(pred, rows.arity(), rows.rows());
@@ -135,30 +184,53 @@ fn infer(task: &Task) -> Signature {
     };
 
     let mut kinds = vec![Kind::default(); columns.parents.len()];
-    columns.kinds_of(task.target, arity).for_each(|kind| kinds[kind].in_head = true);
+    columns
+        .kinds_of(task.target, arity)
+        .for_each(|kind| kinds[kind].in_head = true);
     for (pred, _) in relations().filter(|(_, (_, arity))| *arity > 1) {
-        columns.kinds_of(pred, 1).for_each(|kind| kinds[kind].names_objects = true);
+        columns
+            .kinds_of(pred, 1)
+            .for_each(|kind| kinds[kind].names_objects = true);
     }
-    for (value, column) in
-        (0..).zip(&columns.seen_in).filter_map(|(value, column)| Some((Value(value), (*column)?)))
+    for (value, column) in (0..)
+        .zip(&columns.seen_in)
+        .filter_map(|(value, column)| Some((Value(value), (*column)?)))
     {
         let kind = &mut kinds[columns.root(column as usize)];
-        *if vocabulary.number(value).is_some() { &mut kind.numbers } else { &mut kind.others } += 1;
+        *if vocabulary.number(value).is_some() {
+            &mut kind.numbers
+        } else {
+            &mut kind.others
+        } += 1;
     }
     let name = |kind: usize| Name::from(format!("t{kind}"));
-    let is_label =
-        |kind: usize| !kinds[kind].names_objects && !kinds[kind].in_head && kinds[kind].numbers <= MAX_LABELS;
+    let is_label = |kind: usize| {
+        !kinds[kind].names_objects && !kinds[kind].in_head && kinds[kind].numbers <= MAX_LABELS
+    };
 
     let mut modes = Vec::new();
     for (pred, (predicate, arity)) in relations() {
-        let variable = if task.tests.contains(&pred) { ModeArg::Input } else { ModeArg::Output };
+        let variable = if task.tests.contains(&pred) {
+            ModeArg::Input
+        } else {
+            ModeArg::Output
+        };
         let mode = |constants: bool| {
             let arg = |kind| {
-                if constants && is_label(kind) { ModeArg::Constant(name(kind)) } else { variable(name(kind)) }
+                if constants && is_label(kind) {
+                    ModeArg::Constant(name(kind))
+                } else {
+                    variable(name(kind))
+                }
             };
             Mode::new(predicate.clone(), columns.kinds_of(pred, *arity).map(arg))
         };
-        modes.extend(columns.kinds_of(pred, *arity).any(is_label).then(|| mode(true)));
+        modes.extend(
+            columns
+                .kinds_of(pred, *arity)
+                .any(is_label)
+                .then(|| mode(true)),
+        );
         modes.push(mode(false));
     }
     for (index, kind) in kinds.iter().enumerate() {
@@ -176,5 +248,8 @@ fn infer(task: &Task) -> Signature {
             modes.push(test("=", ModeArg::Constant));
         }
     }
-    Signature { head: columns.kinds_of(task.target, arity).map(name).collect(), modes }
+    Signature {
+        head: columns.kinds_of(task.target, arity).map(name).collect(),
+        modes,
+    }
 }

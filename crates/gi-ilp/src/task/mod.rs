@@ -101,7 +101,8 @@ impl Task {
 
     /// The target atom of an example.
     pub fn atom(&self, example: usize) -> Option<Literal> {
-        self.vocabulary.literal(self.target, &self.examples.get(example)?.head)
+        self.vocabulary
+            .literal(self.target, &self.examples.get(example)?.head)
     }
 
     /// The language and its limits.
@@ -122,15 +123,26 @@ impl Task {
     /// The same task with only the examples whose positions `keep` accepts.
     #[must_use]
     pub fn filter(&self, mut keep: impl FnMut(usize) -> bool) -> Self {
-        let kept = self.examples.iter().enumerate().filter(|&(index, _)| keep(index));
-        Self { examples: kept.map(|(_, example)| example.clone()).collect(), ..self.clone() }
+        let kept = self
+            .examples
+            .iter()
+            .enumerate()
+            .filter(|&(index, _)| keep(index));
+        Self {
+            examples: kept.map(|(_, example)| example.clone()).collect(),
+            ..self.clone()
+        }
     }
 
     /// Adds as negatives the other atoms that the target's argument types allow: all of them, or a
     /// fixed sample of 50,000. It has no effect on examples that have facts of their own.
     #[must_use]
     pub fn with_closed_world(mut self) -> Self {
-        let negatives = other_atoms(&self.argument_domains(), &self.examples, closed_world::MAX_NEGATIVES);
+        let negatives = other_atoms(
+            &self.argument_domains(),
+            &self.examples,
+            closed_world::MAX_NEGATIVES,
+        );
         self.examples.extend(negatives);
         self
     }
@@ -142,7 +154,10 @@ impl Task {
 
     /// The background if it is shared, or else each example's facts.
     pub(crate) fn databases(&self) -> impl Iterator<Item = &Database> {
-        let own = self.examples.iter().filter_map(|example| example.facts.as_deref());
+        let own = self
+            .examples
+            .iter()
+            .filter_map(|example| example.facts.as_deref());
         own.chain((!self.has_interpretations()).then_some(&*self.background))
     }
 
@@ -153,7 +168,9 @@ impl Task {
 
     /// The facts of `pred` in all of them.
     pub(crate) fn rows(&self, pred: Pred) -> impl Iterator<Item = &[Value]> {
-        self.databases().filter_map(move |facts| facts.relation(pred)).flat_map(|rows| rows.rows())
+        self.databases()
+            .filter_map(move |facts| facts.relation(pred))
+            .flat_map(|rows| rows.rows())
     }
 
     /// For each argument of the target, the constants of its type.
@@ -165,13 +182,23 @@ impl Task {
         let domain = |kind: &Name| {
             let mut values = Vec::new();
             for mode in &signature.modes {
-                let pred = self.vocabulary.find_predicate(&mode.predicate, mode.args.len());
+                let pred = self
+                    .vocabulary
+                    .find_predicate(&mode.predicate, mode.args.len());
                 let rows = pred.and_then(|pred| self.background.relation(pred));
-                for column in (0..mode.args.len()).filter(|&column| mode.args[column].kind() == Some(kind)) {
-                    values.extend(rows.iter().flat_map(|rows| rows.rows()).map(|row| row[column]));
+                for column in
+                    (0..mode.args.len()).filter(|&column| mode.args[column].kind() == Some(kind))
+                {
+                    values.extend(
+                        rows.iter()
+                            .flat_map(|rows| rows.rows())
+                            .map(|row| row[column]),
+                    );
                 }
             }
-            for column in (0..signature.head.len()).filter(|&column| signature.head[column] == *kind) {
+            for column in
+                (0..signature.head.len()).filter(|&column| signature.head[column] == *kind)
+            {
                 values.extend(self.examples.iter().map(|example| example.head[column]));
             }
             values.sort_unstable();
@@ -184,7 +211,10 @@ impl Task {
 
 impl Dataset for Task {
     fn labelled_examples(&self) -> Vec<(bool, Vec<usize>)> {
-        self.labels().enumerate().map(|(at, label)| (label, vec![at])).collect()
+        self.labels()
+            .enumerate()
+            .map(|(at, label)| (label, vec![at]))
+            .collect()
     }
 
     fn subset(&self, keep: impl FnMut(usize) -> bool) -> Self {
@@ -215,7 +245,9 @@ impl Problem {
             target: vocabulary.predicate("h", 0),
             vocabulary: Arc::new(vocabulary),
             background: Arc::default(),
-            examples: positives.chain(split.negatives.iter().map(|facts| example(facts, false))).collect(),
+            examples: positives
+                .chain(split.negatives.iter().map(|facts| example(facts, false)))
+                .collect(),
             bias: Bias::default(),
             unusable: Vec::new(),
             tests: Vec::new(),

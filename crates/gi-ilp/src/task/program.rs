@@ -20,8 +20,14 @@ const HARMLESS: [&str; 9] = [
 /// `gteq` and `lteq`, which Aleph's users define for themselves, as the comparisons they stand for.
 pub(crate) fn with_comparisons(literal: Literal) -> Literal {
     match (&*literal.predicate, literal.args.len()) {
-        ("gteq", 2) => Literal { predicate: ">=".into(), ..literal },
-        ("lteq", 2) => Literal { predicate: "=<".into(), ..literal },
+        ("gteq", 2) => Literal {
+            predicate: ">=".into(),
+            ..literal
+        },
+        ("lteq", 2) => Literal {
+            predicate: "=<".into(),
+            ..literal
+        },
         _ => literal,
     }
 }
@@ -37,13 +43,19 @@ pub(super) fn members(term: &Term) -> Vec<&Term> {
 
 fn indicator(term: &Term) -> Option<(Name, usize)> {
     match term.as_call()? {
-        ("/", [Term::Atom(name), Term::Int(arity)]) => Some((name.clone(), (*arity).try_into().ok()?)),
+        ("/", [Term::Atom(name), Term::Int(arity)]) => {
+            Some((name.clone(), (*arity).try_into().ok()?))
+        }
         _ => None,
     }
 }
 
 pub(super) fn whole_number(term: &Term) -> Option<usize> {
-    if let Term::Int(number) = term { (*number).try_into().ok() } else { None }
+    if let Term::Int(number) = term {
+        (*number).try_into().ok()
+    } else {
+        None
+    }
 }
 
 /// What a text asks of whoever can read files.
@@ -61,7 +73,11 @@ impl TaskBuilder {
         while let Some(term) = parser.statement()? {
             match term.as_call() {
                 Some((":-" | "?-", [goals])) => {
-                    let goals = if matches!(goals, Term::List(..)) { vec![goals] } else { members(goals) };
+                    let goals = if matches!(goals, Term::List(..)) {
+                        vec![goals]
+                    } else {
+                        members(goals)
+                    };
                     for goal in goals {
                         if self.directive(goal, &mut requests).is_none() {
                             self.warn(format!(
@@ -72,20 +88,25 @@ impl TaskBuilder {
                     }
                 }
                 Some((":-" | "-->", [head, _])) => {
-                    let head =
-                        Literal::from_term(head.clone()).map_err(|error| parser.statement_error(error))?;
+                    let head = Literal::from_term(head.clone())
+                        .map_err(|error| parser.statement_error(error))?;
                     let origin = format!("{source}line {}", parser.line());
                     match Clause::from_term(term) {
                         _ if with_comparisons(head.clone()).is_filter() => {}
                         Ok(clause) => self.add_rule(&clause, origin),
                         Err(error) => {
                             let pred = self.vocabulary.predicate_of(&head);
-                            self.definitions.push(Definition { pred, rule: Err(error.to_string()), origin });
+                            self.definitions.push(Definition {
+                                pred,
+                                rule: Err(error.to_string()),
+                                origin,
+                            });
                         }
                     }
                 }
                 _ => {
-                    let clause = Clause::from_term(term).map_err(|error| parser.statement_error(error))?;
+                    let clause =
+                        Clause::from_term(term).map_err(|error| parser.statement_error(error))?;
                     if clause.head.is_ground() {
                         self.facts.add_literal(&mut self.vocabulary, &clause.head);
                     } else if !with_comparisons(clause.head.clone()).is_filter() {
@@ -100,9 +121,12 @@ impl TaskBuilder {
     /// Obeys a directive, if it is understood.
     fn directive(&mut self, goal: &Term, requests: &mut Requests) -> Option<()> {
         let mut include = |files: &Term| {
-            let names =
-                members(files).into_iter().filter(|file| !matches!(file.as_call(), Some(("library", [_]))));
-            requests.includes.extend(names.map(file_name).collect::<Option<Vec<_>>>()?);
+            let names = members(files)
+                .into_iter()
+                .filter(|file| !matches!(file.as_call(), Some(("library", [_]))));
+            requests
+                .includes
+                .extend(names.map(file_name).collect::<Option<Vec<_>>>()?);
             Some(())
         };
         if let Term::List(..) = goal {
@@ -112,21 +136,31 @@ impl TaskBuilder {
             ("consult" | "include" | "ensure_loaded", [files]) => include(files)?,
             ("dynamic", [predicates, ..]) => {
                 for (name, arity) in members(predicates).into_iter().filter_map(indicator) {
-                    self.declared.insert(self.vocabulary.predicate(&name, arity));
+                    self.declared
+                        .insert(self.vocabulary.predicate(&name, arity));
                 }
             }
             ("modeh", [_, atom]) => self.head_modes.push(Mode::from_term(atom.clone())?),
             ("modeb" | "mode", [recall, atom]) => {
-                let mode = Mode { recall: whole_number(recall), ..Mode::from_term(atom.clone())? };
+                let mode = Mode {
+                    recall: whole_number(recall),
+                    ..Mode::from_term(atom.clone())?
+                };
                 if goal.as_call()?.0 == "mode" {
                     self.head_modes.push(mode.clone());
                 }
                 self.bias.modes.push(mode);
             }
-            ("determination", [head, body]) => self.determinations.push((indicator(head)?, indicator(body)?)),
+            ("determination", [head, body]) => self
+                .determinations
+                .push((indicator(head)?, indicator(body)?)),
             ("set", [Term::Atom(name), value]) => match &**name {
-                "test_pos" | "test_neg" => requests.held_out.push((file_name(value)?, &**name == "test_pos")),
-                "clauselength" => self.bias.max_literals = Some(whole_number(value)?.saturating_sub(1)),
+                "test_pos" | "test_neg" => requests
+                    .held_out
+                    .push((file_name(value)?, &**name == "test_pos")),
+                "clauselength" => {
+                    self.bias.max_literals = Some(whole_number(value)?.saturating_sub(1))
+                }
                 "noise" => self.bias.max_negatives = Some(whole_number(value)?),
                 "minacc" => self.bias.noise = Some(1.0 - value.as_number()?),
                 "minpos" => self.bias.min_positives = whole_number(value)?,
@@ -143,7 +177,9 @@ fn file_name(term: &Term) -> Option<Name> {
     match term {
         Term::Atom(name) | Term::Str(name) => Some(name.clone()),
         _ => match term.as_call()? {
-            ("/", [folder, file]) => Some(format!("{}/{}", file_name(folder)?, file_name(file)?).into()),
+            ("/", [folder, file]) => {
+                Some(format!("{}/{}", file_name(folder)?, file_name(file)?).into())
+            }
             _ => None,
         },
     }

@@ -6,7 +6,10 @@ use proptest::prelude::*;
 use crate::{clause, oracle};
 
 fn subsumes(general: &Clause, specific: &Clause) -> bool {
-    general.subsumes(specific, &Budget::unlimited()).known().unwrap()
+    general
+        .subsumes(specific, &Budget::unlimited())
+        .known()
+        .unwrap()
 }
 
 fn any_clause() -> impl Strategy<Value = Clause> {
@@ -46,15 +49,30 @@ proptest! {
 
 #[test]
 fn filters_are_compared_as_written() {
-    assert!(subsumes(&clause("h :- p(X,Y), X < Y."), &clause("h :- p(A,3), A < 3.")));
-    assert!(!subsumes(&clause("h :- p(X,Y), X < Y."), &clause("h :- p(1,3).")));
-    assert!(subsumes(&clause("h(X) :- \\+ p(X,_)."), &clause("h(a) :- q, \\+ p(a,Z).")));
-    assert!(!subsumes(&clause("h(X) :- \\+ p(X,_)."), &clause("h(a) :- \\+ p(a,b).")));
+    assert!(subsumes(
+        &clause("h :- p(X,Y), X < Y."),
+        &clause("h :- p(A,3), A < 3.")
+    ));
+    assert!(!subsumes(
+        &clause("h :- p(X,Y), X < Y."),
+        &clause("h :- p(1,3).")
+    ));
+    assert!(subsumes(
+        &clause("h(X) :- \\+ p(X,_)."),
+        &clause("h(a) :- q, \\+ p(a,Z).")
+    ));
+    assert!(!subsumes(
+        &clause("h(X) :- \\+ p(X,_)."),
+        &clause("h(a) :- \\+ p(a,b).")
+    ));
 }
 
 #[test]
 fn lists_generalise_cell_by_cell() {
     let lgg = clause("m(a,[a,b]).").lgg(&clause("m(c,[c,b,d]).")).unwrap();
     assert_eq!(lgg.to_string(), "m(A,[A,b|B]).");
-    assert_eq!(clause("p.").lgg(&clause("q.")), Err(LggError::DifferentHeads));
+    assert_eq!(
+        clause("p.").lgg(&clause("q.")),
+        Err(LggError::DifferentHeads)
+    );
 }

@@ -5,11 +5,20 @@ use gi_ilp::{Budget, PlainMatcher, Query, experiments};
 
 #[test]
 fn classes_are_balanced_and_relations_keep_their_size_in_every_region() {
-    for (n, m, tuples, constants) in
-        [(4, 7, 100, 14), (4, 8, 100, 22), (4, 20, 100, 35), (3, 2, 400, 300), (6, 9, 12, 6)]
-    {
+    for (n, m, tuples, constants) in [
+        (4, 7, 100, 14),
+        (4, 8, 100, 22),
+        (4, 20, 100, 35),
+        (3, 2, 400, 300),
+        (6, 9, 12, 6),
+    ] {
         let model = RandomModel::new(n, m, tuples, constants).unwrap();
-        let mut problem = model.problem().examples_per_class(4).seed(3).generate().unwrap();
+        let mut problem = model
+            .problem()
+            .examples_per_class(4)
+            .seed(3)
+            .generate()
+            .unwrap();
         assert_eq!(problem.target, model.concept(3));
         let target = Query::new(&mut problem.vocabulary, &problem.target);
         let mut plain = PlainMatcher::new(&problem.vocabulary);
@@ -20,7 +29,11 @@ fn classes_are_balanced_and_relations_keep_their_size_in_every_region() {
                     assert_eq!(plain.decide(&target, example).is_yes(), positive);
                     let facts = example.to_interpretation(&problem.vocabulary);
                     let size = |index| {
-                        facts.facts().iter().filter(|fact| *fact.predicate == format!("p{index}")).count()
+                        facts
+                            .facts()
+                            .iter()
+                            .filter(|fact| *fact.predicate == format!("p{index}"))
+                            .count()
                     };
                     assert!((0..m).all(|index| size(index) == tuples));
                 }
@@ -46,12 +59,27 @@ fn concepts_connect_all_their_variables() {
 
 #[test]
 fn impossible_parameters_are_refused() {
-    assert_eq!(RandomModel::new(1, 5, 1, 5), Err(GenerateError::TooFewVariables));
-    assert!(matches!(RandomModel::new(4, 2, 1, 5), Err(GenerateError::Disconnected { .. })));
-    assert!(matches!(RandomModel::new(4, 5, 100, 9), Err(GenerateError::Tuples { .. })));
-    assert_eq!(RandomModel::new(4, usize::MAX, 100, 20), Err(GenerateError::TooLarge));
+    assert_eq!(
+        RandomModel::new(1, 5, 1, 5),
+        Err(GenerateError::TooFewVariables)
+    );
+    assert!(matches!(
+        RandomModel::new(4, 2, 1, 5),
+        Err(GenerateError::Disconnected { .. })
+    ));
+    assert!(matches!(
+        RandomModel::new(4, 5, 100, 9),
+        Err(GenerateError::Tuples { .. })
+    ));
+    assert_eq!(
+        RandomModel::new(4, usize::MAX, 100, 20),
+        Err(GenerateError::TooLarge)
+    );
     for (tuples, constants) in [(16, 4), (14, 4)] {
-        let outcome = RandomModel::new(3, 2, tuples, constants).unwrap().problem().generate();
+        let outcome = RandomModel::new(3, 2, tuples, constants)
+            .unwrap()
+            .problem()
+            .generate();
         assert!(matches!(outcome, Err(GenerateError::NoNegatives { .. })));
     }
 }
@@ -65,14 +93,21 @@ fn the_closed_forms_predict_the_measurements() {
     for seed in 0..200 {
         let query = Query::new(&mut vocabulary, &model.concept(seed));
         let example = gi_ilp::Database::new(&mut vocabulary, &model.example(seed));
-        models += gi_ilp::Matcher::new(&vocabulary).count(&query, &example).lower_bound();
+        models += gi_ilp::Matcher::new(&vocabulary)
+            .count(&query, &example)
+            .lower_bound();
     }
     assert!((35 * 200..43 * 200).contains(&models));
 
     let coverage = |m| {
-        experiments::transition(RandomModel::new(4, m, 100, 20).unwrap(), 200, 0, &Budget::unlimited())
-            .unwrap()
-            .coverage
+        experiments::transition(
+            RandomModel::new(4, m, 100, 20).unwrap(),
+            200,
+            0,
+            &Budget::unlimited(),
+        )
+        .unwrap()
+        .coverage
     };
     assert_eq!(model.critical_literals().floor(), 8.0);
     assert!(coverage(8) > 0.5 && coverage(9) < 0.5);

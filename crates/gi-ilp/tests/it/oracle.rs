@@ -13,7 +13,9 @@ fn unify(pattern: &Term, term: &Term, theta: &mut Theta) -> bool {
             f == g && unify_all(patterns, terms, theta)
         }
         (Term::List(patterns, None), Term::List(terms, None)) => unify_all(patterns, terms, theta),
-        (Term::List(patterns, Some(tail)), Term::List(terms, None)) if patterns.len() <= terms.len() => {
+        (Term::List(patterns, Some(tail)), Term::List(terms, None))
+            if patterns.len() <= terms.len() =>
+        {
             let (front, back) = terms.split_at(patterns.len());
             unify_all(patterns, front, theta) && unify(tail, &Term::list(back.to_vec()), theta)
         }
@@ -23,7 +25,10 @@ fn unify(pattern: &Term, term: &Term, theta: &mut Theta) -> bool {
 
 fn unify_all(patterns: &[Term], terms: &[Term], theta: &mut Theta) -> bool {
     patterns.len() == terms.len()
-        && patterns.iter().zip(terms).all(|(pattern, term)| unify(pattern, term, theta))
+        && patterns
+            .iter()
+            .zip(terms)
+            .all(|(pattern, term)| unify(pattern, term, theta))
 }
 
 fn extensions(literal: &Literal, facts: &[Literal], theta: &Theta) -> Vec<Theta> {
@@ -37,9 +42,16 @@ fn extensions(literal: &Literal, facts: &[Literal], theta: &Theta) -> Vec<Theta>
 
 /// Every substitution that maps the head and the ordinary literals of `general` into `specific`.
 pub fn substitutions(general: &Clause, specific: &Clause) -> BTreeSet<Substitution> {
-    let mut thetas = extensions(general.head(), std::slice::from_ref(specific.head()), &Theta::new());
+    let mut thetas = extensions(
+        general.head(),
+        std::slice::from_ref(specific.head()),
+        &Theta::new(),
+    );
     for literal in general.body().iter().filter(|literal| !literal.is_filter()) {
-        thetas = thetas.iter().flat_map(|theta| extensions(literal, specific.body(), theta)).collect();
+        thetas = thetas
+            .iter()
+            .flat_map(|theta| extensions(literal, specific.body(), theta))
+            .collect();
         thetas.sort();
         thetas.dedup();
     }

@@ -5,8 +5,8 @@ use std::time::Duration;
 use gi_ilp::generate::RandomModel;
 use gi_ilp::strategies::{clause_of, constant, literal, nested, seeded, variable};
 use gi_ilp::{
-    Budget, CancelToken, Clause, Count, Coverage, Database, Interpretation, Literal, Matcher, PlainMatcher,
-    Query, Stop, Term, Verdict, Vocabulary,
+    Budget, CancelToken, Clause, Count, Coverage, Database, Interpretation, Literal, Matcher,
+    PlainMatcher, Query, Stop, Term, Verdict, Vocabulary,
 };
 use proptest::collection::vec;
 use proptest::prelude::*;
@@ -14,10 +14,18 @@ use proptest::prelude::*;
 use crate::{clause, oracle};
 
 /// Checks every service of the engine against the plain matcher, and returns the substitutions.
-fn agreed(general: &Clause, example: &Clause, object_identity: bool) -> BTreeSet<gi_ilp::Substitution> {
+fn agreed(
+    general: &Clause,
+    example: &Clause,
+    object_identity: bool,
+) -> BTreeSet<gi_ilp::Substitution> {
     let mut vocabulary = Vocabulary::new();
     let query = Query::new(&mut vocabulary, general);
-    let query = if object_identity { query.with_object_identity() } else { query };
+    let query = if object_identity {
+        query.with_object_identity()
+    } else {
+        query
+    };
     let database = Database::from_clause(&mut vocabulary, example);
     let (mut expected, mut listed) = (BTreeSet::new(), Vec::new());
     let mut plain = PlainMatcher::new(&vocabulary);
@@ -39,7 +47,13 @@ fn agreed(general: &Clause, example: &Clause, object_identity: bool) -> BTreeSet
     );
     let witness = matcher.find(&query, &database).unwrap();
     assert!(witness.map_or(expected.is_empty(), |theta| expected.contains(&theta)));
-    assert!(plain.sample(&query, &database, 5, 0).0.iter().all(|theta| expected.contains(theta)));
+    assert!(
+        plain
+            .sample(&query, &database, 5, 0)
+            .0
+            .iter()
+            .all(|theta| expected.contains(theta))
+    );
     expected
 }
 
@@ -48,11 +62,18 @@ fn open_term() -> BoxedStrategy<Term> {
 }
 
 fn filter() -> impl Strategy<Value = Literal> {
-    let test =
-        (prop::sample::select(&["=", "\\=", "<", ">=", "=\\="][..]), open_term(), open_term(), any::<bool>());
+    let test = (
+        prop::sample::select(&["=", "\\=", "<", ">=", "=\\="][..]),
+        open_term(),
+        open_term(),
+        any::<bool>(),
+    );
     prop_oneof![
         literal(open_term(), 0..=2).prop_map(Literal::negate),
-        test.prop_map(|(name, a, b, negated)| Literal { negated, ..Literal::new(name, [a, b]) }),
+        test.prop_map(|(name, a, b, negated)| Literal {
+            negated,
+            ..Literal::new(name, [a, b])
+        }),
     ]
 }
 
@@ -109,16 +130,21 @@ proptest! {
 
 #[test]
 fn every_vector_length_agrees_with_the_plain_matcher_at_the_transition() {
-    for (variables, literals, tuples, constants) in
-        [(4, 8, 100, 22), (10, 20, 20, 8), (20, 34, 6, 4), (40, 50, 4, 3), (70, 75, 4, 3)]
-    {
+    for (variables, literals, tuples, constants) in [
+        (4, 8, 100, 22),
+        (10, 20, 20, 8),
+        (20, 34, 6, 4),
+        (40, 50, 4, 3),
+        (70, 75, 4, 3),
+    ] {
         let model = RandomModel::new(variables, literals, tuples, constants).unwrap();
         for seed in 0..12 {
             let mut vocabulary = Vocabulary::new();
             let query = Query::new(&mut vocabulary, &model.concept(seed));
             let example = Database::new(&mut vocabulary, &model.example(seed));
             if let exact @ Count::Exactly(_) =
-                PlainMatcher::with_budget(&vocabulary, &Budget::steps(200_000)).count(&query, &example)
+                PlainMatcher::with_budget(&vocabulary, &Budget::steps(200_000))
+                    .count(&query, &example)
             {
                 assert_eq!(Matcher::new(&vocabulary).count(&query, &example), exact);
             }
@@ -156,7 +182,10 @@ fn filters_mean_what_they_do_in_prolog() {
     ] {
         assert_eq!(count(general, facts), Count::Exactly(expected), "{general}");
     }
-    assert_eq!(count("h :- l([A,B|T]), l(T).", "l([1,2,3]). l([3]). l([1,2])."), Count::Exactly(1));
+    assert_eq!(
+        count("h :- l([A,B|T]), l(T).", "l([1,2,3]). l([3]). l([1,2])."),
+        Count::Exactly(1)
+    );
 }
 
 #[test]
@@ -170,15 +199,24 @@ fn object_identity_keeps_variables_and_constants_apart() {
 fn counts_multiply_and_saturate() {
     let facts: String = (0..100).map(|index| format!("p({index}). ")).collect();
     let independent = |literals| body((0..literals).map(|index| format!("p(X{index})")));
-    assert_eq!(count(&independent(19), &facts), Count::Exactly(100u128.pow(19)));
+    assert_eq!(
+        count(&independent(19), &facts),
+        Count::Exactly(100u128.pow(19))
+    );
     assert_eq!(count(&independent(20), &facts), Count::AtLeast(u128::MAX));
-    assert_eq!(count(&independent(30).replace(").", "), q(Y)."), &facts), Count::Exactly(0));
+    assert_eq!(
+        count(&independent(30).replace(").", "), q(Y)."), &facts),
+        Count::Exactly(0)
+    );
 }
 
 /// Layers of `width` nodes, each joined to all of the next: many paths, none longer than `depth`.
 fn layered(depth: usize, width: usize, extra: &str) -> String {
-    let edges = (0..depth * width * width).map(|at| (at / width / width, at / width % width, at % width));
-    edges.map(|(layer, a, b)| format!("e(n{layer}_{a},n{}_{b}{extra}). ", layer + 1)).collect()
+    let edges =
+        (0..depth * width * width).map(|at| (at / width / width, at / width % width, at % width));
+    edges
+        .map(|(layer, a, b)| format!("e(n{layer}_{a},n{}_{b}{extra}). ", layer + 1))
+        .collect()
 }
 
 #[test]
@@ -191,15 +229,23 @@ fn a_chain_without_a_match_is_refuted_without_trying_every_path() {
 
 #[test]
 fn a_long_clause_needs_no_deep_stack() {
-    let chain = clause(&body((0..20_000).map(|index| format!("e(X{index},X{})", index + 1))));
-    assert!(chain.find_match(&Interpretation::parse("e(a,b). e(b,a).").unwrap()).is_some());
+    let chain = clause(&body(
+        (0..20_000).map(|index| format!("e(X{index},X{})", index + 1)),
+    ));
+    assert!(
+        chain
+            .find_match(&Interpretation::parse("e(a,b). e(b,a).").unwrap())
+            .is_some()
+    );
 }
 
 #[test]
 fn a_spent_budget_is_never_a_no() {
     // Fifteen pigeons, fourteen holes.
     let clique = |size: usize, prefix: &'static str| {
-        let pairs = (0..size * size).map(move |at| (at / size, at % size)).filter(|(a, b)| a != b);
+        let pairs = (0..size * size)
+            .map(move |at| (at / size, at % size))
+            .filter(|(a, b)| a != b);
         body(pairs.map(|(a, b)| format!("e({prefix}{a},{prefix}{b})")))
     };
     let (pigeons, holes) = (clause(&clique(15, "X")), clause(&clique(14, "c")));
@@ -214,19 +260,32 @@ fn a_spent_budget_is_never_a_no() {
         assert_eq!(pigeons.subsumes(&holes, &budget), Verdict::Unknown(stop));
     }
     let chain = body((0..20).map(|index| format!("e(X{index},X{})", index + 1)));
-    assert!(matches!(count_under(&Budget::steps(500_000), &chain, &layered(20, 8, "")), Count::AtLeast(1..)));
+    assert!(matches!(
+        count_under(&Budget::steps(500_000), &chain, &layered(20, 8, "")),
+        Count::AtLeast(1..)
+    ));
 }
 
 #[test]
 fn a_batch_gives_each_pair_its_own_answer() {
     let model = RandomModel::new(4, 8, 100, 22).unwrap();
     let mut vocabulary = Vocabulary::new();
-    let queries: Vec<_> = (0..30).map(|seed| Query::new(&mut vocabulary, &model.concept(seed))).collect();
-    let examples: Vec<_> = (0..20).map(|seed| Database::new(&mut vocabulary, &model.example(seed))).collect();
+    let queries: Vec<_> = (0..30)
+        .map(|seed| Query::new(&mut vocabulary, &model.concept(seed)))
+        .collect();
+    let examples: Vec<_> = (0..20)
+        .map(|seed| Database::new(&mut vocabulary, &model.example(seed)))
+        .collect();
     let coverage = Coverage::compute(&vocabulary, &queries, &examples, &Budget::unlimited());
     let mut plain = PlainMatcher::new(&vocabulary);
     for (query, row) in queries.iter().zip(coverage.rows()) {
-        assert_eq!(row, examples.iter().map(|example| plain.decide(query, example)).collect::<Vec<_>>());
+        assert_eq!(
+            row,
+            examples
+                .iter()
+                .map(|example| plain.decide(query, example))
+                .collect::<Vec<_>>()
+        );
     }
     assert_eq!(coverage.rows().count(), 30);
 }

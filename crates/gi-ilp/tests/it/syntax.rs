@@ -6,7 +6,11 @@ use proptest::prelude::*;
 use crate::clause;
 
 fn any_name() -> impl Strategy<Value = String> {
-    prop_oneof!["[a-c_A0 '\"\\\\%.,|é\n-]{0,4}", "dynamic|mod|is|not|-|=|\\[\\]|\\{\\}", "\\PC{0,3}"]
+    prop_oneof![
+        "[a-c_A0 '\"\\\\%.,|é\n-]{0,4}",
+        "dynamic|mod|is|not|-|=|\\[\\]|\\{\\}",
+        "\\PC{0,3}"
+    ]
 }
 
 fn any_term() -> impl Strategy<Value = Term> {
@@ -19,7 +23,8 @@ fn any_term() -> impl Strategy<Value = Term> {
     ];
     leaf.prop_recursive(3, 16, 3, |inner| {
         prop_oneof![
-            (any_name(), vec(inner.clone(), 1..3)).prop_map(|(name, args)| Term::compound(name, args)),
+            (any_name(), vec(inner.clone(), 1..3))
+                .prop_map(|(name, args)| Term::compound(name, args)),
             vec(inner.clone(), 0..3).prop_map(Term::list),
             vec(inner, 1..3).prop_map(|items| Term::List(items, Some(Box::new(Term::var("T"))))),
         ]
@@ -58,7 +63,10 @@ proptest! {
 fn facts_are_read_as_people_write_them() {
     let text = "\u{feff}:- dynamic p/1.\r\n% note\r\np( a ). p('it''s'). /* two\nlines */ q(-0.5,[1,[b]|[c]],1e3).p(0'a)\t.\n\nr";
     let facts = Interpretation::parse(&format!("{text}.")).unwrap();
-    assert_eq!(facts.to_string(), "p(a).\np('it\\'s').\nq(-0.5,[1,[b],c],1000.0).\np(97).\nr.\n");
+    assert_eq!(
+        facts.to_string(),
+        "p(a).\np('it\\'s').\nq(-0.5,[1,[b],c],1000.0).\np(97).\nr.\n"
+    );
     assert_eq!(Interpretation::parse(text).unwrap_err().line(), 6);
 }
 
@@ -76,15 +84,30 @@ fn errors_name_the_line_and_the_cause() {
         ("p(99999999999999999999).", 1, "64 bits"),
     ] {
         let error = Clause::parse_all(text).unwrap_err();
-        assert!(error.line() == line && error.message().contains(cause), "{text}: {error}");
+        assert!(
+            error.line() == line && error.message().contains(cause),
+            "{text}: {error}"
+        );
     }
 }
 
 #[test]
 fn nesting_is_limited_and_length_is_not() {
-    for (open, close) in [("f(", ")"), ("[", "]"), ("(", ")"), ("- ", ""), ("a+", ""), ("(a,", ")")] {
+    for (open, close) in [
+        ("f(", ")"),
+        ("[", "]"),
+        ("(", ")"),
+        ("- ", ""),
+        ("a+", ""),
+        ("(a,", ")"),
+    ] {
         let text = format!("p({}a{}).", open.repeat(100_000), close.repeat(100_000));
-        assert!(Clause::parse_all(&text).unwrap_err().message().contains(&MAX_NESTING.to_string()));
+        assert!(
+            Clause::parse_all(&text)
+                .unwrap_err()
+                .message()
+                .contains(&MAX_NESTING.to_string())
+        );
     }
     let list: Term = format!("[{}a]", "a,".repeat(100_000)).parse().unwrap();
     let mut vocabulary = Vocabulary::new();

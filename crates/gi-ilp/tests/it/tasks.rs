@@ -8,7 +8,10 @@ use proptest::collection::vec;
 use proptest::prelude::*;
 
 fn score(theory: &str, task: &Task) -> Result<Confusion, TaskError> {
-    theory.parse::<Theory>().unwrap().score(task, &Budget::unlimited())
+    theory
+        .parse::<Theory>()
+        .unwrap()
+        .score(task, &Budget::unlimited())
 }
 
 #[test]
@@ -18,13 +21,23 @@ fn background_rules_may_recurse_negate_and_compare() {
         last(X) :- size(X,_), \\+ path(X,_).  large(N) :- gteq(N,5).
         good(X) :- path(X,Y), last(Y), size(X,N), large(N).";
     let task = Task::parse(background, "t(b). t(c).", "t(a). t(d).").unwrap();
-    assert_eq!((task.warnings(), score("t(X) :- good(X).", &task).unwrap().errors()), (&[][..], 0));
+    assert_eq!(
+        (
+            task.warnings(),
+            score("t(X) :- good(X).", &task).unwrap().errors()
+        ),
+        (&[][..], 0)
+    );
 }
 
 #[test]
 fn rules_apply_to_each_example_that_has_its_own_facts() {
-    let task = Task::parse("hot(red). warm(X) :- col(X,C), hot(C).", "h :- col(a,red).", "h :- col(a,blue).")
-        .unwrap();
+    let task = Task::parse(
+        "hot(red). warm(X) :- col(X,C), hot(C).",
+        "h :- col(a,red).",
+        "h :- col(a,blue).",
+    )
+    .unwrap();
     assert_eq!(score("h :- warm(_).", &task).unwrap().errors(), 0);
 }
 
@@ -45,7 +58,10 @@ fn a_rule_that_cannot_be_evaluated_is_named() {
                 && warnings.contains("s/1"),
             "{warnings}"
         );
-        assert!(matches!(score("t(X) :- s(X).", &task), Err(TaskError::Theory(_))));
+        assert!(matches!(
+            score("t(X) :- s(X).", &task),
+            Err(TaskError::Theory(_))
+        ));
     }
 }
 
@@ -55,41 +71,70 @@ fn a_negative_that_only_both_clauses_derive_is_a_false_positive() {
     let confusion = score("t(X,Y) :- e(X,Y). t(X,Z) :- e(X,Y), t(Y,Z).", &task).unwrap();
     assert_eq!(
         confusion,
-        Confusion { true_positives: 1, false_positives: 1, false_negatives: 0, true_negatives: 1 }
+        Confusion {
+            true_positives: 1,
+            false_positives: 1,
+            false_negatives: 0,
+            true_negatives: 1
+        }
     );
 }
 
 #[test]
 fn bad_examples_are_refused() {
-    assert!(matches!(Task::parse("", "", ""), Err(TaskError::NoExamples)));
-    assert!(matches!(Task::parse("", "t(a).", "u(a)."), Err(TaskError::TwoTargets(..))));
-    assert!(matches!(Task::parse("", "t(a). t(X).", ""), Err(TaskError::NotGround { number: 2, .. })));
+    assert!(matches!(
+        Task::parse("", "", ""),
+        Err(TaskError::NoExamples)
+    ));
+    assert!(matches!(
+        Task::parse("", "t(a).", "u(a)."),
+        Err(TaskError::TwoTargets(..))
+    ));
+    assert!(matches!(
+        Task::parse("", "t(a). t(X).", ""),
+        Err(TaskError::NotGround { number: 2, .. })
+    ));
     assert!(
-        Task::parse("", "t(a).", "t(a).").unwrap().warnings()[0].contains("both a positive and a negative")
+        Task::parse("", "t(a).", "t(a).").unwrap().warnings()[0]
+            .contains("both a positive and a negative")
     );
 }
 
 #[test]
 fn folds_part_the_examples_and_keep_the_classes_even() {
-    let atoms =
-        |range: std::ops::Range<u32>| range.map(|number| format!("t({number}). ")).collect::<String>();
+    let atoms = |range: std::ops::Range<u32>| {
+        range
+            .map(|number| format!("t({number}). "))
+            .collect::<String>()
+    };
     let task = Task::parse("", &atoms(0..8), &atoms(8..20)).unwrap();
     let learn = |train: &Task, budget| Foil::new().budget(budget).learn(train);
-    let folds = CrossValidation::new(4).seed(1).run(&task, learn).unwrap().folds;
-    let held_out =
-        Vec::from_iter(folds.iter().map(|fold| {
-            (fold.held_out.true_positives + fold.held_out.false_negatives, fold.held_out.total())
-        }));
+    let folds = CrossValidation::new(4)
+        .seed(1)
+        .run(&task, learn)
+        .unwrap()
+        .folds;
+    let held_out = Vec::from_iter(folds.iter().map(|fold| {
+        (
+            fold.held_out.true_positives + fold.held_out.false_negatives,
+            fold.held_out.total(),
+        )
+    }));
     assert_eq!(held_out, [(2, 5); 4]);
 }
 
 #[test]
 fn a_long_derivation_through_another_rule_is_evaluated() {
-    let links: String = (0..20_000).map(|at| format!("e({at},{}). ", at + 1)).collect();
+    let links: String = (0..20_000)
+        .map(|at| format!("e({at},{}). ", at + 1))
+        .collect();
     let rules = "l(X,Y) :- e(X,Y). even(0). even(Z) :- even(X), l(X,Y), l(Y,Z).";
     let task = Task::parse(&(links + rules), "t(20000).", "t(19999).").unwrap();
     let theory: Theory = "t(X) :- even(X).".parse().unwrap();
-    assert_eq!(theory.classify(&task, &Budget::unlimited()).unwrap(), [true, false]);
+    assert_eq!(
+        theory.classify(&task, &Budget::unlimited()).unwrap(),
+        [true, false]
+    );
 }
 
 proptest! {

@@ -26,7 +26,11 @@ impl Separators {
     fn new(dfa: &Dfa, meter: &Meter) -> Result<Self, Stop> {
         let (reversed, side) = (dfa.reverse(), dfa.state_count() + 1);
         let dead = StateId::from_index(side - 1);
-        let mut found = Self { side, table: vec![UNKNOWN; side * side], suffixes: vec![Default::default()] };
+        let mut found = Self {
+            side,
+            table: vec![UNKNOWN; side * side],
+            suffixes: vec![Default::default()],
+        };
         let mut queue = Vec::new();
         for p in dfa.accepting_states() {
             let rejecting = StateId::range(side).filter(|&q| !dfa.is_accepting(q));
@@ -111,7 +115,11 @@ impl Kernel {
         for (prefix, element) in self.words().zip(&self.elements) {
             for &suffix in &suffixes[element.state.index()] {
                 meter.spend(1)?;
-                let word: Vec<Symbol> = prefix.iter().copied().chain(separators.spell(suffix)).collect();
+                let word: Vec<Symbol> = prefix
+                    .iter()
+                    .copied()
+                    .chain(separators.spell(suffix))
+                    .collect();
                 size += if words.contains(&word) { 0 } else { word.len() };
                 words.insert(word);
                 LimitError::check(name, size, MAX_SYMBOLS, "symbols")?;
@@ -120,7 +128,9 @@ impl Kernel {
         let mut words = Vec::from_iter(words);
         words.sort_unstable_by(|a, b| (a.len(), a).cmp(&(b.len(), b)));
         let mut sample = Sample::new(self.dfa.alphabet().clone());
-        words.iter().try_for_each(|word| sample.push(word, self.dfa.accepts_symbols(word)))?;
+        words
+            .iter()
+            .try_for_each(|word| sample.push(word, self.dfa.accepts_symbols(word)))?;
         Ok(sample)
     }
 }

@@ -39,18 +39,26 @@ impl Kernel {
         for (node, row) in tree.row_ends() {
             labels[node.index()] = sample.row(row).and_then(|row| row.label.copied());
         }
-        let mut starts_positive: Vec<bool> = labels.iter().map(|&label| label == Some(true)).collect();
+        let mut starts_positive: Vec<bool> =
+            labels.iter().map(|&label| label == Some(true)).collect();
         for node in tree.nodes().rev() {
-            starts_positive[node.index()] |=
-                tree.children(node).any(|(_, child)| starts_positive[child.index()]);
+            starts_positive[node.index()] |= tree
+                .children(node)
+                .any(|(_, child)| starts_positive[child.index()]);
         }
         let mut nodes = Vec::new();
-        for (element, node) in
-            self.nodes(sample, |node, symbol| tree.child(node, symbol)).into_iter().enumerate()
+        for (element, node) in self
+            .nodes(sample, |node, symbol| tree.child(node, symbol))
+            .into_iter()
+            .enumerate()
         {
             let must_be_row = self.dfa.is_accepting(self.elements[element].state);
             let is_covered = |node: &StateId| {
-                if must_be_row { labels[node.index()] == Some(true) } else { starts_positive[node.index()] }
+                if must_be_row {
+                    labels[node.index()] == Some(true)
+                } else {
+                    starts_positive[node.index()]
+                }
             };
             let Some(node) = node.filter(is_covered) else {
                 return Ok(Some(Gap::Uncovered(self.word(element))));
@@ -58,13 +66,16 @@ impl Kernel {
             nodes.push(node);
         }
         for &short in &self.short {
-            for other in
-                (0..nodes.len()).filter(|&other| self.elements[other].state != self.elements[short].state)
+            for other in (0..nodes.len())
+                .filter(|&other| self.elements[other].state != self.elements[short].state)
             {
                 meter.spend(1)?;
                 if !conflict(&tree, &labels, nodes[short], nodes[other]) {
                     let (short_prefix, kernel_word) = (self.word(short), self.word(other));
-                    return Ok(Some(Gap::Unseparated { short_prefix, kernel_word }));
+                    return Ok(Some(Gap::Unseparated {
+                        short_prefix,
+                        kernel_word,
+                    }));
                 }
             }
         }
@@ -76,10 +87,16 @@ impl Kernel {
 fn conflict(tree: &PrefixTree, labels: &[Option<bool>], a: StateId, b: StateId) -> bool {
     let mut pairs = std::collections::VecDeque::from([(a, b)]);
     while let Some((a, b)) = pairs.pop_front() {
-        if labels[a.index()].zip(labels[b.index()]).is_some_and(|(a, b)| a != b) {
+        if labels[a.index()]
+            .zip(labels[b.index()])
+            .is_some_and(|(a, b)| a != b)
+        {
             return true;
         }
-        pairs.extend(tree.children(a).filter_map(|(symbol, child)| Some((child, tree.child(b, symbol)?))));
+        pairs.extend(
+            tree.children(a)
+                .filter_map(|(symbol, child)| Some((child, tree.child(b, symbol)?))),
+        );
     }
     false
 }

@@ -57,7 +57,10 @@ impl Kernel {
         let dfa = dfa.minimize().trim();
         let (mut elements, mut short) = (Vec::new(), Vec::new());
         if dfa.accepting_states().next().is_some() {
-            elements.push(Element { arrival: None, state: dfa.initial_state() });
+            elements.push(Element {
+                arrival: None,
+                state: dfa.initial_state(),
+            });
             short.push(0);
         }
         // States are numbered breadth-first, so each is met first by its short prefix.
@@ -66,9 +69,16 @@ impl Kernel {
                 short.push(elements.len());
             }
             let arrival = Some((short[transition.from.index()], transition.symbol));
-            elements.push(Element { arrival, state: transition.to });
+            elements.push(Element {
+                arrival,
+                state: transition.to,
+            });
         }
-        Self { dfa, elements, short }
+        Self {
+            dfa,
+            elements,
+            short,
+        }
     }
 
     /// A(L): the minimal DFA, trimmed. Words are over its alphabet.
@@ -99,11 +109,19 @@ impl Kernel {
     pub fn roles(&self, sample: &Sample) -> Vec<Role> {
         let tree = Dfa::prefix_tree(sample);
         let mut roles = vec![Role::Auxiliary; tree.state_count()];
-        for (element, node) in
-            self.nodes(sample, |node, symbol| tree.target(node, symbol)).into_iter().enumerate()
+        for (element, node) in self
+            .nodes(sample, |node, symbol| tree.target(node, symbol))
+            .into_iter()
+            .enumerate()
         {
             let is_short = self.short[self.elements[element].state.index()] == element;
-            node.inspect(|node| roles[node.index()] = if is_short { Role::Fixed } else { Role::Variable });
+            node.inspect(|node| {
+                roles[node.index()] = if is_short {
+                    Role::Fixed
+                } else {
+                    Role::Variable
+                }
+            });
         }
         roles
     }
@@ -117,8 +135,9 @@ impl Kernel {
         let translation = self.dfa.alphabet().translation_to(sample.alphabet());
         let mut nodes: Vec<Option<StateId>> = Vec::with_capacity(self.elements.len());
         for element in &self.elements {
-            let follow =
-                |(shorter, symbol): (usize, Symbol)| child(nodes[shorter]?, translation[symbol.index()]?);
+            let follow = |(shorter, symbol): (usize, Symbol)| {
+                child(nodes[shorter]?, translation[symbol.index()]?)
+            };
             nodes.push(element.arrival.map_or(Some(StateId::new(0)), follow));
         }
         nodes

@@ -42,21 +42,30 @@ impl Lattice {
     /// automaton. Past 14 states, a budget without limits gets 500 million steps. It fails past
     /// [`MAX_BORDER_STATES`], or if the partitions found have 2²⁶ states in all.
     pub fn border(&self, sample: &Sample, budget: &Budget) -> Result<Border, LatticeError> {
-        self.collect_border(sample, budget, |meter, found| maximal::search(&self.base, sample, meter, found))
+        self.collect_border(sample, budget, |meter, found| {
+            maximal::search(&self.base, sample, meter, found)
+        })
     }
 
     /// The deterministic border (note 21): the compatible DFAs from which no other compatible DFA
     /// derives. It includes the DFAs of the [`border`](Self::border), and may have more: RPNI's
     /// result is always here, but not always there. Limits are the same.
-    pub fn deterministic_border(&self, sample: &Sample, budget: &Budget) -> Result<Border, LatticeError> {
+    pub fn deterministic_border(
+        &self,
+        sample: &Sample,
+        budget: &Budget,
+    ) -> Result<Border, LatticeError> {
         let negatives = sample.filter(|_, row| row.label == Some(&false));
         let steps = (negatives.symbol_count() + STEPS_A_STATE * self.state_count()) as u64;
         self.collect_border(sample, budget, |meter, found| {
-            let is_compatible = |partition: &Partition| self.is_compatible(partition, &negatives) == Ok(true);
+            let is_compatible =
+                |partition: &Partition| self.is_compatible(partition, &negatives) == Ok(true);
             let mut walk = DeterministicWalk::new(self);
             while let Some(element) = walk.step(is_compatible) {
                 meter.spend(steps)?;
-                let Some(element) = element.filter(is_compatible) else { continue };
+                let Some(element) = element.filter(is_compatible) else {
+                    continue;
+                };
                 let mut is_maximal = true;
                 for derivative in self.derivatives(&element)? {
                     meter.spend(steps)?;
@@ -83,31 +92,58 @@ impl Lattice {
         ) -> Result<(), LatticeError>,
     ) -> Result<Border, LatticeError> {
         let states = self.state_count();
-        LimitError::check("the lattice to enumerate", states, MAX_BORDER_STATES, "states")?;
+        LimitError::check(
+            "the lattice to enumerate",
+            states,
+            MAX_BORDER_STATES,
+            "states",
+        )?;
         let limited = budget.clone().or_steps(DEFAULT_STEPS);
-        let meter = if states > ALWAYS_FINISHED_STATES { &limited } else { budget }.start();
+        let meter = if states > ALWAYS_FINISHED_STATES {
+            &limited
+        } else {
+            budget
+        }
+        .start();
         let mut partitions = Vec::new();
         let mut found = |partition| {
             partitions.push(partition);
             meter.report("border elements", partitions.len() as u64, None);
-            LimitError::check("the border", partitions.len(), MAX_BORDER_SIZE / states.max(1), "partitions")?;
+            LimitError::check(
+                "the border",
+                partitions.len(),
+                MAX_BORDER_SIZE / states.max(1),
+                "partitions",
+            )?;
             Ok(meter.spend((STEPS_A_STATE * states) as u64)?)
         };
-        let outcome =
-            if self.is_compatible(&self.bottom(), sample)? { search(&meter, &mut found) } else { Ok(()) };
+        let outcome = if self.is_compatible(&self.bottom(), sample)? {
+            search(&meter, &mut found)
+        } else {
+            Ok(())
+        };
         let stop = match outcome {
             Err(LatticeError::Stopped(stop)) => stop,
             other => other.map(|()| Stop::Finished)?,
         };
         partitions.sort_by(|a, b| (a.block_count(), a).cmp(&(b.block_count(), b)));
-        Ok(Border { partitions, steps: meter.spent(), stop })
+        Ok(Border {
+            partitions,
+            steps: meter.spent(),
+            stop,
+        })
     }
 
     /// Whether `partition` is in the [`border`](Self::border). It tests one quotient for each pair
     /// of blocks, in a lattice of any size.
-    pub fn is_in_border(&self, partition: &Partition, sample: &Sample) -> Result<bool, PartitionError> {
+    pub fn is_in_border(
+        &self,
+        partition: &Partition,
+        sample: &Sample,
+    ) -> Result<bool, PartitionError> {
         let is_compatible = |derivative| self.is_compatible(&derivative, sample) == Ok(true);
-        Ok(self.is_compatible(partition, sample)? && !self.derivatives(partition)?.any(is_compatible))
+        Ok(self.is_compatible(partition, sample)?
+            && !self.derivatives(partition)?.any(is_compatible))
     }
 
     /// Whether `partition` is in the [`deterministic_border`](Self::deterministic_border), likewise.
@@ -117,7 +153,8 @@ impl Lattice {
         sample: &Sample,
     ) -> Result<bool, PartitionError> {
         let is_compatible = |derivative| {
-            self.deterministic_merge(&derivative).and_then(|merged| self.is_compatible(&merged, sample))
+            self.deterministic_merge(&derivative)
+                .and_then(|merged| self.is_compatible(&merged, sample))
                 == Ok(true)
         };
         Ok(self.is_deterministic(partition)?

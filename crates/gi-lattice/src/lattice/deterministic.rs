@@ -32,8 +32,13 @@ impl Lattice {
 
     fn fold(&self, partition: &Partition) -> Partition {
         let (mut fold, least) = (Fold::new(self.state_count()), partition.least_states());
-        self.base.transitions().for_each(|transition| fold.add(transition));
-        self.base.initial_states().windows(2).for_each(|pair| fold.merge(pair[0], pair[1]));
+        self.base
+            .transitions()
+            .for_each(|transition| fold.add(transition));
+        self.base
+            .initial_states()
+            .windows(2)
+            .for_each(|pair| fold.merge(pair[0], pair[1]));
         for (state, block) in self.base.states().zip(partition.as_slice()) {
             fold.merge(least[block.index()], state);
         }
@@ -41,7 +46,11 @@ impl Lattice {
     }
 
     /// The finest deterministic element that both refine.
-    pub fn deterministic_join(&self, a: &Partition, b: &Partition) -> Result<Partition, PartitionError> {
+    pub fn deterministic_join(
+        &self,
+        a: &Partition,
+        b: &Partition,
+    ) -> Result<Partition, PartitionError> {
         self.deterministic_merge(&a.join(b)?)
     }
 
@@ -67,7 +76,10 @@ pub(super) struct DeterministicWalk<'a> {
 
 impl<'a> DeterministicWalk<'a> {
     pub fn new(lattice: &'a Lattice) -> Self {
-        Self { lattice, stack: vec![(lattice.fold(&lattice.bottom()), 0, 0)] }
+        Self {
+            lattice,
+            stack: vec![(lattice.fold(&lattice.bottom()), 0, 0)],
+        }
     }
 
     /// Tries one merge, and goes on from it if `admits` agrees. Gives `None` at the end, and an

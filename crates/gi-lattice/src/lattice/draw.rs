@@ -20,20 +20,37 @@ impl Lattice {
     /// Past five states only the compatible elements are drawn. It fails past 16 states, 200
     /// elements or 600 arrows.
     pub fn to_svg(&self, sample: &Sample, marked: &[Partition]) -> Result<String, DrawError> {
-        LimitError::check("the lattice to draw", self.state_count(), MAX_DRAWN_STATES, "states")?;
-        let is_compatible = |partition: &Partition| self.is_compatible(partition, sample) == Ok(true);
+        LimitError::check(
+            "the lattice to draw",
+            self.state_count(),
+            MAX_DRAWN_STATES,
+            "states",
+        )?;
+        let is_compatible =
+            |partition: &Partition| self.is_compatible(partition, sample) == Ok(true);
         let mut diagram = Diagram::new();
         let add = |diagram: &mut Diagram, partition: &Partition| {
-            let label = format!("{partition}{}", if is_compatible(partition) { "" } else { " ×" });
-            diagram
-                .node(&label, if marked.contains(partition) { NodeStyle::Marked } else { NodeStyle::Plain })
+            let label = format!(
+                "{partition}{}",
+                if is_compatible(partition) { "" } else { " ×" }
+            );
+            diagram.node(
+                &label,
+                if marked.contains(partition) {
+                    NodeStyle::Marked
+                } else {
+                    NodeStyle::Plain
+                },
+            )
         };
         let mut level = BTreeMap::from([(self.bottom(), add(&mut diagram, &self.bottom()))]);
         while !level.is_empty() {
             for (partition, from) in std::mem::take(&mut level) {
                 for derivative in self.derivatives(&partition).into_iter().flatten() {
                     if self.state_count() <= MAX_WHOLE_STATES || is_compatible(&derivative) {
-                        let to = *level.entry(derivative).or_insert_with_key(|new| add(&mut diagram, new));
+                        let to = *level
+                            .entry(derivative)
+                            .or_insert_with_key(|new| add(&mut diagram, new));
                         LimitError::check(
                             "the lattice to draw",
                             to.index() + 1,

@@ -110,18 +110,30 @@ impl Lattice {
         std::iter::successors(Some(self.top()), |partition| {
             // Move the last state that does not open a block to the next block, and reset the rest.
             let (blocks, least) = (partition.as_slice(), partition.least_states());
-            let moved = (0..blocks.len()).rfind(|&state| least[blocks[state].index()].index() != state)?;
+            let moved =
+                (0..blocks.len()).rfind(|&state| least[blocks[state].index()].index() != state)?;
             let key = |(state, block): (usize, &StateId)| {
-                if state > moved { 0 } else { block.number() + u32::from(state == moved) }
+                if state > moved {
+                    0
+                } else {
+                    block.number() + u32::from(state == moved)
+                }
             };
             Some(Partition::from_keys(blocks.iter().enumerate().map(key)))
         })
     }
 
     /// Whether the quotient rejects every negative row. Symbols match by name.
-    pub fn is_compatible(&self, partition: &Partition, sample: &Sample) -> Result<bool, PartitionError> {
+    pub fn is_compatible(
+        &self,
+        partition: &Partition,
+        sample: &Sample,
+    ) -> Result<bool, PartitionError> {
         let verdicts = self.quotient(partition)?.classify(sample);
-        Ok(!sample.rows().zip(verdicts).any(|(row, accepted)| accepted && row.label == Some(&false)))
+        Ok(!sample
+            .rows()
+            .zip(verdicts)
+            .any(|(row, accepted)| accepted && row.label == Some(&false)))
     }
 
     /// Membership: a partition whose quotient is `automaton` up to the numbers of its states, or
@@ -130,7 +142,11 @@ impl Lattice {
     /// A deterministic `automaton` takes near-linear time. Otherwise the question is NP-hard, and a
     /// search answers it; a step of the budget is one state of the base placed in a block.
     #[doc(alias = "contains")]
-    pub fn partition_of(&self, automaton: &Nfa, budget: &Budget) -> Result<Option<Partition>, Stop> {
+    pub fn partition_of(
+        &self,
+        automaton: &Nfa,
+        budget: &Budget,
+    ) -> Result<Option<Partition>, Stop> {
         let target = automaton.with_alphabet(self.base.alphabet());
         if target.transition_count() < automaton.transition_count()
             || target.state_count() > self.state_count()
@@ -138,11 +154,15 @@ impl Lattice {
             return Ok(None);
         }
         let initial = target.initial_states().iter().copied().map(Part::Initial);
-        let wanted: Vec<Part> =
-            exercisable_parts(&target).chain(initial).chain(target.states().map(Part::State)).collect();
-        Ok(match cover(&self.base, &target, &wanted, &budget.start())? {
-            Cover::Found(images) => Some(Partition::from_keys(images)),
-            Cover::Missing(_) => None,
-        })
+        let wanted: Vec<Part> = exercisable_parts(&target)
+            .chain(initial)
+            .chain(target.states().map(Part::State))
+            .collect();
+        Ok(
+            match cover(&self.base, &target, &wanted, &budget.start())? {
+                Cover::Found(images) => Some(Partition::from_keys(images)),
+                Cover::Missing(_) => None,
+            },
+        )
     }
 }

@@ -25,12 +25,17 @@ impl Lattice {
         let is_tree = self.base.is_deterministic()
             && self.base.initial_states() == [StateId::new(0)]
             && self.base.transition_count() + 1 == self.state_count()
-            && (self.base.transitions())
-                .all(|edge| edge.from < edge.to && arrivals[edge.to.index()].replace(edge).is_none());
+            && (self.base.transitions()).all(|edge| {
+                edge.from < edge.to && arrivals[edge.to.index()].replace(edge).is_none()
+            });
         if !is_tree {
             return Err(LatticeError::NotPrefixTree);
         }
-        if self.is_deterministic(partition)? { Ok(arrivals) } else { Err(LatticeError::Nondeterministic) }
+        if self.is_deterministic(partition)? {
+            Ok(arrivals)
+        } else {
+            Err(LatticeError::Nondeterministic)
+        }
     }
 
     /// Theorem 1.4: a chain of DFAs from the bottom to `partition`, both included, in which each
@@ -72,28 +77,43 @@ impl Lattice {
     ) -> Result<Fission, LatticeError> {
         let (arrivals, blocks) = (self.arrivals(partition)?, partition.as_slice());
         if state.index() >= blocks.len() {
-            return Err(AutomatonError::StateOutOfRange { state, state_count: blocks.len() }.into());
+            return Err(AutomatonError::StateOutOfRange {
+                state,
+                state_count: blocks.len(),
+            }
+            .into());
         }
         // How many of the states that are still in a block have a transition on a symbol.
         let mut moves: HashMap<(StateId, Symbol), usize> = HashMap::new();
         for edge in self.base.transitions() {
-            *moves.entry((blocks[edge.from.index()], edge.symbol)).or_default() += 1;
+            *moves
+                .entry((blocks[edge.from.index()], edge.symbol))
+                .or_default() += 1;
         }
-        let (mut is_out, mut split, mut next) = (vec![false; blocks.len()], Vec::new(), Some(state));
+        let (mut is_out, mut split, mut next) =
+            (vec![false; blocks.len()], Vec::new(), Some(state));
         while let Some(root) = next {
             split.push(root);
             let mut subtree = vec![root];
             while let Some(state) = subtree.pop() {
                 is_out[state.index()] = true;
                 for &(symbol, child) in self.base.edges(state) {
-                    moves.entry((blocks[state.index()], symbol)).and_modify(|count| *count -= 1);
+                    moves
+                        .entry((blocks[state.index()], symbol))
+                        .and_modify(|count| *count -= 1);
                     subtree.extend((!is_out[child.index()]).then_some(child));
                 }
             }
-            let has_rival = |edge: &Transition| moves[&(blocks[edge.from.index()], edge.symbol)] > 1;
-            next = arrivals[root.index()].filter(has_rival).map(|edge| edge.from);
+            let has_rival =
+                |edge: &Transition| moves[&(blocks[edge.from.index()], edge.symbol)] > 1;
+            next = arrivals[root.index()]
+                .filter(has_rival)
+                .map(|edge| edge.from);
         }
-        Ok(Fission { partition: isolate(partition, |state| is_out[state]), split })
+        Ok(Fission {
+            partition: isolate(partition, |state| is_out[state]),
+            split,
+        })
     }
 
     /// The acceptance prefix (section 3.4.1): the least state to blame for an accepted negative.
@@ -107,18 +127,29 @@ impl Lattice {
         sample: &Sample,
     ) -> Result<Option<StateId>, LatticeError> {
         self.arrivals(partition)?;
-        let (translation, blocks) =
-            (sample.alphabet().translation_to(self.base.alphabet()), partition.blocks());
-        let child = |state, symbol: &Symbol| self.base.targets(state, translation[symbol.index()]?).next();
+        let (translation, blocks) = (
+            sample.alphabet().translation_to(self.base.alphabet()),
+            partition.blocks(),
+        );
+        let child = |state, symbol: &Symbol| {
+            self.base
+                .targets(state, translation[symbol.index()]?)
+                .next()
+        };
         let to_blame = |mut rest: &[Symbol]| {
             let mut prefix = StateId::new(0);
             while let Some(next) = rest.first().and_then(|symbol| child(prefix, symbol)) {
                 (prefix, rest) = (next, &rest[1..]);
             }
             let accepts_rest = |&state: &StateId| {
-                rest.iter().try_fold(state, child).is_some_and(|end| self.base.is_accepting(end))
+                rest.iter()
+                    .try_fold(state, child)
+                    .is_some_and(|end| self.base.is_accepting(end))
             };
-            blocks[partition.block_of(prefix)?.index()].iter().copied().find(accepts_rest)
+            blocks[partition.block_of(prefix)?.index()]
+                .iter()
+                .copied()
+                .find(accepts_rest)
         };
         Ok(sample.negatives().filter_map(to_blame).min())
     }
@@ -127,5 +158,11 @@ impl Lattice {
 /// `partition` with some states in blocks of their own.
 fn isolate(partition: &Partition, is_alone: impl Fn(usize) -> bool) -> Partition {
     let keys = partition.as_slice().iter().enumerate();
-    Partition::from_keys(keys.map(|(state, block)| if is_alone(state) { Err(state) } else { Ok(block) }))
+    Partition::from_keys(keys.map(|(state, block)| {
+        if is_alone(state) {
+            Err(state)
+        } else {
+            Ok(block)
+        }
+    }))
 }

@@ -119,15 +119,23 @@ impl<'r, R: MergeRule> Hypothesis<'r, R> {
     /// The blue states, by parent in the order of [`reds`](Self::reds), then by symbol.
     pub fn blues(&self) -> Vec<Blue> {
         let children = self.reds.iter().flat_map(|&red| self.fringe_of(red));
-        children.filter(|blue| self.rule.rank(self.store.state(blue.state)).is_some()).collect()
+        children
+            .filter(|blue| self.rule.rank(self.store.state(blue.state)).is_some())
+            .collect()
     }
 
     /// The blue state that `parent` leads to on `symbol`, if there is one.
     #[inline]
     pub fn blue(&self, parent: StateId, symbol: Symbol) -> Option<Blue> {
-        let (state, _) = self.is_red(parent).then(|| self.store.edge(parent, symbol))??;
+        let (state, _) = self
+            .is_red(parent)
+            .then(|| self.store.edge(parent, symbol))??;
         let is_blue = !self.is_red(state) && self.rule.rank(self.store.state(state)).is_some();
-        is_blue.then_some(Blue { state, parent, symbol })
+        is_blue.then_some(Blue {
+            state,
+            parent,
+            symbol,
+        })
     }
 
     /// The children of a red state that are not red, ranked or not.
@@ -136,7 +144,11 @@ impl<'r, R: MergeRule> Hypothesis<'r, R> {
         self.store.edges_into(parent, &mut edges);
         edges
             .into_iter()
-            .map(move |(symbol, state, _)| Blue { state, parent, symbol })
+            .map(move |(symbol, state, _)| Blue {
+                state,
+                parent,
+                symbol,
+            })
             .filter(|blue| !self.is_red(blue.state))
     }
 
@@ -154,13 +166,20 @@ impl<'r, R: MergeRule> Hypothesis<'r, R> {
     /// Replaces the contents of `edges` by the transitions of `state`, in alphabet order: the
     /// symbol, the target and what the transition carries.
     pub fn edges_into(&self, state: StateId, edges: &mut Vec<(Symbol, StateId, R::Edge)>) {
-        if state.index() < self.tree_size() { self.store.edges_into(state, edges) } else { edges.clear() }
+        if state.index() < self.tree_size() {
+            self.store.edges_into(state, edges)
+        } else {
+            edges.clear()
+        }
     }
 
     fn is_blue(&self, blue: Blue) -> bool {
         self.is_red(blue.parent)
             && !self.is_red(blue.state)
-            && self.store.edge(blue.parent, blue.symbol).is_some_and(|(target, _)| target == blue.state)
+            && self
+                .store
+                .edge(blue.parent, blue.symbol)
+                .is_some_and(|(target, _)| target == blue.state)
     }
 
     /// What [`merge`](Self::merge) would return, without merging.
@@ -172,7 +191,8 @@ impl<'r, R: MergeRule> Hypothesis<'r, R> {
     /// Merges `blue` into `red`, in time linear in the blue tree at most, and returns the score.
     /// Returns `None`, with nothing changed, if the rule refuses or a state has not that colour.
     pub fn merge(&mut self, red: StateId, blue: Blue) -> Option<R::Score> {
-        (self.is_red(red) && self.is_blue(blue)).then(|| self.merge_watched(red, blue, unwatched))?
+        (self.is_red(red) && self.is_blue(blue))
+            .then(|| self.merge_watched(red, blue, unwatched))?
     }
 
     pub(super) fn merge_watched(
@@ -201,18 +221,29 @@ impl<'r, R: MergeRule> Hypothesis<'r, R> {
     /// The present moment. While a checkpoint is open, every change is logged.
     pub fn checkpoint(&mut self) -> Checkpoint {
         self.next_serial += 1;
-        self.checkpoints.push((self.next_serial, self.store.log_length(), self.reds.len()));
-        Checkpoint { depth: self.checkpoints.len() - 1, serial: self.next_serial }
+        self.checkpoints
+            .push((self.next_serial, self.store.log_length(), self.reds.len()));
+        Checkpoint {
+            depth: self.checkpoints.len() - 1,
+            serial: self.next_serial,
+        }
     }
 
     /// Undoes every step since `checkpoint`, and closes it and all later ones. Returns whether it
     /// was open; if not, nothing changes.
     pub fn rollback(&mut self, checkpoint: Checkpoint) -> bool {
-        let open = self.checkpoints.get(checkpoint.depth).filter(|open| open.0 == checkpoint.serial);
-        let Some(&(_, log_length, red_count)) = open else { return false };
+        let open = self
+            .checkpoints
+            .get(checkpoint.depth)
+            .filter(|open| open.0 == checkpoint.serial);
+        let Some(&(_, log_length, red_count)) = open else {
+            return false;
+        };
         self.checkpoints.truncate(checkpoint.depth);
         self.store.rollback(log_length);
-        self.reds.drain(red_count..).for_each(|red| self.is_red.remove(red.index()));
+        self.reds
+            .drain(red_count..)
+            .for_each(|red| self.is_red.remove(red.index()));
         true
     }
 
@@ -226,22 +257,34 @@ impl<'r, R: MergeRule> Hypothesis<'r, R> {
         let mut from = ROOT;
         while let Some(&node) = order.get(from.index()) {
             self.store.edges_into(node, &mut row);
-            for &(symbol, target, edge) in
-                row.iter().filter(|edge| self.rule.rank(self.store.state(edge.1)).is_some())
+            for &(symbol, target, edge) in row
+                .iter()
+                .filter(|edge| self.rule.rank(self.store.state(edge.1)).is_some())
             {
                 if numbers[target.index()] == 0 {
                     order.push(target);
                     numbers[target.index()] = order.len() as u32;
                 }
-                transitions.push(Transition::new(from, symbol, StateId::new(numbers[target.index()] - 1)));
+                transitions.push(Transition::new(
+                    from,
+                    symbol,
+                    StateId::new(numbers[target.index()] - 1),
+                ));
                 edges.push(edge);
             }
             from = StateId::new(from.number() + 1);
         }
         let states: Vec<R::State> = order.iter().map(|&node| self.store.state(node)).collect();
-        let accepting = StateId::range(states.len()).filter(|state| is_accepting(states[state.index()]));
-        let dfa = Dfa::new(self.alphabet.clone(), states.len(), ROOT, accepting, transitions)
-            .expect("folding keeps the automaton deterministic, and no larger than its tree");
+        let accepting =
+            StateId::range(states.len()).filter(|state| is_accepting(states[state.index()]));
+        let dfa = Dfa::new(
+            self.alphabet.clone(),
+            states.len(),
+            ROOT,
+            accepting,
+            transitions,
+        )
+        .expect("folding keeps the automaton deterministic, and no larger than its tree");
         Merged { dfa, states, edges }
     }
 }

@@ -13,7 +13,13 @@ impl Label {
     /// `Some(true)` is positive, and `Some(false)` negative.
     #[inline]
     pub fn new(label: Option<bool>) -> Self {
-        Self(label.map_or(0, |positive| if positive { Self::POSITIVE } else { Self::NEGATIVE }))
+        Self(label.map_or(0, |positive| {
+            if positive {
+                Self::POSITIVE
+            } else {
+                Self::NEGATIVE
+            }
+        }))
     }
 
     /// The label as [`new`](Self::new) takes it.
@@ -50,7 +56,10 @@ impl MergeRule for AgreeingLabels {
 
     #[inline]
     fn merge_states(&self, kept: Label, absorbed: Label) -> Option<(Label, u32)> {
-        Some((kept.merge(absorbed)?, u32::from(kept.shared_with(absorbed).get().is_some())))
+        Some((
+            kept.merge(absorbed)?,
+            u32::from(kept.shared_with(absorbed).get().is_some()),
+        ))
     }
 }
 

@@ -35,17 +35,21 @@ impl<'r, R: AcceptorRule> Hypothesis<'r, R> {
         let sample = sample.labelled();
         let tree = PrefixTree::new(&sample, |_| true);
         let labels = tree.labels(&sample)?;
-        let mut leads_to_positive: Vec<bool> = labels.iter().map(|&label| label == Some(true)).collect();
-        tree.transitions()
-            .rev()
-            .for_each(|step| leads_to_positive[step.from.index()] |= leads_to_positive[step.to.index()]);
+        let mut leads_to_positive: Vec<bool> =
+            labels.iter().map(|&label| label == Some(true)).collect();
+        tree.transitions().rev().for_each(|step| {
+            leads_to_positive[step.from.index()] |= leads_to_positive[step.to.index()]
+        });
         leads_to_positive[0] = true;
         let mut positive_prefixes = 0;
         let mut ends = tree.row_ends().peekable();
         // Nodes come level by level, and a level starts with the first child of the one before.
         let (mut length, mut level_start) = (0, StateId::new(0));
         let state = |node: StateId| {
-            if tree.parent(node).is_some_and(|(parent, _)| parent >= level_start) {
+            if tree
+                .parent(node)
+                .is_some_and(|(parent, _)| parent >= level_start)
+            {
                 (length, level_start) = (length + 1, node);
             }
             let rows = std::iter::from_fn(|| sample.row(ends.next_if(|&(end, _)| end == node)?.1));
@@ -53,14 +57,22 @@ impl<'r, R: AcceptorRule> Hypothesis<'r, R> {
             let is_positive_prefix = leads_to_positive[node.index()];
             let positive_node = is_positive_prefix.then_some(StateId::new(positive_prefixes));
             positive_prefixes += u32::from(is_positive_prefix);
-            rule.state(Prefix { node, length, label: labels[node.index()], count, positive_node })
+            rule.state(Prefix {
+                node,
+                length,
+                label: labels[node.index()],
+                count,
+                positive_node,
+            })
         };
         Ok(Self::new(rule, &tree, state, |_| ()))
     }
 
     /// The automaton as it stands, trimmed.
     pub fn to_dfa(&self) -> Dfa {
-        self.to_merged(|state| self.rule.is_accepting(state)).dfa.trim()
+        self.to_merged(|state| self.rule.is_accepting(state))
+            .dfa
+            .trim()
     }
 }
 
@@ -79,7 +91,11 @@ pub struct Merger<R> {
 impl<R: AcceptorRule> Merger<R> {
     /// A learner without limits.
     pub fn new(rule: R, strategy: Strategy) -> Self {
-        Self { rule, strategy, budget: Budget::unlimited() }
+        Self {
+            rule,
+            strategy,
+            budget: Budget::unlimited(),
+        }
     }
 
     /// Sets the budget. When it runs out, the result is the automaton as it stands.
@@ -98,7 +114,11 @@ impl<R: AcceptorRule> Merger<R> {
         let meter = self.budget.start();
         let mut hypothesis = Hypothesis::from_sample(&self.rule, sample)?;
         let (report, stop) = hypothesis.run(self.strategy, &meter, observer);
-        Ok(Learned { model: hypothesis.to_dfa(), report, stop })
+        Ok(Learned {
+            model: hypothesis.to_dfa(),
+            report,
+            stop,
+        })
     }
 }
 

@@ -37,11 +37,19 @@ pub trait MergeRule: Sync {
     const MERGES_ARE_FINAL: bool = false;
 
     /// The state that results from two, and the evidence that they give; `None` refuses.
-    fn merge_states(&self, kept: Self::State, absorbed: Self::State) -> Option<(Self::State, Self::Score)>;
+    fn merge_states(
+        &self,
+        kept: Self::State,
+        absorbed: Self::State,
+    ) -> Option<(Self::State, Self::Score)>;
 
     /// The same for two transitions on one symbol. By default the kept one stays as it is.
     #[inline]
-    fn merge_edges(&self, kept: Self::Edge, _absorbed: Self::Edge) -> Option<(Self::Edge, Self::Score)> {
+    fn merge_edges(
+        &self,
+        kept: Self::Edge,
+        _absorbed: Self::Edge,
+    ) -> Option<(Self::Edge, Self::Score)> {
         Some((kept, Self::Score::default()))
     }
 

@@ -8,7 +8,10 @@ use proptest::prelude::*;
 use crate::lattices::{locate, small_sample};
 
 fn border(lattice: &Lattice, sample: &Sample) -> Vec<Partition> {
-    lattice.border(sample, &Budget::unlimited()).unwrap().partitions
+    lattice
+        .border(sample, &Budget::unlimited())
+        .unwrap()
+        .partitions
 }
 
 fn assert_borders_are_the_maximal_elements(lattice: &Lattice, sample: &Sample) {
@@ -22,13 +25,25 @@ fn assert_borders_are_the_maximal_elements(lattice: &Lattice, sample: &Sample) {
         let mut maximal: Vec<Partition> = Vec::new();
         for partition in compatible {
             let is_maximal = !maximal.iter().any(|above| partition.refines(above));
-            let is_in =
-                if deterministic { Lattice::is_in_deterministic_border } else { Lattice::is_in_border };
+            let is_in = if deterministic {
+                Lattice::is_in_deterministic_border
+            } else {
+                Lattice::is_in_border
+            };
             assert_eq!(is_in(lattice, &partition, sample), Ok(is_maximal));
             maximal.extend(is_maximal.then_some(partition));
         }
-        let find = if deterministic { Lattice::deterministic_border } else { Lattice::border };
-        assert_eq!(find(lattice, sample, &Budget::unlimited()).unwrap().partitions, maximal);
+        let find = if deterministic {
+            Lattice::deterministic_border
+        } else {
+            Lattice::border
+        };
+        assert_eq!(
+            find(lattice, sample, &Budget::unlimited())
+                .unwrap()
+                .partitions,
+            maximal
+        );
     }
 }
 
@@ -72,18 +87,31 @@ proptest! {
 fn a_border_has_several_languages_and_nfas_smaller_than_any_dfa() {
     let sample = Sample::from_strs(["aaa"], ["a"]).unwrap();
     let mca = Lattice::mca(&sample);
-    let nfas = Vec::from_iter(border(&mca, &sample).iter().map(|p| mca.quotient(p).unwrap()));
+    let nfas = Vec::from_iter(
+        border(&mca, &sample)
+            .iter()
+            .map(|p| mca.quotient(p).unwrap()),
+    );
     assert_ne!(nfas[0].accepts_str(""), nfas[1].accepts_str(""));
-    let dfas = mca.deterministic_border(&sample, &Budget::unlimited()).unwrap().partitions;
+    let dfas = mca
+        .deterministic_border(&sample, &Budget::unlimited())
+        .unwrap()
+        .partitions;
     assert_eq!((nfas[0].state_count(), dfas[0].block_count()), (2, 3));
 }
 
 #[test]
 fn the_largest_lattice_has_a_state_for_each_bit() {
     let sample = |length| Sample::from_strs(["a".repeat(length)], [String::new()]).unwrap();
-    let found = Lattice::pta(&sample(63)).border(&sample(63), &Budget::steps(100_000)).unwrap();
+    let found = Lattice::pta(&sample(63))
+        .border(&sample(63), &Budget::steps(100_000))
+        .unwrap();
     assert!(!found.stop.is_finished() && found.partitions[0].block_count() == 2);
-    assert!(Lattice::pta(&sample(64)).border(&sample(64), &Budget::unlimited()).is_err());
+    assert!(
+        Lattice::pta(&sample(64))
+            .border(&sample(64), &Budget::unlimited())
+            .is_err()
+    );
 }
 
 #[cfg(feature = "svg")]
@@ -92,6 +120,9 @@ fn a_drawing_has_every_element_and_marks_the_border() {
     let sample = Sample::from_strs(["aaa"], ["a"]).unwrap();
     let pta = Lattice::pta(&sample);
     let svg = pta.to_svg(&sample, &border(&pta, &sample)).unwrap();
-    assert!(pta.partitions().all(|partition| svg.contains(&partition.to_string())));
+    assert!(
+        pta.partitions()
+            .all(|partition| svg.contains(&partition.to_string()))
+    );
     assert!(svg.contains("{0,1,2,3} ×") && svg != pta.to_svg(&sample, &[]).unwrap());
 }

@@ -11,7 +11,13 @@ use crate::lattices::locate;
 fn is_characteristic(kernel: &Kernel, sample: &Sample) -> bool {
     let (dfa, words) = (kernel.automaton(), Vec::from_iter(kernel.words()));
     let is_covered = |x: &Vec<Symbol>| {
-        sample.positives().any(|word| if dfa.accepts_symbols(x) { word == x } else { word.starts_with(x) })
+        sample.positives().any(|word| {
+            if dfa.accepts_symbols(x) {
+                word == x
+            } else {
+                word.starts_with(x)
+            }
+        })
     };
     let splits = |x: &[Symbol], y: &[Symbol]| {
         sample
@@ -21,9 +27,11 @@ fn is_characteristic(kernel: &Kernel, sample: &Sample) -> bool {
     };
     let state = |word: &[Symbol]| dfa.walk(dfa.initial_state(), word);
     words.iter().all(is_covered)
-        && kernel
-            .short_prefixes()
-            .all(|x| words.iter().all(|y| state(&x) == state(y) || splits(&x, y) || splits(y, &x)))
+        && kernel.short_prefixes().all(|x| {
+            words
+                .iter()
+                .all(|y| state(&x) == state(y) || splits(&x, y) || splits(y, &x))
+        })
 }
 
 proptest! {
@@ -54,14 +62,30 @@ proptest! {
 
 #[test]
 fn the_roles_of_figure_3_2() {
-    let sample = Sample::from_strs(["", "a", "bb", "bba", "baab", "baaaba"], ["b", "ab", "aba"]).unwrap();
-    let even_bs =
-        Dfa::prefix_tree(&sample).quotient(&Partition::from_keys([0, 0, 1, 1, 0, 1, 0, 1, 0, 0, 0]));
+    let sample =
+        Sample::from_strs(["", "a", "bb", "bba", "baab", "baaaba"], ["b", "ab", "aba"]).unwrap();
+    let even_bs = Dfa::prefix_tree(&sample)
+        .quotient(&Partition::from_keys([0, 0, 1, 1, 0, 1, 0, 1, 0, 0, 0]));
     let kernel = Kernel::new(&even_bs.unwrap().try_into().unwrap());
     let roles = kernel.roles(&sample);
-    assert_eq!(roles[..5], [Role::Fixed, Role::Variable, Role::Fixed, Role::Variable, Role::Variable]);
+    assert_eq!(
+        roles[..5],
+        [
+            Role::Fixed,
+            Role::Variable,
+            Role::Fixed,
+            Role::Variable,
+            Role::Variable
+        ]
+    );
     assert_eq!(roles[5..], [Role::Auxiliary; 6]);
     let gap = |sample: &Sample| kernel.first_gap(sample, &Budget::unlimited()).unwrap();
-    assert_eq!(gap(&sample.filter(|index, _| index != 1)), Some(Gap::Uncovered(vec![Symbol::new(0)])));
-    assert_eq!(gap(&Sample::from_strs(["a", "z"], []).unwrap()), Some(Gap::WrongLabel(1)));
+    assert_eq!(
+        gap(&sample.filter(|index, _| index != 1)),
+        Some(Gap::Uncovered(vec![Symbol::new(0)]))
+    );
+    assert_eq!(
+        gap(&Sample::from_strs(["a", "z"], []).unwrap()),
+        Some(Gap::WrongLabel(1))
+    );
 }

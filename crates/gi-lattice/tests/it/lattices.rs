@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 use gi_core::strategies::{dfa, nfa, partition, sample, seeded, word};
 use gi_core::{Budget, Dfa, Nfa, Partition, Sample, StateId, Symbol, Transition};
 use gi_lattice::{
-    Lattice, LatticeError, acceptances, ambiguous_word, bell, extend_by_branches, extend_by_suffix, stirling,
-    structural_completeness,
+    Lattice, LatticeError, acceptances, ambiguous_word, bell, extend_by_branches, extend_by_suffix,
+    stirling, structural_completeness,
 };
 use proptest::prelude::*;
 
@@ -15,17 +15,27 @@ pub fn small_sample(states: usize) -> impl Strategy<Value = Sample> {
     sample(2, 10, 4).prop_map(move |sample| {
         let mut size = 1;
         sample.filter(|_, row| {
-            let added = if row.label == Some(&true) { row.word.len() } else { 0 };
+            let added = if row.label == Some(&true) {
+                row.word.len()
+            } else {
+                0
+            };
             (size + added <= states).then(|| size += added).is_some()
         })
     })
 }
 
-fn with_partitions(make: fn(&Sample) -> Lattice) -> impl Strategy<Value = (Sample, Lattice, [Partition; 2])> {
+fn with_partitions(
+    make: fn(&Sample) -> Lattice,
+) -> impl Strategy<Value = (Sample, Lattice, [Partition; 2])> {
     small_sample(10).prop_flat_map(move |sample| {
         let lattice = make(&sample);
         let count = lattice.state_count();
-        (Just(sample), Just(lattice), [partition(count), partition(count)])
+        (
+            Just(sample),
+            Just(lattice),
+            [partition(count), partition(count)],
+        )
     })
 }
 
@@ -34,7 +44,9 @@ pub fn locate(lattice: &Lattice, nfa: &Nfa) -> Option<Partition> {
 }
 
 fn is_complete(nfa: &Nfa, sample: &Sample) -> bool {
-    structural_completeness(nfa, sample, &Budget::unlimited()).unwrap().is_complete()
+    structural_completeness(nfa, sample, &Budget::unlimited())
+        .unwrap()
+        .is_complete()
 }
 
 fn naive_acceptances(nfa: &Nfa, word: &[Symbol]) -> Vec<Vec<StateId>> {
@@ -42,7 +54,10 @@ fn naive_acceptances(nfa: &Nfa, word: &[Symbol]) -> Vec<Vec<StateId>> {
     for (at, &symbol) in word.iter().enumerate() {
         paths = paths
             .iter()
-            .flat_map(|path| nfa.targets(path[at], symbol).map(|to| [&path[..], &[to]].concat()))
+            .flat_map(|path| {
+                nfa.targets(path[at], symbol)
+                    .map(|to| [&path[..], &[to]].concat())
+            })
             .collect();
     }
     paths.retain(|path| nfa.is_accepting(path[word.len()]));
@@ -177,7 +192,11 @@ fn enumeration_agrees_with_the_counts() {
         for blocks in 0..10 {
             assert_eq!(
                 stirling(states, blocks),
-                Ok(all.iter().filter(|p| p.block_count() == blocks).count().into())
+                Ok(all
+                    .iter()
+                    .filter(|p| p.block_count() == blocks)
+                    .count()
+                    .into())
             );
         }
     }
@@ -188,41 +207,74 @@ fn enumeration_agrees_with_the_counts() {
 /// Properties 1.5 and 1.6, on the report's own samples.
 #[test]
 fn some_languages_need_an_nfa_or_the_mca() {
-    let has = |lattice: &Lattice, target: &Dfa, p: &Partition| language(lattice, p).is_equivalent(target);
+    let has =
+        |lattice: &Lattice, target: &Dfa, p: &Partition| language(lattice, p).is_equivalent(target);
     let mca = Lattice::mca(&Sample::from_strs(["baa"], []).unwrap());
     let target = language(&mca, &Partition::from_keys([0, 1, 1, 0]));
-    assert!(!mca.deterministic_partitions().any(|p| has(&mca, &target, &p)));
+    assert!(
+        !mca.deterministic_partitions()
+            .any(|p| has(&mca, &target, &p))
+    );
 
     let sample = Sample::from_strs(["ba", "baa"], []).unwrap();
-    let (target, pta) =
-        (language(&Lattice::mca(&sample), &Partition::from_keys([0, 1, 2, 3, 4, 3])), Lattice::pta(&sample));
+    let (target, pta) = (
+        language(
+            &Lattice::mca(&sample),
+            &Partition::from_keys([0, 1, 2, 3, 4, 3]),
+        ),
+        Lattice::pta(&sample),
+    );
     assert!(target.accepts_str("baaaa") && !pta.partitions().any(|p| has(&pta, &target, &p)));
 }
 
 #[test]
 fn a_join_of_dfas_can_be_nondeterministic() {
     let pta = Lattice::pta(&Sample::from_strs(["aba"], []).unwrap());
-    let (a, b) = (Partition::from_keys([0, 0, 1, 2]), Partition::from_keys([0, 1, 1, 2]));
+    let (a, b) = (
+        Partition::from_keys([0, 0, 1, 2]),
+        Partition::from_keys([0, 1, 1, 2]),
+    );
     let join = a.join(&b).unwrap();
-    assert_eq!([&a, &b, &join].map(|p| pta.is_deterministic(p).unwrap()), [true, true, false]);
+    assert_eq!(
+        [&a, &b, &join].map(|p| pta.is_deterministic(p).unwrap()),
+        [true, true, false]
+    );
     assert_eq!(pta.deterministic_join(&a, &b), Ok(pta.top()));
-    assert_eq!(pta.deterministic_chain(&join).err(), Some(LatticeError::Nondeterministic));
+    assert_eq!(
+        pta.deterministic_chain(&join).err(),
+        Some(LatticeError::Nondeterministic)
+    );
     let mca = Lattice::mca(&Sample::from_strs(["a", "ab"], []).unwrap());
-    assert_eq!(mca.deterministic_fission(&mca.top(), StateId::new(1)), Err(LatticeError::NotPrefixTree));
+    assert_eq!(
+        mca.deterministic_fission(&mca.top(), StateId::new(1)),
+        Err(LatticeError::NotPrefixTree)
+    );
 }
 
 #[test]
 fn many_acceptances_do_not_make_the_search_exponential() {
     // Either loop reads the string in 2¹⁰⁰ ways, but no acceptance enters both.
     let sample = Sample::from_strs([format!("b{}", "a".repeat(100))], []).unwrap();
-    let loops = [1, 3]
-        .into_iter()
-        .flat_map(|p| [(0, 1, p), (p, 0, p), (p, 0, p + 1), (p + 1, 0, p), (p + 1, 0, p + 1)]);
-    let transitions = loops
-        .map(|(from, symbol, to)| Transition::new(StateId::new(from), Symbol::new(symbol), StateId::new(to)));
-    let nfa =
-        Nfa::new(sample.alphabet().clone(), 5, [StateId::new(0)], [1, 3].map(StateId::new), transitions)
-            .unwrap();
+    let loops = [1, 3].into_iter().flat_map(|p| {
+        [
+            (0, 1, p),
+            (p, 0, p),
+            (p, 0, p + 1),
+            (p + 1, 0, p),
+            (p + 1, 0, p + 1),
+        ]
+    });
+    let transitions = loops.map(|(from, symbol, to)| {
+        Transition::new(StateId::new(from), Symbol::new(symbol), StateId::new(to))
+    });
+    let nfa = Nfa::new(
+        sample.alphabet().clone(),
+        5,
+        [StateId::new(0)],
+        [1, 3].map(StateId::new),
+        transitions,
+    )
+    .unwrap();
     let lacking = structural_completeness(&nfa, &sample, &Budget::steps(100_000)).unwrap();
     assert!(lacking.unused_transitions.len() >= 5 && lacking.unused_accepting_states.len() == 1);
 }

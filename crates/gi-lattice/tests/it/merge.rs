@@ -46,9 +46,11 @@ impl<S: Copy, E: Copy> Naive<S, E> {
     ) -> Vec<Option<u32>> {
         let (mut reds, mut steps) = (vec![0], Vec::new());
         loop {
-            let edges = reds
-                .iter()
-                .flat_map(|&red| self.edges[red].iter().map(move |(&symbol, edge)| (red, symbol, edge.0)));
+            let edges = reds.iter().flat_map(|&red| {
+                self.edges[red]
+                    .iter()
+                    .map(move |(&symbol, edge)| (red, symbol, edge.0))
+            });
             let mut blues: Vec<_> = edges.filter(|edge| !reds.contains(&edge.2)).collect();
             let mut per_blue = usize::MAX;
             if order == FirstFit {
@@ -58,17 +60,25 @@ impl<S: Copy, E: Copy> Naive<S, E> {
             let merges = |&(parent, symbol, blue): &(usize, Symbol, usize)| {
                 let attempt = |&red: &usize| {
                     let mut copy = self.clone();
-                    copy.edges[parent].entry(symbol).and_modify(|edge| edge.0 = red);
+                    copy.edges[parent]
+                        .entry(symbol)
+                        .and_modify(|edge| edge.0 = red);
                     copy.fold(rule, red, blue).map(|score| (score, copy))
                 };
-                reds.iter().filter_map(attempt).take(per_blue).collect::<Vec<_>>()
+                reds.iter()
+                    .filter_map(attempt)
+                    .take(per_blue)
+                    .collect::<Vec<_>>()
             };
             let options: Vec<_> = blues.iter().map(merges).collect();
             if let Some(position) = options.iter().position(Vec::is_empty) {
                 reds.push(blues[position].2);
                 steps.push(None);
-            } else if let Some((score, merged)) =
-                options.into_iter().flatten().rev().max_by_key(|option| option.0)
+            } else if let Some((score, merged)) = options
+                .into_iter()
+                .flatten()
+                .rev()
+                .max_by_key(|option| option.0)
             {
                 self = merged;
                 steps.push(Some(score));
@@ -93,14 +103,22 @@ fn assert_like_naive<R: MergeRule<Score = u32>>(
     state: impl Fn(StateId) -> R::State,
     edge: impl Fn(StateId) -> R::Edge,
 ) {
-    let children =
-        |node| tree.children(node).map(|(symbol, child)| (symbol, (child.index(), edge(child)))).collect();
-    let naive =
-        Naive { states: tree.nodes().map(&state).collect(), edges: tree.nodes().map(children).collect() };
+    let children = |node| {
+        tree.children(node)
+            .map(|(symbol, child)| (symbol, (child.index(), edge(child))))
+            .collect()
+    };
+    let naive = Naive {
+        states: tree.nodes().map(&state).collect(),
+        edges: tree.nodes().map(children).collect(),
+    };
     for order in [FirstFit, BestEvidence] {
         let mut steps = Vec::new();
-        Hypothesis::new(rule, tree, &state, &edge)
-            .run(order, &Budget::unlimited().start(), |event| steps.extend(step_score(event)));
+        Hypothesis::new(rule, tree, &state, &edge).run(
+            order,
+            &Budget::unlimited().start(),
+            |event| steps.extend(step_score(event)),
+        );
         assert_eq!(steps, naive.clone().run(rule, order), "{order:?}");
     }
 }
@@ -120,7 +138,11 @@ impl<const CACHED: bool> MergeRule for Outputs<CACHED> {
         Some(((), 0))
     }
 
-    fn merge_edges(&self, kept: Option<bool>, absorbed: Option<bool>) -> Option<(Option<bool>, u32)> {
+    fn merge_edges(
+        &self,
+        kept: Option<bool>,
+        absorbed: Option<bool>,
+    ) -> Option<(Option<bool>, u32)> {
         match kept.zip(absorbed) {
             Some((a, b)) => (a == b).then_some((kept, 1)),
             None => Some((kept.or(absorbed), 0)),
@@ -142,7 +164,9 @@ impl MergeRule for SameSymbols {
 
     fn admits(&self, kept: &impl StateView<Self>, absorbed: &impl StateView<Self>) -> bool {
         kept.edges().count() == absorbed.edges().count()
-            && absorbed.edges().all(|(symbol, ())| kept.edge(symbol).is_some())
+            && absorbed
+                .edges()
+                .all(|(symbol, ())| kept.edge(symbol).is_some())
     }
 }
 
@@ -159,13 +183,25 @@ impl AcceptorRule for SameSymbols {
 /// Samples for each memory layout, with enough blue states for scores to be watched.
 fn samples() -> impl Strategy<Value = Sample> {
     let labelled_by_dfa = |symbols| {
-        (dfa(6, symbols), prop::collection::vec(word(symbols, 5), 0..40)).prop_map(|(target, words)| {
-            let mut sample = Sample::new(target.alphabet().clone());
-            words.iter().for_each(|word| sample.push(word, target.accepts_symbols(word)).unwrap());
-            sample
-        })
+        (
+            dfa(6, symbols),
+            prop::collection::vec(word(symbols, 5), 0..40),
+        )
+            .prop_map(|(target, words)| {
+                let mut sample = Sample::new(target.alphabet().clone());
+                words
+                    .iter()
+                    .for_each(|word| sample.push(word, target.accepts_symbols(word)).unwrap());
+                sample
+            })
     };
-    prop_oneof![sample(2, 40, 7), sample(4, 30, 4), sample(12, 45, 3), labelled_by_dfa(2), labelled_by_dfa(9)]
+    prop_oneof![
+        sample(2, 40, 7),
+        sample(4, 30, 4),
+        sample(12, 45, 3),
+        labelled_by_dfa(2),
+        labelled_by_dfa(9)
+    ]
 }
 
 proptest! {
@@ -207,7 +243,10 @@ proptest! {
 fn a_rule_can_look_at_whole_states() {
     for words in [["ab", "bb"], ["abcde", "bbcde"]] {
         let sample = Sample::from_strs(words, []).unwrap();
-        let merged = Merger::new(SameSymbols(true), FirstFit).learn(&sample).unwrap().model;
+        let merged = Merger::new(SameSymbols(true), FirstFit)
+            .learn(&sample)
+            .unwrap()
+            .model;
         assert_eq!(merged, Dfa::prefix_tree(&sample).minimize());
     }
 }
@@ -217,8 +256,25 @@ fn steps_on_states_of_the_wrong_colour_change_nothing() {
     let sample = Sample::from_strs(["aa"], []).unwrap();
     let mut hypothesis = Hypothesis::from_sample(&AgreeingLabels, &sample).unwrap();
     let blue = hypothesis.blues()[0];
-    assert_eq!((hypothesis.merge(blue.state, blue), hypothesis.score(StateId::new(99), blue)), (None, None));
+    assert_eq!(
+        (
+            hypothesis.merge(blue.state, blue),
+            hypothesis.score(StateId::new(99), blue)
+        ),
+        (None, None)
+    );
     assert_eq!(hypothesis.merge(blue.parent, blue), Some(0));
-    assert_eq!((hypothesis.merge(blue.parent, blue), hypothesis.promote(blue)), (None, false));
-    assert_eq!(hypothesis.run(FirstFit, &Budget::steps(0).start(), |_| {}).1, Stop::Finished);
+    assert_eq!(
+        (
+            hypothesis.merge(blue.parent, blue),
+            hypothesis.promote(blue)
+        ),
+        (None, false)
+    );
+    assert_eq!(
+        hypothesis
+            .run(FirstFit, &Budget::steps(0).start(), |_| {})
+            .1,
+        Stop::Finished
+    );
 }

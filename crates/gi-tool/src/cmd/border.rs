@@ -44,43 +44,81 @@ impl Args {
         if sample.is_empty() {
             bail!("{}: there is no labelled string", self.sample.name());
         }
-        sample.check_consistent().with_context(|| self.sample.name())?;
+        sample
+            .check_consistent()
+            .with_context(|| self.sample.name())?;
         let lattice = match self.lattice {
             Base::Pta => Lattice::pta(&sample),
             Base::Mca => Lattice::mca(&sample),
         };
-        let find = if self.deterministic { Lattice::deterministic_border } else { Lattice::border };
+        let find = if self.deterministic {
+            Lattice::deterministic_border
+        } else {
+            Lattice::border
+        };
         let border = run.compute(|budget| find(&lattice, &sample, &budget));
-        let Border { partitions, stop, .. } = border.with_context(|| self.sample.name())?;
+        let Border {
+            partitions, stop, ..
+        } = border.with_context(|| self.sample.name())?;
         let states = lattice.state_count();
-        output::note(format_args!("{} of {}", count(partitions.len(), "partition"), count(states, "state")));
+        output::note(format_args!(
+            "{} of {}",
+            count(partitions.len(), "partition"),
+            count(states, "state")
+        ));
         if !stop.is_finished() {
-            output::warn(format_args!("this is only a part of the border, because {stop}"));
+            output::warn(format_args!(
+                "this is only a part of the border, because {stop}"
+            ));
         }
 
         let has_extension = |wanted| {
-            path.and_then(|path| path.extension()).is_some_and(|found| found.eq_ignore_ascii_case(wanted))
+            path.and_then(|path| path.extension())
+                .is_some_and(|found| found.eq_ignore_ascii_case(wanted))
         };
         if has_extension("svg") {
             output::write_text(path, lattice.to_svg(&sample, &partitions)?)?;
-            return if run.json { write_json(None, &partitions, states, stop) } else { Ok(()) };
+            return if run.json {
+                write_json(None, &partitions, states, stop)
+            } else {
+                Ok(())
+            };
         }
         if run.json || has_extension("json") {
             return write_json(path, &partitions, states, stop);
         }
-        output::write(path, |out| partitions.iter().try_for_each(|partition| writeln!(out, "{partition}")))
+        output::write(path, |out| {
+            partitions
+                .iter()
+                .try_for_each(|partition| writeln!(out, "{partition}"))
+        })
     }
 }
 
 /// A border can be large, so it is written one partition a line, without building the whole value.
-fn write_json(path: Option<&Path>, partitions: &[Partition], states: usize, stop: Stop) -> Result<()> {
+fn write_json(
+    path: Option<&Path>,
+    partitions: &[Partition],
+    states: usize,
+    stop: Stop,
+) -> Result<()> {
     output::write(path, |out| {
         write!(out, "{{\"partitions\": [")?;
         for (index, partition) in partitions.iter().enumerate() {
-            let numbers = |block: Vec<StateId>| Vec::from_iter(block.into_iter().map(StateId::number));
+            let numbers =
+                |block: Vec<StateId>| Vec::from_iter(block.into_iter().map(StateId::number));
             let blocks = Vec::from_iter(partition.blocks().into_iter().map(numbers));
-            write!(out, "{}\n  {}", if index == 0 { "" } else { "," }, json!(blocks))?;
+            write!(
+                out,
+                "{}\n  {}",
+                if index == 0 { "" } else { "," },
+                json!(blocks)
+            )?;
         }
-        writeln!(out, "\n], \"states\": {states}, \"stop\": \"{}\"}}", stop.name())
+        writeln!(
+            out,
+            "\n], \"states\": {states}, \"stop\": \"{}\"}}",
+            stop.name()
+        )
     })
 }

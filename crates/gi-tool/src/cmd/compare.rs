@@ -32,29 +32,45 @@ struct Difference {
 
 fn spell(word: &[String]) -> String {
     let names: Vec<String> = word.iter().map(|name| Legible(name).to_string()).collect();
-    if word.is_empty() { "the empty string".to_owned() } else { names.join(" ") }
+    if word.is_empty() {
+        "the empty string".to_owned()
+    } else {
+        names.join(" ")
+    }
 }
 
 fn of_languages([first, second]: [Dfa; 2], names: &[String; 2]) -> Option<Difference> {
     let word = first.distinguishing_word(&second)?;
     let accepter = usize::from(!first.accepts(&word));
     Some(Difference {
-        text: format!("{} accepts, and {} rejects: {}", names[accepter], names[1 - accepter], spell(&word)),
+        text: format!(
+            "{} accepts, and {} rejects: {}",
+            names[accepter],
+            names[1 - accepter],
+            spell(&word)
+        ),
         report: json!({"word": word, "accepted_by": names[accepter]}),
     })
 }
 
 fn of_outputs(word: &[String], outputs: [Option<&str>; 2], names: &[String; 2]) -> Difference {
-    let [ours, theirs] =
-        outputs.map(|output| output.map_or("no output".to_owned(), |name| Legible(name).to_string()));
+    let [ours, theirs] = outputs
+        .map(|output| output.map_or("no output".to_owned(), |name| Legible(name).to_string()));
     Difference {
-        text: format!("{} gives {ours}, and {} gives {theirs}, after: {}", names[0], names[1], spell(word)),
+        text: format!(
+            "{} gives {ours}, and {} gives {theirs}, after: {}",
+            names[0],
+            names[1],
+            spell(word)
+        ),
         report: json!({"word": word, "outputs": outputs}),
     }
 }
 
 fn of_distributions(first: &Pfa, second: &Pfa, names: &[String; 2]) -> Result<Option<Difference>> {
-    let difference = first.difference(second).context("found no difference, but cannot rule one out")?;
+    let difference = first
+        .difference(second)
+        .context("found no difference, but cannot rule one out")?;
     Ok(difference.map(|PfaDifference { prefix, next, probabilities: [ours, theirs], .. }| {
         let event = next.as_deref().map_or("the end".to_owned(), |name| Legible(name).to_string());
         let [first, second] = names;
@@ -75,11 +91,19 @@ impl Args {
         let (second, second_is_regex) = self.input.read_telling_regex(&self.second)?;
         Ok(match (&first, &second) {
             (Model::Mealy(a), Model::Mealy(b)) => a.distinguishing_word(b).map(|word| {
-                of_outputs(&word, [a, b].map(|machine| machine.run(&word).pop().flatten()), &names)
+                of_outputs(
+                    &word,
+                    [a, b].map(|machine| machine.run(&word).pop().flatten()),
+                    &names,
+                )
             }),
-            (Model::Moore(a), Model::Moore(b)) => a
-                .distinguishing_word(b)
-                .map(|word| of_outputs(&word, [a, b].map(|machine| machine.output_after(&word)), &names)),
+            (Model::Moore(a), Model::Moore(b)) => a.distinguishing_word(b).map(|word| {
+                of_outputs(
+                    &word,
+                    [a, b].map(|machine| machine.output_after(&word)),
+                    &names,
+                )
+            }),
             (Model::Pfa(a), Model::Pfa(b)) => of_distributions(a, b, &names)?,
             _ if first.has_outputs() || second.has_outputs() => bail!(
                 "{} is {} and {} is {}, so they do not answer the same question",
@@ -98,12 +122,19 @@ impl Args {
                 let language = |model: &Model, name: &String| {
                     let spell_out =
                         (first_is_regex || second_is_regex) && !model.alphabet().is_single_chars();
-                    let dfa = model
-                        .to_dfa()
-                        .and_then(|dfa| if spell_out { dfa.spelled() } else { Ok(dfa.into_owned()) });
+                    let dfa = model.to_dfa().and_then(|dfa| {
+                        if spell_out {
+                            dfa.spelled()
+                        } else {
+                            Ok(dfa.into_owned())
+                        }
+                    });
                     dfa.with_context(|| name.clone())
                 };
-                of_languages([language(&first, &names[0])?, language(&second, &names[1])?], &names)
+                of_languages(
+                    [language(&first, &names[0])?, language(&second, &names[1])?],
+                    &names,
+                )
             }
         })
     }

@@ -40,9 +40,12 @@ fn minimize(model: &Model) -> Result<Model> {
 
 impl Args {
     pub fn run(self, run: &Run) -> Result<()> {
-        let format = self.output.format()?.or(run.json.then_some(ModelFormat::Json));
-        let format =
-            format.ok_or_else(|| UsageError("name a format with --to, or a file with --output".into()))?;
+        let format = self
+            .output
+            .format()?
+            .or(run.json.then_some(ModelFormat::Json));
+        let format = format
+            .ok_or_else(|| UsageError("name a format with --to, or a file with --output".into()))?;
         if let Some(counts) = &self.counts {
             if format != ModelFormat::Svg {
                 return Err(UsageError("--counts is only for a drawing".into()).into());
@@ -54,8 +57,16 @@ impl Args {
         if self.minimize {
             model = minimize(&model).with_context(|| input::name(&self.model))?;
         }
-        let read = |path: PathBuf| self.sample.for_file(&path).read_for(&model, Labels::Ignored);
+        let read = |path: PathBuf| {
+            self.sample
+                .for_file(&path)
+                .read_for(&model, Labels::Ignored)
+        };
         let traffic = self.counts.map(read).transpose()?;
-        self.output.write(&model, format, traffic.as_ref().map(|rows| &rows.file.sample))
+        self.output.write(
+            &model,
+            format,
+            traffic.as_ref().map(|rows| &rows.file.sample),
+        )
     }
 }

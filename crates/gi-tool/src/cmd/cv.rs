@@ -33,7 +33,10 @@ impl Args {
         self.learner.check(algorithm)?;
         let validated = run.compute(|budget| {
             let learn = |train: &_, budget| self.learner.learn(algorithm, train, run.seed, budget);
-            CrossValidation::new(self.folds.into()).seed(run.seed).budget(budget).run(&sample, learn)
+            CrossValidation::new(self.folds.into())
+                .seed(run.seed)
+                .budget(budget)
+                .run(&sample, learn)
         });
         let validated = validated.map_err(|error| anyhow!("{}: {error:#}", self.sample.name()))?;
         output::note(format_args!("{algorithm}: {} folds", self.folds));
@@ -46,14 +49,26 @@ impl Args {
 
 /// Returns why the whole stopped early, or else why the first fold that did.
 pub fn warn_of_cut_folds<Model>(validated: &Validated<Model>) -> Stop {
-    let cut = Vec::from_iter(validated.folds.iter().map(|fold| fold.stop).filter(|stop| !stop.is_finished()));
+    let cut = Vec::from_iter(
+        validated
+            .folds
+            .iter()
+            .map(|fold| fold.stop)
+            .filter(|stop| !stop.is_finished()),
+    );
     if let Some(first) = cut.first() {
-        output::warn(format_args!("{} stopped early because {first}", output::count(cut.len(), "fold")));
+        output::warn(format_args!(
+            "{} stopped early because {first}",
+            output::count(cut.len(), "fold")
+        ));
     }
     if validated.stop.is_finished() {
         return cut.first().copied().unwrap_or(Stop::Finished);
     }
     let folds = output::count(validated.folds.len(), "fold");
-    output::warn(format_args!("the scores are of {folds} only, because {}", validated.stop));
+    output::warn(format_args!(
+        "the scores are of {folds} only, because {}",
+        validated.stop
+    ));
     validated.stop
 }

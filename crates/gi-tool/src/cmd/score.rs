@@ -72,6 +72,8 @@ impl Args {
             _ => Labels::Boolean,
         };
         let rows = self.sample.read_for(&model, labels)?;
-        self.score(&model, rows).with_context(|| self.sample.name())?.write(output, run)
+        self.score(&model, rows)
+            .with_context(|| self.sample.name())?
+            .write(output, run)
     }
 }

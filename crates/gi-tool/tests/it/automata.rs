@@ -10,7 +10,10 @@ const EVEN_BS: &str = "\t1\na\t1\nbb\t1\nbba\t1\nbaab\t1\nbaaaba\t1\nb\t0\nab\t0
 fn learning_prints_the_automaton_and_a_summary() {
     let (out, err) = Workspace::with(&[("s", EVEN_BS)]).run("learn s --algorithm rpni", 0);
     assert_eq!(out, ">* 0: a -> 0, b -> 1\n   1: a -> 1, b -> 0\n");
-    assert_eq!(err, "s: chars format, 9 strings (6 positive, 3 negative), 2 symbols\nrpni: 2 states\n");
+    assert_eq!(
+        err,
+        "s: chars format, 9 strings (6 positive, 3 negative), 2 symbols\nrpni: 2 states\n"
+    );
 }
 
 #[test]
@@ -31,7 +34,10 @@ fn a_saved_model_predicts_by_symbol_name() {
         [&score["accuracy"], &score["false_negatives"], &score["bcr"]],
         [&json!(0.5), &json!(1), &json!(0.0)]
     );
-    assert_eq!(workspace.ok("convert m.dot --to json"), workspace.read("m.json"));
+    assert_eq!(
+        workspace.ok("convert m.dot --to json"),
+        workspace.read("m.json")
+    );
     assert!(workspace.ok("convert m.json --to svg").contains("<svg"));
 }
 
@@ -58,9 +64,15 @@ fn a_generated_problem_is_learned_back() {
 fn positives_alone_never_give_the_universal_language() {
     let workspace = Workspace::with(&[
         ("s", "\t1\na\t1\naa\t1\naaa\t1\n"),
-        ("all.dot", "digraph { i -> q; q [peripheries=2]; q -> q [label=a] }"),
+        (
+            "all.dot",
+            "digraph { i -> q; q [peripheries=2]; q -> q [label=a] }",
+        ),
     ]);
     workspace.ok("learn s -o m.json");
     assert_eq!(workspace.ok("predict m.json s"), "1\n".repeat(4));
-    assert_eq!(workspace.json("compare m.json all.dot")["equivalent"], false);
+    assert_eq!(
+        workspace.json("compare m.json all.dot")["equivalent"],
+        false
+    );
 }

@@ -15,9 +15,15 @@ fn samples(save: impl Fn(String) -> String) -> Workspace {
         "family/exs.pl",
         "family/bias.pl",
     ];
-    let texts =
-        names.map(|name| save(fs::read_to_string(repository().join("examples/ilp").join(name)).unwrap()));
-    Workspace::with(&names.into_iter().zip(texts.iter().map(String::as_str)).collect::<Vec<_>>())
+    let texts = names.map(|name| {
+        save(fs::read_to_string(repository().join("examples/ilp").join(name)).unwrap())
+    });
+    Workspace::with(
+        &names
+            .into_iter()
+            .zip(texts.iter().map(String::as_str))
+            .collect::<Vec<_>>(),
+    )
 }
 
 #[test]
@@ -26,13 +32,23 @@ fn every_format_is_learned_from_however_it_was_saved() {
         samples(|text| text),
         samples(|text| format!("\u{feff}\r\n{}", text.trim_end().replace('\n', " \r\n"))),
     );
-    for (task, part) in
-        [("parcels", "training"), ("parcels.b", "training"), ("family", "training"), ("length.d", "held-out")]
-    {
+    for (task, part) in [
+        ("parcels", "training"),
+        ("parcels.b", "training"),
+        ("family", "training"),
+        ("length.d", "held-out"),
+    ] {
         clean.ok(&format!("ilp learn {task} -o theory.pl"));
-        assert_eq!(windows.ok(&format!("ilp learn {task}")), clean.read("theory.pl"));
+        assert_eq!(
+            windows.ok(&format!("ilp learn {task}")),
+            clean.read("theory.pl")
+        );
         let report = clean.json(&format!("ilp score theory.pl {task}"));
-        assert_eq!((&report["accuracy"], &report["part"]), (&1.0.into(), &part.into()), "{task}");
+        assert_eq!(
+            (&report["accuracy"], &report["part"]),
+            (&1.0.into(), &part.into()),
+            "{task}"
+        );
     }
 }
 
@@ -42,17 +58,29 @@ fn a_generated_folder_is_learned_without_reading_its_test_files() {
     workspace.ok("ilp generate -m 12 -L 30 -o problem");
     let held_out = workspace.read("problem/test.pos");
     fs::write(workspace.path("problem/test.pos"), "not Prolog").unwrap();
-    assert_eq!(workspace.json("ilp learn problem -o theory.pl")["algorithm"], "contrast");
+    assert_eq!(
+        workspace.json("ilp learn problem -o theory.pl")["algorithm"],
+        "contrast"
+    );
     fs::write(workspace.path("problem/test.pos"), held_out).unwrap();
     let report = workspace.json("ilp score theory.pl problem");
-    assert_eq!((&report["accuracy"], &report["examples"]), (&1.0.into(), &200.into()));
+    assert_eq!(
+        (&report["accuracy"], &report["examples"]),
+        (&1.0.into(), &200.into())
+    );
 }
 
 #[test]
 fn includes_fold_files_and_popper_constraints_are_read() {
     let workspace = Workspace::with(&[
-        ("a/t.b", ":- [facts].\n:- modeh(1,t(+x)).\n:- modeb(1,v(+x,-n)).\n:- modeb(1,(+n)=(#n)).\n"),
-        ("a/facts.pl", ":- ['t.b'].\nv(a,-1.5). v(b,-1.5). v(c,2.0). v(d,3.0)."),
+        (
+            "a/t.b",
+            ":- [facts].\n:- modeh(1,t(+x)).\n:- modeb(1,v(+x,-n)).\n:- modeb(1,(+n)=(#n)).\n",
+        ),
+        (
+            "a/facts.pl",
+            ":- ['t.b'].\nv(a,-1.5). v(b,-1.5). v(c,2.0). v(d,3.0).",
+        ),
         ("a/t.f", "t(a). t(b)."),
         ("a/t.n", "t(c). t(d)."),
         ("f1.f", "t(a)."),
@@ -68,7 +96,10 @@ fn includes_fold_files_and_popper_constraints_are_read() {
     ]);
     assert_eq!(workspace.ok("ilp learn a"), "t(A) :- v(A,-1.5).\n");
     assert_eq!(workspace.json("ilp cv a/t --folds f")["accuracy"], 1.0);
-    assert_eq!(workspace.json("ilp cv a/t --folds 2")["folds"][1]["examples"], 2);
+    assert_eq!(
+        workspace.json("ilp cv a/t --folds 2")["folds"][1]["examples"],
+        2
+    );
     let (theory, notes) = workspace.run("ilp learn p", 0);
     assert_eq!(theory, "f(A) :- has(A,B), long(B).\n");
     assert!(notes.contains("bias.pl: line 2: a rule or constraint"));
@@ -76,24 +107,53 @@ fn includes_fold_files_and_popper_constraints_are_read() {
 
 #[test]
 fn mistakes_are_named_and_lose_nothing() {
-    let workspace =
-        samples(|text| text.replace("weight(p5,1.5).", "weight(p5,1.5.").replace("ab,x,b", "ab,z,b"));
-    assert!(workspace.error("ilp learn parcels").contains("parcels.b: line 14"));
-    assert!(workspace.error("ilp learn length.d").contains("length.d: line 8: `z` is not of type Item"));
+    let workspace = samples(|text| {
+        text.replace("weight(p5,1.5).", "weight(p5,1.5.")
+            .replace("ab,x,b", "ab,z,b")
+    });
+    assert!(
+        workspace
+            .error("ilp learn parcels")
+            .contains("parcels.b: line 14")
+    );
+    assert!(
+        workspace
+            .error("ilp learn length.d")
+            .contains("length.d: line 8: `z` is not of type Item")
+    );
     assert!(workspace.error("ilp learn nowhere").contains("not a task"));
-    assert!(workspace.error("ilp learn family -o family/bk.pl").contains("also an input"));
-    assert!(workspace.error("ilp cv family --folds 99").contains("into 99 folds"));
+    assert!(
+        workspace
+            .error("ilp learn family -o family/bk.pl")
+            .contains("also an input")
+    );
+    assert!(
+        workspace
+            .error("ilp cv family --folds 99")
+            .contains("into 99 folds")
+    );
     workspace.run("ilp learn family --width 3", 2);
-    assert_eq!(workspace.json("ilp learn family --time-limit 0")["stop"], "time-limit");
+    assert_eq!(
+        workspace.json("ilp learn family --time-limit 0")["stop"],
+        "time-limit"
+    );
 }
 
 #[test]
 fn the_learning_maps_are_drawn() {
     let workspace = Workspace::with(&[("points.csv", "m,L\n8,16\n")]);
-    for (figure, cell) in [("competence", ",easy,"), ("attractor", "\n8,16,0,8,"), ("reliability", "r")] {
+    for (figure, cell) in [
+        ("competence", ",easy,"),
+        ("attractor", "\n8,16,0,8,"),
+        ("reliability", "r"),
+    ] {
         workspace.ok(&format!("ilp map {figure} --points points.csv -o map"));
         let table = workspace.read(&format!("map/{figure}.csv"));
         assert!(table[table.find('\n').unwrap()..].contains(cell), "{table}");
-        assert!(workspace.read(&format!("map/{figure}.svg")).ends_with("</svg>\n"));
+        assert!(
+            workspace
+                .read(&format!("map/{figure}.svg"))
+                .ends_with("</svg>\n")
+        );
     }
 }

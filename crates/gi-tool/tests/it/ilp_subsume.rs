@@ -4,8 +4,14 @@ use crate::workspace::Workspace;
 
 fn graphs() -> Workspace {
     Workspace::with(&[
-        ("clauses", "h :- e(X,Y), e(Y,X).\r\nh :- e(X,_), \\+ e(_,X).\r\n"),
-        ("examples", "h :- e(a,b), e(b,a).\n\nh :- e(a,'B c').\ng :- e(a,a).\n"),
+        (
+            "clauses",
+            "h :- e(X,Y), e(Y,X).\r\nh :- e(X,_), \\+ e(_,X).\r\n",
+        ),
+        (
+            "examples",
+            "h :- e(a,b), e(b,a).\n\nh :- e(a,'B c').\ng :- e(a,a).\n",
+        ),
         ("facts", "e(a,a). e(b,a)."),
         ("broken", "h :- e(a,b).\nh :- e(a,,b).\n"),
     ])
@@ -15,11 +21,21 @@ fn graphs() -> Workspace {
 fn each_pair_gets_an_answer_a_count_or_a_witness() {
     let workspace = graphs();
     assert_eq!(workspace.ok("ilp subsume clauses examples"), "100\n010\n");
-    assert_eq!(workspace.ok("ilp subsume clauses examples --count"), "2\t0\t0\n0\t1\t0\n");
-    assert!(workspace.ok("ilp subsume clauses examples --witness").ends_with("\n0\t{X = a}\t0\n"));
+    assert_eq!(
+        workspace.ok("ilp subsume clauses examples --count"),
+        "2\t0\t0\n0\t1\t0\n"
+    );
+    assert!(
+        workspace
+            .ok("ilp subsume clauses examples --witness")
+            .ends_with("\n0\t{X = a}\t0\n")
+    );
     let report = workspace.json("ilp subsume clauses examples --count --witness");
     assert_eq!(
-        (&report["results"][1][1]["count"], &report["results"][1][1]["witness"]["X"]),
+        (
+            &report["results"][1][1]["count"],
+            &report["results"][1][1]["witness"]["X"]
+        ),
         (&1.into(), &"a".into())
     );
 }
@@ -27,7 +43,10 @@ fn each_pair_gets_an_answer_a_count_or_a_witness() {
 #[test]
 fn a_file_of_facts_is_one_example() {
     assert_eq!(graphs().ok("ilp subsume clauses facts"), "1\n1\n");
-    assert_eq!(graphs().ok("ilp subsume clauses facts --object-identity"), "0\n1\n");
+    assert_eq!(
+        graphs().ok("ilp subsume clauses facts --object-identity"),
+        "0\n1\n"
+    );
 }
 
 #[test]
@@ -39,9 +58,21 @@ fn a_spent_budget_shows_as_a_question_mark() {
 
 #[test]
 fn bad_input_is_named() {
-    assert!(graphs().error("ilp subsume clauses broken").contains("broken: line 2, column 10"));
-    assert!(graphs().error("ilp generate -m 2 -L 20 -o p").contains("cannot connect"));
-    assert!(graphs().error("ilp generate -m 5 -L 10 -o p").contains("no negative example"));
+    assert!(
+        graphs()
+            .error("ilp subsume clauses broken")
+            .contains("broken: line 2, column 10")
+    );
+    assert!(
+        graphs()
+            .error("ilp generate -m 2 -L 20 -o p")
+            .contains("cannot connect")
+    );
+    assert!(
+        graphs()
+            .error("ilp generate -m 5 -L 10 -o p")
+            .contains("no negative example")
+    );
 }
 
 #[test]
@@ -55,8 +86,14 @@ fn a_generated_target_covers_exactly_its_positives_on_any_number_of_threads() {
         ("test.pos", "111111\n"),
         ("test.neg", "000000\n"),
     ] {
-        assert_eq!(workspace.ok(&format!("ilp subsume one/target.pl one/{file}")), row);
-        assert_eq!(workspace.read(&format!("one/{file}")), workspace.read(&format!("two/{file}")));
+        assert_eq!(
+            workspace.ok(&format!("ilp subsume one/target.pl one/{file}")),
+            row
+        );
+        assert_eq!(
+            workspace.read(&format!("one/{file}")),
+            workspace.read(&format!("two/{file}"))
+        );
     }
 }
 
@@ -64,13 +101,19 @@ fn a_generated_target_covers_exactly_its_positives_on_any_number_of_threads() {
 fn shards_and_resumed_sweeps_give_the_whole_map() {
     let workspace = graphs();
     let map = |rest: &str| {
-        workspace.json(&format!("ilp map coverage -m 6-9 -L 20-21 --draws 20 {rest}"))["finished"].clone()
+        workspace.json(&format!(
+            "ilp map coverage -m 6-9 -L 20-21 --draws 20 {rest}"
+        ))["finished"]
+            .clone()
     };
     assert_eq!(map("-o whole"), 8);
     assert_eq!(map("-o parts --time-limit 0"), 0);
     assert_eq!(map("-o parts --shard 2/3"), 3);
     assert_eq!(map("-o parts"), 8);
-    assert_eq!(workspace.read("whole/coverage.csv"), workspace.read("parts/coverage.csv"));
+    assert_eq!(
+        workspace.read("whole/coverage.csv"),
+        workspace.read("parts/coverage.csv")
+    );
     assert!(
         workspace
             .read("whole/coverage.csv")

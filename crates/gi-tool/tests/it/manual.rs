@@ -29,11 +29,16 @@ fn run_page(page: &Path) -> usize {
     let text = fs::read_to_string(page).unwrap();
     let mut count = 0;
     for block in text.split("```console").skip(1) {
-        let mut lines = block.lines().skip(1).take_while(|line| *line != "```").peekable();
+        let mut lines = block
+            .lines()
+            .skip(1)
+            .take_while(|line| *line != "```")
+            .peekable();
         while let Some(line) = lines.next() {
             let shown: Vec<&str> =
                 std::iter::from_fn(|| lines.next_if(|line| !line.starts_with("$ "))).collect();
-            let Some(arguments) = PROMPTS.iter().find_map(|prompt| line.strip_prefix(prompt)) else {
+            let Some(arguments) = PROMPTS.iter().find_map(|prompt| line.strip_prefix(prompt))
+            else {
                 continue;
             };
             let (out, err) = workspace.run(arguments, 0);
@@ -42,8 +47,18 @@ fn run_page(page: &Path) -> usize {
                 .position(|line| *line == "...")
                 .or(shown.is_empty().then_some(0))
                 .unwrap_or(usize::MAX);
-            let printed: Vec<&str> = err.lines().chain(out.lines()).map(str::trim_end).take(kept).collect();
-            assert_eq!(printed, shown[..kept.min(shown.len())], "{}: {line}", page.display());
+            let printed: Vec<&str> = err
+                .lines()
+                .chain(out.lines())
+                .map(str::trim_end)
+                .take(kept)
+                .collect();
+            assert_eq!(
+                printed,
+                shown[..kept.min(shown.len())],
+                "{}: {line}",
+                page.display()
+            );
             count += 1;
         }
     }
@@ -57,6 +72,14 @@ fn the_readme_is_true() {
 
 #[test]
 fn the_manual_is_true() {
-    let pages = fs::read_dir(repository().join("docs")).unwrap().map(|entry| entry.unwrap().path());
-    assert!(pages.filter(|page| page.is_file()).map(|page| run_page(&page)).sum::<usize>() > 0);
+    let pages = fs::read_dir(repository().join("docs"))
+        .unwrap()
+        .map(|entry| entry.unwrap().path());
+    assert!(
+        pages
+            .filter(|page| page.is_file())
+            .map(|page| run_page(&page))
+            .sum::<usize>()
+            > 0
+    );
 }

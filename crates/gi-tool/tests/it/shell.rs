@@ -6,12 +6,22 @@ use crate::workspace::Workspace;
 
 #[test]
 fn bad_input_is_named_and_leaves_the_output_untouched() {
-    let files =
-        [("short", "2 2\n1 1 a\n0 2 a\n"), ("both", "+ a\n- a\n"), ("empty", ""), ("m.json", "precious")];
+    let files = [
+        ("short", "2 2\n1 1 a\n0 2 a\n"),
+        ("both", "+ a\n- a\n"),
+        ("empty", ""),
+        ("m.json", "precious"),
+    ];
     let workspace = Workspace::with(&files);
     for (arguments, message) in [
-        ("learn short", "short: line 3: the row declares 2 symbols but has 1"),
-        ("learn both", "both: line 1 and line 2 give the string \"a\" different labels"),
+        (
+            "learn short",
+            "short: line 3: the row declares 2 symbols but has 1",
+        ),
+        (
+            "learn both",
+            "both: line 1 and line 2 give the string \"a\" different labels",
+        ),
         ("learn empty", "empty: there is no labelled string"),
         ("learn missing", "missing: "),
         ("learn m.json", "it is also an input"),
@@ -21,7 +31,10 @@ fn bad_input_is_named_and_leaves_the_output_untouched() {
         assert!(error.contains(message), "{error}");
         assert_eq!(workspace.read("m.json"), "precious");
     }
-    assert_eq!(std::fs::read_dir(workspace.path("")).unwrap().count(), files.len());
+    assert_eq!(
+        std::fs::read_dir(workspace.path("")).unwrap().count(),
+        files.len()
+    );
 }
 
 #[test]
@@ -42,7 +55,10 @@ fn bad_usage_exits_with_2() {
 
 #[test]
 fn a_dash_reads_standard_input_in_any_marked_encoding() {
-    let utf16: Vec<u8> = "\u{feff}+ é\r\n- é é\r\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let utf16: Vec<u8> = "\u{feff}+ é\r\n- é é\r\n"
+        .encode_utf16()
+        .flat_map(u16::to_le_bytes)
+        .collect();
     let workspace = Workspace::with(&[("s", "+ é\n- é é\n")]);
     assert_cmd::Command::from_std(workspace.command("learn -"))
         .write_stdin(utf16)
@@ -54,7 +70,12 @@ fn a_dash_reads_standard_input_in_any_marked_encoding() {
 #[test]
 fn a_closed_pipe_ends_quietly() {
     let mut command = Workspace::with(&[]).command("generate abbadingo --train 50000");
-    let mut child = command.current_dir(".").stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let mut child = command
+        .current_dir(".")
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
     drop(child.stdout.take());
     let output = child.wait_with_output().unwrap();
     assert!(output.status.success() && !String::from_utf8_lossy(&output.stderr).contains("error"));
@@ -63,11 +84,18 @@ fn a_closed_pipe_ends_quietly() {
 #[test]
 fn a_time_limit_of_zero_still_saves_a_model() {
     let workspace = Workspace::with(&[("s", "+ a a\n- a\n")]);
-    assert_eq!(workspace.json("learn s --time-limit 0 -o m.json")["stop"], "time-limit");
+    assert_eq!(
+        workspace.json("learn s --time-limit 0 -o m.json")["stop"],
+        "time-limit"
+    );
     assert_eq!(workspace.ok("predict m.json s"), "1\n0\n");
 }
 
 #[test]
 fn completions_know_the_learners() {
-    assert!(Workspace::with(&[]).ok("completions bash").contains("k-reversible"));
+    assert!(
+        Workspace::with(&[])
+            .ok("completions bash")
+            .contains("k-reversible")
+    );
 }

@@ -59,7 +59,9 @@ struct Candidate {
 
 /// Best first, and total, so that no result depends on how the work was shared.
 fn by_rank(a: &Candidate, b: &Candidate) -> Ordering {
-    b.rank.total_cmp(&a.rank).then_with(|| (a.parent, a.decision).cmp(&(b.parent, b.decision)))
+    b.rank
+        .total_cmp(&a.rank)
+        .then_with(|| (a.parent, a.decision).cmp(&(b.parent, b.decision)))
 }
 
 fn keep_best(candidates: &mut Vec<Candidate>, count: usize) {
@@ -99,8 +101,19 @@ pub struct Run<S> {
 impl Beam {
     /// Starts from `space`, which has applied the decisions `start`.
     pub fn start<S: Space>(self, space: S, start: Vec<Decision>) -> Run<S> {
-        let worker = Worker { space, path: Vec::new(), blues: Vec::new(), estimates: Vec::new() };
-        Run { beam: self, start, layers: Vec::new(), workers: vec![worker], complete: None }
+        let worker = Worker {
+            space,
+            path: Vec::new(),
+            blues: Vec::new(),
+            estimates: Vec::new(),
+        };
+        Run {
+            beam: self,
+            start,
+            layers: Vec::new(),
+            workers: vec![worker],
+            complete: None,
+        }
     }
 }
 
@@ -117,17 +130,27 @@ impl<S: Space> Run<S> {
 
     /// Narrows the search from here on.
     pub fn restrict(&mut self, width: usize, lookahead: usize) {
-        self.beam = Beam { width, lookahead, ..self.beam };
+        self.beam = Beam {
+            width,
+            lookahead,
+            ..self.beam
+        };
     }
 
     /// The decisions of the best complete candidate.
     pub fn complete(&self) -> Option<Vec<Decision>> {
-        self.complete.map(|(_, depth, position)| self.decisions(depth, position))
+        self.complete
+            .map(|(_, depth, position)| self.decisions(depth, position))
     }
 
     /// The decisions of the best candidate in the last layer.
     pub fn leader(&self) -> Option<Vec<Decision>> {
-        let best = self.layers.last()?.iter().enumerate().min_by(|a, b| by_rank(a.1, b.1))?;
+        let best = self
+            .layers
+            .last()?
+            .iter()
+            .enumerate()
+            .min_by(|a, b| by_rank(a.1, b.1))?;
         Some(self.decisions(self.layers.len(), best.0))
     }
 
@@ -137,7 +160,11 @@ impl<S: Space> Run<S> {
             decisions.push(layer[position].decision);
             position = layer[position].parent as usize;
         }
-        self.start.iter().copied().chain(decisions.into_iter().rev()).collect()
+        self.start
+            .iter()
+            .copied()
+            .chain(decisions.into_iter().rev())
+            .collect()
     }
 
     fn add_layer(&mut self, meter: &Meter) -> Result<(), Stop> {
@@ -152,11 +179,19 @@ impl<S: Space> Run<S> {
                 estimates: Vec::new(),
             });
         }
-        let (next, share) = (AtomicUsize::new(0), size.div_ceil(if count == 1 { 1 } else { 4 * count }));
-        let layer = Layer { beam: &self.beam, layers: &self.layers, decided: self.start.len(), meter };
+        let (next, share) = (
+            AtomicUsize::new(0),
+            size.div_ceil(if count == 1 { 1 } else { 4 * count }),
+        );
+        let layer = Layer {
+            beam: &self.beam,
+            layers: &self.layers,
+            decided: self.start.len(),
+            meter,
+        };
         let yields = threads::map(&mut self.workers[..count], |worker| {
-            let starts =
-                std::iter::repeat_with(|| next.fetch_add(share, Relaxed)).take_while(|&start| start < size);
+            let starts = std::iter::repeat_with(|| next.fetch_add(share, Relaxed))
+                .take_while(|&start| start < size);
             worker.expand_all(&layer, starts.map(|start| start..size.min(start + share)))
         });
         let mut all = Yield::default();
@@ -173,10 +208,14 @@ impl<S: Space> Run<S> {
             }
         }
         keep_best(&mut all.children, self.beam.width);
-        let floor =
-            all.children.iter().fold(f32::MIN, |best, child| best.max(child.rank)) - self.beam.margin as f32;
+        let floor = all
+            .children
+            .iter()
+            .fold(f32::MIN, |best, child| best.max(child.rank))
+            - self.beam.margin as f32;
         all.children.retain(|child| child.rank >= floor);
-        all.children.sort_unstable_by_key(|child| (child.parent, child.decision));
+        all.children
+            .sort_unstable_by_key(|child| (child.parent, child.decision));
         all.children.shrink_to_fit();
         self.layers.push(all.children);
         meter.spend(all.steps)
@@ -218,20 +257,35 @@ impl<S: Space> Worker<S> {
     fn move_to(&mut self, layer: &Layer<'_>, position: usize) -> Option<f64> {
         let (mut missing, mut position) = (Vec::new(), position as u32);
         for (depth, candidates) in layer.layers.iter().enumerate().rev() {
-            if self.path.get(depth).is_some_and(|applied| applied.0 == position) {
+            if self
+                .path
+                .get(depth)
+                .is_some_and(|applied| applied.0 == position)
+            {
                 break;
             }
             missing.push(position);
             position = candidates[position as usize].parent;
         }
-        self.path.drain(layer.layers.len() - missing.len()..).for_each(|_| self.space.undo());
+        self.path
+            .drain(layer.layers.len() - missing.len()..)
+            .for_each(|_| self.space.undo());
         let mut score = self.path.last().map_or(0.0, |applied| applied.1);
         for position in missing.into_iter().rev() {
-            let (decision, reds) =
-                (layer.layers[self.path.len()][position as usize].decision, self.space.red_count());
-            let (promotion, merge) = layer.beam.prior.log_odds(reds, layer.decided + self.path.len());
+            let (decision, reds) = (
+                layer.layers[self.path.len()][position as usize].decision,
+                self.space.red_count(),
+            );
+            let (promotion, merge) = layer
+                .beam
+                .prior
+                .log_odds(reds, layer.decided + self.path.len());
             score += self.space.apply(decision)? as f64 / BIT
-                + if decision.to.index() == reds { promotion } else { merge };
+                + if decision.to.index() == reds {
+                    promotion
+                } else {
+                    merge
+                };
             self.path.push((position, score));
         }
         Some(score)
@@ -243,30 +297,45 @@ impl<S: Space> Worker<S> {
         found.steps += 100 + 4 * self.blues.len() as u64;
         let heaviest_first = |&(weight, slot): &(u32, Slot)| (Reverse(weight), slot);
         if self.blues.len() > layer.beam.lookahead {
-            self.blues.select_nth_unstable_by_key(layer.beam.lookahead, heaviest_first);
+            self.blues
+                .select_nth_unstable_by_key(layer.beam.lookahead, heaviest_first);
             self.blues.truncate(layer.beam.lookahead);
         }
         self.blues.sort_unstable_by_key(heaviest_first);
         let slots: Vec<Slot> = self.blues.iter().map(|blue| blue.1).collect();
-        let Some(&slot) = slots.first() else { return found.complete.push((score, position)) };
+        let Some(&slot) = slots.first() else {
+            return found.complete.push((score, position));
+        };
 
         self.estimates.clear();
         self.space.estimate(&slots, &mut self.estimates);
         let reds = self.space.red_count();
-        let (promotion, merge) = layer.beam.prior.log_odds(reds, layer.decided + self.path.len());
+        let (promotion, merge) = layer
+            .beam
+            .prior
+            .log_odds(reds, layer.decided + self.path.len());
         let (options, others) = self.estimates.split_at_mut(reds);
-        let outlook: f64 = others.chunks_exact(reds).map(|row| log_sum(promotion, merge, row)).sum();
+        let outlook: f64 = others
+            .chunks_exact(reds)
+            .map(|row| log_sum(promotion, merge, row))
+            .sum();
 
         // The best child must be real, or a layer could die out with nothing to show.
         let mut ceiling = None;
         while !S::ESTIMATES_ARE_EXACT && ceiling.is_none() {
-            let Some((red, best @ Some(_))) = options.iter_mut().enumerate().max_by_key(|option| *option.1)
+            let Some((red, best @ Some(_))) = options
+                .iter_mut()
+                .enumerate()
+                .max_by_key(|option| *option.1)
             else {
                 break;
             };
             *best = self
                 .space
-                .apply(Decision { slot, to: StateId::from_index(red) })
+                .apply(Decision {
+                    slot,
+                    to: StateId::from_index(red),
+                })
                 .inspect(|_| self.space.undo());
             ceiling = *best;
         }
@@ -293,12 +362,16 @@ fn log_sum(promotion: f64, merge: f64, estimates: &[Option<Evidence>]) -> f64 {
     /// 2^(−i/8): an eighth of a bit is precise enough.
     static HALVINGS: std::sync::LazyLock<[f32; 256]> =
         std::sync::LazyLock::new(|| std::array::from_fn(|i| (i as f32 / -8.0).exp2()));
-    let Some(best) = estimates.iter().copied().max().flatten() else { return promotion };
+    let Some(best) = estimates.iter().copied().max().flatten() else {
+        return promotion;
+    };
     let halvings = &*HALVINGS;
     let share = |estimate: &Option<Evidence>| {
-        halvings
-            [estimate.map_or(255, |evidence| ((best - evidence) / (BIT as Evidence / 8)).min(255)) as usize]
+        halvings[estimate.map_or(255, |evidence| {
+            ((best - evidence) / (BIT as Evidence / 8)).min(255)
+        }) as usize]
     };
-    let merges = merge + best as f64 / BIT + f64::from(estimates.iter().map(share).sum::<f32>().log2());
+    let merges =
+        merge + best as f64 / BIT + f64::from(estimates.iter().map(share).sum::<f32>().log2());
     merges.max(promotion) + (1.0 + (-(merges - promotion).abs()).exp2()).log2()
 }

@@ -13,22 +13,50 @@ const TRIES: usize = 3;
 
 /// The automaton of some decisions. A state accepts if more positive words end there than negative.
 pub fn dfa_of(decisions: &[Decision], training: &Training<'_>) -> Option<Dfa> {
-    let states = decisions.iter().map(|decision| decision.to.index()).max().unwrap_or(0) + 1;
+    let states = decisions
+        .iter()
+        .map(|decision| decision.to.index())
+        .max()
+        .unwrap_or(0)
+        + 1;
     let transitions = decisions.iter().copied().map(Decision::transition);
     let build = |accepting: Vec<StateId>| {
-        Dfa::new(training.sample.alphabet().clone(), states, StateId::new(0), accepting, transitions.clone())
-            .ok()
+        Dfa::new(
+            training.sample.alphabet().clone(),
+            states,
+            StateId::new(0),
+            accepting,
+            transitions.clone(),
+        )
+        .ok()
     };
-    let (ends, mut votes) = (build(Vec::new())?.end_states(training.sample), vec![0i64; states]);
-    for (end, label) in training.words().filter_map(|(word, label)| ends[word.row].zip(label)) {
+    let (ends, mut votes) = (
+        build(Vec::new())?.end_states(training.sample),
+        vec![0i64; states],
+    );
+    for (end, label) in training
+        .words()
+        .filter_map(|(word, label)| ends[word.row].zip(label))
+    {
         votes[end.index()] += if label { 1 } else { -1 };
     }
-    Some(build(StateId::range(states).filter(|state| votes[state.index()] > 0).collect())?.minimize())
+    Some(
+        build(
+            StateId::range(states)
+                .filter(|state| votes[state.index()] > 0)
+                .collect(),
+        )?
+        .minimize(),
+    )
 }
 
 /// The table of some decisions, in which every other transition leads to a new state.
 pub fn table_of(decisions: &[Decision], symbols: usize) -> Table {
-    Table::of_transitions(symbols, StateId::new(0), decisions.iter().copied().map(Decision::transition))
+    Table::of_transitions(
+        symbols,
+        StateId::new(0),
+        decisions.iter().copied().map(Decision::transition),
+    )
 }
 
 /// Applies to `space` as many of the transitions as it takes, those that most words use first,
@@ -47,11 +75,19 @@ pub fn replay(
         states[step.to.index()] = table.entries[entry];
         weights[entry] += u64::from(below[step.to.index()]);
     }
-    let mut sorted: Vec<u64> = weights.iter().copied().filter(|&weight| weight > 0).collect();
+    let mut sorted: Vec<u64> = weights
+        .iter()
+        .copied()
+        .filter(|&weight| weight > 0)
+        .collect();
     sorted.sort_unstable();
-    let lightest = sorted.get((released * sorted.len() as f64) as usize).copied().unwrap_or(u64::MAX);
+    let lightest = sorted
+        .get((released * sorted.len() as f64) as usize)
+        .copied()
+        .unwrap_or(u64::MAX);
     let slots_of = |state: u32, from: StateId| {
-        let weigh = move |symbol: Symbol| (table.entry(state, symbol.index()), Slot { from, symbol });
+        let weigh =
+            move |symbol: Symbol| (table.entry(state, symbol.index()), Slot { from, symbol });
         Symbol::range(table.symbols)
             .map(weigh)
             .map(|(entry, slot)| (weights[entry], entry, slot))
@@ -66,7 +102,10 @@ pub fn replay(
         let mut refused = Vec::new();
         while let Some(next @ (_, entry, slot)) = waiting.pop() {
             let (target, fresh) = (table.entries[entry], StateId::from_index(space.red_count()));
-            let decision = Decision { slot, to: ages[target as usize].unwrap_or(fresh) };
+            let decision = Decision {
+                slot,
+                to: ages[target as usize].unwrap_or(fresh),
+            };
             if space.apply(decision).is_none() {
                 refused.push(next);
                 continue;

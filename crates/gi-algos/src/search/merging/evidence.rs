@@ -29,18 +29,26 @@ impl<const NOISY: bool> LabelEvidence<NOISY> {
     pub fn new(training: &Training<'_>) -> Self {
         let (bits, rate) = (
             training.class_bits(),
-            if NOISY { training.examples.noise_rate.min(MAX_NOISE_RATE) } else { 0.0 },
+            if NOISY {
+                training.examples.noise_rate.min(MAX_NOISE_RATE)
+            } else {
+                0.0
+            },
         );
-        let agreement = bits
-            .map(|bits| ((AGREEMENT_DISCOUNT * bits + (1.0 - 2.0 * rate).log2()).max(0.0) * BIT) as Evidence);
-        Self { agreement, conflict: ((4.0 * rate.max(1e-9)).log2().min(-1.0) * BIT) as Evidence }
+        let agreement = bits.map(|bits| {
+            ((AGREEMENT_DISCOUNT * bits + (1.0 - 2.0 * rate).log2()).max(0.0) * BIT) as Evidence
+        });
+        Self {
+            agreement,
+            conflict: ((4.0 * rate.max(1e-9)).log2().min(-1.0) * BIT) as Evidence,
+        }
     }
 
     /// The evidence from so many pairs of negatives, of positives, and of conflicting labels.
     #[inline]
     pub fn of(&self, negatives: u32, positives: u32, conflicts: u32) -> Option<Evidence> {
-        let agreeing =
-            Evidence::from(negatives) * self.agreement[0] + Evidence::from(positives) * self.agreement[1];
+        let agreeing = Evidence::from(negatives) * self.agreement[0]
+            + Evidence::from(positives) * self.agreement[1];
         (NOISY || conflicts == 0).then(|| agreeing + Evidence::from(conflicts) * self.conflict)
     }
 
@@ -50,7 +58,10 @@ impl<const NOISY: bool> LabelEvidence<NOISY> {
             label: Label::new(labels[node.index()]),
             words: words[node.index()],
         };
-        TreeSpace::new(Hypothesis::new(self, &training.examples.tree, state, |_| ()), training.symbol_count())
+        TreeSpace::new(
+            Hypothesis::new(self, &training.examples.tree, state, |_| ()),
+            training.symbol_count(),
+        )
     }
 }
 
@@ -76,10 +87,15 @@ impl<const NOISY: bool> MergeRule for LabelEvidence<NOISY> {
 
     #[inline]
     fn merge_states(&self, kept: Labelled, absorbed: Labelled) -> Option<(Labelled, Evidence)> {
-        let (merged, shared) =
-            (kept.label.merge(absorbed.label), kept.label.shared_with(absorbed.label).get());
-        let evidence =
-            self.of((shared == Some(false)).into(), (shared == Some(true)).into(), merged.is_none().into())?;
+        let (merged, shared) = (
+            kept.label.merge(absorbed.label),
+            kept.label.shared_with(absorbed.label).get(),
+        );
+        let evidence = self.of(
+            (shared == Some(false)).into(),
+            (shared == Some(true)).into(),
+            merged.is_none().into(),
+        )?;
         Some((
             Labelled {
                 label: merged.unwrap_or(kept.label),

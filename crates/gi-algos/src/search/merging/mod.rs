@@ -101,7 +101,8 @@ impl<'a> Merging<'a> {
         /// A beam seldom decides more transitions of a state than this.
         const DECISIONS_PER_STATE: usize = 8;
         let worthwhile = self.training.examples.words.len().pow(2) / WORD_PAIRS_PER_CANDIDATE;
-        let layers = self.size_guess() as usize * self.training.symbol_count().clamp(1, DECISIONS_PER_STATE);
+        let layers =
+            self.size_guess() as usize * self.training.symbol_count().clamp(1, DECISIONS_PER_STATE);
         round >= 2 && width(round) > worthwhile.min(MAX_CANDIDATES / layers)
     }
 
@@ -112,18 +113,24 @@ impl<'a> Merging<'a> {
         let symbols = self.training.symbol_count().max(1) as f64;
         let labels = self.training.examples.words.len() as f64;
         let sizes = std::iter::successors(Some(2.0), |states| Some(states * GROWTH));
-        let pinned =
-            sizes.take_while(|&states: &f64| LABELS_PER_BIT * symbols * states * states.log2() < labels);
-        pinned.last().unwrap_or(2.0).min(HEADROOM * self.dfa.state_count() as f64 + 1.0)
+        let pinned = sizes
+            .take_while(|&states: &f64| LABELS_PER_BIT * symbols * states * states.log2() < labels);
+        pinned
+            .last()
+            .unwrap_or(2.0)
+            .min(HEADROOM * self.dfa.state_count() as f64 + 1.0)
     }
 
     /// Keeps `dfa` if it is allowed and better.
     pub fn offer(&mut self, dfa: Dfa) {
         let examples = self.training.examples;
         let verdicts = dfa.classify(self.training.sample);
-        let wrong =
-            examples.words.iter().filter(|word| verdicts[word.row] != (word.class == Class::POSITIVE));
-        let bits = dfa_bits(&dfa, examples.class_count()) + examples.mistake_bits(wrong.clone().count());
+        let wrong = examples
+            .words
+            .iter()
+            .filter(|word| verdicts[word.row] != (word.class == Class::POSITIVE));
+        let bits =
+            dfa_bits(&dfa, examples.class_count()) + examples.mistake_bits(wrong.clone().count());
         let is_allowed = wrong.map(|word| word.margin).sum::<u64>() <= examples.allowance;
         let is_small_enough = self.looks_like_walks() || dfa.state_count() <= self.greedy_states;
         if is_allowed && is_small_enough && bits < self.bits - MIN_GAIN {
@@ -141,8 +148,13 @@ impl<'a> Merging<'a> {
 
     /// A beam on the evidence of walks.
     pub fn follow_walks(&mut self, counting: Counting, round: u32) -> Result<(), Stop> {
-        let WalkRound { prior_scale, veto_bits, lookahead } = in_turn(&WALK_ROUNDS, round);
-        let evidence = WalkEvidence::new(self.training, counting, self.prior, prior_scale, veto_bits);
+        let WalkRound {
+            prior_scale,
+            veto_bits,
+            lookahead,
+        } = in_turn(&WALK_ROUNDS, round);
+        let evidence =
+            WalkEvidence::new(self.training, counting, self.prior, prior_scale, veto_bits);
         let beam = Beam {
             width: width(round) / WALK_NARROWING,
             prior: Prior::Adaptive,
@@ -159,11 +171,18 @@ impl<'a> Merging<'a> {
     pub fn explore(&mut self, round: u32) -> Result<(), Stop> {
         let training = self.training;
         let sketches = if training.examples.noise_rate > 0.0 {
-            with_label_space!(training, true, |space, lookahead| self.sketch(space, lookahead, round))?
+            with_label_space!(training, true, |space, lookahead| self
+                .sketch(space, lookahead, round))?
         } else {
-            with_label_space!(training, false, |space, lookahead| self.sketch(space, lookahead, round))?
+            with_label_space!(training, false, |space, lookahead| self
+                .sketch(space, lookahead, round))?
         };
-        self.repair(sketches.iter().map(|sketch| table_of(sketch, training.symbol_count())).collect())
+        self.repair(
+            sketches
+                .iter()
+                .map(|sketch| table_of(sketch, training.symbol_count()))
+                .collect(),
+        )
     }
 
     /// The leaders of a beam, about when a right one would start to stand out.
@@ -175,8 +194,12 @@ impl<'a> Merging<'a> {
     ) -> Result<Vec<Vec<Decision>>, Stop> {
         let symbols = self.training.symbol_count();
         let states = self.size_guess();
-        let beam =
-            Beam { width: width(round), prior: Prior::States(states), lookahead, margin: LABEL_MARGIN };
+        let beam = Beam {
+            width: width(round),
+            prior: Prior::States(states),
+            lookahead,
+            margin: LABEL_MARGIN,
+        };
         let mut run = beam.start(space, Vec::new());
         let mut sketches = Vec::new();
         for share in SKETCH_SHARES {
@@ -201,12 +224,18 @@ impl<'a> Merging<'a> {
             let mut repairer = Repairer::new(examples, self.meter);
             (repairer.repair(table.clone(), u64::MAX), repairer.steps)
         });
-        self.meter.spend(repaired.iter().map(|result| result.1).sum())?;
-        let fits = repaired.into_iter().map(|result| result.0).collect::<Result<Vec<Fit>, Stop>>()?;
+        self.meter
+            .spend(repaired.iter().map(|result| result.1).sum())?;
+        let fits = repaired
+            .into_iter()
+            .map(|result| result.0)
+            .collect::<Result<Vec<Fit>, Stop>>()?;
         let luck = LUCK * examples.label_bits() + LUCK_MARGIN_BITS;
         let bar = self.fit.as_ref().map_or(luck, |fit| fit.bits - MIN_GAIN);
         let best = fits.into_iter().min_by(|a, b| a.bits.total_cmp(&b.bits));
-        let Some(fit) = best.filter(|fit| fit.bits < bar) else { return Ok(()) };
+        let Some(fit) = best.filter(|fit| fit.bits < bar) else {
+            return Ok(());
+        };
         self.fit = Some(fit.clone());
         self.finish(&fit, 0.0, FIRST_WIDTH)
     }
@@ -216,8 +245,14 @@ impl<'a> Merging<'a> {
         if !std::mem::replace(&mut self.is_repaired, true) {
             self.repair(vec![Table::of_dfa(&self.dfa)])?;
         }
-        let Some(fit) = self.fit.clone() else { return Ok(()) };
-        self.finish(&fit, in_turn(&RELEASED_SHARES, round), REFINING_WIDTH * width(round))
+        let Some(fit) = self.fit.clone() else {
+            return Ok(());
+        };
+        self.finish(
+            &fit,
+            in_turn(&RELEASED_SHARES, round),
+            REFINING_WIDTH * width(round),
+        )
     }
 
     /// Makes a model of `fit` that keeps within the allowance. Its transitions are kept as far as
@@ -228,8 +263,17 @@ impl<'a> Merging<'a> {
         let decisions = with_label_space!(training, false, |space, lookahead| {
             let mut space = space;
             let start = replay(&fit.table, training, released, &mut space);
-            let mut run = Beam { width, prior, lookahead, margin: LABEL_MARGIN }.start(space, start);
-            run.advance_to(2 * self.dfa.transition_count() + training.symbol_count(), self.meter)?;
+            let mut run = Beam {
+                width,
+                prior,
+                lookahead,
+                margin: LABEL_MARGIN,
+            }
+            .start(space, start);
+            run.advance_to(
+                2 * self.dfa.transition_count() + training.symbol_count(),
+                self.meter,
+            )?;
             run.complete()
         });
         self.offer_decisions(decisions, training);

@@ -15,8 +15,16 @@ pub struct Training<'a> {
 impl<'a> Training<'a> {
     /// `examples` are those of `sample`, which has no unlabelled row.
     pub fn new(sample: &'a Sample, examples: &'a Examples<'a>) -> Self {
-        let labels = examples.words.iter().map(|word| Some(word.class == Class::POSITIVE)).collect();
-        Self { sample, examples, labels }
+        let labels = examples
+            .words
+            .iter()
+            .map(|word| Some(word.class == Class::POSITIVE))
+            .collect();
+        Self {
+            sample,
+            examples,
+            labels,
+        }
     }
 
     pub fn symbol_count(&self) -> usize {
@@ -30,18 +38,21 @@ impl<'a> Training<'a> {
     /// The label of each node of the tree.
     pub fn labels(&self) -> Vec<Option<bool>> {
         let mut labels = vec![None; self.examples.tree.node_count()];
-        self.words().for_each(|(word, label)| labels[word.end.index()] = label);
+        self.words()
+            .for_each(|(word, label)| labels[word.end.index()] = label);
         labels
     }
 
     /// For each node, the sum of `weight` over the words that start with its prefix.
     pub fn sum_below(&self, weight: impl Fn(&Word<'_>) -> u32) -> Vec<u32> {
-        self.examples.sum_below(|index| weight(&self.examples.words[index]))
+        self.examples
+            .sum_below(|index| weight(&self.examples.words[index]))
     }
 
     /// For each node, how many labelled words start with its prefix.
     pub fn labelled_below(&self) -> Vec<u32> {
-        self.examples.sum_below(|index| self.labels[index].is_some().into())
+        self.examples
+            .sum_below(|index| self.labels[index].is_some().into())
     }
 
     /// What a negative label, and a positive one, costs to write down without a model.

@@ -42,16 +42,26 @@ struct RisingFactorial {
 
 impl RisingFactorial {
     fn new(base: f64, max_count: u32) -> Self {
-        let mut rising = Self { base, table: Vec::new() };
-        rising.table = (0..=max_count.min(TABLE_SIZE)).map(|count| rising.at(count)).collect();
+        let mut rising = Self {
+            base,
+            table: Vec::new(),
+        };
+        rising.table = (0..=max_count.min(TABLE_SIZE))
+            .map(|count| rising.at(count))
+            .collect();
         rising
     }
 
     #[inline]
     fn at(&self, count: u32) -> Evidence {
-        let compute =
-            || ((log_gamma(self.base + f64::from(count)) - log_gamma(self.base)) * BIT).round() as Evidence;
-        self.table.get(count as usize).copied().unwrap_or_else(compute)
+        let compute = || {
+            ((log_gamma(self.base + f64::from(count)) - log_gamma(self.base)) * BIT).round()
+                as Evidence
+        };
+        self.table
+            .get(count as usize)
+            .copied()
+            .unwrap_or_else(compute)
     }
 
     /// The sum of two counts, and what it gains over the two apart.
@@ -82,25 +92,51 @@ pub fn fit_prior(training: &Training<'_>) -> FittedPrior {
     let through = training.sum_below(|word| Counting::Once.of(word));
     let (tree, symbols) = (&training.examples.tree, training.symbol_count() as f64);
     let mut leaving = vec![0u32; tree.node_count()];
-    tree.transitions().for_each(|step| leaving[step.from.index()] += through[step.to.index()]);
+    tree.transitions()
+        .for_each(|step| leaving[step.from.index()] += through[step.to.index()]);
     // A node that few strings leave cannot show a preference.
     let is_telling = |node: StateId| leaving[node.index()] >= 4;
-    let steps: Vec<_> = tree.transitions().filter(|step| is_telling(step.from)).collect();
+    let steps: Vec<_> = tree
+        .transitions()
+        .filter(|step| is_telling(step.from))
+        .collect();
     let mut totals = vec![0.0; training.symbol_count()];
-    steps.iter().for_each(|step| totals[step.symbol.index()] += f64::from(through[step.to.index()]));
+    steps
+        .iter()
+        .for_each(|step| totals[step.symbol.index()] += f64::from(through[step.to.index()]));
     let all: f64 = totals.iter().sum();
-    let shared_bits: f64 =
-        totals.iter().filter(|&&total| total > 0.0).map(|total| total * (all / total).log2()).sum();
+    let shared_bits: f64 = totals
+        .iter()
+        .filter(|&&total| total > 0.0)
+        .map(|total| total * (all / total).log2())
+        .sum();
     let bits_with = |weight: f64| {
-        let (one, every) = (RisingFactorial::new(weight, 256), RisingFactorial::new(weight * symbols, 256));
-        let nodes: Evidence =
-            tree.nodes().filter(|&node| is_telling(node)).map(|node| every.at(leaving[node.index()])).sum();
-        (nodes - steps.iter().map(|step| one.at(through[step.to.index()])).sum::<Evidence>()) as f64 / BIT
+        let (one, every) = (
+            RisingFactorial::new(weight, 256),
+            RisingFactorial::new(weight * symbols, 256),
+        );
+        let nodes: Evidence = tree
+            .nodes()
+            .filter(|&node| is_telling(node))
+            .map(|node| every.at(leaving[node.index()]))
+            .sum();
+        (nodes
+            - steps
+                .iter()
+                .map(|step| one.at(through[step.to.index()]))
+                .sum::<Evidence>()) as f64
+            / BIT
     };
-    let weights =
-        (-2..6).map(|power| f64::from(power).exp2() / symbols).map(|weight| (bits_with(weight), weight));
-    let (bits, weight) = weights.min_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or((0.0, 1.0));
-    FittedPrior { weight, saving: 1.0 - bits / shared_bits }
+    let weights = (-2..6)
+        .map(|power| f64::from(power).exp2() / symbols)
+        .map(|weight| (bits_with(weight), weight));
+    let (bits, weight) = weights
+        .min_by(|a, b| a.0.total_cmp(&b.0))
+        .unwrap_or((0.0, 1.0));
+    FittedPrior {
+        weight,
+        saving: 1.0 - bits / shared_bits,
+    }
 }
 
 pub struct WalkEvidence {
@@ -132,15 +168,22 @@ impl WalkEvidence {
     }
 
     pub fn space(&self, training: &Training<'_>) -> TreeSpace<'_, Self> {
-        let (labels, visits) = (training.labels(), training.sum_below(|word| self.counting.of(word)));
+        let (labels, visits) = (
+            training.labels(),
+            training.sum_below(|word| self.counting.of(word)),
+        );
         let mut words = training.examples.words.iter().peekable();
         let state = |node: StateId| Visited {
             label: Label::new(labels[node.index()]),
             visits: visits[node.index()],
-            ends: words.next_if(|word| word.end == node).map_or(0, |word| self.counting.of(word)),
+            ends: words
+                .next_if(|word| word.end == node)
+                .map_or(0, |word| self.counting.of(word)),
         };
         TreeSpace::new(
-            Hypothesis::new(self, &training.examples.tree, state, |node| visits[node.index()]),
+            Hypothesis::new(self, &training.examples.tree, state, |node| {
+                visits[node.index()]
+            }),
             training.symbol_count(),
         )
     }
@@ -172,7 +215,14 @@ impl MergeRule for WalkEvidence {
         let label = kept.label.merge(absorbed.label)?;
         let (visits, cost) = self.all_outcomes.pool(kept.visits, absorbed.visits);
         let (ends, gain) = self.one_outcome.pool(kept.ends, absorbed.ends);
-        Some((Visited { label, visits, ends }, gain - cost))
+        Some((
+            Visited {
+                label,
+                visits,
+                ends,
+            },
+            gain - cost,
+        ))
     }
 
     #[inline]
@@ -190,7 +240,9 @@ impl MergeRule for WalkEvidence {
             evidence += self.one_outcome.pool(ours.ends, theirs.ends).1;
             evidence += absorbed
                 .edges()
-                .filter_map(|(symbol, count)| Some(self.one_outcome.pool(kept.edge(symbol)?, count).1))
+                .filter_map(|(symbol, count)| {
+                    Some(self.one_outcome.pool(kept.edge(symbol)?, count).1)
+                })
                 .sum::<Evidence>();
         }
         evidence >= -self.veto
@@ -208,12 +260,16 @@ pub fn bits_saved(dfa: &Dfa, examples: &Examples<'_>) -> f64 {
     let mut symbols = vec![0; stop + 1];
     let mut moves = vec![0; dfa.transition_count()];
     let mut ends = vec![0; dfa.state_count()];
-    let positives = examples.words.iter().filter(|word| word.class == Class::POSITIVE);
+    let positives = examples
+        .words
+        .iter()
+        .filter(|word| word.class == Class::POSITIVE);
     for word in positives.filter(|word| dfa.accepts_symbols(word.symbols)) {
         let mut state = dfa.initial_state();
         for &symbol in word.symbols {
             symbols[symbol.index()] += 1;
-            dfa.transition_index(state, symbol).inspect(|&index| moves[index] += 1);
+            dfa.transition_index(state, symbol)
+                .inspect(|&index| moves[index] += 1);
             state = dfa.target(state, symbol).unwrap_or(state);
         }
         symbols[stop] += 1;
@@ -222,7 +278,13 @@ pub fn bits_saved(dfa: &Dfa, examples: &Examples<'_>) -> f64 {
     let mut moves = moves.into_iter();
     let of_state = |state: StateId| {
         let stopping = dfa.is_accepting(state).then_some(ends[state.index()]);
-        adaptive_bits(&moves.by_ref().take(dfa.edges(state).len()).chain(stopping).collect::<Vec<u32>>())
+        adaptive_bits(
+            &moves
+                .by_ref()
+                .take(dfa.edges(state).len())
+                .chain(stopping)
+                .collect::<Vec<u32>>(),
+        )
     };
     adaptive_bits(&symbols) - dfa.states().map(of_state).sum::<f64>()
 }

@@ -17,13 +17,20 @@ const MAX_STEPS: usize = 1 << 27;
 const OPERATION: &str = "the strictly piecewise automaton";
 
 /// No word of `forbidden` may be a subsequence of another.
-pub fn avoiding(alphabet: &Alphabet, forbidden: &[Vec<Symbol>], meter: &Meter) -> Result<Dfa, Halt> {
+pub fn avoiding(
+    alphabet: &Alphabet,
+    forbidden: &[Vec<Symbol>],
+    meter: &Meter,
+) -> Result<Dfa, Halt> {
     if forbidden.iter().any(Vec::is_empty) {
         return Ok(Dfa::empty(alphabet.clone()));
     }
     // A state holds indexes of these. Since they are sorted, those with one first symbol are adjacent.
-    let mut suffixes =
-        Vec::from_iter(forbidden.iter().flat_map(|word| (0..word.len()).map(|at| &word[at..])));
+    let mut suffixes = Vec::from_iter(
+        forbidden
+            .iter()
+            .flat_map(|word| (0..word.len()).map(|at| &word[at..])),
+    );
     suffixes.sort_unstable();
     suffixes.dedup();
     let index_of = |word: &[Symbol]| suffixes.partition_point(|&suffix| suffix < word) as u32;
@@ -53,7 +60,11 @@ pub fn avoiding(alphabet: &Alphabet, forbidden: &[Vec<Symbol>], meter: &Meter) -
             steps = steps.saturating_add(cost);
             LimitError::check(OPERATION, steps, MAX_STEPS, "steps")?;
             meter.spend(cost as u64)?;
-            let is_minimal = |index: &u32| !tails.iter().any(|tail| is_subsequence(tail, word_at(index)));
+            let is_minimal = |index: &u32| {
+                !tails
+                    .iter()
+                    .any(|tail| is_subsequence(tail, word_at(index)))
+            };
             let mut next = Vec::from_iter(state.iter().copied().filter(is_minimal));
             next.extend(tails.iter().map(|tail| index_of(tail)));
             next.sort_unstable();
@@ -68,7 +79,13 @@ pub fn avoiding(alphabet: &Alphabet, forbidden: &[Vec<Symbol>], meter: &Meter) -
         meter.spend(alphabet.len() as u64)?;
         from = StateId::from_index(from.index() + 1);
     }
-    Ok(Dfa::new(alphabet.clone(), states.len(), StateId::new(0), StateId::range(states.len()), transitions)?)
+    Ok(Dfa::new(
+        alphabet.clone(),
+        states.len(),
+        StateId::new(0),
+        StateId::range(states.len()),
+        transitions,
+    )?)
 }
 
 fn is_subsequence(part: &[Symbol], whole: &[Symbol]) -> bool {

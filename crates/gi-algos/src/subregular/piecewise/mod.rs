@@ -91,7 +91,14 @@ impl Learner<Sample> for StrictlyPiecewise {
         learn_from_positives(sample, self.k, |alphabet, words, k| {
             let forbidden = subsequences::minimal_unseen(alphabet, words, k, &meter)?;
             let dfa = automaton::avoiding(alphabet, &forbidden, &meter)?;
-            Ok((dfa, ForbiddenSubsequences { k, alphabet: alphabet.clone(), words: forbidden }))
+            Ok((
+                dfa,
+                ForbiddenSubsequences {
+                    k,
+                    alphabet: alphabet.clone(),
+                    words: forbidden,
+                },
+            ))
         })
     }
 }

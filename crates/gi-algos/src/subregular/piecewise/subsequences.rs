@@ -33,14 +33,18 @@ impl Trie {
 
     /// Whether it has `word`, of up to k symbols.
     fn contains<'a>(&self, mut word: impl Iterator<Item = &'a Symbol>) -> bool {
-        let child =
-            |node, &symbol| Some(self.slots[self.slot(node, symbol)]).filter(|&child| child != ABSENT);
+        let child = |node, &symbol| {
+            Some(self.slots[self.slot(node, symbol)]).filter(|&child| child != ABSENT)
+        };
         word.try_fold(ROOT, child).is_some()
     }
 }
 
 fn seen(alphabet: &Alphabet, words: &Words<'_>, k: usize, meter: &Meter) -> Result<Trie, Halt> {
-    let mut trie = Trie { width: alphabet.len(), slots: Vec::new() };
+    let mut trie = Trie {
+        width: alphabet.len(),
+        slots: Vec::new(),
+    };
     trie.new_node()?;
     // A symbol extends only the subsequences found since it last came, so each is found once a string.
     let mut extended = vec![0; alphabet.len()];
@@ -87,15 +91,26 @@ pub fn minimal_unseen(
         meter.spend(alphabet.len() as u64)?;
         for symbol in alphabet.symbols() {
             let word = || [&prefix[..], &[symbol]].concat();
-            let is_seen_without =
-                |gap: usize| trie.contains(prefix[..gap].iter().chain(&prefix[gap + 1..]).chain([&symbol]));
+            let is_seen_without = |gap: usize| {
+                trie.contains(
+                    prefix[..gap]
+                        .iter()
+                        .chain(&prefix[gap + 1..])
+                        .chain([&symbol]),
+                )
+            };
             match trie.slots[trie.slot(node, symbol)] {
                 ABSENT if (0..prefix.len()).all(is_seen_without) => unseen.push(word()),
                 ABSENT | LEAF => {}
                 child => queue.push_back((child, word())),
             }
         }
-        LimitError::check("the grammar", unseen.len(), MAX_FORBIDDEN, "forbidden subsequences")?;
+        LimitError::check(
+            "the grammar",
+            unseen.len(),
+            MAX_FORBIDDEN,
+            "forbidden subsequences",
+        )?;
     }
     Ok(unseen)
 }

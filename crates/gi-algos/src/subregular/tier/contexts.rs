@@ -52,7 +52,10 @@ impl Contexts {
                             window.remove(0);
                         }
                         let target = *numbers.entry(window).or_insert_with_key(|window| {
-                            contexts.push(Context { window: window.clone(), ..Context::default() });
+                            contexts.push(Context {
+                                window: window.clone(),
+                                ..Context::default()
+                            });
                             contexts.len() - 1
                         });
                         LimitError::check(OPERATION, contexts.len(), MAX_CONTEXTS, "states")?;
@@ -69,18 +72,32 @@ impl Contexts {
     /// The minimal DFA, in which symbols off the tier leave every state alone.
     pub fn to_dfa(&self, alphabet: &Alphabet, tier: &Tier) -> Result<Dfa, Halt> {
         let erased = Vec::from_iter(alphabet.symbols().filter(|symbol| !tier[symbol.index()]));
-        let size = self
-            .0
-            .iter()
-            .fold(0usize, |size, context| size.saturating_add(context.next.len() + erased.len()));
+        let size = self.0.iter().fold(0usize, |size, context| {
+            size.saturating_add(context.next.len() + erased.len())
+        });
         LimitError::check(OPERATION, size, MAX_TRANSITIONS, "transitions")?;
         let states = StateId::range(self.0.len()).zip(&self.0);
-        let accepting = states.clone().filter(|(_, context)| context.is_final).map(|(state, _)| state);
+        let accepting = states
+            .clone()
+            .filter(|(_, context)| context.is_final)
+            .map(|(state, _)| state);
         let transitions = states.flat_map(|(from, context)| {
-            let moves = context.next.iter().map(|&(symbol, to)| (symbol, StateId::from_index(to)));
+            let moves = context
+                .next
+                .iter()
+                .map(|&(symbol, to)| (symbol, StateId::from_index(to)));
             let loops = erased.iter().map(move |&symbol| (symbol, from));
-            moves.chain(loops).map(move |(symbol, to)| Transition::new(from, symbol, to))
+            moves
+                .chain(loops)
+                .map(move |(symbol, to)| Transition::new(from, symbol, to))
         });
-        Ok(Dfa::new(alphabet.clone(), self.0.len(), StateId::new(0), accepting, transitions)?.minimize())
+        Ok(Dfa::new(
+            alphabet.clone(),
+            self.0.len(),
+            StateId::new(0),
+            accepting,
+            transitions,
+        )?
+        .minimize())
     }
 }

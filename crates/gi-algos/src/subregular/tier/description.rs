@@ -35,12 +35,23 @@ impl<'a> Description<'a> {
         let mut reaching = vec![0.0f64; longest + 1];
         for word in words {
             word.iter().for_each(|symbol| counts[symbol.index()] += 1.0);
-            reaching[..=word.len()].iter_mut().for_each(|count| *count += 1.0);
+            reaching[..=word.len()]
+                .iter_mut()
+                .for_each(|count| *count += 1.0);
         }
         let total: f64 = counts.iter().sum();
         let frequencies = counts.iter().map(|count| count / total).collect();
-        let going_on = reaching.windows(2).map(|pair| (pair[0] / pair[1]).log2()).collect();
-        Self { words, k, meter, frequencies, going_on }
+        let going_on = reaching
+            .windows(2)
+            .map(|pair| (pair[0] / pair[1]).log2())
+            .collect();
+        Self {
+            words,
+            k,
+            meter,
+            frequencies,
+            going_on,
+        }
     }
 
     pub fn contexts(&self, tier: &Tier) -> Result<(Contexts, Vec<Usage>), Halt> {
@@ -62,10 +73,24 @@ impl<'a> Description<'a> {
             Err(Halt::Failed(_)) => return Ok(f64::INFINITY),
             other => other?,
         };
-        let erased: f64 = self.frequencies.iter().zip(tier).filter(|pair| !pair.1).map(|pair| pair.0).sum();
+        let erased: f64 = self
+            .frequencies
+            .iter()
+            .zip(tier)
+            .filter(|pair| !pair.1)
+            .map(|pair| pair.0)
+            .sum();
         let mut saved = 0.0;
-        for (context, usage) in contexts.iter().zip(usages).filter(|(_, usage)| usage.symbols > 0.0) {
-            let allowed: f64 = context.next.iter().map(|edge| self.frequencies[edge.0.index()]).sum();
+        for (context, usage) in contexts
+            .iter()
+            .zip(usages)
+            .filter(|(_, usage)| usage.symbols > 0.0)
+        {
+            let allowed: f64 = context
+                .next
+                .iter()
+                .map(|edge| self.frequencies[edge.0.index()])
+                .sum();
             saved -= usage.symbols * (erased + allowed).log2();
             if !context.is_final {
                 saved += usage.going_on;
@@ -83,7 +108,8 @@ impl<'a> Description<'a> {
 
 /// The bits that give the size of a subset of `all` things, and then its members.
 fn subset_bits(all: usize, chosen: usize) -> f64 {
-    let members: f64 =
-        (0..chosen.min(all - chosen)).map(|at| ((all - at) as f64 / (at + 1) as f64).log2()).sum();
+    let members: f64 = (0..chosen.min(all - chosen))
+        .map(|at| ((all - at) as f64 / (at + 1) as f64).log2())
+        .sum();
     (all as f64 + 1.0).log2() + members
 }

@@ -20,7 +20,11 @@ impl Token {
     /// The factor of up to `k` tokens that `last` makes in `context`.
     pub(super) fn factor(context: &Context, last: Self, k: usize) -> Vec<Self> {
         let start = (context.window.len() + 1 < k).then_some(Self::Start);
-        start.into_iter().chain(context.window.iter().copied().map(Self::Symbol)).chain([last]).collect()
+        start
+            .into_iter()
+            .chain(context.window.iter().copied().map(Self::Symbol))
+            .chain([last])
+            .collect()
     }
 }
 
@@ -57,8 +61,16 @@ impl TierGrammar {
                 reversed.insert(Token::factor(context, last, k).into_iter().rev().collect());
             }
         }
-        let tier = alphabet.symbols().filter(|symbol| tier[symbol.index()]).collect();
-        Self { k, alphabet: alphabet.clone(), tier, reversed }
+        let tier = alphabet
+            .symbols()
+            .filter(|symbol| tier[symbol.index()])
+            .collect();
+        Self {
+            k,
+            alphabet: alphabet.clone(),
+            tier,
+            reversed,
+        }
     }
 
     /// The most symbols that a factor may have, counting the start and the end.
@@ -74,24 +86,38 @@ impl TierGrammar {
     /// The forbidden factors, shortest first. None is a factor of another. They can far outnumber the
     /// symbols of the sample, so they are worked out as they are asked for.
     pub fn forbidden(&self) -> impl Iterator<Item = ForbiddenFactor> {
-        (0..self.k).flat_map(|length| self.seen_of_length(length)).flat_map(move |before| {
-            let lasts = self.tier.iter().copied().map(Token::Symbol).chain([Token::End]);
-            lasts
-                .map(move |last| [&before[..], &[last]].concat())
-                .filter(|factor| !self.is_seen(factor) && self.is_seen(&factor[1..]))
-                .map(|factor| self.name(&factor))
-        })
+        (0..self.k)
+            .flat_map(|length| self.seen_of_length(length))
+            .flat_map(move |before| {
+                let lasts = self
+                    .tier
+                    .iter()
+                    .copied()
+                    .map(Token::Symbol)
+                    .chain([Token::End]);
+                lasts
+                    .map(move |last| [&before[..], &[last]].concat())
+                    .filter(|factor| !self.is_seen(factor) && self.is_seen(&factor[1..]))
+                    .map(|factor| self.name(&factor))
+            })
     }
 
     /// The factors of this length that were seen, and that something can follow.
     fn seen_of_length(&self, length: usize) -> BTreeSet<Vec<Token>> {
-        let open = self.reversed.iter().filter(|factor| factor[0] != Token::End);
-        open.filter_map(|factor| Some(factor.get(..length)?.iter().rev().copied().collect())).collect()
+        let open = self
+            .reversed
+            .iter()
+            .filter(|factor| factor[0] != Token::End);
+        open.filter_map(|factor| Some(factor.get(..length)?.iter().rev().copied().collect()))
+            .collect()
     }
 
     fn is_seen(&self, factor: &[Token]) -> bool {
         let key = Vec::from_iter(factor.iter().rev().copied());
-        self.reversed.range(key.clone()..).next().is_some_and(|seen| seen.starts_with(&key))
+        self.reversed
+            .range(key.clone()..)
+            .next()
+            .is_some_and(|seen| seen.starts_with(&key))
     }
 
     fn name(&self, factor: &[Token]) -> ForbiddenFactor {

@@ -97,11 +97,17 @@ impl Learner<Sample> for TierLocal {
         let meter = self.budget.start();
         learn_from_positives(sample, self.k, |alphabet, words, k| {
             let tier = match &self.tier {
-                Some(given) => alphabet.names().map(|name| given.symbol(name).is_some()).collect(),
+                Some(given) => alphabet
+                    .names()
+                    .map(|name| given.symbol(name).is_some())
+                    .collect(),
                 None => search::best_tier(alphabet.len(), words, k, &meter)?,
             };
             let contexts = Contexts::new(words, &tier, k, &meter, |_, _| {})?;
-            Ok((contexts.to_dfa(alphabet, &tier)?, TierGrammar::new(alphabet, &tier, k, &contexts)))
+            Ok((
+                contexts.to_dfa(alphabet, &tier)?,
+                TierGrammar::new(alphabet, &tier, k, &contexts),
+            ))
         })
     }
 }

@@ -26,7 +26,12 @@ const STARTS: usize = 4;
 /// A change must save this many bits, so that rounding cannot make one.
 const MIN_GAIN: f64 = 1e-6;
 
-pub fn best_tier(symbols: usize, words: &Words<'_>, k: usize, meter: &Meter) -> Result<Vec<bool>, Halt> {
+pub fn best_tier(
+    symbols: usize,
+    words: &Words<'_>,
+    k: usize,
+    meter: &Meter,
+) -> Result<Vec<bool>, Halt> {
     LimitError::check("the search for a tier", symbols, MAX_SYMBOLS, "symbols")?;
     let description = Description::new(symbols, words, k, meter);
     let mut tiers = BTreeSet::from([vec![false; symbols], vec![true; symbols]]);
@@ -63,7 +68,11 @@ fn most_expected_unseen(description: &Description<'_>) -> Result<Vec<Vec<Token>>
     for (index, (context, usage)) in contexts.iter().zip(usages).enumerate() {
         description.meter.spend(frequencies.len() as u64)?;
         for (symbol, frequency) in Symbol::range(frequencies.len()).zip(frequencies) {
-            if context.next.binary_search_by_key(&symbol, |edge| edge.0).is_err() {
+            if context
+                .next
+                .binary_search_by_key(&symbol, |edge| edge.0)
+                .is_err()
+            {
                 unseen.push((usage.symbols * frequency, index, Token::Symbol(symbol)));
             }
         }
@@ -90,12 +99,18 @@ fn blocking_tier(description: &Description<'_>, factor: &[Token]) -> Result<Vec<
     let mut projection = Vec::new();
     for word in description.words {
         description.meter.spend(word.len() as u64)?;
-        let kept = word.iter().enumerate().filter(|(_, symbol)| tier[symbol.index()]);
+        let kept = word
+            .iter()
+            .enumerate()
+            .filter(|(_, symbol)| tier[symbol.index()]);
         projection.clear();
         projection.push((0, Token::Start));
         projection.extend(kept.map(|(position, &symbol)| (position, Token::Symbol(symbol))));
         projection.push((word.len(), Token::End));
-        for run in projection.windows(factor.len()).filter(|run| run.iter().map(|item| &item.1).eq(factor)) {
+        for run in projection
+            .windows(factor.len())
+            .filter(|run| run.iter().map(|item| &item.1).eq(factor))
+        {
             let mut between = word[run[0].0..run[run.len() - 1].0].to_vec();
             between.retain(|symbol| !tier[symbol.index()]);
             between.sort_unstable();
@@ -105,9 +120,14 @@ fn blocking_tier(description: &Description<'_>, factor: &[Token]) -> Result<Vec<
     }
     loop {
         let mut hits = vec![0usize; tier.len()];
-        stretches.iter().flatten().for_each(|symbol| hits[symbol.index()] += 1);
+        stretches
+            .iter()
+            .flatten()
+            .for_each(|symbol| hits[symbol.index()] += 1);
         description.meter.spend(hits.iter().sum::<usize>() as u64)?;
-        let best = (0..tier.len()).filter(|&index| hits[index] > 0).max_by_key(|&index| hits[index]);
+        let best = (0..tier.len())
+            .filter(|&index| hits[index] > 0)
+            .max_by_key(|&index| hits[index]);
         let Some(blocker) = best else { return Ok(tier) };
         tier[blocker] = true;
         stretches.retain(|between| between.binary_search(&Symbol::from_index(blocker)).is_err());

@@ -52,13 +52,20 @@ struct Traced {
 
 impl<'a> Repairer<'a> {
     pub fn new(examples: &'a Examples<'a>, meter: &'a Meter) -> Self {
-        Self { examples, meter, steps: 0 }
+        Self {
+            examples,
+            meter,
+            steps: 0,
+        }
     }
 
     /// Whether a table of so many states is small enough to repair.
     pub fn can_repair(examples: &Examples<'_>, states: usize) -> bool {
         let per_entry = states.max(examples.words.len() / u64::BITS as usize);
-        states.saturating_mul(examples.symbol_count()).saturating_mul(per_entry) <= MAX_COUNTERS
+        states
+            .saturating_mul(examples.symbol_count())
+            .saturating_mul(per_entry)
+            <= MAX_COUNTERS
     }
 
     /// Chooses the verdicts of `table`, and leaves its transitions as they are.
@@ -120,7 +127,11 @@ impl<'a> Repairer<'a> {
         self.steps += STEPS_PER_TABLE + STEPS_PER_ENTRY * table.entries.len() as u64;
         let reachable = table.reachable();
         let classes = self.examples.class_count();
-        if reachable.contains(&false) { table.retain(&reachable).bits(classes) } else { table.bits(classes) }
+        if reachable.contains(&false) {
+            table.retain(&reachable).bits(classes)
+        } else {
+            table.bits(classes)
+        }
     }
 
     /// Runs every word, and drops the states that none visits.
@@ -168,14 +179,21 @@ impl<'a> Repairer<'a> {
             }
         }
         let model_bits = self.measure(&trial);
-        let label_bits =
-            elect(&mut traced.table.verdicts.clone(), &traced.votes, &traced.worth).bits(self.examples);
+        let label_bits = elect(
+            &mut traced.table.verdicts.clone(),
+            &traced.votes,
+            &traced.worth,
+        )
+        .bits(self.examples);
         let mut lead = traced.bits - label_bits - model_bits;
         let mut votes = traced.votes.clone();
         votes.resize(trial.state_count() * classes, 0);
 
         // The wrong words go first: only they can gain, so after them a trial can only fall behind.
-        for index in touched.intersection(&traced.wrong).chain(touched.difference(&traced.wrong)) {
+        for index in touched
+            .intersection(&traced.wrong)
+            .chain(touched.difference(&traced.wrong))
+        {
             let word = &words[index];
             let was_right = !traced.wrong.contains(index);
             if was_right && lead < -HOPELESS {
@@ -185,13 +203,16 @@ impl<'a> Repairer<'a> {
             votes[traced.ends[index] as usize * classes + word.class.index()] -= 1;
             votes[end * classes + word.class.index()] += 1;
             let is_right = trial.verdicts[end] == word.class;
-            lead += traced.worth[word.class.index()] * f64::from(i8::from(is_right) - i8::from(was_right));
+            lead += traced.worth[word.class.index()]
+                * f64::from(i8::from(is_right) - i8::from(was_right));
             self.steps += 1 + word.symbols.len() as u64 / SYMBOLS_PER_STEP;
         }
         let agreement = elect(&mut trial.verdicts, &votes, &traced.worth);
         let bits = model_bits + agreement.bits(self.examples);
         if bits < traced.bits - MIN_GAIN {
-            traced.users.resize(trial.entries.len(), FixedBitSet::with_capacity(words.len()));
+            traced
+                .users
+                .resize(trial.entries.len(), FixedBitSet::with_capacity(words.len()));
             traced.table = trial;
             traced.votes = votes;
             traced.bits = bits;
@@ -210,17 +231,21 @@ impl Traced {
     fn follow(&mut self, examples: &Examples<'_>, index: usize) {
         self.users[0].insert(index);
         self.ends[index] =
-            examples.words[index].symbols.iter().fold(self.table.initial(), |state, symbol| {
-                let entry = self.table.entry(state, symbol.index());
-                self.users[entry].insert(index);
-                self.table.entries[entry]
-            });
+            examples.words[index]
+                .symbols
+                .iter()
+                .fold(self.table.initial(), |state, symbol| {
+                    let entry = self.table.entry(state, symbol.index());
+                    self.users[entry].insert(index);
+                    self.table.entries[entry]
+                });
     }
 
     fn take_stock(&mut self, examples: &Examples<'_>, agreement: &Agreement) {
         self.worth = agreement.worth();
         for (index, (word, &end)) in examples.words.iter().zip(&self.ends).enumerate() {
-            self.wrong.set(index, self.table.verdicts[end as usize] != word.class);
+            self.wrong
+                .set(index, self.table.verdicts[end as usize] != word.class);
         }
     }
 }
@@ -230,8 +255,13 @@ fn elect(verdicts: &mut [Class], votes: &[u32], worth: &[f64]) -> Agreement {
     let mut agreement = Agreement::new(worth.len());
     for (verdict, votes) in verdicts.iter_mut().zip(votes.chunks_exact(worth.len())) {
         let weight = |class: usize| f64::from(votes[class]) * worth[class];
-        let best =
-            (1..worth.len()).fold(0, |best, class| if weight(class) > weight(best) { class } else { best });
+        let best = (1..worth.len()).fold(0, |best, class| {
+            if weight(class) > weight(best) {
+                class
+            } else {
+                best
+            }
+        });
         *verdict = Class::new(best);
         for (label, &count) in votes.iter().enumerate() {
             agreement.add(*verdict, Class::new(label), count);

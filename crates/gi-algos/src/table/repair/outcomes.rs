@@ -33,7 +33,12 @@ pub struct Outcomes {
 }
 
 impl Outcomes {
-    pub fn new(examples: &Examples<'_>, table: &Table, worth: &[f64], meter: &Meter) -> Result<Self, Stop> {
+    pub fn new(
+        examples: &Examples<'_>,
+        table: &Table,
+        worth: &[f64],
+        meter: &Meter,
+    ) -> Result<Self, Stop> {
         let states = table.state_count();
         let mut columns: Vec<Vec<usize>> = Vec::new();
         let mut column_of = vec![0; table.symbols];
@@ -49,7 +54,14 @@ impl Outcomes {
         let mut outcomes = Self {
             states,
             by_entry: vec![0; table.entries.len() * states],
-            by_pair: vec![0; if pair_counters <= MAX_PAIR_COUNTERS { pair_counters } else { 0 }],
+            by_pair: vec![
+                0;
+                if pair_counters <= MAX_PAIR_COUNTERS {
+                    pair_counters
+                } else {
+                    0
+                }
+            ],
             ends: vec![0; states * columns.len() * worth.len()],
             labels: worth.len(),
             columns,
@@ -73,8 +85,11 @@ impl Outcomes {
     ) -> Result<(), Stop> {
         let states = self.states;
         let width = self.columns.len();
-        let targets_of =
-            |column: &Vec<usize>| (0..states as u32).map(|state| table.target(state, column[0])).collect();
+        let targets_of = |column: &Vec<usize>| {
+            (0..states as u32)
+                .map(|state| table.target(state, column[0]))
+                .collect()
+        };
         let targets: Vec<Vec<u32>> = self.columns.iter().map(targets_of).collect();
         let mut path = Vec::new();
         let mut after = vec![0; states];
@@ -131,11 +146,18 @@ impl Outcomes {
 
     /// For the words that leave `state` by a class of symbols: a row for each class that they may
     /// read next, and the weight of those of each label that end instead.
-    pub fn after(&self, state: u32, column: usize) -> Option<(impl Iterator<Item = &[u32]>, &[u32])> {
+    pub fn after(
+        &self,
+        state: u32,
+        column: usize,
+    ) -> Option<(impl Iterator<Item = &[u32]>, &[u32])> {
         let slot = state as usize * self.columns.len() + column;
         let size = self.columns.len() * self.states;
         let rows = self.by_pair.get(slot * size..(slot + 1) * size)?;
-        Some((rows.chunks_exact(self.states), &self.ends[slot * self.labels..][..self.labels]))
+        Some((
+            rows.chunks_exact(self.states),
+            &self.ends[slot * self.labels..][..self.labels],
+        ))
     }
 }
 
@@ -149,5 +171,9 @@ pub fn add(sums: &mut [u32], row: &[u32]) {
 
 /// What leading to `to` gains over leading to `current`, in a row of counters.
 pub fn gain(row: &[u32], current: u32, to: u32) -> f64 {
-    f64::from(row[to as usize].wrapping_sub(row[current as usize]).cast_signed())
+    f64::from(
+        row[to as usize]
+            .wrapping_sub(row[current as usize])
+            .cast_signed(),
+    )
 }

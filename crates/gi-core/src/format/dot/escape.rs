@@ -21,9 +21,12 @@ pub fn escape(text: &str) -> String {
 /// [`escape`] for a part of a label, which is read up to a `separator` and less the blanks around it.
 pub fn escape_part(text: &str, separator: Option<char>) -> String {
     let escaped = escape(text);
-    let is_outermost = |at: usize, character: char| at == 0 || at + character.len_utf8() == escaped.len();
+    let is_outermost =
+        |at: usize, character: char| at == 0 || at + character.len_utf8() == escaped.len();
     let written = escaped.char_indices().map(|(at, character)| {
-        if Some(character) == separator || (character.is_whitespace() && is_outermost(at, character)) {
+        if Some(character) == separator
+            || (character.is_whitespace() && is_outermost(at, character))
+        {
             format!("&#{};", u32::from(character))
         } else {
             character.to_string()
@@ -45,9 +48,9 @@ pub fn unescape(raw: &str) -> Cow<'_, str> {
             [b'\\', b'n', ..] => (Some('\n'), 2),
             [b'\\', b'\n', ..] => (None, 2),
             [b'\\', b'\r', b'\n', ..] => (None, 3),
-            _ => {
-                entity(rest).map_or((Some(first), first.len_utf8()), |(named, length)| (Some(named), length))
-            }
+            _ => entity(rest).map_or((Some(first), first.len_utf8()), |(named, length)| {
+                (Some(named), length)
+            }),
         };
         text.extend(character);
         rest = &rest[length..];

@@ -36,7 +36,10 @@ pub struct Lexer<'a> {
 
 impl<'a> Lexer<'a> {
     pub fn new(text: &'a str) -> Self {
-        Self { rest: text, line: 1 }
+        Self {
+            rest: text,
+            line: 1,
+        }
     }
 
     /// The next token and the line where it starts.
@@ -91,9 +94,12 @@ impl<'a> Lexer<'a> {
                 [b'#', ..] | [b'/', b'/', ..] => {
                     self.take(self.rest.find(['\n', '\r']).unwrap_or(self.rest.len()))
                 }
-                [b'/', b'*', ..] => {
-                    self.take(self.rest[2..].find("*/").ok_or_else(|| self.unclosed("a closing */"))? + 4)
-                }
+                [b'/', b'*', ..] => self.take(
+                    self.rest[2..]
+                        .find("*/")
+                        .ok_or_else(|| self.unclosed("a closing */"))?
+                        + 4,
+                ),
                 _ => return Ok(()),
             };
         }
@@ -106,7 +112,11 @@ impl<'a> Lexer<'a> {
             escaped = byte == b'\\' && !escaped;
             closes
         };
-        let end = self.rest.bytes().position(is_closer).ok_or_else(|| self.unclosed("a closing quote"))?;
+        let end = self
+            .rest
+            .bytes()
+            .position(is_closer)
+            .ok_or_else(|| self.unclosed("a closing quote"))?;
         Ok(Cow::Borrowed(&self.take(end + 1)[1..end]))
     }
 
@@ -116,7 +126,11 @@ impl<'a> Lexer<'a> {
             depth += isize::from(byte == b'<') - isize::from(byte == b'>');
             depth == 0
         };
-        let end = self.rest.bytes().position(is_closer).ok_or_else(|| self.unclosed("a closing >"))?;
+        let end = self
+            .rest
+            .bytes()
+            .position(is_closer)
+            .ok_or_else(|| self.unclosed("a closing >"))?;
         Ok(Cow::Borrowed(&self.take(end + 1)[1..end]))
     }
 }

@@ -72,14 +72,24 @@ struct Parser<'a> {
 pub fn parse(text: &str) -> Result<Graph<'_>, ParseError> {
     let mut lexer = Lexer::new(text);
     let (token, line) = lexer.next()?;
-    let mut parser = Parser { lexer, token, line, graph: Graph::default(), positions: HashMap::new() };
+    let mut parser = Parser {
+        lexer,
+        token,
+        line,
+        graph: Graph::default(),
+        positions: HashMap::new(),
+    };
     parser.eat_keyword("strict")?;
     if !parser.eat_keyword("digraph")? {
         return Err(parser.unexpected("a model in JSON, DOT, AT&T text, or a grammar"));
     }
     parser.block(Defaults::default(), 0)?;
     parser.eat(";")?;
-    if parser.token == Token::End { Ok(parser.graph) } else { Err(parser.unexpected("the end of the file")) }
+    if parser.token == Token::End {
+        Ok(parser.graph)
+    } else {
+        Err(parser.unexpected("the end of the file"))
+    }
 }
 
 impl<'a> Parser<'a> {
@@ -95,11 +105,19 @@ impl<'a> Parser<'a> {
 
     #[inline(always)]
     fn eat(&mut self, mark: &str) -> Result<bool, ParseError> {
-        if self.token == Token::Mark(mark) { self.advance().map(|_| true) } else { Ok(false) }
+        if self.token == Token::Mark(mark) {
+            self.advance().map(|_| true)
+        } else {
+            Ok(false)
+        }
     }
 
     fn eat_keyword(&mut self, keyword: &str) -> Result<bool, ParseError> {
-        if self.token.is_keyword(keyword) { self.advance().map(|_| true) } else { Ok(false) }
+        if self.token.is_keyword(keyword) {
+            self.advance().map(|_| true)
+        } else {
+            Ok(false)
+        }
     }
 
     fn id(&mut self, expected: &'static str) -> Result<Cow<'a, str>, ParseError> {
@@ -110,7 +128,9 @@ impl<'a> Parser<'a> {
         };
         self.advance()?;
         while self.eat("+")? {
-            let Token::Text(more) = &self.token else { return Err(self.unexpected("a quoted string")) };
+            let Token::Text(more) = &self.token else {
+                return Err(self.unexpected("a quoted string"));
+            };
             id.to_mut().push_str(more);
             self.advance()?;
         }
@@ -119,7 +139,12 @@ impl<'a> Parser<'a> {
 
     /// An optional name, then statements in braces. Returns the nodes that they mention.
     fn block(&mut self, mut defaults: Defaults<'a>, depth: usize) -> Result<Nodes, ParseError> {
-        self.within_limit(LimitError::check("the graph", depth, MAX_NESTING, "nested subgraphs"))?;
+        self.within_limit(LimitError::check(
+            "the graph",
+            depth,
+            MAX_NESTING,
+            "nested subgraphs",
+        ))?;
         if self.token != Token::Mark("{") {
             let name = self.id("{")?;
             if depth == 0 {
@@ -139,7 +164,11 @@ impl<'a> Parser<'a> {
                 self.attributes(&mut Attributes::default())?;
             } else if !self.eat(";")? {
                 // Only a subgraph can be the end of an edge.
-                mentioned.extend(self.statement(&defaults, depth)?.into_iter().filter(|_| depth > 0));
+                mentioned.extend(
+                    self.statement(&defaults, depth)?
+                        .into_iter()
+                        .filter(|_| depth > 0),
+                );
             }
         }
         mentioned.sort_unstable();
@@ -161,14 +190,24 @@ impl<'a> Parser<'a> {
         if let [nodes] = &ends[..] {
             let mut given = Attributes::default();
             self.attributes(&mut given)?;
-            nodes.iter().for_each(|&node| self.graph.nodes[node].attributes.update(given.clone()));
+            nodes
+                .iter()
+                .for_each(|&node| self.graph.nodes[node].attributes.update(given.clone()));
         } else {
             let mut attributes = defaults.edge.clone();
             self.attributes(&mut attributes)?;
             for pair in ends.windows(2) {
-                let count =
-                    self.graph.edges.len().saturating_add(pair[0].len().saturating_mul(pair[1].len()));
-                self.within_limit(LimitError::check("the graph", count, MAX_TRANSITIONS, "edges"))?;
+                let count = self
+                    .graph
+                    .edges
+                    .len()
+                    .saturating_add(pair[0].len().saturating_mul(pair[1].len()));
+                self.within_limit(LimitError::check(
+                    "the graph",
+                    count,
+                    MAX_TRANSITIONS,
+                    "edges",
+                ))?;
                 for &from in &pair[0] {
                     let edge = |&to| Edge {
                         from,
@@ -198,10 +237,18 @@ impl<'a> Parser<'a> {
             while self.eat(":")? {
                 self.id("a port")?;
             }
-            nodes.push(*self.positions.entry(name.as_bytes().into()).or_insert_with(|| {
-                self.graph.nodes.push(Node { name, attributes: defaults.node.clone() });
-                self.graph.nodes.len() as u32 - 1
-            }) as usize);
+            nodes.push(
+                *self
+                    .positions
+                    .entry(name.as_bytes().into())
+                    .or_insert_with(|| {
+                        self.graph.nodes.push(Node {
+                            name,
+                            attributes: defaults.node.clone(),
+                        });
+                        self.graph.nodes.len() as u32 - 1
+                    }) as usize,
+            );
             if !self.eat(",")? {
                 return Ok(nodes);
             }
@@ -235,7 +282,14 @@ impl<'a> Parser<'a> {
 
 impl Attributes<'_> {
     fn update(&mut self, given: Self) {
-        let Self { label, xlabel, comment, shape, style, peripheries } = given;
+        let Self {
+            label,
+            xlabel,
+            comment,
+            shape,
+            style,
+            peripheries,
+        } = given;
         let old = std::mem::take(self);
         *self = Self {
             label: label.or(old.label),

@@ -22,37 +22,60 @@ impl Model {
         let graph = parser::parse(without_mark(text))?;
         let is_marker = start_markers(&graph);
         if !is_marker.contains(&true) {
-            let cause = format!("no initial state: add an edge to it from a node named {START_NODE}0");
+            let cause =
+                format!("no initial state: add an edge to it from a node named {START_NODE}0");
             return Err(ParseErrorKind::Invalid(cause).at(None));
         }
-        let one_symbol_a_label = graph.nodes.iter().any(|node| node.name.starts_with(START_NODE));
-        let states: Vec<usize> = (0..graph.nodes.len()).filter(|&node| !is_marker[node]).collect();
+        let one_symbol_a_label = graph
+            .nodes
+            .iter()
+            .any(|node| node.name.starts_with(START_NODE));
+        let states: Vec<usize> = (0..graph.nodes.len())
+            .filter(|&node| !is_marker[node])
+            .collect();
         let mut state_of = vec![StateId::default(); graph.nodes.len()];
         StateId::range(states.len()).for_each(|state| state_of[states[state.index()]] = state);
 
-        let marker = graph.nodes.iter().zip(&is_marker).find(|(_, is_marker)| **is_marker);
+        let marker = graph
+            .nodes
+            .iter()
+            .zip(&is_marker)
+            .find(|(_, is_marker)| **is_marker);
         let mut drawn = Drawn {
             name: &graph.name,
             states: states.iter().map(|&node| &graph.nodes[node]).collect(),
             initial: Vec::new(),
             steps: Vec::new(),
-            comment: marker.and_then(|(node, _)| node.attributes.comment.as_deref()).unwrap_or_default(),
+            comment: marker
+                .and_then(|(node, _)| node.attributes.comment.as_deref())
+                .unwrap_or_default(),
         };
         for edge in &graph.edges {
-            let (from, to, xlabel) = (state_of[edge.from], state_of[edge.to], edge.xlabel.as_deref());
+            let (from, to, xlabel) = (
+                state_of[edge.from],
+                state_of[edge.to],
+                edge.xlabel.as_deref(),
+            );
             if is_marker[edge.to] {
                 return Err(
-                    ParseErrorKind::Invalid("an edge leads into the start marker".into()).at(edge.line)
+                    ParseErrorKind::Invalid("an edge leads into the start marker".into())
+                        .at(edge.line),
                 );
             } else if is_marker[edge.from] {
                 drawn.initial.push(to);
             } else {
-                drawn.steps.extend(symbols(edge, one_symbol_a_label)?.into_iter().map(|label| Step {
-                    from,
-                    to,
-                    label,
-                    xlabel,
-                }));
+                drawn
+                    .steps
+                    .extend(
+                        symbols(edge, one_symbol_a_label)?
+                            .into_iter()
+                            .map(|label| Step {
+                                from,
+                                to,
+                                label,
+                                xlabel,
+                            }),
+                    );
             }
         }
         drawn.into_model().map_err(|kind| kind.at(None))
@@ -60,13 +83,23 @@ impl Model {
 }
 
 fn is_invisible(node: &Node<'_>) -> bool {
-    matches!(node.attributes.shape.as_deref(), Some("none" | "point" | "plain" | "plaintext"))
-        || node.attributes.style.as_deref().is_some_and(|style| style.contains("invis"))
+    matches!(
+        node.attributes.shape.as_deref(),
+        Some("none" | "point" | "plain" | "plaintext")
+    ) || node
+        .attributes
+        .style
+        .as_deref()
+        .is_some_and(|style| style.contains("invis"))
 }
 
 /// For each node, whether it only marks an initial state.
 fn start_markers(graph: &Graph<'_>) -> Vec<bool> {
-    let named: Vec<bool> = graph.nodes.iter().map(|node| node.name.starts_with(START_NODE)).collect();
+    let named: Vec<bool> = graph
+        .nodes
+        .iter()
+        .map(|node| node.name.starts_with(START_NODE))
+        .collect();
     if named.contains(&true) {
         return named;
     }
@@ -74,11 +107,21 @@ fn start_markers(graph: &Graph<'_>) -> Vec<bool> {
     let mut has_label = is_source.clone();
     for edge in &graph.edges {
         is_source[edge.from] = true;
-        has_label[edge.from] |= edge.label.as_deref().is_some_and(|label| !label.trim().is_empty());
+        has_label[edge.from] |= edge
+            .label
+            .as_deref()
+            .is_some_and(|label| !label.trim().is_empty());
     }
-    graph.edges.iter().for_each(|edge| is_source[edge.to] = false);
-    let mut markers: Vec<bool> =
-        graph.nodes.iter().zip(&is_source).map(|(node, &source)| source && is_invisible(node)).collect();
+    graph
+        .edges
+        .iter()
+        .for_each(|edge| is_source[edge.to] = false);
+    let mut markers: Vec<bool> = graph
+        .nodes
+        .iter()
+        .zip(&is_source)
+        .map(|(node, &source)| source && is_invisible(node))
+        .collect();
     // Only one visible node can pass for a marker: another is a state whose labels were forgotten.
     if !markers.contains(&true)
         && let Some(node) = (0..markers.len()).find(|&node| is_source[node] && !has_label[node])
@@ -89,8 +132,12 @@ fn start_markers(graph: &Graph<'_>) -> Vec<bool> {
 }
 
 /// The symbols that an edge between states reads.
-fn symbols<'a>(edge: &'a Edge<'_>, one_symbol_a_label: bool) -> Result<SmallVec<[&'a str; 1]>, ParseError> {
-    let missing = |found| ParseErrorKind::unexpected("a symbol as the edge's label", found).at(edge.line);
+fn symbols<'a>(
+    edge: &'a Edge<'_>,
+    one_symbol_a_label: bool,
+) -> Result<SmallVec<[&'a str; 1]>, ParseError> {
+    let missing =
+        |found| ParseErrorKind::unexpected("a symbol as the edge's label", found).at(edge.line);
     let label = edge.label.as_deref().ok_or_else(|| missing(None))?;
     if one_symbol_a_label {
         return Ok(smallvec![label]);
@@ -106,14 +153,24 @@ fn symbols<'a>(edge: &'a Edge<'_>, one_symbol_a_label: bool) -> Result<SmallVec<
     // A part that ends at `\n` still has that escape's backslash.
     let without_break =
         |part: &'a str| &part[..part.len() - (part.len() - part.trim_end_matches('\\').len()) % 2];
-    let mut names: SmallVec<[&str; 1]> =
-        label.split(separates).map(without_break).map(str::trim).filter(|name| !name.is_empty()).collect();
+    let mut names: SmallVec<[&str; 1]> = label
+        .split(separates)
+        .map(without_break)
+        .map(str::trim)
+        .filter(|name| !name.is_empty())
+        .collect();
     if label.trim() == "," {
         names.push(",");
     }
-    if names.is_empty() || names.iter().any(|name| matches!(*name, "ε" | "λ" | "&epsilon;" | "<eps>")) {
-        return Err(ParseErrorKind::Invalid("the edge is an empty move, and those are not supported".into())
-            .at(edge.line));
+    if names.is_empty()
+        || names
+            .iter()
+            .any(|name| matches!(*name, "ε" | "λ" | "&epsilon;" | "<eps>"))
+    {
+        return Err(ParseErrorKind::Invalid(
+            "the edge is an empty move, and those are not supported".into(),
+        )
+        .at(edge.line));
     }
     Ok(names)
 }

@@ -19,10 +19,18 @@ impl Model {
         let mut text = format!("digraph {} {{\nrankdir=LR;\n", model.kind());
         model.append_states(&mut text);
         model.append_edges(&mut text);
-        let smoothing = match if let Self::Pfa(pfa) = self { pfa.smoothing() } else { Smoothing::None } {
+        let smoothing = match if let Self::Pfa(pfa) = self {
+            pfa.smoothing()
+        } else {
+            Smoothing::None
+        } {
             Smoothing::None => String::new(),
             Smoothing::Backoff { strength } => format!(", comment=\"backoff {strength}\""),
-            Smoothing::Edits { insertion, deletion, substitution } => {
+            Smoothing::Edits {
+                insertion,
+                deletion,
+                substitution,
+            } => {
                 format!(", comment=\"edits {insertion} {deletion} {substitution}\"")
             }
         };
@@ -40,11 +48,21 @@ impl Model {
             let is_accepting = self.as_nfa().is_accepting(state) && !self.has_outputs();
             append!(text, "s", state, " [label=\"s", state);
             if let Self::Moore(machine) = self {
-                let output =
-                    machine.output_name(state).map(|name| escape_part(name, None)).unwrap_or_default();
+                let output = machine
+                    .output_name(state)
+                    .map(|name| escape_part(name, None))
+                    .unwrap_or_default();
                 append!(text, "|", output, "\", shape=\"box\", style=\"rounded");
             } else {
-                append!(text, "\", shape=\"", if is_accepting { "doublecircle" } else { "circle" });
+                append!(
+                    text,
+                    "\", shape=\"",
+                    if is_accepting {
+                        "doublecircle"
+                    } else {
+                        "circle"
+                    }
+                );
             }
             if let (Self::Pfa(pfa), true) = (self, is_accepting) {
                 append!(text, XLABEL, pfa.stop_weight(state).to_string());
@@ -55,7 +73,13 @@ impl Model {
 
     fn append_edges(&self, text: &mut String) {
         let is_mealy = matches!(self, Self::Mealy(_));
-        let label = |name| if is_mealy { escape_part(name, Some('/')) } else { escape(name) };
+        let label = |name| {
+            if is_mealy {
+                escape_part(name, Some('/'))
+            } else {
+                escape(name)
+            }
+        };
         let labels = Vec::from_iter(self.alphabet().names().map(label));
         let mut edge = |Transition { from, symbol, to }, joint: &str, more: &str| {
             append!(
@@ -73,14 +97,23 @@ impl Model {
         };
         match self {
             Self::Mealy(machine) => {
-                let outputs =
-                    Vec::from_iter(machine.output_alphabet().names().map(|name| escape_part(name, None)));
-                machine.transitions().for_each(|(step, output)| edge(step, "/", &outputs[output.index()]));
+                let outputs = Vec::from_iter(
+                    machine
+                        .output_alphabet()
+                        .names()
+                        .map(|name| escape_part(name, None)),
+                );
+                machine
+                    .transitions()
+                    .for_each(|(step, output)| edge(step, "/", &outputs[output.index()]));
             }
-            Self::Pfa(pfa) => {
-                pfa.transitions().for_each(|(step, weight)| edge(step, XLABEL, &weight.to_string()))
-            }
-            _ => self.as_nfa().transitions().for_each(|step| edge(step, "", "")),
+            Self::Pfa(pfa) => pfa
+                .transitions()
+                .for_each(|(step, weight)| edge(step, XLABEL, &weight.to_string())),
+            _ => self
+                .as_nfa()
+                .transitions()
+                .for_each(|step| edge(step, "", "")),
         }
     }
 }

@@ -14,6 +14,12 @@ const VERSION: u64 = 1;
 #[serde(remote = "Smoothing", tag = "method", rename_all = "lowercase")]
 enum SavedSmoothing {
     None,
-    Backoff { strength: f64 },
-    Edits { insertion: f64, deletion: f64, substitution: f64 },
+    Backoff {
+        strength: f64,
+    },
+    Edits {
+        insertion: f64,
+        deletion: f64,
+        substitution: f64,
+    },
 }

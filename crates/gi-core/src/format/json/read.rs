@@ -9,8 +9,8 @@ use serde_json::value::RawValue;
 use super::{FORMAT, SavedSmoothing, VERSION};
 use crate::format::{ParseError, ParseErrorKind, without_mark};
 use crate::{
-    Alphabet, AutomatonError, Dfa, MAX_STATES, MealyMachine, Model, MooreMachine, Nfa, Pfa, Smoothing,
-    StateId, Symbol, Transition,
+    Alphabet, AutomatonError, Dfa, MAX_STATES, MealyMachine, Model, MooreMachine, Nfa, Pfa,
+    Smoothing, StateId, Symbol, Transition,
 };
 
 /// What every version has. A later version's other fields may be anything.
@@ -71,8 +71,14 @@ impl<'a> Source<'a> {
     fn parse<T: Deserialize<'a>>(self) -> Result<T, ParseError> {
         serde_json::from_str(self.0).map_err(|error| {
             let message = error.to_string();
-            let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
-            let cause = if error.is_eof() { "the file is cut short" } else { cause };
+            let cause = message
+                .rsplit_once(" at line ")
+                .map_or(&*message, |(cause, _)| cause);
+            let cause = if error.is_eof() {
+                "the file is cut short"
+            } else {
+                cause
+            };
             ParseErrorKind::Invalid(format!("not a saved model: {cause}")).at(error.line())
         })
     }
@@ -83,15 +89,24 @@ impl<'a> Source<'a> {
     }
 
     fn unexpected(self, value: &RawValue, expected: &'static str) -> ParseError {
-        self.error(value, ParseErrorKind::unexpected(expected, Some(value.get().trim_matches('"'))))
+        self.error(
+            value,
+            ParseErrorKind::unexpected(expected, Some(value.get().trim_matches('"'))),
+        )
     }
 
-    fn value<T: Deserialize<'a>>(self, value: &'a RawValue, expected: &'static str) -> Result<T, ParseError> {
+    fn value<T: Deserialize<'a>>(
+        self,
+        value: &'a RawValue,
+        expected: &'static str,
+    ) -> Result<T, ParseError> {
         serde_json::from_str(value.get()).map_err(|_| self.unexpected(value, expected))
     }
 
     fn raw_transitions(self) -> Vec<&'a RawValue> {
-        self.parse().map(|raw: RawTransitions<'_>| raw.transitions).unwrap_or_default()
+        self.parse()
+            .map(|raw: RawTransitions<'_>| raw.transitions)
+            .unwrap_or_default()
     }
 
     fn transition_error(self, index: usize, kind: ParseErrorKind) -> ParseError {
@@ -106,16 +121,26 @@ impl<'a> Source<'a> {
             // Another version, or a transition of another shape, says more than serde's message.
             self.check_envelope(self.parse()?)?;
             for value in self.raw_transitions() {
-                self.value::<SavedTransition<'_>>(value, "a transition [state, \"symbol\", state]")?;
+                self.value::<SavedTransition<'_>>(
+                    value,
+                    "a transition [state, \"symbol\", state]",
+                )?;
             }
             Err(error)
         })?;
-        self.check_envelope(Envelope { format: saved.format, version: saved.version })?;
+        self.check_envelope(Envelope {
+            format: saved.format,
+            version: saved.version,
+        })?;
         Ok(saved)
     }
 
     fn check_envelope(self, envelope: Envelope<'a>) -> Result<(), ParseError> {
-        let Envelope { format: Some(format), version: Some(version) } = envelope else {
+        let Envelope {
+            format: Some(format),
+            version: Some(version),
+        } = envelope
+        else {
             return Err(ParseErrorKind::Invalid(
                 "not a saved model: it lacks \"format\" or \"version\"".into(),
             )
@@ -135,35 +160,58 @@ impl<'a> Source<'a> {
         let state_count: usize = self.value(saved.states, "a number of states")?;
         // Memory must follow from the file's size, not from a number in it.
         if state_count > MAX_STATES.max(self.0.len()) {
-            return Err(self.unexpected(saved.states, "no more states than the file could describe"));
+            return Err(
+                self.unexpected(saved.states, "no more states than the file could describe")
+            );
         }
         let in_range = |number| match StateId::new(number) {
             state if state.index() < state_count => Ok(state),
-            state => Err(ParseErrorKind::from(AutomatonError::StateOutOfRange { state, state_count })),
+            state => Err(ParseErrorKind::from(AutomatonError::StateOutOfRange {
+                state,
+                state_count,
+            })),
         };
         let states = |values: &[&'a RawValue]| -> Result<Vec<StateId>, ParseError> {
             let state = |&value| {
-                in_range(self.value(value, "a state's number")?).map_err(|kind| self.error(value, kind))
+                in_range(self.value(value, "a state's number")?)
+                    .map_err(|kind| self.error(value, kind))
             };
             values.iter().map(state).collect()
         };
         let symbols: HashMap<&str, Symbol> = alphabet.names().zip(alphabet.symbols()).collect();
         let transition = |(from, Name(name), to): &SavedTransition<'_>| {
             let unknown = || ParseErrorKind::unexpected("a symbol of the alphabet", Some(name));
-            Ok(Transition::new(in_range(*from)?, *symbols.get(&**name).ok_or_else(unknown)?, in_range(*to)?))
+            Ok(Transition::new(
+                in_range(*from)?,
+                *symbols.get(&**name).ok_or_else(unknown)?,
+                in_range(*to)?,
+            ))
         };
         let mut transitions = Vec::with_capacity(saved.transitions.len());
         for (index, given) in saved.transitions.iter().enumerate() {
             transitions.push(transition(given).map_err(|kind| self.transition_error(index, kind))?);
         }
         drop(symbols);
-        let initial = serde_json::from_str(saved.initial.get()).unwrap_or_else(|_| vec![saved.initial]);
+        let initial =
+            serde_json::from_str(saved.initial.get()).unwrap_or_else(|_| vec![saved.initial]);
         let (initial, accepting) = (states(&initial)?, states(&saved.accepting)?);
-        Ok(Parts { alphabet, state_count, initial, accepting, transitions })
+        Ok(Parts {
+            alphabet,
+            state_count,
+            initial,
+            accepting,
+            transitions,
+        })
     }
 
     fn automaton(self, saved: &Saved<'a>) -> Result<Nfa, ParseError> {
-        let Parts { alphabet, state_count, initial, accepting, transitions } = self.parts(saved)?;
+        let Parts {
+            alphabet,
+            state_count,
+            initial,
+            accepting,
+            transitions,
+        } = self.parts(saved)?;
         Nfa::new(alphabet, state_count, initial, accepting, transitions)
             .map_err(|error| ParseErrorKind::from(error).at(None))
     }
@@ -178,33 +226,74 @@ impl<'a> Source<'a> {
     fn output(self, alphabet: &Alphabet, value: &'a RawValue) -> Result<Symbol, ParseError> {
         let expected = "a symbol of the output alphabet";
         let Name(name) = self.value(value, expected)?;
-        alphabet.symbol(&name).ok_or_else(|| self.unexpected(value, expected))
+        alphabet
+            .symbol(&name)
+            .ok_or_else(|| self.unexpected(value, expected))
     }
 
     fn mealy(self, saved: &Saved<'a>) -> Result<MealyMachine, ParseError> {
-        let Parts { alphabet, state_count, initial, transitions, .. } = self.parts(saved)?;
+        let Parts {
+            alphabet,
+            state_count,
+            initial,
+            transitions,
+            ..
+        } = self.parts(saved)?;
         let outputs = Alphabet::new(saved.output_alphabet.iter().flatten());
         let transitions = paired(transitions, &saved.outputs, "outputs", "transition")?
             .map(|(transition, value)| Ok((transition, self.output(&outputs, value)?)))
             .collect::<Result<Vec<_>, ParseError>>()?;
-        MealyMachine::new(alphabet, outputs, state_count, self.only_initial(saved, &initial)?, transitions)
-            .map_err(|error| self.blame(saved, error))
+        MealyMachine::new(
+            alphabet,
+            outputs,
+            state_count,
+            self.only_initial(saved, &initial)?,
+            transitions,
+        )
+        .map_err(|error| self.blame(saved, error))
     }
 
     fn moore(self, saved: &Saved<'a>) -> Result<MooreMachine, ParseError> {
-        let Parts { alphabet, state_count, initial, transitions, .. } = self.parts(saved)?;
+        let Parts {
+            alphabet,
+            state_count,
+            initial,
+            transitions,
+            ..
+        } = self.parts(saved)?;
         let outputs = Alphabet::new(saved.output_alphabet.iter().flatten());
         let shown = paired(vec![(); state_count], &saved.outputs, "outputs", "state")?
-            .map(|((), value)| (value.get() != "null").then(|| self.output(&outputs, value)).transpose())
+            .map(|((), value)| {
+                (value.get() != "null")
+                    .then(|| self.output(&outputs, value))
+                    .transpose()
+            })
             .collect::<Result<Vec<_>, ParseError>>()?;
-        MooreMachine::new(alphabet, outputs, shown, self.only_initial(saved, &initial)?, transitions)
-            .map_err(|error| self.blame(saved, error))
+        MooreMachine::new(
+            alphabet,
+            outputs,
+            shown,
+            self.only_initial(saved, &initial)?,
+            transitions,
+        )
+        .map_err(|error| self.blame(saved, error))
     }
 
     fn probabilistic(self, saved: &Saved<'a>) -> Result<Pfa, ParseError> {
-        let Parts { alphabet, state_count, initial, accepting, transitions } = self.parts(saved)?;
+        let Parts {
+            alphabet,
+            state_count,
+            initial,
+            accepting,
+            transitions,
+        } = self.parts(saved)?;
         let initial = self.only_initial(saved, &initial)?;
-        let stops = paired(accepting, &saved.stop_weights, "stop_weights", "accepting state")?;
+        let stops = paired(
+            accepting,
+            &saved.stop_weights,
+            "stop_weights",
+            "accepting state",
+        )?;
         let transitions = paired(transitions, &saved.weights, "weights", "transition")?;
         Pfa::new(alphabet, state_count, initial, stops, transitions)
             .and_then(|pfa| pfa.with_smoothing(saved.smoothing))
@@ -218,7 +307,9 @@ impl<'a> Source<'a> {
     /// `error`, at the line of the transition or the initial state that breaks determinism.
     fn blame(self, saved: &Saved<'a>, error: AutomatonError) -> ParseError {
         let is_culprit = |(from, Name(name), _): &SavedTransition<'_>| match &error {
-            AutomatonError::Nondeterministic { state, symbol } => *from == state.number() && name == symbol,
+            AutomatonError::Nondeterministic { state, symbol } => {
+                *from == state.number() && name == symbol
+            }
             _ => false,
         };
         match saved.transitions.iter().rposition(is_culprit) {
@@ -236,11 +327,13 @@ fn paired<P, V: Clone>(
     part: &str,
 ) -> Result<impl Iterator<Item = (P, V)>, ParseError> {
     match values {
-        Some(values) if values.len() == parts.len() => Ok(parts.into_iter().zip(values.iter().cloned())),
-        _ => {
-            Err(ParseErrorKind::Invalid(format!("\"{field}\" must be a list with an entry for each {part}"))
-                .at(None))
+        Some(values) if values.len() == parts.len() => {
+            Ok(parts.into_iter().zip(values.iter().cloned()))
         }
+        _ => Err(ParseErrorKind::Invalid(format!(
+            "\"{field}\" must be a list with an entry for each {part}"
+        ))
+        .at(None)),
     }
 }
 
@@ -249,7 +342,10 @@ impl Model {
     pub fn from_json(text: &str) -> Result<Self, ParseError> {
         let source = Source(without_mark(text));
         let saved = source.saved()?;
-        match source.value::<String>(saved.kind, "a kind of model")?.as_str() {
+        match source
+            .value::<String>(saved.kind, "a kind of model")?
+            .as_str()
+        {
             "dfa" => source.deterministic(&saved).map(Self::Dfa),
             "nfa" => source.automaton(&saved).map(Self::Nfa),
             "pfa" => source.probabilistic(&saved).map(Self::Pfa),

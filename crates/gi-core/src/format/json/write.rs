@@ -34,10 +34,23 @@ impl Model {
         text += "],\n  \"transitions\": [";
         let mut opener = "\n    [";
         for Transition { from, symbol, to } in nfa.transitions() {
-            append!(&mut text, opener, from, ", ", names[symbol.index()], ", ", to, "]");
+            append!(
+                &mut text,
+                opener,
+                from,
+                ", ",
+                names[symbol.index()],
+                ", ",
+                to,
+                "]"
+            );
             opener = ",\n    [";
         }
-        text += if nfa.transition_count() == 0 { "]" } else { "\n  ]" };
+        text += if nfa.transition_count() == 0 {
+            "]"
+        } else {
+            "\n  ]"
+        };
         for (field, value) in model.own_fields() {
             text += &format!(",\n  \"{field}\": {value}");
         }
@@ -50,24 +63,41 @@ impl Model {
             Self::Dfa(_) | Self::Nfa(_) => Vec::new(),
             Self::Mealy(machine) => {
                 let names = quoted(machine.output_alphabet());
-                let outputs = machine.transitions().map(|(_, output)| &names[output.index()]);
-                vec![("output_alphabet", list(&names)), ("outputs", list(outputs))]
+                let outputs = machine
+                    .transitions()
+                    .map(|(_, output)| &names[output.index()]);
+                vec![
+                    ("output_alphabet", list(&names)),
+                    ("outputs", list(outputs)),
+                ]
             }
             Self::Moore(machine) => {
                 let names = quoted(machine.output_alphabet());
-                let name = |state| machine.output(state).map_or("null", |output| &names[output.index()]);
+                let name = |state| {
+                    machine
+                        .output(state)
+                        .map_or("null", |output| &names[output.index()])
+                };
                 vec![
                     ("output_alphabet", list(&names)),
                     ("outputs", list(machine.as_dfa().states().map(name))),
                 ]
             }
             Self::Pfa(pfa) => {
-                let smoothing = SavedSmoothing::serialize(&pfa.smoothing(), serde_json::value::Serializer);
+                let smoothing =
+                    SavedSmoothing::serialize(&pfa.smoothing(), serde_json::value::Serializer);
                 vec![
-                    ("weights", list(pfa.transitions().map(|(_, weight)| Weight(weight)))),
+                    (
+                        "weights",
+                        list(pfa.transitions().map(|(_, weight)| Weight(weight))),
+                    ),
                     (
                         "stop_weights",
-                        list(pfa.as_nfa().accepting_states().map(|state| Weight(pfa.stop_weight(state)))),
+                        list(
+                            pfa.as_nfa()
+                                .accepting_states()
+                                .map(|state| Weight(pfa.stop_weight(state))),
+                        ),
                     ),
                     ("smoothing", smoothing.unwrap_or_default().to_string()),
                 ]
@@ -82,18 +112,29 @@ struct Weight(f64);
 impl Display for Weight {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let count = self.0 as u32;
-        if f64::from(count) == self.0 { count.fmt(f) } else { self.0.fmt(f) }
+        if f64::from(count) == self.0 {
+            count.fmt(f)
+        } else {
+            self.0.fmt(f)
+        }
     }
 }
 
 fn quoted(alphabet: &Alphabet) -> Vec<String> {
-    alphabet.names().map(|name| Value::from(name).to_string()).collect()
+    alphabet
+        .names()
+        .map(|name| Value::from(name).to_string())
+        .collect()
 }
 
 fn list(items: impl IntoIterator<Item: Display>) -> String {
     let (mut text, mut buffer, mut separator) = ("[".to_owned(), String::new(), "");
     for item in items {
-        append!(&mut text, std::mem::replace(&mut separator, ", "), render(&mut buffer, item));
+        append!(
+            &mut text,
+            std::mem::replace(&mut separator, ", "),
+            render(&mut buffer, item)
+        );
     }
     text + "]"
 }

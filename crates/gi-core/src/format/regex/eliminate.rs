@@ -30,12 +30,14 @@ impl Vertex {
     /// How much eliminating it would add, then how large its edges are: that keeps a chain balanced.
     fn cost(&self) -> (usize, usize) {
         let (sources, targets) = (self.sources.len(), self.targets.len());
-        let copies =
-            [targets, sources.saturating_mul(targets), sources].map(|copies| copies.saturating_sub(1));
+        let copies = [targets, sources.saturating_mul(targets), sources]
+            .map(|copies| copies.saturating_sub(1));
         let added = copies
             .iter()
             .zip(self.sizes)
-            .fold(0usize, |sum, (copies, size)| sum.saturating_add(copies.saturating_mul(size)));
+            .fold(0usize, |sum, (copies, size)| {
+                sum.saturating_add(copies.saturating_mul(size))
+            });
         (added, self.sizes.iter().sum())
     }
 }
@@ -63,7 +65,11 @@ impl Graph {
             self.vertices[to].sizes[0] += size;
             self.vertices[to].sources.insert(from);
             self.vertices[from].sizes[2] += size;
-            self.vertices[from].targets.entry(to).or_default().push(label);
+            self.vertices[from]
+                .targets
+                .entry(to)
+                .or_default()
+                .push(label);
         }
         Ok(())
     }
@@ -82,14 +88,24 @@ impl Graph {
     fn eliminate(&mut self, state: usize) -> Result<Vec<usize>, LimitError> {
         let vertex = &mut self.vertices[state];
         let loops = std::mem::take(&mut vertex.loops);
-        let (sources, targets) =
-            (Vec::from_iter(vertex.sources.clone()), Vec::from_iter(vertex.targets.keys().copied()));
+        let (sources, targets) = (
+            Vec::from_iter(vertex.sources.clone()),
+            Vec::from_iter(vertex.targets.keys().copied()),
+        );
         self.total_size -= size_of(&loops);
-        let middle =
-            if loops.is_empty() { Expression::empty_string() } else { Expression::choice(&loops).star() };
-        let exits: Vec<_> = targets.iter().filter_map(|&to| Some((to, self.remove(state, to)?))).collect();
+        let middle = if loops.is_empty() {
+            Expression::empty_string()
+        } else {
+            Expression::choice(&loops).star()
+        };
+        let exits: Vec<_> = targets
+            .iter()
+            .filter_map(|&to| Some((to, self.remove(state, to)?)))
+            .collect();
         for &from in &sources {
-            let Some(entry) = self.remove(from, state) else { continue };
+            let Some(entry) = self.remove(from, state) else {
+                continue;
+            };
             exits.iter().try_for_each(|(to, exit)| {
                 self.add(from, Expression::sequence([&entry, &middle, exit]), *to)
             })?;
@@ -107,19 +123,33 @@ pub fn expression_of(
 ) -> Result<Option<Expression>, LimitError> {
     check_length(nfa.transition_count() / SLACK, max_length)?;
     let (start, end) = (nfa.state_count(), nfa.state_count() + 1);
-    let mut graph = Graph { vertices: vec![Vertex::default(); end + 1], total_size: 0, max_length };
+    let mut graph = Graph {
+        vertices: vec![Vertex::default(); end + 1],
+        total_size: 0,
+        max_length,
+    };
     let symbols: Vec<Expression> = nfa.alphabet().names().map(Expression::text).collect();
-    let gap = if separator.is_empty() { Expression::empty_string() } else { Expression::text(separator) };
+    let gap = if separator.is_empty() {
+        Expression::empty_string()
+    } else {
+        Expression::text(separator)
+    };
     let mut add_edges = |state, from, before: &Expression| {
         if nfa.is_accepting(state) {
             graph.add(from, Expression::empty_string(), end)?;
         }
-        let label = |symbol: crate::Symbol| Expression::sequence([before, &symbols[symbol.index()]]);
-        nfa.edges(state).iter().try_for_each(|&(symbol, to)| graph.add(from, label(symbol), to.index()))
+        let label =
+            |symbol: crate::Symbol| Expression::sequence([before, &symbols[symbol.index()]]);
+        nfa.edges(state)
+            .iter()
+            .try_for_each(|&(symbol, to)| graph.add(from, label(symbol), to.index()))
     };
-    nfa.states().try_for_each(|state| add_edges(state, state.index(), &gap))?;
+    nfa.states()
+        .try_for_each(|state| add_edges(state, state.index(), &gap))?;
     if separator.is_empty() {
-        nfa.initial_states().iter().try_for_each(|state| graph.add(start, gap.clone(), state.index()))?;
+        nfa.initial_states()
+            .iter()
+            .try_for_each(|state| graph.add(start, gap.clone(), state.index()))?;
     } else {
         // No separator comes before the first symbol, so the start takes that step itself.
         nfa.initial_states()
@@ -127,13 +157,19 @@ pub fn expression_of(
             .try_for_each(|&state| add_edges(state, start, &Expression::empty_string()))?;
     }
     let mut is_left = vec![true; start];
-    let mut line: BinaryHeap<_> =
-        (0..start).map(|state| Reverse((graph.vertices[state].cost(), state))).collect();
+    let mut line: BinaryHeap<_> = (0..start)
+        .map(|state| Reverse((graph.vertices[state].cost(), state)))
+        .collect();
     while let Some(Reverse((cost, state))) = line.pop() {
         // An entry whose cost has changed has a newer twin.
         if cost == graph.vertices[state].cost() && std::mem::take(&mut is_left[state]) {
-            let neighbours = graph.eliminate(state)?.into_iter().filter(|&neighbour| neighbour < start);
-            line.extend(neighbours.map(|neighbour| Reverse((graph.vertices[neighbour].cost(), neighbour))));
+            let neighbours = graph
+                .eliminate(state)?
+                .into_iter()
+                .filter(|&neighbour| neighbour < start);
+            line.extend(
+                neighbours.map(|neighbour| Reverse((graph.vertices[neighbour].cost(), neighbour))),
+            );
         }
     }
     let whole = graph.remove(start, end);

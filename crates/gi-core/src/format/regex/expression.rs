@@ -38,8 +38,14 @@ impl Expression {
             Shape::Sequence(parts) | Shape::Choice(parts) => (0, &parts[..]),
             Shape::Star(inner) => (1, std::slice::from_ref(inner)),
         };
-        let size = children.iter().fold(own_size, |size, child| size.saturating_add(child.size()));
-        let depth = children.iter().map(|child| child.depth() + 1).max().unwrap_or(0);
+        let size = children
+            .iter()
+            .fold(own_size, |size, child| size.saturating_add(child.size()));
+        let depth = children
+            .iter()
+            .map(|child| child.depth() + 1)
+            .max()
+            .unwrap_or(0);
         Self(Rc::new(Node { shape, size, depth }))
     }
 
@@ -85,15 +91,32 @@ impl Expression {
 
     pub fn sequence<'a>(parts: impl IntoIterator<Item = &'a Self>) -> Self {
         let mut parts: Vec<Self> = parts.into_iter().flat_map(Self::parts).cloned().collect();
-        if parts.len() == 1 { parts.remove(0) } else { Self::new(Shape::Sequence(parts)) }
+        if parts.len() == 1 {
+            parts.remove(0)
+        } else {
+            Self::new(Shape::Sequence(parts))
+        }
     }
 
     pub fn star(&self) -> Self {
-        let unstarred =
-            |part: &Self| if let Shape::Star(inner) = part.shape() { inner.clone() } else { part.clone() };
-        let inner: Vec<Self> =
-            self.alternatives().iter().filter(|part| !part.is_empty_string()).map(unstarred).collect();
-        if inner.is_empty() { self.clone() } else { Self::new(Shape::Star(Self::choice(&inner))) }
+        let unstarred = |part: &Self| {
+            if let Shape::Star(inner) = part.shape() {
+                inner.clone()
+            } else {
+                part.clone()
+            }
+        };
+        let inner: Vec<Self> = self
+            .alternatives()
+            .iter()
+            .filter(|part| !part.is_empty_string())
+            .map(unstarred)
+            .collect();
+        if inner.is_empty() {
+            self.clone()
+        } else {
+            Self::new(Shape::Star(Self::choice(&inner)))
+        }
     }
 
     /// The choice among one or more expressions.
@@ -101,19 +124,29 @@ impl Expression {
         if let [only] = alternatives {
             return only.clone();
         }
-        let mut alternatives: Vec<Self> = alternatives.iter().flat_map(Self::alternatives).cloned().collect();
+        let mut alternatives: Vec<Self> = alternatives
+            .iter()
+            .flat_map(Self::alternatives)
+            .cloned()
+            .collect();
         alternatives.sort();
         alternatives.dedup();
         alternatives = factor(factor(alternatives, End::Front), End::Back);
         if let Some(empty) = alternatives.iter().position(Self::is_empty_string)
-            && let Some((at, star)) =
-                alternatives.iter().enumerate().find_map(|(at, part)| Some((at, part.as_star()?)))
+            && let Some((at, star)) = alternatives
+                .iter()
+                .enumerate()
+                .find_map(|(at, part)| Some((at, part.as_star()?)))
         {
             alternatives[at] = star;
             alternatives.swap_remove(empty);
         }
         alternatives.sort();
-        if alternatives.len() == 1 { alternatives.remove(0) } else { Self::new(Shape::Choice(alternatives)) }
+        if alternatives.len() == 1 {
+            alternatives.remove(0)
+        } else {
+            Self::new(Shape::Choice(alternatives))
+        }
     }
 
     /// `x*`, if this is `x*`, `x x*` or `x* x`.
@@ -128,26 +161,42 @@ impl Expression {
 fn factor(alternatives: Vec<Expression>, end: End) -> Vec<Expression> {
     let inward = |whole: &Expression, steps: usize| {
         let parts = whole.parts();
-        parts.get(if end == End::Front { steps } else { parts.len().checked_sub(steps + 1)? }).cloned()
+        parts
+            .get(if end == End::Front {
+                steps
+            } else {
+                parts.len().checked_sub(steps + 1)?
+            })
+            .cloned()
     };
     let mut groups: BTreeMap<_, Vec<Expression>> = BTreeMap::new();
-    alternatives.into_iter().for_each(|whole| groups.entry(inward(&whole, 0)).or_default().push(whole));
+    alternatives
+        .into_iter()
+        .for_each(|whole| groups.entry(inward(&whole, 0)).or_default().push(whole));
     let join = |mut group: Vec<Expression>| {
         if group.len() == 1 {
             return group.remove(0);
         }
-        let is_shared =
-            |&steps: &usize| group.iter().all(|whole| inward(whole, steps) == inward(&group[0], steps));
+        let is_shared = |&steps: &usize| {
+            group
+                .iter()
+                .all(|whole| inward(whole, steps) == inward(&group[0], steps))
+        };
         let shared = (0..group[0].parts().len()).take_while(is_shared).count();
         let split = |whole: &Expression| {
-            let at = if end == End::Front { shared } else { whole.parts().len() - shared };
+            let at = if end == End::Front {
+                shared
+            } else {
+                whole.parts().len() - shared
+            };
             let (front, back) = whole.parts().split_at(at);
             [front, back].map(Expression::sequence)
         };
         let differing = usize::from(end == End::Front);
         let mut halves = split(&group[0]);
-        halves[differing] =
-            Expression::choice(&Vec::from_iter(group.iter().map(|whole| split(whole)[differing].clone())));
+        halves[differing] = Expression::choice(&Vec::from_iter(
+            group.iter().map(|whole| split(whole)[differing].clone()),
+        ));
         Expression::sequence(&halves)
     };
     groups.into_values().map(join).collect()

@@ -38,7 +38,9 @@ pub struct RegexWriter {
 
 impl Default for RegexWriter {
     fn default() -> Self {
-        Self { max_length: MAX_LENGTH }
+        Self {
+            max_length: MAX_LENGTH,
+        }
     }
 }
 
@@ -60,8 +62,13 @@ impl RegexWriter {
     pub fn write(&self, dfa: &Dfa) -> Result<String, LimitError> {
         let minimal = dfa.minimize();
         let forward = self.write_nfa(minimal.as_nfa());
-        let reversed = minimal.reverse().determinize_within(minimal.state_count().min(1 << 10) + 1);
-        match (reversed.and_then(|reversed| self.write_nfa(&reversed.reverse())), forward) {
+        let reversed = minimal
+            .reverse()
+            .determinize_within(minimal.state_count().min(1 << 10) + 1);
+        match (
+            reversed.and_then(|reversed| self.write_nfa(&reversed.reverse())),
+            forward,
+        ) {
             (Ok(backward), Ok(forward)) if backward.len() < forward.len() => Ok(backward),
             (Ok(backward), Err(_)) => Ok(backward),
             (_, forward) => forward,
@@ -69,11 +76,12 @@ impl RegexWriter {
     }
 
     fn write_nfa(&self, nfa: &Nfa) -> Result<String, LimitError> {
-        let pattern = match eliminate::expression_of(nfa, separator(nfa.alphabet()), self.max_length) {
-            Ok(Some(expression)) => print::anchored(&expression),
-            Ok(None) => r"^[^\s\S]$".to_owned(),
-            Err(limit) => return Err(limit),
-        };
+        let pattern =
+            match eliminate::expression_of(nfa, separator(nfa.alphabet()), self.max_length) {
+                Ok(Some(expression)) => print::anchored(&expression),
+                Ok(None) => r"^[^\s\S]$".to_owned(),
+                Err(limit) => return Err(limit),
+            };
         eliminate::check_length(pattern.len(), self.max_length).map(|()| pattern)
     }
 }

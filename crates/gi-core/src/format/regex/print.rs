@@ -19,7 +19,11 @@ fn print(expression: &Expression, needed: Binding) -> String {
     let (text, binding) = match expression.shape() {
         Shape::Text(text) => (
             text.chars().map(escape).collect(),
-            if only_char(expression).is_some() { Binding::Atom } else { Binding::Sequence },
+            if only_char(expression).is_some() {
+                Binding::Atom
+            } else {
+                Binding::Sequence
+            },
         ),
         Shape::Sequence(parts) => (sequence(parts), Binding::Sequence),
         Shape::Choice(alternatives) => choice(alternatives),
@@ -29,7 +33,11 @@ fn print(expression: &Expression, needed: Binding) -> String {
 }
 
 fn group((text, binding): (String, Binding), needed: Binding) -> String {
-    if binding < needed { format!("(?:{text})") } else { text }
+    if binding < needed {
+        format!("(?:{text})")
+    } else {
+        text
+    }
 }
 
 fn escape(character: char) -> String {
@@ -46,7 +54,9 @@ fn escape(character: char) -> String {
 }
 
 fn only_char(expression: &Expression) -> Option<char> {
-    let Shape::Text(text) = expression.shape() else { return None };
+    let Shape::Text(text) = expression.shape() else {
+        return None;
+    };
     text.parse().ok()
 }
 
@@ -54,7 +64,9 @@ fn sequence(parts: &[Expression]) -> String {
     let (mut text, mut plain_from, mut at) = (String::new(), 0, 0);
     while let Some(part) = parts.get(at) {
         at += 1;
-        let Shape::Star(inner) = part.shape() else { continue };
+        let Shape::Star(inner) = part.shape() else {
+            continue;
+        };
         let (before, body) = (&parts[plain_from..at - 1], inner.parts());
         if let Some(plain) = before.strip_suffix(body) {
             text += &runs(plain);
@@ -73,7 +85,8 @@ fn sequence(parts: &[Expression]) -> String {
 fn runs(parts: &[Expression]) -> String {
     let run = |run: &[Expression]| {
         let once = print(&run[0], Binding::Sequence);
-        let counted = (run.len() > 1).then(|| format!("{}{{{}}}", print(&run[0], Binding::Atom), run.len()));
+        let counted =
+            (run.len() > 1).then(|| format!("{}{{{}}}", print(&run[0], Binding::Atom), run.len()));
         counted
             .filter(|counted| counted.len() < once.len() * run.len())
             .unwrap_or_else(|| once.repeat(run.len()))
@@ -83,19 +96,27 @@ fn runs(parts: &[Expression]) -> String {
 
 fn choice(alternatives: &[Expression]) -> (String, Binding) {
     let characters: Vec<char> = alternatives.iter().filter_map(only_char).collect();
-    let longer: Vec<_> =
-        alternatives.iter().filter(|part| !part.is_empty_string() && only_char(part).is_none()).collect();
+    let longer: Vec<_> = alternatives
+        .iter()
+        .filter(|part| !part.is_empty_string() && only_char(part).is_none())
+        .collect();
     let is_optional = characters.len() + longer.len() < alternatives.len();
     let required = match longer[..] {
         [] => (class(&characters), Binding::Atom),
         [only] if characters.is_empty() => (print(only, Binding::Atom), Binding::Atom),
         _ => {
             let class = (!characters.is_empty()).then(|| class(&characters));
-            let texts = class.into_iter().chain(longer.into_iter().map(|part| print(part, Binding::Choice)));
+            let texts = class
+                .into_iter()
+                .chain(longer.into_iter().map(|part| print(part, Binding::Choice)));
             (Vec::from_iter(texts).join("|"), Binding::Choice)
         }
     };
-    if is_optional { (group(required, Binding::Atom) + "?", Binding::Sequence) } else { required }
+    if is_optional {
+        (group(required, Binding::Atom) + "?", Binding::Sequence)
+    } else {
+        required
+    }
 }
 
 /// One of some sorted characters.
@@ -104,6 +125,13 @@ fn class(characters: &[char]) -> String {
         [first, _, _, .., last] => format!("{}-{}", escape(first), escape(last)),
         _ => range.iter().copied().map(escape).collect(),
     };
-    let ranges: String = characters.chunk_by(|&a, &b| u32::from(a) + 1 == u32::from(b)).map(range).collect();
-    if characters.len() == 1 { ranges } else { format!("[{ranges}]") }
+    let ranges: String = characters
+        .chunk_by(|&a, &b| u32::from(a) + 1 == u32::from(b))
+        .map(range)
+        .collect();
+    if characters.len() == 1 {
+        ranges
+    } else {
+        format!("[{ranges}]")
+    }
 }

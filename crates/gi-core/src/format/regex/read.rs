@@ -49,10 +49,13 @@ impl RegexReader {
         let hir = regex_syntax::parse(pattern).map_err(|error| {
             let (cause, start) = match &error {
                 regex_syntax::Error::Parse(error) => (error.kind().to_string(), error.span().start),
-                regex_syntax::Error::Translate(error) => (error.kind().to_string(), error.span().start),
+                regex_syntax::Error::Translate(error) => {
+                    (error.kind().to_string(), error.span().start)
+                }
                 other => return ParseErrorKind::Invalid(other.to_string()).at(None),
             };
-            ParseErrorKind::Invalid(format!("{cause}, at character {}", start.column)).at(start.line)
+            ParseErrorKind::Invalid(format!("{cause}, at character {}", start.column))
+                .at(start.line)
         })?;
         self.compile(&hir).map_err(|kind| kind.at(None))
     }
@@ -61,19 +64,30 @@ impl RegexReader {
     /// are dropped; others are symbols.
     pub fn read_line(&self, text: &str) -> Result<Dfa, ParseError> {
         let mut lines = lines(without_mark(text));
-        let (number, line) =
-            lines.next().ok_or_else(|| ParseErrorKind::unexpected("a regular expression", None).at(None))?;
+        let (number, line) = lines
+            .next()
+            .ok_or_else(|| ParseErrorKind::unexpected("a regular expression", None).at(None))?;
         if let Some((number, extra)) = lines.next() {
             return Err(ParseErrorKind::unexpected("only one expression", Some(extra)).at(number));
         }
-        let line = Some(line.trim_start()).filter(|line| line.starts_with('^')).unwrap_or(line);
-        let line = Some(line.trim_end()).filter(|line| line.ends_with('$')).unwrap_or(line);
+        let line = Some(line.trim_start())
+            .filter(|line| line.starts_with('^'))
+            .unwrap_or(line);
+        let line = Some(line.trim_end())
+            .filter(|line| line.ends_with('$'))
+            .unwrap_or(line);
         self.read(line).map_err(|error| error.kind.at(number))
     }
 
     fn compile(&self, hir: &Hir) -> Result<Dfa, ParseErrorKind> {
-        let mut builder = Builder { range: self.alphabet.as_deref(), ..Builder::default() };
-        self.alphabet.iter().flatten().for_each(|character| _ = builder.names.intern(&character.to_string()));
+        let mut builder = Builder {
+            range: self.alphabet.as_deref(),
+            ..Builder::default()
+        };
+        self.alphabet
+            .iter()
+            .flatten()
+            .for_each(|character| _ = builder.names.intern(&character.to_string()));
         let start = builder.start();
         let end = builder.add(hir, start, [true; 2])?;
         builder.nfa.accepting.push(end);
@@ -99,27 +113,44 @@ impl Builder<'_> {
     fn step(&mut self, from: StateId, characters: impl IntoIterator<Item = char>) -> StateId {
         let to = self.nfa.add_state();
         for character in characters {
-            self.nfa.add_move(from, Some(self.names.intern(character.encode_utf8(&mut [0; 4]))), to);
+            self.nfa.add_move(
+                from,
+                Some(self.names.intern(character.encode_utf8(&mut [0; 4]))),
+                to,
+            );
         }
         to
     }
 
     fn text(&mut self, from: StateId, text: &str) -> StateId {
-        text.chars().fold(from, |state, character| self.step(state, [character]))
+        text.chars()
+            .fold(from, |state, character| self.step(state, [character]))
     }
 
     /// A new state that each of `sources` moves to without reading.
     fn join(&mut self, sources: impl IntoIterator<Item = StateId>) -> StateId {
         let to = self.nfa.add_state();
-        sources.into_iter().for_each(|from| self.nfa.add_move(from, None, to));
+        sources
+            .into_iter()
+            .for_each(|from| self.nfa.add_move(from, None, to));
         to
     }
 
     /// Adds the paths of `hir` from `from`, never back into it, and returns where they end. `ends`
     /// says whether nothing can be read before it, and after it.
-    fn add(&mut self, hir: &Hir, from: StateId, ends: [bool; 2]) -> Result<StateId, ParseErrorKind> {
+    fn add(
+        &mut self,
+        hir: &Hir,
+        from: StateId,
+        ends: [bool; 2],
+    ) -> Result<StateId, ParseErrorKind> {
         let size = self.nfa.state_count + self.nfa.transitions.len() + self.nfa.empty_moves.len();
-        LimitError::check("the expression's automaton", size, MAX_STATES, "states and transitions")?;
+        LimitError::check(
+            "the expression's automaton",
+            size,
+            MAX_STATES,
+            "states and transitions",
+        )?;
         Ok(match hir.kind() {
             HirKind::Empty => from,
             HirKind::Look(Look::Start | Look::StartLF | Look::StartCRLF) if ends[0] => from,
@@ -138,9 +169,15 @@ impl Builder<'_> {
                 let (first, last) = (parts.iter().position(reads), parts.iter().rposition(reads));
                 let mut state = from;
                 for (at, part) in parts.iter().enumerate() {
-                    let outermost =
-                        [first.is_none_or(|first| at <= first), last.is_none_or(|last| at >= last)];
-                    state = self.add(part, state, [ends[0] && outermost[0], ends[1] && outermost[1]])?;
+                    let outermost = [
+                        first.is_none_or(|first| at <= first),
+                        last.is_none_or(|last| at >= last),
+                    ];
+                    state = self.add(
+                        part,
+                        state,
+                        [ends[0] && outermost[0], ends[1] && outermost[1]],
+                    )?;
                 }
                 state
             }
@@ -177,12 +214,21 @@ impl Builder<'_> {
 
     fn members(&self, class: &Class) -> Result<Vec<char>, ParseErrorKind> {
         let ranges: Vec<_> = match class {
-            Class::Unicode(class) => class.iter().map(|range| range.start()..=range.end()).collect(),
-            Class::Bytes(class) => {
-                class.iter().map(|range| char::from(range.start())..=char::from(range.end())).collect()
-            }
+            Class::Unicode(class) => class
+                .iter()
+                .map(|range| range.start()..=range.end())
+                .collect(),
+            Class::Bytes(class) => class
+                .iter()
+                .map(|range| char::from(range.start())..=char::from(range.end()))
+                .collect(),
         };
-        let all: Vec<char> = ranges.iter().cloned().flatten().take(MAX_CLASS_SIZE + 1).collect();
+        let all: Vec<char> = ranges
+            .iter()
+            .cloned()
+            .flatten()
+            .take(MAX_CLASS_SIZE + 1)
+            .collect();
         match self.range {
             _ if all.len() <= MAX_CLASS_SIZE => Ok(all),
             Some(range) => Ok(range
@@ -196,7 +242,10 @@ impl Builder<'_> {
 
     fn finish(mut self) -> Result<Nfa, LimitError> {
         let (alphabet, renumbering): (Alphabet, _) = self.names.finish();
-        self.nfa.transitions.iter_mut().for_each(|edge| edge.symbol = renumbering[edge.symbol.index()]);
+        self.nfa
+            .transitions
+            .iter_mut()
+            .for_each(|edge| edge.symbol = renumbering[edge.symbol.index()]);
         self.nfa.into_nfa(alphabet)
     }
 }
@@ -209,11 +258,18 @@ impl Dfa {
         builder.nfa.state_count = self.state_count();
         builder.nfa.accepting.extend(self.accepting_states());
         // Each state has a twin after the separator, and the start is the initial state's.
-        let twins: Vec<StateId> =
-            self.states().map(|state| builder.text(state, separator(self.alphabet()))).collect();
+        let twins: Vec<StateId> = self
+            .states()
+            .map(|state| builder.text(state, separator(self.alphabet())))
+            .collect();
         let start = builder.start();
-        builder.nfa.add_move(start, None, twins[self.initial_state().index()]);
-        builder.nfa.accepting.extend(self.is_accepting(self.initial_state()).then_some(start));
+        builder
+            .nfa
+            .add_move(start, None, twins[self.initial_state().index()]);
+        builder
+            .nfa
+            .accepting
+            .extend(self.is_accepting(self.initial_state()).then_some(start));
         for edge in self.transitions() {
             let end = builder.text(twins[edge.from.index()], &self.alphabet()[edge.symbol]);
             builder.nfa.add_move(end, None, edge.to);

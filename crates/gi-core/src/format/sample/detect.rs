@@ -2,13 +2,16 @@
 
 use super::SampleFormat::{Abbadingo, Chars, Pautomac, Stamina, Tokens};
 use super::rows::{
-    self, FieldRow, Padding, Style, fields, lines, spelled_label, string_and_label, uncommented_lines,
+    self, FieldRow, Padding, Style, fields, lines, spelled_label, string_and_label,
+    uncommented_lines,
 };
 use super::{SampleFile, SampleReader, quotes};
 use crate::format::{ParseError, ParseErrorKind};
 
 pub fn read(text: &str, reader: &SampleReader, style: Style) -> Result<SampleFile, ParseError> {
-    let Some((_, first)) = uncommented_lines(text).next() else { return read_strings(text, reader, style) };
+    let Some((_, first)) = uncommented_lines(text).next() else {
+        return read_strings(text, reader, style);
+    };
     if rows::header(first).is_some() {
         return read_counted(text, reader, style);
     }
@@ -17,8 +20,9 @@ pub fn read(text: &str, reader: &SampleReader, style: Style) -> Result<SampleFil
         return signed;
     }
     // Read as tokens, these files would give a wrong sample and no sign of it.
-    if most_rows(text, |line| FieldRow::parse(line, Stamina).is_ok() && fields(line).nth(1).is_some())
-        && !has_only_labelled_strings(text, style)
+    if most_rows(text, |line| {
+        FieldRow::parse(line, Stamina).is_ok() && fields(line).nth(1).is_some()
+    }) && !has_only_labelled_strings(text, style)
     {
         return signed;
     }
@@ -33,7 +37,11 @@ pub fn read(text: &str, reader: &SampleReader, style: Style) -> Result<SampleFil
 
 /// Whether more than half of the rows pass `test`. The first thousand show it.
 fn most_rows(text: &str, test: impl Fn(&str) -> bool) -> bool {
-    uncommented_lines(text).take(1000).map(|(_, line)| if test(line) { 1 } else { -1 }).sum::<i32>() > 0
+    uncommented_lines(text)
+        .take(1000)
+        .map(|(_, line)| if test(line) { 1 } else { -1 })
+        .sum::<i32>()
+        > 0
 }
 
 fn has_only_labelled_strings(text: &str, style: Style) -> bool {
@@ -49,7 +57,10 @@ fn has_only_labelled_strings(text: &str, style: Style) -> bool {
 fn read_counted(text: &str, reader: &SampleReader, style: Style) -> Result<SampleFile, ParseError> {
     let body = || uncommented_lines(text).skip(1).map(|(_, line)| line);
     let errors = match rows::read(text, Abbadingo, style) {
-        Ok(file) if !file.sample.is_empty() && body().all(|line| FieldRow::fit(line, Pautomac).is_some()) => {
+        Ok(file)
+            if !file.sample.is_empty()
+                && body().all(|line| FieldRow::fit(line, Pautomac).is_some()) =>
+        {
             None
         }
         Ok(file) => return Ok(file),
@@ -66,8 +77,16 @@ fn read_counted(text: &str, reader: &SampleReader, style: Style) -> Result<Sampl
         let cause = "every row is \"1 0\", which fits both abbadingo and pautomac";
         return Err(ParseErrorKind::AmbiguousFormat(cause).at(None));
     };
-    let fitting = |format| body().filter(|line| FieldRow::fit(line, format).is_some()).count();
-    Err(if fitting(Pautomac) > fitting(Abbadingo) { pautomac } else { abbadingo })
+    let fitting = |format| {
+        body()
+            .filter(|line| FieldRow::fit(line, format).is_some())
+            .count()
+    };
+    Err(if fitting(Pautomac) > fitting(Abbadingo) {
+        pautomac
+    } else {
+        abbadingo
+    })
 }
 
 /// Whether the rows after a possible heading look like `ab,1`, as a spreadsheet saves them.
@@ -81,13 +100,16 @@ fn has_labels_after_commas(text: &str) -> bool {
 
 fn read_strings(text: &str, reader: &SampleReader, style: Style) -> Result<SampleFile, ParseError> {
     let rows = || lines(text).map(|(number, line)| (number, string_and_label(line)));
-    let has_blank =
-        |string: &str| !string.bytes().all(|byte| byte.is_ascii_graphic()) && fields(string).nth(1).is_some();
+    let has_blank = |string: &str| {
+        !string.bytes().all(|byte| byte.is_ascii_graphic()) && fields(string).nth(1).is_some()
+    };
     let some_blank = rows().any(|(_, (string, _))| has_blank(string));
     if some_blank && rows().any(|(_, (_, label))| label.is_some()) {
-        let labelled_blank = rows().any(|(_, (string, label))| label.is_some() && has_blank(string));
-        let is_mistyped =
-            |string: &str| has_blank(string) && fields(string).last().and_then(spelled_label).is_some();
+        let labelled_blank =
+            rows().any(|(_, (string, label))| label.is_some() && has_blank(string));
+        let is_mistyped = |string: &str| {
+            has_blank(string) && fields(string).last().and_then(spelled_label).is_some()
+        };
         if let Some((number, (string, _))) =
             rows().find(|(_, (string, _))| !labelled_blank && is_mistyped(string))
         {
@@ -99,22 +121,24 @@ fn read_strings(text: &str, reader: &SampleReader, style: Style) -> Result<Sampl
         }
     }
     if has_labels_after_commas(text) {
-        let cause = "every row ends in a comma or a semicolon and a label, where a tab should stand";
+        let cause =
+            "every row ends in a comma or a semicolon and a label, where a tab should stand";
         return Err(ParseErrorKind::AmbiguousFormat(cause).at(None));
     }
-    let knows_quotes =
-        reader.alphabet.as_ref().is_some_and(|known| known.names().any(|name| name.contains('"')));
+    let knows_quotes = reader
+        .alphabet
+        .as_ref()
+        .is_some_and(|known| known.names().any(|name| name.contains('"')));
     if !knows_quotes && quotes::surround_every_string(text) {
-        let cause =
-            "every string is in quotes: save the file without them, or name the format if they are symbols";
+        let cause = "every string is in quotes: save the file without them, or name the format if they are symbols";
         return Err(ParseErrorKind::AmbiguousFormat(cause).at(None));
     }
     // Among labelled rows, one without a label may be a title.
     let has_labels = some_blank && rows().any(|(_, (_, label))| label.is_some());
-    let some_blank =
-        some_blank && rows().any(|(_, (string, label))| label.is_some() == has_labels && has_blank(string));
-    let has_steps =
-        reader.steps && rows().all(|(_, (string, _))| string.trim().is_empty() || string.contains('/'));
+    let some_blank = some_blank
+        && rows().any(|(_, (string, label))| label.is_some() == has_labels && has_blank(string));
+    let has_steps = reader.steps
+        && rows().all(|(_, (string, _))| string.trim().is_empty() || string.contains('/'));
     let (format, padding) = match &reader.alphabet {
         _ if has_steps => (Tokens, Padding::IsDropped),
         Some(alphabet) if !alphabet.is_single_chars() => (Tokens, Padding::IsDropped),

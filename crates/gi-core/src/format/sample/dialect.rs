@@ -12,13 +12,23 @@ struct Decorated<'a> {
 impl<'a> Decorated<'a> {
     /// Unless the header declares attributes, only numbers pass for them: `user:login` is a name.
     fn parse(symbol: &'a str, declares_attributes: bool) -> Option<Self> {
-        let (head, data) = symbol.split_once('/').map_or((symbol, None), |(head, data)| (head, Some(data)));
-        let are_attributes =
-            |values: &str| declares_attributes || values.split(',').all(|value| value.parse::<f64>().is_ok());
-        let name =
-            head.split_once(':').filter(|(_, values)| are_attributes(values)).map_or(head, |parts| parts.0);
-        let fits = !name.is_empty() && data.is_none_or(|data| !data.is_empty() && !data.contains('/'));
-        fits.then_some(Self { name, has_attributes: name != head, data })
+        let (head, data) = symbol
+            .split_once('/')
+            .map_or((symbol, None), |(head, data)| (head, Some(data)));
+        let are_attributes = |values: &str| {
+            declares_attributes || values.split(',').all(|value| value.parse::<f64>().is_ok())
+        };
+        let name = head
+            .split_once(':')
+            .filter(|(_, values)| are_attributes(values))
+            .map_or(head, |parts| parts.0);
+        let fits =
+            !name.is_empty() && data.is_none_or(|data| !data.is_empty() && !data.contains('/'));
+        fits.then_some(Self {
+            name,
+            has_attributes: name != head,
+            data,
+        })
     }
 }
 
@@ -38,24 +48,41 @@ pub fn strip(
     let alphabet = file.sample.alphabet().clone();
     let parse = |symbol| {
         let parts = Decorated::parse(symbol, declares_attributes)?;
-        (parts.name == symbol || known.is_none_or(|known| known.symbol(symbol).is_none())).then_some(parts)
+        (parts.name == symbol || known.is_none_or(|known| known.symbol(symbol).is_none()))
+            .then_some(parts)
     };
-    let Some(symbols) = alphabet.names().map(parse).collect::<Option<Vec<_>>>() else { return file };
-    let parts = |symbol: &str| alphabet.symbol(symbol).map(|symbol| &symbols[symbol.index()]);
+    let Some(symbols) = alphabet.names().map(parse).collect::<Option<Vec<_>>>() else {
+        return file;
+    };
+    let parts = |symbol: &str| {
+        alphabet
+            .symbol(symbol)
+            .map(|symbol| &symbols[symbol.index()])
+    };
     let with_data = symbols.iter().filter(|parts| parts.data.is_some()).count();
     let has_attributes = symbols.iter().any(|parts| parts.has_attributes);
     if wanted && with_data > 0 && with_data == symbols.len() {
-        let data = |symbol: &str| parts(symbol).and_then(|parts| parts.data).unwrap_or_default();
+        let data = |symbol: &str| {
+            parts(symbol)
+                .and_then(|parts| parts.data)
+                .unwrap_or_default()
+        };
         file.outputs = Some(file.sample.clone().map_symbols(data));
     } else if with_data > 0 {
         file.warnings.push(SampleWarning::IgnoredData);
     }
-    file.warnings.extend(has_attributes.then_some(SampleWarning::IgnoredAttributes));
+    file.warnings
+        .extend(has_attributes.then_some(SampleWarning::IgnoredAttributes));
     if has_attributes || with_data > 0 {
-        file.sample = file.sample.map_symbols(|symbol| parts(symbol).map_or("", |parts| parts.name));
+        file.sample = file
+            .sample
+            .map_symbols(|symbol| parts(symbol).map_or("", |parts| parts.name));
         let found = file.sample.alphabet().len();
         file.warnings.retain_mut(|warning| match warning {
-            SampleWarning::AlphabetSize { declared, found: counted } => {
+            SampleWarning::AlphabetSize {
+                declared,
+                found: counted,
+            } => {
                 *counted = found;
                 *declared < found as u64
             }

@@ -28,14 +28,23 @@ pub struct SampleFile {
 
 impl SampleFile {
     pub(super) fn new(sample: Sample, format: SampleFormat, has_labels: bool) -> Self {
-        Self { sample, format, has_labels, classes: None, ids: None, warnings: Vec::new(), outputs: None }
+        Self {
+            sample,
+            format,
+            has_labels,
+            classes: None,
+            ids: None,
+            warnings: Vec::new(),
+            outputs: None,
+        }
     }
 
     /// Whether the rows have an output for each symbol, or look like steps `input/output`.
     pub fn has_steps(&self) -> bool {
         let mut names = self.sample.alphabet().names();
         self.outputs.is_some()
-            || (names.clone().all(|name| name.contains('/')) && names.any(|name| split_step(name).is_some()))
+            || (names.clone().all(|name| name.contains('/'))
+                && names.any(|name| split_step(name).is_some()))
     }
 
     /// The rows as input/output traces. Unless the file has outputs of its own, this fails as
@@ -59,14 +68,28 @@ impl SampleFile {
     /// Whether the classes are surely meant as such, and are not mistyped or quoted labels, or a heading.
     pub(super) fn has_clear_classes(&self) -> bool {
         let classes = self.classes.iter().flatten().flatten();
-        let (all, named) =
-            (classes.clone().count(), classes.filter(|class| spelled_label(class).is_none()).count());
-        let is_quoted = self.classes.iter().flatten().flatten().any(|class| class.starts_with('"'));
+        let (all, named) = (
+            classes.clone().count(),
+            classes
+                .filter(|class| spelled_label(class).is_none())
+                .count(),
+        );
+        let is_quoted = self
+            .classes
+            .iter()
+            .flatten()
+            .flatten()
+            .any(|class| class.starts_with('"'));
         !is_quoted && (named == all || (named >= 2 && 20 * named >= all))
     }
 
     pub(super) fn without_labels(self) -> Self {
-        Self { sample: self.sample.map_labels(|_| Some(true)), has_labels: false, classes: None, ..self }
+        Self {
+            sample: self.sample.map_labels(|_| Some(true)),
+            has_labels: false,
+            classes: None,
+            ..self
+        }
     }
 
     pub(super) fn into_windows(self, windows: Windows) -> Result<Self, LimitError> {
@@ -77,10 +100,16 @@ impl SampleFile {
                 .flat_map(|(value, count)| std::iter::repeat_n(value, count))
                 .collect()
         }
-        let counts = self.sample.rows().map(|row| windows.ranges(row.word.len()).count());
+        let counts = self
+            .sample
+            .rows()
+            .map(|row| windows.ranges(row.word.len()).count());
         Ok(Self {
             sample: self.sample.windows(windows)?,
-            outputs: self.outputs.map(|outputs| outputs.windows(windows)).transpose()?,
+            outputs: self
+                .outputs
+                .map(|outputs| outputs.windows(windows))
+                .transpose()?,
             classes: self.classes.map(|classes| repeat(classes, counts.clone())),
             ids: self.ids.map(|ids| repeat(ids, counts)),
             ..self

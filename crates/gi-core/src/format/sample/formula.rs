@@ -9,5 +9,7 @@ pub fn needs_guard(name: &str) -> bool {
 /// The symbol that a cell stands for.
 #[cfg(feature = "csv")]
 pub fn unguarded(cell: &str) -> &str {
-    cell.strip_prefix('\'').filter(|name| needs_guard(name)).unwrap_or(cell)
+    cell.strip_prefix('\'')
+        .filter(|name| needs_guard(name))
+        .unwrap_or(cell)
 }

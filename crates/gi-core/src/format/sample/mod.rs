@@ -44,8 +44,14 @@ pub enum SampleFormat {
 
 impl SampleFormat {
     /// Every format.
-    pub const ALL: &[Self] =
-        &[Self::Abbadingo, Self::Stamina, Self::Pautomac, Self::Chars, Self::Tokens, Self::Csv];
+    pub const ALL: &[Self] = &[
+        Self::Abbadingo,
+        Self::Stamina,
+        Self::Pautomac,
+        Self::Chars,
+        Self::Tokens,
+        Self::Csv,
+    ];
 
     /// Its name in lower case, which [`FromStr`] reads.
     pub fn name(self) -> &'static str {
@@ -75,7 +81,9 @@ impl FromStr for SampleFormat {
     type Err = UnknownFormat;
 
     fn from_str(name: &str) -> Result<Self, UnknownFormat> {
-        let found = Self::ALL.iter().find(|format| format.name().eq_ignore_ascii_case(name));
+        let found = Self::ALL
+            .iter()
+            .find(|format| format.name().eq_ignore_ascii_case(name));
         found.copied().ok_or_else(|| UnknownFormat(name.to_owned()))
     }
 }

@@ -24,13 +24,18 @@ pub fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> + Clone {
     let (end, mut start) = (if text.contains('\n') { b'\n' } else { b'\r' }, 0);
     let ends = memchr::memchr_iter(end, text.as_bytes()).chain([text.len()]);
     let line = move |end| text[std::mem::replace(&mut start, end + 1)..end].trim_end_matches('\r');
-    (1..).zip(ends.map(line)).filter(|(_, line)| first_visible(line).is_some())
+    (1..)
+        .zip(ends.map(line))
+        .filter(|(_, line)| first_visible(line).is_some())
 }
 
 /// The first byte after any blanks.
 #[inline]
 fn first_visible(line: &str) -> Option<u8> {
-    line.bytes().next().filter(u8::is_ascii_graphic).or_else(|| line.trim_start().bytes().next())
+    line.bytes()
+        .next()
+        .filter(u8::is_ascii_graphic)
+        .or_else(|| line.trim_start().bytes().next())
 }
 
 /// [`lines`] without those that start with `#`.
@@ -74,11 +79,14 @@ pub fn header(line: &str) -> Option<[u64; 2]> {
     // A count too large to hold is only a wrong count.
     let number = |field: &str| {
         // FlexFringe declares attributes after a number, as `5:d/size`.
-        let declared = field
-            .split_once(':')
-            .filter(|(count, kinds)| !count.is_empty() && (kinds.contains('/') || kinds.len() == 1));
+        let declared = field.split_once(':').filter(|(count, kinds)| {
+            !count.is_empty() && (kinds.contains('/') || kinds.len() == 1)
+        });
         let field = declared.map_or(field, |parts| parts.0);
-        field.bytes().all(|byte| byte.is_ascii_digit()).then(|| field.parse().unwrap_or(u64::MAX))
+        field
+            .bytes()
+            .all(|byte| byte.is_ascii_digit())
+            .then(|| field.parse().unwrap_or(u64::MAX))
     };
     let mut fields = fields(line);
     let numbers = [number(fields.next()?)?, number(fields.next()?)?];
@@ -119,22 +127,35 @@ impl<'a> FieldRow<'a> {
             _ => Some(true),
         };
         if format == SampleFormat::Stamina {
-            return Ok(Self { label, length: None, symbols });
+            return Ok(Self {
+                label,
+                length: None,
+                symbols,
+            });
         }
         let field = symbols.next();
         // In FlexFringe's dialect, a trace's own attributes follow its length.
-        let length =
-            |field: &str| field.parse().ok().or_else(|| field.split_once([':', '/'])?.0.parse().ok());
+        let length = |field: &str| {
+            field
+                .parse()
+                .ok()
+                .or_else(|| field.split_once([':', '/'])?.0.parse().ok())
+        };
         match field.and_then(length) {
             None => Err(ParseErrorKind::unexpected("the string's length", field)),
-            length => Ok(Self { label, length, symbols }),
+            length => Ok(Self {
+                label,
+                length,
+                symbols,
+            }),
         }
     }
 
     /// The number of symbols in `line`, if it is a whole row of `format`.
     pub fn fit(line: &'a str, format: SampleFormat) -> Option<usize> {
         let row = Self::parse(line, format).ok()?;
-        Some(row.symbols.count()).filter(|&found| row.length.is_none_or(|declared| declared == found))
+        Some(row.symbols.count())
+            .filter(|&found| row.length.is_none_or(|declared| declared == found))
     }
 }
 
@@ -155,7 +176,11 @@ pub fn spelled_label(text: &str) -> Option<Option<bool>> {
         _ if text.eq_ignore_ascii_case("true") => Some(Some(true)),
         _ if text.eq_ignore_ascii_case("false") => Some(Some(false)),
         // A column of numbers may have been saved as `1.0` or `1E+00`.
-        _ => match text.parse::<f64>().ok().filter(|_| text.contains(['.', '+']))? {
+        _ => match text
+            .parse::<f64>()
+            .ok()
+            .filter(|_| text.contains(['.', '+']))?
+        {
             1.0 => Some(Some(true)),
             0.0 => Some(Some(false)),
             -1.0 => Some(None),
@@ -175,22 +200,33 @@ pub fn read(text: &str, format: SampleFormat, style: Style) -> Result<SampleFile
         SampleFormat::Csv => {
             Err(ParseErrorKind::Invalid("reading CSV needs the feature csv".into()).at(None))
         }
-        _ => read_fields(text, format, style.has_classes && format == SampleFormat::Abbadingo),
+        _ => read_fields(
+            text,
+            format,
+            style.has_classes && format == SampleFormat::Abbadingo,
+        ),
     }
 }
 
-fn read_fields(text: &str, format: SampleFormat, has_classes: bool) -> Result<SampleFile, ParseError> {
+fn read_fields(
+    text: &str,
+    format: SampleFormat,
+    has_classes: bool,
+) -> Result<SampleFile, ParseError> {
     let mut lines = uncommented_lines(text);
     let mut declared = None;
     if format != SampleFormat::Stamina {
         let (number, line) = lines.next().unzip();
-        let missing =
-            || ParseErrorKind::unexpected("a header with the numbers of rows and symbols", line).at(number);
+        let missing = || {
+            ParseErrorKind::unexpected("a header with the numbers of rows and symbols", line)
+                .at(number)
+        };
         declared = Some(line.and_then(header).ok_or_else(missing)?);
     }
     let (mut builder, mut classes) = (SampleBuilder::new(), has_classes.then(Vec::new));
     for (number, line) in lines {
-        let row = FieldRow::parse_with_classes(line, format, has_classes).map_err(|kind| kind.at(number))?;
+        let row = FieldRow::parse_with_classes(line, format, has_classes)
+            .map_err(|kind| kind.at(number))?;
         if let Some(classes) = &mut classes {
             classes.push(fields(line).next().and_then(class));
         }
@@ -205,19 +241,32 @@ fn read_fields(text: &str, format: SampleFormat, has_classes: bool) -> Result<Sa
     let mut warnings = Vec::new();
     if let Some([rows, symbols]) = declared {
         if rows != sample.len() as u64 {
-            warnings.push(SampleWarning::RowCount { declared: rows, found: sample.len() });
+            warnings.push(SampleWarning::RowCount {
+                declared: rows,
+                found: sample.len(),
+            });
         }
         if symbols < sample.alphabet().len() as u64 {
-            warnings.push(SampleWarning::AlphabetSize { declared: symbols, found: sample.alphabet().len() });
+            warnings.push(SampleWarning::AlphabetSize {
+                declared: symbols,
+                found: sample.alphabet().len(),
+            });
         }
     }
-    Ok(SampleFile { classes, warnings, ..SampleFile::new(sample, format, format != SampleFormat::Pautomac) })
+    Ok(SampleFile {
+        classes,
+        warnings,
+        ..SampleFile::new(sample, format, format != SampleFormat::Pautomac)
+    })
 }
 
 fn read_strings(
     text: &str,
     format: SampleFormat,
-    Style { padding, has_classes }: Style,
+    Style {
+        padding,
+        has_classes,
+    }: Style,
 ) -> Result<SampleFile, ParseError> {
     let (mut builder, mut classes) = (SampleBuilder::new(), has_classes.then(Vec::new));
     let (mut bare_rows, mut first_bare_line) = (0, None);
@@ -228,7 +277,9 @@ fn read_strings(
         }
         let label = match spelling {
             // With more tabs, the last field is likelier a symbol than a class.
-            Some(spelling) if has_classes && !string.trim().contains('\t') => class(spelling).map(|_| true),
+            Some(spelling) if has_classes && !string.trim().contains('\t') => {
+                class(spelling).map(|_| true)
+            }
             Some(spelling) => spelled_label(spelling).ok_or_else(|| {
                 ParseErrorKind::unexpected(
                     "a label after the tab (1, 0, +, -, true, false or ?)",
@@ -243,9 +294,15 @@ fn read_strings(
             }
         };
         let pushed = if format == SampleFormat::Tokens {
-            builder.push_fields(string, fields(string), label, number).map(drop)
+            builder
+                .push_fields(string, fields(string), label, number)
+                .map(drop)
         } else {
-            let string = if padding == Padding::IsDropped { string.trim() } else { string };
+            let string = if padding == Padding::IsDropped {
+                string.trim()
+            } else {
+                string
+            };
             builder.push_chars(string, label, number)
         };
         pushed.map_err(|limit| ParseErrorKind::from(limit).at(number))?;
@@ -255,7 +312,10 @@ fn read_strings(
     let mut warnings = Vec::new();
     if has_labels {
         warnings.extend(
-            first_bare_line.map(|first_line| SampleWarning::MissingLabels { count: bare_rows, first_line }),
+            first_bare_line.map(|first_line| SampleWarning::MissingLabels {
+                count: bare_rows,
+                first_line,
+            }),
         );
     } else {
         sample = sample.map_labels(|_| Some(true));

@@ -47,7 +47,10 @@ impl Sample {
             }
         };
         if let Some(name) = self.alphabet().names().find(|name| !fits(name)) {
-            return Err(WriteError::Symbol { format, symbol: name.to_owned() });
+            return Err(WriteError::Symbol {
+                format,
+                symbol: name.to_owned(),
+            });
         }
         let mut text = String::new();
         if matches!(format, SampleFormat::Abbadingo | SampleFormat::Pautomac) {
@@ -56,12 +59,15 @@ impl Sample {
         }
         for row in self.rows() {
             let label = |[yes, no, none]: [&str; 3]| {
-                row.label.map_or(none, |&label| if label { yes } else { no }).to_owned()
+                row.label
+                    .map_or(none, |&label| if label { yes } else { no })
+                    .to_owned()
             };
             let (before, after) = match format {
-                SampleFormat::Abbadingo => {
-                    (Some(format!("{} {}", label(["1", "0", "-1"]), row.word.len())), String::new())
-                }
+                SampleFormat::Abbadingo => (
+                    Some(format!("{} {}", label(["1", "0", "-1"]), row.word.len())),
+                    String::new(),
+                ),
                 SampleFormat::Stamina => (Some(label(["+", "-", "?"])), String::new()),
                 SampleFormat::Pautomac if row.label == Some(&true) => {
                     (Some(row.word.len().to_string()), String::new())
@@ -71,7 +77,11 @@ impl Sample {
             };
             let names = row.word.iter().map(|&symbol| &self.alphabet()[symbol]);
             let fields: Vec<&str> = before.as_deref().into_iter().chain(names).collect();
-            let line = fields.join(if format == SampleFormat::Chars { "" } else { " " });
+            let line = fields.join(if format == SampleFormat::Chars {
+                ""
+            } else {
+                " "
+            });
             (0..row.count).for_each(|_| text.extend([&line, &after, "\n"]));
         }
         Ok(text)
@@ -79,17 +89,32 @@ impl Sample {
 
     /// An event log whose last column has the labels, or else `outputs`, which has the same shape.
     pub(crate) fn to_log(&self, outputs: Option<&Self>) -> Result<String, WriteError> {
-        let (events, answers) = (cells(self)?, outputs.map(cells).transpose()?.unwrap_or_default());
-        let mut text = format!("id,symb,{}\n", if outputs.is_some() { "eval" } else { "type" });
-        let rows = self.rows().enumerate().flat_map(|row| std::iter::repeat_n(row, row.1.count as usize));
+        let (events, answers) = (
+            cells(self)?,
+            outputs.map(cells).transpose()?.unwrap_or_default(),
+        );
+        let mut text = format!(
+            "id,symb,{}\n",
+            if outputs.is_some() { "eval" } else { "type" }
+        );
+        let rows = self
+            .rows()
+            .enumerate()
+            .flat_map(|row| std::iter::repeat_n(row, row.1.count as usize));
         for (id, (index, row)) in rows.enumerate() {
             if row.word.is_empty() {
-                return Err(WriteError::Unsupported { format: "csv", what: "the empty string" });
+                return Err(WriteError::Unsupported {
+                    format: "csv",
+                    what: "the empty string",
+                });
             }
-            let label = row.label.map_or("?", |&positive| if positive { "1" } else { "0" });
+            let label = row
+                .label
+                .map_or("?", |&positive| if positive { "1" } else { "0" });
             let outputs = outputs.and_then(|outputs| outputs.row(index));
             for (position, symbol) in row.word.iter().enumerate() {
-                let last = outputs.map_or(label, |outputs| &answers[outputs.word[position].index()]);
+                let last =
+                    outputs.map_or(label, |outputs| &answers[outputs.word[position].index()]);
                 text += &format!("{id},{},{last}\n", events[symbol.index()]);
             }
         }
@@ -101,7 +126,10 @@ impl Sample {
 fn cells(sample: &Sample) -> Result<Vec<String>, WriteError> {
     let cell = |name: &str| {
         if name.is_empty() || name.trim() != name || name.contains('\0') {
-            return Err(WriteError::Symbol { format: SampleFormat::Csv, symbol: name.to_owned() });
+            return Err(WriteError::Symbol {
+                format: SampleFormat::Csv,
+                symbol: name.to_owned(),
+            });
         }
         let guard = if needs_guard(name) { "'" } else { "" };
         Ok(format!("\"{guard}{}\"", name.replace('"', "\"\"")))

@@ -18,11 +18,22 @@ pub(super) type Pattern = SmallVec<[Option<Var>; 4]>;
 #[derive(Clone, Debug)]
 pub(super) enum Block {
     /// One for each combination of constants.
-    Relation { schema: usize, pattern: Pattern, negated: bool },
+    Relation {
+        schema: usize,
+        pattern: Pattern,
+        negated: bool,
+    },
     /// One for each right-hand side.
-    Test { kind: Kind, left: Var, rights: SmallVec<[Arg; 1]> },
+    Test {
+        kind: Kind,
+        left: Var,
+        rights: SmallVec<[Arg; 1]>,
+    },
     /// One for each binary relation from schema `first` on.
-    Relations { first: usize, pattern: [Option<Var>; 2] },
+    Relations {
+        first: usize,
+        pattern: [Option<Var>; 2],
+    },
 }
 
 #[derive(Clone, Debug)]
@@ -62,12 +73,21 @@ pub(in crate::learn) struct Catalog {
 
 impl Catalog {
     pub(super) fn new(parent: &Hypothesis) -> Self {
-        Self { entries: Vec::with_capacity(32), len: 0, vars: parent.rule.vars }
+        Self {
+            entries: Vec::with_capacity(32),
+            len: 0,
+            vars: parent.rule.vars,
+        }
     }
 
     /// Adds a block of `len` literals that takes `numbers` numbers.
     pub(super) fn push(&mut self, block: Block, new_variables: usize, len: usize, numbers: usize) {
-        self.entries.push(Entry { block, start: self.len, len, new_variables });
+        self.entries.push(Entry {
+            block,
+            start: self.len,
+            len,
+            new_variables,
+        });
         self.len += numbers;
     }
 
@@ -81,8 +101,9 @@ impl Catalog {
         for (index, schema) in space.language.schemas.iter().enumerate().filter(usable) {
             for pattern in patterns(schema, parent, space.task.has_interpretations()) {
                 let slots = schema.slots.iter().zip(&pattern);
-                let outputs =
-                    slots.filter(|(slot, var)| matches!(slot, Slot::Output(_)) && var.is_none()).count();
+                let outputs = slots
+                    .filter(|(slot, var)| matches!(slot, Slot::Output(_)) && var.is_none())
+                    .count();
                 let (len, block) = (schema.combinations.len(), |negated| Block::Relation {
                     schema: index,
                     pattern: pattern.clone(),
@@ -116,9 +137,13 @@ impl Catalog {
             for (left, _) in parent.variables().filter(|(_, kind)| *kind == test.left) {
                 let rights: SmallVec<[Arg; 1]> = match test.right {
                     Slot::Fixed(value) => [Arg::Const(value)].into(),
-                    Slot::Constant => values(left, test.kind).into_iter().map(Arg::Const).collect(),
+                    Slot::Constant => values(left, test.kind)
+                        .into_iter()
+                        .map(Arg::Const)
+                        .collect(),
                     Slot::Input(kind) | Slot::Output(kind) => {
-                        let symmetric = matches!(test.kind, Kind::EQUAL | Kind::DIFFER) && kind == test.left;
+                        let symmetric =
+                            matches!(test.kind, Kind::EQUAL | Kind::DIFFER) && kind == test.left;
                         let others = parent.variables().filter(|&(var, own)| {
                             own == kind && if symmetric { var > left } else { var != left }
                         });
@@ -127,7 +152,16 @@ impl Catalog {
                 };
                 let len = rights.len();
                 if len > 0 {
-                    self.push(Block::Test { kind: test.kind, left, rights }, 0, len, len);
+                    self.push(
+                        Block::Test {
+                            kind: test.kind,
+                            left,
+                            rights,
+                        },
+                        0,
+                        len,
+                        len,
+                    );
                 }
             }
         }
@@ -137,16 +171,26 @@ impl Catalog {
         self.entries.iter().flat_map(|entry| {
             let (plain, step, pattern) = match &entry.block {
                 Block::Relations { first, pattern } => (Some(*first), 1, &pattern[..]),
-                Block::Relation { schema, pattern, negated } => {
+                Block::Relation {
+                    schema,
+                    pattern,
+                    negated,
+                } => {
                     let distinct = (0..pattern.len())
                         .all(|at| pattern[at].is_none() || !pattern[..at].contains(&pattern[at]));
                     let variables = pattern.iter().flatten().count() + entry.new_variables;
-                    ((!negated && distinct && variables == pattern.len()).then_some(*schema), 0, &pattern[..])
+                    (
+                        (!negated && distinct && variables == pattern.len()).then_some(*schema),
+                        0,
+                        &pattern[..],
+                    )
                 }
                 Block::Test { .. } => (None, 0, &[][..]),
             };
-            let (new_variables, detached) =
-                (entry.new_variables, entry.new_variables > 0 && pattern.iter().all(Option::is_none));
+            let (new_variables, detached) = (
+                entry.new_variables,
+                entry.new_variables > 0 && pattern.iter().all(Option::is_none),
+            );
             (0..entry.len).map(move |offset| Child {
                 index: entry.start + offset,
                 new_variables,
@@ -161,11 +205,17 @@ impl Catalog {
         let entry = &self.entries[self.entries.partition_point(|entry| entry.start <= index) - 1];
         let (offset, schemas) = (index - entry.start, &space.language.schemas);
         match &entry.block {
-            Block::Test { kind, left, rights } => Goal::new(*kind, [Arg::Var(*left), rights[offset]]),
+            Block::Test { kind, left, rights } => {
+                Goal::new(*kind, [Arg::Var(*left), rights[offset]])
+            }
             Block::Relations { first, pattern } => {
                 self.fill(&schemas[first + offset], pattern, 0, Kind::Fact)
             }
-            Block::Relation { schema, pattern, negated } => self.fill(
+            Block::Relation {
+                schema,
+                pattern,
+                negated,
+            } => self.fill(
                 &schemas[*schema],
                 pattern,
                 offset,
@@ -182,11 +232,17 @@ impl Catalog {
         kind: fn(Pred) -> Kind,
     ) -> Goal {
         let (mut constants, mut fresh) = (schema.combinations[combination].iter(), self.vars..);
-        let args = schema.slots.iter().zip(pattern).filter_map(|(slot, var)| match slot {
-            Slot::Fixed(value) => Some(Arg::Const(*value)),
-            Slot::Constant => constants.next().copied().map(Arg::Const),
-            Slot::Input(_) | Slot::Output(_) => var.or_else(|| fresh.next().map(Var::new)).map(Arg::Var),
-        });
+        let args = schema
+            .slots
+            .iter()
+            .zip(pattern)
+            .filter_map(|(slot, var)| match slot {
+                Slot::Fixed(value) => Some(Arg::Const(*value)),
+                Slot::Constant => constants.next().copied().map(Arg::Const),
+                Slot::Input(_) | Slot::Output(_) => {
+                    var.or_else(|| fresh.next().map(Var::new)).map(Arg::Var)
+                }
+            });
         Goal::new(kind(schema.pred), args)
     }
 }
@@ -195,27 +251,41 @@ impl Catalog {
 pub(in crate::learn) fn relation_goals(space: &Space<'_>, parent: &Hypothesis) -> Vec<Goal> {
     let mut catalog = Catalog::new(parent);
     catalog.push_relations(space, parent);
-    catalog.children().map(|child| catalog.goal(space, child.index)).collect()
+    catalog
+        .children()
+        .map(|child| catalog.goal(space, child.index))
+        .collect()
 }
 
 /// The ways to put the parent's variables into a mode. Over shared facts a literal must have one,
 /// or it would say the same of every example.
 fn patterns(schema: &Schema, parent: &Hypothesis, may_be_detached: bool) -> Vec<Pattern> {
-    let outputs = schema.slots.iter().filter(|slot| matches!(slot, Slot::Output(_))).count();
+    let outputs = schema
+        .slots
+        .iter()
+        .filter(|slot| matches!(slot, Slot::Output(_)))
+        .count();
     let with_reuse = |most: usize| {
         // Each pattern so far, with the number of its outputs that are old variables.
         let mut patterns = vec![(Pattern::new(), 0)];
         for slot in &schema.slots {
             let mut longer = Vec::new();
             for (pattern, reused) in &patterns {
-                let mut add =
-                    |var, reused| longer.push((pattern.iter().copied().chain([var]).collect(), reused));
-                let old =
-                    |kind| parent.variables().filter(move |(_, own)| *own == kind).map(|(var, _)| Some(var));
+                let mut add = |var, reused| {
+                    longer.push((pattern.iter().copied().chain([var]).collect(), reused))
+                };
+                let old = |kind| {
+                    parent
+                        .variables()
+                        .filter(move |(_, own)| *own == kind)
+                        .map(|(var, _)| Some(var))
+                };
                 match *slot {
                     Slot::Input(kind) => old(kind).for_each(|var| add(var, *reused)),
                     Slot::Output(kind) => {
-                        old(kind).filter(|_| *reused < most).for_each(|var| add(var, reused + 1));
+                        old(kind)
+                            .filter(|_| *reused < most)
+                            .for_each(|var| add(var, reused + 1));
                         add(None, *reused);
                     }
                     Slot::Constant | Slot::Fixed(_) => add(None, *reused),
@@ -237,5 +307,7 @@ fn patterns(schema: &Schema, parent: &Hypothesis, may_be_detached: bool) -> Vec<
         .unwrap_or_default()
         .into_iter()
         .map(|(pattern, _)| pattern);
-    patterns.filter(|pattern| may_be_detached || pattern.iter().any(Option::is_some)).collect()
+    patterns
+        .filter(|pattern| may_be_detached || pattern.iter().any(Option::is_some))
+        .collect()
 }

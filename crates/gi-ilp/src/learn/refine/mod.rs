@@ -45,7 +45,10 @@ pub(super) struct Refiner<'s> {
 
 impl Space<'_> {
     pub(super) fn refiner(&self) -> Refiner<'_> {
-        Refiner { solver: self.solver(), marginals: pairs::Marginals::default() }
+        Refiner {
+            solver: self.solver(),
+            marginals: pairs::Marginals::default(),
+        }
     }
 
     pub(super) fn max_bindings(&self) -> f64 {
@@ -61,9 +64,14 @@ impl Space<'_> {
         statistic: Statistic,
         refiner: &mut Refiner<'_>,
     ) -> Result<Refinements, Stop> {
-        let (plan, before) = (Plan::new(&parent.rule, Shape::Whole), refiner.solver.gauge.total());
+        let (plan, before) = (
+            Plan::new(&parent.rule, Shape::Whole),
+            refiner.solver.gauge.total(),
+        );
         let mut refinements = match (&self.pairs, &plan.parts[0].network) {
-            (Some(index), Some(network)) => index.refine(self, parent, network, ids, statistic, refiner)?,
+            (Some(index), Some(network)) => {
+                index.refine(self, parent, network, ids, statistic, refiner)?
+            }
             _ => tables::refine(self, parent, &plan, ids, statistic, &mut refiner.solver)?,
         };
         refinements.work += 2 * (refiner.solver.gauge.total() - before) + 500;
@@ -85,14 +93,19 @@ mod tests {
     /// Walks down the lattice by `path`, checking every child's tally against the engine's counts.
     fn check_counts(task: &Task, path: &[prop::sample::Index]) {
         let space = Space::new(task, &Budget::unlimited()).unwrap();
-        let (ids, mut parent) = (space.everything(), Hypothesis::most_general(&space.language));
+        let (ids, mut parent) = (
+            space.everything(),
+            Hypothesis::most_general(&space.language),
+        );
         for step in path {
-            let Refinements { catalog, tally, .. } =
-                space.refine(&parent, &ids, Statistic::Roots, &mut space.refiner()).unwrap();
+            let Refinements { catalog, tally, .. } = space
+                .refine(&parent, &ids, Statistic::Roots, &mut space.refiner())
+                .unwrap();
             let mut alive = Vec::new();
             for child in catalog.children() {
                 let hypothesis = parent.with(&space.language, catalog.goal(&space, child.index));
-                let (plan, mut solver) = (Plan::new(&hypothesis.rule, Shape::Whole), space.solver());
+                let (plan, mut solver) =
+                    (Plan::new(&hypothesis.rule, Shape::Whole), space.solver());
                 let (mut total, mut roots) = (0.0, 0.0);
                 for &id in &ids {
                     let mut count = 0.0f64;
@@ -104,14 +117,19 @@ mod tests {
                     (total, roots) = (total + count, roots + count.sqrt());
                 }
                 let covered = space.coverage(&hypothesis, &ids).unwrap();
-                assert_eq!(tally.covered(child.index).positives, covered.positives, "{hypothesis:?}");
+                assert_eq!(
+                    tally.covered(child.index).positives,
+                    covered.positives,
+                    "{hypothesis:?}"
+                );
                 if covered.positives > 0 {
                     assert_eq!(
                         (tally.bindings(child.index), tally.covered(child.index)),
                         (total, covered),
                         "{hypothesis:?}"
                     );
-                    let shaped = tally.positive.shaped[child.index] + tally.negative.shaped[child.index];
+                    let shaped =
+                        tally.positive.shaped[child.index] + tally.negative.shaped[child.index];
                     assert!((f64::from(shaped) - roots).abs() < 1e-3, "{hypothesis:?}");
                     alive.push(hypothesis);
                 }

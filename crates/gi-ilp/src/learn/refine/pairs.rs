@@ -52,12 +52,16 @@ pub(in crate::learn) struct PairIndex(Vec<Vec<Sheet>>);
 impl PairIndex {
     /// The index, if the language and the examples are of the kind that it serves.
     pub(in crate::learn) fn new(language: &Language, examples: &[Example]) -> Option<Self> {
-        let slot @ Slot::Output(kind) = *language.schemas.first()?.slots.first()? else { return None };
-        let binary = language.schemas.iter().all(|schema| schema.slots == [slot, slot] && !schema.negative);
-        let plain = language
-            .tests
+        let slot @ Slot::Output(kind) = *language.schemas.first()?.slots.first()? else {
+            return None;
+        };
+        let binary = language
+            .schemas
             .iter()
-            .all(|test| matches!(test.kind, Kind::EQUAL | Kind::DIFFER) && test.right == Slot::Input(kind));
+            .all(|schema| schema.slots == [slot, slot] && !schema.negative);
+        let plain = language.tests.iter().all(|test| {
+            matches!(test.kind, Kind::EQUAL | Kind::DIFFER) && test.right == Slot::Input(kind)
+        });
         if !binary || !plain || !language.head.is_empty() {
             return None;
         }
@@ -68,8 +72,10 @@ impl PairIndex {
             let side = bits.constants.len();
             let sheet = |schemas: &[crate::learn::language::Schema]| {
                 bytes += side * (8 * side + size_of::<[Lanes; 2]>());
-                let mut sheet =
-                    Sheet { cells: vec![[0; 2]; side * side], degrees: vec![[[0.0; LANES]; 2]; side] };
+                let mut sheet = Sheet {
+                    cells: vec![[0; 2]; side * side],
+                    degrees: vec![[[0.0; LANES]; 2]; side],
+                };
                 for (lane, schema) in schemas.iter().enumerate() {
                     // A relation that is missing somewhere tells something on its own, which only tables count.
                     let relation = facts.position(schema.pred)?;
@@ -95,8 +101,11 @@ impl PairIndex {
         refiner: &mut Refiner<'_>,
     ) -> Result<Refinements, Stop> {
         let vars: SmallVec<[Var; 8]> = network.slots.iter().filter_map(|slot| slot.var()).collect();
-        let (mut catalog, relations, fans) =
-            (Catalog::new(parent), space.language.schemas.len(), space.room(parent) > 0);
+        let (mut catalog, relations, fans) = (
+            Catalog::new(parent),
+            space.language.schemas.len(),
+            space.room(parent) > 0,
+        );
         for first in (0..relations).step_by(LANES) {
             let mut both_ways = |a, b, new_variables| {
                 for pattern in [[a, b], [b, a]] {
@@ -109,32 +118,49 @@ impl PairIndex {
                 }
             };
             slot_pairs(vars.len()).for_each(|(a, b)| both_ways(Some(vars[a]), Some(vars[b]), 0));
-            vars.iter().filter(|_| fans).for_each(|&var| both_ways(Some(var), None, 1));
+            vars.iter()
+                .filter(|_| fans)
+                .for_each(|&var| both_ways(Some(var), None, 1));
         }
         let (lanes_end, blocks) = (catalog.len, catalog.entries.len());
         catalog.push_tests(space, parent, |_, _| Vec::new());
         // Each test, as its pair of slots and whether it asks for equality.
         let mut tests = Vec::new();
         for entry in &catalog.entries[blocks..] {
-            let Block::Test { kind, left, rights } = &entry.block else { continue };
+            let Block::Test { kind, left, rights } = &entry.block else {
+                continue;
+            };
             for right in rights.iter().filter_map(|right| right.var()) {
-                let pair = slot_pairs(vars.len())
-                    .position(|(a, b)| [[vars[a], vars[b]], [vars[b], vars[a]]].contains(&[*left, right]));
+                let pair = slot_pairs(vars.len()).position(|(a, b)| {
+                    [[vars[a], vars[b]], [vars[b], vars[a]]].contains(&[*left, right])
+                });
                 tests.push((pair.unwrap_or(0), *kind == Kind::EQUAL));
             }
         }
 
         let Refiner { solver, marginals } = refiner;
-        let (mut tally, mut covered, mut work) =
-            (Tally::new(catalog.len + 1, statistic), Vec::with_capacity(ids.len()), 0);
+        let (mut tally, mut covered, mut work) = (
+            Tally::new(catalog.len + 1, statistic),
+            Vec::with_capacity(ids.len()),
+            0,
+        );
         let mut counts = vec![0.0; catalog.len + 1];
-        let mut extended = vec![0.0; if statistic == Statistic::Bindings { counts.len() } else { 0 }];
+        let mut extended = vec![
+            0.0;
+            if statistic == Statistic::Bindings {
+                counts.len()
+            } else {
+                0
+            }
+        ];
         for &id in ids {
             let facts = space.facts(id);
             let Some(bits) = facts.bits() else { continue };
             marginals.reset(vars.len(), bits.constants.len());
             solver.gauge.begin()?;
-            solver.tables.search(network, (facts, bits), &[], &mut solver.gauge, marginals)?;
+            solver
+                .tables
+                .search(network, (facts, bits), &[], &mut solver.gauge, marginals)?;
             work += 20;
             if marginals.total == 0.0 {
                 continue;
@@ -142,7 +168,12 @@ impl PairIndex {
             let sheets = &self.0[id as usize];
             for (at, sheet) in sheets.iter().enumerate() {
                 let range = at * lanes_end / sheets.len()..(at + 1) * lanes_end / sheets.len();
-                multiply(marginals, sheet, &mut counts[range.clone()], extended.get_mut(range));
+                multiply(
+                    marginals,
+                    sheet,
+                    &mut counts[range.clone()],
+                    extended.get_mut(range),
+                );
             }
             for (count, &(pair, equal)) in counts[lanes_end..].iter_mut().zip(&tests) {
                 *count = if equal {
@@ -158,9 +189,15 @@ impl PairIndex {
             tally.add(space.example(id).positive, 0, &counts, &extended);
             covered.push(id);
             work += marginals.work / 4
-                + (marginals.used.iter().sum::<usize>() * sheets.len() / 2 + catalog.len / 12) as u64;
+                + (marginals.used.iter().sum::<usize>() * sheets.len() / 2 + catalog.len / 12)
+                    as u64;
         }
-        Ok(Refinements { catalog, tally, covered, work })
+        Ok(Refinements {
+            catalog,
+            tally,
+            covered,
+            work,
+        })
     }
 }
 
@@ -198,8 +235,12 @@ pub(super) struct Marginals {
 
 impl Marginals {
     fn reset(&mut self, slots: usize, side: usize) {
-        for ((weights, touched), &used) in self.weights.iter_mut().zip(&self.touched).zip(&self.used) {
-            touched[..used].iter().for_each(|&cell| weights[usize::from(cell) % (SIDE * SIDE)] = 0.0);
+        for ((weights, touched), &used) in
+            self.weights.iter_mut().zip(&self.touched).zip(&self.used)
+        {
+            touched[..used]
+                .iter()
+                .for_each(|&cell| weights[usize::from(cell) % (SIDE * SIDE)] = 0.0);
         }
         let pairs = slots * (slots - 1) / 2;
         if self.weights.len() < pairs {
@@ -227,7 +268,10 @@ impl Leaves for Marginals {
 }
 
 /// Adds every choice of one member from each of `domains`.
-#[cfg_attr(feature = "simd", multiversion::multiversion(targets("x86_64+avx2+bmi1+bmi2+popcnt")))]
+#[cfg_attr(
+    feature = "simd",
+    multiversion::multiversion(targets("x86_64+avx2+bmi1+bmi2+popcnt"))
+)]
 fn add_box<W: Word>(marginals: &mut Marginals, domains: &[W]) {
     let size: f32 = domains.iter().map(|domain| domain.count() as f32).product();
     marginals.total += size;
@@ -240,8 +284,11 @@ fn add_box<W: Word>(marginals: &mut Marginals, domains: &[W]) {
         }
         for &seconds in &domains[slot + 1..] {
             let weight = share / seconds.count() as f32;
-            let (weights, touched, mut used) =
-                (&mut marginals.weights[pair], &mut marginals.touched[pair], marginals.used[pair]);
+            let (weights, touched, mut used) = (
+                &mut marginals.weights[pair],
+                &mut marginals.touched[pair],
+                marginals.used[pair],
+            );
             // The smaller set goes outside, where it is nearly always a single value.
             let [(outer, outer_step), (inner, inner_step)] = if firsts.count() <= seconds.count() {
                 [(firsts, marginals.side), (seconds, 1)]
@@ -265,17 +312,29 @@ fn add_box<W: Word>(marginals: &mut Marginals, domains: &[W]) {
 }
 
 /// Fills in the counts of one sheet's blocks: two for each pair of slots, then perhaps two for each slot.
-#[cfg_attr(feature = "simd", multiversion::multiversion(targets("x86_64+avx2+bmi1")))]
-fn multiply(marginals: &Marginals, sheet: &Sheet, counts: &mut [f32], mut extended: Option<&mut [f32]>) {
+#[cfg_attr(
+    feature = "simd",
+    multiversion::multiversion(targets("x86_64+avx2+bmi1"))
+)]
+fn multiply(
+    marginals: &Marginals,
+    sheet: &Sheet,
+    counts: &mut [f32],
+    mut extended: Option<&mut [f32]>,
+) {
     let pairs = marginals.used.len();
-    let (on_pairs, on_slots) = counts.as_chunks_mut::<{ 2 * LANES }>().0.split_at_mut(pairs);
+    let (on_pairs, on_slots) = counts
+        .as_chunks_mut::<{ 2 * LANES }>()
+        .0
+        .split_at_mut(pairs);
     for (pair, out) in on_pairs.iter_mut().enumerate() {
         let mut sums = [[0.0f32; 8]; 2 * LANES / 8];
         for &cell in &marginals.touched[pair][..marginals.used[pair]] {
             let weight = marginals.weights[pair][usize::from(cell) % (SIDE * SIDE)];
             let [forward, backward] = sheet.cells[usize::from(cell)];
-            for (sums, byte) in
-                sums.iter_mut().zip((u64::from(backward) << 32 | u64::from(forward)).to_le_bytes())
+            for (sums, byte) in sums
+                .iter_mut()
+                .zip((u64::from(backward) << 32 | u64::from(forward)).to_le_bytes())
             {
                 add_scaled(sums, weight, &BYTE_LANES[usize::from(byte)]);
             }
@@ -297,7 +356,11 @@ fn multiply(marginals: &Marginals, sheet: &Sheet, counts: &mut [f32], mut extend
             let mut sums = [0.0; 2 * LANES];
             for constant in marginals.supports[slot].members() {
                 for (sum, &degree) in sums.iter_mut().zip(sheet.degrees[constant].as_flattened()) {
-                    *sum += if degree > 0.0 { marginals.singles[slot][constant] } else { 0.0 };
+                    *sum += if degree > 0.0 {
+                        marginals.singles[slot][constant]
+                    } else {
+                        0.0
+                    };
                 }
             }
             extended[(pairs + slot) * 2 * LANES..][..2 * LANES].copy_from_slice(&sums);

@@ -35,10 +35,17 @@ pub(super) fn refine(
         space.for_each_binding(plan, id, solver, |values| {
             table.extend_from_slice(values);
             table.push(Value::UNBOUND);
-            if table.len() > limit { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+            if table.len() > limit {
+                ControlFlow::Break(())
+            } else {
+                ControlFlow::Continue(())
+            }
         })?;
         if table.len() > limit {
-            return Ok(Refinements { tally: Tally::new(1, statistic), ..Refinements::default() });
+            return Ok(Refinements {
+                tally: Tally::new(1, statistic),
+                ..Refinements::default()
+            });
         }
         spans.extend((table.len() > start).then_some((id, start..table.len())));
     }
@@ -47,20 +54,27 @@ pub(super) fn refine(
     catalog.push_relations(space, parent);
     let mut numbers: Vec<Option<Vec<Value>>> = vec![None; width];
     catalog.push_tests(space, parent, |var, kind| {
-        let positives = spans.iter().filter(|(id, _)| kind == Kind::DIFFER || space.example(*id).positive);
+        let positives = spans
+            .iter()
+            .filter(|(id, _)| kind == Kind::DIFFER || space.example(*id).positive);
         let values = positives
             .flat_map(|(_, span)| table[span.clone()].chunks_exact(width))
             .map(|row| row[var.index()]);
         match kind {
             Kind::EQUAL | Kind::DIFFER => constants(space, values, false),
-            _ => numbers[var.index()].get_or_insert_with(|| constants(space, values, true)).clone(),
+            _ => numbers[var.index()]
+                .get_or_insert_with(|| constants(space, values, true))
+                .clone(),
         }
     });
 
     let mut counter = Counter::new(space, &catalog, width);
     let mut tally = Tally::new(catalog.len + 1, statistic);
     for positive in [true, false] {
-        for (id, span) in spans.iter().filter(|(id, _)| space.example(*id).positive == positive) {
+        for (id, span) in spans
+            .iter()
+            .filter(|(id, _)| space.example(*id).positive == positive)
+        {
             counter.count(*id, &table[span.clone()], statistic)?;
             for range in &counter.dense {
                 tally.add(
@@ -72,27 +86,45 @@ pub(super) fn refine(
             }
         }
         for (entry, thresholds) in catalog.entries.iter().zip(&mut counter.thresholds) {
-            thresholds.iter_mut().for_each(|thresholds| thresholds.flush(&mut tally, positive, entry.start));
+            thresholds
+                .iter_mut()
+                .for_each(|thresholds| thresholds.flush(&mut tally, positive, entry.start));
         }
         if tally.covered(catalog.len).positives > 0 {
-            counter
-                .blocks
-                .retain(|&at| catalog.entries[at].children().any(|child| tally.covered(child).positives > 0));
+            counter.blocks.retain(|&at| {
+                catalog.entries[at]
+                    .children()
+                    .any(|child| tally.covered(child).positives > 0)
+            });
         }
     }
     let dense: usize = counter.dense.iter().map(Range::len).sum();
     let work = counter.work + (20 * ids.len() + table.len() + spans.len() * dense / 8) as u64;
-    Ok(Refinements { catalog, tally, covered: spans.into_iter().map(|(id, _)| id).collect(), work })
+    Ok(Refinements {
+        catalog,
+        tally,
+        covered: spans.into_iter().map(|(id, _)| id).collect(),
+        work,
+    })
 }
 
 /// The distinct `values` in order: of their numbers for thresholds, and otherwise of their ids.
-fn constants(space: &Space<'_>, values: impl Iterator<Item = Value>, thresholds: bool) -> Vec<Value> {
+fn constants(
+    space: &Space<'_>,
+    values: impl Iterator<Item = Value>,
+    thresholds: bool,
+) -> Vec<Value> {
     let mut values: Vec<_> = values.collect();
     values.sort_unstable();
     values.dedup();
     if thresholds {
         values.retain(|&value| space.vocabulary.number(value).is_some());
-        values.sort_by(|&a, &b| space.vocabulary.compare(a, b).unwrap_or(std::cmp::Ordering::Equal));
+        values.sort_by(|&a, &b| {
+            space
+                .vocabulary
+                .compare(a, b)
+                .unwrap_or(std::cmp::Ordering::Equal)
+        });
     }
     let step = values.len().div_ceil(MAX_CONSTANTS).max(1);
     values.into_iter().step_by(step).collect()
@@ -117,15 +149,27 @@ struct Lookup {
 
 impl Lookup {
     fn new(schema: &Schema, pattern: &[Option<Var>]) -> Self {
-        let fixed = |slot: &Slot| if let Slot::Fixed(value) = slot { *value } else { Value::UNBOUND };
-        let (key, has_constants) =
-            (Vec::from_iter(schema.slots.iter().map(fixed)), schema.slots.contains(&Slot::Constant));
+        let fixed = |slot: &Slot| {
+            if let Slot::Fixed(value) = slot {
+                *value
+            } else {
+                Value::UNBOUND
+            }
+        };
+        let (key, has_constants) = (
+            Vec::from_iter(schema.slots.iter().map(fixed)),
+            schema.slots.contains(&Slot::Constant),
+        );
         let known = pattern
             .iter()
             .zip(&key)
             .filter(|(var, value)| var.is_some() || **value != Value::UNBOUND)
             .count();
-        Self { index_is_exact: (known <= 1 || known == key.len()) && !has_constants, key, has_constants }
+        Self {
+            index_is_exact: (known <= 1 || known == key.len()) && !has_constants,
+            key,
+            has_constants,
+        }
     }
 }
 
@@ -159,22 +203,29 @@ impl<'a> Counter<'a> {
             let mut vars: SmallVec<[Var; 4]> = match &entry.block {
                 Block::Relation { pattern, .. } => pattern.iter().flatten().copied().collect(),
                 Block::Relations { pattern, .. } => pattern.iter().flatten().copied().collect(),
-                Block::Test { left, rights, .. } => {
-                    rights.iter().filter_map(|arg| arg.var()).chain([*left]).collect()
-                }
+                Block::Test { left, rights, .. } => rights
+                    .iter()
+                    .filter_map(|arg| arg.var())
+                    .chain([*left])
+                    .collect(),
             };
             // The head's variables have one value in an example.
             vars.retain(|var| var.index() >= space.language.head.len());
             vars.sort_unstable();
             vars.dedup();
-            projections.iter().position(|(known, _)| *known == vars).unwrap_or_else(|| {
-                projections.push((vars, Vec::new()));
-                projections.len() - 1
-            })
+            projections
+                .iter()
+                .position(|(known, _)| *known == vars)
+                .unwrap_or_else(|| {
+                    projections.push((vars, Vec::new()));
+                    projections.len() - 1
+                })
         };
         let projection_of = catalog.entries.iter().map(projection).collect();
         let lookup = |entry: &Entry| match &entry.block {
-            Block::Relation { schema, pattern, .. } => Lookup::new(&space.language.schemas[*schema], pattern),
+            Block::Relation {
+                schema, pattern, ..
+            } => Lookup::new(&space.language.schemas[*schema], pattern),
             _ => Lookup::default(),
         };
         let (mut thresholds, mut dense, mut start) = (Vec::new(), Vec::new(), 0);
@@ -190,8 +241,15 @@ impl<'a> Counter<'a> {
         }
         dense.push(start..catalog.len + 1);
         dense.retain(|range| !range.is_empty());
-        let (zeros, longest) =
-            (vec![0.0; catalog.len + 1], catalog.entries.iter().map(|entry| entry.len).max().unwrap_or(0));
+        let (zeros, longest) = (
+            vec![0.0; catalog.len + 1],
+            catalog
+                .entries
+                .iter()
+                .map(|entry| entry.len)
+                .max()
+                .unwrap_or(0),
+        );
         Self {
             space,
             catalog,
@@ -219,17 +277,27 @@ impl<'a> Counter<'a> {
             self.counts[range.clone()].fill(0.0);
             self.extended[range.clone()].fill(0.0);
         }
-        (self.counts[self.catalog.len], self.extended[self.catalog.len]) = (total, total);
+        (
+            self.counts[self.catalog.len],
+            self.extended[self.catalog.len],
+        ) = (total, total);
         // A recursive call may use any positive example but this one.
         let (space, head) = (self.space, &self.space.example(id).head[..]);
-        let own_head =
-            space.facts(id).relation(space.task.target).filter(|known| known.contains(head)).map(|_| head);
+        let own_head = space
+            .facts(id)
+            .relation(space.task.target)
+            .filter(|known| known.contains(head))
+            .map(|_| head);
         let mut checked = self.work;
         for turn in 0..self.blocks.len() {
             let (at, entries) = (self.blocks[turn], &self.catalog.entries);
             let (entry, range) = (&entries[at], entries[at].children());
             match &entry.block {
-                Block::Relation { schema, pattern, negated } => {
+                Block::Relation {
+                    schema,
+                    pattern,
+                    negated,
+                } => {
                     let twin = turn.checked_sub(1).map(|previous| &entries[self.blocks[previous]]).filter(|previous| {
                         matches!(&previous.block, Block::Relation { schema: own, pattern: same, .. } if own == schema && same == pattern)
                     });
@@ -252,7 +320,9 @@ impl<'a> Counter<'a> {
                 Block::Test { kind, left, rights } => {
                     if let Some(thresholds) = &mut self.thresholds[at] {
                         let groups = &self.projections[self.projection_of[at]].1;
-                        let values = groups.iter().map(|group| (table[group.row + left.index()], group.size));
+                        let values = groups
+                            .iter()
+                            .map(|group| (table[group.row + left.index()], group.size));
                         thresholds.add(&self.space.vocabulary, statistic, values);
                         self.work += u64::from(rights.len().ilog2()) * groups.len() as u64;
                     } else {
@@ -279,10 +349,16 @@ impl<'a> Counter<'a> {
         pattern: &[Option<Var>],
         range: Range<usize>,
     ) {
-        let Some(relation) = self.space.facts(id).relation(schema.pred) else { return };
+        let Some(relation) = self.space.facts(id).relation(schema.pred) else {
+            return;
+        };
         let own_head = own_head.filter(|_| schema.pred == self.space.task.target);
         let (counts, extended) = (&mut self.counts[range.clone()], &mut self.extended[range]);
-        let Lookup { key, has_constants, index_is_exact } = &mut self.lookups[block];
+        let Lookup {
+            key,
+            has_constants,
+            index_is_exact,
+        } = &mut self.lookups[block];
         let (key, has_constants, index_is_exact) = (&mut key[..], *has_constants, *index_is_exact);
         for group in &self.projections[self.projection_of[block]].1 {
             for (value, var) in key.iter_mut().zip(pattern) {
@@ -291,7 +367,9 @@ impl<'a> Counter<'a> {
             let rows = relation.candidates(key);
             self.work += 2;
             let fits = |row: &[Value]| {
-                row.iter().zip(&*key).all(|(value, wanted)| *wanted == Value::UNBOUND || value == wanted)
+                row.iter()
+                    .zip(&*key)
+                    .all(|(value, wanted)| *wanted == Value::UNBOUND || value == wanted)
             };
             if index_is_exact {
                 let matches = rows.len() - usize::from(own_head.is_some_and(fits));
@@ -305,7 +383,11 @@ impl<'a> Counter<'a> {
                 if !fits(row) || Some(row) == own_head {
                     continue;
                 }
-                let place = if has_constants { schema.place_of(row) } else { Some(0) };
+                let place = if has_constants {
+                    schema.place_of(row)
+                } else {
+                    Some(0)
+                };
                 if let Some(place) = place {
                     counts[place] += group.size;
                     if std::mem::replace(&mut self.stamps[place], self.work) != self.work {
@@ -323,7 +405,9 @@ impl<'a> Counter<'a> {
         (kind, left, rights): (Kind, Var, &[Arg]),
         range: Range<usize>,
     ) {
-        let (Kind::Holds(builtin) | Kind::Fails(builtin)) = kind else { return };
+        let (Kind::Holds(builtin) | Kind::Fails(builtin)) = kind else {
+            return;
+        };
         let (vocabulary, counts) = (&self.space.vocabulary, &mut self.counts[range]);
         let groups = &self.projections[self.projection_of[block]].1;
         self.work += 2 * groups.len() as u64 + rights.len() as u64 / 8;
@@ -335,7 +419,8 @@ impl<'a> Counter<'a> {
                     counts[at] += group.size;
                 }
             } else {
-                let test = |right: &Arg| holds(vocabulary, builtin, row[left.index()], right.value(row));
+                let test =
+                    |right: &Arg| holds(vocabulary, builtin, row[left.index()], right.value(row));
                 counts
                     .iter_mut()
                     .zip(rights)
@@ -354,7 +439,10 @@ impl<'a> Counter<'a> {
 fn group(table: &[Value], width: usize, vars: &[Var], groups: &mut Vec<Group>) {
     groups.clear();
     if vars.is_empty() {
-        groups.push(Group { row: 0, size: (table.len() / width) as f32 });
+        groups.push(Group {
+            row: 0,
+            size: (table.len() / width) as f32,
+        });
         return;
     }
     let key = |group: &Group| {
@@ -366,7 +454,11 @@ fn group(table: &[Value], width: usize, vars: &[Var], groups: &mut Vec<Group>) {
         kept.size += if same { later.size } else { 0.0 };
         same
     };
-    groups.extend((0..table.len()).step_by(width).map(|row| Group { row, size: 1.0 }));
+    groups.extend(
+        (0..table.len())
+            .step_by(width)
+            .map(|row| Group { row, size: 1.0 }),
+    );
     // Backtracking leaves runs of equal values, which are cheaper to merge before the sort.
     groups.dedup_by(merge);
     groups.sort_unstable_by(|a, b| key(a).cmp(key(b)));

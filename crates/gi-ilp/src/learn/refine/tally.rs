@@ -46,26 +46,47 @@ pub(in crate::learn) struct Tally {
 
 impl Tally {
     pub(super) fn new(len: usize, statistic: Statistic) -> Self {
-        let (extended, shaped) = if statistic == Statistic::Bindings { (len, 0) } else { (0, len) };
+        let (extended, shaped) = if statistic == Statistic::Bindings {
+            (len, 0)
+        } else {
+            (0, len)
+        };
         let sums = Sums {
             covered: vec![0; len],
             bindings: vec![0.0; len],
             extended: vec![0.0; extended],
             shaped: vec![0.0; shaped],
         };
-        Self { positive: sums.clone(), negative: sums, statistic }
+        Self {
+            positive: sums.clone(),
+            negative: sums,
+            statistic,
+        }
     }
 
     /// Adds one example's counts of the children from `start` on. `extended` is read only for
     /// [`Statistic::Bindings`].
     pub(super) fn add(&mut self, positive: bool, start: usize, counts: &[f32], extended: &[f32]) {
-        let sums = if positive { &mut self.positive } else { &mut self.negative };
+        let sums = if positive {
+            &mut self.positive
+        } else {
+            &mut self.negative
+        };
         add(sums, self.statistic, start, counts, extended);
     }
 
     /// Sets all that a class adds up to for a child that brings no variable.
-    pub(super) fn set(&mut self, positive: bool, child: usize, [covered, bindings, statistic]: [f64; 3]) {
-        let sums = if positive { &mut self.positive } else { &mut self.negative };
+    pub(super) fn set(
+        &mut self,
+        positive: bool,
+        child: usize,
+        [covered, bindings, statistic]: [f64; 3],
+    ) {
+        let sums = if positive {
+            &mut self.positive
+        } else {
+            &mut self.negative
+        };
         (sums.covered[child], sums.bindings[child]) = (covered as u32, bindings);
         match self.statistic {
             Statistic::Bindings => sums.extended[child] = statistic,
@@ -88,8 +109,10 @@ impl Tally {
 
 #[cfg_attr(feature = "simd", multiversion::multiversion(targets("x86_64+avx2")))]
 fn add(sums: &mut Sums, statistic: Statistic, start: usize, counts: &[f32], extended: &[f32]) {
-    for ((covered, bindings), &count) in
-        sums.covered[start..].iter_mut().zip(&mut sums.bindings[start..]).zip(counts)
+    for ((covered, bindings), &count) in sums.covered[start..]
+        .iter_mut()
+        .zip(&mut sums.bindings[start..])
+        .zip(counts)
     {
         *covered += u32::from(count > 0.0);
         *bindings += f64::from(count);

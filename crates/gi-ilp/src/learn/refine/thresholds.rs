@@ -26,7 +26,9 @@ pub(super) struct Thresholds<'a> {
 impl<'a> Thresholds<'a> {
     /// `None` unless this is a comparison with several constants.
     pub(super) fn new(kind: Kind, constants: &'a [Arg]) -> Option<Self> {
-        let (Kind::Holds(builtin) | Kind::Fails(builtin)) = kind else { return None };
+        let (Kind::Holds(builtin) | Kind::Fails(builtin)) = kind else {
+            return None;
+        };
         let holds_on_least = match builtin {
             Builtin::Compare(Comparison::Greater | Comparison::AtLeast) => true,
             Builtin::Compare(Comparison::Less | Comparison::AtMost) => false,
@@ -53,17 +55,25 @@ impl<'a> Thresholds<'a> {
         for (value, size) in values {
             total += size;
             if vocabulary.number(value).is_some() {
-                let test = |constant: &Arg| holds(vocabulary, self.builtin, value, constant.value(&[]));
-                let border = self.constants.partition_point(|constant| test(constant) == self.holds_on_least);
+                let test =
+                    |constant: &Arg| holds(vocabulary, self.builtin, value, constant.value(&[]));
+                let border = self
+                    .constants
+                    .partition_point(|constant| test(constant) == self.holds_on_least);
                 holding += if self.holds_on_least { size } else { 0.0 };
-                self.borders.push((border, if self.holds_on_least { -size } else { size }));
+                self.borders
+                    .push((border, if self.holds_on_least { -size } else { size }));
             }
         }
         self.borders.sort_unstable_by_key(|border| border.0);
         let mut before = [0.0; 3];
         for (at, step) in [(0, 0.0)].into_iter().chain(self.borders.drain(..)) {
             holding += step;
-            let count = if self.is_negated { total - holding } else { holding };
+            let count = if self.is_negated {
+                total - holding
+            } else {
+                holding
+            };
             let now = [f32::from(count > 0.0), count, statistic.of(count)].map(f64::from);
             (0..3).for_each(|part| self.changes[at][part] += now[part] - before[part]);
             before = now;

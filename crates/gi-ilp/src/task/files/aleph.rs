@@ -12,29 +12,42 @@ use crate::task::{Task, TaskBuilder, TaskError};
 pub(super) fn stem(path: &Path) -> Option<PathBuf> {
     let is_stem = |stem: &PathBuf| with_suffix(stem, ".f").is_file();
     let has_extension = |file: &Path, extensions: &[&str]| {
-        file.extension().is_some_and(|own| extensions.iter().any(|known| own == *known))
+        file.extension()
+            .is_some_and(|own| extensions.iter().any(|known| own == *known))
     };
     let own = has_extension(path, &["b", "f", "n"]).then(|| path.with_extension(""));
-    [Some(path.to_owned()), own].into_iter().flatten().find(is_stem).or_else(|| {
-        let files = path.read_dir().ok()?.filter_map(|entry| Some(entry.ok()?.path()));
-        let mut stems = files
-            .filter(|file| has_extension(file, &["b"]))
-            .map(|file| file.with_extension(""))
-            .filter(is_stem);
-        stems.next().filter(|_| stems.next().is_none())
-    })
+    [Some(path.to_owned()), own]
+        .into_iter()
+        .flatten()
+        .find(is_stem)
+        .or_else(|| {
+            let files = path
+                .read_dir()
+                .ok()?
+                .filter_map(|entry| Some(entry.ok()?.path()));
+            let mut stems = files
+                .filter(|file| has_extension(file, &["b"]))
+                .map(|file| file.with_extension(""))
+                .filter(is_stem);
+            stems.next().filter(|_| stems.next().is_none())
+        })
 }
 
 pub(super) fn read(builder: &mut TaskBuilder, stem: &Path, part: Part) -> Result<(), TaskError> {
     let background = with_suffix(stem, ".b");
     if !background.exists() {
-        builder.warn(format!("there is no {}, so there is no background", background.display()));
+        builder.warn(format!(
+            "there is no {}, so there is no background",
+            background.display()
+        ));
     }
     let held_out = builder.consult_if_present(&background)?;
     match part {
         Part::Training => builder.read_examples(&with_suffix(stem, ".f"), &with_suffix(stem, ".n")),
         Part::HeldOut => held_out.iter().try_for_each(|(file, positive)| {
-            with_text(file, |text| builder.parse_examples(text, *positive).map(drop))
+            with_text(file, |text| {
+                builder.parse_examples(text, *positive).map(drop)
+            })
         }),
     }
 }
@@ -57,11 +70,17 @@ impl Task {
         let (mut folds, mut fold_of) = (Vec::new(), HashMap::new());
         loop {
             let files = [(".f", true), (".n", false)].map(|(suffix, positive)| {
-                (with_suffix(stem.as_ref(), &format!("{}{suffix}", folds.len() + 1)), positive)
+                (
+                    with_suffix(stem.as_ref(), &format!("{}{suffix}", folds.len() + 1)),
+                    positive,
+                )
             });
             if !files.iter().any(|(file, _)| file.exists()) {
                 if folds.is_empty() {
-                    return Err(TaskError::Folds(format!("there is no {}", files[0].0.display())));
+                    return Err(TaskError::Folds(format!(
+                        "there is no {}",
+                        files[0].0.display()
+                    )));
                 }
                 return Ok(folds);
             }
@@ -73,7 +92,10 @@ impl Task {
                         let unknown = || TaskError::UnknownExample(example.0.to_string());
                         let copies = places.get(&example).ok_or_else(unknown)?;
                         if *fold_of.entry(copies[0]).or_insert(folds.len()) != folds.len() {
-                            return Err(TaskError::Folds(format!("`{}` is in two folds", example.0)));
+                            return Err(TaskError::Folds(format!(
+                                "`{}` is in two folds",
+                                example.0
+                            )));
                         }
                         fold.extend(copies);
                     }

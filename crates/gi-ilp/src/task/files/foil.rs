@@ -29,11 +29,22 @@ struct Reader<'a, 'b> {
 }
 
 pub(super) fn read(builder: &mut TaskBuilder, text: &str, part: Part) -> Result<(), TaskError> {
-    let mut lines: Vec<_> =
-        (1..).zip(text.lines().map(str::trim)).filter(|(_, line)| !line.is_empty()).collect();
+    let mut lines: Vec<_> = (1..)
+        .zip(text.lines().map(str::trim))
+        .filter(|(_, line)| !line.is_empty())
+        .collect();
     lines.reverse();
-    let mut reader = Reader { builder, lines, line: 1, types: Vec::new() };
-    while reader.peek().is_some_and(|line| line.split('(').next().is_some_and(|start| start.contains(':'))) {
+    let mut reader = Reader {
+        builder,
+        lines,
+        line: 1,
+        types: Vec::new(),
+    };
+    while reader.peek().is_some_and(|line| {
+        line.split('(')
+            .next()
+            .is_some_and(|start| start.contains(':'))
+    }) {
         reader.read_type()?;
     }
     let mut target = None;
@@ -78,14 +89,19 @@ impl<'a> Reader<'a, '_> {
     }
 
     fn next(&mut self) -> Result<&'a str, TaskError> {
-        let (number, line) =
-            self.lines.pop().ok_or_else(|| self.error("the file ends before the closing `.`"))?;
+        let (number, line) = self
+            .lines
+            .pop()
+            .ok_or_else(|| self.error("the file ends before the closing `.`"))?;
         self.line = number;
         Ok(line)
     }
 
     fn error(&self, cause: impl Into<String>) -> TaskError {
-        TaskError::Format { line: self.line, cause: cause.into() }
+        TaskError::Format {
+            line: self.line,
+            cause: cause.into(),
+        }
     }
 
     fn read_type(&mut self) -> Result<(), TaskError> {
@@ -96,15 +112,22 @@ impl<'a> Reader<'a, '_> {
         }
         text.pop();
         let name = Name::from(name.trim_start_matches(['*', '#']).trim());
-        let mut kind =
-            Type { group: name.clone(), name, continuous: text.trim() == "continuous", ..Type::default() };
+        let mut kind = Type {
+            group: name.clone(),
+            name,
+            continuous: text.trim() == "continuous",
+            ..Type::default()
+        };
         for field in fields(&text).iter().filter(|_| !kind.continuous) {
             let term = constant(field.strip_prefix('*').unwrap_or(field));
             kind.constants.push(self.builder.vocabulary.intern(&term));
             kind.theory.extend(field.starts_with('*').then_some(term));
         }
         kind.members = kind.constants.iter().copied().collect();
-        let overlapping = self.types.iter().filter(|other| !other.members.is_disjoint(&kind.members));
+        let overlapping = self
+            .types
+            .iter()
+            .filter(|other| !other.members.is_disjoint(&kind.members));
         let groups: Vec<Name> = overlapping.map(|other| other.group.clone()).collect();
         self.types.push(kind);
         if let Some(first) = groups.first() {
@@ -123,17 +146,32 @@ impl<'a> Reader<'a, '_> {
     fn tuple(&mut self, text: &str, columns: &[usize], checked: bool) -> Result<Tuple, TaskError> {
         let fields = fields(text);
         if fields.len() != columns.len() {
-            return Err(self.error(format!("expected {} constants, found {}", columns.len(), fields.len())));
+            return Err(self.error(format!(
+                "expected {} constants, found {}",
+                columns.len(),
+                fields.len()
+            )));
         }
         let mut tuple = Tuple::new();
-        for (field, kind) in fields.iter().zip(columns.iter().map(|&column| &self.types[column])) {
+        for (field, kind) in fields
+            .iter()
+            .zip(columns.iter().map(|&column| &self.types[column]))
+        {
             let unknown = matches!(field.as_str(), "?" | "^");
             let number = || field.parse().ok().and_then(Float::new).map(Term::Float);
-            let term = if kind.continuous && !unknown { number() } else { Some(constant(field)) };
+            let term = if kind.continuous && !unknown {
+                number()
+            } else {
+                Some(constant(field))
+            };
             let value = term.map(|term| self.builder.vocabulary.intern(&term));
-            let value =
-                value.filter(|value| kind.continuous || unknown || !checked || kind.members.contains(value));
-            tuple.push(value.ok_or_else(|| self.error(format!("`{field}` is not of type {}", kind.name)))?);
+            let value = value.filter(|value| {
+                kind.continuous || unknown || !checked || kind.members.contains(value)
+            });
+            tuple
+                .push(value.ok_or_else(|| {
+                    self.error(format!("`{field}` is not of type {}", kind.name))
+                })?);
         }
         Ok(tuple)
     }
@@ -144,8 +182,9 @@ impl<'a> Reader<'a, '_> {
         part: Part,
     ) -> Result<(), TaskError> {
         let header = self.next()?;
-        let pieces =
-            header.split_once('(').and_then(|(name, rest)| Some((name.trim(), rest.split_once(')')?)));
+        let pieces = header
+            .split_once('(')
+            .and_then(|(name, rest)| Some((name.trim(), rest.split_once(')')?)));
         let (name, (types, keys)) =
             pieces.ok_or_else(|| self.error("expected a relation, such as `name(Type,Type)`"))?;
         let column = |name: &String| {
@@ -154,7 +193,10 @@ impl<'a> Reader<'a, '_> {
                 .position(|kind| *kind.name == **name)
                 .ok_or_else(|| self.error(format!("there is no type `{name}`")))
         };
-        let columns = fields(types).iter().map(column).collect::<Result<Vec<_>, _>>()?;
+        let columns = fields(types)
+            .iter()
+            .map(column)
+            .collect::<Result<Vec<_>, _>>()?;
         let (wanted, name) = (!name.starts_with('*'), name.trim_start_matches('*'));
         self.add_modes(name, &columns, keys)?;
 
@@ -163,28 +205,42 @@ impl<'a> Reader<'a, '_> {
             match self.next()? {
                 "." => break,
                 ";" => positive = false,
-                line => {
-                    examples.push(Example { head: self.tuple(line, &columns, true)?, facts: None, positive })
-                }
+                line => examples.push(Example {
+                    head: self.tuple(line, &columns, true)?,
+                    facts: None,
+                    positive,
+                }),
             }
         }
         let pred = self.builder.vocabulary.predicate(name, columns.len());
         if !wanted || target.is_some() {
             if wanted {
-                self.builder.warn(format!("only the first target is learned; {name} is taken as background"));
+                self.builder.warn(format!(
+                    "only the first target is learned; {name} is taken as background"
+                ));
             }
             let facts = examples.iter().filter(|example| example.positive);
-            self.builder.facts.table(pred, columns.len()).extend(facts.flat_map(|example| &example.head));
+            self.builder
+                .facts
+                .table(pred, columns.len())
+                .extend(facts.flat_map(|example| &example.head));
             return Ok(());
         }
-        self.builder.bias.head = columns.iter().map(|&column| self.types[column].group.clone()).collect();
+        self.builder.bias.head = columns
+            .iter()
+            .map(|&column| self.types[column].group.clone())
+            .collect();
         if part == Part::Training {
             if positive {
-                let domains: Vec<_> =
-                    columns.iter().map(|&column| self.types[column].constants.clone()).collect();
+                let domains: Vec<_> = columns
+                    .iter()
+                    .map(|&column| self.types[column].constants.clone())
+                    .collect();
                 examples.extend(other_atoms(&domains, &examples, MAX_NEGATIVES));
             }
-            examples.into_iter().for_each(|example| self.add_example(pred, example.head, example.positive));
+            examples
+                .into_iter()
+                .for_each(|example| self.add_example(pred, example.head, example.positive));
         }
         *target = Some((pred, columns));
         Ok(())
@@ -197,13 +253,22 @@ impl<'a> Reader<'a, '_> {
     }
 
     fn add_modes(&mut self, name: &str, columns: &[usize], keys: &str) -> Result<(), TaskError> {
-        let keys = if keys.trim().is_empty() { "-".repeat(columns.len()) } else { keys.to_owned() };
+        let keys = if keys.trim().is_empty() {
+            "-".repeat(columns.len())
+        } else {
+            keys.to_owned()
+        };
         for key in keys.split('/').map(str::trim) {
             if key.len() != columns.len() || key.contains(|mark| mark != '#' && mark != '-') {
-                return Err(self.error(format!("the key `{key}` needs a `#` or `-` for each argument")));
+                return Err(self.error(format!(
+                    "the key `{key}` needs a `#` or `-` for each argument"
+                )));
             }
             let arg = |(mark, &column): (char, &usize)| if mark == '#' { ModeArg::Input } else { ModeArg::Output }(self.types[column].group.clone());
-            self.builder.bias.modes.push(Mode::new(name, key.chars().zip(columns).map(arg)));
+            self.builder
+                .bias
+                .modes
+                .push(Mode::new(name, key.chars().zip(columns).map(arg)));
         }
         Ok(())
     }
@@ -212,7 +277,10 @@ impl<'a> Reader<'a, '_> {
         let is_target = self.next()? == &*self.builder.vocabulary.signature(target).0;
         loop {
             let line = self.next()?;
-            let (tuple, positive) = match line.rsplit_once(':').map(|(tuple, sign)| (tuple, sign.trim())) {
+            let (tuple, positive) = match line
+                .rsplit_once(':')
+                .map(|(tuple, sign)| (tuple, sign.trim()))
+            {
                 Some((tuple, sign @ ("+" | "-"))) => (tuple, sign == "+"),
                 _ if line == "." => return Ok(()),
                 _ => return Err(self.error("expected a test case, such as `a,b: +`")),
@@ -229,9 +297,14 @@ impl<'a> Reader<'a, '_> {
         let bias = &mut self.builder.bias;
         (bias.negation, bias.inequality) = (true, true);
         for kind in &self.types {
-            let test =
-                |name: &str, right: ModeArg| Mode::new(name, [ModeArg::Input(kind.group.clone()), right]);
-            bias.modes.extend(kind.theory.iter().map(|constant| test("=", ModeArg::Fixed(constant.clone()))));
+            let test = |name: &str, right: ModeArg| {
+                Mode::new(name, [ModeArg::Input(kind.group.clone()), right])
+            };
+            bias.modes.extend(
+                kind.theory
+                    .iter()
+                    .map(|constant| test("=", ModeArg::Fixed(constant.clone()))),
+            );
             if kind.continuous {
                 let threshold = || ModeArg::Constant(kind.group.clone());
                 bias.modes.extend([

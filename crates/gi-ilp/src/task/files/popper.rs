@@ -13,7 +13,11 @@ pub(super) fn read(builder: &mut TaskBuilder, folder: &Path) -> Result<(), TaskE
     builder.consult_if_present(&folder.join("bk.pl"))?;
     with_text(&folder.join("exs.pl"), |text| read_examples(builder, text))?;
     let path = folder.join("bias.pl");
-    let target = builder.examples.first().and_then(|(example, _)| example.head.as_ref()).map(|head| head.0);
+    let target = builder
+        .examples
+        .first()
+        .and_then(|(example, _)| example.head.as_ref())
+        .map(|head| head.0);
     if let Some(target) = target.filter(|_| path.exists()) {
         let mut declarations = Declarations::default();
         for (line, cause) in with_text(&path, |text| declarations.read(text, &mut builder.bias))? {
@@ -30,11 +34,15 @@ fn read_examples(builder: &mut TaskBuilder, text: &str) -> Result<(), TaskError>
         match term.as_call() {
             Some((":-", [_])) => {}
             Some((label @ ("pos" | "neg"), [atom])) => {
-                let example =
-                    Clause::from_term(atom.clone()).map_err(|error| parser.statement_error(error))?;
+                let example = Clause::from_term(atom.clone())
+                    .map_err(|error| parser.statement_error(error))?;
                 builder.example(&example, label == "pos");
             }
-            _ => return Err(parser.statement_error("expected pos(ATOM). or neg(ATOM).").into()),
+            _ => {
+                return Err(parser
+                    .statement_error("expected pos(ATOM). or neg(ATOM).")
+                    .into());
+            }
         }
     }
     Ok(())
@@ -60,7 +68,10 @@ impl Declarations {
             // The file is an answer-set program, whose rules need not be Prolog.
             if rest.contains(":-") || rest.starts_with('#') {
                 parser.skip_statement();
-                ignored.push((parser.line(), "a rule or constraint on the hypotheses is ignored".to_owned()));
+                ignored.push((
+                    parser.line(),
+                    "a rule or constraint on the hypotheses is ignored".to_owned(),
+                ));
             } else if let Some(term) = parser.statement()? {
                 if self.declare(&term, bias).is_none() {
                     ignored.push((parser.line(), format!("`{term}` is ignored")));
@@ -74,11 +85,20 @@ impl Declarations {
     fn declare(&mut self, term: &Term, bias: &mut Bias) -> Option<()> {
         match term.as_call()? {
             ("head_pred", [_, _]) => {}
-            ("body_pred", [Term::Atom(name), arity]) => self.body.push((name.clone(), whole_number(arity)?)),
+            ("body_pred", [Term::Atom(name), arity]) => {
+                self.body.push((name.clone(), whole_number(arity)?))
+            }
             (table @ ("type" | "direction"), [Term::Atom(name), tuple]) => {
-                let items: Vec<Name> = members(tuple).iter().map(|item| item.to_string().into()).collect();
-                if table == "type" { &mut self.types } else { &mut self.directions }
-                    .insert((name.clone(), items.len()), items);
+                let items: Vec<Name> = members(tuple)
+                    .iter()
+                    .map(|item| item.to_string().into())
+                    .collect();
+                if table == "type" {
+                    &mut self.types
+                } else {
+                    &mut self.directions
+                }
+                .insert((name.clone(), items.len()), items);
             }
             ("max_vars", [limit]) => bias.max_variables = Some(whole_number(limit)?),
             ("max_body", [limit]) => bias.max_literals = Some(whole_number(limit)?),
@@ -107,12 +127,23 @@ impl Declarations {
             return;
         }
         let kind = |predicate: &Indicator, at: usize| {
-            if typed { self.types[predicate][at].clone() } else { "any".into() }
+            if typed {
+                self.types[predicate][at].clone()
+            } else {
+                "any".into()
+            }
         };
         bias.head = (0..target.1).map(|at| kind(target, at)).collect();
-        for predicate in self.body.iter().filter(|predicate| predicate.1 <= usize::from(u8::MAX)) {
-            let is_input =
-                |at: usize| self.directions.get(predicate).is_some_and(|directions| &*directions[at] == "in");
+        for predicate in self
+            .body
+            .iter()
+            .filter(|predicate| predicate.1 <= usize::from(u8::MAX))
+        {
+            let is_input = |at: usize| {
+                self.directions
+                    .get(predicate)
+                    .is_some_and(|directions| &*directions[at] == "in")
+            };
             let arg = |at| {
                 if is_input(at) {
                     ModeArg::Input(kind(predicate, at))
@@ -120,7 +151,8 @@ impl Declarations {
                     ModeArg::Output(kind(predicate, at))
                 }
             };
-            bias.modes.push(Mode::new(predicate.0.clone(), (0..predicate.1).map(arg)));
+            bias.modes
+                .push(Mode::new(predicate.0.clone(), (0..predicate.1).map(arg)));
         }
     }
 }

@@ -53,7 +53,10 @@ impl Placement {
         let (block, placed) = (parent.block[leader] | 1 << state, (1 << state) - 1);
         members(block).for_each(|member| self.block[member] = block);
         let everything = States::MAX >> (MAX_BORDER_STATES - self.block.len());
-        self.keep_apart(block, everything & !block & (placed | !(parent.near[leader] & parent.near[state])));
+        self.keep_apart(
+            block,
+            everything & !block & (placed | !(parent.near[leader] & parent.near[state])),
+        );
         if leader == state {
             self.conflicts[state] = parent.leaders & !parent.near[state];
         }
@@ -118,7 +121,9 @@ fn descend(
     tails: &mut Tails,
     found: &mut dyn FnMut(Partition) -> Result<(), LatticeError>,
 ) -> Result<(), LatticeError> {
-    let Some((current, deeper)) = levels.split_first_mut() else { return Ok(()) };
+    let Some((current, deeper)) = levels.split_first_mut() else {
+        return Ok(());
+    };
     if !current.may_be_maximal(reader)? {
         return Ok(());
     }

@@ -38,7 +38,10 @@ impl<'a> Reader<'a> {
     pub fn new(base: &Nfa, sample: &Sample, meter: &'a Meter) -> Self {
         let (mut numbers, mut successors) = (vec![None; sample.alphabet().len()], Vec::new());
         for transition in base.transitions() {
-            let Some(symbol) = sample.alphabet().symbol(&base.alphabet()[transition.symbol]) else {
+            let Some(symbol) = sample
+                .alphabet()
+                .symbol(&base.alphabet()[transition.symbol])
+            else {
                 continue;
             };
             let number = *numbers[symbol.index()].get_or_insert_with(|| {
@@ -54,7 +57,12 @@ impl<'a> Reader<'a> {
             .filter_map(|word| word.iter().map(|symbol| numbers[symbol.index()]).collect())
             .collect();
         words.sort_unstable();
-        let mut nodes = vec![Node { depth: 0, symbol: 0, is_negative: false, skip: usize::MAX }];
+        let mut nodes = vec![Node {
+            depth: 0,
+            symbol: 0,
+            is_negative: false,
+            skip: usize::MAX,
+        }];
         let mut path = vec![0];
         for word in &words {
             let shared = path[1..]
@@ -63,9 +71,15 @@ impl<'a> Reader<'a> {
                 .take_while(|&(&node, &symbol)| nodes[node].symbol == symbol)
                 .count();
             let next = nodes.len();
-            path.drain(shared + 1..).for_each(|node| nodes[node].skip = next);
+            path.drain(shared + 1..)
+                .for_each(|node| nodes[node].skip = next);
             for &symbol in &word[shared..] {
-                nodes.push(Node { depth: path.len(), symbol, is_negative: false, skip: usize::MAX });
+                nodes.push(Node {
+                    depth: path.len(),
+                    symbol,
+                    is_negative: false,
+                    skip: usize::MAX,
+                });
                 path.push(nodes.len() - 1);
             }
             nodes[path[word.len()]].is_negative = true;
@@ -106,8 +120,9 @@ impl<'a> Reader<'a> {
                 None => (self.initial, 0),
                 Some(above) => {
                     let (readers, targets) = &self.successors[node.symbol];
-                    let step =
-                        |states: States| members(states & readers).fold(0, |all, state| all | targets[state]);
+                    let step = |states: States| {
+                        members(states & readers).fold(0, |all, state| all | targets[state])
+                    };
                     let (any, through) = self.reached[above];
                     let through_next = step(through);
                     (through_next | step(any & !through), through_next)

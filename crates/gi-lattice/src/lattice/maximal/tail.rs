@@ -93,7 +93,9 @@ fn chunks(head_blocks: usize) -> Vec<Chunk> {
         let mut chunk = Chunk::default();
         for (lane, &(way, count)) in ways.iter().enumerate() {
             (0..TAIL).for_each(|state| chunk.in_block[state][way[state]].insert(lane));
-            chunk.exists[..count].iter_mut().for_each(|lanes| lanes.insert(lane));
+            chunk.exists[..count]
+                .iter_mut()
+                .for_each(|lanes| lanes.insert(lane));
             chunk.ways.push(way);
             chunk.block_count = count;
         }
@@ -113,9 +115,15 @@ impl Quotients<'_> {
     /// The lanes of `row` in the block of `state`.
     #[inline]
     fn get(&self, row: &Row, state: usize) -> Lanes {
-        let Some(in_tail) = state.checked_sub(self.head.len()) else { return row[self.head[state]] };
-        let pairs = row[..self.chunk.block_count].iter().zip(&self.chunk.in_block[in_tail]);
-        pairs.fold(Lanes::default(), |all, (&reached, &is_there)| all | reached & is_there)
+        let Some(in_tail) = state.checked_sub(self.head.len()) else {
+            return row[self.head[state]];
+        };
+        let pairs = row[..self.chunk.block_count]
+            .iter()
+            .zip(&self.chunk.in_block[in_tail]);
+        pairs.fold(Lanes::default(), |all, (&reached, &is_there)| {
+            all | reached & is_there
+        })
     }
 
     /// Adds `lanes` to the blocks of `states`.
@@ -126,7 +134,9 @@ impl Quotients<'_> {
                 row[self.head[state]] = row[self.head[state]] | lanes;
                 continue;
             };
-            let pairs = row[..self.chunk.block_count].iter_mut().zip(&self.chunk.in_block[in_tail]);
+            let pairs = row[..self.chunk.block_count]
+                .iter_mut()
+                .zip(&self.chunk.in_block[in_tail]);
             pairs.for_each(|(reached, &is_there)| *reached = *reached | lanes & is_there);
         }
     }
@@ -158,9 +168,14 @@ impl Quotients<'_> {
             row[a] = row[a] | row[b];
             row[b] = row[a];
             if node.is_negative {
-                lanes = members(reader.accepting).fold(lanes, |lanes, state| lanes & !self.get(row, state));
+                lanes = members(reader.accepting)
+                    .fold(lanes, |lanes, state| lanes & !self.get(row, state));
             }
-            at = if (any & lanes).is_empty() { node.skip } else { at + 1 };
+            at = if (any & lanes).is_empty() {
+                node.skip
+            } else {
+                at + 1
+            };
             steps += STEPS_A_SYMBOL;
         }
         reader.pay(steps).map(|()| lanes)
@@ -190,11 +205,18 @@ impl Tails {
         found: &mut dyn FnMut(Partition) -> Result<(), LatticeError>,
     ) -> Result<(), LatticeError> {
         let leaders = Vec::from_iter(members(placement.leaders));
-        let number =
-            |block: &States| (placement.leaders & ((1 << block.trailing_zeros()) - 1)).count_ones() as usize;
-        let head = Vec::from_iter(placement.block[..placement.block.len() - TAIL].iter().map(number));
+        let number = |block: &States| {
+            (placement.leaders & ((1 << block.trailing_zeros()) - 1)).count_ones() as usize
+        };
+        let head = Vec::from_iter(
+            placement.block[..placement.block.len() - TAIL]
+                .iter()
+                .map(number),
+        );
         let is_known_conflict = |&(a, b): &(usize, usize)| {
-            leaders.get(b).is_some_and(|&later| placement.conflicts[later] >> leaders[a] & 1 == 1)
+            leaders
+                .get(b)
+                .is_some_and(|&later| placement.conflicts[later] >> leaders[a] & 1 == 1)
         };
         if self.chunks[leaders.len()].is_empty() {
             self.chunks[leaders.len()] = chunks(leaders.len());
@@ -203,22 +225,32 @@ impl Tails {
         for chunk in &self.chunks[leaders.len()] {
             let (quotients, mut lanes) = (Quotients { head: &head, chunk }, chunk.exists[0]);
             for (near, in_block) in placement.near[head.len()..].iter().zip(&chunk.in_block) {
-                let barred = leaders.iter().zip(in_block).filter(|&(leader, _)| near >> leader & 1 == 0);
+                let barred = leaders
+                    .iter()
+                    .zip(in_block)
+                    .filter(|&(leader, _)| near >> leader & 1 == 0);
                 lanes = barred.fold(lanes, |lanes, (_, &is_there)| lanes & !is_there);
             }
             lanes = quotients.compatible(lanes, (0, 0), &mut self.rows, reader)?;
             // Late blocks are small, and so the likeliest to merge.
-            let pairs = (0..chunk.block_count).rev().flat_map(|b| (0..b).rev().map(move |a| (a, b)));
+            let pairs = (0..chunk.block_count)
+                .rev()
+                .flat_map(|b| (0..b).rev().map(move |a| (a, b)));
             for (a, b) in pairs.filter(|pair| !is_known_conflict(pair)) {
                 if lanes.is_empty() {
                     break;
                 }
-                lanes =
-                    lanes & !quotients.compatible(lanes & chunk.exists[b], (a, b), &mut self.rows, reader)?;
+                lanes = lanes
+                    & !quotients.compatible(
+                        lanes & chunk.exists[b],
+                        (a, b),
+                        &mut self.rows,
+                        reader,
+                    )?;
             }
-            lanes
-                .ones()
-                .try_for_each(|lane| found(Partition::from_keys(head.iter().chain(&chunk.ways[lane]))))?;
+            lanes.ones().try_for_each(|lane| {
+                found(Partition::from_keys(head.iter().chain(&chunk.ways[lane])))
+            })?;
         }
         Ok(())
     }

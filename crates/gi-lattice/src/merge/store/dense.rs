@@ -38,19 +38,32 @@ impl<S: Copy, E: Copy + Default, const K: usize> Dense<S, E, K> {
         mut state: impl FnMut(StateId) -> S,
         mut edge: impl FnMut(StateId) -> E,
     ) -> Self {
-        let leaf = |id| Node { targets: [NONE; K], edges: [E::default(); K], state: state(id) };
+        let leaf = |id| Node {
+            targets: [NONE; K],
+            edges: [E::default(); K],
+            state: state(id),
+        };
         let mut nodes: Vec<_> = tree.nodes().map(leaf).collect();
-        tree.transitions().for_each(|Transition { from, symbol, to }| {
-            let parent = &mut nodes[from.index()];
-            (parent.targets[symbol.index()], parent.edges[symbol.index()]) = (to.number(), edge(to));
-        });
-        Self { nodes, log: Vec::new(), log_length: 0 }
+        tree.transitions()
+            .for_each(|Transition { from, symbol, to }| {
+                let parent = &mut nodes[from.index()];
+                (parent.targets[symbol.index()], parent.edges[symbol.index()]) =
+                    (to.number(), edge(to));
+            });
+        Self {
+            nodes,
+            log: Vec::new(),
+            log_length: 0,
+        }
     }
 
     #[inline]
     fn make_room_in_log(&mut self) {
         if self.log.len() < self.log_length + BATCH {
-            self.log.resize(self.log_length + 16 * BATCH, (StateId::default(), self.nodes[0]));
+            self.log.resize(
+                self.log_length + 16 * BATCH,
+                (StateId::default(), self.nodes[0]),
+            );
         }
     }
 }
@@ -64,7 +77,10 @@ impl<S: Copy, E: Copy, const K: usize> Node<S, E, K> {
 
     #[inline]
     fn slots(&self) -> impl Iterator<Item = (Symbol, StateId, E)> {
-        Symbol::range(K).filter_map(|symbol| self.slot(symbol).map(|(target, edge)| (symbol, target, edge)))
+        Symbol::range(K).filter_map(|symbol| {
+            self.slot(symbol)
+                .map(|(target, edge)| (symbol, target, edge))
+        })
     }
 }
 
@@ -98,7 +114,10 @@ fn traverse(
         if stack.len() < rest + WINDOW {
             stack.resize(rest + 2 * WINDOW, first);
         }
-        let mut children = Children { window: stack[rest..].first_chunk_mut()?, count: 0 };
+        let mut children = Children {
+            window: stack[rest..].first_chunk_mut()?,
+            count: 0,
+        };
         visit_batch(&batch[..count], &mut children)?;
         let length = rest + children.count;
         count = length.min(BATCH);
@@ -153,12 +172,20 @@ fn absorb<R: MergeRule, const K: usize>(
         touch(Touch::ReadEdge { node: id, symbol });
         if ours == NONE {
             node.edges[slot] = other.edges[slot];
-            touch(Touch::WroteEdge { node: id, symbol, adopted: Some(StateId::new(theirs)) });
+            touch(Touch::WroteEdge {
+                node: id,
+                symbol,
+                adopted: Some(StateId::new(theirs)),
+            });
         } else {
             let (edge, evidence) = rule.merge_edges(node.edges[slot], other.edges[slot])?;
             score = score + evidence;
             if std::mem::replace(&mut node.edges[slot], edge) != edge {
-                touch(Touch::WroteEdge { node: id, symbol, adopted: None });
+                touch(Touch::WroteEdge {
+                    node: id,
+                    symbol,
+                    adopted: None,
+                });
             }
         }
     }
@@ -202,7 +229,9 @@ impl<R: MergeRule, const K: usize> Layout<R> for Dense<R::State, R::Edge, K> {
             batch.iter().try_for_each(|&(kept, absorbed)| {
                 let (node, other) = (&nodes[kept.index()], &nodes[absorbed.index()]);
                 rule.merge_states(node.state, other.state)?;
-                for slot in (0..K).filter(|&slot| node.targets[slot].max(other.targets[slot]) != NONE) {
+                for slot in
+                    (0..K).filter(|&slot| node.targets[slot].max(other.targets[slot]) != NONE)
+                {
                     rule.merge_edges(node.edges[slot], other.edges[slot])?;
                 }
                 children.push(node.targets, other.targets);
@@ -225,15 +254,18 @@ impl<R: MergeRule, const K: usize> Layout<R> for Dense<R::State, R::Edge, K> {
             self.make_room_in_log();
             let (nodes, log) = (&mut self.nodes[..], &mut self.log[self.log_length..]);
             let mut logged = 0;
-            let outcome = batch.iter().zip(log).try_for_each(|(&(kept, absorbed), entry)| {
-                touch(Touch::Pair { kept, absorbed });
-                let other = nodes[absorbed.index()];
-                let node = &mut nodes[kept.index()];
-                (*entry, logged) = ((kept, *node), logged + 1);
-                children.push(node.targets, other.targets);
-                total = total + absorb(rule, kept, node, &other, touch)?;
-                Some(())
-            });
+            let outcome = batch
+                .iter()
+                .zip(log)
+                .try_for_each(|(&(kept, absorbed), entry)| {
+                    touch(Touch::Pair { kept, absorbed });
+                    let other = nodes[absorbed.index()];
+                    let node = &mut nodes[kept.index()];
+                    (*entry, logged) = ((kept, *node), logged + 1);
+                    children.push(node.targets, other.targets);
+                    total = total + absorb(rule, kept, node, &other, touch)?;
+                    Some(())
+                });
             self.log_length += if R::MERGES_ARE_FINAL { 0 } else { logged };
             outcome
         })?;

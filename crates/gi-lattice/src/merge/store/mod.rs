@@ -111,7 +111,11 @@ pub struct Store<R: MergeRule> {
 
 impl<R: MergeRule> Clone for Store<R> {
     fn clone(&self) -> Self {
-        Self { nodes: self.nodes.clone(), pending: Pending::new(), steps: self.steps }
+        Self {
+            nodes: self.nodes.clone(),
+            pending: Pending::new(),
+            steps: self.steps,
+        }
     }
 }
 
@@ -126,7 +130,11 @@ impl<R: MergeRule> Store<R> {
             3..=4 => Nodes::Quaternary(Dense::new(tree, state, edge)),
             _ => Nodes::Sparse(Sparse::new(tree, state, edge)),
         };
-        Self { nodes, pending: Pending::new(), steps: 0 }
+        Self {
+            nodes,
+            pending: Pending::new(),
+            steps: 0,
+        }
     }
 
     pub fn state(&self, node: StateId) -> R::State {
@@ -153,7 +161,11 @@ impl<R: MergeRule> Store<R> {
         mut touch: impl FnMut(Touch),
     ) -> Option<R::Score> {
         let before = self.log_length();
-        touch(Touch::WroteEdge { node: blue.parent, symbol: blue.symbol, adopted: None });
+        touch(Touch::WroteEdge {
+            node: blue.parent,
+            symbol: blue.symbol,
+            adopted: None,
+        });
         let score = with_layout!(&mut self.nodes, layout => {
             Layout::<R>::redirect(layout, blue.parent, blue.symbol, red);
             layout.fold(rule, (red, blue.state), &mut self.pending, &mut self.steps, &mut touch)
@@ -181,7 +193,8 @@ impl<R: MergeRule> Store<R> {
         touch: impl FnMut(Touch),
     ) -> Option<R::Score> {
         let before = self.log_length();
-        self.merge(rule, red, blue, touch).inspect(|_| self.rollback(before))
+        self.merge(rule, red, blue, touch)
+            .inspect(|_| self.rollback(before))
     }
 
     pub fn log_length(&self) -> usize {

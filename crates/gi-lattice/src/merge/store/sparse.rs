@@ -80,9 +80,19 @@ impl<S: Copy, E: Copy + Default> Sparse<S, E> {
             edge: E::default(),
         });
         for node in tree.nodes() {
-            store.nodes.push(Node { first_link: NONE, symbols: 0, degree: 0, state: state(node) });
+            store.nodes.push(Node {
+                first_link: NONE,
+                symbols: 0,
+                degree: 0,
+                state: state(node),
+            });
             for (symbol, target) in tree.children(node) {
-                store.links.push(Link { symbol, target, next: NONE, edge: edge(target) });
+                store.links.push(Link {
+                    symbol,
+                    target,
+                    next: NONE,
+                    edge: edge(target),
+                });
                 store.attach(node, target.number());
                 store.log.clear();
             }
@@ -92,13 +102,20 @@ impl<S: Copy, E: Copy + Default> Sparse<S, E> {
 
     #[inline]
     fn find(&self, node: StateId, symbol: Symbol) -> Option<u32> {
-        let Node { first_link, symbols, degree, .. } = self.nodes[node.index()];
+        let Node {
+            first_link,
+            symbols,
+            degree,
+            ..
+        } = self.nodes[node.index()];
         if symbols & bit(symbol) == 0 {
             None
         } else if degree > LONGEST_SCAN {
             self.index.get(&index_key(node, symbol)).copied()
         } else {
-            list(&self.links, first_link).find(|(_, link)| link.symbol == symbol).map(|(number, _)| number)
+            list(&self.links, first_link)
+                .find(|(_, link)| link.symbol == symbol)
+                .map(|(number, _)| number)
         }
     }
 
@@ -110,7 +127,8 @@ impl<S: Copy, E: Copy + Default> Sparse<S, E> {
 
     #[inline]
     fn edit_link(&mut self, number: u32) -> &mut Link<E> {
-        self.log.push(Undo::Link(number, self.links[number as usize]));
+        self.log
+            .push(Undo::Link(number, self.links[number as usize]));
         &mut self.links[number as usize]
     }
 
@@ -143,12 +161,20 @@ impl<S: Copy, E: Copy + Default> Sparse<S, E> {
                 score = score + evidence;
                 if edge != ours.edge {
                     self.edit_link(found).edge = edge;
-                    touch(Touch::WroteEdge { node: kept, symbol, adopted: None });
+                    touch(Touch::WroteEdge {
+                        node: kept,
+                        symbol,
+                        adopted: None,
+                    });
                 }
                 pending.push((ours.target, theirs.target));
             } else {
                 self.attach(kept, number);
-                touch(Touch::WroteEdge { node: kept, symbol, adopted: Some(theirs.target) });
+                touch(Touch::WroteEdge {
+                    node: kept,
+                    symbol,
+                    adopted: Some(theirs.target),
+                });
             }
             number = theirs.next;
         }
@@ -167,7 +193,11 @@ impl<S: Copy, E: Copy + Default> Sparse<S, E> {
             ..old
         };
         if old.degree >= LONGEST_SCAN {
-            let unindexed = if old.degree == LONGEST_SCAN { usize::MAX } else { 1 };
+            let unindexed = if old.degree == LONGEST_SCAN {
+                usize::MAX
+            } else {
+                1
+            };
             for (number, link) in list(&self.links, number).take(unindexed) {
                 let key = index_key(node, link.symbol);
                 self.index.insert(key, number);
@@ -201,7 +231,9 @@ impl<R: MergeRule> Layout<R> for Sparse<R::State, R::Edge> {
 
     #[inline]
     fn edge(&self, node: StateId, symbol: Symbol) -> Option<(StateId, R::Edge)> {
-        self.find(node, symbol).map(|number| self.links[number as usize]).map(|link| (link.target, link.edge))
+        self.find(node, symbol)
+            .map(|number| self.links[number as usize])
+            .map(|link| (link.target, link.edge))
     }
 
     #[inline]
@@ -231,7 +263,10 @@ impl<R: MergeRule> Layout<R> for Sparse<R::State, R::Edge> {
             let (node, other) = (self.nodes[kept.index()], self.nodes[absorbed.index()]);
             rule.merge_states(node.state, other.state)?;
             for (_, theirs) in list(&self.links, other.first_link) {
-                if let Some(ours) = self.find(kept, theirs.symbol).map(|found| self.links[found as usize]) {
+                if let Some(ours) = self
+                    .find(kept, theirs.symbol)
+                    .map(|found| self.links[found as usize])
+                {
                     rule.merge_edges(ours.edge, theirs.edge)?;
                     pending.push((ours.target, theirs.target));
                 }

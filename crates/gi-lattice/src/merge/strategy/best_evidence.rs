@@ -52,9 +52,16 @@ struct Choice<Score> {
 
 impl<Score: PartialOrd + Copy> Ord for Choice<Score> {
     fn cmp(&self, other: &Self) -> Ordering {
-        let key =
-            |choice: &Self| (choice.merge.is_none(), choice.merge.map(|merge| merge.0), Reverse(choice.turn));
-        key(self).partial_cmp(&key(other)).unwrap_or(Ordering::Equal)
+        let key = |choice: &Self| {
+            (
+                choice.merge.is_none(),
+                choice.merge.map(|merge| merge.0),
+                Reverse(choice.turn),
+            )
+        };
+        key(self)
+            .partial_cmp(&key(other))
+            .unwrap_or(Ordering::Equal)
     }
 }
 
@@ -124,7 +131,9 @@ pub(super) fn run<R: MergeRule>(
         loop {
             run.report.attempts += search.rescore(hypothesis, run.meter)?;
             search.update_agenda();
-            let Some(choice) = search.agenda.pop_last() else { return Ok(()) };
+            let Some(choice) = search.agenda.pop_last() else {
+                return Ok(());
+            };
             run.meter.spend(1)?;
             let event = search.step(hypothesis, choice);
             run.record(hypothesis, event);
@@ -138,11 +147,15 @@ impl<R: MergeRule> Search<R> {
         self.changed.append(&mut self.fringe.news);
         let red_count = hypothesis.reds.len() as u32;
         let mut stale = std::mem::take(&mut self.stale);
-        let mut trials: Vec<(BlueId, u32)> = stale.iter().map(|&id| (id.0, self.pair(id).age)).collect();
+        let mut trials: Vec<(BlueId, u32)> =
+            stale.iter().map(|&id| (id.0, self.pair(id).age)).collect();
         let mut count = 0;
         for at in 0..self.changed.len() {
             let id = self.changed[at];
-            self.candidates.resize_with(self.candidates.len().max(id.index() + 1), Candidate::default);
+            self.candidates.resize_with(
+                self.candidates.len().max(id.index() + 1),
+                Candidate::default,
+            );
             let tried = std::mem::replace(&mut self.candidates[id.index()].reds_tried, red_count);
             trials.extend((tried..red_count).map(|age| (id, age)));
             if trials.len() >= MAX_BATCH {
@@ -168,7 +181,11 @@ impl<R: MergeRule> Search<R> {
             is_first: position >= stale.len(),
         };
         let merges: Vec<Trial> = trials.iter().enumerate().map(trial).collect();
-        let mut accepted = self.scorer.score(hypothesis, &merges, meter)?.iter().peekable();
+        let mut accepted = self
+            .scorer
+            .score(hypothesis, &merges, meter)?
+            .iter()
+            .peekable();
         let mut steady = Vec::new();
         for (position, &(id, age)) in trials.iter().enumerate() {
             let success = accepted.next_if(|success| success.position == position);
@@ -179,10 +196,18 @@ impl<R: MergeRule> Search<R> {
                 Some(&pair_id) => {
                     let pair = &mut candidate.pairs[pair_id.1 as usize];
                     let is_same = std::mem::replace(&mut pair.score, score) == score;
-                    pair.steady_for = if is_same { pair.steady_for.saturating_add(1) } else { 0 };
+                    pair.steady_for = if is_same {
+                        pair.steady_for.saturating_add(1)
+                    } else {
+                        0
+                    };
                     // The more a fold reads, the sooner something will be written there.
-                    let extra = success.map_or(0, |success| success.work / WORK_PER_PATIENCE).min(64) as u8;
-                    if R::VERDICTS_ARE_LOCAL && pair.steady_for >= pair.patience.saturating_add(extra) {
+                    let extra = success
+                        .map_or(0, |success| success.work / WORK_PER_PATIENCE)
+                        .min(64) as u8;
+                    if R::VERDICTS_ARE_LOCAL
+                        && pair.steady_for >= pair.patience.saturating_add(extra)
+                    {
                         steady.push(pair_id);
                     } else if is_open {
                         self.unwatched.push(pair_id);
@@ -193,7 +218,8 @@ impl<R: MergeRule> Search<R> {
                     }
                 }
                 None if is_open => {
-                    self.unwatched.push(PairId(id, candidate.pairs.len() as u32));
+                    self.unwatched
+                        .push(PairId(id, candidate.pairs.len() as u32));
                     candidate.pairs.push(Pair {
                         age,
                         score,
@@ -221,7 +247,13 @@ impl<R: MergeRule> Search<R> {
         meter: &Meter,
     ) -> Result<(), Stop> {
         let capacity = (4 * hypothesis.tree_size() + 16 * self.pair_count).min(1 << 28);
-        let Hypothesis { rule, store, reds, is_red, .. } = hypothesis;
+        let Hypothesis {
+            rule,
+            store,
+            reds,
+            is_red,
+            ..
+        } = hypothesis;
         let mut last_check = store.steps;
         for id in pairs {
             if self.watchers.len() > capacity {
@@ -229,9 +261,14 @@ impl<R: MergeRule> Search<R> {
             }
             let pair = &mut self.candidates[id.0.index()].pairs[id.1 as usize];
             pair.watched_since = Some(self.merge_count);
-            store.score(rule, reds[pair.age as usize], self.fringe.blue(id.0), |read| {
-                self.watchers.watch(read, |state| is_red[state.index()], id);
-            });
+            store.score(
+                rule,
+                reds[pair.age as usize],
+                self.fringe.blue(id.0),
+                |read| {
+                    self.watchers.watch(read, |state| is_red[state.index()], id);
+                },
+            );
             check_now_and_then(meter, store.steps, &mut last_check)?;
         }
         Ok(())
@@ -240,7 +277,12 @@ impl<R: MergeRule> Search<R> {
     /// Frees the watchers' memory, most of which is by now about pairs that are gone.
     fn unwatch_all(&mut self) {
         self.watchers.clear();
-        for choice in self.candidates.iter().filter_map(|candidate| candidate.choice).collect::<Vec<_>>() {
+        for choice in self
+            .candidates
+            .iter()
+            .filter_map(|candidate| candidate.choice)
+            .collect::<Vec<_>>()
+        {
             for (position, pair) in (0..).zip(&mut self.candidates[choice.id.index()].pairs) {
                 if pair.unwatch(self.merge_count) {
                     self.unwatched.push(PairId(choice.id, position));
@@ -253,10 +295,18 @@ impl<R: MergeRule> Search<R> {
         for id in self.changed.drain(..) {
             let candidate = &mut self.candidates[id.index()];
             if std::mem::take(&mut candidate.best_is_stale) {
-                let merges = candidate.pairs.iter().map(|pair| Some((pair.score?, Reverse(pair.age))));
-                candidate.best = merges.fold(None, |best, merge| if merge > best { merge } else { best });
+                let merges = candidate
+                    .pairs
+                    .iter()
+                    .map(|pair| Some((pair.score?, Reverse(pair.age))));
+                candidate.best =
+                    merges.fold(None, |best, merge| if merge > best { merge } else { best });
             }
-            let choice = self.fringe.turn(id).map(|turn| Choice { merge: candidate.best, turn, id });
+            let choice = self.fringe.turn(id).map(|turn| Choice {
+                merge: candidate.best,
+                turn,
+                id,
+            });
             if choice != candidate.choice {
                 if let Some(old) = std::mem::replace(&mut candidate.choice, choice) {
                     self.agenda.remove(&old);
@@ -266,9 +316,15 @@ impl<R: MergeRule> Search<R> {
         }
     }
 
-    fn step(&mut self, hypothesis: &mut Hypothesis<'_, R>, choice: Choice<R::Score>) -> Event<R::Score> {
+    fn step(
+        &mut self,
+        hypothesis: &mut Hypothesis<'_, R>,
+        choice: Choice<R::Score>,
+    ) -> Event<R::Score> {
         let blue = self.fringe.blue(choice.id);
-        self.pair_count -= std::mem::take(&mut self.candidates[choice.id.index()]).pairs.len();
+        self.pair_count -= std::mem::take(&mut self.candidates[choice.id.index()])
+            .pairs
+            .len();
         if let Some((_, Reverse(age))) = choice.merge
             && let red = hypothesis.reds[age as usize]
             && let Some(score) = self.fringe.merge(hypothesis, red, choice.id)
@@ -276,15 +332,24 @@ impl<R: MergeRule> Search<R> {
             self.scorer.record(red, blue);
             self.merge_count += 1;
             self.collect_stale_pairs();
-            return Event::Merged { red, blue: blue.state, score };
+            return Event::Merged {
+                red,
+                blue: blue.state,
+                score,
+            };
         }
         self.fringe.promote(hypothesis, choice.id);
-        self.changed.extend(self.agenda.iter().map(|choice| choice.id));
+        self.changed
+            .extend(self.agenda.iter().map(|choice| choice.id));
         Event::Promoted { state: blue.state }
     }
 
     fn collect_stale_pairs(&mut self) {
-        self.stale.extend(self.unwatched.drain(..).filter(|id| self.fringe.turn(id.0).is_some()));
+        self.stale.extend(
+            self.unwatched
+                .drain(..)
+                .filter(|id| self.fringe.turn(id.0).is_some()),
+        );
         for &write in &self.fringe.writes {
             self.watchers.wake(write, |id| {
                 let pair = self.candidates[id.0.index()].pairs.get_mut(id.1 as usize);
@@ -299,7 +364,9 @@ impl<R: MergeRule> Search<R> {
 impl<Score> Pair<Score> {
     /// Returns whether it was watched.
     fn unwatch(&mut self, merge_count: u32) -> bool {
-        let Some(since) = self.watched_since.take() else { return false };
+        let Some(since) = self.watched_since.take() else {
+            return false;
+        };
         if merge_count - since < BREAK_EVEN {
             self.patience = self.patience.saturating_mul(2);
         }

@@ -33,7 +33,9 @@ pub(super) fn in_turn<'r, 'm, R: MergeRule, O: FnMut(Event<R::Score>)>(
         while let Some(id) = fringe.news.pop() {
             line.push(Reverse((fringe.turn(id), id)));
         }
-        let Some(Reverse((turn, id))) = line.pop() else { return Ok(()) };
+        let Some(Reverse((turn, id))) = line.pop() else {
+            return Ok(());
+        };
         // An entry whose turn has changed has a newer twin.
         if turn == fringe.turn(id) {
             run.meter.spend(1)?;
@@ -57,9 +59,19 @@ fn settle<R: MergeRule>(
         if hypothesis.store.might_merge(hypothesis.rule, red, blue)
             && let Some(score) = fringe.merge(hypothesis, red, id)
         {
-            return Ok(Event::Merged { red, blue: blue.state, score });
+            return Ok(Event::Merged {
+                red,
+                blue: blue.state,
+                score,
+            });
         }
-        run.record(hypothesis, Event::Refused { red, blue: blue.state });
+        run.record(
+            hypothesis,
+            Event::Refused {
+                red,
+                blue: blue.state,
+            },
+        );
         check_now_and_then(run.meter, hypothesis.work(), &mut last_check)?;
     }
     fringe.promote(hypothesis, id);

@@ -55,7 +55,10 @@ impl Fringe {
             news: Vec::new(),
             writes: Vec::new(),
         };
-        hypothesis.reds.iter().for_each(|&red| fringe.add_red(hypothesis, red));
+        hypothesis
+            .reds
+            .iter()
+            .for_each(|&red| fringe.add_red(hypothesis, red));
         fringe
     }
 
@@ -96,8 +99,19 @@ impl Fringe {
         self.retire(id);
         for &write in &writes {
             match write {
-                Touch::WroteEdge { node, symbol, adopted: Some(state) } if hypothesis.is_red(node) => {
-                    self.add_blue(hypothesis, Blue { state, parent: node, symbol });
+                Touch::WroteEdge {
+                    node,
+                    symbol,
+                    adopted: Some(state),
+                } if hypothesis.is_red(node) => {
+                    self.add_blue(
+                        hypothesis,
+                        Blue {
+                            state,
+                            parent: node,
+                            symbol,
+                        },
+                    );
                 }
                 Touch::WroteState { node } if self.has_id[node.index()] => {
                     if let Some(&id) = self.ids.get(&node) {
@@ -119,7 +133,9 @@ impl Fringe {
 
     fn add_red<R: MergeRule>(&mut self, hypothesis: &Hypothesis<'_, R>, red: StateId) {
         self.ages.insert(red, self.ages.len() as u32);
-        hypothesis.fringe_of(red).for_each(|blue| self.add_blue(hypothesis, blue));
+        hypothesis
+            .fringe_of(red)
+            .for_each(|blue| self.add_blue(hypothesis, blue));
     }
 
     fn add_blue<R: MergeRule>(&mut self, hypothesis: &Hypothesis<'_, R>, blue: Blue) {
@@ -133,7 +149,11 @@ impl Fringe {
     fn update_turn<R: MergeRule>(&mut self, hypothesis: &Hypothesis<'_, R>, id: BlueId) {
         let Entry { blue, turn } = &mut self.entries[id.index()];
         let rank = hypothesis.rule.rank(hypothesis.store.state(blue.state));
-        let new = rank.map(|rank| Turn { rank, parent_age: self.ages[&blue.parent], symbol: blue.symbol });
+        let new = rank.map(|rank| Turn {
+            rank,
+            parent_age: self.ages[&blue.parent],
+            symbol: blue.symbol,
+        });
         if new.is_some() && new != *turn {
             *turn = new;
             self.news.push(id);

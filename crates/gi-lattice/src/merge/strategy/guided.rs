@@ -15,14 +15,25 @@ impl<R: MergeRule> Hypothesis<'_, R> {
         meter: &Meter,
         mut choose: impl FnMut(&Self, Blue) -> Option<StateId>,
     ) -> (MergeReport, Stop) {
-        let report = MergeReport { tree_size: self.tree_size(), ..MergeReport::default() };
-        let mut run = Run { meter, observer: |_| {}, report };
+        let report = MergeReport {
+            tree_size: self.tree_size(),
+            ..MergeReport::default()
+        };
+        let mut run = Run {
+            meter,
+            observer: |_| {},
+            report,
+        };
         let outcome = in_turn(self, &mut run, |hypothesis, fringe, id, run| {
             let blue = fringe.blue(id);
             if let Some(red) = choose(hypothesis, blue).filter(|&red| hypothesis.is_red(red)) {
                 run.report.attempts += 1;
                 if let Some(score) = fringe.merge(hypothesis, red, id) {
-                    return Ok(Event::Merged { red, blue: blue.state, score });
+                    return Ok(Event::Merged {
+                        red,
+                        blue: blue.state,
+                        score,
+                    });
                 }
             }
             fringe.promote(hypothesis, id);

@@ -86,14 +86,22 @@ impl<O> Run<'_, O> {
         (self.observer)(match event {
             Event::Merged { red, blue, score } => {
                 self.report.merges += 1;
-                Event::Merged { red: name(red), blue: name(blue), score }
+                Event::Merged {
+                    red: name(red),
+                    blue: name(blue),
+                    score,
+                }
             }
             Event::Promoted { state } => {
                 self.report.promotions += 1;
-                self.meter.report("states", self.report.promotions as u64 + 1, None);
+                self.meter
+                    .report("states", self.report.promotions as u64 + 1, None);
                 Event::Promoted { state: name(state) }
             }
-            Event::Refused { red, blue } => Event::Refused { red: name(red), blue: name(blue) },
+            Event::Refused { red, blue } => Event::Refused {
+                red: name(red),
+                blue: name(blue),
+            },
         });
     }
 }
@@ -116,8 +124,15 @@ impl<R: MergeRule> Hypothesis<'_, R> {
         meter: &Meter,
         observer: impl FnMut(Event<R::Score>) + Send,
     ) -> (MergeReport, Stop) {
-        let report = MergeReport { tree_size: self.tree_size(), ..MergeReport::default() };
-        let mut run = Run { meter, observer, report };
+        let report = MergeReport {
+            tree_size: self.tree_size(),
+            ..MergeReport::default()
+        };
+        let mut run = Run {
+            meter,
+            observer,
+            report,
+        };
         let outcome = match strategy {
             Strategy::FirstFit => first_fit::run(self, &mut run),
             Strategy::BestEvidence => best_evidence::run(self, &mut run),

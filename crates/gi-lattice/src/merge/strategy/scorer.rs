@@ -53,8 +53,14 @@ impl<R: MergeRule> Batch<'_, R> {
             if start >= self.merges.len() {
                 return Ok(());
             }
-            for (position, &Trial { red, blue, is_first }) in
-                self.merges.iter().enumerate().skip(start).take(share)
+            for (
+                position,
+                &Trial {
+                    red,
+                    blue,
+                    is_first,
+                },
+            ) in self.merges.iter().enumerate().skip(start).take(share)
             {
                 if !is_first || store.might_merge(self.rule, red, blue) {
                     let before = store.steps;
@@ -81,11 +87,18 @@ impl<R: MergeRule> Scorer<R> {
     /// Runs `work` with a scorer for `hypothesis`.
     pub fn with<T: Send>(tree_size: usize, work: impl FnOnce(Self) -> T + Send) -> T {
         #[cfg(feature = "parallel")]
-        return team::Team::with(tree_size, |team| work(Self { team, accepted: Vec::new() }));
+        return team::Team::with(tree_size, |team| {
+            work(Self {
+                team,
+                accepted: Vec::new(),
+            })
+        });
         #[cfg(not(feature = "parallel"))]
         {
             let _ = tree_size;
-            work(Self { accepted: Vec::new() })
+            work(Self {
+                accepted: Vec::new(),
+            })
         }
     }
 
@@ -103,11 +116,21 @@ impl<R: MergeRule> Scorer<R> {
         meter: &Meter,
     ) -> Result<&[Success<R::Score>], Stop> {
         self.accepted.clear();
-        let batch = Batch { rule: hypothesis.rule, merges, next: AtomicUsize::new(0), meter };
+        let batch = Batch {
+            rule: hypothesis.rule,
+            merges,
+            next: AtomicUsize::new(0),
+            meter,
+        };
         #[cfg(feature = "parallel")]
-        self.team.score(&batch, &mut hypothesis.store, &mut self.accepted)?;
+        self.team
+            .score(&batch, &mut hypothesis.store, &mut self.accepted)?;
         #[cfg(not(feature = "parallel"))]
-        batch.work(&mut hypothesis.store, merges.len().max(1), &mut self.accepted)?;
+        batch.work(
+            &mut hypothesis.store,
+            merges.len().max(1),
+            &mut self.accepted,
+        )?;
         Ok(&self.accepted)
     }
 }
@@ -140,11 +163,24 @@ mod team {
 
     impl<R: MergeRule> Team<R> {
         pub fn with<T: Send>(tree_size: usize, work: impl FnOnce(Self) -> T + Send) -> T {
-            let threads = if tree_size < MIN_TREE_SIZE { 1 } else { rayon::current_num_threads() };
+            let threads = if tree_size < MIN_TREE_SIZE {
+                1
+            } else {
+                rayon::current_num_threads()
+            };
             let max_helpers = (threads - 1).min((MAX_COPIED_NODES / tree_size).max(1));
-            let team = Self { helpers: Vec::new(), max_helpers, history: Vec::new(), work_per_merge: 1 };
+            let team = Self {
+                helpers: Vec::new(),
+                max_helpers,
+                history: Vec::new(),
+                work_per_merge: 1,
+            };
             // From inside the pool, waiting for the others is a spin and not a sleep.
-            if max_helpers == 0 { work(team) } else { rayon::scope(|_| work(team)) }
+            if max_helpers == 0 {
+                work(team)
+            } else {
+                rayon::scope(|_| work(team))
+            }
         }
 
         pub fn record(&mut self, red: StateId, blue: Blue) {
@@ -160,7 +196,8 @@ mod team {
             accepted: &mut Accepted<R::Score>,
         ) -> Result<(), Stop> {
             let size = batch.merges.len().max(1);
-            let threads = (self.work_per_merge.saturating_mul(size as u64) / MIN_WORK_PER_THREAD) as usize;
+            let threads =
+                (self.work_per_merge.saturating_mul(size as u64) / MIN_WORK_PER_THREAD) as usize;
             let count = threads.min(size).saturating_sub(1).min(self.max_helpers);
             while self.helpers.len() < count {
                 let replayed = self.history.len();

@@ -20,7 +20,10 @@ pub struct Watchers<W> {
 
 impl<W: Copy> Watchers<W> {
     pub fn new(tree_size: usize) -> Self {
-        Self { heads: vec![0; tree_size.next_power_of_two().max(1 << 10)], entries: Vec::new() }
+        Self {
+            heads: vec![0; tree_size.next_power_of_two().max(1 << 10)],
+            entries: Vec::new(),
+        }
     }
 
     /// The entries since the last [`clear`](Self::clear), woken or not.
@@ -54,7 +57,9 @@ impl<W: Copy> Watchers<W> {
                 self.add(kept, if is_red(kept) { STATE } else { ANYTHING }, watcher);
                 self.add(absorbed, ANYTHING, watcher);
             }
-            Touch::ReadEdge { node, symbol } if is_red(node) => self.add(node, symbol.number(), watcher),
+            Touch::ReadEdge { node, symbol } if is_red(node) => {
+                self.add(node, symbol.number(), watcher)
+            }
             _ => {}
         }
     }
@@ -68,8 +73,9 @@ impl<W: Copy> Watchers<W> {
         };
         for part in [part, ANYTHING] {
             let mut position = std::mem::take(self.head(node, part));
-            while let Some(&(watcher, next)) =
-                position.checked_sub(1).map(|index| &self.entries[index as usize])
+            while let Some(&(watcher, next)) = position
+                .checked_sub(1)
+                .map(|index| &self.entries[index as usize])
             {
                 wake(watcher);
                 position = next;

@@ -30,6 +30,9 @@ impl Args {
             .test_size(self.test)
             .structurally_complete(self.structurally_complete)
             .seed(run.seed);
-        self.output.write(run.compute(|budget| generator.budget(budget).generate()), run)
+        self.output.write(
+            run.compute(|budget| generator.budget(budget).generate()),
+            run,
+        )
     }
 }

@@ -15,7 +15,11 @@ use crate::{input, models, samples};
 #[derive(Debug, clap::Args)]
 pub struct Args {
     /// The automaton whose language is to be learned, or - for standard input
-    #[arg(value_name = "MODEL", required_unless_present = "tomita", conflicts_with = "tomita")]
+    #[arg(
+        value_name = "MODEL",
+        required_unless_present = "tomita",
+        conflicts_with = "tomita"
+    )]
     model: Option<PathBuf>,
     /// Take one of the seven Tomita languages in place of a model
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..=7))]

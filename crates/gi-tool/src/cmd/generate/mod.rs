@@ -53,8 +53,15 @@ struct ProblemOutput {
 
 impl ProblemOutput {
     fn write(&self, problem: Result<Problem, GenerateError>, run: &Run) -> Result<()> {
-        let Problem { target, train, test, .. } = match problem {
-            Err(error @ GenerateError::OutOfRange { .. }) => return Err(UsageError(error.to_string()).into()),
+        let Problem {
+            target,
+            train,
+            test,
+            ..
+        } = match problem {
+            Err(error @ GenerateError::OutOfRange { .. }) => {
+                return Err(UsageError(error.to_string()).into());
+            }
             problem => problem?,
         };
         let states = target.state_count();
@@ -63,7 +70,11 @@ impl ProblemOutput {
             train.len(),
             test.len()
         ));
-        let Some(folder) = self.output.as_deref().filter(|folder| !input::is_dash(folder)) else {
+        let Some(folder) = self
+            .output
+            .as_deref()
+            .filter(|folder| !input::is_dash(folder))
+        else {
             return output::write_text(None, train.to_text(self.format)?);
         };
         let files = [
@@ -71,10 +82,16 @@ impl ProblemOutput {
             ("train.txt", train.to_text(self.format)?),
             ("test.txt", test.to_text(self.format)?),
         ];
-        fs::create_dir_all(folder).with_context(|| format!("cannot make the folder {}", folder.display()))?;
-        files.iter().try_for_each(|(name, text)| output::write_text(Some(&folder.join(name)), text))?;
+        fs::create_dir_all(folder)
+            .with_context(|| format!("cannot make the folder {}", folder.display()))?;
+        files
+            .iter()
+            .try_for_each(|(name, text)| output::write_text(Some(&folder.join(name)), text))?;
         if run.json {
-            output::write_json(None, &json!({"states": states, "train": train.len(), "test": test.len()}))?;
+            output::write_json(
+                None,
+                &json!({"states": states, "train": train.len(), "test": test.len()}),
+            )?;
         }
         Ok(())
     }

@@ -26,8 +26,13 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, run: &Run) -> Result<()> {
-        let generator =
-            Stamina::new(self.symbols, self.train).states(self.states).test_size(self.test).seed(run.seed);
-        self.output.write(run.compute(|budget| generator.budget(budget).generate()), run)
+        let generator = Stamina::new(self.symbols, self.train)
+            .states(self.states)
+            .test_size(self.test)
+            .seed(run.seed);
+        self.output.write(
+            run.compute(|budget| generator.budget(budget).generate()),
+            run,
+        )
     }
 }

@@ -40,11 +40,15 @@ impl Args {
         usual: SampleFormat,
         to_text: impl Fn(SampleFormat) -> Result<String, WriteError>,
     ) -> Result<String, WriteError> {
-        let by_extension =
-            self.output.as_deref().is_some_and(samples::is_named_csv).then_some(SampleFormat::Csv);
-        self.format
-            .or(by_extension)
-            .map_or_else(|| to_text(usual).or_else(|_| to_text(SampleFormat::Csv)), &to_text)
+        let by_extension = self
+            .output
+            .as_deref()
+            .is_some_and(samples::is_named_csv)
+            .then_some(SampleFormat::Csv);
+        self.format.or(by_extension).map_or_else(
+            || to_text(usual).or_else(|_| to_text(SampleFormat::Csv)),
+            &to_text,
+        )
     }
 
     pub fn run(self, run: &Run) -> Result<()> {
@@ -61,15 +65,22 @@ impl Args {
             }
             Model::Pfa(pfa) if !self.characteristic => {
                 let mut sample = Sample::new(pfa.alphabet().clone());
-                pfa.generate(run.seed).take(self.count).try_for_each(|word| sample.push(&word, true))?;
+                pfa.generate(run.seed)
+                    .take(self.count)
+                    .try_for_each(|word| sample.push(&word, true))?;
                 if sample.len() < self.count {
                     bail!("{name}: its strings do not come to an end");
                 }
                 self.write(SampleFormat::Stamina, |format| sample.to_text(format))?
             }
-            other if self.characteristic => bail!("{name} is {}, not a Mealy machine", describe(&other)),
+            other if self.characteristic => {
+                bail!("{name} is {}, not a Mealy machine", describe(&other))
+            }
             other => {
-                bail!("{name} is {}, not a Mealy machine or a probabilistic automaton", describe(&other))
+                bail!(
+                    "{name} is {}, not a Mealy machine or a probabilistic automaton",
+                    describe(&other)
+                )
             }
         };
         output::write_text(self.output.as_deref(), text)

@@ -32,7 +32,9 @@ pub fn run(args: &Args, run: &Run) -> Result<()> {
         Err(_) => CrossValidation::with_folds(task.read_folds(&args.folds)?),
     };
     let validated = run.compute(|budget| {
-        validation.budget(budget).run(&task, |train, budget| args.task.learn(train, run.seed, budget))
+        validation.budget(budget).run(&task, |train, budget| {
+            args.task.learn(train, run.seed, budget)
+        })
     })?;
     let total = task::scores(validated.total()).with("stop", warn_of_cut_folds(&validated).name());
     if run.json {
@@ -49,7 +51,13 @@ pub fn run(args: &Args, run: &Run) -> Result<()> {
             .write(args.output.as_deref(), run);
     }
     output::write(args.output.as_deref(), |out| {
-        for (number, FoldResult { model, held_out, .. }) in (1..).zip(&validated.folds) {
+        for (
+            number,
+            FoldResult {
+                model, held_out, ..
+            },
+        ) in (1..).zip(&validated.folds)
+        {
             let (right, all) = (held_out.total() - held_out.errors(), held_out.total());
             writeln!(
                 out,

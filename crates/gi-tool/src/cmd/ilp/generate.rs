@@ -40,19 +40,33 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, run: &Run) -> Result<()> {
-    let model = RandomModel::new(args.shape.variables, args.literals, args.shape.tuples, args.constants)?;
-    let generator = model.problem().examples_per_class(args.examples).seed(run.seed);
+    let model = RandomModel::new(
+        args.shape.variables,
+        args.literals,
+        args.shape.tuples,
+        args.constants,
+    )?;
+    let generator = model
+        .problem()
+        .examples_per_class(args.examples)
+        .seed(run.seed);
     let problem = run.compute(|budget| generator.budget(budget).generate())?;
 
-    fs::create_dir_all(&args.output).with_context(|| format!("cannot create {}", args.output.display()))?;
-    output::write_text(Some(&args.output.join("target.pl")), format_args!("{}\n", problem.target))?;
+    fs::create_dir_all(&args.output)
+        .with_context(|| format!("cannot create {}", args.output.display()))?;
+    output::write_text(
+        Some(&args.output.join("target.pl")),
+        format_args!("{}\n", problem.target),
+    )?;
     for (name, examples) in [
         ("train.pos", &problem.train.positives),
         ("train.neg", &problem.train.negatives),
         ("test.pos", &problem.test.positives),
         ("test.neg", &problem.test.negatives),
     ] {
-        let mut clauses = examples.iter().filter_map(|example| example.to_clause(&problem.vocabulary));
+        let mut clauses = examples
+            .iter()
+            .filter_map(|example| example.to_clause(&problem.vocabulary));
         output::write(Some(&args.output.join(name)), |out| {
             clauses.try_for_each(|clause| writeln!(out, "{clause}"))
         })?;

@@ -30,7 +30,11 @@ pub fn run(args: &Args, run: &Run) -> Result<()> {
             "with no negative examples, the most specific short theory is sought; see also --closed-world",
         );
     }
-    let Learned { model, report, stop } = run.compute(|budget| args.task.learn(&task, run.seed, budget))?;
+    let Learned {
+        model,
+        report,
+        stop,
+    } = run.compute(|budget| args.task.learn(&task, run.seed, budget))?;
 
     let (training, algorithm) = (report.training, args.task.algorithm);
     output::note(format_args!(
@@ -42,7 +46,9 @@ pub fn run(args: &Args, run: &Run) -> Result<()> {
         task.negative_count(),
     ));
     match &report.shortfall {
-        Some(why) if model.clauses().is_empty() => output::warn(format_args!("nothing was learned: {why}")),
+        Some(why) if model.clauses().is_empty() => {
+            output::warn(format_args!("nothing was learned: {why}"))
+        }
         Some(why) => output::note(format_args!(
             "{} uncovered: {why}",
             output::count(report.uncovered.len(), "positive")
@@ -51,7 +57,9 @@ pub fn run(args: &Args, run: &Run) -> Result<()> {
         None => {}
     }
     if !model.clauses().is_empty() && training.total() > HANDFUL && report.bits_saved <= 0.0 {
-        output::warn("the theory is no shorter than the labels that it explains, so it may fit by chance");
+        output::warn(
+            "the theory is no shorter than the labels that it explains, so it may fit by chance",
+        );
     }
     if args.output.is_some() || !run.json {
         output::write_text(args.output.as_deref(), &model)?;

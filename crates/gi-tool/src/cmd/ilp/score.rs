@@ -28,10 +28,14 @@ pub struct Args {
 
 pub fn run(args: &Args, run: &Run) -> Result<()> {
     task::check_destination(args.output.as_deref(), &args.task, Some(&args.theory))?;
-    let theory: Theory =
-        input::read_text(&args.theory)?.parse().with_context(|| input::name(&args.theory))?;
-    let held_out =
-        if args.train { None } else { task::read(run, |budget| Task::read_held_out(&args.task, budget))? };
+    let theory: Theory = input::read_text(&args.theory)?
+        .parse()
+        .with_context(|| input::name(&args.theory))?;
+    let held_out = if args.train {
+        None
+    } else {
+        task::read(run, |budget| Task::read_held_out(&args.task, budget))?
+    };
     let (part, task) = match held_out {
         Some(task) => ("held-out", task),
         None => (
@@ -40,11 +44,22 @@ pub fn run(args: &Args, run: &Run) -> Result<()> {
                 .context("there are no examples")?,
         ),
     };
-    let task = if args.closed_world { task.with_closed_world() } else { task };
-    output::note(format_args!("{} in the {part} part", task::describe(&args.task, &task)));
+    let task = if args.closed_world {
+        task.with_closed_world()
+    } else {
+        task
+    };
+    output::note(format_args!(
+        "{} in the {part} part",
+        task::describe(&args.task, &task)
+    ));
     for (name, arity) in theory.undefined_predicates(&task) {
-        output::warn(format_args!("{name}/{arity} has no facts or rules, so it is false"));
+        output::warn(format_args!(
+            "{name}/{arity} has no facts or rules, so it is false"
+        ));
     }
     let confusion = run.compute(|budget| theory.score(&task, &budget))?;
-    task::scores(confusion).with("part", part).write(args.output.as_deref(), run)
+    task::scores(confusion)
+        .with("part", part)
+        .write(args.output.as_deref(), run)
 }

@@ -6,8 +6,8 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, bail};
 use gi_core::Budget;
 use gi_ilp::{
-    Clause, Count, Database, Interpretation, Matcher, Query, Subject, Substitution, Verdict, Vocabulary,
-    each_pair,
+    Clause, Count, Database, Interpretation, Matcher, Query, Subject, Substitution, Verdict,
+    Vocabulary, each_pair,
 };
 use serde_json::{Value, json};
 
@@ -15,8 +15,10 @@ use crate::run::Run;
 use crate::{input, output};
 
 #[derive(Debug, clap::Args)]
-#[command(after_help = "Prints a line for each clause and a character for each example: 1, 0, or ? if the \
-budget ran out.\nWith --count or --witness, a line has one tab-separated field for each example instead.")]
+#[command(
+    after_help = "Prints a line for each clause and a character for each example: 1, 0, or ? if the \
+budget ran out.\nWith --count or --witness, a line has one tab-separated field for each example instead."
+)]
 pub struct Args {
     /// Prolog clauses, such as `h :- p(X,Y), p(Y,X).`
     clauses: PathBuf,
@@ -53,34 +55,55 @@ pub fn run(args: &Args, run: &Run) -> Result<()> {
     let (mut vocabulary, clauses) = (Vocabulary::new(), input::read_text(&args.clauses)?);
     let mut queries =
         Query::parse_all(&mut vocabulary, &clauses).with_context(|| input::name(&args.clauses))?;
-    let examples = read_examples(&mut vocabulary, &input::read_text(&args.examples)?, &clauses)
-        .with_context(|| input::name(&args.examples))?;
-    for (path, count) in [(&args.clauses, queries.len()), (&args.examples, examples.len())] {
+    let examples = read_examples(
+        &mut vocabulary,
+        &input::read_text(&args.examples)?,
+        &clauses,
+    )
+    .with_context(|| input::name(&args.examples))?;
+    for (path, count) in [
+        (&args.clauses, queries.len()),
+        (&args.examples, examples.len()),
+    ] {
         if count == 0 {
             bail!("{}: there is no clause in it", input::name(path));
         }
     }
     if args.object_identity {
-        queries = queries.into_iter().map(Query::with_object_identity).collect();
+        queries = queries
+            .into_iter()
+            .map(Query::with_object_identity)
+            .collect();
     }
 
     let limit = |budget: Budget| args.max_steps.into_iter().fold(budget, Budget::with_steps);
     let (destination, width) = (args.output.as_deref(), examples.len());
     let verdicts = if args.witness || args.count || run.json {
-        let answer = |matcher: &mut Matcher<'_>, query, example| answer(args, matcher, query, example);
-        let answers =
-            run.compute(|budget| each_pair(&vocabulary, &queries, &examples, &limit(budget), answer));
+        let answer =
+            |matcher: &mut Matcher<'_>, query, example| answer(args, matcher, query, example);
+        let answers = run
+            .compute(|budget| each_pair(&vocabulary, &queries, &examples, &limit(budget), answer));
         output::write(destination, |out| {
-            if run.json { write_json(out, args, &answers, width) } else { write_fields(out, &answers, width) }
+            if run.json {
+                write_json(out, args, &answers, width)
+            } else {
+                write_fields(out, &answers, width)
+            }
         })?;
         answers.iter().map(|answer| answer.verdict).collect()
     } else {
         let decide = |matcher: &mut Matcher<'_>, query, example| matcher.decide(query, example);
-        let verdicts =
-            run.compute(|budget| each_pair(&vocabulary, &queries, &examples, &limit(budget), decide));
-        let line = |row: &[Verdict]| row.iter().map(|verdict| verdict.symbol()).collect::<String>();
+        let verdicts = run
+            .compute(|budget| each_pair(&vocabulary, &queries, &examples, &limit(budget), decide));
+        let line = |row: &[Verdict]| {
+            row.iter()
+                .map(|verdict| verdict.symbol())
+                .collect::<String>()
+        };
         output::write(destination, |out| {
-            verdicts.chunks(width).try_for_each(|row| writeln!(out, "{}", line(row)))
+            verdicts
+                .chunks(width)
+                .try_for_each(|row| writeln!(out, "{}", line(row)))
         })?;
         verdicts
     };
@@ -101,9 +124,15 @@ pub fn run(args: &Args, run: &Run) -> Result<()> {
 fn read_examples(vocabulary: &mut Vocabulary, text: &str, clauses: &str) -> Result<Vec<Database>> {
     if let Ok(facts) = Interpretation::parse(text) {
         let clauses = Clause::parse_all(clauses)?;
-        let heads: std::collections::HashSet<_> =
-            clauses.iter().map(|clause| (&clause.head().predicate, clause.head().args.len())).collect();
-        if !facts.facts().iter().all(|fact| heads.contains(&(&fact.predicate, fact.args.len()))) {
+        let heads: std::collections::HashSet<_> = clauses
+            .iter()
+            .map(|clause| (&clause.head().predicate, clause.head().args.len()))
+            .collect();
+        if !facts
+            .facts()
+            .iter()
+            .all(|fact| heads.contains(&(&fact.predicate, fact.args.len())))
+        {
             output::note(
                 "the examples file holds only facts, so it is read as one example, and heads are ignored",
             );
@@ -113,7 +142,12 @@ fn read_examples(vocabulary: &mut Vocabulary, text: &str, clauses: &str) -> Resu
     Ok(Database::parse_all(vocabulary, text)?)
 }
 
-fn answer<'a>(args: &Args, matcher: &mut Matcher<'_>, query: &'a Query, example: Subject<'a>) -> Answer {
+fn answer<'a>(
+    args: &Args,
+    matcher: &mut Matcher<'_>,
+    query: &'a Query,
+    example: Subject<'a>,
+) -> Answer {
     let found = matcher.find(query, example);
     let verdict = Verdict::from(found.as_ref().map(Option::is_some).map_err(|&stop| stop));
     let steps = matcher.steps();
@@ -125,7 +159,12 @@ fn answer<'a>(args: &Args, matcher: &mut Matcher<'_>, query: &'a Query, example:
             exact => exact,
         },
     });
-    Answer { verdict, steps, count, witness: found.ok().flatten().filter(|_| args.witness) }
+    Answer {
+        verdict,
+        steps,
+        count,
+        witness: found.ok().flatten().filter(|_| args.witness),
+    }
 }
 
 fn write_fields(out: &mut dyn Write, answers: &[Answer], width: usize) -> io::Result<()> {
@@ -135,28 +174,44 @@ fn write_fields(out: &mut dyn Write, answers: &[Answer], width: usize) -> io::Re
         (None, Some(witness)) => witness.to_string(),
         (None, None) => answer.verdict.symbol().into(),
     };
-    answers
-        .chunks(width)
-        .try_for_each(|row| writeln!(out, "{}", row.iter().map(field).collect::<Vec<_>>().join("\t")))
+    answers.chunks(width).try_for_each(|row| {
+        writeln!(
+            out,
+            "{}",
+            row.iter().map(field).collect::<Vec<_>>().join("\t")
+        )
+    })
 }
 
-fn write_json(out: &mut dyn Write, args: &Args, answers: &[Answer], width: usize) -> io::Result<()> {
+fn write_json(
+    out: &mut dyn Write,
+    args: &Args,
+    answers: &[Answer],
+    width: usize,
+) -> io::Result<()> {
     let cell = |answer: &Answer| {
         let mut cell = json!({"subsumes": answer.verdict.known().ok(), "steps": answer.steps});
         if let Some(count) = answer.count {
             // JSON readers keep 64 bits at best.
             let bound = count.lower_bound();
-            cell["count"] = u64::try_from(bound).map_or_else(|_| bound.to_string().into(), Value::from);
+            cell["count"] =
+                u64::try_from(bound).map_or_else(|_| bound.to_string().into(), Value::from);
             cell["count_is_exact"] = matches!(count, Count::Exactly(_)).into();
         }
         if args.witness {
             let bindings = |witness: &Substitution| {
-                witness.named().map(|(name, term)| (name.to_string(), term.to_string())).collect()
+                witness
+                    .named()
+                    .map(|(name, term)| (name.to_string(), term.to_string()))
+                    .collect()
             };
             cell["witness"] = answer.witness.as_ref().map_or(Value::Null, bindings);
         }
         cell
     };
-    let rows: Value = answers.chunks(width).map(|row| row.iter().map(cell).collect::<Value>()).collect();
+    let rows: Value = answers
+        .chunks(width)
+        .map(|row| row.iter().map(cell).collect::<Value>())
+        .collect();
     writeln!(out, "{}", json!({"results": rows}))
 }

@@ -13,7 +13,8 @@ use crate::scores::Scores;
 use crate::{UsageError, output};
 
 pub fn algorithms() -> impl TypedValueParser<Value = Algorithm> {
-    PossibleValuesParser::new(Algorithm::ALL.map(Algorithm::name)).try_map(|name| name.parse::<Algorithm>())
+    PossibleValuesParser::new(Algorithm::ALL.map(Algorithm::name))
+        .try_map(|name| name.parse::<Algorithm>())
 }
 
 /// A task, and how to learn from it.
@@ -85,7 +86,8 @@ impl Args {
             }
         }
         let (mut task, options) = (
-            read(run, |budget| Task::read(&self.task, budget).map(Some))?.context("there are no examples")?,
+            read(run, |budget| Task::read(&self.task, budget).map(Some))?
+                .context("there are no examples")?,
             &self.bias,
         );
         let bias = task.bias_mut();
@@ -100,7 +102,11 @@ impl Args {
         if options.noise.is_some() {
             (bias.noise, bias.max_negatives) = (options.noise, None);
         }
-        let task = if options.closed_world { task.with_closed_world() } else { task };
+        let task = if options.closed_world {
+            task.with_closed_world()
+        } else {
+            task
+        };
         run.catch_interrupts();
         output::note(describe(&self.task, &task));
         Ok(task)
@@ -122,9 +128,16 @@ impl Args {
 }
 
 /// Refuses an output that would replace one of the task's files, or the `theory`.
-pub fn check_destination(destination: Option<&Path>, task: &Path, theory: Option<&Path>) -> Result<()> {
+pub fn check_destination(
+    destination: Option<&Path>,
+    task: &Path,
+    theory: Option<&Path>,
+) -> Result<()> {
     let files = Task::files(task);
-    output::check_destination(destination, &Vec::from_iter(files.iter().map(PathBuf::as_path).chain(theory)))
+    output::check_destination(
+        destination,
+        &Vec::from_iter(files.iter().map(PathBuf::as_path).chain(theory)),
+    )
 }
 
 /// Reads a part of a task and shows its warnings.
@@ -133,7 +146,9 @@ pub fn read(
     read: impl FnOnce(&Budget) -> Result<Option<Task>, gi_ilp::TaskError>,
 ) -> Result<Option<Task>> {
     // Even a limit of 0 must give a theory, so the background's rules get a little time of their own.
-    let budget = run.time_limit.map_or_else(Budget::unlimited, |limit| Budget::time(limit.max(LEAST_TIME)));
+    let budget = run.time_limit.map_or_else(Budget::unlimited, |limit| {
+        Budget::time(limit.max(LEAST_TIME))
+    });
     let task = read(&budget)?;
     task.iter().flat_map(Task::warnings).for_each(output::warn);
     Ok(task)

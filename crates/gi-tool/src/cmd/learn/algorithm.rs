@@ -5,7 +5,8 @@ use std::fmt;
 use anyhow::{Result, bail};
 use clap::ValueEnum;
 use gi_algos::{
-    Budget, Dfa, Edsm, Learned, Learner, MergeReport, Model, Patterns, Recurrent, Rpni, Sample, Stop,
+    Budget, Dfa, Edsm, Learned, Learner, MergeReport, Model, Patterns, Recurrent, Rpni, Sample,
+    Stop,
 };
 use serde_json::{Value, json};
 
@@ -74,7 +75,8 @@ impl Algorithm {
 
 impl fmt::Display for Algorithm {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.to_possible_value().map_or(Ok(()), |value| f.write_str(value.get_name()))
+        self.to_possible_value()
+            .map_or(Ok(()), |value| f.write_str(value.get_name()))
     }
 }
 
@@ -102,18 +104,23 @@ pub type Outcome = Learned<Model, Value>;
 impl LearnerArgs {
     /// The learner that was named, or else the best one for `sample`.
     pub fn algorithm_for(&self, sample: &Sample) -> Algorithm {
-        self.algorithm.unwrap_or(if sample.negatives().next().is_some() && !self.classic.stochastic {
-            Algorithm::Search
-        } else {
-            Algorithm::KTestable
-        })
+        self.algorithm.unwrap_or(
+            if sample.negatives().next().is_some() && !self.classic.stochastic {
+                Algorithm::Search
+            } else {
+                Algorithm::KTestable
+            },
+        )
     }
 
     /// Objects to an option that `algorithm` would ignore.
     pub fn check(&self, algorithm: Algorithm) -> Result<()> {
         use Algorithm::{KReversible, KTails, KTestable, Mggi, StrictlyPiecewise, TierLocal};
         if self.k.is_some()
-            && !matches!(algorithm, KTestable | KReversible | KTails | Mggi | StrictlyPiecewise | TierLocal)
+            && !matches!(
+                algorithm,
+                KTestable | KReversible | KTails | Mggi | StrictlyPiecewise | TierLocal
+            )
         {
             output::warn(format_args!("{algorithm} takes no -k, which is ignored"));
         }
@@ -123,8 +130,16 @@ impl LearnerArgs {
         Ok(self.traces.check(algorithm)?)
     }
 
-    pub fn learn(&self, algorithm: Algorithm, sample: &Sample, seed: u64, budget: Budget) -> Result<Outcome> {
-        self.traces.around(sample, |sample| self.dispatch(algorithm, sample, seed, budget))
+    pub fn learn(
+        &self,
+        algorithm: Algorithm,
+        sample: &Sample,
+        seed: u64,
+        budget: Budget,
+    ) -> Result<Outcome> {
+        self.traces.around(sample, |sample| {
+            self.dispatch(algorithm, sample, seed, budget)
+        })
     }
 
     /// Learns a machine whose outputs are the classes of the strings.
@@ -136,23 +151,43 @@ impl LearnerArgs {
         budget: Budget,
     ) -> Result<Outcome> {
         Ok(match algorithm {
-            Algorithm::Patterns => {
-                searching::rules(checked(Patterns::new().budget(budget).classes().learn(sample))?, sample)
-            }
-            Algorithm::Recurrent => searching::extracted(
-                checked(Recurrent::new().seed(seed).budget(budget).classes().learn(sample))?,
+            Algorithm::Patterns => searching::rules(
+                checked(Patterns::new().budget(budget).classes().learn(sample))?,
                 sample,
             ),
-            _ => self.searching.found(self.searching.learner(seed, budget).classes().learn(sample)?, sample),
+            Algorithm::Recurrent => searching::extracted(
+                checked(
+                    Recurrent::new()
+                        .seed(seed)
+                        .budget(budget)
+                        .classes()
+                        .learn(sample),
+                )?,
+                sample,
+            ),
+            _ => self.searching.found(
+                self.searching
+                    .learner(seed, budget)
+                    .classes()
+                    .learn(sample)?,
+                sample,
+            ),
         })
     }
 
-    fn dispatch(&self, algorithm: Algorithm, sample: &Sample, seed: u64, budget: Budget) -> Result<Outcome> {
+    fn dispatch(
+        &self,
+        algorithm: Algorithm,
+        sample: &Sample,
+        seed: u64,
+        budget: Budget,
+    ) -> Result<Outcome> {
         Ok(match algorithm {
             Algorithm::Search => self.searching.search(sample, seed, budget)?,
-            Algorithm::Patterns => {
-                searching::rules(checked(Patterns::new().budget(budget).learn(sample))?, sample)
-            }
+            Algorithm::Patterns => searching::rules(
+                checked(Patterns::new().budget(budget).learn(sample))?,
+                sample,
+            ),
             Algorithm::Recurrent => searching::extracted(
                 checked(Recurrent::new().seed(seed).budget(budget).learn(sample))?,
                 sample,
@@ -186,8 +221,15 @@ impl LearnerArgs {
     }
 }
 
-pub fn outcome<R>(learned: Learned<impl Into<Model>, R>, fields: impl FnOnce(R) -> Value) -> Outcome {
-    Learned { model: learned.model.into(), report: fields(learned.report), stop: learned.stop }
+pub fn outcome<R>(
+    learned: Learned<impl Into<Model>, R>,
+    fields: impl FnOnce(R) -> Value,
+) -> Outcome {
+    Learned {
+        model: learned.model.into(),
+        report: fields(learned.report),
+        stop: learned.stop,
+    }
 }
 
 pub fn merge_fields(report: MergeReport) -> Value {

@@ -5,8 +5,9 @@ use std::sync::Once;
 use anyhow::Result;
 use clap::ValueEnum;
 use gi_algos::{
-    Brig, Budget, Ecgi, Gig, KReversible, KTestable, LatticeReport, LatticeSearch, LearnError, Learned,
-    Learner, Mggi, Model, Nfa, Renaming, Rig, Rpni2, RpniSuppression, Sample, SemiIncremental, Trakhtenbrot,
+    Brig, Budget, Ecgi, Gig, KReversible, KTestable, LatticeReport, LatticeSearch, LearnError,
+    Learned, Learner, Mggi, Model, Nfa, Renaming, Rig, Rpni2, RpniSuppression, Sample,
+    SemiIncremental, Trakhtenbrot,
 };
 use gi_core::{Place, Row, Smoothing};
 use serde_json::{Value, json};
@@ -102,9 +103,17 @@ pub fn ignore_negatives(algorithm: Algorithm, sample: &Sample) {
 
 /// An automaton is saved as a DFA if it is one.
 fn acceptor<R>(learned: Learned<Nfa, R>, fields: impl FnOnce(R) -> Value) -> Outcome {
-    let Learned { model, report, stop } = learned;
+    let Learned {
+        model,
+        report,
+        stop,
+    } = learned;
     let model = Model::acceptor(model);
-    Learned { model, report: fields(report), stop }
+    Learned {
+        model,
+        report: fields(report),
+        stop,
+    }
 }
 
 impl ClassicArgs {
@@ -123,24 +132,35 @@ impl ClassicArgs {
             ("mutation-rate", self.mutation_rate.is_some(), &[Gig]),
             ("descent-rate", self.descent_rate.is_some(), &[Gig]),
         ];
-        let Some((name, _, takers)) =
-            options.iter().find(|(_, is_given, takers)| *is_given && !takers.contains(&algorithm))
+        let Some((name, _, takers)) = options
+            .iter()
+            .find(|(_, is_given, takers)| *is_given && !takers.contains(&algorithm))
         else {
             return Ok(());
         };
         let takers = Vec::from_iter(takers.iter().map(Algorithm::to_string)).join(", ");
-        Err(UsageError(format!("--{name} is not an option of {algorithm}, but of {takers}")))
+        Err(UsageError(format!(
+            "--{name} is not an option of {algorithm}, but of {takers}"
+        )))
     }
 
     pub fn k_testable(&self, k: Option<usize>, sample: &Sample, budget: Budget) -> Result<Outcome> {
         ignore_negatives(Algorithm::KTestable, sample);
-        let Learned { model, report, stop } = checked(KTestable::new().k(k).budget(budget).learn(sample))?;
+        let Learned {
+            model,
+            report,
+            stop,
+        } = checked(KTestable::new().k(k).budget(budget).learn(sample))?;
         let model = if self.stochastic {
             report.to_pfa().with_smoothing(Smoothing::BACKOFF)?.into()
         } else {
             model.into()
         };
-        Ok(Learned { model, report: json!({"k": report.k()}), stop })
+        Ok(Learned {
+            model,
+            report: json!({"k": report.k()}),
+            stop,
+        })
     }
 
     pub fn mggi(&self, k: Option<usize>, sample: &Sample, budget: Budget) -> Result<Outcome> {
@@ -151,7 +171,13 @@ impl ClassicArgs {
             Morphism::Position => k.map_or(Renaming::Position, Renaming::PositionModulo),
             Morphism::Interval => Renaming::Interval(k.unwrap_or(4)),
         };
-        Ok(acceptor(Mggi::new().morphism(renaming).budget(budget).learn(sample)?, |()| json!({})))
+        Ok(acceptor(
+            Mggi::new()
+                .morphism(renaming)
+                .budget(budget)
+                .learn(sample)?,
+            |()| json!({}),
+        ))
     }
 
     pub fn ecgi(&self, sample: &Sample, budget: Budget) -> Result<Outcome> {
@@ -160,8 +186,16 @@ impl ClassicArgs {
         if !self.stochastic {
             return Ok(acceptor(learned, |_| json!({})));
         }
-        let model = learned.report.to_pfa().with_smoothing(learned.report.error_rates())?.into();
-        Ok(Learned { model, report: json!({}), stop: learned.stop })
+        let model = learned
+            .report
+            .to_pfa()
+            .with_smoothing(learned.report.error_rates())?
+            .into();
+        Ok(Learned {
+            model,
+            report: json!({}),
+            stop: learned.stop,
+        })
     }
 
     pub fn rig(&self, sample: &Sample, budget: Budget) -> Result<Outcome> {
@@ -169,15 +203,35 @@ impl ClassicArgs {
     }
 
     pub fn brig(&self, seed: u64, sample: &Sample, budget: Budget) -> Result<Outcome> {
-        let brig = Brig::new().deterministic(!self.nondeterministic).seed(seed).budget(budget);
-        self.search(set(set(brig, Brig::width, self.population), Brig::proportion, self.proportion), sample)
+        let brig = Brig::new()
+            .deterministic(!self.nondeterministic)
+            .seed(seed)
+            .budget(budget);
+        self.search(
+            set(
+                set(brig, Brig::width, self.population),
+                Brig::proportion,
+                self.proportion,
+            ),
+            sample,
+        )
     }
 
     pub fn gig(&self, seed: u64, sample: &Sample, budget: Budget) -> Result<Outcome> {
-        let gig = Gig::new().deterministic(!self.nondeterministic).seed(seed).budget(budget);
-        let gig = set(set(gig, Gig::population, self.population), Gig::evaluations, self.evaluations);
-        let gig =
-            set(set(gig, Gig::crossover_rate, self.crossover_rate), Gig::mutation_rate, self.mutation_rate);
+        let gig = Gig::new()
+            .deterministic(!self.nondeterministic)
+            .seed(seed)
+            .budget(budget);
+        let gig = set(
+            set(gig, Gig::population, self.population),
+            Gig::evaluations,
+            self.evaluations,
+        );
+        let gig = set(
+            set(gig, Gig::crossover_rate, self.crossover_rate),
+            Gig::mutation_rate,
+            self.mutation_rate,
+        );
         self.search(set(gig, Gig::descent_rate, self.descent_rate), sample)
     }
 
@@ -186,8 +240,13 @@ impl ClassicArgs {
         S: LatticeSearch + Learner<Sample, Model = Nfa, Report = LatticeReport, Error = LearnError>,
     {
         if self.semi_incremental {
-            let learner = set(SemiIncremental::new(search), SemiIncremental::batch, self.batch);
-            let learned = checked(set(learner, SemiIncremental::passes, self.passes).learn(sample))?;
+            let learner = set(
+                SemiIncremental::new(search),
+                SemiIncremental::batch,
+                self.batch,
+            );
+            let learned =
+                checked(set(learner, SemiIncremental::passes, self.passes).learn(sample))?;
             return Ok(acceptor(
                 learned,
                 |report| json!({"passes": report.passes, "searches": report.searches, "lattice_states": report.largest_lattice}),
@@ -216,16 +275,35 @@ pub fn k_reversible(k: Option<usize>, sample: &Sample, budget: Budget) -> Result
 }
 
 pub fn rpni2(sample: &Sample, budget: Budget) -> Result<Outcome> {
-    Ok(outcome(Rpni2::new().budget(budget).learn(sample)?, |state| json!({"examples": state.len()})))
+    Ok(outcome(
+        Rpni2::new().budget(budget).learn(sample)?,
+        |state| json!({"examples": state.len()}),
+    ))
 }
 
 pub fn rpni_suppression(sample: &Sample, budget: Budget) -> Result<Outcome> {
     let learned = RpniSuppression::new().budget(budget).learn(sample)?;
-    let lost = Vec::from_iter(learned.report.lost_rows.iter().filter_map(|&index| sample.row(index)));
+    let lost = Vec::from_iter(
+        learned
+            .report
+            .lost_rows
+            .iter()
+            .filter_map(|&index| sample.row(index)),
+    );
     if !lost.is_empty() {
-        let name = |row: &Row<'_>| format!("{:?} ({})", sample.alphabet().spell_start(row.word), row.place);
+        let name = |row: &Row<'_>| {
+            format!(
+                "{:?} ({})",
+                sample.alphabet().spell_start(row.word),
+                row.place
+            )
+        };
         let listed = Vec::from_iter(lost.iter().take(LISTED_ROWS).map(name)).join(", ");
-        let more = if lost.len() > LISTED_ROWS { ", and more that --json lists" } else { "" };
+        let more = if lost.len() > LISTED_ROWS {
+            ", and more that --json lists"
+        } else {
+            ""
+        };
         output::warn(format_args!(
             "the model rejects {}: {listed}{more}",
             count(lost.len(), "positive string")
@@ -235,7 +313,10 @@ pub fn rpni_suppression(sample: &Sample, budget: Budget) -> Result<Outcome> {
         let (Place::Line(line) | Place::Row(line)) = row.place;
         json!({"line": line, "word": sample.alphabet().decode(row.word)})
     };
-    Ok(outcome(learned, |_| json!({"lost_positives": Vec::from_iter(lost.iter().map(entry))})))
+    Ok(outcome(
+        learned,
+        |_| json!({"lost_positives": Vec::from_iter(lost.iter().map(entry))}),
+    ))
 }
 
 pub fn trakhtenbrot(sample: &Sample, budget: Budget) -> Result<Outcome> {
@@ -245,5 +326,8 @@ pub fn trakhtenbrot(sample: &Sample, budget: Budget) -> Result<Outcome> {
             "the sample does not label every string up to its longest, so a smaller model may exist",
         );
     }
-    Ok(outcome(learned, |report| json!({"complete_sample": report.is_complete})))
+    Ok(outcome(
+        learned,
+        |report| json!({"complete_sample": report.is_complete}),
+    ))
 }

@@ -44,9 +44,17 @@ impl Args {
     }
 
     /// The model, and the strings that it was learned from.
-    fn learn(&self, algorithm: Algorithm, file: SampleFile, run: &Run) -> Result<(Outcome, Sample)> {
+    fn learn(
+        &self,
+        algorithm: Algorithm,
+        file: SampleFile,
+        run: &Run,
+    ) -> Result<(Outcome, Sample)> {
         self.learner.check(algorithm)?;
-        let learned = match self.resume.file(algorithm, &self.sample.path, self.output.file())? {
+        let learned = match self
+            .resume
+            .file(algorithm, &self.sample.path, self.output.file())?
+        {
             Some(state) => run.compute(|budget| resume::learn(state, &file.sample, budget)),
             None if matches!(algorithm, Algorithm::Mealy | Algorithm::Moore) => {
                 return run.compute(|budget| traces::learn_machine(algorithm, file, budget));
@@ -54,11 +62,16 @@ impl Args {
             None if algorithm.takes_classes() && traces::has_classes(&file) => {
                 self.learner.traces.check(Algorithm::Moore)?;
                 let classes = file.into_classes();
-                let learned =
-                    run.compute(|budget| self.learner.learn_classes(algorithm, &classes, run.seed, budget))?;
+                let learned = run.compute(|budget| {
+                    self.learner
+                        .learn_classes(algorithm, &classes, run.seed, budget)
+                })?;
                 return Ok((learned, classes.map_labels(|class| class.map(|_| true))));
             }
-            None => run.compute(|budget| self.learner.learn(algorithm, &file.sample, run.seed, budget)),
+            None => run.compute(|budget| {
+                self.learner
+                    .learn(algorithm, &file.sample, run.seed, budget)
+            }),
         };
         Ok((learned?, file.sample))
     }
@@ -66,17 +79,30 @@ impl Args {
     pub fn run(self, run: &Run) -> Result<()> {
         let format = self.output.format()?.unwrap_or(ModelFormat::Text);
         output::check_destination(self.output.file(), &[&self.sample.path])?;
-        let file = self.sample.read_with(traces::reader(self.learner.algorithm), run)?;
+        let file = self
+            .sample
+            .read_with(traces::reader(self.learner.algorithm), run)?;
         if file.sample.rows().all(|row| row.label.is_none()) {
-            bail!("{}: there is no labelled string to learn from", self.sample.name());
+            bail!(
+                "{}: there is no labelled string to learn from",
+                self.sample.name()
+            );
         }
         let algorithm = self.algorithm_for(&file);
-        let (learned, sample) = self.learn(algorithm, file, run).with_context(|| self.sample.name())?;
+        let (learned, sample) = self
+            .learn(algorithm, file, run)
+            .with_context(|| self.sample.name())?;
 
         let (model, stop) = (&learned.model, learned.stop);
-        let ending =
-            if stop.is_finished() { String::new() } else { format!("; stopped early because {stop}") };
-        output::note(format_args!("{algorithm}: {}{ending}", count(model.state_count(), "state")));
+        let ending = if stop.is_finished() {
+            String::new()
+        } else {
+            format!("; stopped early because {stop}")
+        };
+        output::note(format_args!(
+            "{algorithm}: {}{ending}",
+            count(model.state_count(), "state")
+        ));
         if let Some(summary) = learned.report["summary"].as_str() {
             output::note(summary);
         }
@@ -95,7 +121,10 @@ impl Args {
             }
             // The model is JSON already, and may be too large to parse again.
             let (fields, model) = (format!("{report:#}"), model.to_json());
-            let (fields, model) = (fields.strip_suffix("\n}").unwrap_or(&fields), model.trim_end());
+            let (fields, model) = (
+                fields.strip_suffix("\n}").unwrap_or(&fields),
+                model.trim_end(),
+            );
             output::write_text(None, format_args!("{fields},\n  \"model\": {model}\n}}\n"))?;
         }
         Ok(())

@@ -18,8 +18,15 @@ pub struct Resume {
 
 impl Resume {
     /// The file of the state, if one was named, once it is known to be usable.
-    pub fn file(&self, algorithm: Algorithm, sample: &Path, model: Option<&Path>) -> Result<Option<&Path>> {
-        let Some(state) = self.state.as_deref() else { return Ok(None) };
+    pub fn file(
+        &self,
+        algorithm: Algorithm,
+        sample: &Path,
+        model: Option<&Path>,
+    ) -> Result<Option<&Path>> {
+        let Some(state) = self.state.as_deref() else {
+            return Ok(None);
+        };
         if algorithm != Algorithm::Rpni2 {
             return Err(UsageError("--state needs --algorithm rpni2".into()).into());
         }
@@ -37,7 +44,8 @@ impl Resume {
 pub fn learn(path: &Path, sample: &Sample, budget: Budget) -> Result<Outcome> {
     let meter = budget.start();
     let saved = if path.exists() {
-        Rpni2::from_json_within(&input::read_text(path)?, budget).with_context(|| input::name(path))?
+        Rpni2::from_json_within(&input::read_text(path)?, budget)
+            .with_context(|| input::name(path))?
     } else {
         Rpni2::new()
     };
@@ -49,5 +57,9 @@ pub fn learn(path: &Path, sample: &Sample, budget: Budget) -> Result<Outcome> {
         other => other?,
     };
     output::write_text(Some(path), learner.to_json())?;
-    Ok(Learned { model: learner.model().clone().into(), report: json!({"examples": learner.len()}), stop })
+    Ok(Learned {
+        model: learner.model().clone().into(),
+        report: json!({"examples": learner.len()}),
+        stop,
+    })
 }

@@ -2,8 +2,8 @@
 
 use anyhow::Result;
 use gi_algos::{
-    Budget, Doubt, Exact, Learned, Learner, Model, Noise, PatternsReport, RecurrentReport, Remedy, Sample,
-    Search, SearchReport, Support,
+    Budget, Doubt, Exact, Learned, Learner, Model, Noise, PatternsReport, RecurrentReport, Remedy,
+    Sample, Search, SearchReport, Support,
 };
 use serde_json::{Value, json};
 
@@ -37,7 +37,10 @@ fn up_to_half(text: &str) -> Result<f64, &'static str> {
 
 impl SearchingArgs {
     fn noise(&self) -> Noise {
-        self.noise.map(Noise::Share).or(self.max_errors.map(Noise::Errors)).unwrap_or_default()
+        self.noise
+            .map(Noise::Share)
+            .or(self.max_errors.map(Noise::Errors))
+            .unwrap_or_default()
     }
 
     /// Refuses the options that `algorithm` would pass over.
@@ -48,7 +51,9 @@ impl SearchingArgs {
             )));
         }
         if self.enumerate.is_some() && algorithm != Algorithm::Exact {
-            return Err(UsageError(format!("--enumerate is an option of exact, not of {algorithm}")));
+            return Err(UsageError(format!(
+                "--enumerate is an option of exact, not of {algorithm}"
+            )));
         }
         Ok(())
     }
@@ -61,7 +66,11 @@ impl SearchingArgs {
         Ok(self.found(self.learner(seed, budget).learn(sample)?, sample))
     }
 
-    pub fn found<L>(&self, found: Learned<impl Into<Model>, SearchReport>, sample: &Sample<L>) -> Outcome {
+    pub fn found<L>(
+        &self,
+        found: Learned<impl Into<Model>, SearchReport>,
+        sample: &Sample<L>,
+    ) -> Outcome {
         let report = &found.report;
         let mislabelled = warn_of_labels(&report.mislabelled, sample);
         if let Some(doubt) = report.doubt() {
@@ -82,9 +91,13 @@ impl SearchingArgs {
     }
 
     pub fn exact(&self, sample: &Sample, budget: Budget) -> Result<Outcome> {
-        let found = Exact::new().enumerate(self.enumerate.unwrap_or(0)).budget(budget).learn(sample)?;
+        let found = Exact::new()
+            .enumerate(self.enumerate.unwrap_or(0))
+            .budget(budget)
+            .learn(sample)?;
         let (report, states) = (&found.report, found.model.state_count());
-        let mut fields = json!({"proved_minimal": report.proved_minimal, "lower_bound": report.lower_bound});
+        let mut fields =
+            json!({"proved_minimal": report.proved_minimal, "lower_bound": report.lower_bound});
         if report.proved_minimal {
             output::note("proved minimal");
         } else {
@@ -94,8 +107,15 @@ impl SearchingArgs {
             ));
         }
         if self.enumerate.is_some() {
-            let bound = if report.enumerated_all { "exactly" } else { "at least" };
-            output::note(format_args!("{bound} {} of that size", count(report.all_minimal.len(), "DFA")));
+            let bound = if report.enumerated_all {
+                "exactly"
+            } else {
+                "at least"
+            };
+            output::note(format_args!(
+                "{bound} {} of that size",
+                count(report.all_minimal.len(), "DFA")
+            ));
             let saved = report
                 .all_minimal
                 .iter()
@@ -122,7 +142,10 @@ pub fn rules<L>(found: Learned<impl Into<Model>, PatternsReport>, sample: &Sampl
     })
 }
 
-pub fn extracted<L>(found: Learned<impl Into<Model>, RecurrentReport>, sample: &Sample<L>) -> Outcome {
+pub fn extracted<L>(
+    found: Learned<impl Into<Model>, RecurrentReport>,
+    sample: &Sample<L>,
+) -> Outcome {
     outcome(found, |report| {
         warn_of_support(report.support);
         json!({
@@ -135,7 +158,9 @@ pub fn extracted<L>(found: Learned<impl Into<Model>, RecurrentReport>, sample: &
 
 fn warn_of_support(support: Support) {
     if support == Support::Guess {
-        output::warn("the model is no better than a guess; without --algorithm, other methods are tried too");
+        output::warn(
+            "the model is no better than a guess; without --algorithm, other methods are tried too",
+        );
     }
 }
 
@@ -159,16 +184,30 @@ fn describe(doubt: &Doubt) -> String {
         Remedy::MoreTime => "a longer --time-limit",
         _ => "--noise, if some labels may be wrong",
     });
-    format!("{problem}\n  what can help: {}", Vec::from_iter(remedies).join("; "))
+    format!(
+        "{problem}\n  what can help: {}",
+        Vec::from_iter(remedies).join("; ")
+    )
 }
 
 /// Names the first of the rows whose labels a model disagrees with, and returns them all.
 fn warn_of_labels<L>(rows: &[usize], sample: &Sample<L>) -> Vec<Value> {
     if !rows.is_empty() {
-        output::warn(format_args!("the model disagrees with the labels of {}", count(rows.len(), "row")));
+        output::warn(format_args!(
+            "the model disagrees with the labels of {}",
+            count(rows.len(), "row")
+        ));
     }
-    for row in rows.iter().take(LISTED_ROWS).filter_map(|&index| sample.row(index)) {
-        output::note(format_args!("  {}: {:.80}", row.place, sample.alphabet().spell(row.word)));
+    for row in rows
+        .iter()
+        .take(LISTED_ROWS)
+        .filter_map(|&index| sample.row(index))
+    {
+        output::note(format_args!(
+            "  {}: {:.80}",
+            row.place,
+            sample.alphabet().spell(row.word)
+        ));
     }
     if rows.len() > LISTED_ROWS {
         output::note("  … (--json lists them all)");
@@ -178,6 +217,8 @@ fn warn_of_labels<L>(rows: &[usize], sample: &Sample<L>) -> Vec<Value> {
 
 fn places<L>(rows: &[usize], sample: &Sample<L>) -> Vec<Value> {
     let rows = rows.iter().filter_map(|&index| sample.row(index));
-    rows.map(|row| json!({"place": row.place.to_string(), "string": sample.alphabet().spell(row.word)}))
-        .collect()
+    rows.map(
+        |row| json!({"place": row.place.to_string(), "string": sample.alphabet().spell(row.word)}),
+    )
+    .collect()
 }

@@ -27,7 +27,10 @@ impl SubregularArgs {
         if self.tier.is_empty() || algorithm == Algorithm::TierLocal {
             return Ok(());
         }
-        Err(UsageError(format!("--tier is not an option of {algorithm}, but of {}", Algorithm::TierLocal)))
+        Err(UsageError(format!(
+            "--tier is not an option of {algorithm}, but of {}",
+            Algorithm::TierLocal
+        )))
     }
 
     pub fn tier_local(&self, k: Option<usize>, sample: &Sample, budget: Budget) -> Result<Outcome> {
@@ -38,11 +41,19 @@ impl SubregularArgs {
         }
         let learned = checked(learner.learn(sample))?;
         let alphabet = learned.model.alphabet().clone();
-        for name in self.tier.iter().filter(|name| alphabet.symbol(name).is_none()) {
-            output::warn(format_args!("--tier {name:?} is not a symbol of any positive string"));
+        for name in self
+            .tier
+            .iter()
+            .filter(|name| alphabet.symbol(name).is_none())
+        {
+            output::warn(format_args!(
+                "--tier {name:?} is not a symbol of any positive string"
+            ));
         }
         Ok(outcome(learned, |grammar| {
-            let Some(grammar) = grammar else { return json!({}) };
+            let Some(grammar) = grammar else {
+                return json!({});
+            };
             let tier = SymbolClass::new(&alphabet, grammar.tier().iter().copied());
             let rules = in_words(grammar.forbidden().map(|factor| factor.to_string()));
             let entry = |factor: ForbiddenFactor| json!({"at_start": factor.at_start, "symbols": factor.symbols, "at_end": factor.at_end});
@@ -63,7 +74,9 @@ pub fn strictly_piecewise(k: Option<usize>, sample: &Sample, budget: Budget) -> 
     ignore_negatives(Algorithm::StrictlyPiecewise, sample);
     let learned = checked(StrictlyPiecewise::new().k(k).budget(budget).learn(sample))?;
     Ok(outcome(learned, |forbidden| {
-        let Some(forbidden) = forbidden else { return json!({}) };
+        let Some(forbidden) = forbidden else {
+            return json!({});
+        };
         let spell = |word: Vec<String>| {
             Vec::from_iter(word.iter().map(|name| Legible(name).to_string())).join(" ... ")
         };
@@ -81,7 +94,11 @@ fn in_words(mut patterns: impl Iterator<Item = String>) -> String {
     if listed.is_empty() {
         "nothing is forbidden, so the model accepts every string of the symbols seen".into()
     } else {
-        let more = if patterns.next().is_some() { ", and more that --json lists" } else { "" };
+        let more = if patterns.next().is_some() {
+            ", and more that --json lists"
+        } else {
+            ""
+        };
         format!("forbidden: {}{more}", listed.join(", "))
     }
 }

@@ -51,15 +51,29 @@ pub fn has_classes(file: &SampleFile) -> bool {
 }
 
 /// Learns a machine with outputs, and returns too the inputs that it was learned from.
-pub fn learn_machine(algorithm: Algorithm, file: SampleFile, budget: Budget) -> Result<(Outcome, Sample)> {
-    if algorithm == Algorithm::Moore && file.has_labels && (has_classes(&file) || !file.has_steps()) {
+pub fn learn_machine(
+    algorithm: Algorithm,
+    file: SampleFile,
+    budget: Budget,
+) -> Result<(Outcome, Sample)> {
+    if algorithm == Algorithm::Moore && file.has_labels && (has_classes(&file) || !file.has_steps())
+    {
         let classes = file.into_classes();
         let learned = outcome(Moore::new().budget(budget).learn(&classes)?, merge_fields);
         return Ok((learned, classes.map_labels(|class| class.map(|_| true))));
     }
-    if !file.has_steps() && !file.sample.alphabet().names().any(|name| name.contains('/')) {
-        let or_classes =
-            if algorithm == Algorithm::Moore { ", or a tab and a class after each string" } else { "" };
+    if !file.has_steps()
+        && !file
+            .sample
+            .alphabet()
+            .names()
+            .any(|name| name.contains('/'))
+    {
+        let or_classes = if algorithm == Algorithm::Moore {
+            ", or a tab and a class after each string"
+        } else {
+            ""
+        };
         bail!(
             "there are no outputs: {algorithm} needs steps written input/output, or --output-column{or_classes}"
         );
@@ -75,45 +89,86 @@ pub fn learn_machine(algorithm: Algorithm, file: SampleFile, budget: Budget) -> 
 impl TraceArgs {
     /// Refuses an option that `algorithm` would ignore.
     pub fn check(&self, algorithm: Algorithm) -> Result<(), UsageError> {
-        let makes_no_dfa = matches!(algorithm, Algorithm::Alergia | Algorithm::Mealy | Algorithm::Moore);
+        let makes_no_dfa = matches!(
+            algorithm,
+            Algorithm::Alergia | Algorithm::Mealy | Algorithm::Moore
+        );
         let misplaced = [
             ("prefix-closed", self.prefix_closed && makes_no_dfa),
-            ("accepted-tails", self.accepted_tails && algorithm != Algorithm::KTails),
-            ("alpha", self.alpha.is_some() && algorithm != Algorithm::Alergia),
-            ("smoothing", self.smoothing.is_some() && algorithm != Algorithm::Alergia),
+            (
+                "accepted-tails",
+                self.accepted_tails && algorithm != Algorithm::KTails,
+            ),
+            (
+                "alpha",
+                self.alpha.is_some() && algorithm != Algorithm::Alergia,
+            ),
+            (
+                "smoothing",
+                self.smoothing.is_some() && algorithm != Algorithm::Alergia,
+            ),
         ];
         match misplaced.into_iter().find(|option| option.1) {
-            Some((name, _)) => Err(UsageError(format!("--{name} is not an option of {algorithm}"))),
+            Some((name, _)) => Err(UsageError(format!(
+                "--{name} is not an option of {algorithm}"
+            ))),
             None => Ok(()),
         }
     }
 
     /// Calls `learn`, on all prefixes and for a prefix-closed result if that was asked for.
-    pub fn around(&self, sample: &Sample, learn: impl FnOnce(&Sample) -> Result<Outcome>) -> Result<Outcome> {
+    pub fn around(
+        &self,
+        sample: &Sample,
+        learn: impl FnOnce(&Sample) -> Result<Outcome>,
+    ) -> Result<Outcome> {
         if !self.prefix_closed {
             return learn(sample);
         }
-        let learned =
-            learn(&sample.with_prefixes()?).map_err(|error| error.context("with --prefix-closed"))?;
+        let learned = learn(&sample.with_prefixes()?)
+            .map_err(|error| error.context("with --prefix-closed"))?;
         if matches!(learned.model, Model::Pfa(_)) {
             return Err(UsageError("--prefix-closed does not go with probabilities".into()).into());
         }
-        Ok(Learned { model: learned.model.to_dfa()?.prefix_closed_part().into(), ..learned })
+        Ok(Learned {
+            model: learned.model.to_dfa()?.prefix_closed_part().into(),
+            ..learned
+        })
     }
 
     pub fn k_tails(&self, k: Option<usize>, sample: &Sample, budget: Budget) -> Outcome {
         ignore_negatives(Algorithm::KTails, sample);
-        let Ok(learned) = KTails::new().k(k).accepted_tails(self.accepted_tails).budget(budget).learn(sample);
+        let Ok(learned) = KTails::new()
+            .k(k)
+            .accepted_tails(self.accepted_tails)
+            .budget(budget)
+            .learn(sample);
         let report = json!({"k": k.unwrap_or(KTails::DEFAULT_K)});
-        Learned { model: Model::acceptor(learned.model), report, stop: learned.stop }
+        Learned {
+            model: Model::acceptor(learned.model),
+            report,
+            stop: learned.stop,
+        }
     }
 
     pub fn alergia(&self, sample: &Sample, budget: Budget) -> Result<Outcome> {
         ignore_negatives(Algorithm::Alergia, sample);
-        let smoothing =
-            |strength| if strength == 0.0 { Smoothing::None } else { Smoothing::Backoff { strength } };
-        let learner = self.alpha.into_iter().fold(Alergia::new().budget(budget), Alergia::significance);
-        let learner = self.smoothing.map(smoothing).into_iter().fold(learner, Alergia::smoothing);
+        let smoothing = |strength| {
+            if strength == 0.0 {
+                Smoothing::None
+            } else {
+                Smoothing::Backoff { strength }
+            }
+        };
+        let learner = self
+            .alpha
+            .into_iter()
+            .fold(Alergia::new().budget(budget), Alergia::significance);
+        let learner = self
+            .smoothing
+            .map(smoothing)
+            .into_iter()
+            .fold(learner, Alergia::smoothing);
         Ok(outcome(checked(learner.learn(sample))?, merge_fields))
     }
 }

@@ -17,7 +17,11 @@ struct Explained<'a> {
 
 impl Explained<'_> {
     fn value(self) -> Value {
-        let path = self.explanation.path.iter().map(|state| state.map(|state| state.number()));
+        let path = self
+            .explanation
+            .path
+            .iter()
+            .map(|state| state.map(|state| state.number()));
         json!({
             "trace": self.name,
             "score": self.explanation.score(),
@@ -31,11 +35,20 @@ impl Explained<'_> {
     /// The score, the trace, its first surprise, and each event as `state>event:score`.
     fn line(self, line: &mut String) {
         let event = |position: usize| Legible(self.events.get(position).unwrap_or(&END));
-        let surprise =
-            self.first_surprise.map_or("-".to_owned(), |position| format!("{position}:{}", event(position)));
-        *line += &format!("{:.6}\t{}\t{surprise}\t", self.explanation.score(), Legible(&self.name));
-        for (position, (state, surprisal)) in
-            self.explanation.path.iter().zip(&self.explanation.surprisals).enumerate()
+        let surprise = self.first_surprise.map_or("-".to_owned(), |position| {
+            format!("{position}:{}", event(position))
+        });
+        *line += &format!(
+            "{:.6}\t{}\t{surprise}\t",
+            self.explanation.score(),
+            Legible(&self.name)
+        );
+        for (position, (state, surprisal)) in self
+            .explanation
+            .path
+            .iter()
+            .zip(&self.explanation.surprisals)
+            .enumerate()
         {
             let state = state.map_or(UNKNOWN.to_owned(), |state| state.to_string());
             *line += &format!(
@@ -50,10 +63,22 @@ impl Explained<'_> {
 pub fn write(pfa: &Pfa, file: &SampleFile, threshold: f64, sink: Sink<'_>) -> Result<()> {
     let explained = file.sample.rows().enumerate().map(|(index, row)| {
         let (Place::Line(line) | Place::Row(line)) = row.place;
-        let name = file.ids.as_ref().map_or_else(|| line.to_string(), |ids| ids[index].clone());
-        let events: Vec<&str> = row.word.iter().map(|&symbol| &file.sample.alphabet()[symbol]).collect();
+        let name = file
+            .ids
+            .as_ref()
+            .map_or_else(|| line.to_string(), |ids| ids[index].clone());
+        let events: Vec<&str> = row
+            .word
+            .iter()
+            .map(|&symbol| &file.sample.alphabet()[symbol])
+            .collect();
         let explanation = pfa.explain(&events);
-        Explained { name, events, first_surprise: explanation.first_surprise(threshold), explanation }
+        Explained {
+            name,
+            events,
+            first_surprise: explanation.first_surprise(threshold),
+            explanation,
+        }
     });
     sink.write(explained, Explained::value, Explained::line)
 }

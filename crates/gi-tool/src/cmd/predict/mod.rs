@@ -78,7 +78,9 @@ impl Sink<'_> {
     }
 
     fn write_numbers(self, numbers: Vec<f64>) -> Result<()> {
-        self.write(numbers, Value::from, |number, line| *line += &format!("{number:.6}"))
+        self.write(numbers, Value::from, |number, line| {
+            *line += &format!("{number:.6}")
+        })
     }
 }
 
@@ -98,7 +100,10 @@ impl<'a> Outputs<'a> {
                 name.to_owned()
             }
         };
-        Self { alphabet, texts: alphabet.names().map(text).collect() }
+        Self {
+            alphabet,
+            texts: alphabet.names().map(text).collect(),
+        }
     }
 
     fn text(&self, output: Option<Symbol>) -> &str {
@@ -111,16 +116,18 @@ impl<'a> Outputs<'a> {
 }
 
 fn write_next_symbols(pfa: &Pfa, sample: &Sample, sink: Sink<'_>) -> Result<()> {
-    let likeliest =
-        sample.rows().map(|row| {
-            let next = pfa.next_symbol(row.word.iter().map(|&symbol| &sample.alphabet()[symbol]))?;
-            Some(next.likeliest().map_or((None, next.end), |symbol| {
-                (Some(&pfa.alphabet()[symbol]), next.symbols[symbol.index()])
-            }))
-        });
+    let likeliest = sample.rows().map(|row| {
+        let next = pfa.next_symbol(row.word.iter().map(|&symbol| &sample.alphabet()[symbol]))?;
+        Some(next.likeliest().map_or((None, next.end), |symbol| {
+            (Some(&pfa.alphabet()[symbol]), next.symbols[symbol.index()])
+        }))
+    });
     sink.write(
         likeliest,
-        |next| next.map(|(name, probability)| json!({"symbol": name, "probability": probability})).into(),
+        |next| {
+            next.map(|(name, probability)| json!({"symbol": name, "probability": probability}))
+                .into()
+        },
         |next, line| match next {
             Some((name, probability)) => {
                 *line += &format!("{}\t{probability:.6}", Legible(name.unwrap_or(END)))
@@ -132,8 +139,13 @@ fn write_next_symbols(pfa: &Pfa, sample: &Sample, sink: Sink<'_>) -> Result<()> 
 
 impl Args {
     pub fn run(self, run: &Run) -> Result<()> {
-        let (inputs, sink) =
-            ([&*self.model, &self.sample.path], Sink { path: self.output.as_deref(), json: run.json });
+        let (inputs, sink) = (
+            [&*self.model, &self.sample.path],
+            Sink {
+                path: self.output.as_deref(),
+                json: run.json,
+            },
+        );
         input::check_one_dash(&inputs)?;
         output::check_destination(sink.path, &inputs)?;
         let model = self.input.read(&self.model)?;
@@ -144,22 +156,34 @@ impl Args {
                 describe(&model)
             );
         }
-        let labels = if model.has_outputs() { Labels::Ignored } else { Labels::BooleanOrClasses };
+        let labels = if model.has_outputs() {
+            Labels::Ignored
+        } else {
+            Labels::BooleanOrClasses
+        };
         let file = self.sample.read_for(&model, labels)?.file;
         let sample = &file.sample;
         match &model {
             Model::Pfa(pfa) if self.explain => explain::write(pfa, &file, self.threshold, sink),
             Model::Pfa(pfa) if self.next => write_next_symbols(pfa, sample, sink),
-            Model::Pfa(pfa) if self.log_probability => sink.write_numbers(pfa.log2_probabilities(sample)),
+            Model::Pfa(pfa) if self.log_probability => {
+                sink.write_numbers(pfa.log2_probabilities(sample))
+            }
             Model::Pfa(pfa) => sink.write_numbers(pfa.anomaly_scores(sample)),
             Model::Mealy(machine) => {
                 let outputs = Outputs::new(machine.output_alphabet());
                 sink.write(
                     machine.predict(sample),
-                    |answers| answers.into_iter().map(|output| outputs.value(output)).collect(),
+                    |answers| {
+                        answers
+                            .into_iter()
+                            .map(|output| outputs.value(output))
+                            .collect()
+                    },
                     |answers, line| {
                         *line +=
-                            &Vec::from_iter(answers.into_iter().map(|output| outputs.text(output))).join(" ")
+                            &Vec::from_iter(answers.into_iter().map(|output| outputs.text(output)))
+                                .join(" ")
                     },
                 )
             }

@@ -42,7 +42,8 @@ impl Tree {
     fn insert(&mut self, suffix: Suffix) -> Option<bool> {
         let (index, bit) = (suffix.number as usize / 64, 1 << (suffix.number % 64));
         if index >= self.row.len() {
-            self.row.resize((index + 1).next_power_of_two(), Bits::default());
+            self.row
+                .resize((index + 1).next_power_of_two(), Bits::default());
         }
         let bits = &mut self.row[index];
         if bits.known & bit != 0 {
@@ -58,14 +59,22 @@ impl Tree {
     fn remove_last(&mut self) {
         if let Some(Suffix { number, .. }) = self.suffixes.pop() {
             let (bits, others) = (&mut self.row[number as usize / 64], !(1 << (number % 64)));
-            *bits = Bits { known: bits.known & others, positive: bits.positive & others };
+            *bits = Bits {
+                known: bits.known & others,
+                positive: bits.positive & others,
+            };
         }
     }
 
     /// The part of the row that is in use.
     fn used_row(&self) -> &[Bits] {
-        let all = self.suffixes.iter().fold(0, |all, suffix| all | suffix.number);
-        &self.row[..(all as usize / 64 + 1).next_power_of_two().min(self.row.len())]
+        let all = self
+            .suffixes
+            .iter()
+            .fold(0, |all, suffix| all | suffix.number);
+        &self.row[..(all as usize / 64 + 1)
+            .next_power_of_two()
+            .min(self.row.len())]
     }
 }
 
@@ -109,7 +118,10 @@ impl<const NOISY: bool> SuffixSpace<NOISY> {
             steps: 0,
         };
         for (word, label) in training.words() {
-            let number = word.symbols.iter().fold(1, |number, symbol| number << 1 | symbol.number());
+            let number = word
+                .symbols
+                .iter()
+                .fold(1, |number, symbol| number << 1 | symbol.number());
             label.and_then(|positive| space.place(0, Suffix { number, positive }));
         }
         Some(space)
@@ -137,7 +149,13 @@ impl<const NOISY: bool> SuffixSpace<NOISY> {
 
     /// Fills `red_rows` with `width` entries for each red state, at least 2.
     fn build_red_rows(&mut self, width: usize) {
-        let Self { red_rows, targets, trees, labels, .. } = self;
+        let Self {
+            red_rows,
+            targets,
+            trees,
+            labels,
+            ..
+        } = self;
         red_rows.resize(labels.len() * width, Bits::default());
         for (row, label) in red_rows.chunks_exact_mut(width).zip(&*labels) {
             row[0] = Bits {
@@ -155,8 +173,10 @@ impl<const NOISY: bool> SuffixSpace<NOISY> {
                 let join = |low: u64, high: u64| {
                     (low >> size & ((1 << size) - 1)) | (high >> size & ((1 << size) - 1)) << size
                 };
-                let level =
-                    Bits { known: join(low.known, high.known), positive: join(low.positive, high.positive) };
+                let level = Bits {
+                    known: join(low.known, high.known),
+                    positive: join(low.positive, high.positive),
+                };
                 if size == 32 {
                     red_rows[red * width + 1] = level;
                 } else {
@@ -184,7 +204,10 @@ impl<const NOISY: bool> SuffixSpace<NOISY> {
 }
 
 /// Appends the evidence for merging `blue` into each of `reds`.
-#[cfg_attr(feature = "simd", multiversion::multiversion(targets("x86_64+avx2+popcnt")))]
+#[cfg_attr(
+    feature = "simd",
+    multiversion::multiversion(targets("x86_64+avx2+popcnt"))
+)]
 fn compare<const NOISY: bool>(
     evidence: &LabelEvidence<NOISY>,
     blue: &[Bits],
@@ -199,8 +222,11 @@ fn compare<const NOISY: bool>(
             let differing = both & (ours.positive ^ theirs.positive);
             shared += u64::from(both.count_ones());
             positives += u64::from((ours.positive & theirs.positive).count_ones());
-            conflicts =
-                if NOISY { conflicts + u64::from(differing.count_ones()) } else { conflicts | differing };
+            conflicts = if NOISY {
+                conflicts + u64::from(differing.count_ones())
+            } else {
+                conflicts | differing
+            };
         }
         let conflicts = if NOISY { conflicts } else { conflicts.min(1) };
         estimates.push(evidence.of(
@@ -227,11 +253,13 @@ impl<const NOISY: bool> Space for SuffixSpace<NOISY> {
         if self.targets.get(slot) != Some(&BLUE) || self.trees[slot].suffixes.is_empty() {
             return None;
         }
-        self.frames.push((slot, self.writes.len(), self.red_count()));
+        self.frames
+            .push((slot, self.writes.len(), self.red_count()));
         if to.index() == self.red_count() {
             self.labels.push(None);
             self.targets.extend([BLUE; 2]);
-            self.trees.resize_with(self.trees.len().max(self.targets.len()), Tree::default);
+            self.trees
+                .resize_with(self.trees.len().max(self.targets.len()), Tree::default);
         }
         self.targets[slot] = to.number();
         let (mut agreeing, mut conflicts) = ([0; 2], 0);
@@ -252,7 +280,9 @@ impl<const NOISY: bool> Space for SuffixSpace<NOISY> {
     }
 
     fn undo(&mut self) {
-        let Some((slot, write_count, red_count)) = self.frames.pop() else { return };
+        let Some((slot, write_count, red_count)) = self.frames.pop() else {
+            return;
+        };
         for write in self.writes.drain(write_count..) {
             if write % 2 == 0 {
                 self.trees[write as usize / 2].remove_last();
@@ -270,21 +300,34 @@ impl<const NOISY: bool> Space for SuffixSpace<NOISY> {
             if target == BLUE && !tree.suffixes.is_empty() {
                 blues.push((
                     tree.suffixes.len() as u32,
-                    Slot { from: StateId::new(index / 2), symbol: Symbol::new(index % 2) },
+                    Slot {
+                        from: StateId::new(index / 2),
+                        symbol: Symbol::new(index % 2),
+                    },
                 ));
             }
         }
     }
 
     fn estimate(&mut self, slots: &[Slot], estimates: &mut Vec<Option<Evidence>>) {
-        let widths: Vec<usize> = slots.iter().map(|&slot| self.trees[index(slot)].used_row().len()).collect();
+        let widths: Vec<usize> = slots
+            .iter()
+            .map(|&slot| self.trees[index(slot)].used_row().len())
+            .collect();
         let width = widths.iter().fold(2, |widest, &width| widest.max(width));
         self.build_red_rows(width);
         for (&slot, &used) in slots.iter().zip(&widths) {
-            compare(&self.evidence, &self.trees[index(slot)].row[..used], &self.red_rows, width, estimates);
+            compare(
+                &self.evidence,
+                &self.trees[index(slot)].row[..used],
+                &self.red_rows,
+                width,
+                estimates,
+            );
         }
-        self.steps +=
-            (self.red_count() * (width + widths.iter().sum::<usize>() + 16 * slots.len() + 64) / 4) as u64;
+        self.steps += (self.red_count()
+            * (width + widths.iter().sum::<usize>() + 16 * slots.len() + 64)
+            / 4) as u64;
     }
 
     fn work(&self) -> u64 {
@@ -303,7 +346,13 @@ mod tests {
 
     /// The label that `number` finds from a red state, by walking.
     fn look_up(space: &SuffixSpace<false>, red: u32, number: u32) -> Option<bool> {
-        space.clone().place(red, Suffix { number, positive: true })
+        space.clone().place(
+            red,
+            Suffix {
+                number,
+                positive: true,
+            },
+        )
     }
 
     proptest! {

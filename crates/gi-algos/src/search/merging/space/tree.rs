@@ -34,7 +34,11 @@ impl<'r, R: MergeRule> TreeSpace<'r, R> {
 
 impl<R: MergeRule> Clone for TreeSpace<'_, R> {
     fn clone(&self) -> Self {
-        Self { hypothesis: self.hypothesis.clone(), checkpoints: self.checkpoints.clone(), ..*self }
+        Self {
+            hypothesis: self.hypothesis.clone(),
+            checkpoints: self.checkpoints.clone(),
+            ..*self
+        }
     }
 }
 
@@ -46,7 +50,9 @@ impl<R: MergeRule<State: Weighted, Score = Evidence>> Space for TreeSpace<'_, R>
     }
 
     fn apply(&mut self, Decision { slot, to }: Decision) -> Option<Evidence> {
-        let blue = self.hypothesis.blue(*self.hypothesis.reds().get(slot.from.index())?, slot.symbol)?;
+        let blue = self
+            .hypothesis
+            .blue(*self.hypothesis.reds().get(slot.from.index())?, slot.symbol)?;
         self.checkpoints.push(self.hypothesis.checkpoint());
         let evidence = match self.hypothesis.reds().get(to.index()) {
             Some(&red) => self.hypothesis.merge(red, blue),
@@ -67,15 +73,29 @@ impl<R: MergeRule<State: Weighted, Score = Evidence>> Space for TreeSpace<'_, R>
     fn blues(&self, blues: &mut Vec<(u32, Slot)>) {
         let mut age = 0;
         for blue in self.hypothesis.blues() {
-            age += self.hypothesis.reds()[age..].iter().take_while(|&&red| red != blue.parent).count();
-            let weight = self.hypothesis.state(blue.state).map_or(0, Weighted::weight);
-            blues.push((weight, Slot { from: StateId::from_index(age), symbol: blue.symbol }));
+            age += self.hypothesis.reds()[age..]
+                .iter()
+                .take_while(|&&red| red != blue.parent)
+                .count();
+            let weight = self
+                .hypothesis
+                .state(blue.state)
+                .map_or(0, Weighted::weight);
+            blues.push((
+                weight,
+                Slot {
+                    from: StateId::from_index(age),
+                    symbol: blue.symbol,
+                },
+            ));
         }
     }
 
     fn estimate(&mut self, slots: &[Slot], estimates: &mut Vec<Option<Evidence>>) {
         for slot in slots {
-            let blue = self.hypothesis.blue(self.hypothesis.reds()[slot.from.index()], slot.symbol);
+            let blue = self
+                .hypothesis
+                .blue(self.hypothesis.reds()[slot.from.index()], slot.symbol);
             for age in 0..self.red_count() {
                 let red = self.hypothesis.reds()[age];
                 estimates.push(blue.and_then(|blue| self.hypothesis.score(red, blue)));

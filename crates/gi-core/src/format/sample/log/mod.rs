@@ -30,37 +30,53 @@ impl SampleReader {
     }
 
     fn read_log_from(&self, bytes: &mut dyn Read) -> Result<SampleFile, ParseError> {
-        let mut text = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes);
+        let mut text = DecodeReaderBytesBuilder::new()
+            .utf8_passthru(true)
+            .strip_bom(true)
+            .build(bytes);
         let mut start = Vec::new();
-        text.by_ref().take(START_BYTES as u64).read_to_end(&mut start).map_err(unreadable)?;
+        text.by_ref()
+            .take(START_BYTES as u64)
+            .read_to_end(&mut start)
+            .map_err(unreadable)?;
         if start.contains(&0) {
             return Err(not_text().at(None));
         }
         let header = self.header(&start)?;
         let end = [header.line_end, END_MARK.as_bytes()[0], header.line_end];
-        let mut records =
-            header.dialect().buffer_capacity(START_BYTES).from_reader(start.chain(text).chain(&end[..]));
+        let mut records = header
+            .dialect()
+            .buffer_capacity(START_BYTES)
+            .from_reader(start.chain(text).chain(&end[..]));
         let (mut log, mut record, mut count) = (Log::default(), StringRecord::new(), 0);
         let mut next_line = 1;
         loop {
             let outcome = records.read_record(&mut record);
             count += 1;
-            let line = if header.line_end == b'\n' { records.position().line() as usize - 1 } else { count };
+            let line = if header.line_end == b'\n' {
+                records.position().line() as usize - 1
+            } else {
+                count
+            };
             match outcome.map_err(csv::Error::into_kind) {
                 Err(csv::ErrorKind::Io(error)) => return Err(unreadable(error)),
                 Err(_) => return Err(not_text().at(line)),
                 Ok(true) if record.as_slice() == END_MARK => break,
                 Ok(true) if !record.as_slice().trim_end().ends_with(END_MARK) => {}
-                Ok(_) => return Err(ParseErrorKind::unexpected("a closing quote", None).at(next_line)),
+                Ok(_) => {
+                    return Err(ParseErrorKind::unexpected("a closing quote", None).at(next_line));
+                }
             }
             if count > header.preamble + 1 {
-                log.add(&header, &record, line).map_err(|kind| kind.at(line))?;
+                log.add(&header, &record, line)
+                    .map_err(|kind| kind.at(line))?;
             }
             next_line = line + 1;
         }
         let mut file = log.finish(&header, self.labels)?;
         let unused = header.unused();
-        file.warnings.extend((!unused.is_empty()).then_some(SampleWarning::IgnoredColumns(unused)));
+        file.warnings
+            .extend((!unused.is_empty()).then_some(SampleWarning::IgnoredColumns(unused)));
         self.cut(file)
     }
 
@@ -80,10 +96,14 @@ impl SampleReader {
     pub(super) fn looks_like_log(&self, text: &str) -> bool {
         let start = &text.as_bytes()[..text.len().min(1 << 10)];
         // Trying each delimiter takes as long as reading a small sample.
-        let names_events = start.windows(4).any(|word| word.eq_ignore_ascii_case(b"symb"));
+        let names_events = start
+            .windows(4)
+            .any(|word| word.eq_ignore_ascii_case(b"symb"));
         self.columns != Columns::default()
             || (names_events
-                && self.header(start).is_ok_and(|header| header.preamble == 0 && header.names.len() > 1))
+                && self
+                    .header(start)
+                    .is_ok_and(|header| header.preamble == 0 && header.names.len() > 1))
     }
 }
 
@@ -106,7 +126,9 @@ fn cell<'a>(record: &'a StringRecord, columns: &[usize], joined: &'a mut String)
     }
     joined.clear();
     if columns.iter().any(|column| !text(column).is_empty()) {
-        columns.iter().for_each(|column| joined.extend([text(column), "__"]));
+        columns
+            .iter()
+            .for_each(|column| joined.extend([text(column), "__"]));
     }
     joined.strip_suffix("__").unwrap_or_default()
 }
@@ -138,24 +160,39 @@ struct Log {
 
 impl Log {
     #[inline]
-    fn add(&mut self, header: &Header, record: &StringRecord, line: usize) -> Result<(), ParseErrorKind> {
+    fn add(
+        &mut self,
+        header: &Header,
+        record: &StringRecord,
+        line: usize,
+    ) -> Result<(), ParseErrorKind> {
         let first_event_column = header.symbol[0];
         let event = record.get(first_event_column).unwrap_or_default().trim();
         let is_blank = || record.iter().all(|cell| cell.trim().is_empty());
         // Logs that were put end to end repeat their header.
         let is_header = || record.iter().map(str::trim).eq(&header.names);
-        if (event.is_empty() && is_blank()) || (event == header.names[first_event_column] && is_header()) {
+        if (event.is_empty() && is_blank())
+            || (event == header.names[first_event_column] && is_header())
+        {
             return Ok(());
         }
         if record.len() > header.names.len()
-            && record.iter().skip(header.names.len()).any(|cell| !cell.trim().is_empty())
+            && record
+                .iter()
+                .skip(header.names.len())
+                .any(|cell| !cell.trim().is_empty())
         {
             let (found, declared) = (record.len(), header.names.len());
             return Err(ParseErrorKind::Invalid(format!(
                 "the row has {found} cells, but the header has {declared}"
             )));
         }
-        LimitError::check("the log", self.events.symbols.len() + 1, MAX_EVENTS, "events")?;
+        LimitError::check(
+            "the log",
+            self.events.symbols.len() + 1,
+            MAX_EVENTS,
+            "events",
+        )?;
         let roles = [
             (&mut self.ids, &header.id, "an id"),
             (&mut self.events, &header.symbol, "an event"),
@@ -167,10 +204,16 @@ impl Log {
                 name => column.symbols.push(column.names.intern(unguarded(name))),
             }
         }
-        let (number, line) =
-            (self.ids.symbols.last().map_or(0, |id| id.index()), u32::try_from(line).unwrap_or(0));
+        let (number, line) = (
+            self.ids.symbols.last().map_or(0, |id| id.index()),
+            u32::try_from(line).unwrap_or(0),
+        );
         if number == self.traces.len() {
-            self.traces.push(TraceSummary { length: 0, first_line: line, label: None });
+            self.traces.push(TraceSummary {
+                length: 0,
+                first_line: line,
+                label: None,
+            });
         }
         let trace = &mut self.traces[number];
         trace.length += 1;
@@ -179,18 +222,29 @@ impl Log {
             let label = self.label_names.intern(name);
             let (first, first_line) = *trace.label.get_or_insert((label, line));
             if first != label {
-                return Err(ParseErrorKind::MixedLabels { first_line: first_line as usize });
+                return Err(ParseErrorKind::MixedLabels {
+                    first_line: first_line as usize,
+                });
             }
         }
         Ok(())
     }
 
     fn finish(self, header: &Header, labels: Labels) -> Result<SampleFile, ParseError> {
-        let Self { ids, events, outputs, label_names, traces, .. } = self;
+        let Self {
+            ids,
+            events,
+            outputs,
+            label_names,
+            traces,
+            ..
+        } = self;
         let (label_names, label_numbers) = label_names.finish();
-        let class = |trace: &TraceSummary| Some(&label_names[label_numbers[trace.label?.0.index()]]);
-        let first_named =
-            traces.iter().find(|trace| class(trace).is_some_and(|name| spelled_label(name).is_none()));
+        let class =
+            |trace: &TraceSummary| Some(&label_names[label_numbers[trace.label?.0.index()]]);
+        let first_named = traces
+            .iter()
+            .find(|trace| class(trace).is_some_and(|name| spelled_label(name).is_none()));
         let has_labels = !label_names.is_empty();
         let has_classes = has_labels && (first_named.is_some() || labels == Labels::Classes);
         let label = |trace: &TraceSummary| match class(trace).map(spelled_label) {
@@ -200,10 +254,13 @@ impl Log {
         };
         let group = |column: Column| {
             let (alphabet, renumbering) = column.names.finish();
-            let starts =
-                traces.iter().scan(0, |end, trace| Some(std::mem::replace(end, *end + trace.length)));
-            let (mut next, mut grouped) =
-                (Vec::from_iter(starts), vec![Symbol::default(); column.symbols.len()]);
+            let starts = traces.iter().scan(0, |end, trace| {
+                Some(std::mem::replace(end, *end + trace.length))
+            });
+            let (mut next, mut grouped) = (
+                Vec::from_iter(starts),
+                vec![Symbol::default(); column.symbols.len()],
+            );
             for (event, symbol) in column.symbols.into_iter().enumerate() {
                 let slot = &mut next[ids.symbols.get(event).map_or(0, |id| id.index())];
                 grouped[*slot as usize] = renumbering[symbol.index()];
@@ -212,7 +269,9 @@ impl Log {
             Sample::from_parts(
                 alphabet,
                 grouped,
-                traces.iter().map(|trace| (trace.length, label(trace), trace.first_line)),
+                traces
+                    .iter()
+                    .map(|trace| (trace.length, label(trace), trace.first_line)),
             )
         };
         let mut file = SampleFile::new(group(events), SampleFormat::Csv, has_labels);
@@ -220,13 +279,14 @@ impl Log {
         let own_class = |trace| label(trace).and(class(trace)).map(str::to_owned);
         file.classes = has_classes.then(|| traces.iter().map(own_class).collect());
         file.ids = (!header.id.is_empty()).then(|| ids.names.into_names());
-        match first_named
-            .filter(|_| labels == Labels::Boolean || (labels != Labels::Classes && !file.has_clear_classes()))
-        {
-            Some(trace) => {
-                Err(ParseErrorKind::unexpected("a label (1, 0, +, -, true, false or ?)", class(trace))
-                    .at(trace.label.map(|label| label.1 as usize)))
-            }
+        match first_named.filter(|_| {
+            labels == Labels::Boolean || (labels != Labels::Classes && !file.has_clear_classes())
+        }) {
+            Some(trace) => Err(ParseErrorKind::unexpected(
+                "a label (1, 0, +, -, true, false or ?)",
+                class(trace),
+            )
+            .at(trace.label.map(|label| label.1 as usize))),
             None => Ok(file),
         }
     }

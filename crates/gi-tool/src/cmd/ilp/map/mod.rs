@@ -76,7 +76,10 @@ pub struct Args {
 const MAX_POINTS: usize = 1_000_000;
 
 fn range(text: &str) -> Result<RangeInclusive<usize>, &'static str> {
-    let (low, high) = text.split_once('-').or_else(|| text.split_once("..")).unwrap_or((text, text));
+    let (low, high) = text
+        .split_once('-')
+        .or_else(|| text.split_once(".."))
+        .unwrap_or((text, text));
     match (low.parse(), high.parse()) {
         (Ok(low), Ok(high)) if low <= high && high <= 100 * MAX_POINTS => Ok(low..=high),
         _ => Err("expected a number, or a range such as 5-30"),
@@ -87,8 +90,16 @@ pub fn run(args: &Args, run: &Run) -> Result<()> {
     let points = match &args.points {
         Some(path) => read_points(path).with_context(|| input::name(path))?,
         None => {
-            let row = |constants| args.literals.clone().map(move |literals| [literals, constants]);
-            args.constants.clone().flat_map(row).take(MAX_POINTS + 1).collect()
+            let row = |constants| {
+                args.literals
+                    .clone()
+                    .map(move |literals| [literals, constants])
+            };
+            args.constants
+                .clone()
+                .flat_map(row)
+                .take(MAX_POINTS + 1)
+                .collect()
         }
     };
     if points.len() > MAX_POINTS {
@@ -98,7 +109,8 @@ pub fn run(args: &Args, run: &Run) -> Result<()> {
         RandomModel::new(args.shape.variables, literals, args.shape.tuples, constants)
     };
     let points: Vec<_> = points.into_iter().map(model).collect::<Result<_, _>>()?;
-    fs::create_dir_all(&args.output).with_context(|| format!("cannot create {}", args.output.display()))?;
+    fs::create_dir_all(&args.output)
+        .with_context(|| format!("cannot create {}", args.output.display()))?;
     match args.figure {
         Figure::Coverage | Figure::Cost => transition::run(args, run, &points),
         Figure::Competence | Figure::Attractor => learning::competence(args, run, &points),
@@ -113,8 +125,9 @@ fn read_points(path: &Path) -> Result<Vec<[usize; 2]>> {
             .map(|cell| cell.trim().trim_matches('"').to_lowercase())
             .collect::<Vec<_>>()
     };
-    let mut rows =
-        (1..).zip(text.lines().map(cells)).filter(|(_, row)| row.iter().any(|cell| !cell.is_empty()));
+    let mut rows = (1..)
+        .zip(text.lines().map(cells))
+        .filter(|(_, row)| row.iter().any(|cell| !cell.is_empty()));
     let columns = rows.find_map(|(_, row)| {
         let column = |name| row.iter().position(|cell| cell == name);
         Some([column("m")?, column("l")?])

@@ -13,8 +13,12 @@ const BOTTOM: f64 = TOP + HEIGHT;
 /// Shades in a heat map. Cells of one shade share a path, which keeps files small.
 const SHADES: usize = 24;
 /// From pale yellow to dark blue, readable in grey and by the colour-blind.
-const RAMP: [[f64; 3]; 4] =
-    [[255.0, 252.0, 222.0], [160.0, 218.0, 184.0], [62.0, 166.0, 196.0], [44.0, 84.0, 164.0]];
+const RAMP: [[f64; 3]; 4] = [
+    [255.0, 252.0, 222.0],
+    [160.0, 218.0, 184.0],
+    [62.0, 166.0, 196.0],
+    [44.0, 84.0, 164.0],
+];
 
 /// A number for each of some points (m, L).
 pub struct Field(BTreeMap<(usize, usize), f64>);
@@ -23,7 +27,9 @@ impl Field {
     /// How often each point occurs.
     pub fn count(points: impl IntoIterator<Item = (usize, usize)>) -> Self {
         let mut counts = BTreeMap::new();
-        points.into_iter().for_each(|point| *counts.entry(point).or_default() += 1.0);
+        points
+            .into_iter()
+            .for_each(|point| *counts.entry(point).or_default() += 1.0);
         Self(counts)
     }
 
@@ -39,10 +45,16 @@ impl Field {
     pub fn mean(values: impl IntoIterator<Item = (RandomModel, f64)>) -> Self {
         let mut sums: BTreeMap<_, (f64, f64)> = BTreeMap::new();
         for (model, value) in values {
-            let (sum, count) = sums.entry((model.literals(), model.constants())).or_default();
+            let (sum, count) = sums
+                .entry((model.literals(), model.constants()))
+                .or_default();
             (*sum, *count) = (*sum + value, *count + 1.0);
         }
-        Self(sums.into_iter().map(|(point, (sum, count))| (point, sum / count)).collect())
+        Self(
+            sums.into_iter()
+                .map(|(point, (sum, count))| (point, sum / count))
+                .collect(),
+        )
     }
 }
 
@@ -99,14 +111,36 @@ impl Plane {
     pub fn marks(&mut self, marks: impl Iterator<Item = ((usize, usize), Mark)>) {
         let marks: Vec<_> = marks.collect();
         for (kind, shape, style, label) in [
-            (Mark::Exact, "h0", "stroke=\"#2c54a4\" stroke-width=\"8\"", "target"),
-            (Mark::Success, "m-4 0h8m-4-4v8", "stroke=\"#2a9d8f\" stroke-width=\"1.8\"", "other success"),
-            (Mark::Failure, "m-3-3l6 6m0-6l-6 6", "stroke=\"#e07b00\" stroke-width=\"1.8\"", "failure"),
+            (
+                Mark::Exact,
+                "h0",
+                "stroke=\"#2c54a4\" stroke-width=\"8\"",
+                "target",
+            ),
+            (
+                Mark::Success,
+                "m-4 0h8m-4-4v8",
+                "stroke=\"#2a9d8f\" stroke-width=\"1.8\"",
+                "other success",
+            ),
+            (
+                Mark::Failure,
+                "m-3-3l6 6m0-6l-6 6",
+                "stroke=\"#e07b00\" stroke-width=\"1.8\"",
+                "failure",
+            ),
         ] {
-            let points =
-                marks.iter().filter(|mark| mark.1 == kind).map(|&((m, l), _)| self.at((m as f64, l as f64)));
+            let points = marks
+                .iter()
+                .filter(|mark| mark.1 == kind)
+                .map(|&((m, l), _)| self.at((m as f64, l as f64)));
             let path: String = points.map(|point| format!("M{point}{shape}")).collect();
-            self.stroke(&path, &format!("{style} stroke-linecap=\"round\""), &format!("M11 0{shape}"), label);
+            self.stroke(
+                &path,
+                &format!("{style} stroke-linecap=\"round\""),
+                &format!("M11 0{shape}"),
+                label,
+            );
         }
     }
 
@@ -125,8 +159,12 @@ impl Plane {
     }
 
     fn stroke(&mut self, path: &str, style: &str, sample: &str, label: &str) {
-        self.svg += &format!("<path d=\"{path}\" fill=\"none\" {style} clip-path=\"url(#plane)\"/>\n");
-        self.legend.push((format!("<path d=\"{sample}\" fill=\"none\" {style}/>"), label.into()));
+        self.svg +=
+            &format!("<path d=\"{path}\" fill=\"none\" {style} clip-path=\"url(#plane)\"/>\n");
+        self.legend.push((
+            format!("<path d=\"{sample}\" fill=\"none\" {style}/>"),
+            label.into(),
+        ));
     }
 
     /// Colours a cell for each point, and draws the colour bar.
@@ -134,9 +172,15 @@ impl Plane {
         let values = || field.0.values().copied();
         let (low, high) = match scale {
             Scale::Share => (0.0, 1.0),
-            Scale::Linear => (values().fold(f64::INFINITY, f64::min), values().fold(0.0, f64::max)),
+            Scale::Linear => (
+                values().fold(f64::INFINITY, f64::min),
+                values().fold(0.0, f64::max),
+            ),
         };
-        let (width, height) = (round(self.x(1.0) - self.x(0.0)), round(self.y(0.0) - self.y(1.0)));
+        let (width, height) = (
+            round(self.x(1.0) - self.x(0.0)),
+            round(self.y(0.0) - self.y(1.0)),
+        );
         let mut paths = vec![String::new(); SHADES];
         for (&(literals, constants), &value) in &field.0 {
             let share = (value - low) / (high - low);
@@ -146,7 +190,11 @@ impl Plane {
         }
         let step = HEIGHT / SHADES as f64;
         for (shade, path) in paths.iter().enumerate() {
-            let bar = format!("M{} {}h12v-{step}h-12z", RIGHT + 10.0, BOTTOM - step * shade as f64);
+            let bar = format!(
+                "M{} {}h12v-{step}h-12z",
+                RIGHT + 10.0,
+                BOTTOM - step * shade as f64
+            );
             let colour = colour(shade);
             self.svg += &format!(
                 "<path d=\"{path}{bar}\" fill=\"{colour}\" stroke=\"{colour}\" stroke-width=\".4\"/>\n"
@@ -154,30 +202,52 @@ impl Plane {
         }
         for share in [0.0, 0.5, 1.0].into_iter().filter(|_| !field.0.is_empty()) {
             let value = low + share * (high - low);
-            let label = if high > 20.0 { value.round() } else { round(value) };
-            self.svg += &text(RIGHT + 26.0, BOTTOM - share * (HEIGHT - 8.0), "start", label);
+            let label = if high > 20.0 {
+                value.round()
+            } else {
+                round(value)
+            };
+            self.svg += &text(
+                RIGHT + 26.0,
+                BOTTOM - share * (HEIGHT - 8.0),
+                "start",
+                label,
+            );
         }
     }
 
     /// Draws where the field crosses each level, by marching squares.
     pub fn contours(&mut self, field: &Field, levels: [f64; 2], label: &str) {
         let mut path = String::new();
-        for (level, &(m, l)) in
-            levels.into_iter().flat_map(|level| field.0.keys().map(move |point| (level, point)))
+        for (level, &(m, l)) in levels
+            .into_iter()
+            .flat_map(|level| field.0.keys().map(move |point| (level, point)))
         {
             let corners = [(m, l), (m + 1, l), (m + 1, l + 1), (m, l + 1), (m, l)];
             let crossing = |side: &[(usize, usize)]| {
                 let (from, to) = (*field.0.get(&side[0])?, *field.0.get(&side[1])?);
-                let between =
-                    |a: usize, b: usize| a as f64 + (level - from) / (to - from) * (b as f64 - a as f64);
-                ((from < level) != (to < level))
-                    .then(|| self.at((between(side[0].0, side[1].0), between(side[0].1, side[1].1))))
+                let between = |a: usize, b: usize| {
+                    a as f64 + (level - from) / (to - from) * (b as f64 - a as f64)
+                };
+                ((from < level) != (to < level)).then(|| {
+                    self.at((between(side[0].0, side[1].0), between(side[0].1, side[1].1)))
+                })
             };
-            for ends in corners.windows(2).filter_map(crossing).collect::<Vec<_>>().chunks_exact(2) {
+            for ends in corners
+                .windows(2)
+                .filter_map(crossing)
+                .collect::<Vec<_>>()
+                .chunks_exact(2)
+            {
                 path += &format!("M{}L{}", ends[0], ends[1]);
             }
         }
-        self.stroke(&path, "stroke=\"#111\" stroke-width=\"1.2\" stroke-linecap=\"round\"", "M0 0h16", label);
+        self.stroke(
+            &path,
+            "stroke=\"#111\" stroke-width=\"1.2\" stroke-linecap=\"round\"",
+            "M0 0h16",
+            label,
+        );
     }
 
     /// Draws the line on which one model is expected.
@@ -185,19 +255,37 @@ impl Plane {
         let Some(model) = self.model else { return };
         let [low, high] = self.constants;
         let critical = |constants| {
-            let model =
-                RandomModel::new(model.variables(), model.literals(), model.tuples(), constants).ok()?;
-            Some((model.critical_literals(), constants as f64)).filter(|(literals, _)| literals.is_finite())
+            let model = RandomModel::new(
+                model.variables(),
+                model.literals(),
+                model.tuples(),
+                constants,
+            )
+            .ok()?;
+            Some((model.critical_literals(), constants as f64))
+                .filter(|(literals, _)| literals.is_finite())
         };
         let rows = (low.saturating_sub(1)..=high + 1).step_by(1 + (high - low) / 100);
-        let points: Vec<_> = rows.filter_map(critical).map(|point| self.at(point)).collect();
+        let points: Vec<_> = rows
+            .filter_map(critical)
+            .map(|point| self.at(point))
+            .collect();
         let style = "stroke=\"#d7301f\" stroke-width=\"1.8\" stroke-dasharray=\"6 4\"";
-        self.stroke(&format!("M{}", points.join("L")), style, "M0 0h16", "predicted transition");
+        self.stroke(
+            &format!("M{}", points.join("L")),
+            style,
+            "M0 0h16",
+            "predicted transition",
+        );
     }
 
     pub fn finish(mut self) -> String {
         let ticks = |[low, high]: [usize; 2]| {
-            let step = if high - low < 8 { 1 } else { 5 * (high - low).div_ceil(40) };
+            let step = if high - low < 8 {
+                1
+            } else {
+                5 * (high - low).div_ceil(40)
+            };
             (low.next_multiple_of(step)..=high).step_by(step)
         };
         for tick in ticks(self.literals) {
@@ -208,7 +296,10 @@ impl Plane {
         }
         let mut x = LEFT;
         for (sample, label) in &self.legend {
-            self.svg += &format!("<g transform=\"translate({x} {})\">{sample}</g>", BOTTOM + 48.0);
+            self.svg += &format!(
+                "<g transform=\"translate({x} {})\">{sample}</g>",
+                BOTTOM + 48.0
+            );
             self.svg += &text(x + 21.0, BOTTOM + 52.0, "start", label);
             x += 30.0 + 6.2 * label.len() as f64;
         }
@@ -231,14 +322,24 @@ fn round(value: f64) -> f64 {
 }
 
 fn text(x: f64, y: f64, anchor: &str, content: impl std::fmt::Display) -> String {
-    format!("<text x=\"{}\" y=\"{}\" text-anchor=\"{anchor}\">{content}</text>\n", round(x), round(y))
+    format!(
+        "<text x=\"{}\" y=\"{}\" text-anchor=\"{anchor}\">{content}</text>\n",
+        round(x),
+        round(y)
+    )
 }
 
 fn colour(shade: usize) -> String {
     let position = shade as f64 / (SHADES - 1) as f64 * (RAMP.len() - 1) as f64;
     let below = (position as usize).min(RAMP.len() - 2);
     let mix = |channel: usize| {
-        RAMP[below][channel] + (position - below as f64) * (RAMP[below + 1][channel] - RAMP[below][channel])
+        RAMP[below][channel]
+            + (position - below as f64) * (RAMP[below + 1][channel] - RAMP[below][channel])
     };
-    format!("#{:02x}{:02x}{:02x}", mix(0) as u8, mix(1) as u8, mix(2) as u8)
+    format!(
+        "#{:02x}{:02x}{:02x}",
+        mix(0) as u8,
+        mix(1) as u8,
+        mix(2) as u8
+    )
 }

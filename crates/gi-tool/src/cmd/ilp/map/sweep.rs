@@ -28,10 +28,14 @@ impl FromStr for Shard {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let numbers =
-            text.split_once('/').and_then(|(index, count)| index.parse().ok().zip(count.parse().ok()));
+        let numbers = text
+            .split_once('/')
+            .and_then(|(index, count)| index.parse().ok().zip(count.parse().ok()));
         match numbers {
-            Some((index, count)) if (1..=count).contains(&index) => Ok(Self { index: index - 1, count }),
+            Some((index, count)) if (1..=count).contains(&index) => Ok(Self {
+                index: index - 1,
+                count,
+            }),
             _ => Err("expected I/N with I from 1 to N, such as 2/8"),
         }
     }
@@ -66,9 +70,13 @@ impl<'a> Sweep<'a> {
         if points.len().saturating_mul(draws as usize) > MAX_POINTS {
             bail!("a sweep has at most {MAX_POINTS} problems");
         }
-        let name = format!("{settings}-n{}-N{}-seed{}", args.shape.variables, args.shape.tuples, run.seed);
+        let name = format!(
+            "{settings}-n{}-N{}-seed{}",
+            args.shape.variables, args.shape.tuples, run.seed
+        );
         let folder = args.output.join("points").join(name);
-        fs::create_dir_all(&folder).with_context(|| format!("cannot create {}", folder.display()))?;
+        fs::create_dir_all(&folder)
+            .with_context(|| format!("cannot create {}", folder.display()))?;
         let path = |trial: &Trial| {
             folder.join(format!(
                 "m{}-L{}-{}.json",
@@ -77,24 +85,37 @@ impl<'a> Sweep<'a> {
                 trial.draw
             ))
         };
-        let load = |trial: &Trial| serde_json::from_slice::<Value>(&fs::read(path(trial)).ok()?).ok();
+        let load =
+            |trial: &Trial| serde_json::from_slice::<Value>(&fs::read(path(trial)).ok()?).ok();
 
         let trial = |model, draw: u32| Trial {
             model,
             draw,
             seed: gi_ilp::experiments::point_seed(run.seed, model).wrapping_add(draw.into()),
         };
-        let trials: Vec<_> =
-            points.iter().flat_map(|&model| (0..draws).map(move |draw| trial(model, draw))).collect();
-        let share = trials.iter().skip(args.shard.index).step_by(args.shard.count);
+        let trials: Vec<_> = points
+            .iter()
+            .flat_map(|&model| (0..draws).map(move |draw| trial(model, draw)))
+            .collect();
+        let share = trials
+            .iter()
+            .skip(args.shard.index)
+            .step_by(args.shard.count);
         let missing: Vec<_> = share.filter(|trial| load(trial).is_none()).collect();
 
         let stop = run.compute(|budget| {
             let (meter, done) = (budget.start(), AtomicU64::new(0));
             missing.iter().par_bridge().try_for_each(|&&trial| {
-                if let Ok(result) = meter.check().and_then(|()| measure(trial, &meter.remaining())) {
+                if let Ok(result) = meter
+                    .check()
+                    .and_then(|()| measure(trial, &meter.remaining()))
+                {
                     output::write_text(Some(&path(&trial)), result)?;
-                    meter.report("points", done.fetch_add(1, Relaxed) + 1, Some(missing.len() as u64));
+                    meter.report(
+                        "points",
+                        done.fetch_add(1, Relaxed) + 1,
+                        Some(missing.len() as u64),
+                    );
                 }
                 anyhow::Ok(())
             })?;
@@ -104,8 +125,16 @@ impl<'a> Sweep<'a> {
                 Stop::of(meter.check())
             })
         })?;
-        let finished = trials.iter().filter_map(|trial| Some((*trial, load(trial)?))).collect();
-        Ok(Self { args, finished, total: trials.len(), stop })
+        let finished = trials
+            .iter()
+            .filter_map(|trial| Some((*trial, load(trial)?)))
+            .collect();
+        Ok(Self {
+            args,
+            finished,
+            total: trials.len(),
+            stop,
+        })
     }
 
     fn file(&self, name: &str) -> PathBuf {
@@ -122,7 +151,12 @@ impl<'a> Sweep<'a> {
         output::write(Some(&self.file(name)), |out| {
             writeln!(out, "m,L,{}", columns.join(","))?;
             for (trial, result) in rows {
-                write!(out, "{},{}", trial.model.literals(), trial.model.constants())?;
+                write!(
+                    out,
+                    "{},{}",
+                    trial.model.literals(),
+                    trial.model.constants()
+                )?;
                 for column in columns {
                     match &result[column] {
                         Value::Null => write!(out, ",")?,
@@ -150,9 +184,15 @@ impl<'a> Sweep<'a> {
             let report = json!({"finished": done, "total": total, "stop": self.stop.name()});
             return output::write_json(None, &report);
         }
-        output::note(format_args!("wrote {done} of {total} points to {}", self.args.output.display()));
+        output::note(format_args!(
+            "wrote {done} of {total} points to {}",
+            self.args.output.display()
+        ));
         if !self.stop.is_finished() {
-            output::note(format_args!("stopped because {}; the same command resumes the sweep", self.stop));
+            output::note(format_args!(
+                "stopped because {}; the same command resumes the sweep",
+                self.stop
+            ));
         }
         Ok(())
     }

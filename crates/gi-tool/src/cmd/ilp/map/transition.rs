@@ -12,21 +12,41 @@ use crate::run::Run;
 
 pub fn run(args: &Args, run: &Run, points: &[RandomModel]) -> Result<()> {
     let draws = args.draws.unwrap_or(1000);
-    let sweep = Sweep::run((args, run), points, 1, &format!("transition-draws{draws}"), |trial, budget| {
-        let point = transition(trial.model, draws, trial.seed, budget)?;
-        Ok(json!({
-            "coverage": point.coverage,
-            "cost": point.cost,
-            "draws": draws,
-            "expected_models": trial.model.expected_models(),
-            "critical_m": trial.model.critical_literals(),
-        }))
-    })?;
-    let field =
-        |name| Field::mean(sweep.finished.iter().map(|(trial, result)| (trial.model, number(result, name))));
+    let sweep = Sweep::run(
+        (args, run),
+        points,
+        1,
+        &format!("transition-draws{draws}"),
+        |trial, budget| {
+            let point = transition(trial.model, draws, trial.seed, budget)?;
+            Ok(json!({
+                "coverage": point.coverage,
+                "cost": point.cost,
+                "draws": draws,
+                "expected_models": trial.model.expected_models(),
+                "critical_m": trial.model.critical_literals(),
+            }))
+        },
+    )?;
+    let field = |name| {
+        Field::mean(
+            sweep
+                .finished
+                .iter()
+                .map(|(trial, result)| (trial.model, number(result, name))),
+        )
+    };
     let (name, title, scale) = match args.figure {
-        Figure::Cost => ("cost", "Partial substitutions tried by plain backtracking", Scale::Linear),
-        _ => ("coverage", "Probability that a concept covers an example", Scale::Share),
+        Figure::Cost => (
+            "cost",
+            "Partial substitutions tried by plain backtracking",
+            Scale::Linear,
+        ),
+        _ => (
+            "coverage",
+            "Probability that a concept covers an example",
+            Scale::Share,
+        ),
     };
     let mut plane = Plane::new(title, points);
     plane.heat(&field(name), scale);
