@@ -9,7 +9,7 @@ use gi_core::{Meter, Stop};
 
 use super::best::{Best, Found};
 use super::greedy::{self, Greedy, Labels};
-use super::merging::{Counting, Merging};
+use super::merging::{Counting, Merging, fit_prior};
 use super::revision::Reviser;
 use super::settings::*;
 use super::{Method, Search};
@@ -97,7 +97,9 @@ pub fn run<'a>(
         .filter(|&&size| size > 0)
         .count()
         > 1;
-    let shares_prefixes = nodes <= SHARED_NODES_PER_WORD * examples.words.len() + FEW_NODES;
+    let is_within = |per_word: usize| nodes <= per_word * examples.words.len() + FEW_NODES;
+    let shares_prefixes = is_within(SHARED_NODES_PER_WORD)
+        || (is_within(WALK_NODES_PER_WORD) && look_like_walks(labels));
     let is_greedy_enough = !is_searchable || !has_two_classes;
     let revisions = METHODS.map(Kind::Revise);
     let others = revisions
@@ -123,6 +125,10 @@ pub fn run<'a>(
     };
     let outcome = threads::enter(|| schedule.run());
     (schedule.best.finish(labels), Stop::of(outcome))
+}
+
+fn look_like_walks(labels: Labels<'_>) -> bool {
+    matches!(labels, Labels::Binary(training) if fit_prior(training).looks_like_walks())
 }
 
 impl Schedule<'_> {
@@ -295,7 +301,7 @@ impl Schedule<'_> {
             }
             Kind::Refine => BEAM_PATIENCE,
             _ if !is_explained && self.favours_merging => u32::MAX,
-            Kind::Explore => 1,
+            Kind::Explore if share <= ROUGH => 1,
             _ => BEAM_PATIENCE,
         }
     }
@@ -406,7 +412,8 @@ impl Schedule<'_> {
         let bits = dfa_bits(&dfa, examples.class_count());
         self.best.offer_greedy(model, bits);
         meter.spend(part.spent().saturating_mul(cost))?;
-        if !stop.is_finished() {
+        // A beam on walks is quicker than EDSM, and does not need its answer.
+        if !stop.is_finished() && !look_like_walks(self.labels) {
             return Ok(false);
         }
 

@@ -10,6 +10,8 @@ pub const DEFAULT_STEPS: u64 = 2_000_000_000;
 /// Below this share, less the margin, it could not have fitted the labels by chance.
 pub const EXPLAINING: f64 = 0.8;
 pub const CHANCE_MARGIN_BITS: f64 = 10.0;
+/// Above this share, a model is only partly right, however well it fits.
+pub const ROUGH: f64 = 0.5;
 /// Below this share, a consistent model leaves little to find.
 pub const PLAIN: f64 = 0.25;
 /// Below this share, it leaves nothing that is worth a round.
@@ -29,6 +31,8 @@ pub const FOLLOWER_HANDICAP: u64 = 4;
 /// each word and a few besides, and the other methods are favoured if it has more.
 pub const SHARED_NODES_PER_WORD: usize = 12;
 pub const FEW_NODES: usize = 500;
+/// Walks need less sharing, since every symbol of theirs is evidence.
+pub const WALK_NODES_PER_WORD: usize = 16;
 /// The further handicap of an arm that is not favoured, and the steps that it counts as having had.
 pub const UNFAVOURED_HANDICAP: u64 = 8;
 pub const UNFAVOURED_START: u64 = 5_000_000;
