@@ -15,9 +15,9 @@ use crate::bench::{Bench, duration, header, row};
 
 /// States, strings, whether structurally complete, problems, and seconds for each.
 const CLASSES: [(usize, usize, bool, u64, u64); 6] = [
-    (64, 2499, false, 40, 30),
-    (64, 1521, true, 40, 30),
-    (64, 1521, false, 40, 30),
+    (64, 2499, false, 40, 10),
+    (64, 1521, true, 40, 10),
+    (64, 1521, false, 40, 10),
     (128, 4382, false, 20, 120),
     (256, 11_255, false, 5, 120),
     (512, 32_500, false, 3, 600),

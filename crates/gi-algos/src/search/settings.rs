@@ -102,6 +102,8 @@ pub const TREE_LOOKAHEAD: usize = 12;
 pub const LABELS_PER_BIT: f64 = 1.6;
 /// A beam aims at no more than this many times the states of the automaton that it is to improve on.
 pub const HEADROOM: f64 = 1.25;
+/// The size that each round aims at, in turn, as a share of the guess.
+pub const AIMS: [f64; 3] = [1.0, 0.9, 1.15];
 /// A beam's leader is repaired when it has made these shares of the decisions of such an automaton.
 pub const SKETCH_SHARES: [f64; 2] = [0.45, 0.6];
 /// A repaired sketch is more than luck below this share of the labels' bits, plus the margin.

@@ -193,7 +193,7 @@ impl<'a> Merging<'a> {
         round: u32,
     ) -> Result<Vec<Vec<Decision>>, Stop> {
         let symbols = self.training.symbol_count();
-        let states = self.size_guess();
+        let states = self.size_guess() * in_turn(&AIMS, round);
         let beam = Beam {
             width: width(round),
             prior: Prior::States(states),
