@@ -4,6 +4,7 @@
 //!   code, or read one with [`format::SampleReader`].
 //! - A [`Dfa`] or an [`Nfa`] accepts a language. Both are immutable: an operation returns a new
 //!   automaton. Symbols of different automata and samples match by name.
+//! - Symbols of your own type, such as an enum or integers, go in and come back through [`typed`].
 //! - A [`Pfa`] gives strings probabilities, predicts the next symbol and scores anomalies.
 //! - A [`MealyMachine`] or a [`MooreMachine`] has outputs, and [`Traces`] are runs of one.
 //! - A [`Model`] is an automaton of any kind, as saved in JSON, DOT or AT&T text, or drawn as SVG.
@@ -31,7 +32,7 @@
 //! | Feature | Default | Gives |
 //! |---|---|---|
 //! | `automata` | yes | Everything but [`Budget`], [`Learner`], [`Confusion`] and [`CrossValidation`] |
-//! | `csv` | yes | Event logs |
+//! | `csv` | yes | Event logs, both ways; turns on `text` |
 //! | `regex` | yes | Regular expressions, both ways |
 //! | `json` | yes | Saved models |
 //! | `svg` | yes | Drawings |
@@ -58,11 +59,15 @@ mod alphabet;
 #[cfg(feature = "automata")]
 mod automaton;
 #[cfg(feature = "automata")]
+mod display;
+#[cfg(feature = "automata")]
 pub mod format;
 #[cfg(feature = "automata")]
 mod grammar;
 #[cfg(feature = "automata")]
 mod id;
+#[cfg(feature = "automata")]
+mod interner;
 #[cfg(feature = "automata")]
 mod limit;
 #[cfg(feature = "automata")]
@@ -79,6 +84,8 @@ mod sample;
 pub mod strategies;
 #[cfg(feature = "automata")]
 mod traces;
+#[cfg(feature = "automata")]
+pub mod typed;
 #[cfg(feature = "automata")]
 mod union_find;
 

@@ -233,3 +233,11 @@ impl fmt::Debug for Partition {
         write!(f, "Partition({self})")
     }
 }
+
+impl UnionFind {
+    /// The sets as a partition.
+    pub fn to_partition(&self) -> Partition {
+        let count = self.state_count();
+        Partition::from_representatives(count, StateId::range(count).map(|state| self.find(state)))
+    }
+}

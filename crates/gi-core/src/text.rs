@@ -1,12 +1,20 @@
-//! Files as text: UTF-8, or UTF-16 with a byte-order mark.
+//! Files as text: UTF-8, or UTF-16 with a byte-order mark. This is the only place where bytes are
+//! decoded. The mark is dropped, and every line end becomes a line feed.
 
-use std::borrow::Cow;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
+use std::str::Utf8Error;
+
+use encoding_rs_io::DecodeReaderBytesBuilder;
 
 /// The largest input that is read: 2 GiB.
 pub const MAX_INPUT_BYTES: u64 = 1 << 31;
+
+pub(crate) const NOT_TEXT: &str =
+    "not UTF-8 text (nor UTF-16 with a byte-order mark); save the file as UTF-8";
+/// A byte that UTF-8 never has.
+const INVALID_BYTE: u8 = 0xff;
 
 /// Why a file could not be read as text.
 #[derive(Debug, thiserror::Error)]
@@ -19,16 +27,14 @@ pub enum TextError {
     #[error("the input is larger than the limit of 2 GiB")]
     TooLarge,
     /// The bytes are not text in an encoding that is read.
-    #[error(
-        "line {line}: not UTF-8 text (nor UTF-16 with a byte-order mark); save the file as UTF-8"
-    )]
+    #[error("line {line}: {NOT_TEXT}")]
     Encoding {
         /// The first line with such bytes, from 1.
         line: usize,
     },
 }
 
-/// Reads the file at `path`. If its lines end in a carriage return alone, those become line feeds.
+/// Reads the file at `path`.
 pub fn read_file(path: impl AsRef<Path>) -> Result<String, TextError> {
     let mut file = File::open(path)?;
     let size = file.metadata()?.len();
@@ -44,28 +50,78 @@ pub fn read(mut reader: impl Read) -> Result<String, TextError> {
 }
 
 fn read_into(reader: &mut dyn Read, mut bytes: Vec<u8>) -> Result<String, TextError> {
-    if reader.take(MAX_INPUT_BYTES + 1).read_to_end(&mut bytes)? as u64 > MAX_INPUT_BYTES {
+    let mut limited = reader.take(MAX_INPUT_BYTES + 1);
+    decode(&mut limited).read_to_end(&mut bytes)?;
+    if limited.limit() == 0 {
         return Err(TextError::TooLarge);
     }
-    let (text, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
-    // NUL is valid UTF-8, but no text has it: it means a binary file, or UTF-16 without its mark.
-    let bad = if malformed {
-        text.find(char::REPLACEMENT_CHARACTER)
-    } else {
-        text.find('\0')
-    };
-    if let Some(at) = bad {
-        return Err(TextError::Encoding {
-            line: 1 + text[..at].matches('\n').count(),
-        });
+    String::from_utf8(bytes).map_err(|error| TextError::Encoding {
+        line: line_of(error.as_bytes(), error.utf8_error()),
+    })
+}
+
+/// `bytes` as a stream that is valid UTF-8 if they are text. The caller checks that.
+pub(crate) fn decode(bytes: impl Read) -> impl Read {
+    let decoded = DecodeReaderBytesBuilder::new()
+        .utf8_passthru(true)
+        .strip_bom(true)
+        .build(bytes);
+    Normalized {
+        decoded,
+        after_return: false,
     }
-    match text {
-        _ if !text.contains('\n') && text.contains('\r') => Ok(text.replace('\r', "\n")),
-        // Keeping the buffer halves the peak memory of a large plain file.
-        Cow::Borrowed(text) if text.len() == bytes.len() => {
-            String::from_utf8(bytes).map_err(|_| TextError::Encoding { line: 1 })
+}
+
+/// The line, from 1, on which what [`decode`] gave stops being text.
+pub(crate) fn line_of(decoded: &[u8], error: Utf8Error) -> usize {
+    1 + memchr::memchr_iter(b'\n', &decoded[..error.valid_up_to()]).count()
+}
+
+/// Turns every line end into a line feed. It also makes NUL invalid, since no format has a use
+/// for it, and it would otherwise be learned as a symbol.
+struct Normalized<R> {
+    decoded: R,
+    /// Whether the last byte was a carriage return, whose line feed may open the next chunk.
+    after_return: bool,
+}
+
+impl<R> Normalized<R> {
+    /// Rewrites a chunk that is not empty in place, and returns its new length.
+    fn rewrite(&mut self, chunk: &mut [u8]) -> usize {
+        let mut from = usize::from(self.after_return && chunk[0] == b'\n');
+        self.after_return = chunk.ends_with(b"\r");
+        let mut length = 0;
+        while let Some(offset) = memchr::memchr2(b'\r', 0, &chunk[from..]) {
+            let (replacement, width) = match chunk[from + offset..] {
+                [b'\r', b'\n', ..] => (b'\n', 2),
+                [b'\r', ..] => (b'\n', 1),
+                _ => (INVALID_BYTE, 1),
+            };
+            chunk.copy_within(from..from + offset, length);
+            chunk[length + offset] = replacement;
+            length += offset + 1;
+            from += offset + width;
         }
-        text => Ok(text.into_owned()),
+        if from > length {
+            chunk.copy_within(from.., length);
+        }
+        length + chunk.len() - from
+    }
+}
+
+impl<R: Read> Read for Normalized<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        loop {
+            let read = self.decoded.read(buffer)?;
+            if read == 0 {
+                return Ok(0);
+            }
+            // A chunk that was only the end of a CRLF must not look like the end of the file.
+            let length = self.rewrite(&mut buffer[..read]);
+            if length > 0 {
+                return Ok(length);
+            }
+        }
     }
 }
 
@@ -83,6 +139,15 @@ mod tests {
             b"\xc3\xa9\r",
         ] {
             assert_eq!(read(bytes).unwrap(), "é\n");
+        }
+    }
+
+    #[test]
+    fn line_ends_become_line_feeds_wherever_a_chunk_ends() {
+        let bytes = b"one\r\ntwo\r\rthree\n\r\n\r";
+        for at in 0..bytes.len() {
+            let chunks = bytes[..at].chain(&bytes[at..=at]).chain(&bytes[at + 1..]);
+            assert_eq!(read(chunks).unwrap(), "one\ntwo\n\nthree\n\n\n");
         }
     }
 

@@ -1,6 +1,6 @@
 //! Disjoint sets whose unions can be undone.
 
-use crate::{Partition, StateId};
+use crate::StateId;
 
 /// Disjoint sets of states, with rollback. Each operation takes O(log n): sets are joined by size,
 /// and paths are never compressed, since that could not be undone cheaply.
@@ -94,11 +94,5 @@ impl UnionFind {
             let kept = std::mem::replace(&mut self.parent[absorbed.index()], absorbed);
             self.size[kept.index()] -= self.size[absorbed.index()];
         }
-    }
-
-    /// The sets as a partition.
-    pub fn to_partition(&self) -> Partition {
-        let count = self.state_count();
-        Partition::from_representatives(count, StateId::range(count).map(|state| self.find(state)))
     }
 }

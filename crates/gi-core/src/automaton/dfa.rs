@@ -1,6 +1,6 @@
 //! The deterministic automaton.
 
-use std::fmt::{self, Display};
+use std::fmt::Display;
 
 use super::{AutomatonError, Nfa, Transition};
 use crate::{Alphabet, StateId, Symbol};
@@ -162,19 +162,5 @@ impl TryFrom<Nfa> for Dfa {
 impl From<Dfa> for Nfa {
     fn from(dfa: Dfa) -> Self {
         dfa.0
-    }
-}
-
-/// One line a state, marked `>` if it is initial and `*` if it accepts, with its transitions.
-/// Four or more symbols with one target are shown as a [class](crate::format::SymbolClass).
-impl Display for Dfa {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        Display::fmt(&self.0, f)
-    }
-}
-
-impl fmt::Debug for Dfa {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        fmt::Debug::fmt(&self.0, f)
     }
 }

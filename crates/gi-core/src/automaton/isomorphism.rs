@@ -1,7 +1,9 @@
 //! Equality up to the numbering of states.
 
+use std::convert::Infallible;
+
 use super::{Dfa, Nfa, Transition};
-use crate::{Partition, StateId};
+use crate::{Budget, Partition, StateId, Stop};
 
 /// Colours only prune the search, so a long chain need not be refined to its end.
 const MAX_REFINEMENT_ROUNDS: usize = 32;
@@ -25,12 +27,28 @@ impl Dfa {
 impl Nfa {
     /// Whether the two differ only in how their states are numbered, and in symbols that no
     /// transition uses. This is graph isomorphism: colour refinement makes it quick in practice,
-    /// but highly symmetric automata can take exponential time.
+    /// but highly symmetric automata can take exponential time, which
+    /// [`is_isomorphic_within`](Self::is_isomorphic_within) bounds.
     pub fn is_isomorphic(&self, other: &Self) -> bool {
-        if (self.state_count(), self.transition_count())
-            != (other.state_count(), other.transition_count())
+        let Ok(verdict) = self.search_isomorphism(other, || Ok::<_, Infallible>(()));
+        verdict
+    }
+
+    /// [`is_isomorphic`](Self::is_isomorphic) within a budget, of which a step is one try to match a state.
+    pub fn is_isomorphic_within(&self, other: &Self, budget: &Budget) -> Result<bool, Stop> {
+        let meter = budget.start();
+        self.search_isomorphism(other, || meter.spend(1))
+    }
+
+    fn search_isomorphism<E>(
+        &self,
+        other: &Self,
+        step: impl Fn() -> Result<(), E>,
+    ) -> Result<bool, E> {
+        if self.state_count() != other.state_count()
+            || self.transition_count() != other.transition_count()
         {
-            return false;
+            return Ok(false);
         }
         let alphabet = self.alphabet.union(&other.alphabet);
         let both = [self, other]
@@ -43,7 +61,7 @@ impl Nfa {
             balance[a.index()] += 1;
             balance[b.index()] -= 1;
         }
-        balance.iter().all(|&excess| excess == 0) && has_bijection(&both, [left, right])
+        Ok(balance.iter().all(|&excess| excess == 0) && has_bijection(&both, [left, right], step)?)
     }
 }
 
@@ -107,15 +125,21 @@ fn connected_order(sides: &Sides) -> Vec<(StateId, Option<(usize, Transition)>)>
 
 /// Backtracks over colour-keeping bijections. Edge counts are equal, so one that maps every edge
 /// to an edge is an isomorphism.
-fn has_bijection([left, right]: &[Sides; 2], colours: [&[StateId]; 2]) -> bool {
+fn has_bijection<E>(
+    [left, right]: &[Sides; 2],
+    colours: [&[StateId]; 2],
+    step: impl Fn() -> Result<(), E>,
+) -> Result<bool, E> {
     let order = connected_order(left);
     let mut image: Vec<Option<StateId>> = vec![None; order.len()];
     let mut taken = vec![false; order.len()];
     let mut depth = 0;
     while let Some(&(state, link)) = order.get(depth) {
-        let last_tried = image[state.index()]
-            .take()
-            .inspect(|old| taken[old.index()] = false);
+        step()?;
+        let last_tried = image[state.index()].take();
+        if let Some(old) = last_tried {
+            taken[old.index()] = false;
+        }
         let fits = |&candidate: &StateId| {
             let keeps_edges = |(left, right): (&Nfa, &Nfa)| {
                 left.edges(state).iter().all(|&(symbol, to)| {
@@ -142,10 +166,13 @@ fn has_bijection([left, right]: &[Sides; 2], colours: [&[StateId]; 2]) -> bool {
         };
         image[state.index()] = found;
         match found {
-            Some(candidate) => (taken[candidate.index()], depth) = (true, depth + 1),
-            None if depth == 0 => return false,
+            Some(candidate) => {
+                taken[candidate.index()] = true;
+                depth += 1;
+            }
+            None if depth == 0 => return Ok(false),
             None => depth -= 1,
         }
     }
-    true
+    Ok(true)
 }

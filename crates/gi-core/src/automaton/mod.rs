@@ -7,65 +7,20 @@ mod construct;
 mod determinize;
 mod dfa;
 mod empty_moves;
+mod error;
 mod isomorphism;
+mod listing;
 mod minimize;
 mod nfa;
 mod product;
 mod reshape;
+mod transition;
 mod words;
 
 pub use dfa::Dfa;
 pub(crate) use empty_moves::EmptyMoveNfa;
+pub use error::AutomatonError;
+pub(crate) use listing::write_listing;
 pub use nfa::Nfa;
+pub use transition::Transition;
 pub use words::Words;
-
-use crate::{LimitError, StateId, Symbol};
-
-/// A move from one state to another on a symbol.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Transition {
-    /// The state that it leaves.
-    pub from: StateId,
-    /// The symbol that it reads.
-    pub symbol: Symbol,
-    /// The state that it enters.
-    pub to: StateId,
-}
-
-impl Transition {
-    /// The transition `from` → `to` on `symbol`.
-    pub const fn new(from: StateId, symbol: Symbol, to: StateId) -> Self {
-        Self { from, symbol, to }
-    }
-}
-
-/// Why some parts do not make an automaton.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum AutomatonError {
-    /// A state's number is not below the number of states.
-    #[error("state {state} is out of range: there are {state_count} states, numbered from 0")]
-    StateOutOfRange {
-        /// The state.
-        state: StateId,
-        /// The number of states.
-        state_count: usize,
-    },
-    /// A transition reads a symbol from outside the alphabet.
-    #[error("symbol {} is not in the alphabet", .0.number())]
-    UnknownSymbol(Symbol),
-    /// A state of a DFA has two transitions on one symbol.
-    #[error("state {state} has two transitions on {symbol:?}, which a DFA cannot have")]
-    Nondeterministic {
-        /// The state.
-        state: StateId,
-        /// The symbol's name.
-        symbol: String,
-    },
-    /// A DFA has no initial state, or several.
-    #[error("a DFA has one initial state, not {0}")]
-    InitialStates(usize),
-    /// States or transitions cannot be numbered in 32 bits.
-    #[error(transparent)]
-    TooLarge(#[from] LimitError),
-}

@@ -1,6 +1,6 @@
 //! The nondeterministic automaton, whose storage the deterministic one shares.
 
-use std::fmt::{self, Display};
+use std::fmt::Display;
 
 use fixedbitset::FixedBitSet;
 
@@ -251,27 +251,4 @@ fn by_source(
     edges.truncate(kept);
     edges.shrink_to_fit();
     (offsets, edges)
-}
-
-/// One line a state, marked `>` if it is initial and `*` if it accepts, with its transitions.
-/// Four or more symbols with one target are shown as a [class](crate::format::SymbolClass).
-impl Display for Nfa {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let width = self.state_count().saturating_sub(1).to_string().len();
-        crate::format::write_listing(f, self, |f, state| {
-            let initial = if self.initial.binary_search(&state).is_ok() {
-                '>'
-            } else {
-                ' '
-            };
-            let accepting = if self.is_accepting(state) { '*' } else { ' ' };
-            write!(f, "{initial}{accepting} {state:width$}")
-        })
-    }
-}
-
-impl fmt::Debug for Nfa {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "automaton over {:?}\n{self}", self.alphabet)
-    }
 }

@@ -97,7 +97,7 @@ impl Nfa {
     pub fn trim(&self) -> Self {
         let useful = self.useful_states();
         if useful.is_empty() {
-            Dfa::empty(self.alphabet.clone()).into()
+            Self::assemble(self.alphabet.clone(), 1, [StateId::new(0)], [], [])
         } else {
             self.keep_states(&useful)
         }

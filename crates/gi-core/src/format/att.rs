@@ -5,10 +5,10 @@ use std::borrow::Cow;
 use smallvec::SmallVec;
 
 use super::append::append;
-use super::sample::uncommented_lines;
-use super::{ParseError, ParseErrorKind, WriteError, without_mark};
-use crate::alphabet::Interner;
+use super::lines::uncommented_lines;
+use super::{ParseError, ParseErrorKind, WriteError};
 use crate::automaton::EmptyMoveNfa;
+use crate::interner::Interner;
 use crate::{Alphabet, MealyMachine, Model, Pfa, StateId, Symbol, Transition};
 
 const EPSILON: [&str; 6] = ["0", "<eps>", "<epsilon>", "@0@", "@_EPSILON_SYMBOL_@", "ε"];
@@ -262,8 +262,7 @@ impl Model {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn from_att(text: &str) -> Result<Self, ParseError> {
-        let lines =
-            uncommented_lines(without_mark(text)).map(|(number, line)| Line::parse(number, line));
+        let lines = uncommented_lines(text).map(|(number, line)| Line::parse(number, line));
         let lines = lines.collect::<Result<Vec<_>, _>>()?;
         if lines.is_empty() {
             return Err(ParseErrorKind::unexpected("an arc or a final state", None).at(None));

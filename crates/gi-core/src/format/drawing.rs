@@ -5,9 +5,10 @@ use std::collections::{BTreeMap, BinaryHeap};
 
 use hashbrown::HashSet;
 
-use super::class::beside_classes;
-use super::moves::{Label, Move, alphabet_legend, moves};
-use super::{Diagram, DrawError, Legible, NodeStyle};
+use super::{Diagram, DrawError, NodeStyle};
+use crate::display::Legible;
+use crate::display::class::beside_classes;
+use crate::display::moves::{Label, Move, alphabet_legend, moves};
 use crate::{Model, Nfa, Sample, StateId, Transition};
 
 const DEFAULT_STATES: usize = 30;

@@ -6,10 +6,10 @@ use std::str::FromStr;
 
 use hashbrown::HashMap;
 
-use super::sample::uncommented_lines;
-use super::{ParseError, ParseErrorKind, without_mark};
-use crate::alphabet::Interner;
-use crate::{Grammar, Production, StateId};
+use super::lines::uncommented_lines;
+use super::{ParseError, ParseErrorKind};
+use crate::interner::Interner;
+use crate::{Grammar, Model, Production, StateId};
 
 const ARROWS: [&str; 3] = ["->", "→", "::="];
 const EMPTY: [&str; 3] = ["ε", "λ", "<eps>"];
@@ -204,7 +204,7 @@ impl FromStr for Grammar {
     fn from_str(text: &str) -> Result<Self, ParseError> {
         let no_rule = |line| ParseErrorKind::unexpected("a rule such as S -> a S | ε", line);
         let (mut reader, mut rules, mut head) = (Reader::default(), Vec::new(), None);
-        for (number, line) in uncommented_lines(without_mark(text)) {
+        for (number, line) in uncommented_lines(text) {
             let (name, body) = split_rule(line).ok_or_else(|| no_rule(Some(line)).at(number))?;
             if let Some(name) = name {
                 head = Some(
@@ -239,5 +239,14 @@ impl FromStr for Grammar {
             reader.nonterminal_count,
             reader.productions,
         ))
+    }
+}
+
+impl Model {
+    /// Reads a [`Grammar`] as an acceptor.
+    pub fn from_grammar(text: &str) -> Result<Self, ParseError> {
+        let nfa = text.parse::<Grammar>()?.to_nfa();
+        nfa.map(Self::acceptor)
+            .map_err(|limit| ParseErrorKind::from(limit).at(None))
     }
 }

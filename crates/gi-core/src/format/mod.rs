@@ -1,7 +1,7 @@
 //! File formats: samples in, and models both ways.
 //!
-//! Everything here works on text. [`crate::text`] turns a file into text, whatever its byte-order
-//! mark.
+//! Everything here works on text. [`crate::text`] turns a file into text: use it rather than
+//! `std::fs::read_to_string`, which refuses UTF-16 and keeps a byte-order mark.
 //!
 //! ```
 //! use gi_core::format::{SampleFormat, SampleReader};
@@ -18,7 +18,7 @@
 
 mod append;
 mod att;
-mod class;
+mod detect;
 #[cfg(feature = "svg")]
 mod diagram;
 mod dot;
@@ -28,66 +28,22 @@ mod error;
 mod grammar;
 #[cfg(feature = "json")]
 mod json;
-mod legible;
-mod listing;
-mod moves;
+mod lines;
 #[cfg(feature = "regex")]
 mod regex;
 mod sample;
+mod write_error;
 
-pub use class::SymbolClass;
+pub use crate::display::{Legible, SymbolClass};
 #[cfg(feature = "svg")]
 pub use diagram::{Diagram, DrawError, NodeStyle};
 #[cfg(feature = "svg")]
 pub use drawing::Drawing;
 pub use error::{ParseError, ParseErrorKind};
-pub use legible::Legible;
-pub(crate) use listing::write_listing;
+
 #[cfg(feature = "regex")]
 pub use regex::{RegexReader, RegexWriter};
 pub use sample::{
     Columns, Labels, SampleFile, SampleFormat, SampleReader, SampleWarning, UnknownFormat,
-    WriteError,
 };
-
-use crate::{Grammar, Model};
-
-impl Model {
-    /// Reads a model from JSON, DOT, AT&T text or a [`Grammar`], whichever `text` is.
-    pub fn parse(text: &str) -> Result<Self, ParseError> {
-        let text = without_mark(text);
-        #[cfg(feature = "json")]
-        if text.trim_start().starts_with('{') {
-            return Self::from_json(text);
-        }
-        let first_line = sample::uncommented_lines(text)
-            .next()
-            .map_or("", |(_, line)| line);
-        let fields: Vec<bool> = first_line
-            .split_whitespace()
-            .map(|field| field.parse::<u64>().is_ok())
-            .collect();
-        // Two numbers alone are likelier the header of a sample, given here by mistake.
-        if matches!(fields[..], [true] | [true, false] | [true, true, _, ..]) {
-            Self::from_att(text)
-        } else if grammar::split_rule(first_line)
-            .is_some_and(|(head, _)| head.is_some_and(|head| !head.starts_with('/')))
-        {
-            Self::from_grammar(text)
-        } else {
-            Self::from_dot(text)
-        }
-    }
-
-    /// Reads a [`Grammar`] as an acceptor.
-    pub fn from_grammar(text: &str) -> Result<Self, ParseError> {
-        let nfa = text.parse::<Grammar>()?.to_nfa();
-        nfa.map(Self::acceptor)
-            .map_err(|limit| ParseErrorKind::from(limit).at(None))
-    }
-}
-
-/// Text from `std::fs::read_to_string` still has its byte-order mark.
-fn without_mark(text: &str) -> &str {
-    text.trim_start_matches('\u{feff}')
-}
+pub use write_error::WriteError;

@@ -2,8 +2,8 @@
 
 use std::fmt::{self, Display};
 
-use super::{check_outputs, merge_equivalent, skeleton};
-use crate::format::Legible;
+use super::skeleton::{check_outputs, merge_equivalent, skeleton};
+use crate::display::Legible;
 use crate::{Alphabet, AutomatonError, Dfa, Sample, StateId, Symbol, Transition};
 
 /// A deterministic machine that answers each input with an output. Transitions may be missing:

@@ -2,8 +2,9 @@
 
 use std::fmt::{self, Display};
 
-use super::{check_outputs, merge_equivalent, skeleton};
-use crate::format::{Legible, write_listing};
+use super::skeleton::{check_outputs, merge_equivalent, skeleton};
+use crate::automaton::write_listing;
+use crate::display::Legible;
 use crate::{Alphabet, AutomatonError, Dfa, Sample, StateId, Symbol, Transition};
 
 /// A deterministic machine with an output in each state: a classifier of strings into any number

@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use hashbrown::HashMap;
 
-use super::Pfa;
+use super::weighted::Weighted;
 use crate::{StateId, Symbol};
 
 /// How many observations an unknown symbol is worth, where each known outcome starts from one. It
@@ -47,9 +47,9 @@ impl LazyBackoff {
     }
 
     #[inline]
-    pub fn of(&self, pfa: &Pfa) -> &Backoff {
+    pub fn of(&self, weighted: &Weighted) -> &Backoff {
         self.tables
-            .get_or_init(|| Box::new(Backoff::new(pfa, self.strength)))
+            .get_or_init(|| Box::new(Backoff::new(weighted, self.strength)))
     }
 }
 
@@ -76,16 +76,16 @@ pub(super) struct Backoff {
 }
 
 /// What can happen in `state`, with its weight.
-fn outcomes(pfa: &Pfa, state: StateId) -> impl Iterator<Item = (Outcome, f64)> {
-    let edges = pfa
+fn outcomes(weighted: &Weighted, state: StateId) -> impl Iterator<Item = (Outcome, f64)> {
+    let edges = weighted
         .as_nfa()
         .edges(state)
         .iter()
-        .zip(pfa.edge_weights(state));
-    let end = pfa
+        .zip(weighted.edge_weights(state));
+    let end = weighted
         .as_nfa()
         .is_accepting(state)
-        .then(|| (Outcome::End, pfa.stop_weight(state)));
+        .then(|| (Outcome::End, weighted.stop_weight(state)));
     edges
         .map(|(edge, &weight)| (Outcome::Symbol(edge.0), weight))
         .chain(end)
@@ -108,14 +108,14 @@ fn heaviest<V: Copy + Eq + std::hash::Hash>(
 }
 
 impl Backoff {
-    fn new(pfa: &Pfa, strength: f64) -> Self {
-        let (nfa, symbol_count) = (pfa.as_nfa(), pfa.alphabet().len());
+    fn new(weighted: &Weighted, strength: f64) -> Self {
+        let (nfa, symbol_count) = (weighted.as_nfa(), weighted.as_nfa().alphabet().len());
         // In this order, ties and rounding do not depend on how the states are numbered.
         let states = nfa.reachable_states();
         let edges = || {
             states
                 .iter()
-                .flat_map(|&state| nfa.edges(state).iter().zip(pfa.edge_weights(state)))
+                .flat_map(|&state| nfa.edges(state).iter().zip(weighted.edge_weights(state)))
         };
         let entries = heaviest(
             nfa.state_count(),
@@ -124,7 +124,7 @@ impl Backoff {
         let mut pools: Vec<u32> = entries
             .map(|symbol| symbol.map_or(symbol_count as u32, Symbol::number))
             .collect();
-        pools[pfa.initial_state().index()] = symbol_count as u32;
+        pools[weighted.initial_state().index()] = symbol_count as u32;
         let mut backoff = Self {
             strength,
             pools,
@@ -140,15 +140,15 @@ impl Backoff {
             by_transition: Vec::new(),
         };
         for &state in &states {
-            outcomes(pfa, state)
+            outcomes(weighted, state)
                 .for_each(|(outcome, weight)| backoff.observe(state, outcome, weight));
         }
         backoff.overall_total = backoff.overall.iter().sum::<f64>() + UNKNOWN_WEIGHT;
-        if pfa.as_dfa().is_some() {
-            let transitions = pfa.transitions();
+        if weighted.as_dfa().is_some() {
+            let transitions = weighted.transitions();
             backoff.by_transition = transitions
                 .map(|(edge, weight)| {
-                    backoff.probability(pfa, edge.from, Outcome::Symbol(edge.symbol), weight)
+                    backoff.probability(weighted, edge.from, Outcome::Symbol(edge.symbol), weight)
                 })
                 .collect();
         }
@@ -178,7 +178,13 @@ impl Backoff {
     }
 
     /// The probability of `outcome` in `state`, where it has `weight`.
-    pub fn probability(&self, pfa: &Pfa, state: StateId, outcome: Outcome, weight: f64) -> f64 {
+    pub fn probability(
+        &self,
+        weighted: &Weighted,
+        state: StateId,
+        outcome: Outcome,
+        weight: f64,
+    ) -> f64 {
         let interpolate = |weight: f64, tally: Tally, prior: f64| {
             let extra = self.strength * tally.kinds.max(1) as f64;
             (weight + extra * prior) / (tally.total + extra)
@@ -193,12 +199,13 @@ impl Backoff {
             .get(&(pool, outcome))
             .copied()
             .unwrap_or(0.0);
-        let kinds = pfa.as_nfa().edges(state).len() + usize::from(pfa.as_nfa().is_accepting(state));
+        let kinds = weighted.as_nfa().edges(state).len()
+            + usize::from(weighted.as_nfa().is_accepting(state));
         let prior = interpolate(pooled, self.pool_tallies[pool as usize], overall);
         interpolate(
             weight,
             Tally {
-                total: pfa.total_weight(state),
+                total: weighted.total_weight(state),
                 kinds,
             },
             prior,

@@ -37,7 +37,7 @@ impl Pfa {
         let draw = move || {
             let (mut state, mut word) = (self.initial_state(), Vec::new());
             for _ in 0..MAX_STEPS {
-                let point = rng.random::<f64>() * self.totals[state.index()];
+                let point = rng.random::<f64>() * self.weighted.totals[state.index()];
                 let choice =
                     running_sums[nfa.transition_range(state)].partition_point(|&sum| sum <= point);
                 match nfa.edges(state).get(choice) {

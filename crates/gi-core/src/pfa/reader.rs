@@ -157,7 +157,7 @@ impl<'a> Reader<'a> {
         for &state in &edits.order {
             let mass = self.belief.mass[state.index()] * (1.0 - edits.insertion) * edits.deletion;
             if mass > 0.0 {
-                let scale = mass / self.pfa.totals[state.index()];
+                let scale = mass / self.pfa.weighted.totals[state.index()];
                 for (edge, weight) in self
                     .pfa
                     .as_nfa()
@@ -182,11 +182,11 @@ impl Pfa {
         weight: f64,
     ) -> (f64, Option<StateId>) {
         let Tables::Backoff(backoff) = &self.tables else {
-            return (weight / self.totals[state.index()], None);
+            return (weight / self.weighted.totals[state.index()], None);
         };
-        let backoff = backoff.of(self);
+        let backoff = backoff.of(&self.weighted);
         (
-            backoff.probability(self, state, symbol.into(), weight),
+            backoff.probability(&self.weighted, state, symbol.into(), weight),
             Some(backoff.fallback(state, symbol)),
         )
     }
@@ -204,8 +204,8 @@ impl Pfa {
             return Some((fallback?, probability));
         };
         let probability = match &self.tables {
-            Tables::Backoff(backoff) => backoff.of(self).by_transition[index],
-            _ => self.weights[index] / self.totals[state.index()],
+            Tables::Backoff(backoff) => backoff.of(&self.weighted).by_transition[index],
+            _ => self.weighted.weights[index] / self.weighted.totals[state.index()],
         };
         Some((dfa.as_nfa().target_at(index), probability))
     }
@@ -242,7 +242,7 @@ impl Pfa {
     ) {
         let known = self.alphabet().len() as f64;
         visit(state, edits.insertion / (known + 1.0));
-        let scale = (1.0 - edits.insertion) / self.totals[state.index()];
+        let scale = (1.0 - edits.insertion) / self.weighted.totals[state.index()];
         let (faithful, substituted) = (
             (1.0 - edits.deletion - edits.substitution).max(0.0),
             edits.substitution / known,
@@ -267,12 +267,15 @@ impl Pfa {
     }
 
     fn stop_probability(&self, state: StateId) -> f64 {
-        let (weight, total) = (self.stop_weights[state.index()], self.totals[state.index()]);
+        let (weight, total) = (
+            self.weighted.stop_weights[state.index()],
+            self.weighted.totals[state.index()],
+        );
         match &self.tables {
             Tables::Backoff(backoff) => {
                 backoff
-                    .of(self)
-                    .probability(self, state, Outcome::End, weight)
+                    .of(&self.weighted)
+                    .probability(&self.weighted, state, Outcome::End, weight)
             }
             _ if weight == 0.0 => 0.0,
             Tables::Edits(edits) => (1.0 - edits.insertion) * weight / total,

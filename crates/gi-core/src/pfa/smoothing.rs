@@ -1,10 +1,10 @@
 //! Probability for what was never seen.
 
+use super::PfaError;
 use super::backoff::LazyBackoff;
-use super::{Pfa, PfaError};
 use crate::{Nfa, StateId};
 
-/// How a [`Pfa`] gives probability to what has no weight. Under each, the probabilities of the next
+/// How a [`Pfa`](crate::Pfa) gives probability to what has no weight. Under each, the probabilities of the next
 /// symbols and of the end add up to 1. All unknown symbols together count as one more symbol.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
@@ -58,7 +58,7 @@ pub(super) struct Edits {
 }
 
 impl Tables {
-    pub fn new(pfa: &Pfa, smoothing: Smoothing) -> Result<Self, PfaError> {
+    pub fn new(nfa: &Nfa, smoothing: Smoothing) -> Result<Self, PfaError> {
         match smoothing {
             Smoothing::None => Ok(Self::None),
             Smoothing::Backoff { strength } if (1e-9..=1e9).contains(&strength) => {
@@ -81,7 +81,7 @@ impl Tables {
                         "the rates of the error rules are not probabilities",
                     ));
                 }
-                let order = topological_order(pfa.as_nfa()).ok_or(PfaError::Smoothing(
+                let order = topological_order(nfa).ok_or(PfaError::Smoothing(
                     "error rules need an automaton without cycles",
                 ))?;
                 Ok(Self::Edits(Edits {

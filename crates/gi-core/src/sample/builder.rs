@@ -4,8 +4,8 @@ use std::fmt::Display;
 
 use super::{Sample, SampleError};
 use crate::LimitError;
-use crate::alphabet::Interner;
 use crate::internal::render;
+use crate::interner::Interner;
 
 /// Collects rows of any symbols that can be displayed: text, characters, numbers, your own events.
 ///
@@ -140,5 +140,22 @@ impl<L> SampleBuilder<L> {
                 .for_each(|symbol| *symbol = renumbering[symbol.index()]);
         }
         sample
+    }
+}
+
+impl Sample {
+    /// A sample whose symbols are the characters of these strings.
+    pub fn from_strs<S: AsRef<str>>(
+        positives: impl IntoIterator<Item = S>,
+        negatives: impl IntoIterator<Item = S>,
+    ) -> Result<Self, SampleError> {
+        let mut builder = SampleBuilder::new();
+        positives
+            .into_iter()
+            .try_for_each(|word| builder.push(word.as_ref().chars(), true))?;
+        negatives
+            .into_iter()
+            .try_for_each(|word| builder.push(word.as_ref().chars(), false))?;
+        Ok(builder.build())
     }
 }

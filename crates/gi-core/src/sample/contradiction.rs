@@ -1,29 +1,9 @@
 //! Strings with two labels.
 
-use std::fmt;
-
 use hashbrown::HashMap;
 
-use super::{Row, Sample};
+use super::{Place, Row, Sample};
 use crate::{Alphabet, Symbol};
-
-/// Where a row of a sample came from.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Place {
-    /// This line of a file, from 1.
-    Line(usize),
-    /// This row, from 1, of a sample that was built in code.
-    Row(usize),
-}
-
-impl fmt::Display for Place {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Line(line) => write!(f, "line {line}"),
-            Self::Row(row) => write!(f, "row {row}"),
-        }
-    }
-}
 
 /// Two rows give one string different labels.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

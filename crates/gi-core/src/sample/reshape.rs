@@ -6,8 +6,8 @@ use std::num::NonZeroUsize;
 use std::ops::Range;
 
 use super::{PrefixTree, Sample};
-use crate::alphabet::Interner;
 use crate::internal::render;
+use crate::interner::Interner;
 use crate::{Alphabet, LimitError, StateId, Symbol};
 
 /// The most symbols and rows that windows or prefixes may add up to, unless the sample has more.
@@ -43,7 +43,7 @@ impl<L> Sample<L> {
         let mut end = 0;
         let rows = rows.map(|(length, label, line)| {
             end += length;
-            super::StoredRow {
+            super::rows::StoredRow {
                 start: end - length,
                 end,
                 count: 1,

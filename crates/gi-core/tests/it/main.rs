@@ -9,3 +9,4 @@ mod operations;
 mod probabilities;
 mod sample_files;
 mod samples;
+mod typed;

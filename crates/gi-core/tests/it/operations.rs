@@ -286,3 +286,18 @@ fn a_long_chain_needs_no_stack() {
         Some(text)
     );
 }
+
+#[test]
+fn isomorphism_takes_a_budget() {
+    use gi_core::{Budget, Stop};
+
+    let nfa = Nfa::maximal_canonical(&Sample::from_strs(["ab", "ac"], []).unwrap());
+    assert_eq!(
+        nfa.is_isomorphic_within(&nfa, &Budget::steps(100)),
+        Ok(true)
+    );
+    assert_eq!(
+        nfa.is_isomorphic_within(&nfa, &Budget::steps(1)),
+        Err(Stop::StepLimit)
+    );
+}

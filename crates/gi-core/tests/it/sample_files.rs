@@ -40,7 +40,8 @@ fn files_as_people_save_them_give_the_clean_result() {
         let mut variants = vec![
             clean.to_owned(),
             clean.trim_end().to_owned(),
-            format!("\u{feff}\n{}", clean.replace('\n', "\n  \n")),
+            gi_core::text::read(format!("\u{feff}{clean}").as_bytes()).unwrap(),
+            format!("\n{}", clean.replace('\n', "\n  \n")),
             clean.replace('\n', "\r\n"),
             clean.replace('\n', "\r"),
             clean.replace('\n', " \n"),

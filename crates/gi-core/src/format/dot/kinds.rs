@@ -2,8 +2,8 @@
 
 use super::escape::unescape;
 use super::parser::Node;
-use crate::alphabet::Interner;
 use crate::format::ParseErrorKind;
+use crate::interner::Interner;
 use crate::{
     Alphabet, MealyMachine, Model, MooreMachine, Nfa, Pfa, Smoothing, StateId, Symbol, Transition,
 };

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use crate::format::lines::count_line_ends;
 use crate::format::{ParseError, ParseErrorKind};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -78,8 +79,7 @@ impl<'a> Lexer<'a> {
     #[inline]
     fn take(&mut self, length: usize) -> &'a str {
         let taken = self.take_in_line(length);
-        self.line += taken.bytes().filter(|&byte| byte == b'\n').count()
-            + usize::from(taken.ends_with('\r') && !self.rest.starts_with('\n'));
+        self.line += count_line_ends(taken);
         taken
     }
 

@@ -5,7 +5,7 @@ use smallvec::{SmallVec, smallvec};
 use super::START_NODE;
 use super::kinds::{Drawn, Step};
 use super::parser::{self, Edge, Graph, Node};
-use crate::format::{ParseError, ParseErrorKind, without_mark};
+use crate::format::{ParseError, ParseErrorKind};
 use crate::{Model, StateId};
 
 impl Model {
@@ -19,7 +19,7 @@ impl Model {
     /// AALpy and LearnLib, each label is one symbol. Without, as in drawings made by hand, `a, b`
     /// stands for two.
     pub fn from_dot(text: &str) -> Result<Self, ParseError> {
-        let graph = parser::parse(without_mark(text))?;
+        let graph = parser::parse(text)?;
         let is_marker = start_markers(&graph);
         if !is_marker.contains(&true) {
             let cause =

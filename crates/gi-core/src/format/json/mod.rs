@@ -1,5 +1,6 @@
 //! The saved model, format version 1.
 
+mod layout;
 mod read;
 mod write;
 

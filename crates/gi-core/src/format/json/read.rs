@@ -7,7 +7,8 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 
 use super::{FORMAT, SavedSmoothing, VERSION};
-use crate::format::{ParseError, ParseErrorKind, without_mark};
+use crate::format::lines::count_line_ends;
+use crate::format::{ParseError, ParseErrorKind};
 use crate::{
     Alphabet, AutomatonError, Dfa, MAX_STATES, MealyMachine, Model, MooreMachine, Nfa, Pfa,
     Smoothing, StateId, Symbol, Transition,
@@ -85,7 +86,7 @@ impl<'a> Source<'a> {
 
     fn error(self, value: &RawValue, kind: impl Into<ParseErrorKind>) -> ParseError {
         let offset = value.get().as_ptr().addr() - self.0.as_ptr().addr();
-        kind.into().at(1 + self.0[..offset].matches('\n').count())
+        kind.into().at(1 + count_line_ends(&self.0[..offset]))
     }
 
     fn unexpected(self, value: &RawValue, expected: &'static str) -> ParseError {
@@ -340,7 +341,7 @@ fn paired<P, V: Clone>(
 impl Model {
     /// Reads a saved model. Fields that it does not know are passed over.
     pub fn from_json(text: &str) -> Result<Self, ParseError> {
-        let source = Source(without_mark(text));
+        let source = Source(text);
         let saved = source.saved()?;
         match source
             .value::<String>(saved.kind, "a kind of model")?

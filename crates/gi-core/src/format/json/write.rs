@@ -1,140 +1,110 @@
 //! Saving a model.
 
-use std::fmt::{self, Display};
+use serde::ser::{Error, SerializeMap};
+use serde::{Serialize, Serializer};
+use serde_json::value::{RawValue, to_raw_value};
 
-use serde_json::Value;
-
+use super::layout::{Layout, TABLE_FIELD};
 use super::{FORMAT, SavedSmoothing, VERSION};
-use crate::format::append::append;
-use crate::internal::render;
-use crate::{Alphabet, Model, Transition};
+use crate::{Alphabet, Model, StateId, Transition};
 
 impl Model {
     /// The model as a saved file. A deterministic one is numbered breadth-first in alphabet order,
     /// so that equal models are equal bytes.
     pub fn to_json(&self) -> String {
-        let model = self.canonical();
-        let nfa = model.as_nfa();
-        let names = quoted(nfa.alphabet());
-        let initial = match nfa.initial_states() {
-            [only] => only.to_string(),
-            several => list(several),
-        };
-        let mut text = format!(
-            "{{\n  \"format\": \"{FORMAT}\",\n  \"version\": {VERSION},\n  \"kind\": \"{}\",\n  \"alphabet\": {},\n  \
-             \"states\": {},\n  \"initial\": {initial},\n  \"accepting\": [",
-            model.kind(),
-            list(&names),
-            nfa.state_count(),
-        );
-        let mut separator = "";
-        for state in nfa.accepting_states() {
-            append!(&mut text, std::mem::replace(&mut separator, ", "), state);
-        }
-        text += "],\n  \"transitions\": [";
-        let mut opener = "\n    [";
-        for Transition { from, symbol, to } in nfa.transitions() {
-            append!(
-                &mut text,
-                opener,
-                from,
-                ", ",
-                names[symbol.index()],
-                ", ",
-                to,
-                "]"
-            );
-            opener = ",\n    [";
-        }
-        text += if nfa.transition_count() == 0 {
-            "]"
-        } else {
-            "\n  ]"
-        };
-        for (field, value) in model.own_fields() {
-            text += &format!(",\n  \"{field}\": {value}");
-        }
-        text + "\n}\n"
+        let mut bytes = Vec::new();
+        let mut serializer = serde_json::Serializer::with_formatter(&mut bytes, Layout::default());
+        Fields(&self.canonical())
+            .serialize(&mut serializer)
+            .expect("names and numbers can be written to memory");
+        bytes.push(b'\n');
+        String::from_utf8(bytes).expect("JSON is UTF-8")
     }
+}
 
-    /// The fields that only this kind has, in JSON.
-    fn own_fields(&self) -> Vec<(&'static str, String)> {
-        match self {
-            Self::Dfa(_) | Self::Nfa(_) => Vec::new(),
-            Self::Mealy(machine) => {
-                let names = quoted(machine.output_alphabet());
-                let outputs = machine
+/// A model as the fields of its file.
+struct Fields<'a>(&'a Model);
+
+impl Serialize for Fields<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let nfa = self.0.as_nfa();
+        let names = quoted(nfa.alphabet())?;
+        let mut map = serializer.serialize_map(None)?;
+        map.serialize_entry("format", FORMAT)?;
+        map.serialize_entry("version", &VERSION)?;
+        map.serialize_entry("kind", self.0.kind())?;
+        map.serialize_entry("alphabet", &names)?;
+        map.serialize_entry("states", &nfa.state_count())?;
+        match nfa.initial_states() {
+            [only] => map.serialize_entry("initial", &only.number())?,
+            several => map.serialize_entry(
+                "initial",
+                &List(|| several.iter().copied().map(StateId::number)),
+            )?,
+        }
+        map.serialize_entry(
+            "accepting",
+            &List(|| nfa.accepting_states().map(StateId::number)),
+        )?;
+        let row =
+            |Transition { from, symbol, to }| (from.number(), &names[symbol.index()], to.number());
+        map.serialize_entry(TABLE_FIELD, &List(|| nfa.transitions().map(row)))?;
+        serialize_own_fields(self.0, &mut map)?;
+        map.end()
+    }
+}
+
+/// The fields that only this kind of model has.
+fn serialize_own_fields<M: SerializeMap>(model: &Model, map: &mut M) -> Result<(), M::Error> {
+    match model {
+        Model::Dfa(_) | Model::Nfa(_) => Ok(()),
+        Model::Mealy(machine) => {
+            let names = quoted(machine.output_alphabet())?;
+            let outputs = || {
+                machine
                     .transitions()
-                    .map(|(_, output)| &names[output.index()]);
-                vec![
-                    ("output_alphabet", list(&names)),
-                    ("outputs", list(outputs)),
-                ]
-            }
-            Self::Moore(machine) => {
-                let names = quoted(machine.output_alphabet());
-                let name = |state| {
-                    machine
-                        .output(state)
-                        .map_or("null", |output| &names[output.index()])
-                };
-                vec![
-                    ("output_alphabet", list(&names)),
-                    ("outputs", list(machine.as_dfa().states().map(name))),
-                ]
-            }
-            Self::Pfa(pfa) => {
-                let smoothing =
-                    SavedSmoothing::serialize(&pfa.smoothing(), serde_json::value::Serializer);
-                vec![
-                    (
-                        "weights",
-                        list(pfa.transitions().map(|(_, weight)| Weight(weight))),
-                    ),
-                    (
-                        "stop_weights",
-                        list(
-                            pfa.as_nfa()
-                                .accepting_states()
-                                .map(|state| Weight(pfa.stop_weight(state))),
-                        ),
-                    ),
-                    ("smoothing", smoothing.unwrap_or_default().to_string()),
-                ]
-            }
+                    .map(|(_, output)| &names[output.index()])
+            };
+            map.serialize_entry("output_alphabet", &names)?;
+            map.serialize_entry("outputs", &List(outputs))
+        }
+        Model::Moore(machine) => {
+            let names = quoted(machine.output_alphabet())?;
+            let name = |state| machine.output(state).map(|output| &names[output.index()]);
+            map.serialize_entry("output_alphabet", &names)?;
+            map.serialize_entry("outputs", &List(|| machine.as_dfa().states().map(name)))
+        }
+        Model::Pfa(pfa) => {
+            let weights = || pfa.transitions().map(|(_, weight)| weight);
+            let stop_weights = || {
+                pfa.as_nfa()
+                    .accepting_states()
+                    .map(|state| pfa.stop_weight(state))
+            };
+            // A `Value` has its keys in alphabetical order, as the file does.
+            let smoothing =
+                SavedSmoothing::serialize(&pfa.smoothing(), serde_json::value::Serializer)
+                    .map_err(M::Error::custom)?;
+            map.serialize_entry("weights", &List(weights))?;
+            map.serialize_entry("stop_weights", &List(stop_weights))?;
+            map.serialize_entry("smoothing", &smoothing)
         }
     }
 }
 
-/// Displays as its number does. Most are counts, and integers are several times quicker to write.
-struct Weight(f64);
-
-impl Display for Weight {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let count = self.0 as u32;
-        if f64::from(count) == self.0 {
-            count.fmt(f)
-        } else {
-            self.0.fmt(f)
-        }
-    }
-}
-
-fn quoted(alphabet: &Alphabet) -> Vec<String> {
+/// Each name in JSON, escaped once however often it is written.
+fn quoted<E: Error>(alphabet: &Alphabet) -> Result<Vec<Box<RawValue>>, E> {
     alphabet
         .names()
-        .map(|name| Value::from(name).to_string())
+        .map(|name| to_raw_value(name).map_err(E::custom))
         .collect()
 }
 
-fn list(items: impl IntoIterator<Item: Display>) -> String {
-    let (mut text, mut buffer, mut separator) = ("[".to_owned(), String::new(), "");
-    for item in items {
-        append!(
-            &mut text,
-            std::mem::replace(&mut separator, ", "),
-            render(&mut buffer, item)
-        );
+/// A list whose items are made as they are written.
+struct List<F>(F);
+
+impl<F: Fn() -> I, I: Iterator<Item: Serialize>> Serialize for List<F> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.0())
     }
-    text + "]"
 }

@@ -2,11 +2,10 @@
 
 use regex_syntax::hir::{Class, Hir, HirKind, Look, Repetition};
 
-use super::separator;
-use crate::alphabet::Interner;
 use crate::automaton::EmptyMoveNfa;
-use crate::format::sample::lines;
-use crate::format::{ParseError, ParseErrorKind, without_mark};
+use crate::format::lines::lines;
+use crate::format::{ParseError, ParseErrorKind};
+use crate::interner::Interner;
 use crate::{Alphabet, Dfa, LimitError, MAX_STATES, Nfa, StateId};
 
 /// A class with more characters than this needs an alphabet to range over.
@@ -63,7 +62,7 @@ impl RegexReader {
     /// Reads a file whose only line that is not blank is the pattern. Blanks around its anchors
     /// are dropped; others are symbols.
     pub fn read_line(&self, text: &str) -> Result<Dfa, ParseError> {
-        let mut lines = lines(without_mark(text));
+        let mut lines = lines(text);
         let (number, line) = lines
             .next()
             .ok_or_else(|| ParseErrorKind::unexpected("a regular expression", None).at(None))?;
@@ -260,7 +259,7 @@ impl Dfa {
         // Each state has a twin after the separator, and the start is the initial state's.
         let twins: Vec<StateId> = self
             .states()
-            .map(|state| builder.text(state, separator(self.alphabet())))
+            .map(|state| builder.text(state, self.alphabet().separator()))
             .collect();
         let start = builder.start();
         builder

@@ -1,11 +1,10 @@
 //! Telling the format of a sample from its text.
 
 use super::SampleFormat::{Abbadingo, Chars, Pautomac, Stamina, Tokens};
-use super::rows::{
-    self, FieldRow, Padding, Style, fields, lines, spelled_label, string_and_label,
-    uncommented_lines,
-};
+use super::label::spelled_label;
+use super::rows::{self, FieldRow, Padding, Style, fields, string_and_label};
 use super::{SampleFile, SampleReader, quotes};
+use crate::format::lines::{lines, uncommented_lines};
 use crate::format::{ParseError, ParseErrorKind};
 
 pub fn read(text: &str, reader: &SampleReader, style: Style) -> Result<SampleFile, ParseError> {

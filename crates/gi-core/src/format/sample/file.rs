@@ -1,9 +1,9 @@
 //! What a sample file holds.
 
 use super::SampleFormat;
-use super::rows::spelled_label;
+use super::label::spelled_label;
+use super::steps::split_step;
 use crate::format::ParseError;
-use crate::traces::split_step;
 use crate::{LimitError, Sample, Traces, Windows};
 
 /// A sample, with what was found out while reading it.
@@ -51,7 +51,10 @@ impl SampleFile {
     /// [`Traces::from_steps`] does.
     pub fn into_traces(self) -> Result<Traces, ParseError> {
         match self.outputs {
-            Some(outputs) => Ok(Traces::from_parallel(self.sample, outputs)),
+            Some(outputs) => Ok(Traces::from_samples(
+                self.sample.map_labels(|_| Some(true)),
+                outputs,
+            )),
             None => Traces::from_steps(self.sample),
         }
     }

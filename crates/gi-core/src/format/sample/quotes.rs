@@ -1,6 +1,7 @@
 //! Files of strings whose cells a spreadsheet, R or Python has put in quotes.
 
-use super::rows::{lines, string_and_label};
+use super::rows::string_and_label;
+use crate::format::lines::lines;
 
 fn inside(cell: &str) -> Option<&str> {
     cell.trim().strip_prefix('"')?.strip_suffix('"')

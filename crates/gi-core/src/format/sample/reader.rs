@@ -1,8 +1,7 @@
-//! The reader and its options.
+//! The options of the reader.
 
-use super::rows::{self, Padding, Style, uncommented_lines};
-use super::{SampleFile, SampleFormat, detect, dialect, quotes};
-use crate::format::{ParseError, ParseErrorKind, without_mark};
+use super::{SampleFile, SampleFormat};
+use crate::format::{ParseError, ParseErrorKind};
 use crate::{Alphabet, Windows};
 
 /// What the labels of a file may be. `-1` and `?` are always no label.
@@ -59,7 +58,7 @@ pub struct Columns {
 /// ```
 #[derive(Clone, Debug, Default)]
 pub struct SampleReader {
-    format: Option<SampleFormat>,
+    pub(super) format: Option<SampleFormat>,
     pub(super) alphabet: Option<Alphabet>,
     pub(super) labels: Labels,
     pub(super) steps: bool,
@@ -115,68 +114,6 @@ impl SampleReader {
     pub fn windows(mut self, windows: impl Into<Option<Windows>>) -> Self {
         self.windows = windows.into();
         self
-    }
-
-    /// Reads `text`.
-    pub fn read(&self, text: &str) -> Result<SampleFile, ParseError> {
-        let text = without_mark(text);
-        #[cfg(feature = "csv")]
-        if self.format.map_or_else(
-            || self.looks_like_log(text),
-            |format| format == SampleFormat::Csv,
-        ) {
-            return self.read_log(text.as_bytes());
-        }
-        let plain = quotes::dropped(text);
-        let text = plain.as_deref().unwrap_or(text);
-        let mut file = match self.labels {
-            Labels::Boolean => self.read_rows(text, false)?,
-            Labels::Classes => self.read_rows(text, true)?,
-            Labels::Ignored => self
-                .read_rows(text, false)
-                .or_else(|_| self.read_rows(text, true))?
-                .without_labels(),
-            Labels::BooleanOrClasses => self.read_rows(text, false).or_else(|error| match self
-                .read_rows(text, true)
-            {
-                Ok(file) if file.classes.is_some() && file.has_clear_classes() => Ok(file),
-                Err(later) if later.line > error.line => Err(later),
-                _ => Err(error),
-            })?,
-        };
-        if file.format == SampleFormat::Abbadingo {
-            let declares_attributes = uncommented_lines(text)
-                .next()
-                .is_some_and(|(_, header)| header.contains(':'));
-            file = dialect::strip(
-                file,
-                declares_attributes,
-                self.alphabet.as_ref(),
-                self.steps,
-            );
-        }
-        self.cut(file)
-    }
-
-    fn read_rows(&self, text: &str, has_classes: bool) -> Result<SampleFile, ParseError> {
-        match self.format {
-            Some(format) => rows::read(
-                text,
-                format,
-                Style {
-                    padding: Padding::IsText,
-                    has_classes,
-                },
-            ),
-            None => detect::read(
-                text,
-                self,
-                Style {
-                    padding: Padding::IsDropped,
-                    has_classes,
-                },
-            ),
-        }
     }
 
     pub(super) fn cut(&self, file: SampleFile) -> Result<SampleFile, ParseError> {

@@ -1,7 +1,9 @@
 //! The rows of each sample format.
 
+use super::label::{class, spelled_label};
 use super::{SampleFile, SampleFormat, SampleWarning};
 use crate::SampleBuilder;
+use crate::format::lines::{lines, uncommented_lines};
 use crate::format::{ParseError, ParseErrorKind};
 
 /// What blanks around a string of characters are.
@@ -17,30 +19,6 @@ pub struct Style {
     pub padding: Padding,
     /// Whether a label may be any name.
     pub has_classes: bool,
-}
-
-/// The lines that are not blank, numbered from 1, without their ends.
-pub fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> + Clone {
-    let (end, mut start) = (if text.contains('\n') { b'\n' } else { b'\r' }, 0);
-    let ends = memchr::memchr_iter(end, text.as_bytes()).chain([text.len()]);
-    let line = move |end| text[std::mem::replace(&mut start, end + 1)..end].trim_end_matches('\r');
-    (1..)
-        .zip(ends.map(line))
-        .filter(|(_, line)| first_visible(line).is_some())
-}
-
-/// The first byte after any blanks.
-#[inline]
-fn first_visible(line: &str) -> Option<u8> {
-    line.bytes()
-        .next()
-        .filter(u8::is_ascii_graphic)
-        .or_else(|| line.trim_start().bytes().next())
-}
-
-/// [`lines`] without those that start with `#`.
-pub fn uncommented_lines(text: &str) -> impl Iterator<Item = (usize, &str)> + Clone {
-    lines(text).filter(|(_, line)| first_visible(line) != Some(b'#'))
 }
 
 /// The blank-separated fields of a line.
@@ -165,33 +143,6 @@ pub fn string_and_label(line: &str) -> (&str, Option<&str>) {
         Some((string, label)) => (string, Some(label.trim_start())),
         None => (line.trim_end_matches('\t'), None),
     }
-}
-
-/// The label that `text` spells in a chars or tokens file.
-pub fn spelled_label(text: &str) -> Option<Option<bool>> {
-    match text {
-        "1" | "+" => Some(Some(true)),
-        "0" | "-" => Some(Some(false)),
-        "?" | "-1" => Some(None),
-        _ if text.eq_ignore_ascii_case("true") => Some(Some(true)),
-        _ if text.eq_ignore_ascii_case("false") => Some(Some(false)),
-        // A column of numbers may have been saved as `1.0` or `1E+00`.
-        _ => match text
-            .parse::<f64>()
-            .ok()
-            .filter(|_| text.contains(['.', '+']))?
-        {
-            1.0 => Some(Some(true)),
-            0.0 => Some(Some(false)),
-            -1.0 => Some(None),
-            _ => None,
-        },
-    }
-}
-
-/// The class that a label names, unless it stands for none.
-fn class(label: &str) -> Option<String> {
-    (spelled_label(label) != Some(None)).then(|| label.to_owned())
 }
 
 pub fn read(text: &str, format: SampleFormat, style: Style) -> Result<SampleFile, ParseError> {

@@ -2,39 +2,17 @@
 
 use super::SampleFormat;
 use super::dialect::is_decorated;
-use super::formula::needs_guard;
-use crate::Sample;
 
-/// Why a sample or a model cannot be written in some format.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum WriteError {
-    /// The symbol would be read back as something else.
-    #[error("the {format} format cannot hold the symbol {symbol:?}")]
-    Symbol {
-        /// The format.
-        format: SampleFormat,
-        /// The symbol's name.
-        symbol: String,
-    },
-    /// The format has only positive rows.
-    #[error("the {0} format cannot hold negative or unlabelled rows")]
-    Label(SampleFormat),
-    /// The format has no place for this kind of data.
-    #[error("the {format} format cannot hold {what}")]
-    Unsupported {
-        /// The format's name.
-        format: &'static str,
-        /// What it cannot hold.
-        what: &'static str,
-    },
-}
+#[cfg(feature = "csv")]
+pub(super) use super::log::write::to_log;
+use crate::Sample;
+use crate::format::WriteError;
 
 impl Sample {
     /// The sample as the text of a file, each row as many times as its count.
     pub fn to_text(&self, format: SampleFormat) -> Result<String, WriteError> {
         if format == SampleFormat::Csv {
-            return self.to_log(None);
+            return to_log(self, None);
         }
         let fits = |name: &str| match format {
             SampleFormat::Abbadingo if is_decorated(name) => false,
@@ -86,53 +64,12 @@ impl Sample {
         }
         Ok(text)
     }
-
-    /// An event log whose last column has the labels, or else `outputs`, which has the same shape.
-    pub(crate) fn to_log(&self, outputs: Option<&Self>) -> Result<String, WriteError> {
-        let (events, answers) = (
-            cells(self)?,
-            outputs.map(cells).transpose()?.unwrap_or_default(),
-        );
-        let mut text = format!(
-            "id,symb,{}\n",
-            if outputs.is_some() { "eval" } else { "type" }
-        );
-        let rows = self
-            .rows()
-            .enumerate()
-            .flat_map(|row| std::iter::repeat_n(row, row.1.count as usize));
-        for (id, (index, row)) in rows.enumerate() {
-            if row.word.is_empty() {
-                return Err(WriteError::Unsupported {
-                    format: "csv",
-                    what: "the empty string",
-                });
-            }
-            let label = row
-                .label
-                .map_or("?", |&positive| if positive { "1" } else { "0" });
-            let outputs = outputs.and_then(|outputs| outputs.row(index));
-            for (position, symbol) in row.word.iter().enumerate() {
-                let last =
-                    outputs.map_or(label, |outputs| &answers[outputs.word[position].index()]);
-                text += &format!("{id},{},{last}\n", events[symbol.index()]);
-            }
-        }
-        Ok(text)
-    }
 }
 
-/// Each symbol as a quoted cell. The reader trims cells, and takes an empty one for a gap.
-fn cells(sample: &Sample) -> Result<Vec<String>, WriteError> {
-    let cell = |name: &str| {
-        if name.is_empty() || name.trim() != name || name.contains('\0') {
-            return Err(WriteError::Symbol {
-                format: SampleFormat::Csv,
-                symbol: name.to_owned(),
-            });
-        }
-        let guard = if needs_guard(name) { "'" } else { "" };
-        Ok(format!("\"{guard}{}\"", name.replace('"', "\"\"")))
-    };
-    sample.alphabet().names().map(cell).collect()
+#[cfg(not(feature = "csv"))]
+pub(super) fn to_log(_events: &Sample, _outputs: Option<&Sample>) -> Result<String, WriteError> {
+    Err(WriteError::Unsupported {
+        format: "csv",
+        what: "anything without the feature csv",
+    })
 }

@@ -1,17 +1,20 @@
 //! Finding an event log's header, its delimiter and the role of each column.
 
-use csv::{ReaderBuilder, Terminator};
+use csv::ReaderBuilder;
 
 use crate::format::{Columns, ParseError, ParseErrorKind};
 
 const DELIMITERS: [u8; 4] = [b',', b';', b'\t', b'|'];
 /// How many records, such as a title, may stand above the header.
 const MAX_PREAMBLE: usize = 20;
+/// How many columns a message lists, and how much of each name.
+const SHOWN_COLUMNS: usize = 12;
+const SHOWN_CHARS: usize = 40;
 
 /// How a log is laid out. A role lists the positions of its columns.
 pub struct Header {
     delimiter: u8,
-    pub line_end: u8,
+
     /// The number of records above the header.
     pub preamble: usize,
     pub names: Vec<String>,
@@ -21,14 +24,12 @@ pub struct Header {
     pub output: Vec<usize>,
 }
 
-fn dialect(delimiter: u8, line_end: u8) -> ReaderBuilder {
+fn dialect(delimiter: u8) -> ReaderBuilder {
     let mut builder = ReaderBuilder::new();
-    // With one byte as the terminator, the reader counts lines exactly. Trimming drops a `\r`.
     builder
         .has_headers(false)
         .flexible(true)
-        .delimiter(delimiter)
-        .terminator(Terminator::Any(line_end));
+        .delimiter(delimiter);
     builder
 }
 
@@ -60,16 +61,9 @@ fn positions(names: &[String], role: &str, named: &[String]) -> Result<Vec<usize
 impl Header {
     /// The first record of `start` that has the column of the events, under any delimiter.
     pub fn find(start: &[u8], columns: &Columns) -> Result<Self, ParseError> {
-        let line_end = if start.contains(&b'\n') || !start.contains(&b'\r') {
-            b'\n'
-        } else {
-            b'\r'
-        };
         let mut candidates = Vec::new();
         for delimiter in DELIMITERS {
-            let records = dialect(delimiter, line_end)
-                .from_reader(start)
-                .into_byte_records();
+            let records = dialect(delimiter).from_reader(start).into_byte_records();
             for (preamble, record) in records
                 .map_while(Result::ok)
                 .take(MAX_PREAMBLE + 1)
@@ -123,7 +117,6 @@ impl Header {
         let [id, label, output] = roles;
         Ok(Self {
             delimiter,
-            line_end,
             preamble,
             names,
             id,
@@ -134,7 +127,7 @@ impl Header {
     }
 
     pub fn dialect(&self) -> ReaderBuilder {
-        dialect(self.delimiter, self.line_end)
+        dialect(self.delimiter)
     }
 
     /// The columns that have no role.
@@ -156,8 +149,8 @@ impl Header {
 pub fn missing(cause: String, names: &[String]) -> ParseError {
     let shown: Vec<String> = names
         .iter()
-        .take(12)
-        .map(|name| format!("{:?}", name.chars().take(40).collect::<String>()))
+        .take(SHOWN_COLUMNS)
+        .map(|name| format!("{:?}", name.chars().take(SHOWN_CHARS).collect::<String>()))
         .collect();
     ParseErrorKind::MissingColumn(format!("{cause}; the columns are {}", shown.join(", "))).at(None)
 }

@@ -4,9 +4,10 @@ use std::fmt;
 
 use hashbrown::HashMap;
 
-use super::class::beside_classes;
-use super::moves::{Label, MIN_CLASS, alphabet_legend, moves};
-use crate::{Nfa, StateId};
+use super::{Dfa, Nfa};
+use crate::StateId;
+use crate::display::class::beside_classes;
+use crate::display::moves::{Label, MIN_CLASS, alphabet_legend, moves};
 
 /// A class that recurs gets a name if it is longer than this many characters.
 const LONG_CLASS: usize = 30;
@@ -89,4 +90,41 @@ fn recurring_classes(nfa: &Nfa) -> Vec<String> {
         }
     }
     recurring
+}
+
+/// One line a state, marked `>` if it is initial and `*` if it accepts, with its transitions.
+/// Four or more symbols with one target are shown as a [class](crate::format::SymbolClass).
+impl fmt::Display for Nfa {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let width = self.state_count().saturating_sub(1).to_string().len();
+        write_listing(f, self, |f, state| {
+            let initial = if self.initial.binary_search(&state).is_ok() {
+                '>'
+            } else {
+                ' '
+            };
+            let accepting = if self.is_accepting(state) { '*' } else { ' ' };
+            write!(f, "{initial}{accepting} {state:width$}")
+        })
+    }
+}
+
+impl fmt::Debug for Nfa {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "automaton over {:?}\n{self}", self.alphabet)
+    }
+}
+
+/// One line a state, marked `>` if it is initial and `*` if it accepts, with its transitions.
+/// Four or more symbols with one target are shown as a [class](crate::format::SymbolClass).
+impl fmt::Display for Dfa {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(&self.0, f)
+    }
+}
+
+impl fmt::Debug for Dfa {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Debug::fmt(&self.0, f)
+    }
 }

@@ -62,7 +62,7 @@ impl fmt::Display for SymbolClass<'_> {
 
 /// A symbol's name where a class could also stand. Every label of a class has a blank, which a
 /// bare name cannot have, except for a lone range.
-pub(super) fn beside_classes(name: &str) -> String {
+pub(crate) fn beside_classes(name: &str) -> String {
     let inside = name
         .strip_prefix('[')
         .and_then(|rest| rest.strip_suffix(']'));

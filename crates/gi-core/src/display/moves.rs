@@ -4,19 +4,19 @@ use super::SymbolClass;
 use crate::{Alphabet, StateId, Symbol};
 
 /// The fewest symbols that are shown as a class.
-pub(super) const MIN_CLASS: usize = 4;
+pub(crate) const MIN_CLASS: usize = 4;
 /// The characters that a label with `any` must save, since it sends the reader to the alphabet.
 const MIN_SAVING: usize = 4;
 
 /// The symbols that lead from one state to one target.
-pub(super) struct Move {
+pub(crate) struct Move {
     pub to: StateId,
     /// In order, without repeats.
     pub symbols: Vec<Symbol>,
     pub label: Label,
 }
 
-pub(super) enum Label {
+pub(crate) enum Label {
     /// The symbols are too few for a class.
     Each,
     /// A class that lists its symbols.
@@ -26,7 +26,7 @@ pub(super) enum Label {
 }
 
 /// The moves of a state with these edges, by target.
-pub(super) fn moves(
+pub(crate) fn moves(
     alphabet: &Alphabet,
     edges: impl IntoIterator<Item = (Symbol, StateId)>,
 ) -> Vec<Move> {
@@ -78,7 +78,7 @@ fn as_rest(alphabet: &Alphabet, symbols: &[Symbol], edges: &[(StateId, Symbol)])
 }
 
 /// The line that says what `any` ranges over.
-pub(super) fn alphabet_legend(alphabet: &Alphabet) -> String {
+pub(crate) fn alphabet_legend(alphabet: &Alphabet) -> String {
     format!(
         "symbols: {}",
         SymbolClass::new(alphabet, alphabet.symbols())

@@ -7,7 +7,6 @@ pub fn needs_guard(name: &str) -> bool {
 }
 
 /// The symbol that a cell stands for.
-#[cfg(feature = "csv")]
 pub fn unguarded(cell: &str) -> &str {
     cell.strip_prefix('\'')
         .filter(|name| needs_guard(name))

@@ -1,0 +1,30 @@
+//! Telling the format of a model from its text.
+
+use super::lines::uncommented_lines;
+use super::{ParseError, grammar};
+use crate::Model;
+
+impl Model {
+    /// Reads a model from JSON, DOT, AT&T text or a [`Grammar`](crate::Grammar), whichever `text` is.
+    pub fn parse(text: &str) -> Result<Self, ParseError> {
+        #[cfg(feature = "json")]
+        if text.trim_start().starts_with('{') {
+            return Self::from_json(text);
+        }
+        let first_line = uncommented_lines(text).next().map_or("", |(_, line)| line);
+        let fields: Vec<bool> = first_line
+            .split_whitespace()
+            .map(|field| field.parse::<u64>().is_ok())
+            .collect();
+        // Two numbers alone are likelier the header of a sample, given here by mistake.
+        if matches!(fields[..], [true] | [true, false] | [true, true, _, ..]) {
+            Self::from_att(text)
+        } else if grammar::split_rule(first_line)
+            .is_some_and(|(head, _)| head.is_some_and(|head| !head.starts_with('/')))
+        {
+            Self::from_grammar(text)
+        } else {
+            Self::from_dot(text)
+        }
+    }
+}
