@@ -93,7 +93,9 @@ fn unused_in_dfa(dfa: &Dfa, accepted: &Sample, meter: &Meter) -> Result<Vec<Part
             used[dfa.transition_index(state, symbol)?] = true;
             dfa.target(state, symbol)
         });
-        end.inspect(|state| ended[state.index()] = true);
+        if let Some(end) = end {
+            ended[end.index()] = true;
+        }
     }
     used.extend(dfa.accepting_states().map(|state| ended[state.index()]));
     Ok(exercisable_parts(dfa.as_nfa())

@@ -1,6 +1,9 @@
 //! Mapping one automaton onto another, so that every part of the second is the image of a part of
 //! the first. Structural completeness and membership of a lattice both ask for such a map. Finding
 //! one is NP-hard if the target is nondeterministic; otherwise the search never has a choice.
+//!
+//! One backtracking search does both. It prunes by the last place at which each part can still be
+//! covered, and remembers dead ends.
 
 use fixedbitset::FixedBitSet;
 use gi_core::{Meter, Nfa, StateId, Stop, Symbol, Transition};
@@ -8,6 +11,8 @@ use hashbrown::{HashMap, HashSet};
 
 /// The most words of memory spent on remembering dead ends.
 const MAX_REMEMBERED: usize = 1 << 23;
+/// The words that a remembered dead end takes besides its images and its bits.
+const DEAD_END_OVERHEAD: usize = 16;
 
 /// Something in the target that a map may have to reach.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -283,7 +288,9 @@ impl<'a> Search<'a> {
                 let Some((image, parts)) = frame.untried.pop() else {
                     if frame.is_fork && remembered < MAX_REMEMBERED {
                         let key = frontier.key(self, at);
-                        remembered += 16 + key.1.len() + key.2.len() / 64;
+                        remembered += DEAD_END_OVERHEAD
+                            + key.images.len()
+                            + key.reached.len() / u64::BITS as usize;
                         dead_ends.insert(key);
                     }
                     frames.pop();
@@ -312,6 +319,16 @@ struct Frame {
     untried: Vec<(StateId, Vec<usize>)>,
     reached: Vec<usize>,
     is_fork: bool,
+}
+
+/// All that bears on the search from position `at` on, by which a dead end is known again.
+#[derive(PartialEq, Eq, Hash)]
+struct Situation {
+    at: usize,
+    /// The images of the states in the frontier.
+    images: Vec<StateId>,
+    /// The wanted parts that are reached so far.
+    reached: FixedBitSet,
 }
 
 /// Finds the mapped states that have a neighbour still to be mapped. Only their images, and the
@@ -352,17 +369,17 @@ impl Frontier {
             .filter(move |&earlier| self.last_neighbour[earlier] >= at)
     }
 
-    fn key(&self, search: &Search<'_>, at: usize) -> (usize, Vec<StateId>, FixedBitSet) {
+    fn key(&self, search: &Search<'_>, at: usize) -> Situation {
         let images = self
             .down_from(self.below[at], at)
             .map(|earlier| search.image[search.order[earlier].index()]);
-        (
+        Situation {
             at,
-            images.collect(),
-            (0..search.uses.len())
+            images: images.collect(),
+            reached: (0..search.uses.len())
                 .filter(|&part| search.uses[part] > 0)
                 .collect(),
-        )
+        }
     }
 }
 

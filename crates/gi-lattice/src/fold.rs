@@ -1,10 +1,14 @@
 //! Merging states until a labelled graph is deterministic.
+//!
+//! This is a congruence closure. Blocks are the sets of a union-find, each with a list of its
+//! transitions. Joining two moves the smaller block's list over, and two transitions on one symbol
+//! ask for their targets to be joined in turn.
 
 use gi_core::{Meter, Partition, StateId, Stop, Symbol, Transition, UnionFind};
 use hashbrown::HashMap;
 
 /// A block with more transitions than this has them in the hash index too.
-const SCANNED: u32 = 8;
+const LONGEST_SCAN: u32 = 8;
 const NONE: u32 = u32::MAX;
 const PAIRS_BETWEEN_CHECKS: u32 = 1 << 14;
 
@@ -92,7 +96,7 @@ impl Fold {
         if let Some((kept, absorbed)) = self.sets.union(a, b) {
             let (mut at, count) = self.lists[absorbed.index()];
             while let Some(&Link { symbol, next, .. }) = self.links.get(at as usize) {
-                if count > SCANNED {
+                if count > LONGEST_SCAN {
                     self.index.remove(&(absorbed, symbol));
                 }
                 self.attach(kept, at);
@@ -106,7 +110,7 @@ impl Fold {
     fn attach(&mut self, block: StateId, link: u32) {
         let Link { symbol, to, .. } = self.links[link as usize];
         let (first, count) = self.lists[block.index()];
-        let rival = if count > SCANNED {
+        let rival = if count > LONGEST_SCAN {
             self.index.get(&(block, symbol)).copied()
         } else {
             list(&self.links, first)
@@ -118,11 +122,12 @@ impl Fold {
         }
         self.links[link as usize].next = first;
         self.lists[block.index()] = (link, count + 1);
-        if count >= SCANNED {
-            let unindexed =
-                list(&self.links, link).take(if count == SCANNED { usize::MAX } else { 1 });
-            self.index
-                .extend(unindexed.map(|link| ((block, link.symbol), link.to)));
+        if count == LONGEST_SCAN {
+            // The block has just outgrown scanning, so all its links enter the index.
+            let entries = list(&self.links, link).map(|link| ((block, link.symbol), link.to));
+            self.index.extend(entries);
+        } else if count > LONGEST_SCAN {
+            self.index.insert((block, symbol), to);
         }
     }
 }

@@ -50,9 +50,14 @@ impl Separators {
                         suffixes.len() as u32 - 1
                     })
                 };
-                let dying = StateId::range(if q == dead { side } else { 0 });
-                let others = dying.filter(|&state| dfa.target(state, symbol).is_none());
-                for other in others.chain(reversed.targets(q, symbol)) {
+                if q == dead {
+                    for other in
+                        StateId::range(side).filter(|&state| dfa.target(state, symbol).is_none())
+                    {
+                        found.set(from, other, &mut number, &mut queue);
+                    }
+                }
+                for other in reversed.targets(q, symbol) {
                     found.set(from, other, &mut number, &mut queue);
                 }
             }
@@ -111,7 +116,9 @@ impl Kernel {
         };
         let suffixes: Vec<Vec<u32>> = StateId::range(self.short.len()).map(suffixes_of).collect();
         let (mut words, mut size) = (HashSet::new(), 0);
-        words.extend(self.elements.is_empty().then(Vec::new));
+        if self.elements.is_empty() {
+            words.insert(Vec::new());
+        }
         for (prefix, element) in self.words().zip(&self.elements) {
             for &suffix in &suffixes[element.state.index()] {
                 meter.spend(1)?;
@@ -120,8 +127,10 @@ impl Kernel {
                     .copied()
                     .chain(separators.spell(suffix))
                     .collect();
-                size += if words.contains(&word) { 0 } else { word.len() };
-                words.insert(word);
+                let length = word.len();
+                if words.insert(word) {
+                    size += length;
+                }
                 LimitError::check(name, size, MAX_SYMBOLS, "symbols")?;
             }
         }

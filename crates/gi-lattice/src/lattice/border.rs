@@ -2,12 +2,10 @@
 
 use gi_core::{Budget, LimitError, Meter, Partition, PartitionError, Sample, Stop};
 
+use super::Lattice;
 use super::deterministic::DeterministicWalk;
-use super::{Lattice, maximal};
+use super::maximal::{self, MAX_BORDER_STATES};
 use crate::LatticeError;
-
-/// The most states in the base of a lattice whose border is enumerated.
-pub const MAX_BORDER_STATES: usize = u64::BITS as usize;
 
 /// Up to this many states, a search has no step limit unless the caller sets one.
 const ALWAYS_FINISHED_STATES: usize = 14;
@@ -58,18 +56,21 @@ impl Lattice {
         let negatives = sample.filter(|_, row| row.label == Some(&false));
         let steps = (negatives.symbol_count() + STEPS_A_STATE * self.state_count()) as u64;
         self.collect_border(sample, budget, |meter, found| {
-            let is_compatible =
-                |partition: &Partition| self.is_compatible(partition, &negatives) == Ok(true);
+            let is_compatible = |partition: &Partition| self.is_compatible(partition, &negatives);
             let mut walk = DeterministicWalk::new(self);
-            while let Some(element) = walk.step(is_compatible) {
+            while !walk.is_over() {
+                let element = walk.step(is_compatible)?;
                 meter.spend(steps)?;
-                let Some(element) = element.filter(is_compatible) else {
+                let Some(element) = element else {
                     continue;
                 };
+                if !is_compatible(&element)? {
+                    continue;
+                }
                 let mut is_maximal = true;
                 for derivative in self.derivatives(&element)? {
                     meter.spend(steps)?;
-                    if is_compatible(&self.deterministic_merge(&derivative)?) {
+                    if is_compatible(&self.deterministic_merge(&derivative)?)? {
                         is_maximal = false;
                         break;
                     }
@@ -98,13 +99,11 @@ impl Lattice {
             MAX_BORDER_STATES,
             "states",
         )?;
-        let limited = budget.clone().or_steps(DEFAULT_STEPS);
         let meter = if states > ALWAYS_FINISHED_STATES {
-            &limited
+            budget.clone().or_steps(DEFAULT_STEPS).start()
         } else {
-            budget
-        }
-        .start();
+            budget.start()
+        };
         let mut partitions = Vec::new();
         let mut found = |partition| {
             partitions.push(partition);
@@ -124,7 +123,8 @@ impl Lattice {
         };
         let stop = match outcome {
             Err(LatticeError::Stopped(stop)) => stop,
-            other => other.map(|()| Stop::Finished)?,
+            Err(error) => return Err(error),
+            Ok(()) => Stop::Finished,
         };
         partitions.sort_by(|a, b| (a.block_count(), a).cmp(&(b.block_count(), b)));
         Ok(Border {
@@ -135,15 +135,28 @@ impl Lattice {
     }
 
     /// Whether `partition` is in the [`border`](Self::border). It tests one quotient for each pair
-    /// of blocks, in a lattice of any size.
+    /// of blocks, in a lattice of any size; [`is_in_border_within`](Self::is_in_border_within) takes
+    /// a budget.
     pub fn is_in_border(
         &self,
         partition: &Partition,
         sample: &Sample,
     ) -> Result<bool, PartitionError> {
-        let is_compatible = |derivative| self.is_compatible(&derivative, sample) == Ok(true);
-        Ok(self.is_compatible(partition, sample)?
-            && !self.derivatives(partition)?.any(is_compatible))
+        self.is_maximal(partition, sample, Ok)
+    }
+
+    /// [`is_in_border`](Self::is_in_border) within a budget, of which a step is one pair of blocks.
+    pub fn is_in_border_within(
+        &self,
+        partition: &Partition,
+        sample: &Sample,
+        budget: &Budget,
+    ) -> Result<bool, LatticeError> {
+        let meter = budget.start();
+        self.is_maximal(partition, sample, |derivative| {
+            meter.spend(1)?;
+            Ok(derivative)
+        })
     }
 
     /// Whether `partition` is in the [`deterministic_border`](Self::deterministic_border), likewise.
@@ -152,13 +165,41 @@ impl Lattice {
         partition: &Partition,
         sample: &Sample,
     ) -> Result<bool, PartitionError> {
-        let is_compatible = |derivative| {
-            self.deterministic_merge(&derivative)
-                .and_then(|merged| self.is_compatible(&merged, sample))
-                == Ok(true)
+        let close = |derivative| self.deterministic_merge(&derivative);
+        Ok(self.is_deterministic(partition)? && self.is_maximal(partition, sample, close)?)
+    }
+
+    /// [`is_in_deterministic_border`](Self::is_in_deterministic_border) within a budget, of which a
+    /// step is one pair of blocks.
+    pub fn is_in_deterministic_border_within(
+        &self,
+        partition: &Partition,
+        sample: &Sample,
+        budget: &Budget,
+    ) -> Result<bool, LatticeError> {
+        let meter = budget.start();
+        let close = |derivative| -> Result<_, LatticeError> {
+            meter.spend(1)?;
+            Ok(self.deterministic_merge(&derivative)?)
         };
-        Ok(self.is_deterministic(partition)?
-            && self.is_compatible(partition, sample)?
-            && !self.derivatives(partition)?.any(is_compatible))
+        Ok(self.is_deterministic(partition)? && self.is_maximal(partition, sample, close)?)
+    }
+
+    /// Whether `partition` is compatible, and nothing that `close` makes of a derivative is.
+    fn is_maximal<E: From<PartitionError>>(
+        &self,
+        partition: &Partition,
+        sample: &Sample,
+        close: impl Fn(Partition) -> Result<Partition, E>,
+    ) -> Result<bool, E> {
+        if !self.is_compatible(partition, sample)? {
+            return Ok(false);
+        }
+        for derivative in self.derivatives(partition)? {
+            if self.is_compatible(&close(derivative)?, sample)? {
+                return Ok(false);
+            }
+        }
+        Ok(true)
     }
 }

@@ -1,5 +1,7 @@
 //! The elements whose quotients are deterministic (section 1.7).
 
+use std::convert::Infallible;
+
 use gi_core::{Partition, PartitionError, StateId};
 
 use super::Lattice;
@@ -58,11 +60,13 @@ impl Lattice {
     pub fn deterministic_partitions(&self) -> impl Iterator<Item = Partition> {
         let mut walk = DeterministicWalk::new(self);
         std::iter::from_fn(move || {
-            loop {
-                if let Some(found) = walk.step(|_| true)? {
-                    return Some(found);
+            while !walk.is_over() {
+                let Ok(found) = walk.step(|_| Ok::<_, Infallible>(true));
+                if found.is_some() {
+                    return found;
                 }
             }
+            None
         })
     }
 }
@@ -82,16 +86,25 @@ impl<'a> DeterministicWalk<'a> {
         }
     }
 
-    /// Tries one merge, and goes on from it if `admits` agrees. Gives `None` at the end, and an
-    /// element when all of its blocks are settled.
-    pub fn step(&mut self, admits: impl FnOnce(&Partition) -> bool) -> Option<Option<Partition>> {
-        let (partition, settled, earlier) = self.stack.pop()?;
+    pub fn is_over(&self) -> bool {
+        self.stack.is_empty()
+    }
+
+    /// Tries one merge, and goes on from it if `admits` agrees. Gives an element when all of its
+    /// blocks are settled.
+    pub fn step<E>(
+        &mut self,
+        admits: impl FnOnce(&Partition) -> Result<bool, E>,
+    ) -> Result<Option<Partition>, E> {
+        let Some((partition, settled, earlier)) = self.stack.pop() else {
+            return Ok(None);
+        };
         if settled == partition.block_count() {
-            return Some(Some(partition));
+            return Ok(Some(partition));
         }
         if earlier == settled {
             self.stack.push((partition, settled + 1, 0));
-            return Some(None);
+            return Ok(None);
         }
         let [kept, joining] = [earlier, settled].map(StateId::from_index);
         let merged = self.lattice.fold(&partition.merge_blocks(kept, joining));
@@ -99,9 +112,9 @@ impl<'a> DeterministicWalk<'a> {
         let last = partition.least_states()[settled - 1];
         let is_new = merged.block_of(last) == partition.block_of(last);
         self.stack.push((partition, settled, earlier + 1));
-        if is_new && admits(&merged) {
+        if is_new && admits(&merged)? {
             self.stack.push((merged, settled, 0));
         }
-        Some(None)
+        Ok(None)
     }
 }

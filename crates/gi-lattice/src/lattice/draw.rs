@@ -11,6 +11,7 @@ use super::Lattice;
 const MAX_WHOLE_STATES: usize = 5;
 const MAX_DRAWN_STATES: usize = 16;
 const MAX_DRAWN_ELEMENTS: usize = 200;
+const OWN_ELEMENT: &str = "what derives from the bottom is a partition of the base's states";
 
 impl Lattice {
     /// A drawing, from the base on the left to the universal automaton on the right, with an arrow
@@ -27,26 +28,21 @@ impl Lattice {
             "states",
         )?;
         let is_compatible =
-            |partition: &Partition| self.is_compatible(partition, sample) == Ok(true);
+            |partition: &Partition| self.is_compatible(partition, sample).expect(OWN_ELEMENT);
         let mut diagram = Diagram::new();
         let add = |diagram: &mut Diagram, partition: &Partition| {
-            let label = format!(
-                "{partition}{}",
-                if is_compatible(partition) { "" } else { " ×" }
-            );
-            diagram.node(
-                &label,
-                if marked.contains(partition) {
-                    NodeStyle::Marked
-                } else {
-                    NodeStyle::Plain
-                },
-            )
+            let cross = if is_compatible(partition) { "" } else { " ×" };
+            let style = if marked.contains(partition) {
+                NodeStyle::Marked
+            } else {
+                NodeStyle::Plain
+            };
+            diagram.node(&format!("{partition}{cross}"), style)
         };
         let mut level = BTreeMap::from([(self.bottom(), add(&mut diagram, &self.bottom()))]);
         while !level.is_empty() {
             for (partition, from) in std::mem::take(&mut level) {
-                for derivative in self.derivatives(&partition).into_iter().flatten() {
+                for derivative in self.derivatives(&partition).expect(OWN_ELEMENT) {
                     if self.state_count() <= MAX_WHOLE_STATES || is_compatible(&derivative) {
                         let to = *level
                             .entry(derivative)

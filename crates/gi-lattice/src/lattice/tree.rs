@@ -158,11 +158,5 @@ impl Lattice {
 /// `partition` with some states in blocks of their own.
 fn isolate(partition: &Partition, is_alone: impl Fn(usize) -> bool) -> Partition {
     let keys = partition.as_slice().iter().enumerate();
-    Partition::from_keys(keys.map(|(state, block)| {
-        if is_alone(state) {
-            Err(state)
-        } else {
-            Ok(block)
-        }
-    }))
+    Partition::from_keys(keys.map(|(state, block)| (block, is_alone(state).then_some(state))))
 }

@@ -5,28 +5,24 @@ use std::fmt;
 use fixedbitset::FixedBitSet;
 use gi_core::{Alphabet, Dfa, PrefixTree, StateId, Symbol, Transition};
 
-use super::MergeRule;
 use super::store::{Store, Touch, unwatched};
+use super::{Blue, MergeRule};
 
 const ROOT: StateId = StateId::new(0);
-
-/// A blue state, with the one transition that leads to it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub struct Blue {
-    /// The state.
-    pub state: StateId,
-    /// Its parent, which is red.
-    pub parent: StateId,
-    /// The symbol that leads from the parent.
-    pub symbol: Symbol,
-}
 
 /// A moment that [`Hypothesis::rollback`] can return to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Checkpoint {
     depth: usize,
     serial: u64,
+}
+
+/// What a [`Checkpoint`] returns to.
+#[derive(Clone, Copy)]
+struct OpenCheckpoint {
+    serial: u64,
+    log_length: usize,
+    red_count: usize,
 }
 
 /// A prefix tree in the course of merging. States keep their numbers from the [`PrefixTree`].
@@ -55,8 +51,8 @@ pub struct Hypothesis<'r, R: MergeRule> {
     pub(super) reds: Vec<StateId>,
     pub(super) is_red: FixedBitSet,
     alphabet: Alphabet,
-    /// The checkpoints still open, oldest first: a serial number, the log's length and the reds.
-    checkpoints: Vec<(u64, usize, usize)>,
+    /// The checkpoints still open, oldest first.
+    checkpoints: Vec<OpenCheckpoint>,
     next_serial: u64,
 }
 
@@ -127,9 +123,10 @@ impl<'r, R: MergeRule> Hypothesis<'r, R> {
     /// The blue state that `parent` leads to on `symbol`, if there is one.
     #[inline]
     pub fn blue(&self, parent: StateId, symbol: Symbol) -> Option<Blue> {
-        let (state, _) = self
-            .is_red(parent)
-            .then(|| self.store.edge(parent, symbol))??;
+        if !self.is_red(parent) {
+            return None;
+        }
+        let (state, _) = self.store.edge(parent, symbol)?;
         let is_blue = !self.is_red(state) && self.rule.rank(self.store.state(state)).is_some();
         is_blue.then_some(Blue {
             state,
@@ -160,7 +157,11 @@ impl<'r, R: MergeRule> Hypothesis<'r, R> {
     /// The target of a transition, and what the transition carries.
     #[inline]
     pub fn edge(&self, state: StateId, symbol: Symbol) -> Option<(StateId, R::Edge)> {
-        (state.index() < self.tree_size()).then(|| self.store.edge(state, symbol))?
+        if state.index() < self.tree_size() {
+            self.store.edge(state, symbol)
+        } else {
+            None
+        }
     }
 
     /// Replaces the contents of `edges` by the transitions of `state`, in alphabet order: the
@@ -184,24 +185,35 @@ impl<'r, R: MergeRule> Hypothesis<'r, R> {
 
     /// What [`merge`](Self::merge) would return, without merging.
     pub fn score(&mut self, red: StateId, blue: Blue) -> Option<R::Score> {
-        (self.is_red(red) && self.is_blue(blue) && self.store.might_merge(self.rule, red, blue))
-            .then(|| self.store.score(self.rule, red, blue, unwatched))?
+        if !self.is_red(red) || !self.is_blue(blue) || !self.store.might_merge(self.rule, red, blue)
+        {
+            return None;
+        }
+        self.store.score(self.rule, red, blue, unwatched)
     }
 
     /// Merges `blue` into `red`, in time linear in the blue tree at most, and returns the score.
     /// Returns `None`, with nothing changed, if the rule refuses or a state has not that colour.
     pub fn merge(&mut self, red: StateId, blue: Blue) -> Option<R::Score> {
-        (self.is_red(red) && self.is_blue(blue))
-            .then(|| self.merge_watched(red, blue, unwatched))?
+        if !self.is_red(red) || !self.is_blue(blue) {
+            return None;
+        }
+        self.merge_watched(red, blue, false, unwatched)
     }
 
+    /// Merges, telling `touch` what is read and written. A merge that `is_final` is never refused.
     pub(super) fn merge_watched(
         &mut self,
         red: StateId,
         blue: Blue,
+        is_final: bool,
         touch: impl FnMut(Touch),
     ) -> Option<R::Score> {
-        let score = self.store.merge(self.rule, red, blue, touch);
+        let score = if R::MERGES_ARE_FINAL && is_final && self.checkpoints.is_empty() {
+            self.store.merge_for_good(self.rule, red, blue, touch)
+        } else {
+            self.store.merge(self.rule, red, blue, touch)
+        };
         if self.checkpoints.is_empty() {
             self.store.clear_log();
         }
@@ -221,8 +233,11 @@ impl<'r, R: MergeRule> Hypothesis<'r, R> {
     /// The present moment. While a checkpoint is open, every change is logged.
     pub fn checkpoint(&mut self) -> Checkpoint {
         self.next_serial += 1;
-        self.checkpoints
-            .push((self.next_serial, self.store.log_length(), self.reds.len()));
+        self.checkpoints.push(OpenCheckpoint {
+            serial: self.next_serial,
+            log_length: self.store.log_length(),
+            red_count: self.reds.len(),
+        });
         Checkpoint {
             depth: self.checkpoints.len() - 1,
             serial: self.next_serial,
@@ -235,8 +250,13 @@ impl<'r, R: MergeRule> Hypothesis<'r, R> {
         let open = self
             .checkpoints
             .get(checkpoint.depth)
-            .filter(|open| open.0 == checkpoint.serial);
-        let Some(&(_, log_length, red_count)) = open else {
+            .filter(|open| open.serial == checkpoint.serial);
+        let Some(&OpenCheckpoint {
+            log_length,
+            red_count,
+            ..
+        }) = open
+        else {
             return false;
         };
         self.checkpoints.truncate(checkpoint.depth);

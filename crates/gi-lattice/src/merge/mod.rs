@@ -46,7 +46,22 @@
 //! assert!(dfa.accepts_str("aa") && !dfa.accepts_str("aaa"));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+//!
+//! # How it is fast
+//!
+//! The engine is compiled for each rule, and folds in place, with a log to undo a fold.
+//!
+//! | Technique | Why it is sound |
+//! |---|---|
+//! | Up to four symbols, a node has a slot for each, and a fold runs in batches without branching on them | Only nodes of the blue tree are absorbed, so pairs can be folded in any order |
+//! | With more symbols, transitions are linked lists, with a hash index for wide nodes | Memory stays linear in the tree |
+//! | A first try walks the two trees without writing, and folds only if that meets no conflict | [`MergeRule::CONFLICTS_ARE_PERMANENT`] |
+//! | A pair that conflicted is never tried again | The same |
+//! | A pair whose score has held for a few merges is registered with the states that its fold read, and is scored again only when one is written | [`MergeRule::VERDICTS_ARE_LOCAL`] |
+//! | [`Hypothesis::run_guided`] folds without a log | [`MergeRule::MERGES_ARE_FINAL`] |
+//! | Each thread scores on a copy of the store, and replays the merges made since it last worked | Results are put back in order before anything is chosen |
 
+mod blue;
 mod hypothesis;
 mod labels;
 mod merger;
@@ -54,7 +69,8 @@ mod rule;
 mod store;
 mod strategy;
 
-pub use hypothesis::{Blue, Checkpoint, Hypothesis, Merged};
+pub use blue::Blue;
+pub use hypothesis::{Checkpoint, Hypothesis, Merged};
 pub use labels::{AgreeingLabels, Label};
 pub use merger::{AcceptorRule, Merger, Prefix};
 pub use rule::{MergeRule, StateView};

@@ -11,6 +11,10 @@ use gi_core::{StateId, Symbol};
 /// up. The order of the pairs is the same on every run, but is not specified. The engine is
 /// compiled anew for each rule, so these calls cost nothing in themselves.
 ///
+/// The three constants are promises that let the engine save work. A build with debug assertions
+/// checks them as it runs, on a part of the steps, and panics with the name of one that is broken.
+/// In other builds a broken promise may give other merges, but the run still ends.
+///
 /// The [module's page](super) has an example.
 pub trait MergeRule: Sync {
     /// What a state carries. Keep it small: every node of the prefix tree has one.
@@ -31,9 +35,10 @@ pub trait MergeRule: Sync {
     /// is then kept until a state that it was computed from changes.
     const VERDICTS_ARE_LOCAL: bool = false;
 
-    /// Promises that no merge is refused, scored or rolled back, as when
-    /// [`run_guided`](super::Hypothesis::run_guided) decides beforehand. Folds then keep no log,
-    /// which would take several times the memory of the tree that they fold.
+    /// Promises that the rule refuses no merge, as when
+    /// [`run_guided`](super::Hypothesis::run_guided) decides beforehand. Unless a checkpoint is open,
+    /// that method's folds then keep no log, which would take several times the memory of the tree
+    /// that they fold. Without a log a refusal cannot be undone, so it is overruled.
     const MERGES_ARE_FINAL: bool = false;
 
     /// The state that results from two, and the evidence that they give; `None` refuses.

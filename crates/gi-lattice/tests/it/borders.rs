@@ -126,3 +126,38 @@ fn a_drawing_has_every_element_and_marks_the_border() {
     );
     assert!(svg.contains("{0,1,2,3} ×") && svg != pta.to_svg(&sample, &[]).unwrap());
 }
+
+#[test]
+fn membership_of_a_border_takes_a_budget() {
+    use gi_lattice::LatticeError::Stopped;
+
+    let sample = Sample::from_strs(["aaa"], ["a"]).unwrap();
+    let lattice = Lattice::pta(&sample);
+    let enough = Budget::steps(6);
+    for partition in lattice.partitions() {
+        assert_eq!(
+            lattice
+                .is_in_border_within(&partition, &sample, &enough)
+                .unwrap(),
+            lattice.is_in_border(&partition, &sample).unwrap()
+        );
+        assert_eq!(
+            lattice
+                .is_in_deterministic_border_within(&partition, &sample, &enough)
+                .unwrap(),
+            lattice
+                .is_in_deterministic_border(&partition, &sample)
+                .unwrap()
+        );
+    }
+    let none = Budget::steps(0);
+    let stopped = Err(Stopped(gi_core::Stop::StepLimit));
+    assert_eq!(
+        lattice.is_in_border_within(&lattice.bottom(), &sample, &none),
+        stopped
+    );
+    assert_eq!(
+        lattice.is_in_deterministic_border_within(&lattice.bottom(), &sample, &none),
+        stopped
+    );
+}

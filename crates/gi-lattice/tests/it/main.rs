@@ -4,3 +4,4 @@ mod borders;
 mod characteristic;
 mod lattices;
 mod merge;
+mod promises;

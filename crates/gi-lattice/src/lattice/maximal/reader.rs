@@ -2,7 +2,7 @@
 
 use gi_core::{Meter, Nfa, Sample, StateId, Stop};
 
-use super::{MAX_BORDER_STATES, States, members};
+use super::states::{MAX_BORDER_STATES, States, members};
 
 const STEPS_BETWEEN_CHECKS: u64 = 1 << 14;
 

@@ -5,8 +5,9 @@ use std::ops::{BitAnd, BitOr, Not};
 
 use gi_core::{Partition, Stop};
 
+use super::placement::Placement;
 use super::reader::Reader;
-use super::{Placement, States, members};
+use super::states::{States, members};
 use crate::LatticeError;
 
 /// How many states are placed at once, and after at most how many blocks.
@@ -184,7 +185,7 @@ impl Quotients<'_> {
 
 /// The chunks for each number of blocks, made when first needed, and room to read in.
 #[derive(Default)]
-pub struct Tails {
+pub(super) struct Tails {
     chunks: [Vec<Chunk>; MAX_HEAD_BLOCKS + 1],
     rows: Vec<Row>,
 }

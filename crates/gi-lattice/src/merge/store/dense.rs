@@ -7,7 +7,8 @@ use std::hint::select_unpredictable;
 
 use gi_core::{PrefixTree, StateId, Symbol, Transition};
 
-use super::{Layout, NONE, Pending, Touch};
+use super::layout::{Layout, NONE, Pending, Touch};
+use super::promise::admits;
 use crate::merge::{MergeRule, StateView};
 
 /// Pairs taken off the stack at a time. Their loads overlap, and the fold still goes deep early,
@@ -16,6 +17,9 @@ const BATCH: usize = 16;
 
 /// Room on the stack for the children of one batch. A power of two, so that a mask bounds an index.
 const WINDOW: usize = 8 * BATCH;
+
+/// The entries by which the log grows.
+const LOG_GROWTH: usize = 16 * BATCH;
 
 #[derive(Clone, Copy)]
 struct Node<S, E, const K: usize> {
@@ -61,7 +65,7 @@ impl<S: Copy, E: Copy + Default, const K: usize> Dense<S, E, K> {
     fn make_room_in_log(&mut self) {
         if self.log.len() < self.log_length + BATCH {
             self.log.resize(
-                self.log_length + 16 * BATCH,
+                self.log_length + LOG_GROWTH,
                 (StateId::default(), self.nodes[0]),
             );
         }
@@ -154,7 +158,7 @@ fn absorb<R: MergeRule, const K: usize>(
     other: &Node<R::State, R::Edge, K>,
     touch: &mut impl FnMut(Touch),
 ) -> Option<R::Score> {
-    if !rule.admits(node, other) {
+    if !admits(rule, node, other) {
         return None;
     }
     let (state, mut score) = rule.merge_states(node.state, other.state)?;
@@ -241,7 +245,7 @@ impl<R: MergeRule, const K: usize> Layout<R> for Dense<R::State, R::Edge, K> {
     }
 
     #[inline(never)]
-    fn fold(
+    fn fold<const LOGGED: bool>(
         &mut self,
         rule: &R,
         first: (StateId, StateId),
@@ -266,7 +270,9 @@ impl<R: MergeRule, const K: usize> Layout<R> for Dense<R::State, R::Edge, K> {
                     total = total + absorb(rule, kept, node, &other, touch)?;
                     Some(())
                 });
-            self.log_length += if R::MERGES_ARE_FINAL { 0 } else { logged };
+            if LOGGED {
+                self.log_length += logged;
+            }
             outcome
         })?;
         Some(total)

@@ -3,85 +3,18 @@
 //! A node keeps its number from the prefix tree for as long as it lives.
 
 mod dense;
+mod layout;
+mod promise;
 mod sparse;
 
 use gi_core::{PrefixTree, StateId, Symbol};
 
 use self::dense::Dense;
+pub use self::layout::Touch;
+use self::layout::{Layout, Pending};
+use self::promise::{Overruled, note_refusal};
 use self::sparse::Sparse;
 use super::{Blue, MergeRule};
-
-/// No node has this number.
-const NONE: u32 = u32::MAX;
-
-/// Something that a fold read or wrote.
-#[derive(Clone, Copy, Debug)]
-pub enum Touch {
-    /// Read both states, and every transition of the absorbed one.
-    Pair {
-        kept: StateId,
-        absorbed: StateId,
-    },
-    /// Looked for this transition.
-    ReadEdge {
-        node: StateId,
-        symbol: Symbol,
-    },
-    WroteState {
-        node: StateId,
-    },
-    /// Changed this transition; if it is new, it leads to `adopted`.
-    WroteEdge {
-        node: StateId,
-        symbol: Symbol,
-        adopted: Option<StateId>,
-    },
-}
-
-/// Room for a stack of `(kept, absorbed)` nodes that are yet to be merged.
-type Pending = Vec<(StateId, StateId)>;
-
-/// How nodes and transitions lie in memory.
-trait Layout<R: MergeRule>: Sized {
-    fn state(&self, node: StateId) -> R::State;
-
-    fn edge(&self, node: StateId, symbol: Symbol) -> Option<(StateId, R::Edge)>;
-
-    fn edges(&self, node: StateId) -> impl Iterator<Item = (Symbol, StateId, R::Edge)>;
-
-    /// Points an existing transition at `target`.
-    fn redirect(&mut self, node: StateId, symbol: Symbol, target: StateId);
-
-    /// Walks the pairs that a fold would start from, and writes nothing. It is blind to what the
-    /// fold would add, but a permanent conflict that it meets is one that the fold would meet.
-    fn probe(
-        &self,
-        rule: &R,
-        first: (StateId, StateId),
-        pending: &mut Pending,
-        steps: &mut u64,
-    ) -> Option<()>;
-
-    /// Merges the first pair, and in turn their children on the same symbol; a kept node adopts
-    /// the other children. Counts the pairs in `steps`, and leaves the log to undo a refusal.
-    ///
-    /// Only nodes of the blue tree are absorbed, and nothing leads to them once their parent has
-    /// been, so the pairs can be taken in any order. The stack is explicit because strings can be long.
-    fn fold(
-        &mut self,
-        rule: &R,
-        first: (StateId, StateId),
-        pending: &mut Pending,
-        steps: &mut u64,
-        touch: &mut impl FnMut(Touch),
-    ) -> Option<R::Score>;
-
-    fn log_length(&self) -> usize;
-
-    fn rollback(&mut self, log_length: usize);
-
-    fn clear_log(&mut self);
-}
 
 #[derive(Clone)]
 enum Nodes<S, E> {
@@ -158,23 +91,51 @@ impl<R: MergeRule> Store<R> {
         rule: &R,
         red: StateId,
         blue: Blue,
-        mut touch: impl FnMut(Touch),
+        touch: impl FnMut(Touch),
     ) -> Option<R::Score> {
         let before = self.log_length();
+        let score = self
+            .fold::<R, true>(rule, red, blue, touch)
+            .filter(|score| score.partial_cmp(score).is_some());
+        if score.is_none() {
+            note_refusal::<R>();
+            self.rollback(before);
+        }
+        score
+    }
+
+    /// Merges `blue` into `red` without a log, for a rule that promises to refuse nothing.
+    pub fn merge_for_good(
+        &mut self,
+        rule: &R,
+        red: StateId,
+        blue: Blue,
+        touch: impl FnMut(Touch),
+    ) -> Option<R::Score> {
+        self.fold::<_, false>(&Overruled(rule), red, blue, touch)
+    }
+
+    #[inline]
+    fn fold<F, const LOGGED: bool>(
+        &mut self,
+        rule: &F,
+        red: StateId,
+        blue: Blue,
+        mut touch: impl FnMut(Touch),
+    ) -> Option<F::Score>
+    where
+        F: MergeRule<State = R::State, Edge = R::Edge>,
+    {
         touch(Touch::WroteEdge {
             node: blue.parent,
             symbol: blue.symbol,
             adopted: None,
         });
-        let score = with_layout!(&mut self.nodes, layout => {
-            Layout::<R>::redirect(layout, blue.parent, blue.symbol, red);
-            layout.fold(rule, (red, blue.state), &mut self.pending, &mut self.steps, &mut touch)
-        });
-        let score = score.filter(|score| score.partial_cmp(score).is_some());
-        if score.is_none() {
-            self.rollback(before);
-        }
-        score
+        let first = (red, blue.state);
+        with_layout!(&mut self.nodes, layout => {
+            Layout::<F>::redirect(layout, blue.parent, blue.symbol, red);
+            layout.fold::<LOGGED>(rule, first, &mut self.pending, &mut self.steps, &mut touch)
+        })
     }
 
     /// Whether a merge is worth trying. Most are refused, and this finds that out for half the price.
@@ -195,6 +156,14 @@ impl<R: MergeRule> Store<R> {
         let before = self.log_length();
         self.merge(rule, red, blue, touch)
             .inspect(|_| self.rollback(before))
+    }
+
+    /// [`score`](Self::score) for a check, which must not change the count of work.
+    pub fn score_uncounted(&mut self, rule: &R, red: StateId, blue: Blue) -> Option<R::Score> {
+        let steps = self.steps;
+        let score = self.score(rule, red, blue, unwatched);
+        self.steps = steps;
+        score
     }
 
     pub fn log_length(&self) -> usize {

@@ -3,7 +3,8 @@
 use gi_core::{PrefixTree, StateId, Symbol};
 use hashbrown::HashMap;
 
-use super::{Layout, NONE, Pending, Touch};
+use super::layout::{Layout, NONE, Pending, Touch};
+use super::promise::admits;
 use crate::merge::{MergeRule, StateView};
 
 /// A node with more transitions than this finds them through the index, not along its list.
@@ -192,17 +193,17 @@ impl<S: Copy, E: Copy + Default> Sparse<S, E> {
             degree: old.degree.saturating_add(1),
             ..old
         };
-        if old.degree >= LONGEST_SCAN {
-            let unindexed = if old.degree == LONGEST_SCAN {
-                usize::MAX
-            } else {
-                1
-            };
-            for (number, link) in list(&self.links, number).take(unindexed) {
+        if old.degree == LONGEST_SCAN {
+            // The node has just outgrown scanning, so all its links enter the index.
+            for (number, link) in list(&self.links, number) {
                 let key = index_key(node, link.symbol);
                 self.index.insert(key, number);
                 self.log.push(Undo::Index(key));
             }
+        } else if old.degree > LONGEST_SCAN {
+            let key = index_key(node, symbol);
+            self.index.insert(key, number);
+            self.log.push(Undo::Index(key));
         }
     }
 }
@@ -275,7 +276,7 @@ impl<R: MergeRule> Layout<R> for Sparse<R::State, R::Edge> {
         Some(())
     }
 
-    fn fold(
+    fn fold<const LOGGED: bool>(
         &mut self,
         rule: &R,
         first: (StateId, StateId),
@@ -289,12 +290,12 @@ impl<R: MergeRule> Layout<R> for Sparse<R::State, R::Edge> {
         while let Some((kept, absorbed)) = pending.pop() {
             *steps += 1;
             touch(Touch::Pair { kept, absorbed });
-            if !rule.admits(&View(self, kept), &View(self, absorbed)) {
+            if !admits(rule, &View(self, kept), &View(self, absorbed)) {
                 return None;
             }
             let logged = self.log.len();
             total = total + self.absorb(rule, kept, absorbed, pending, touch)?;
-            if R::MERGES_ARE_FINAL {
+            if !LOGGED {
                 self.log.truncate(logged);
             }
         }

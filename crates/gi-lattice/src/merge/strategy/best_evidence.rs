@@ -11,21 +11,27 @@ use std::collections::BTreeSet;
 
 use gi_core::{Meter, Stop};
 
+use super::driver::{Driver, Event, check_now_and_then};
 use super::fringe::{BlueId, Fringe, Turn};
 use super::scorer::{Scorer, Trial};
 use super::watch::Watchers;
-use super::{Event, Run, check_now_and_then};
 use crate::merge::{Hypothesis, MergeRule};
 
 /// Merges that a score must outlast to be watched. It doubles each time watching has not paid.
 const INITIAL_PATIENCE: u8 = 3;
 /// A fold waits one merge more for each this many pairs of states.
 const WORK_PER_PATIENCE: u64 = 4;
+const MAX_EXTRA_PATIENCE: u64 = 64;
 /// Watching has paid if it spared this many folds.
 const BREAK_EVEN: u32 = 8;
 
 /// New pairs are listed this many at a time. On a large alphabet, all would take more memory than the tree.
 const MAX_BATCH: usize = 1 << 16;
+
+/// The watchers are forgotten once they have this many entries for each node and each pair, or in all.
+const ENTRIES_PER_NODE: usize = 4;
+const ENTRIES_PER_PAIR: usize = 16;
+const MAX_ENTRIES: usize = 1 << 28;
 
 /// A red state that a blue one might merge into.
 struct Pair<Score> {
@@ -113,7 +119,7 @@ struct Search<R: MergeRule> {
 
 pub(super) fn run<R: MergeRule>(
     hypothesis: &mut Hypothesis<'_, R>,
-    run: &mut Run<'_, impl FnMut(Event<R::Score>) + Send>,
+    driver: &mut Driver<'_, impl FnMut(Event<R::Score>) + Send>,
 ) -> Result<(), Stop> {
     Scorer::with(hypothesis.tree_size(), |scorer| {
         let mut search = Search {
@@ -129,19 +135,42 @@ pub(super) fn run<R: MergeRule>(
             merge_count: 0,
         };
         loop {
-            run.report.attempts += search.rescore(hypothesis, run.meter)?;
+            driver.report.attempts += search.rescore(hypothesis, driver.meter)?;
             search.update_agenda();
             let Some(choice) = search.agenda.pop_last() else {
                 return Ok(());
             };
-            run.meter.spend(1)?;
+            driver.meter.spend(1)?;
+            if driver.is_audited() {
+                search.audit(hypothesis, choice.id);
+            }
             let event = search.step(hypothesis, choice);
-            run.record(hypothesis, event);
+            driver.record(hypothesis, event);
         }
     })
 }
 
 impl<R: MergeRule> Search<R> {
+    /// Panics unless the scores that were kept for a blue state are those of folding it anew.
+    fn audit(&self, hypothesis: &mut Hypothesis<'_, R>, id: BlueId) {
+        let blue = self.fringe.blue(id);
+        let mut kept = vec![None; hypothesis.reds.len()];
+        for pair in &self.candidates[id.index()].pairs {
+            kept[pair.age as usize] = pair.score;
+        }
+        for (&red, kept) in hypothesis.reds.iter().zip(kept) {
+            let fresh = hypothesis.store.score_uncounted(hypothesis.rule, red, blue);
+            assert!(
+                !(R::CONFLICTS_ARE_PERMANENT && kept.is_none() && fresh.is_some()),
+                "the rule promises CONFLICTS_ARE_PERMANENT, but a refused merge became possible"
+            );
+            assert!(
+                !R::VERDICTS_ARE_LOCAL || kept == fresh,
+                "the rule promises VERDICTS_ARE_LOCAL, but a score changed while its states did not"
+            );
+        }
+    }
+
     /// Scores the stale pairs and the new ones, and returns how many they were.
     fn rescore(&mut self, hypothesis: &mut Hypothesis<'_, R>, meter: &Meter) -> Result<u64, Stop> {
         self.changed.append(&mut self.fringe.news);
@@ -204,7 +233,7 @@ impl<R: MergeRule> Search<R> {
                     // The more a fold reads, the sooner something will be written there.
                     let extra = success
                         .map_or(0, |success| success.work / WORK_PER_PATIENCE)
-                        .min(64) as u8;
+                        .min(MAX_EXTRA_PATIENCE) as u8;
                     if R::VERDICTS_ARE_LOCAL
                         && pair.steady_for >= pair.patience.saturating_add(extra)
                     {
@@ -246,7 +275,9 @@ impl<R: MergeRule> Search<R> {
         pairs: Vec<PairId>,
         meter: &Meter,
     ) -> Result<(), Stop> {
-        let capacity = (4 * hypothesis.tree_size() + 16 * self.pair_count).min(1 << 28);
+        let capacity = (ENTRIES_PER_NODE * hypothesis.tree_size()
+            + ENTRIES_PER_PAIR * self.pair_count)
+            .min(MAX_ENTRIES);
         let Hypothesis {
             rule,
             store,

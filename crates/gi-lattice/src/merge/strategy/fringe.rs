@@ -43,6 +43,8 @@ pub struct Fringe {
     pub news: Vec<BlueId>,
     /// What the last merge wrote.
     pub writes: Vec<Touch>,
+    /// Whether the strategy keeps no scores and expects no refusals.
+    merges_are_final: bool,
 }
 
 impl Fringe {
@@ -54,12 +56,21 @@ impl Fringe {
             ages: HashMap::new(),
             news: Vec::new(),
             writes: Vec::new(),
+            merges_are_final: false,
         };
         hypothesis
             .reds
             .iter()
             .for_each(|&red| fringe.add_red(hypothesis, red));
         fringe
+    }
+
+    /// Lets merges go without a log, if the rule promises [`MergeRule::MERGES_ARE_FINAL`].
+    pub fn with_final_merges(self) -> Self {
+        Self {
+            merges_are_final: true,
+            ..self
+        }
     }
 
     pub fn blue(&self, id: BlueId) -> Blue {
@@ -85,11 +96,12 @@ impl Fringe {
     ) -> Option<R::Score> {
         let mut writes = std::mem::take(&mut self.writes);
         writes.clear();
-        let score = hypothesis.merge_watched(red, self.blue(id), |touch| {
+        let is_final = R::MERGES_ARE_FINAL && self.merges_are_final;
+        let score = hypothesis.merge_watched(red, self.blue(id), is_final, |touch| {
             // Without scores to keep, only the writes that concern the fringe itself matter.
             let matters = match touch {
-                Touch::WroteState { node } => !R::MERGES_ARE_FINAL || self.has_id[node.index()],
-                Touch::WroteEdge { adopted, .. } => !R::MERGES_ARE_FINAL || adopted.is_some(),
+                Touch::WroteState { node } => !is_final || self.has_id[node.index()],
+                Touch::WroteEdge { adopted, .. } => !is_final || adopted.is_some(),
                 _ => false,
             };
             if matters {

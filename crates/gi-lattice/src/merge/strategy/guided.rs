@@ -2,8 +2,9 @@
 
 use gi_core::{Meter, StateId, Stop};
 
+use super::driver::{Driver, Event, MergeReport};
 use super::first_fit::in_turn;
-use super::{Event, MergeReport, Run};
+use super::fringe::Fringe;
 use crate::merge::{Blue, Hypothesis, MergeRule};
 
 impl<R: MergeRule> Hypothesis<'_, R> {
@@ -15,30 +16,28 @@ impl<R: MergeRule> Hypothesis<'_, R> {
         meter: &Meter,
         mut choose: impl FnMut(&Self, Blue) -> Option<StateId>,
     ) -> (MergeReport, Stop) {
-        let report = MergeReport {
-            tree_size: self.tree_size(),
-            ..MergeReport::default()
-        };
-        let mut run = Run {
-            meter,
-            observer: |_| {},
-            report,
-        };
-        let outcome = in_turn(self, &mut run, |hypothesis, fringe, id, run| {
-            let blue = fringe.blue(id);
-            if let Some(red) = choose(hypothesis, blue).filter(|&red| hypothesis.is_red(red)) {
-                run.report.attempts += 1;
-                if let Some(score) = fringe.merge(hypothesis, red, id) {
-                    return Ok(Event::Merged {
-                        red,
-                        blue: blue.state,
-                        score,
-                    });
+        let mut driver = Driver::new(self.tree_size(), meter, |_| {});
+        let fringe = Fringe::new(self).with_final_merges();
+        let outcome = in_turn(
+            self,
+            fringe,
+            &mut driver,
+            |hypothesis, fringe, id, driver| {
+                let blue = fringe.blue(id);
+                if let Some(red) = choose(hypothesis, blue).filter(|&red| hypothesis.is_red(red)) {
+                    driver.report.attempts += 1;
+                    if let Some(score) = fringe.merge(hypothesis, red, id) {
+                        return Ok(Event::Merged {
+                            red,
+                            blue: blue.state,
+                            score,
+                        });
+                    }
                 }
-            }
-            fringe.promote(hypothesis, id);
-            Ok(Event::Promoted { state: blue.state })
-        });
-        (run.report, Stop::of(outcome))
+                fringe.promote(hypothesis, id);
+                Ok(Event::Promoted { state: blue.state })
+            },
+        );
+        (driver.report, Stop::of(outcome))
     }
 }

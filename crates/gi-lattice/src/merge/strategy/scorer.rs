@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use gi_core::{Meter, StateId, Stop};
 
-use super::check_now_and_then;
+use super::driver::check_now_and_then;
 use crate::merge::store::{Store, unwatched};
 use crate::merge::{Blue, Hypothesis, MergeRule};
 
@@ -53,15 +53,12 @@ impl<R: MergeRule> Batch<'_, R> {
             if start >= self.merges.len() {
                 return Ok(());
             }
-            for (
-                position,
-                &Trial {
+            for (position, trial) in self.merges.iter().enumerate().skip(start).take(share) {
+                let Trial {
                     red,
                     blue,
                     is_first,
-                },
-            ) in self.merges.iter().enumerate().skip(start).take(share)
-            {
+                } = *trial;
                 if !is_first || store.might_merge(self.rule, red, blue) {
                     let before = store.steps;
                     let score = store.score(self.rule, red, blue, unwatched);
@@ -137,6 +134,8 @@ impl<R: MergeRule> Scorer<R> {
 
 #[cfg(feature = "parallel")]
 mod team {
+    use gi_core::internal::threads;
+
     use super::{Accepted, Batch, Blue, MergeRule, StateId, Stop, Store, unwatched};
 
     /// Smaller trees are done before a thread would have started.
@@ -145,6 +144,8 @@ mod team {
     const MIN_WORK_PER_THREAD: u64 = 1 << 11;
     /// Copies may hold this many nodes in all, or one copy whatever its size.
     const MAX_COPIED_NODES: usize = 1 << 24;
+    /// A batch is dealt in this many shares a thread, so that the threads finish together.
+    const SHARES_PER_THREAD: usize = 32;
 
     struct Helper<R: MergeRule> {
         store: Store<R>,
@@ -166,7 +167,7 @@ mod team {
             let threads = if tree_size < MIN_TREE_SIZE {
                 1
             } else {
-                rayon::current_num_threads()
+                threads::count()
             };
             let max_helpers = (threads - 1).min((MAX_COPIED_NODES / tree_size).max(1));
             let team = Self {
@@ -175,11 +176,11 @@ mod team {
                 history: Vec::new(),
                 work_per_merge: 1,
             };
-            // From inside the pool, waiting for the others is a spin and not a sleep.
+
             if max_helpers == 0 {
                 work(team)
             } else {
-                rayon::scope(|_| work(team))
+                threads::enter(|| work(team))
             }
         }
 
@@ -216,7 +217,7 @@ mod team {
             if count == 0 {
                 batch.work(store, size, accepted)?;
             } else {
-                let share = size.div_ceil(32 * (count + 1));
+                let share = size.div_ceil(SHARES_PER_THREAD * (count + 1));
                 rayon::in_place_scope(|scope| {
                     for helper in helpers.iter_mut() {
                         scope.spawn(move |_| helper.work(batch, history, share));

@@ -8,6 +8,9 @@ use crate::merge::store::Touch;
 const STATE: u32 = u32::MAX;
 /// In place of a symbol in a key: the state, or any of its transitions.
 const ANYTHING: u32 = u32::MAX - 1;
+const MIN_BUCKETS: usize = 1 << 10;
+/// 2⁶⁴ over the golden ratio, which spreads keys over the top bits.
+const HASH_FACTOR: u64 = 0x9e37_79b9_7f4a_7c15;
 
 /// Lists of the watchers of each state and transition.
 ///
@@ -21,7 +24,7 @@ pub struct Watchers<W> {
 impl<W: Copy> Watchers<W> {
     pub fn new(tree_size: usize) -> Self {
         Self {
-            heads: vec![0; tree_size.next_power_of_two().max(1 << 10)],
+            heads: vec![0; tree_size.next_power_of_two().max(MIN_BUCKETS)],
             entries: Vec::new(),
         }
     }
@@ -38,7 +41,7 @@ impl<W: Copy> Watchers<W> {
 
     fn head(&mut self, node: StateId, part: u32) -> &mut u32 {
         let key = u64::from(node.number()) << 32 | u64::from(part);
-        let hash = (key ^ key >> 29).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        let hash = (key ^ key >> 29).wrapping_mul(HASH_FACTOR);
         let bucket = hash >> (u64::BITS - self.heads.len().trailing_zeros());
         &mut self.heads[bucket as usize]
     }
