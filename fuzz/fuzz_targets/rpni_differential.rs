@@ -7,16 +7,15 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let Some((&symbols, rows)) = bytes.split_first() else {
         return;
     };
-    let (mut builder, mut incremental) = (SampleBuilder::new(), Rpni2::new());
+    let mut builder = SampleBuilder::new();
+    let mut incremental = Rpni2::new();
     // A byte of 192 or more ends a row, and gives its label.
     for row in rows.split_inclusive(|&byte| byte >= 192).take(60) {
         let Some((last, word)) = row.split_last() else {
             continue;
         };
-        let (word, label) = (
-            word.iter().take(12).map(|byte| byte % (symbols % 12 + 1)),
-            last % 2 == 0,
-        );
+        let word = word.iter().take(12).map(|byte| byte % (symbols % 12 + 1));
+        let label = last % 2 == 0;
         if incremental.push(word.clone(), label).is_ok() {
             builder.push(word, label).unwrap();
         }

@@ -44,7 +44,8 @@ impl Interner {
         if pairs.first().is_some_and(|pair| pair[1] != b' ') {
             return false;
         }
-        let (start, mut gaps) = (symbols.len(), 0);
+        let start = symbols.len();
+        let mut gaps = 0;
         let names = pairs.iter().map(|&[name, gap]| {
             gaps |= gap ^ b' ';
             name
@@ -76,7 +77,8 @@ impl Interner {
         names: impl ExactSizeIterator<Item = u8>,
         symbols: &mut Vec<Symbol>,
     ) -> bool {
-        let (start, mut bits) = (symbols.len(), 0);
+        let start = symbols.len();
+        let mut bits = 0;
         symbols.resize(start + names.len(), Symbol::default());
         for (symbol, name) in symbols[start..].iter_mut().zip(names) {
             *symbol = Symbol::new(self.by_byte[usize::from(name)]);

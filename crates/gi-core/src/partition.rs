@@ -82,7 +82,8 @@ impl Partition {
         bound: usize,
         keys: impl IntoIterator<Item = StateId>,
     ) -> Self {
-        let (mut numbers, mut block_count) = (vec![None; bound + 1], 0);
+        let mut numbers = vec![None; bound + 1];
+        let mut block_count = 0;
         let number = |key: StateId| {
             *numbers[key.index().min(bound)].get_or_insert_with(|| {
                 block_count += 1;
@@ -159,7 +160,8 @@ impl Partition {
     /// The partition in which blocks `a` and `b` are one. It is unchanged if either is no block.
     #[must_use]
     pub fn merge_blocks(&self, a: StateId, b: StateId) -> Self {
-        let (kept, gone) = (a.min(b), a.max(b));
+        let kept = a.min(b);
+        let gone = a.max(b);
         if kept == gone || gone.index() >= self.block_count {
             return self.clone();
         }
@@ -192,7 +194,8 @@ impl Partition {
     /// The finest partition that both refine.
     pub fn join(&self, other: &Self) -> Result<Self, PartitionError> {
         other.check_size(self.state_count())?;
-        let (mut sets, least) = (UnionFind::new(self.block_count), other.least_states());
+        let mut sets = UnionFind::new(self.block_count);
+        let least = other.least_states();
         for (&block, theirs) in self.block_of.iter().zip(&other.block_of) {
             sets.union(block, self.block_of[least[theirs.index()].index()]);
         }

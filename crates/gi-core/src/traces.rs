@@ -43,7 +43,8 @@ impl Traces {
     pub fn new<I: Display, O: Display>(
         traces: impl IntoIterator<Item: IntoIterator<Item = (I, O)>>,
     ) -> Result<Self, SampleError> {
-        let (mut inputs, mut outputs) = (SampleBuilder::new(), SampleBuilder::new());
+        let mut inputs = SampleBuilder::new();
+        let mut outputs = SampleBuilder::new();
         for trace in traces {
             let (asked, answered): (Vec<I>, Vec<O>) = trace.into_iter().unzip();
             inputs.push(asked, true)?;
@@ -97,7 +98,8 @@ impl Traces {
 
     /// The trace at `index`.
     pub fn get(&self, index: usize) -> Option<Trace<'_>> {
-        let (row, outputs) = (self.inputs.row(index)?, self.outputs.row(index)?.word);
+        let row = self.inputs.row(index)?;
+        let outputs = self.outputs.row(index)?.word;
         let (initial, outputs) = outputs.split_at(outputs.len() - row.word.len());
         Some(Trace {
             inputs: row.word,

@@ -64,7 +64,8 @@ impl UnionFind {
     /// changes nothing, if they are one set or a state is out of range.
     #[inline]
     pub fn union(&mut self, a: StateId, b: StateId) -> Option<(StateId, StateId)> {
-        let (a, b) = (self.find(a), self.find(b));
+        let a = self.find(a);
+        let b = self.find(b);
         if a == b {
             return None;
         }

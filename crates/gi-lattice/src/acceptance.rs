@@ -87,7 +87,8 @@ impl FusedIterator for Acceptances<'_> {}
 /// automaton itself has as many.
 pub fn ambiguous_word(nfa: &Nfa) -> Result<Option<Vec<Symbol>>, LimitError> {
     let limit = MAX_TRANSITIONS.max(nfa.transition_count() + 1);
-    let (mut seen, mut tried) = (HashSet::new(), 0);
+    let mut seen = HashSet::new();
+    let mut tried = 0;
     // Two states, whether their paths have differed, and the visit and symbol that led to them.
     let mut visits = Vec::new();
     let mut enter = |visits: &mut Vec<_>, p: StateId, q: StateId, parted: bool, arrival| {

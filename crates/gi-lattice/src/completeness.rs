@@ -83,10 +83,8 @@ pub fn structural_completeness(
 }
 
 fn unused_in_dfa(dfa: &Dfa, accepted: &Sample, meter: &Meter) -> Result<Vec<Part>, Stop> {
-    let (mut used, mut ended) = (
-        vec![false; dfa.transition_count()],
-        vec![false; dfa.state_count()],
-    );
+    let mut used = vec![false; dfa.transition_count()];
+    let mut ended = vec![false; dfa.state_count()];
     for word in accepted.positives() {
         meter.spend(word.len() as u64)?;
         let end = word.iter().try_fold(dfa.initial_state(), |state, &symbol| {
@@ -110,8 +108,10 @@ fn unused_in_nfa(nfa: &Nfa, accepted: &Sample, meter: &Meter) -> Result<Vec<Part
     words.sort_unstable();
     words.dedup();
     // One chain a word, each with an initial state of its own, since the automaton may have several.
-    let (mut initial, mut accepting, mut transitions, mut count) =
-        (Vec::new(), Vec::new(), Vec::new(), 0);
+    let mut initial = Vec::new();
+    let mut accepting = Vec::new();
+    let mut transitions = Vec::new();
+    let mut count = 0;
     for word in words {
         let state = |offset| StateId::from_index(count + offset);
         initial.push(state(0));

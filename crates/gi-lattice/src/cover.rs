@@ -253,7 +253,8 @@ impl<'a> Search<'a> {
     fn run(&mut self, deadlines: &[(usize, usize)], meter: &Meter) -> Result<bool, Stop> {
         self.uses.fill(0);
         let frontier = Frontier::new(self);
-        let (mut dead_ends, mut remembered) = (HashSet::new(), 0);
+        let mut dead_ends = HashSet::new();
+        let mut remembered = 0;
         let mut frames: Vec<Frame> = Vec::new();
         while let Some(&state) = self.order.get(frames.len()) {
             meter.spend(1)?;

@@ -22,12 +22,15 @@ pub fn extend_by_suffix(
     word: impl IntoIterator<Item: Display>,
 ) -> Result<Dfa, AutomatonError> {
     let (alphabet, words) = encode(dfa.alphabet(), [word]);
-    let (dfa, mut rest) = (dfa.with_alphabet(&alphabet), &words[0][..]);
+    let dfa = dfa.with_alphabet(&alphabet);
+    let mut rest = &words[0][..];
     let mut state = dfa.initial_state();
     while let Some(next) = rest.first().and_then(|&symbol| dfa.target(state, symbol)) {
-        (state, rest) = (next, &rest[1..]);
+        state = next;
+        rest = &rest[1..];
     }
-    let (mut count, mut transitions) = (dfa.state_count(), Vec::from_iter(dfa.transitions()));
+    let mut count = dfa.state_count();
+    let mut transitions = Vec::from_iter(dfa.transitions());
     let end = add_branch(state, rest, &mut count, &mut transitions);
     Dfa::new(
         alphabet,
@@ -55,10 +58,8 @@ pub fn extend_by_branches(
 ) -> Result<Nfa, AutomatonError> {
     let (alphabet, words) = encode(nfa.alphabet(), words);
     let nfa = nfa.with_alphabet(&alphabet);
-    let (root, mut count) = (
-        StateId::from_index(nfa.state_count()),
-        nfa.state_count() + 1,
-    );
+    let root = StateId::from_index(nfa.state_count());
+    let mut count = nfa.state_count() + 1;
     let first_moves = nfa
         .initial_states()
         .iter()
@@ -68,7 +69,9 @@ pub fn extend_by_branches(
         .chain(nfa.transitions())
         .collect();
     let mut accepting = Vec::from_iter(nfa.accepting_states());
-    accepting.extend(nfa.accepts_symbols(&[]).then_some(root));
+    if nfa.accepts_symbols(&[]) {
+        accepting.push(root);
+    }
     accepting.extend(
         words
             .iter()

@@ -1,24 +1,37 @@
 //! Classifying many words at once.
+//!
+//! A dense table is filled when the sample is large enough to pay for it, and eight words walk it
+//! at once.
 
 use super::{Dfa, Nfa};
 use crate::{Sample, StateId, Symbol};
 
 /// Words that advance together. Each step waits for a load, and this many waits overlap.
 const LANES: usize = 8;
+const MAX_TABLE_ENTRIES: usize = 1 << 26;
+/// An NFA is determinised first if that takes at most a state for this many symbols of the sample,
+/// and at most [`MAX_DETERMINIZED_STATES`].
+const SYMBOLS_PER_STATE: usize = 64;
+const MAX_DETERMINIZED_STATES: usize = 1 << 12;
 
 /// A dense table over a sample's alphabet. An entry is the offset of its target's row, and row 0
 /// is the dead state.
-struct Table {
+struct DenseDfa {
     entries: Vec<u32>,
     row_shift: u32,
 }
 
-impl Table {
+impl DenseDfa {
     /// The table, unless filling it would take longer than it saves.
     fn new<L>(dfa: &Dfa, sample: &Sample<L>) -> Option<Self> {
         let row_size = sample.alphabet().len().next_power_of_two();
         let size = (dfa.state_count() + 1).checked_mul(row_size)?;
-        if size > sample.symbol_count().saturating_mul(2).min(1 << 26) {
+        if size
+            > sample
+                .symbol_count()
+                .saturating_mul(2)
+                .min(MAX_TABLE_ENTRIES)
+        {
             return None;
         }
         let mut table = Self {
@@ -91,7 +104,7 @@ impl Dfa {
         result: impl Fn(Option<StateId>) -> T,
     ) -> Vec<T> {
         let mut words = sample.rows().map(|row| row.word);
-        let Some(table) = Table::new(self, sample) else {
+        let Some(table) = DenseDfa::new(self, sample) else {
             let translation = sample.alphabet().translation_to(self.alphabet());
             let step = |state, symbol: &Symbol| self.target(state, translation[symbol.index()]?);
             return words
@@ -115,7 +128,8 @@ impl Nfa {
     /// For each row of `sample`, labelled or not, whether it is accepted. Symbols match by name.
     pub fn classify<L>(&self, sample: &Sample<L>) -> Vec<bool> {
         // A DFA pays for itself only if it is much smaller than the sample.
-        if let Ok(dfa) = self.determinize_within((sample.symbol_count() / 64).min(1 << 12)) {
+        let max_states = (sample.symbol_count() / SYMBOLS_PER_STATE).min(MAX_DETERMINIZED_STATES);
+        if let Ok(dfa) = self.determinize_within(max_states) {
             return dfa.classify(sample);
         }
         let translated = self.with_alphabet(sample.alphabet());

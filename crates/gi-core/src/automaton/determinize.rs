@@ -32,7 +32,8 @@ impl Subsets {
             numbers,
             hasher,
         } = self;
-        let (start, fresh) = (members.len(), StateId::from_index(bounds.len()));
+        let start = members.len();
+        let fresh = StateId::from_index(bounds.len());
         members.extend(sorted);
         bounds.push((start, members.len()));
         let of = |subset: &StateId| &members[bounds[subset.index()].0..bounds[subset.index()].1];
@@ -63,7 +64,9 @@ impl Nfa {
         let max_size = MAX_TRANSITIONS.max(self.transition_count() + self.state_count());
         let mut subsets = Subsets::default();
         let initial = subsets.number(self.initial.iter().copied());
-        let (mut accepting, mut transitions, mut edges) = (Vec::new(), Vec::new(), Vec::new());
+        let mut accepting = Vec::new();
+        let mut transitions = Vec::new();
+        let mut edges = Vec::new();
         let mut from = initial;
         while let Some(members) = subsets.get(from) {
             if members.iter().any(|&state| self.is_accepting(state)) {

@@ -14,7 +14,9 @@ use crate::{Alphabet, StateId, Symbol};
 /// ```
 /// use gi_core::{Alphabet, Dfa, StateId, Symbol, Transition};
 ///
-/// let (even, odd, tick) = (StateId::new(0), StateId::new(1), Symbol::new(0));
+/// let even = StateId::new(0);
+/// let odd = StateId::new(1);
+/// let tick = Symbol::new(0);
 /// let transitions = [Transition::new(even, tick, odd), Transition::new(odd, tick, even)];
 /// let dfa = Dfa::new(Alphabet::new(["tick"]), 2, even, [even], transitions)?;
 /// assert!(dfa.accepts(["tick", "tick"]));

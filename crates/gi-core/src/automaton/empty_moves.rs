@@ -45,7 +45,9 @@ impl EmptyMoveNfa {
         let entered = plain.edges.iter().map(|edge| &edge.1).chain(&plain.initial);
         entered.for_each(|state| is_entered[state.index()] = true);
 
-        let (mut accepting, mut transitions, mut work) = (Vec::new(), Vec::new(), 0);
+        let mut accepting = Vec::new();
+        let mut transitions = Vec::new();
+        let mut work = 0;
         let mut last_seen_from = vec![None; state_count];
         for from in plain.states().filter(|state| is_entered[state.index()]) {
             let mut pending = vec![from];
@@ -54,7 +56,9 @@ impl EmptyMoveNfa {
                 if last_seen_from[state.index()].replace(from) == Some(from) {
                     continue;
                 }
-                accepting.extend(plain.is_accepting(state).then_some(from));
+                if plain.is_accepting(state) {
+                    accepting.push(from);
+                }
                 transitions.extend(plain.edges(state).iter().map(|&(symbol, to)| Transition {
                     from,
                     symbol,

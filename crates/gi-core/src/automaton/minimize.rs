@@ -1,6 +1,10 @@
 //! Minimisation by partition refinement, after Valmari and Lehtinen, "Efficient minimization of
 //! DFAs with partial transition functions" (2008): states and transitions are both partitioned,
 //! and each partition splits the other. Missing transitions cost nothing.
+//!
+//! A first guess parts the states by a hash of what the next eight symbols lead to. Equivalent
+//! states never part that way, so if the transitions respect the guess it is the answer, and
+//! otherwise refinement goes on from it.
 
 use std::hash::Hash;
 
@@ -9,6 +13,8 @@ use crate::{Partition, StateId, Symbol};
 
 /// Symbols of the future that the first guess at a partition takes in.
 const LOOKAHEAD: usize = 8;
+/// A prime near 2³² over the golden ratio, which spreads the bits of a hash.
+const HASH_FACTOR: u32 = 0x9e37_79b1;
 
 /// A partition of `0..n` that splits by marking, in time linear in what is marked.
 struct Refinable {
@@ -46,10 +52,12 @@ impl Refinable {
             .iter()
             .scan(0, |next, size| Some(std::mem::replace(next, *next + size)));
         let mut sets: Vec<Span> = starts.map(|start| Span::new(start, start)).collect();
-        let (mut members, mut position) = (vec![0; set_of.len()], vec![0; set_of.len()]);
+        let mut members = vec![0; set_of.len()];
+        let mut position = vec![0; set_of.len()];
         for (element, &set) in (0..).zip(&set_of) {
             let end = &mut sets[set as usize].end;
-            (members[*end as usize], position[element as usize]) = (element, *end);
+            members[*end as usize] = element;
+            position[element as usize] = *end;
             *end += 1;
         }
         Self {
@@ -72,10 +80,8 @@ impl Refinable {
         if span.first_unmarked == span.start {
             self.touched.push(set);
         }
-        let (old, new) = (
-            self.position[element as usize] as usize,
-            span.first_unmarked as usize,
-        );
+        let old = self.position[element as usize] as usize;
+        let new = span.first_unmarked as usize;
         span.first_unmarked += 1;
         self.members.swap(old, new);
         self.position
@@ -91,10 +97,8 @@ impl Refinable {
                 first_unmarked,
                 end,
             } = self.sets[set as usize];
-            let (marked, unmarked) = (
-                Span::new(start, first_unmarked),
-                Span::new(first_unmarked, end),
-            );
+            let marked = Span::new(start, first_unmarked);
+            let unmarked = Span::new(first_unmarked, end);
             let (smaller, larger) = if first_unmarked - start <= end - first_unmarked {
                 (marked, unmarked)
             } else {
@@ -147,7 +151,7 @@ impl Dfa {
     fn by_near_future(&self, outputs: &Partition) -> Partition {
         let mix = |hash: u32, part: u32| {
             (hash.rotate_left(13) ^ part)
-                .wrapping_mul(0x9e37_79b1)
+                .wrapping_mul(HASH_FACTOR)
                 .wrapping_add(1)
         };
         let mut hashes = Vec::from_iter(
@@ -185,7 +189,8 @@ impl Dfa {
 
     /// Whether the states of each block go to the same blocks on the same symbols.
     fn respects(&self, partition: &Partition) -> bool {
-        let (block_of, least) = (partition.as_slice(), partition.least_states());
+        let block_of = partition.as_slice();
+        let least = partition.least_states();
         let row = |state| {
             self.edges(state)
                 .iter()
@@ -220,7 +225,8 @@ impl Dfa {
             start.block_count(),
         );
         // Block 0 need not split anything: it is what the others leave over.
-        let (mut next_splitter, mut next_block) = (0, 1);
+        let mut next_splitter = 0;
+        let mut next_block = 1;
         while next_splitter < splitters.sets.len() {
             splitters
                 .members(next_splitter)

@@ -1,4 +1,8 @@
 //! Finite automata and the operations on them, one kind of operation a file.
+//!
+//! An automaton is immutable, and stores its transitions sorted by state and symbol, so memory is
+//! linear on any alphabet. A [`Dfa`] is an [`Nfa`] that is known to be deterministic. Nothing
+//! recurses on the length of a string.
 
 mod annotated;
 mod classify;

@@ -41,7 +41,8 @@ impl Nfa {
         accepting: impl IntoIterator<Item = StateId>,
         transitions: impl IntoIterator<Item = Transition>,
     ) -> Result<Self, AutomatonError> {
-        let (initial, accepting) = (Vec::from_iter(initial), Vec::from_iter(accepting));
+        let initial = Vec::from_iter(initial);
+        let accepting = Vec::from_iter(accepting);
         let transitions = Vec::from_iter(transitions);
         LimitError::check(
             "the automaton",
@@ -193,7 +194,8 @@ impl Nfa {
 
     /// Whether it accepts a word over its own alphabet.
     pub fn accepts_symbols(&self, word: &[Symbol]) -> bool {
-        let (mut current, mut next) = (self.initial.clone(), Vec::new());
+        let mut current = self.initial.clone();
+        let mut next = Vec::new();
         for &symbol in word {
             next.extend(
                 current
@@ -218,9 +220,10 @@ fn by_source(
         .iter()
         .for_each(|transition| offsets[transition.from.index()] += 1);
     let mut total = 0;
-    offsets
-        .iter_mut()
-        .for_each(|offset| total += std::mem::replace(offset, total));
+    for offset in &mut offsets {
+        let degree = std::mem::replace(offset, total);
+        total += degree;
+    }
     if transitions.is_sorted_by(|a, b| a < b) {
         return (
             offsets,
@@ -236,9 +239,11 @@ fn by_source(
         edges[offsets[from.index()] as usize] = (symbol, to);
         offsets[from.index()] += 1;
     }
-    let (mut start, mut kept) = (0, 0);
+    let mut start = 0;
+    let mut kept = 0;
     for offset in &mut offsets {
-        let (first, end) = (kept, std::mem::replace(offset, kept as u32) as usize);
+        let first = kept;
+        let end = std::mem::replace(offset, kept as u32) as usize;
         edges[start..end].sort_unstable();
         for at in start..end {
             if kept == first || edges[kept - 1] != edges[at] {

@@ -213,10 +213,8 @@ impl Dfa {
         if self.is_complete() {
             return Ok(self.clone());
         }
-        let (sink, state_count) = (
-            StateId::from_index(self.state_count()),
-            self.state_count() + 1,
-        );
+        let sink = StateId::from_index(self.state_count());
+        let state_count = self.state_count() + 1;
         let size = state_count.saturating_mul(self.alphabet().len());
         LimitError::check(
             "the complete automaton",
@@ -230,7 +228,8 @@ impl Dfa {
             };
             self.alphabet().symbols().map(fill)
         });
-        let (alphabet, initial) = (self.alphabet().clone(), [self.initial_state()]);
+        let alphabet = self.alphabet().clone();
+        let initial = [self.initial_state()];
         Ok(Self(Nfa::assemble(
             alphabet,
             state_count,

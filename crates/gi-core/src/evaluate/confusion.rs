@@ -32,12 +32,13 @@ fn share(right: u64, wrong: u64) -> Option<f64> {
 
 impl Confusion {
     pub(super) fn record(&mut self, label: bool, verdict: bool, count: u64) {
-        *match (label, verdict) {
+        let cell = match (label, verdict) {
             (true, true) => &mut self.true_positives,
             (true, false) => &mut self.false_negatives,
             (false, true) => &mut self.false_positives,
             (false, false) => &mut self.true_negatives,
-        } += count;
+        };
+        *cell += count;
     }
 
     /// The number of examples.
@@ -68,7 +69,8 @@ impl Confusion {
     /// The balanced classification rate of the StaMinA competition: the harmonic mean of
     /// sensitivity and specificity.
     pub fn bcr(&self) -> Option<f64> {
-        let (a, b) = (self.sensitivity()?, self.specificity()?);
+        let a = self.sensitivity()?;
+        let b = self.specificity()?;
         Some(if a + b > 0.0 {
             2.0 * a * b / (a + b)
         } else {

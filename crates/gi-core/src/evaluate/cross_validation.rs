@@ -179,7 +179,8 @@ impl CrossValidation {
         data: &Data,
         learn: impl Fn(&Data, Budget) -> Result<Learned<Model, Report>, E> + Sync,
     ) -> Result<Validated<Model>, CrossValidationError<E, Model::Error>> {
-        let (meter, threads) = (self.budget.start(), threads::count());
+        let meter = self.budget.start();
+        let threads = threads::count();
         let fold_of = self.deal(data.labelled_examples())?;
         let count = self.folds.count();
         let run_fold = |fold, share: Budget| {
@@ -198,7 +199,8 @@ impl CrossValidation {
         };
         let mut folds = Vec::with_capacity(count);
         while folds.len() < count {
-            let (done, mut share) = (folds.len(), meter.remaining());
+            let done = folds.len();
+            let mut share = meter.remaining();
             if let Some(time) = share.time_limit() {
                 share = share.with_time(time.div_f64((count - done).div_ceil(threads) as f64));
             }
@@ -209,7 +211,9 @@ impl CrossValidation {
                 |(), at| run_fold(done + at, share.clone()),
             )?);
             meter.report("folds", folds.len() as u64, Some(count as u64));
-            if let (Err(stop), true) = (meter.check(), folds.len() < count) {
+            if folds.len() < count
+                && let Err(stop) = meter.check()
+            {
                 return Ok(Validated { folds, stop });
             }
         }

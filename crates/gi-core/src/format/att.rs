@@ -118,11 +118,11 @@ struct Graph {
     initial: StateId,
     inputs: Interner,
     outputs: Interner,
-    arcs: Vec<Arc>,
+    arcs: Vec<WeightedArc>,
     stops: Vec<(StateId, f64)>,
 }
 
-struct Arc {
+struct WeightedArc {
     from: StateId,
     to: StateId,
     input: Option<Symbol>,
@@ -154,7 +154,8 @@ impl Graph {
                 )
                 .at(line.number));
             }
-            let (from, weight) = (state(line.from), line.weight(labels)?);
+            let from = state(line.from);
+            let weight = line.weight(labels)?;
             let symbol = |names: &mut Interner, label| {
                 (!EPSILON.contains(&label)).then(|| names.intern(&unescape(label)))
             };
@@ -164,7 +165,7 @@ impl Graph {
                 Some(to) => {
                     let input = symbol(&mut graph.inputs, line.rest[0]);
                     let output = symbol(&mut graph.outputs, line.rest[labels - 1]);
-                    graph.arcs.push(Arc {
+                    graph.arcs.push(WeightedArc {
                         from,
                         to,
                         input,
@@ -195,9 +196,10 @@ impl Graph {
     }
 
     fn into_model(self, is_transducer: bool) -> Result<Model, ParseErrorKind> {
-        let (is_stochastic, state_count) = (self.is_stochastic(), self.states.len());
+        let is_stochastic = self.is_stochastic();
+        let state_count = self.states.len();
         let (alphabet, inputs) = self.inputs.finish();
-        let transition = |arc: &Arc| {
+        let transition = |arc: &WeightedArc| {
             Some(Transition::new(
                 arc.from,
                 inputs[arc.input?.index()],
@@ -282,7 +284,8 @@ impl Model {
     /// and loses its smoothing. The format has no place for a Moore machine's outputs.
     pub fn to_att(&self) -> Result<String, WriteError> {
         let model = self.canonical();
-        let (nfa, labels) = (model.as_nfa(), escaped_names(model.alphabet()));
+        let nfa = model.as_nfa();
+        let labels = escaped_names(model.alphabet());
         // `{:?}` keeps the point, which tells a weight from an output.
         let cost = |weight: f64, total: f64| format!("\t{:?}", total.ln() - weight.ln());
         let suffixes: Vec<String> = match &*model {

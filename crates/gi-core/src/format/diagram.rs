@@ -1,4 +1,11 @@
 //! Drawings as SVG, laid out here: no Graphviz is needed.
+//!
+//! The layout is `graphlay`'s. It promises the same bytes on every platform, returns an error for a
+//! graph that it cannot lay out, forbids `unsafe`, and takes the sizes of nodes and fractional
+//! widths of strokes from us. The older `layout-rs` (0.1.3) also draws in pure Rust, but its layout
+//! returns no `Result` and checks its input with assertions, and its strokes have whole widths,
+//! too coarse to show an arrow's share. `graphlay` is young and its API still changes, so only this
+//! file names it, and none of its types is in our API.
 
 use graphlay::svg::{
     self, HeuristicMeasurer, MarkerRef, NodeContent, Ring, SketchOptions, Stroke, TextMeasurer,
@@ -17,6 +24,24 @@ const INK: &str = "#1f2937";
 const FAINT_INK: &str = "#9ca3af";
 const FONT_SIZE: f64 = 13.0;
 const LINE_HEIGHT: f64 = 16.0;
+const PAPER: &str = "#ffffff";
+const MARKED_FILL: &str = "#dbeafe";
+const FAINT_FILL: &str = "#f3f4f6";
+
+// Lengths are in pixels.
+const LAYER_GAP: f64 = 30.0;
+const NODE_GAP: f64 = 24.0;
+const ARROW_GAP: f64 = 16.0;
+const OUTLINE_WIDTH: f64 = 1.5;
+const INNER_RING_WIDTH: f64 = 1.2;
+const INNER_RING_INSET: f64 = 4.0;
+const ARROW_WIDTH: f64 = 1.3;
+/// An arrow with a share is from this wide to [`ARROW_WIDTH_RANGE`] wider.
+const MIN_ARROW_WIDTH: f64 = 0.6;
+const ARROW_WIDTH_RANGE: f64 = 2.4;
+const MIN_DIAMETER: f64 = 44.0;
+/// Fonts differ between viewers, so text gets room to spare.
+const TEXT_SLACK: f64 = 1.1;
 
 /// Why nothing was drawn.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -53,7 +78,8 @@ pub enum NodeStyle {
 /// use gi_core::format::{Diagram, NodeStyle};
 ///
 /// let mut diagram = Diagram::new();
-/// let (idle, busy) = (diagram.node("idle", NodeStyle::Marked), diagram.node("busy", NodeStyle::Plain));
+/// let idle = diagram.node("idle", NodeStyle::Marked);
+/// let busy = diagram.node("busy", NodeStyle::Plain);
 /// diagram.arrow(idle, busy, "<job>");
 /// assert!(diagram.to_svg()?.contains("&lt;job&gt;"));
 /// # Ok::<(), gi_core::format::DrawError>(())
@@ -120,37 +146,36 @@ impl Diagram {
         }
         let graph = self.graph();
         let mut options = LayoutOptions::layered_default();
-        (
-            options.spacing.layer_gap,
-            options.spacing.node_gap,
-            options.spacing.dummy_gap,
-        ) = (30.0, 24.0, 16.0);
+        options.spacing.layer_gap = LAYER_GAP;
+        options.spacing.node_gap = NODE_GAP;
+        options.spacing.dummy_gap = ARROW_GAP;
         if self.arrows.len() > MANY_ARROWS {
             options.effort = Effort::Fast;
         }
         let layout = graphlay::layout(&graph, &options)
             .map_err(|error| DrawError::Layout(error.to_string()))?;
         let sketch = SketchOptions {
-            background: Some("#ffffff".into()),
+            background: Some(PAPER.into()),
             ..SketchOptions::default()
         };
         let mut scene = svg::sketch_scene(&graph, &layout, &sketch);
         for (node, (label, style)) in scene.nodes.iter_mut().zip(self.boxes()) {
             node.content = lines(label).map(NodeContent::Text).collect();
             let (fill, outline) = match style {
-                Some(NodeStyle::Plain) => ("#ffffff", INK),
-                Some(NodeStyle::Marked) => ("#dbeafe", INK),
-                Some(NodeStyle::Faint) => ("#f3f4f6", FAINT_INK),
+                Some(NodeStyle::Plain) => (PAPER, INK),
+                Some(NodeStyle::Marked) => (MARKED_FILL, INK),
+                Some(NodeStyle::Faint) => (FAINT_FILL, FAINT_INK),
                 Some(NodeStyle::Invisible) => ("none", "none"),
-                None | Some(NodeStyle::Note) => ("#f3f4f6", "none"),
+                None | Some(NodeStyle::Note) => (FAINT_FILL, "none"),
             };
-            (node.fill, node.stroke) = (Some(fill.into()), Some(Stroke::new(outline, 1.5)));
+            node.fill = Some(fill.into());
+            node.stroke = Some(Stroke::new(outline, OUTLINE_WIDTH));
             if style == Some(NodeStyle::Marked) {
                 node.content.push(NodeContent::Rings {
                     rings: vec![Ring {
                         color: INK.into(),
-                        width: 1.2,
-                        inset: 4.0,
+                        width: INNER_RING_WIDTH,
+                        inset: INNER_RING_INSET,
                     }],
                 });
             }
@@ -158,7 +183,9 @@ impl Diagram {
         for (edge, (arrow, [_, end])) in scene.edges.iter_mut().zip(self.segments()) {
             edge.stroke = Stroke::new(
                 INK,
-                arrow.share.map_or(1.3, |share| 0.6 + 2.4 * share.sqrt()),
+                arrow.share.map_or(ARROW_WIDTH, |share| {
+                    MIN_ARROW_WIDTH + ARROW_WIDTH_RANGE * share.sqrt()
+                }),
             );
             if end != arrow.to.number() {
                 edge.marker_end = MarkerRef::None;
@@ -187,9 +214,11 @@ impl Diagram {
 
     /// The pieces of each arrow, from one of the [`boxes`](Self::boxes) to the next.
     fn segments(&self) -> Vec<(&Arrow, [u32; 2])> {
-        let (mut segments, mut label) = (Vec::new(), self.nodes.len() as u32);
+        let mut segments = Vec::new();
+        let mut label = self.nodes.len() as u32;
         for arrow in &self.arrows {
-            let (from, to) = (arrow.from.number(), arrow.to.number());
+            let from = arrow.from.number();
+            let to = arrow.to.number();
             if arrow.label.is_empty() {
                 segments.push((arrow, [from, to]));
             } else {
@@ -207,10 +236,9 @@ impl Diagram {
         };
         let mut builder = GraphBuilder::new();
         for (label, style) in self.boxes() {
-            // Fonts differ between viewers, so text gets room to spare.
             let width = label
                 .lines()
-                .map(|line| 1.1 * HeuristicMeasurer::new().measure(line, &font).width)
+                .map(|line| TEXT_SLACK * HeuristicMeasurer::new().measure(line, &font).width)
                 .fold(0.0, f64::max);
             let height = label.lines().count() as f64 * LINE_HEIGHT;
             builder.add_node(match style {
@@ -223,9 +251,10 @@ impl Diagram {
                     ..Node::default()
                 },
                 Some(_) => {
+                    // An ellipse must be larger than the box of text inside it.
                     let size = Size::new(
-                        (width * 1.15 + 20.0).max(44.0),
-                        (height * 1.3 + 18.0).max(44.0),
+                        (width * 1.15 + 20.0).max(MIN_DIAMETER),
+                        (height * 1.3 + 18.0).max(MIN_DIAMETER),
                     );
                     Node {
                         size,

@@ -5,11 +5,12 @@ use std::collections::{BTreeMap, BinaryHeap};
 
 use hashbrown::HashSet;
 
+use super::usage::{Usage, count_paths};
 use super::{Diagram, DrawError, NodeStyle};
 use crate::display::Legible;
 use crate::display::class::beside_classes;
 use crate::display::moves::{Label, Move, alphabet_legend, moves};
-use crate::{Model, Nfa, Sample, StateId, Transition};
+use crate::{Model, Sample, StateId, Transition};
 
 const DEFAULT_STATES: usize = 30;
 /// The arrows that each state allows, on average: it bounds clutter, and the time that layout takes.
@@ -42,8 +43,7 @@ const LEGEND_LINE_CHARS: usize = 48;
 #[derive(Clone, Debug)]
 pub struct Drawing {
     model: Model,
-    /// The count of each transition, and of stopping in each state.
-    counts: Option<(Vec<f64>, Vec<f64>)>,
+    counts: Option<Usage>,
     max_states: usize,
 }
 
@@ -52,13 +52,14 @@ impl Drawing {
     pub fn new(model: &Model) -> Self {
         let model = model.canonical().into_owned();
         let counts = match &model {
-            Model::Pfa(pfa) => Some((
-                pfa.transitions().map(|(_, weight)| weight).collect(),
-                pfa.as_nfa()
+            Model::Pfa(pfa) => Some(Usage {
+                transitions: pfa.transitions().map(|(_, weight)| weight).collect(),
+                stops: pfa
+                    .as_nfa()
                     .states()
                     .map(|state| pfa.stop_weight(state))
                     .collect(),
-            )),
+            }),
             _ => None,
         };
         Self {
@@ -92,21 +93,23 @@ impl Drawing {
     fn count(&self, transition: usize) -> f64 {
         self.counts
             .as_ref()
-            .map_or(0.0, |counts| counts.0[transition])
+            .map_or(0.0, |counts| counts.transitions[transition])
     }
 
     /// Grows a tree from the initial states, along the busiest transition out of it.
     fn shown_states(&self) -> Vec<StateId> {
         let nfa = self.model.as_nfa();
         // The bits of floats that are not negative are in their order.
-        let mut line: BinaryHeap<_> = nfa
+        let mut queue: BinaryHeap<_> = nfa
             .initial_states()
             .iter()
             .map(|&state| (u64::MAX, Reverse(state)))
             .collect();
-        let (mut shown, mut arrows, mut unreached) = (Vec::new(), 0, nfa.states());
+        let mut shown = Vec::new();
+        let mut arrows = 0;
+        let mut unreached = nfa.states();
         let mut targets: Vec<HashSet<StateId>> = Vec::new();
-        while let Some(state) = line
+        while let Some(state) = queue
             .pop()
             .map(|entry| entry.1.0)
             .or_else(|| unreached.next())
@@ -128,7 +131,7 @@ impl Drawing {
                 shown.pop();
                 break;
             }
-            line.extend(
+            queue.extend(
                 nfa.transition_range(state)
                     .map(|index| (self.count(index).to_bits(), Reverse(nfa.target_at(index)))),
             );
@@ -139,18 +142,17 @@ impl Drawing {
 
     /// Lays the drawing out, in a few seconds at most.
     pub fn to_svg(&self) -> Result<String, DrawError> {
-        let (nfa, shown) = (self.model.as_nfa(), self.shown_states());
+        let nfa = self.model.as_nfa();
+        let shown = self.shown_states();
         let mut diagram = Diagram::new();
         for &state in &shown {
             let is_marked = nfa.is_accepting(state) && !self.model.has_outputs();
-            diagram.node(
-                &self.state_label(state),
-                if is_marked {
-                    NodeStyle::Marked
-                } else {
-                    NodeStyle::Plain
-                },
-            );
+            let style = if is_marked {
+                NodeStyle::Marked
+            } else {
+                NodeStyle::Plain
+            };
+            diagram.node(&self.state_label(state), style);
         }
         let folded = nfa.state_count() - shown.len();
         if folded > 0 {
@@ -230,7 +232,7 @@ impl Drawing {
                     format!("{state}\n{}", Legible(output))
                 }),
             (Model::Mealy(_), _) => state.to_string(),
-            (_, Some((_, stops))) if stops[state.index()] > 0.0 => {
+            (_, Some(Usage { stops, .. })) if stops[state.index()] > 0.0 => {
                 format!("{state}\nend ({})", number(stops[state.index()]))
             }
             _ => state.to_string(),
@@ -311,49 +313,6 @@ fn number(weight: f64) -> String {
     } else {
         format!("{weight:.3}")
     }
-}
-
-fn count_paths<L>(nfa: &Nfa, sample: &Sample<L>) -> (Vec<f64>, Vec<f64>) {
-    let translation = sample.alphabet().translation_to(nfa.alphabet());
-    let (mut counts, mut stops) = (
-        vec![0.0; nfa.transition_count()],
-        vec![0.0; nfa.state_count()],
-    );
-    // Each visit has a state, and the visit and the transition that led to it.
-    let mut visits: Vec<(StateId, Option<(usize, usize)>)> = Vec::new();
-    let (mut last_step, mut step) = (vec![0u64; nfa.state_count()], 0);
-    for row in sample.rows() {
-        visits.clear();
-        visits.extend(nfa.initial_states().iter().map(|&state| (state, None)));
-        let mut current = 0..visits.len();
-        for symbol in row.word.iter().map(|symbol| translation[symbol.index()]) {
-            step += 1;
-            for at in current.clone() {
-                let (edges, first) = (
-                    nfa.edges(visits[at].0),
-                    nfa.transition_range(visits[at].0).start,
-                );
-                let onward = (first..)
-                    .zip(edges)
-                    .skip(edges.partition_point(|edge| Some(edge.0) < symbol));
-                for (index, &(_, to)) in onward.take_while(|(_, edge)| Some(edge.0) == symbol) {
-                    if std::mem::replace(&mut last_step[to.index()], step) != step {
-                        visits.push((to, Some((at, index))));
-                    }
-                }
-            }
-            current = current.end..visits.len();
-        }
-        if let Some(&(end, arrival)) = visits[current]
-            .iter()
-            .find(|visit| nfa.is_accepting(visit.0))
-        {
-            stops[end.index()] += f64::from(row.count);
-            let path = std::iter::successors(arrival, |&(before, _)| visits[before].1);
-            path.for_each(|(_, index)| counts[index] += f64::from(row.count));
-        }
-    }
-    (counts, stops)
 }
 
 impl Model {

@@ -77,13 +77,14 @@ pub(super) fn split_rule(line: &str) -> Option<(Option<&str>, &str)> {
     }
     let splits = ARROWS.iter().filter_map(|arrow| line.split_once(arrow));
     let (head, body) = splits.min_by_key(|(head, _)| head.len())?;
-    Some((Some(head.trim()), body))
-        .filter(|_| head.split_whitespace().count() == 1 && !head.contains('{'))
+    let is_one_name = head.split_whitespace().count() == 1 && !head.contains('{');
+    is_one_name.then_some((Some(head.trim()), body))
 }
 
 /// The text up to the closing `mark`, and what follows that.
 fn unquote(text: &str, mark: char) -> Option<(String, &str)> {
-    let (mut name, mut characters) = (String::new(), text.chars());
+    let mut name = String::new();
+    let mut characters = text.chars();
     loop {
         name.push(match characters.next()? {
             character if character == mark => return Some((name, characters.as_str())),
@@ -105,7 +106,9 @@ fn unquote(text: &str, mark: char) -> Option<(String, &str)> {
 }
 
 fn alternatives(body: &str) -> Result<Vec<Vec<Token<'_>>>, ParseErrorKind> {
-    let (mut done, mut current, mut rest) = (Vec::new(), Vec::new(), body.trim());
+    let mut done = Vec::new();
+    let mut current = Vec::new();
+    let mut rest = body.trim();
     while let Some(first) = rest.chars().next() {
         if first == '|' {
             done.push(std::mem::take(&mut current));
@@ -122,7 +125,9 @@ fn alternatives(body: &str) -> Result<Vec<Vec<Token<'_>>>, ParseErrorKind> {
                 rest.find(|c: char| c.is_whitespace() || c == '|')
                     .unwrap_or(rest.len()),
             );
-            current.extend((!EMPTY.contains(&word)).then_some(Token::Bare(word)));
+            if !EMPTY.contains(&word) {
+                current.push(Token::Bare(word));
+            }
             rest = after;
         }
         rest = rest.trim_start();
@@ -132,14 +137,14 @@ fn alternatives(body: &str) -> Result<Vec<Vec<Token<'_>>>, ParseErrorKind> {
 }
 
 #[derive(Default)]
-struct Reader<'a> {
+struct GrammarBuilder<'a> {
     heads: HashMap<&'a str, StateId>,
     nonterminal_count: usize,
     terminals: Interner,
     productions: Vec<Production>,
 }
 
-impl Reader<'_> {
+impl GrammarBuilder<'_> {
     fn fresh_nonterminal(&mut self) -> StateId {
         self.nonterminal_count += 1;
         StateId::from_index(self.nonterminal_count - 1)
@@ -203,18 +208,16 @@ impl FromStr for Grammar {
 
     fn from_str(text: &str) -> Result<Self, ParseError> {
         let no_rule = |line| ParseErrorKind::unexpected("a rule such as S -> a S | ε", line);
-        let (mut reader, mut rules, mut head) = (Reader::default(), Vec::new(), None);
+        let mut builder = GrammarBuilder::default();
+        let mut rules = Vec::new();
+        let mut head = None;
         for (number, line) in uncommented_lines(text) {
             let (name, body) = split_rule(line).ok_or_else(|| no_rule(Some(line)).at(number))?;
             if let Some(name) = name {
-                head = Some(
-                    reader
-                        .heads
-                        .get(name)
-                        .copied()
-                        .unwrap_or_else(|| reader.fresh_nonterminal()),
-                );
-                reader.heads.extend(head.map(|head| (name, head)));
+                let known = builder.heads.get(name).copied();
+                let nonterminal = known.unwrap_or_else(|| builder.fresh_nonterminal());
+                builder.heads.insert(name, nonterminal);
+                head = Some(nonterminal);
             }
             rules.push((
                 number,
@@ -227,17 +230,17 @@ impl FromStr for Grammar {
         }
         for (number, head, body) in rules {
             let added = alternatives(body)
-                .and_then(|all| all.iter().try_for_each(|tokens| reader.add(head, tokens)));
+                .and_then(|all| all.iter().try_for_each(|tokens| builder.add(head, tokens)));
             added.map_err(|kind| kind.at(number))?;
         }
-        let (alphabet, renumbering) = reader.terminals.finish();
-        for rule in &mut reader.productions {
+        let (alphabet, renumbering) = builder.terminals.finish();
+        for rule in &mut builder.productions {
             rule.terminal = rule.terminal.map(|symbol| renumbering[symbol.index()]);
         }
         Ok(Self::assemble(
             alphabet,
-            reader.nonterminal_count,
-            reader.productions,
+            builder.nonterminal_count,
+            builder.productions,
         ))
     }
 }

@@ -32,6 +32,8 @@ mod lines;
 #[cfg(feature = "regex")]
 mod regex;
 mod sample;
+#[cfg(feature = "svg")]
+mod usage;
 mod write_error;
 
 pub use crate::display::{Legible, SymbolClass};

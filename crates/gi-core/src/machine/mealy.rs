@@ -12,8 +12,10 @@ use crate::{Alphabet, AutomatonError, Dfa, Sample, StateId, Symbol, Transition};
 /// ```
 /// use gi_core::{Alphabet, MealyMachine, StateId, Symbol, Transition};
 ///
-/// let ([dark, lit], press) = ([0, 1].map(StateId::new), Symbol::new(0));
-/// let (inputs, outputs) = (Alphabet::new(["press"]), Alphabet::new(["off", "on"]));
+/// let [dark, lit] = [0, 1].map(StateId::new);
+/// let press = Symbol::new(0);
+/// let inputs = Alphabet::new(["press"]);
+/// let outputs = Alphabet::new(["off", "on"]);
 /// let [off, on] = [0, 1].map(Symbol::new);
 /// let transitions = [(Transition::new(dark, press, lit), on), (Transition::new(lit, press, dark), off)];
 /// let lamp = MealyMachine::new(inputs, outputs, 2, dark, transitions)?;

@@ -13,8 +13,10 @@ use crate::{Alphabet, AutomatonError, Dfa, Sample, StateId, Symbol, Transition};
 /// ```
 /// use gi_core::{Alphabet, MooreMachine, StateId, Symbol, Transition};
 ///
-/// let ([dark, lit], press) = ([0, 1].map(StateId::new), Symbol::new(0));
-/// let (inputs, outputs) = (Alphabet::new(["press"]), Alphabet::new(["off", "on"]));
+/// let [dark, lit] = [0, 1].map(StateId::new);
+/// let press = Symbol::new(0);
+/// let inputs = Alphabet::new(["press"]);
+/// let outputs = Alphabet::new(["off", "on"]);
 /// let shown = outputs.symbols().map(Some);
 /// let lamp = MooreMachine::new(inputs, outputs, shown, dark, [Transition::new(dark, press, lit)])?;
 /// assert_eq!(lamp.output_after(["press"]), Some("on"));

@@ -36,10 +36,8 @@ pub(super) fn merge_equivalent<K: Hash + Eq>(
     output: impl FnMut(StateId) -> K,
 ) -> (Dfa, Vec<StateId>) {
     let classes = dfa.indistinguishable_states(output);
-    let (mut kept, reachable) = (
-        classes.least_states(),
-        dfa.as_nfa().reachable_states().len(),
-    );
+    let mut kept = classes.least_states();
+    let reachable = dfa.as_nfa().reachable_states().len();
     // Blocks are numbered by their least states, and so keep the breadth-first order.
     kept.retain(|state| state.index() < reachable);
     let transitions = StateId::range(kept.len())

@@ -3,7 +3,7 @@
 use std::fmt::Display;
 
 use super::Pfa;
-use super::reader::Reader;
+use super::forward::Forward;
 use crate::{Sample, StateId, Symbol};
 
 /// The surprisal, in bits, of an event that is impossible. No score is higher.
@@ -45,12 +45,12 @@ impl Pfa {
     /// end included. Higher is stranger, and every score is finite. Unlike a trace's probability,
     /// it does not count length against a trace.
     pub fn anomaly_scores<L>(&self, sample: &Sample<L>) -> Vec<f64> {
-        self.map_rows(sample, |reader, word| {
+        self.map_rows(sample, |position, word| {
             let least = word
                 .iter()
-                .map(|&symbol| reader.read(symbol))
+                .map(|&symbol| position.read(symbol))
                 .fold(1.0, f64::min);
-            surprisal(least.min(reader.end()))
+            surprisal(least.min(position.end()))
         })
     }
 
@@ -67,19 +67,20 @@ impl Pfa {
     /// ```
     pub fn explain(&self, trace: impl IntoIterator<Item: Display>) -> Explanation {
         explain(
-            &mut Reader::new(self),
+            &mut Forward::new(self),
             &Vec::from_iter(self.alphabet().look_up(trace)),
         )
     }
 }
 
-fn explain(reader: &mut Reader<'_>, trace: &[Option<Symbol>]) -> Explanation {
-    let (mut surprisals, mut path) = (Vec::new(), vec![reader.state()]);
+fn explain(position: &mut Forward<'_>, trace: &[Option<Symbol>]) -> Explanation {
+    let mut surprisals = Vec::new();
+    let mut path = vec![position.state()];
     for &symbol in trace {
-        surprisals.push(surprisal(reader.read(symbol)));
-        path.push(reader.state());
+        surprisals.push(surprisal(position.read(symbol)));
+        path.push(position.state());
     }
-    surprisals.push(surprisal(reader.end()));
+    surprisals.push(surprisal(position.end()));
     Explanation { surprisals, path }
 }
 

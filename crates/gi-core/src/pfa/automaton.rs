@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::PfaError;
-use super::smoothing::{Smoothing, Tables};
+use super::smoothing::{Smoother, Smoothing};
 use super::weighted::{Support, Weighted};
 use crate::display::Legible;
 use crate::{Alphabet, Dfa, Nfa, Sample, StateId, Transition};
@@ -31,7 +31,8 @@ const MAX_WEIGHT: f64 = 1e100;
 /// ```
 /// use gi_core::{Alphabet, Pfa, Smoothing, StateId, Symbol, Transition};
 ///
-/// let (state, tick) = (StateId::new(0), Symbol::new(0));
+/// let state = StateId::new(0);
+/// let tick = Symbol::new(0);
 /// let ticks = [(Transition::new(state, tick, state), 30.0)];
 /// let pfa = Pfa::new(Alphabet::new(["tick"]), 1, state, [(state, 10.0)], ticks)?;
 /// assert!((pfa.probability(["tick"]) - 0.75 * 0.25).abs() < 1e-12);
@@ -43,7 +44,7 @@ const MAX_WEIGHT: f64 = 1e100;
 pub struct Pfa {
     pub(super) weighted: Weighted,
     smoothing: Smoothing,
-    pub(super) tables: Tables,
+    pub(super) smoother: Smoother,
 }
 
 impl Pfa {
@@ -56,7 +57,8 @@ impl Pfa {
         stops: impl IntoIterator<Item = (StateId, f64)>,
         transitions: impl IntoIterator<Item = (Transition, f64)>,
     ) -> Result<Self, PfaError> {
-        let (stops, transitions) = (summed(stops)?, summed(transitions)?);
+        let stops = summed(stops)?;
+        let transitions = summed(transitions)?;
         let accepting = stops.iter().map(|stop| stop.0);
         let nfa = Nfa::new(
             alphabet,
@@ -83,7 +85,7 @@ impl Pfa {
         Self {
             weighted,
             smoothing: Smoothing::None,
-            tables: Tables::None,
+            smoother: Smoother::None,
         }
     }
 
@@ -93,7 +95,8 @@ impl Pfa {
     pub fn from_counts(dfa: &Dfa, sample: &Sample) -> Self {
         let transitions: Vec<Transition> = dfa.transitions().collect();
         let translation = sample.alphabet().translation_to(dfa.alphabet());
-        let (mut counts, mut stops) = (vec![0.0; transitions.len()], vec![0.0; dfa.state_count()]);
+        let mut counts = vec![0.0; transitions.len()];
+        let mut stops = vec![0.0; dfa.state_count()];
         let mut path = Vec::new();
         for row in sample.rows().filter(|row| row.label == Some(&true)) {
             path.clear();
@@ -111,7 +114,8 @@ impl Pfa {
                     .for_each(|&index| counts[index] += f64::from(row.count));
             }
         }
-        let (alphabet, stops) = (dfa.alphabet().clone(), dfa.states().zip(stops));
+        let alphabet = dfa.alphabet().clone();
+        let stops = dfa.states().zip(stops);
         Self::new(
             alphabet,
             dfa.state_count(),
@@ -124,7 +128,7 @@ impl Pfa {
 
     /// The same weights with another smoothing.
     pub fn with_smoothing(mut self, smoothing: Smoothing) -> Result<Self, PfaError> {
-        self.tables = Tables::new(self.as_nfa(), smoothing)?;
+        self.smoother = Smoother::new(self.as_nfa(), smoothing)?;
         self.smoothing = smoothing;
         Ok(self)
     }
@@ -229,7 +233,8 @@ fn summed<T: Ord + Copy>(
 /// One line a state, marked `>` if it is initial, with the weight of each transition and of stopping.
 impl fmt::Display for Pfa {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (nfa, width) = (self.as_nfa(), (self.state_count() - 1).to_string().len());
+        let nfa = self.as_nfa();
+        let width = (self.state_count() - 1).to_string().len();
         for state in nfa.states() {
             let edges = nfa.edges(state).iter().zip(self.edge_weights(state));
             let moves = edges.map(|(&(symbol, to), weight)| {

@@ -96,7 +96,8 @@ fn heaviest<V: Copy + Eq + std::hash::Hash>(
     count: usize,
     pairs: impl Iterator<Item = (usize, V, f64)>,
 ) -> impl Iterator<Item = Option<V>> {
-    let (mut sums, mut best) = (HashMap::new(), vec![(0.0, None); count]);
+    let mut sums = HashMap::new();
+    let mut best = vec![(0.0, None); count];
     for (key, value, weight) in pairs {
         let sum = sums.entry((key as u32, value)).or_insert(0.0);
         *sum += weight;
@@ -109,7 +110,8 @@ fn heaviest<V: Copy + Eq + std::hash::Hash>(
 
 impl Backoff {
     fn new(weighted: &Weighted, strength: f64) -> Self {
-        let (nfa, symbol_count) = (weighted.as_nfa(), weighted.as_nfa().alphabet().len());
+        let nfa = weighted.as_nfa();
+        let symbol_count = weighted.as_nfa().alphabet().len();
         // In this order, ties and rounding do not depend on how the states are numbered.
         let states = nfa.reachable_states();
         let edges = || {
@@ -165,10 +167,8 @@ impl Backoff {
 
     fn observe(&mut self, state: StateId, outcome: Outcome, weight: f64) {
         let pool = self.pools[state.index()];
-        let (tally, pooled) = (
-            &mut self.pool_tallies[pool as usize],
-            self.pool_weights.entry((pool, outcome)).or_default(),
-        );
+        let tally = &mut self.pool_tallies[pool as usize];
+        let pooled = self.pool_weights.entry((pool, outcome)).or_default();
         tally.kinds += usize::from(*pooled == 0.0);
         tally.total += weight;
         *pooled += weight;

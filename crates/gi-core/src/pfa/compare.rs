@@ -5,13 +5,15 @@ use std::collections::VecDeque;
 use hashbrown::HashSet;
 
 use super::Pfa;
-use super::reader::Reader;
+use super::forward::Forward;
 use crate::LimitError;
 
 /// Probabilities within this ratio of each other count as equal.
 const TOLERANCE: f64 = 1e-9;
 /// The most states and symbols that a comparison may visit.
 const MAX_WORK: usize = 1 << 23;
+/// What copying the beliefs of a nondeterministic pair costs besides their states, in steps.
+const COPY_OVERHEAD: usize = 8;
 
 /// Where two probabilistic automata first disagree; see [`Pfa::difference`].
 #[derive(Clone, Debug, PartialEq)]
@@ -37,22 +39,24 @@ impl Pfa {
         }
         let alphabet = self.alphabet().union(other.alphabet());
         let translations = [self, other].map(|pfa| alphabet.translation_to(pfa.alphabet()));
-        let start = [self, other].map(Reader::new);
-        let has_one_path = start.iter().all(Reader::has_one_path);
+        let start = [self, other].map(Forward::new);
+        let has_one_path = start.iter().all(Forward::has_one_path);
         let step_cost = if has_one_path {
             1
         } else {
-            8 + self.state_count() + other.state_count()
+            COPY_OVERHEAD + self.state_count() + other.state_count()
         };
-        let states = |readers: &[Reader<'_>; 2]| readers.each_ref().map(Reader::state);
+        let states = |positions: &[Forward<'_>; 2]| positions.each_ref().map(Forward::state);
         let mut seen: HashSet<_> = HashSet::from([states(&start)]);
         // Each prefix is an earlier one and a symbol.
-        let (mut prefixes, mut line, mut work) = (vec![None], VecDeque::from([(0, start)]), 0);
-        while let Some((at, readers)) = line.pop_front() {
+        let mut prefixes = vec![None];
+        let mut queue = VecDeque::from([(0, start)]);
+        let mut work = 0;
+        while let Some((at, positions)) = queue.pop_front() {
             work += step_cost * alphabet.len();
             LimitError::check("comparing the distributions", work, MAX_WORK, "steps")?;
             for next in alphabet.symbols().map(Some).chain([None]) {
-                let mut onward = readers.clone();
+                let mut onward = positions.clone();
                 let probabilities = [0, 1].map(|side| match next {
                     Some(symbol) => onward[side].read(translations[side][symbol.index()]),
                     None => onward[side].end(),
@@ -76,7 +80,7 @@ impl Pfa {
                 if let Some(symbol) =
                     next.filter(|_| ours > 0.0 && (!has_one_path || seen.insert(states(&onward))))
                 {
-                    line.push_back((prefixes.len(), onward));
+                    queue.push_back((prefixes.len(), onward));
                     prefixes.push(Some((at, symbol)));
                 }
             }

@@ -35,7 +35,8 @@ impl Pfa {
         let running_sums: Vec<f64> = running_sums.collect();
         let mut rng = crate::internal::random::stream(seed, 0);
         let draw = move || {
-            let (mut state, mut word) = (self.initial_state(), Vec::new());
+            let mut state = self.initial_state();
+            let mut word = Vec::new();
             for _ in 0..MAX_STEPS {
                 let point = rng.random::<f64>() * self.weighted.totals[state.index()];
                 let choice =

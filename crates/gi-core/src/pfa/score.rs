@@ -3,8 +3,11 @@
 use std::fmt::Display;
 
 use super::Pfa;
-use super::reader::Reader;
+use super::forward::Forward;
 use crate::{Sample, Symbol};
+
+/// A product of probabilities below this is near enough to underflow to be moved into a logarithm.
+const SMALLEST_PRODUCT: f64 = 1e-200;
 
 /// The distribution of what follows a prefix; see [`Pfa::next_symbol`].
 #[derive(Clone, Debug, PartialEq)]
@@ -39,13 +42,13 @@ impl Pfa {
 
     /// The logarithm to base 2 of the string's probability; minus infinity if it is impossible.
     pub fn log2_probability(&self, word: impl IntoIterator<Item: Display>) -> f64 {
-        log2_probability(&mut Reader::new(self), self.alphabet().look_up(word))
+        log2_probability(&mut Forward::new(self), self.alphabet().look_up(word))
     }
 
     /// [`log2_probability`](Self::log2_probability) for each row of `sample`, labelled or not.
     pub fn log2_probabilities<L>(&self, sample: &Sample<L>) -> Vec<f64> {
-        self.map_rows(sample, |reader, word| {
-            log2_probability(reader, word.iter().copied())
+        self.map_rows(sample, |position, word| {
+            log2_probability(position, word.iter().copied())
         })
     }
 
@@ -53,7 +56,8 @@ impl Pfa {
     /// surprisal in bits, where the end of a string is an event too. Lower is better; it is
     /// infinite if a row is impossible, and `None` without rows.
     pub fn perplexity(&self, sample: &Sample) -> Option<f64> {
-        let (mut bits, mut events) = (0.0, 0.0);
+        let mut bits = 0.0;
+        let mut events = 0.0;
         for (row, log2_probability) in sample.rows().zip(self.log2_probabilities(sample)) {
             if row.label != Some(&false) {
                 bits -= f64::from(row.count) * log2_probability;
@@ -65,50 +69,52 @@ impl Pfa {
 
     /// What follows `prefix`, or `None` if that is impossible.
     pub fn next_symbol(&self, prefix: impl IntoIterator<Item: Display>) -> Option<NextSymbol> {
-        let mut reader = Reader::new(self);
+        let mut position = Forward::new(self);
         self.alphabet()
             .look_up(prefix)
-            .for_each(|symbol| _ = reader.read(symbol));
-        reader.state()?;
+            .for_each(|symbol| _ = position.read(symbol));
+        position.state()?;
         let symbols = self
             .alphabet()
             .symbols()
-            .map(|symbol| reader.peek(Some(symbol)))
+            .map(|symbol| position.peek(Some(symbol)))
             .collect();
         Some(NextSymbol {
             symbols,
-            end: reader.end(),
-            unknown: reader.peek(None),
+            end: position.end(),
+            unknown: position.peek(None),
         })
     }
 
-    /// Calls `score` with a reader at the start of each row, and that row in this alphabet.
+    /// Calls `score` with a position at the start of each row, and that row in this alphabet.
     pub(super) fn map_rows<L, T>(
         &self,
         sample: &Sample<L>,
-        score: impl Fn(&mut Reader<'_>, &[Option<Symbol>]) -> T,
+        score: impl Fn(&mut Forward<'_>, &[Option<Symbol>]) -> T,
     ) -> Vec<T> {
         let translation = sample.alphabet().translation_to(self.alphabet());
-        let (mut reader, mut word) = (Reader::new(self), Vec::new());
+        let mut position = Forward::new(self);
+        let mut word = Vec::new();
         let scores = sample.rows().map(|row| {
             word.clear();
             word.extend(row.word.iter().map(|symbol| translation[symbol.index()]));
-            reader.restart();
-            score(&mut reader, &word)
+            position.restart();
+            score(&mut position, &word)
         });
         scores.collect()
     }
 }
 
-fn log2_probability(reader: &mut Reader<'_>, word: impl Iterator<Item = Option<Symbol>>) -> f64 {
+fn log2_probability(position: &mut Forward<'_>, word: impl Iterator<Item = Option<Symbol>>) -> f64 {
     // A logarithm costs more than a step, so one is taken only when the product nears underflow.
-    let (mut sum, mut product) = (0.0, 1.0f64);
+    let mut sum = 0.0;
+    let mut product = 1.0f64;
     for symbol in word {
-        let probability = reader.read(symbol);
-        if product * probability < 1e-200 {
+        let probability = position.read(symbol);
+        if product * probability < SMALLEST_PRODUCT {
             sum += std::mem::replace(&mut product, 1.0).log2();
         }
         product *= probability;
     }
-    sum + product.log2() + reader.end().log2()
+    sum + product.log2() + position.end().log2()
 }

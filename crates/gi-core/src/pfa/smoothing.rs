@@ -42,7 +42,7 @@ impl Smoothing {
 
 /// What a smoothing works out once.
 #[derive(Clone, Debug, PartialEq)]
-pub(super) enum Tables {
+pub(super) enum Smoother {
     None,
     Backoff(LazyBackoff),
     Edits(Edits),
@@ -57,7 +57,7 @@ pub(super) struct Edits {
     pub order: Vec<StateId>,
 }
 
-impl Tables {
+impl Smoother {
     pub fn new(nfa: &Nfa, smoothing: Smoothing) -> Result<Self, PfaError> {
         match smoothing {
             Smoothing::None => Ok(Self::None),
@@ -107,7 +107,9 @@ fn topological_order(nfa: &Nfa) -> Option<Vec<StateId>> {
     while let Some(&state) = order.get(done) {
         for &(_, to) in nfa.edges(state) {
             incoming[to.index()] -= 1;
-            order.extend((incoming[to.index()] == 0).then_some(to));
+            if incoming[to.index()] == 0 {
+                order.push(to);
+            }
         }
         done += 1;
     }

@@ -83,9 +83,15 @@ impl<L> SampleBuilder<L> {
         self.sample
             .symbols
             .extend(word.map(|name| self.interner.intern(name)));
-        self.sample
-            .end_row(label, 1, u32::try_from(line).unwrap_or(0))?;
+        self.end_line(label, line)?;
         Ok(self.sample.symbols.len() - start)
+    }
+
+    #[inline]
+    fn end_line(&mut self, label: Option<L>, line: usize) -> Result<(), LimitError> {
+        // A line too late for 32 bits is as good as none: the row then goes by its number.
+        self.sample
+            .end_row(label, 1, u32::try_from(line).unwrap_or(0))
     }
 
     /// [`push_line`](Self::push_line) for the fields of `text`, which `split` gives.
@@ -98,14 +104,14 @@ impl<L> SampleBuilder<L> {
         line: usize,
     ) -> Result<usize, LimitError> {
         let start = self.sample.symbols.len();
-        let is_done = self
+        if self
             .interner
-            .intern_spaced_bytes(text, &mut self.sample.symbols);
-        self.push_line(
-            split.take(if is_done { 0 } else { usize::MAX }),
-            label,
-            line,
-        )?;
+            .intern_spaced_bytes(text, &mut self.sample.symbols)
+        {
+            self.end_line(label, line)?;
+        } else {
+            self.push_line(split, label, line)?;
+        }
         Ok(self.sample.symbols.len() - start)
     }
 
@@ -117,13 +123,11 @@ impl<L> SampleBuilder<L> {
         label: Option<L>,
         line: usize,
     ) -> Result<(), LimitError> {
-        let rest = if self.interner.intern_bytes(text, &mut self.sample.symbols) {
-            ""
-        } else {
-            text
-        };
-        self.push_line(rest.split_inclusive(|_| true), label, line)
-            .map(drop)
+        if self.interner.intern_bytes(text, &mut self.sample.symbols) {
+            return self.end_line(label, line);
+        }
+        let characters = text.split_inclusive(|_| true);
+        self.push_line(characters, label, line).map(drop)
     }
 
     /// The sample, over the symbols that were seen.

@@ -1,9 +1,15 @@
 //! The tree of a sample's prefixes.
+//!
+//! It is built several levels at a time by sorting the rows, which numbers its nodes in standard
+//! order and needs no hashing.
 
 use std::ops::Range;
 
 use super::{Contradiction, Row, Sample};
 use crate::{Alphabet, StateId, Symbol, Transition};
+
+/// A key has at most a digit a bit. Tables by level have a slot more, for the level after those.
+const LEVEL_SLOTS: usize = u64::BITS as usize + 1;
 
 /// The prefixes of some rows of a sample, as a tree without labels.
 ///
@@ -59,7 +65,7 @@ impl PrefixTree {
             ends: Vec::with_capacity(cursors.len()),
         };
         // A digit is a symbol plus one, or 0 past the end of the row.
-        let digit_bits = (usize::BITS - sample.alphabet.len().leading_zeros()).clamp(1, 32);
+        let digit_bits = (usize::BITS - sample.alphabet.len().leading_zeros()).clamp(1, u32::BITS);
         let digits_per_key = (u64::BITS / digit_bits) as usize;
         let mut depth = 0;
         while !cursors.is_empty() {
@@ -106,12 +112,14 @@ impl PrefixTree {
                 .min(length)..length
         };
         // First count the nodes and the ends of each level, which says where each level starts.
-        let (mut starting, mut ending) = ([0; 65], [0; 65]);
+        let mut starting = [0; LEVEL_SLOTS];
+        let mut ending = [0; LEVEL_SLOTS];
         for digits in (0..cursors.len()).map(|at| new_digits(cursors, at)) {
             starting[digits.start] += 1;
             ending[digits.end] += 1;
         }
-        let (mut next_node, mut next_end) = ([self.symbols.len(); 65], [self.ends.len(); 65]);
+        let mut next_node = [self.symbols.len(); LEVEL_SLOTS];
+        let mut next_end = [self.ends.len(); LEVEL_SLOTS];
         let mut width = 0;
         for level in 0..levels {
             width = width + starting[level] - ending[level];
@@ -122,7 +130,7 @@ impl PrefixTree {
         self.parents.resize(next_node[levels], StateId::default());
         self.ends.resize(next_end[levels], Default::default());
 
-        let mut path = [StateId::default(); 65];
+        let mut path = [StateId::default(); LEVEL_SLOTS];
         let mut longer = Vec::with_capacity(ending[levels]);
         for (at, &Cursor { key, row, node }) in cursors.iter().enumerate() {
             let digits = new_digits(cursors, at);

@@ -69,7 +69,8 @@ impl<L> Sample<L> {
     /// ```
     #[must_use]
     pub fn map_symbols<N: Display>(mut self, mut rename: impl FnMut(&str) -> N) -> Self {
-        let (mut interner, mut buffer) = (Interner::default(), String::new());
+        let mut interner = Interner::default();
+        let mut buffer = String::new();
         let provisional: Vec<Symbol> = self
             .alphabet
             .names()
@@ -90,7 +91,8 @@ impl<L> Sample<L> {
                 u32::from(row.start < row.end && is_dropped(self.symbols[row.start as usize]));
             let kept = (row.start + skipped) as usize..row.end as usize;
             self.symbols.copy_within(kept.clone(), length);
-            (row.start, row.end) = (length as u32, (length + kept.len()) as u32);
+            row.start = length as u32;
+            row.end = (length + kept.len()) as u32;
             length += kept.len();
         }
         self.symbols.truncate(length);

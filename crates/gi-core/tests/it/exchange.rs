@@ -82,7 +82,8 @@ proptest! {
         words in prop::collection::vec(strategies::word(3, 6), 40),
     ) {
         let pattern = RegexWriter::new().write(&dfa).unwrap();
-        let (regex, spelled) = (Regex::new(&pattern).unwrap(), dfa.spelled().unwrap());
+        let regex = Regex::new(&pattern).unwrap();
+        let spelled = dfa.spelled().unwrap();
         prop_assert!(RegexReader::new().read(&pattern).unwrap().is_equivalent(&spelled), "{pattern}");
         // With a blank as a symbol, two words can be spelled alike.
         let is_ambiguous = dfa.alphabet().symbol(" ").is_some();
@@ -134,7 +135,8 @@ proptest! {
 
     #[test]
     fn a_distinguishing_word_is_a_shortest_one(a in mealy(), dfa in strategies::dfa(3, 3)) {
-        let (inputs, outputs) = (a.input_alphabet().clone(), a.output_alphabet().clone());
+        let inputs = a.input_alphabet().clone();
+        let outputs = a.output_alphabet().clone();
         let steps = dfa.transitions().zip(a.transitions().map(|step| step.1));
         let b = MealyMachine::new(inputs.clone(), outputs, dfa.state_count(), dfa.initial_state(), steps).unwrap();
         let mut words = Dfa::universal(inputs.clone()).words().take(400).map(|word| inputs.decode(&word));

@@ -135,7 +135,9 @@ proptest! {
 
     #[test]
     fn nfa_operations_keep_the_language(nfa in nfa(5, 2)) {
-        let (dfa, trimmed, reversed) = (nfa.determinize().unwrap(), nfa.trim(), nfa.reverse());
+        let dfa = nfa.determinize().unwrap();
+        let trimmed = nfa.trim();
+        let reversed = nfa.reverse();
         for text in strings(4) {
             let backwards: String = text.chars().rev().collect();
             let verdicts = [nfa.accepts_str(&text), dfa.accepts_str(&text), trimmed.accepts_str(&text), reversed.accepts_str(&backwards)];
@@ -153,14 +155,17 @@ proptest! {
 
     #[test]
     fn boolean_operations_agree_with_regex_automata(left in pattern(), right in pattern()) {
-        let (left, right) = (compile(&left), compile(&right));
+        let left = compile(&left);
+        let right = compile(&right);
         // Trimming and a smaller alphabet leave transitions missing.
-        let (a, b) = (import(&left).minimize(), import(&right).trim().with_alphabet(&Alphabet::new(["b", "c"])));
+        let a = import(&left).minimize();
+        let b = import(&right).trim().with_alphabet(&Alphabet::new(["b", "c"]));
         let results = [a.union(&b), a.intersection(&b), a.difference(&b), a.symmetric_difference(&b), a.complement(), a.complete()];
         let results = results.map(Result::unwrap);
         prop_assert!(results[5].is_complete());
         for text in strings(4) {
-            let (x, y) = (matches(&left, &text), matches(&right, &text) && !text.contains('a'));
+            let x = matches(&left, &text);
+            let y = matches(&right, &text) && !text.contains('a');
             prop_assert_eq!(results.each_ref().map(|dfa| dfa.accepts_str(&text)), [x || y, x && y, x && !y, x != y, !x, x]);
         }
     }
@@ -213,9 +218,11 @@ proptest! {
 
     #[test]
     fn rollback_forgets_later_unions(unions in prop::collection::vec((0..9u32, 0..9u32), 0..12), kept in 0..12usize) {
-        let (mut sets, mut colours) = (UnionFind::new(9), Vec::from_iter(0..9));
+        let mut sets = UnionFind::new(9);
+        let mut colours = Vec::from_iter(0..9);
         for &(a, b) in unions.iter().take(kept) {
-            let (from, to) = (colours[a as usize], colours[b as usize]);
+            let from = colours[a as usize];
+            let to = colours[b as usize];
             prop_assert_eq!(sets.union(StateId::new(a), StateId::new(b)).is_some(), from != to);
             colours.iter_mut().filter(|colour| **colour == from).for_each(|colour| *colour = to);
         }

@@ -54,10 +54,8 @@ fn sum_over_paths(
     [insertion, deletion, substitution]: [f64; 3],
 ) -> f64 {
     let rest = |state, word| sum_over_paths(pfa, state, word, [insertion, deletion, substitution]);
-    let (scale, known) = (
-        (1.0 - insertion) / pfa.total_weight(state),
-        pfa.alphabet().len() as f64,
-    );
+    let scale = (1.0 - insertion) / pfa.total_weight(state);
+    let known = pfa.alphabet().len() as f64;
     let mut sum = match word {
         [] => scale * pfa.stop_weight(state),
         [_, tail @ ..] => insertion / (known + 1.0) * rest(state, tail),

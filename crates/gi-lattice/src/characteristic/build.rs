@@ -24,7 +24,8 @@ struct Separators {
 impl Separators {
     /// Works back, breadth-first, from the pairs that the empty suffix separates.
     fn new(dfa: &Dfa, meter: &Meter) -> Result<Self, Stop> {
-        let (reversed, side) = (dfa.reverse(), dfa.state_count() + 1);
+        let reversed = dfa.reverse();
+        let side = dfa.state_count() + 1;
         let dead = StateId::from_index(side - 1);
         let mut found = Self {
             side,
@@ -36,7 +37,8 @@ impl Separators {
             let rejecting = StateId::range(side).filter(|&q| !dfa.is_accepting(q));
             rejecting.for_each(|q| found.set(p, q, || EMPTY, &mut queue));
         }
-        let (mut numbers, mut suffixes) = (HashMap::new(), std::mem::take(&mut found.suffixes));
+        let mut numbers = HashMap::new();
+        let mut suffixes = std::mem::take(&mut found.suffixes);
         let mut done = 0;
         while let Some(&(p, q)) = queue.get(done) {
             meter.spend(1)?;
@@ -101,7 +103,8 @@ impl Kernel {
     /// A step of the budget is a pair of states or a row. It fails if n × m passes 2²⁵, or the
     /// sample 2²⁶ symbols.
     pub fn characteristic_sample(&self, budget: &Budget) -> Result<Sample, LatticeError> {
-        let (meter, name) = (budget.start(), "the characteristic sample");
+        let meter = budget.start();
+        let name = "the characteristic sample";
         let pairs = self.short.len().saturating_mul(self.elements.len());
         LimitError::check(name, pairs, MAX_PAIRS, "pairs of a state and a transition")?;
         let separators = Separators::new(&self.dfa, &meter)?;
@@ -115,7 +118,8 @@ impl Kernel {
             suffixes
         };
         let suffixes: Vec<Vec<u32>> = StateId::range(self.short.len()).map(suffixes_of).collect();
-        let (mut words, mut size) = (HashSet::new(), 0);
+        let mut words = HashSet::new();
+        let mut size = 0;
         if self.elements.is_empty() {
             words.insert(Vec::new());
         }

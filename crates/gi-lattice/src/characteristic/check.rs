@@ -71,7 +71,8 @@ impl Kernel {
             {
                 meter.spend(1)?;
                 if !conflict(&tree, &labels, nodes[short], nodes[other]) {
-                    let (short_prefix, kernel_word) = (self.word(short), self.word(other));
+                    let short_prefix = self.word(short);
+                    let kernel_word = self.word(other);
                     return Ok(Some(Gap::Unseparated {
                         short_prefix,
                         kernel_word,

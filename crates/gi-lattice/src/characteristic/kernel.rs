@@ -51,7 +51,8 @@ impl Kernel {
     /// The kernel of the language of `dfa`, which need not be minimal.
     pub fn new(dfa: &Dfa) -> Self {
         let dfa = dfa.minimize().trim();
-        let (mut elements, mut short) = (Vec::new(), Vec::new());
+        let mut elements = Vec::new();
+        let mut short = Vec::new();
         if dfa.accepting_states().next().is_some() {
             elements.push(Element {
                 arrival: None,

@@ -33,7 +33,8 @@ impl Lattice {
     }
 
     fn fold(&self, partition: &Partition) -> Partition {
-        let (mut fold, least) = (Fold::new(self.state_count()), partition.least_states());
+        let mut fold = Fold::new(self.state_count());
+        let least = partition.least_states();
         self.base
             .transitions()
             .for_each(|transition| fold.add(transition));

@@ -1,5 +1,7 @@
 //! The elements of a lattice, their order and their automata.
 
+use std::cmp::Ordering;
+
 use gi_core::{Budget, Dfa, Nfa, Partition, PartitionError, Sample, StateId, Stop};
 
 use crate::cover::{Cover, Part, cover, exercisable_parts};
@@ -100,15 +102,14 @@ impl Lattice {
     pub fn partitions(&self) -> impl Iterator<Item = Partition> + use<> {
         std::iter::successors(Some(self.top()), |partition| {
             // Move the last state that does not open a block to the next block, and reset the rest.
-            let (blocks, least) = (partition.as_slice(), partition.least_states());
+            let blocks = partition.as_slice();
+            let least = partition.least_states();
             let moved =
                 (0..blocks.len()).rfind(|&state| least[blocks[state].index()].index() != state)?;
-            let key = |(state, block): (usize, &StateId)| {
-                if state > moved {
-                    0
-                } else {
-                    block.number() + u32::from(state == moved)
-                }
+            let key = |(state, block): (usize, &StateId)| match state.cmp(&moved) {
+                Ordering::Less => block.number(),
+                Ordering::Equal => block.number() + 1,
+                Ordering::Greater => 0,
             };
             Some(Partition::from_keys(blocks.iter().enumerate().map(key)))
         })

@@ -75,7 +75,8 @@ impl Lattice {
         partition: &Partition,
         state: StateId,
     ) -> Result<Fission, LatticeError> {
-        let (arrivals, blocks) = (self.arrivals(partition)?, partition.as_slice());
+        let arrivals = self.arrivals(partition)?;
+        let blocks = partition.as_slice();
         if state.index() >= blocks.len() {
             return Err(AutomatonError::StateOutOfRange {
                 state,
@@ -90,8 +91,9 @@ impl Lattice {
                 .entry((blocks[edge.from.index()], edge.symbol))
                 .or_default() += 1;
         }
-        let (mut is_out, mut split, mut next) =
-            (vec![false; blocks.len()], Vec::new(), Some(state));
+        let mut is_out = vec![false; blocks.len()];
+        let mut split = Vec::new();
+        let mut next = Some(state);
         while let Some(root) = next {
             split.push(root);
             let mut subtree = vec![root];
@@ -101,7 +103,9 @@ impl Lattice {
                     moves
                         .entry((blocks[state.index()], symbol))
                         .and_modify(|count| *count -= 1);
-                    subtree.extend((!is_out[child.index()]).then_some(child));
+                    if !is_out[child.index()] {
+                        subtree.push(child);
+                    }
                 }
             }
             let has_rival =
@@ -127,10 +131,8 @@ impl Lattice {
         sample: &Sample,
     ) -> Result<Option<StateId>, LatticeError> {
         self.arrivals(partition)?;
-        let (translation, blocks) = (
-            sample.alphabet().translation_to(self.base.alphabet()),
-            partition.blocks(),
-        );
+        let translation = sample.alphabet().translation_to(self.base.alphabet());
+        let blocks = partition.blocks();
         let child = |state, symbol: &Symbol| {
             self.base
                 .targets(state, translation[symbol.index()]?)
@@ -139,7 +141,8 @@ impl Lattice {
         let to_blame = |mut rest: &[Symbol]| {
             let mut prefix = StateId::new(0);
             while let Some(next) = rest.first().and_then(|symbol| child(prefix, symbol)) {
-                (prefix, rest) = (next, &rest[1..]);
+                prefix = next;
+                rest = &rest[1..];
             }
             let accepts_rest = |&state: &StateId| {
                 rest.iter()

@@ -273,7 +273,9 @@ impl<'r, R: MergeRule> Hypothesis<'r, R> {
         let mut numbers = vec![0; self.tree_size()];
         numbers[ROOT.index()] = 1;
         let mut order = vec![ROOT];
-        let (mut transitions, mut edges, mut row) = (Vec::new(), Vec::new(), Vec::new());
+        let mut transitions = Vec::new();
+        let mut edges = Vec::new();
+        let mut row = Vec::new();
         let mut from = ROOT;
         while let Some(&node) = order.get(from.index()) {
             self.store.edges_into(node, &mut row);

@@ -44,13 +44,15 @@ impl<'r, R: AcceptorRule> Hypothesis<'r, R> {
         let mut positive_prefixes = 0;
         let mut ends = tree.row_ends().peekable();
         // Nodes come level by level, and a level starts with the first child of the one before.
-        let (mut length, mut level_start) = (0, StateId::new(0));
+        let mut length = 0;
+        let mut level_start = StateId::new(0);
         let state = |node: StateId| {
             if tree
                 .parent(node)
                 .is_some_and(|(parent, _)| parent >= level_start)
             {
-                (length, level_start) = (length + 1, node);
+                length += 1;
+                level_start = node;
             }
             let rows = std::iter::from_fn(|| sample.row(ends.next_if(|&(end, _)| end == node)?.1));
             let count = rows.map(|row| u64::from(row.count)).sum();

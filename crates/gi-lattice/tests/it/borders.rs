@@ -59,7 +59,8 @@ proptest! {
     /// Properties 1.7 and 1.10.
     #[test]
     fn the_border_of_the_pta_is_in_that_of_the_mca_and_its_dfas_are_minimal(sample in small_sample(9)) {
-        let (mca, pta) = (Lattice::mca(&sample), Lattice::pta(&sample));
+        let mca = Lattice::mca(&sample);
+        let pta = Lattice::pta(&sample);
         let all = border(&mca, &sample);
         for partition in border(&pta, &sample) {
             prop_assert!(all.contains(&locate(&mca, &pta.quotient(&partition).unwrap()).unwrap()));

@@ -9,7 +9,8 @@ use crate::lattices::locate;
 
 /// Definition 3.4, word for word.
 fn is_characteristic(kernel: &Kernel, sample: &Sample) -> bool {
-    let (dfa, words) = (kernel.automaton(), Vec::from_iter(kernel.words()));
+    let dfa = kernel.automaton();
+    let words = Vec::from_iter(kernel.words());
     let is_covered = |x: &Vec<Symbol>| {
         sample.positives().any(|word| {
             if dfa.accepts_symbols(x) {

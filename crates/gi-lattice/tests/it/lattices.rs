@@ -109,7 +109,8 @@ proptest! {
         prop_assert!(is_complete(&quotient, &sample));
         prop_assert!(mca.quotient(&locate(&mca, &quotient.trim()).unwrap()).unwrap().is_isomorphic(&quotient));
         prop_assert_eq!(locate(&Lattice::mca(&other), &quotient).is_some(), is_complete(&quotient, &other));
-        let (pta, canonical) = (Lattice::pta(&sample), language(&mca, &a).minimize());
+        let pta = Lattice::pta(&sample);
+        let canonical = language(&mca, &a).minimize();
         prop_assert_eq!(locate(&pta, canonical.as_nfa()).is_some(), is_complete(canonical.as_nfa(), &sample));
         let of_tree = Partition::from_keys(&a.as_slice()[..pta.state_count()]);
         prop_assert!(locate(&mca, &pta.quotient(&of_tree).unwrap()).is_some());
@@ -128,7 +129,8 @@ proptest! {
     /// Property 1.1 too.
     #[test]
     fn order_meet_and_join((_, lattice, [a, b]) in with_partitions(Lattice::mca)) {
-        let (meet, join) = (a.meet(&b).unwrap(), a.join(&b).unwrap());
+        let meet = a.meet(&b).unwrap();
+        let join = a.join(&b).unwrap();
         prop_assert!([&a, &b].iter().all(|p| meet.refines(p) && p.refines(&join)));
         prop_assert!(lattice.derivatives(&meet).unwrap().all(|p| !(p.refines(&a) && p.refines(&b))));
         let mut expected = a.clone();
@@ -170,7 +172,8 @@ proptest! {
     /// Properties 3.2 and 3.3.
     #[test]
     fn extensions_accept_the_new_string((sample, pta, [a, _]) in with_partitions(Lattice::pta), word in word(2, 5), any in dfa(4, 2)) {
-        let (names, mut longer) = (sample.alphabet().decode(&word), sample.clone());
+        let names = sample.alphabet().decode(&word);
+        let mut longer = sample.clone();
         longer.push(&word, true).unwrap();
         let current = Dfa::try_from(pta.quotient(&pta.deterministic_merge(&a).unwrap()).unwrap()).unwrap();
         prop_assert!(locate(&Lattice::pta(&longer), extend_by_suffix(&current, &names).unwrap().as_nfa()).is_some());
@@ -217,23 +220,19 @@ fn some_languages_need_an_nfa_or_the_mca() {
     );
 
     let sample = Sample::from_strs(["ba", "baa"], []).unwrap();
-    let (target, pta) = (
-        language(
-            &Lattice::mca(&sample),
-            &Partition::from_keys([0, 1, 2, 3, 4, 3]),
-        ),
-        Lattice::pta(&sample),
+    let target = language(
+        &Lattice::mca(&sample),
+        &Partition::from_keys([0, 1, 2, 3, 4, 3]),
     );
+    let pta = Lattice::pta(&sample);
     assert!(target.accepts_str("baaaa") && !pta.partitions().any(|p| has(&pta, &target, &p)));
 }
 
 #[test]
 fn a_join_of_dfas_can_be_nondeterministic() {
     let pta = Lattice::pta(&Sample::from_strs(["aba"], []).unwrap());
-    let (a, b) = (
-        Partition::from_keys([0, 0, 1, 2]),
-        Partition::from_keys([0, 1, 1, 2]),
-    );
+    let a = Partition::from_keys([0, 0, 1, 2]);
+    let b = Partition::from_keys([0, 1, 1, 2]);
     let join = a.join(&b).unwrap();
     assert_eq!(
         [&a, &b, &join].map(|p| pta.is_deterministic(p).unwrap()),

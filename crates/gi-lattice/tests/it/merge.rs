@@ -44,7 +44,8 @@ impl<S: Copy, E: Copy> Naive<S, E> {
         rule: &R,
         order: Order,
     ) -> Vec<Option<u32>> {
-        let (mut reds, mut steps) = (vec![0], Vec::new());
+        let mut reds = vec![0];
+        let mut steps = Vec::new();
         loop {
             let edges = reds.iter().flat_map(|&red| {
                 self.edges[red]
@@ -221,7 +222,8 @@ proptest! {
     fn rollback_and_clone_restore_the_hypothesis(sample in samples(), steps in 0..6u64) {
         let mut hypothesis = Hypothesis::from_sample(&AgreeingLabels, &sample).unwrap();
         hypothesis.run(BestEvidence, &Budget::steps(steps).start(), |_| {});
-        let (mut copy, checkpoint) = (hypothesis.clone(), hypothesis.checkpoint());
+        let mut copy = hypothesis.clone();
+        let checkpoint = hypothesis.checkpoint();
         hypothesis.run(FirstFit, &Budget::unlimited().start(), |_| {});
         prop_assert!(hypothesis.rollback(checkpoint) && !hypothesis.rollback(checkpoint));
         prop_assert_eq!((hypothesis.to_dfa(), hypothesis.blues()), (copy.to_dfa(), copy.blues()));

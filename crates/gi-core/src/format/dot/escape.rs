@@ -2,6 +2,9 @@
 
 use std::borrow::Cow;
 
+/// How far after an ampersand the semicolon of an entity is looked for.
+const MAX_ENTITY_BYTES: usize = 10;
+
 /// Escapes `text` so that Graphviz shows it as it is, and [`unescape`] gives it back.
 pub fn escape(text: &str) -> String {
     let mut quoted = String::new();
@@ -61,7 +64,10 @@ pub fn unescape(raw: &str) -> Cow<'_, str> {
 /// The character that `text` starts by naming, and the length of that name.
 fn entity(text: &str) -> Option<(char, usize)> {
     let body = text.strip_prefix('&')?;
-    let name = &body[..body.bytes().take(10).position(|byte| byte == b';')?];
+    let name = &body[..body
+        .bytes()
+        .take(MAX_ENTITY_BYTES)
+        .position(|byte| byte == b';')?];
     let character = match name {
         "amp" => '&',
         "lt" => '<',

@@ -163,12 +163,11 @@ impl<'a> Parser<'a> {
             } else if self.eat_keyword("graph")? {
                 self.attributes(&mut Attributes::default())?;
             } else if !self.eat(";")? {
+                let nodes = self.statement(&defaults, depth)?;
                 // Only a subgraph can be the end of an edge.
-                mentioned.extend(
-                    self.statement(&defaults, depth)?
-                        .into_iter()
-                        .filter(|_| depth > 0),
-                );
+                if depth > 0 {
+                    mentioned.extend(nodes);
+                }
             }
         }
         mentioned.sort_unstable();
@@ -237,18 +236,17 @@ impl<'a> Parser<'a> {
             while self.eat(":")? {
                 self.id("a port")?;
             }
-            nodes.push(
-                *self
-                    .positions
-                    .entry(name.as_bytes().into())
-                    .or_insert_with(|| {
-                        self.graph.nodes.push(Node {
-                            name,
-                            attributes: defaults.node.clone(),
-                        });
-                        self.graph.nodes.len() as u32 - 1
-                    }) as usize,
-            );
+            let position = self
+                .positions
+                .entry(name.as_bytes().into())
+                .or_insert_with(|| {
+                    self.graph.nodes.push(Node {
+                        name,
+                        attributes: defaults.node.clone(),
+                    });
+                    self.graph.nodes.len() as u32 - 1
+                });
+            nodes.push(*position as usize);
             if !self.eat(",")? {
                 return Ok(nodes);
             }
@@ -273,7 +271,9 @@ impl<'a> Parser<'a> {
                     "peripheries" => into.peripheries = value,
                     _ => {}
                 }
-                let _ = self.eat(",")? || self.eat(";")?;
+                if !self.eat(",")? {
+                    self.eat(";")?;
+                }
             }
         }
         Ok(())

@@ -51,11 +51,9 @@ impl Model {
                 .unwrap_or_default(),
         };
         for edge in &graph.edges {
-            let (from, to, xlabel) = (
-                state_of[edge.from],
-                state_of[edge.to],
-                edge.xlabel.as_deref(),
-            );
+            let from = state_of[edge.from];
+            let to = state_of[edge.to];
+            let xlabel = edge.xlabel.as_deref();
             if is_marker[edge.to] {
                 return Err(
                     ParseErrorKind::Invalid("an edge leads into the start marker".into())
@@ -64,18 +62,14 @@ impl Model {
             } else if is_marker[edge.from] {
                 drawn.initial.push(to);
             } else {
-                drawn
-                    .steps
-                    .extend(
-                        symbols(edge, one_symbol_a_label)?
-                            .into_iter()
-                            .map(|label| Step {
-                                from,
-                                to,
-                                label,
-                                xlabel,
-                            }),
-                    );
+                for label in symbols(edge, one_symbol_a_label)? {
+                    drawn.steps.push(Step {
+                        from,
+                        to,
+                        label,
+                        xlabel,
+                    });
+                }
             }
         }
         drawn.into_model().map_err(|kind| kind.at(None))
@@ -142,7 +136,8 @@ fn symbols<'a>(
     if one_symbol_a_label {
         return Ok(smallvec![label]);
     }
-    let (mut depth, mut is_escaped) = (0isize, false);
+    let mut depth = 0isize;
+    let mut is_escaped = false;
     let separates = |character| {
         let is_line_break = is_escaped && character == 'n';
         is_escaped = character == '\\' && !is_escaped;

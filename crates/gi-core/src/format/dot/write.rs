@@ -19,11 +19,11 @@ impl Model {
         let mut text = format!("digraph {} {{\nrankdir=LR;\n", model.kind());
         model.append_states(&mut text);
         model.append_edges(&mut text);
-        let smoothing = match if let Self::Pfa(pfa) = self {
-            pfa.smoothing()
-        } else {
-            Smoothing::None
-        } {
+        let smoothing = match self {
+            Self::Pfa(pfa) => pfa.smoothing(),
+            _ => Smoothing::None,
+        };
+        let smoothing = match smoothing {
             Smoothing::None => String::new(),
             Smoothing::Backoff { strength } => format!(", comment=\"backoff {strength}\""),
             Smoothing::Edits {
@@ -54,17 +54,14 @@ impl Model {
                     .unwrap_or_default();
                 append!(text, "|", output, "\", shape=\"box\", style=\"rounded");
             } else {
-                append!(
-                    text,
-                    "\", shape=\"",
-                    if is_accepting {
-                        "doublecircle"
-                    } else {
-                        "circle"
-                    }
-                );
+                let shape = if is_accepting {
+                    "doublecircle"
+                } else {
+                    "circle"
+                };
+                append!(text, "\", shape=\"", shape);
             }
-            if let (Self::Pfa(pfa), true) = (self, is_accepting) {
+            if is_accepting && let Self::Pfa(pfa) = self {
                 append!(text, XLABEL, pfa.stop_weight(state).to_string());
             }
             append!(text, "\"];\n");

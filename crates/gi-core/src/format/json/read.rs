@@ -195,7 +195,8 @@ impl<'a> Source<'a> {
         drop(symbols);
         let initial =
             serde_json::from_str(saved.initial.get()).unwrap_or_else(|_| vec![saved.initial]);
-        let (initial, accepting) = (states(&initial)?, states(&saved.accepting)?);
+        let initial = states(&initial)?;
+        let accepting = states(&saved.accepting)?;
         Ok(Parts {
             alphabet,
             state_count,

@@ -23,22 +23,21 @@ struct Vertex {
     sources: BTreeSet<usize>,
     loops: Vec<Expression>,
     /// The summed sizes of the edges in, the loops and the edges out.
-    sizes: [usize; 3],
+    size_in: usize,
+    size_of_loops: usize,
+    size_out: usize,
 }
 
 impl Vertex {
     /// How much eliminating it would add, then how large its edges are: that keeps a chain balanced.
     fn cost(&self) -> (usize, usize) {
-        let (sources, targets) = (self.sources.len(), self.targets.len());
-        let copies = [targets, sources.saturating_mul(targets), sources]
-            .map(|copies| copies.saturating_sub(1));
-        let added = copies
-            .iter()
-            .zip(self.sizes)
-            .fold(0usize, |sum, (copies, size)| {
-                sum.saturating_add(copies.saturating_mul(size))
-            });
-        (added, self.sizes.iter().sum())
+        let sources = self.sources.len();
+        let targets = self.targets.len();
+        let growth = |size: usize, copies: usize| size.saturating_mul(copies.saturating_sub(1));
+        let added = growth(self.size_in, targets)
+            .saturating_add(growth(self.size_of_loops, sources.saturating_mul(targets)))
+            .saturating_add(growth(self.size_out, sources));
+        (added, self.size_in + self.size_of_loops + self.size_out)
     }
 }
 
@@ -59,12 +58,12 @@ impl Graph {
         check_length(self.total_size / SLACK, self.max_length)?;
         LimitError::check(OPERATION, label.depth(), MAX_DEPTH, "levels of nesting")?;
         if from == to {
-            self.vertices[from].sizes[1] += size;
+            self.vertices[from].size_of_loops += size;
             self.vertices[from].loops.push(label);
         } else {
-            self.vertices[to].sizes[0] += size;
+            self.vertices[to].size_in += size;
             self.vertices[to].sources.insert(from);
-            self.vertices[from].sizes[2] += size;
+            self.vertices[from].size_out += size;
             self.vertices[from]
                 .targets
                 .entry(to)
@@ -78,8 +77,8 @@ impl Graph {
         let edges = self.vertices[from].targets.remove(&to)?;
         let size = size_of(&edges);
         self.total_size -= size;
-        self.vertices[from].sizes[2] -= size;
-        self.vertices[to].sizes[0] -= size;
+        self.vertices[from].size_out -= size;
+        self.vertices[to].size_in -= size;
         self.vertices[to].sources.remove(&from);
         Some(Expression::choice(&edges))
     }
@@ -88,10 +87,8 @@ impl Graph {
     fn eliminate(&mut self, state: usize) -> Result<Vec<usize>, LimitError> {
         let vertex = &mut self.vertices[state];
         let loops = std::mem::take(&mut vertex.loops);
-        let (sources, targets) = (
-            Vec::from_iter(vertex.sources.clone()),
-            Vec::from_iter(vertex.targets.keys().copied()),
-        );
+        let sources = Vec::from_iter(vertex.sources.clone());
+        let targets = Vec::from_iter(vertex.targets.keys().copied());
         self.total_size -= size_of(&loops);
         let middle = if loops.is_empty() {
             Expression::empty_string()
@@ -122,7 +119,8 @@ pub fn expression_of(
     max_length: usize,
 ) -> Result<Option<Expression>, LimitError> {
     check_length(nfa.transition_count() / SLACK, max_length)?;
-    let (start, end) = (nfa.state_count(), nfa.state_count() + 1);
+    let start = nfa.state_count();
+    let end = nfa.state_count() + 1;
     let mut graph = Graph {
         vertices: vec![Vertex::default(); end + 1],
         total_size: 0,
@@ -157,17 +155,17 @@ pub fn expression_of(
             .try_for_each(|&state| add_edges(state, start, &Expression::empty_string()))?;
     }
     let mut is_left = vec![true; start];
-    let mut line: BinaryHeap<_> = (0..start)
+    let mut queue: BinaryHeap<_> = (0..start)
         .map(|state| Reverse((graph.vertices[state].cost(), state)))
         .collect();
-    while let Some(Reverse((cost, state))) = line.pop() {
+    while let Some(Reverse((cost, state))) = queue.pop() {
         // An entry whose cost has changed has a newer twin.
         if cost == graph.vertices[state].cost() && std::mem::take(&mut is_left[state]) {
             let neighbours = graph
                 .eliminate(state)?
                 .into_iter()
                 .filter(|&neighbour| neighbour < start);
-            line.extend(
+            queue.extend(
                 neighbours.map(|neighbour| Reverse((graph.vertices[neighbour].cost(), neighbour))),
             );
         }

@@ -61,13 +61,16 @@ fn only_char(expression: &Expression) -> Option<char> {
 }
 
 fn sequence(parts: &[Expression]) -> String {
-    let (mut text, mut plain_from, mut at) = (String::new(), 0, 0);
+    let mut text = String::new();
+    let mut plain_from = 0;
+    let mut at = 0;
     while let Some(part) = parts.get(at) {
         at += 1;
         let Shape::Star(inner) = part.shape() else {
             continue;
         };
-        let (before, body) = (&parts[plain_from..at - 1], inner.parts());
+        let before = &parts[plain_from..at - 1];
+        let body = inner.parts();
         if let Some(plain) = before.strip_suffix(body) {
             text += &runs(plain);
         } else if parts[at..].starts_with(body) {

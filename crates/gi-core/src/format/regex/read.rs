@@ -69,13 +69,14 @@ impl RegexReader {
         if let Some((number, extra)) = lines.next() {
             return Err(ParseErrorKind::unexpected("only one expression", Some(extra)).at(number));
         }
-        let line = Some(line.trim_start())
-            .filter(|line| line.starts_with('^'))
-            .unwrap_or(line);
-        let line = Some(line.trim_end())
-            .filter(|line| line.ends_with('$'))
-            .unwrap_or(line);
-        self.read(line).map_err(|error| error.kind.at(number))
+        let mut pattern = line;
+        if pattern.trim_start().starts_with('^') {
+            pattern = pattern.trim_start();
+        }
+        if pattern.trim_end().ends_with('$') {
+            pattern = pattern.trim_end();
+        }
+        self.read(pattern).map_err(|error| error.kind.at(number))
     }
 
     fn compile(&self, hir: &Hir) -> Result<Dfa, ParseErrorKind> {
@@ -165,7 +166,8 @@ impl Builder<'_> {
             HirKind::Repetition(repetition) => self.repeat(repetition, from, ends)?,
             HirKind::Concat(parts) => {
                 let reads = |part: &Hir| part.properties().maximum_len() != Some(0);
-                let (first, last) = (parts.iter().position(reads), parts.iter().rposition(reads));
+                let first = parts.iter().position(reads);
+                let last = parts.iter().rposition(reads);
                 let mut state = from;
                 for (at, part) in parts.iter().enumerate() {
                     let outermost = [
@@ -198,10 +200,13 @@ impl Builder<'_> {
     ) -> Result<StateId, ParseErrorKind> {
         let Repetition { min, max, sub, .. } = repetition;
         let ends = if *max == Some(1) { ends } else { [false; 2] };
-        let (mut state, mut exits) = (from, Vec::new());
+        let mut state = from;
+        let mut exits = Vec::new();
         // Without a maximum, the last copy loops.
         for copy in 0..max.unwrap_or(1).max(*min) {
-            exits.extend((copy >= *min).then_some(state));
+            if copy >= *min {
+                exits.push(state);
+            }
             let entry = self.join([state]);
             state = self.add(sub, entry, ends)?;
             if max.is_none() && copy + 1 >= *min {
@@ -265,10 +270,9 @@ impl Dfa {
         builder
             .nfa
             .add_move(start, None, twins[self.initial_state().index()]);
-        builder
-            .nfa
-            .accepting
-            .extend(self.is_accepting(self.initial_state()).then_some(start));
+        if self.is_accepting(self.initial_state()) {
+            builder.nfa.accepting.push(start);
+        }
         for edge in self.transitions() {
             let end = builder.text(twins[edge.from.index()], &self.alphabet()[edge.symbol]);
             builder.nfa.add_move(end, None, edge.to);

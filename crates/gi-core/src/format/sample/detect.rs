@@ -7,6 +7,9 @@ use super::{SampleFile, SampleReader, quotes};
 use crate::format::lines::{lines, uncommented_lines};
 use crate::format::{ParseError, ParseErrorKind};
 
+/// How many rows show what most rows are like.
+const SURVEYED_ROWS: usize = 1000;
+
 pub fn read(text: &str, reader: &SampleReader, style: Style) -> Result<SampleFile, ParseError> {
     let Some((_, first)) = uncommented_lines(text).next() else {
         return read_strings(text, reader, style);
@@ -34,10 +37,10 @@ pub fn read(text: &str, reader: &SampleReader, style: Style) -> Result<SampleFil
     read_strings(text, reader, style)
 }
 
-/// Whether more than half of the rows pass `test`. The first thousand show it.
+/// Whether more than half of the rows pass `test`.
 fn most_rows(text: &str, test: impl Fn(&str) -> bool) -> bool {
     uncommented_lines(text)
-        .take(1000)
+        .take(SURVEYED_ROWS)
         .map(|(_, line)| if test(line) { 1 } else { -1 })
         .sum::<i32>()
         > 0

@@ -71,8 +71,9 @@ pub fn strip(
     } else if with_data > 0 {
         file.warnings.push(SampleWarning::IgnoredData);
     }
-    file.warnings
-        .extend(has_attributes.then_some(SampleWarning::IgnoredAttributes));
+    if has_attributes {
+        file.warnings.push(SampleWarning::IgnoredAttributes);
+    }
     if has_attributes || with_data > 0 {
         file.sample = file
             .sample

@@ -6,6 +6,9 @@ use super::steps::split_step;
 use crate::format::ParseError;
 use crate::{LimitError, Sample, Traces, Windows};
 
+/// Labels that are neither positive nor negative are mistakes if they are on fewer rows than one in this many.
+const ROWS_PER_CLASS_LABEL: usize = 20;
+
 /// A sample, with what was found out while reading it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -71,19 +74,17 @@ impl SampleFile {
     /// Whether the classes are surely meant as such, and are not mistyped or quoted labels, or a heading.
     pub(super) fn has_clear_classes(&self) -> bool {
         let classes = self.classes.iter().flatten().flatten();
-        let (all, named) = (
-            classes.clone().count(),
-            classes
-                .filter(|class| spelled_label(class).is_none())
-                .count(),
-        );
+        let all = classes.clone().count();
+        let named = classes
+            .filter(|class| spelled_label(class).is_none())
+            .count();
         let is_quoted = self
             .classes
             .iter()
             .flatten()
             .flatten()
             .any(|class| class.starts_with('"'));
-        !is_quoted && (named == all || (named >= 2 && 20 * named >= all))
+        !is_quoted && (named == all || (named >= 2 && ROWS_PER_CLASS_LABEL * named >= all))
     }
 
     pub(super) fn without_labels(self) -> Self {

@@ -19,7 +19,8 @@ pub fn dropped(text: &str) -> Option<String> {
         inside(string).and(inside(label)).is_some()
     })
     .then(|| {
-        let (mut plain, mut written) = (String::with_capacity(text.len()), 1);
+        let mut plain = String::with_capacity(text.len());
+        let mut written = 1;
         for (number, line) in lines(text) {
             let (string, label) = string_and_label(line);
             let [string, label] =

@@ -174,7 +174,8 @@ fn read_fields(
         };
         declared = Some(line.and_then(header).ok_or_else(missing)?);
     }
-    let (mut builder, mut classes) = (SampleBuilder::new(), has_classes.then(Vec::new));
+    let mut builder = SampleBuilder::new();
+    let mut classes = has_classes.then(Vec::new);
     for (number, line) in lines {
         let row = FieldRow::parse_with_classes(line, format, has_classes)
             .map_err(|kind| kind.at(number))?;
@@ -219,8 +220,10 @@ fn read_strings(
         has_classes,
     }: Style,
 ) -> Result<SampleFile, ParseError> {
-    let (mut builder, mut classes) = (SampleBuilder::new(), has_classes.then(Vec::new));
-    let (mut bare_rows, mut first_bare_line) = (0, None);
+    let mut builder = SampleBuilder::new();
+    let mut classes = has_classes.then(Vec::new);
+    let mut bare_rows = 0;
+    let mut first_bare_line = None;
     for (number, line) in lines(text) {
         let (string, spelling) = string_and_label(line);
         if let Some(classes) = &mut classes {

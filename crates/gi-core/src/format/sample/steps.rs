@@ -93,7 +93,8 @@ impl Traces {
     }
 
     fn to_tokens(&self) -> Result<String, WriteError> {
-        let (inputs, outputs) = (self.input_alphabet(), self.output_alphabet());
+        let inputs = self.input_alphabet();
+        let outputs = self.output_alphabet();
         let is_unfit_input = |name: &&str| name.is_empty() || split_step(name).is_some();
         let names = inputs.names().chain(outputs.names());
         let unfit = inputs.names().find(is_unfit_input).or(names

@@ -5,15 +5,15 @@
 //! end up incompatible, so a branch is left once no way of placing the rest could make them so.
 //! The last few states, where nearly all the partitions are, are placed in every way at once.
 
+mod negatives;
 mod placement;
-mod reader;
 mod states;
 mod tail;
 
 use gi_core::{Meter, Nfa, Partition, Sample};
 
+use self::negatives::Negatives;
 use self::placement::Placement;
-use self::reader::Reader;
 pub use self::states::MAX_BORDER_STATES;
 use self::states::{States, members};
 use self::tail::Tails;
@@ -37,7 +37,7 @@ pub fn search(
     descend(
         &mut vec![start; count + 1],
         0,
-        &mut Reader::new(base, sample, meter),
+        &mut Negatives::new(base, sample, meter),
         &mut Tails::default(),
         found,
     )
@@ -47,26 +47,26 @@ pub fn search(
 fn descend(
     levels: &mut [Placement],
     state: usize,
-    reader: &mut Reader<'_>,
+    negatives: &mut Negatives<'_>,
     tails: &mut Tails,
     found: &mut dyn FnMut(Partition) -> Result<(), LatticeError>,
 ) -> Result<(), LatticeError> {
     let Some((current, deeper)) = levels.split_first_mut() else {
         return Ok(());
     };
-    if !current.may_be_maximal(reader)? {
+    if !current.may_be_maximal(negatives)? {
         return Ok(());
     }
     if deeper.is_empty() {
         return found(Partition::from_keys(&current.block));
     }
-    current.narrow(state, reader)?;
-    if Tails::suits(current, state, reader) {
-        return tails.complete(current, reader, found);
+    current.narrow(state, negatives)?;
+    if Tails::suits(current, state, negatives) {
+        return tails.complete(current, negatives, found);
     }
     for leader in members(current.leaders & current.near[state] | 1 << state) {
         deeper[0].place(current, state, leader);
-        descend(deeper, state + 1, reader, tails, found)?;
+        descend(deeper, state + 1, negatives, tails, found)?;
     }
     Ok(())
 }

@@ -2,7 +2,7 @@
 
 use gi_core::Stop;
 
-use super::reader::Reader;
+use super::negatives::Negatives;
 use super::states::{MAX_BORDER_STATES, States, members};
 
 /// Some states placed in blocks; the others are alone for now.
@@ -30,7 +30,8 @@ impl Placement {
         self.block.copy_from_slice(&parent.block);
         self.near.copy_from_slice(&parent.near);
         self.conflicts.copy_from_slice(&parent.conflicts);
-        let (block, placed) = (parent.block[leader] | 1 << state, (1 << state) - 1);
+        let block = parent.block[leader] | 1 << state;
+        let placed = (1 << state) - 1;
         members(block).for_each(|member| self.block[member] = block);
         let everything = States::MAX >> (MAX_BORDER_STATES - self.block.len());
         self.keep_apart(
@@ -44,10 +45,10 @@ impl Placement {
 
     /// Whether every two blocks can still end up incompatible. With no state left to place, this is
     /// exactly whether the partition is maximal.
-    pub fn may_be_maximal(&self, reader: &mut Reader<'_>) -> Result<bool, Stop> {
+    pub fn may_be_maximal(&self, negatives: &mut Negatives<'_>) -> Result<bool, Stop> {
         for later in members(self.leaders) {
             for earlier in members(self.leaders & ((1 << later) - 1) & !self.conflicts[later]) {
-                if !reader.accepts_through(&self.near, earlier, later)? {
+                if !negatives.accepts_through(&self.near, earlier, later)? {
                     return Ok(false);
                 }
             }
@@ -56,11 +57,11 @@ impl Placement {
     }
 
     /// Finds the blocks that the states from `next` on can no longer join.
-    pub fn narrow(&mut self, next: usize, reader: &mut Reader<'_>) -> Result<(), Stop> {
+    pub fn narrow(&mut self, next: usize, negatives: &mut Negatives<'_>) -> Result<(), Stop> {
         for state in next..self.block.len() {
             let unplaced = ((1 << state) - 1) >> next << next;
             for other in members((self.leaders | unplaced) & self.near[state]) {
-                if reader.accepts_through(&self.block, other, state)? {
+                if negatives.accepts_through(&self.block, other, state)? {
                     self.keep_apart(self.block[other], 1 << state);
                 }
             }

@@ -5,8 +5,8 @@ use std::ops::{BitAnd, BitOr, Not};
 
 use gi_core::{Partition, Stop};
 
+use super::negatives::Negatives;
 use super::placement::Placement;
-use super::reader::Reader;
 use super::states::{States, members};
 use crate::LatticeError;
 
@@ -17,6 +17,7 @@ const MAX_BLOCKS: usize = MAX_HEAD_BLOCKS + TAIL;
 /// A row of lanes is kept for each symbol of a negative, so longer ones are read the plain way.
 const MAX_DEPTH: usize = 1 << 12;
 const WORDS: usize = 4;
+const WORD_BITS: usize = u64::BITS as usize;
 /// What reading a symbol in all the lanes costs, in steps.
 const STEPS_A_SYMBOL: u64 = 6;
 
@@ -29,11 +30,12 @@ impl Lanes {
     }
 
     fn insert(&mut self, lane: usize) {
-        self.0[lane / 64] |= 1 << (lane % 64);
+        self.0[lane / WORD_BITS] |= 1 << (lane % WORD_BITS);
     }
 
     fn ones(self) -> impl Iterator<Item = usize> {
-        (0..WORDS).flat_map(move |word| members(self.0[word]).map(move |bit| 64 * word + bit))
+        (0..WORDS)
+            .flat_map(move |word| members(self.0[word]).map(move |bit| WORD_BITS * word + bit))
     }
 }
 
@@ -102,7 +104,7 @@ fn chunks(head_blocks: usize) -> Vec<Chunk> {
         }
         chunk
     };
-    ways.chunks(64 * WORDS).map(chunk).collect()
+    ways.chunks(WORD_BITS * WORDS).map(chunk).collect()
 }
 
 /// The quotients of one chunk.
@@ -148,28 +150,30 @@ impl Quotients<'_> {
         mut lanes: Lanes,
         (a, b): (usize, usize),
         rows: &mut [Row],
-        reader: &mut Reader<'_>,
+        negatives: &mut Negatives<'_>,
     ) -> Result<Lanes, Stop> {
-        let (mut at, mut steps) = (0, 0);
-        while let Some(&node) = reader.nodes.get(at).filter(|_| !lanes.is_empty()) {
+        let mut at = 0;
+        let mut steps = 0;
+        while let Some(&node) = negatives.nodes.get(at).filter(|_| !lanes.is_empty()) {
             let (above, below) = rows.split_at_mut(node.depth);
-            let (row, mut any) = (&mut below[0], Lanes::default());
+            let row = &mut below[0];
+            let mut any = Lanes::default();
             row[..self.chunk.block_count].fill(Lanes::default());
             if let Some(before) = above.last() {
-                let (readers, targets) = &reader.successors[node.symbol];
+                let (readers, targets) = &negatives.successors[node.symbol];
                 for state in members(*readers) {
                     let moving = self.get(before, state);
                     self.add(row, targets[state], moving);
                     any = any | moving;
                 }
             } else {
-                self.add(row, reader.initial, lanes);
+                self.add(row, negatives.initial, lanes);
                 any = lanes;
             }
             row[a] = row[a] | row[b];
             row[b] = row[a];
             if node.is_negative {
-                lanes = members(reader.accepting)
+                lanes = members(negatives.accepting)
                     .fold(lanes, |lanes, state| lanes & !self.get(row, state));
             }
             at = if (any & lanes).is_empty() {
@@ -179,7 +183,7 @@ impl Quotients<'_> {
             };
             steps += STEPS_A_SYMBOL;
         }
-        reader.pay(steps).map(|()| lanes)
+        negatives.pay(steps).map(|()| lanes)
     }
 }
 
@@ -192,17 +196,17 @@ pub(super) struct Tails {
 
 impl Tails {
     /// Whether the states from `next` on can be placed at once.
-    pub fn suits(placement: &Placement, next: usize, reader: &Reader<'_>) -> bool {
+    pub fn suits(placement: &Placement, next: usize, negatives: &Negatives<'_>) -> bool {
         next + TAIL == placement.block.len()
             && (1..=MAX_HEAD_BLOCKS).contains(&(placement.leaders.count_ones() as usize))
-            && reader.depth() <= MAX_DEPTH
+            && negatives.depth() <= MAX_DEPTH
     }
 
     /// Gives `found` each way to place the tail that is compatible and maximal.
     pub fn complete(
         &mut self,
         placement: &Placement,
-        reader: &mut Reader<'_>,
+        negatives: &mut Negatives<'_>,
         found: &mut dyn FnMut(Partition) -> Result<(), LatticeError>,
     ) -> Result<(), LatticeError> {
         let leaders = Vec::from_iter(members(placement.leaders));
@@ -221,10 +225,11 @@ impl Tails {
         };
         if self.chunks[leaders.len()].is_empty() {
             self.chunks[leaders.len()] = chunks(leaders.len());
-            self.rows.resize(reader.depth() + 1, Row::default());
+            self.rows.resize(negatives.depth() + 1, Row::default());
         }
         for chunk in &self.chunks[leaders.len()] {
-            let (quotients, mut lanes) = (Quotients { head: &head, chunk }, chunk.exists[0]);
+            let quotients = Quotients { head: &head, chunk };
+            let mut lanes = chunk.exists[0];
             for (near, in_block) in placement.near[head.len()..].iter().zip(&chunk.in_block) {
                 let barred = leaders
                     .iter()
@@ -232,7 +237,7 @@ impl Tails {
                     .filter(|&(leader, _)| near >> leader & 1 == 0);
                 lanes = barred.fold(lanes, |lanes, (_, &is_there)| lanes & !is_there);
             }
-            lanes = quotients.compatible(lanes, (0, 0), &mut self.rows, reader)?;
+            lanes = quotients.compatible(lanes, (0, 0), &mut self.rows, negatives)?;
             // Late blocks are small, and so the likeliest to merge.
             let pairs = (0..chunk.block_count)
                 .rev()
@@ -246,7 +251,7 @@ impl Tails {
                         lanes & chunk.exists[b],
                         (a, b),
                         &mut self.rows,
-                        reader,
+                        negatives,
                     )?;
             }
             lanes.ones().try_for_each(|lane| {

@@ -51,8 +51,8 @@ impl<S: Copy, E: Copy + Default, const K: usize> Dense<S, E, K> {
         tree.transitions()
             .for_each(|Transition { from, symbol, to }| {
                 let parent = &mut nodes[from.index()];
-                (parent.targets[symbol.index()], parent.edges[symbol.index()]) =
-                    (to.number(), edge(to));
+                parent.targets[symbol.index()] = to.number();
+                parent.edges[symbol.index()] = edge(to);
             });
         Self {
             nodes,
@@ -112,7 +112,8 @@ fn traverse(
     mut visit_batch: impl FnMut(&[(StateId, StateId)], &mut Children<'_>) -> Option<()>,
 ) -> Option<()> {
     let mut batch = [first; BATCH];
-    let (mut count, mut rest) = (1, 0);
+    let mut count = 1;
+    let mut rest = 0;
     while count > 0 {
         *steps += count as u64;
         if stack.len() < rest + WINDOW {
@@ -167,7 +168,8 @@ fn absorb<R: MergeRule, const K: usize>(
     }
     for symbol in Symbol::range(K) {
         let slot = symbol.index();
-        let (ours, theirs) = (node.targets[slot], other.targets[slot]);
+        let ours = node.targets[slot];
+        let theirs = other.targets[slot];
         node.targets[slot] = select_unpredictable(ours == NONE, theirs, ours);
         // Nothing is left of the rest when edges carry nothing and nobody watches.
         if theirs == NONE {
@@ -231,7 +233,8 @@ impl<R: MergeRule, const K: usize> Layout<R> for Dense<R::State, R::Edge, K> {
         let nodes = &self.nodes[..];
         traverse(pending, first, steps, |batch, children| {
             batch.iter().try_for_each(|&(kept, absorbed)| {
-                let (node, other) = (&nodes[kept.index()], &nodes[absorbed.index()]);
+                let node = &nodes[kept.index()];
+                let other = &nodes[absorbed.index()];
                 rule.merge_states(node.state, other.state)?;
                 for slot in
                     (0..K).filter(|&slot| node.targets[slot].max(other.targets[slot]) != NONE)
@@ -256,7 +259,8 @@ impl<R: MergeRule, const K: usize> Layout<R> for Dense<R::State, R::Edge, K> {
         let mut total = R::Score::default();
         traverse(pending, first, steps, |batch, children| {
             self.make_room_in_log();
-            let (nodes, log) = (&mut self.nodes[..], &mut self.log[self.log_length..]);
+            let nodes = &mut self.nodes[..];
+            let log = &mut self.log[self.log_length..];
             let mut logged = 0;
             let outcome = batch
                 .iter()
@@ -265,7 +269,8 @@ impl<R: MergeRule, const K: usize> Layout<R> for Dense<R::State, R::Edge, K> {
                     touch(Touch::Pair { kept, absorbed });
                     let other = nodes[absorbed.index()];
                     let node = &mut nodes[kept.index()];
-                    (*entry, logged) = ((kept, *node), logged + 1);
+                    *entry = (kept, *node);
+                    logged += 1;
                     children.push(node.targets, other.targets);
                     total = total + absorb(rule, kept, node, &other, touch)?;
                     Some(())

@@ -140,7 +140,8 @@ impl<R: MergeRule> Store<R> {
 
     /// Whether a merge is worth trying. Most are refused, and this finds that out for half the price.
     pub fn might_merge(&mut self, rule: &R, red: StateId, blue: Blue) -> bool {
-        let (pending, steps) = (&mut self.pending, &mut self.steps);
+        let pending = &mut self.pending;
+        let steps = &mut self.steps;
         !R::CONFLICTS_ARE_PERMANENT
             || with_layout!(&self.nodes, layout => layout.probe(rule, (red, blue.state), pending, steps).is_some())
     }

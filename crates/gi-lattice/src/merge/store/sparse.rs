@@ -146,7 +146,8 @@ impl<S: Copy, E: Copy + Default> Sparse<S, E> {
         S: PartialEq,
         E: PartialEq,
     {
-        let (old, other) = (self.nodes[kept.index()].state, self.nodes[absorbed.index()]);
+        let old = self.nodes[kept.index()].state;
+        let other = self.nodes[absorbed.index()];
         let (state, mut score) = rule.merge_states(old, other.state)?;
         if state != old {
             self.edit_node(kept).state = state;
@@ -185,7 +186,8 @@ impl<S: Copy, E: Copy + Default> Sparse<S, E> {
     /// Puts a link at the head of `node`'s list.
     #[inline]
     fn attach(&mut self, node: StateId, number: u32) {
-        let (old, symbol) = (self.nodes[node.index()], self.links[number as usize].symbol);
+        let old = self.nodes[node.index()];
+        let symbol = self.links[number as usize].symbol;
         self.edit_link(number).next = old.first_link;
         *self.edit_node(node) = Node {
             first_link: number,
@@ -261,7 +263,8 @@ impl<R: MergeRule> Layout<R> for Sparse<R::State, R::Edge> {
         pending.push(first);
         while let Some((kept, absorbed)) = pending.pop() {
             *steps += 1;
-            let (node, other) = (self.nodes[kept.index()], self.nodes[absorbed.index()]);
+            let node = self.nodes[kept.index()];
+            let other = self.nodes[absorbed.index()];
             rule.merge_states(node.state, other.state)?;
             for (_, theirs) in list(&self.links, other.first_link) {
                 if let Some(ours) = self

@@ -11,9 +11,10 @@ use std::collections::BTreeSet;
 
 use gi_core::{Meter, Stop};
 
+use super::batch::Trial;
 use super::driver::{Driver, Event, check_now_and_then};
 use super::fringe::{BlueId, Fringe, Turn};
-use super::scorer::{Scorer, Trial};
+use super::scorer::Scorer;
 use super::watch::Watchers;
 use crate::merge::{Hypothesis, MergeRule};
 

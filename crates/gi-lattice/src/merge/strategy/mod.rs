@@ -1,11 +1,14 @@
 //! Which merge or promotion comes next.
 
+mod batch;
 mod best_evidence;
 mod driver;
 mod first_fit;
 mod fringe;
 mod guided;
 mod scorer;
+#[cfg(feature = "parallel")]
+mod team;
 mod watch;
 
 use driver::Driver;

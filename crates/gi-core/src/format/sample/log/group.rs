@@ -76,7 +76,8 @@ impl Log {
                 .skip(header.names.len())
                 .any(|cell| !cell.trim().is_empty())
         {
-            let (found, declared) = (record.len(), header.names.len());
+            let found = record.len();
+            let declared = header.names.len();
             return Err(ParseErrorKind::Invalid(format!(
                 "the row has {found} cells, but the header has {declared}"
             )));
@@ -98,10 +99,8 @@ impl Log {
                 name => column.symbols.push(column.names.intern(unguarded(name))),
             }
         }
-        let (number, line) = (
-            self.ids.symbols.last().map_or(0, |id| id.index()),
-            u32::try_from(line).unwrap_or(0),
-        );
+        let number = self.ids.symbols.last().map_or(0, |id| id.index());
+        let line = u32::try_from(line).unwrap_or(0);
         if number == self.traces.len() {
             self.traces.push(TraceSummary {
                 length: 0,
@@ -151,10 +150,8 @@ impl Log {
             let starts = traces.iter().scan(0, |end, trace| {
                 Some(std::mem::replace(end, *end + trace.length))
             });
-            let (mut next, mut grouped) = (
-                Vec::from_iter(starts),
-                vec![Symbol::default(); column.symbols.len()],
-            );
+            let mut next = Vec::from_iter(starts);
+            let mut grouped = vec![Symbol::default(); column.symbols.len()];
             for (event, symbol) in column.symbols.into_iter().enumerate() {
                 let slot = &mut next[ids.symbols.get(event).map_or(0, |id| id.index())];
                 grouped[*slot as usize] = renumbering[symbol.index()];
@@ -173,15 +170,18 @@ impl Log {
         let own_class = |trace| label(trace).and(class(trace)).map(str::to_owned);
         file.classes = has_classes.then(|| traces.iter().map(own_class).collect());
         file.ids = (!header.id.is_empty()).then(|| ids.names.into_names());
-        match first_named.filter(|_| {
-            labels == Labels::Boolean || (labels != Labels::Classes && !file.has_clear_classes())
-        }) {
-            Some(trace) => Err(ParseErrorKind::unexpected(
+        let allows_classes = match labels {
+            Labels::Boolean => false,
+            Labels::Classes => true,
+            _ => file.has_clear_classes(),
+        };
+        match first_named {
+            Some(trace) if !allows_classes => Err(ParseErrorKind::unexpected(
                 "a label (1, 0, +, -, true, false or ?)",
                 class(trace),
             )
             .at(trace.label.map(|label| label.1 as usize))),
-            None => Ok(file),
+            _ => Ok(file),
         }
     }
 }

@@ -45,7 +45,9 @@ impl SampleReader {
             .dialect()
             .buffer_capacity(START_BYTES)
             .from_reader(start.chain(text).chain(end.as_bytes()));
-        let (mut log, mut record, mut count) = (Log::default(), StringRecord::new(), 0);
+        let mut log = Log::default();
+        let mut record = StringRecord::new();
+        let mut count = 0;
         let mut next_line = 1;
         loop {
             let outcome = records.read_record(&mut record);
@@ -68,8 +70,9 @@ impl SampleReader {
         }
         let mut file = log.finish(&header, self.labels)?;
         let unused = header.unused();
-        file.warnings
-            .extend((!unused.is_empty()).then_some(SampleWarning::IgnoredColumns(unused)));
+        if !unused.is_empty() {
+            file.warnings.push(SampleWarning::IgnoredColumns(unused));
+        }
         self.cut(file)
     }
 
@@ -81,8 +84,12 @@ impl SampleReader {
                 &header.names,
             ));
         }
-        header.label.retain(|_| self.labels != Labels::Ignored);
-        header.output.retain(|_| self.steps);
+        if self.labels == Labels::Ignored {
+            header.label.clear();
+        }
+        if !self.steps {
+            header.output.clear();
+        }
         Ok(header)
     }
 

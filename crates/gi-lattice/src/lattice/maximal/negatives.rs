@@ -14,7 +14,7 @@ fn set_of(states: impl Iterator<Item = StateId>) -> States {
 #[derive(Clone, Copy)]
 pub struct Node {
     pub depth: usize,
-    /// Its last symbol, as an index into `Reader::successors`.
+    /// Its last symbol, as an index into `Negatives::successors`.
     pub symbol: usize,
     pub is_negative: bool,
     /// The first node after its subtree.
@@ -22,7 +22,7 @@ pub struct Node {
 }
 
 /// Reads all the negatives at once.
-pub struct Reader<'a> {
+pub struct Negatives<'a> {
     pub nodes: Vec<Node>,
     /// For each symbol of the base: the states that can read it, and where each goes.
     pub successors: Vec<(States, [States; MAX_BORDER_STATES])>,
@@ -34,9 +34,10 @@ pub struct Reader<'a> {
     unpaid_steps: u64,
 }
 
-impl<'a> Reader<'a> {
+impl<'a> Negatives<'a> {
     pub fn new(base: &Nfa, sample: &Sample, meter: &'a Meter) -> Self {
-        let (mut numbers, mut successors) = (vec![None; sample.alphabet().len()], Vec::new());
+        let mut numbers = vec![None; sample.alphabet().len()];
+        let mut successors = Vec::new();
         for transition in base.transitions() {
             let Some(symbol) = sample
                 .alphabet()

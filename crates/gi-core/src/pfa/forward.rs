@@ -2,7 +2,7 @@
 
 use super::Pfa;
 use super::backoff::Outcome;
-use super::smoothing::{Edits, Tables};
+use super::smoothing::{Edits, Smoother};
 use crate::{Dfa, StateId, Symbol};
 
 /// Mass on states. Clearing it takes time linear in the states that have some.
@@ -38,7 +38,7 @@ impl Belief {
 
 /// A position in a string. A symbol of `None` is an unknown one.
 #[derive(Clone)]
-pub(super) struct Reader<'a> {
+pub(super) struct Forward<'a> {
     pfa: &'a Pfa,
     /// The automaton, if a string has only one path. The beliefs are then unused.
     single_path: Option<&'a Dfa>,
@@ -48,11 +48,11 @@ pub(super) struct Reader<'a> {
     next: Belief,
 }
 
-impl<'a> Reader<'a> {
+impl<'a> Forward<'a> {
     pub fn new(pfa: &'a Pfa) -> Self {
         let single_path = pfa
             .as_dfa()
-            .filter(|_| !matches!(pfa.tables, Tables::Edits(_)));
+            .filter(|_| !matches!(pfa.smoother, Smoother::Edits(_)));
         let size = if single_path.is_some() {
             0
         } else {
@@ -62,15 +62,15 @@ impl<'a> Reader<'a> {
             mass: vec![0.0; size],
             states: Vec::new(),
         };
-        let mut reader = Self {
+        let mut position = Self {
             pfa,
             single_path,
             state: None,
             next: belief.clone(),
             belief,
         };
-        reader.restart();
-        reader
+        position.restart();
+        position
     }
 
     pub fn restart(&mut self) {
@@ -151,7 +151,7 @@ impl<'a> Reader<'a> {
 
     /// Adds the states that are reached by transitions which write nothing.
     fn follow_deletions(&mut self) {
-        let Tables::Edits(edits) = &self.pfa.tables else {
+        let Smoother::Edits(edits) = &self.pfa.smoother else {
             return;
         };
         for &state in &edits.order {
@@ -181,7 +181,7 @@ impl Pfa {
         symbol: Option<Symbol>,
         weight: f64,
     ) -> (f64, Option<StateId>) {
-        let Tables::Backoff(backoff) = &self.tables else {
+        let Smoother::Backoff(backoff) = &self.smoother else {
             return (weight / self.weighted.totals[state.index()], None);
         };
         let backoff = backoff.of(&self.weighted);
@@ -203,8 +203,8 @@ impl Pfa {
             let (probability, fallback) = self.symbol_probability(state, symbol, 0.0);
             return Some((fallback?, probability));
         };
-        let probability = match &self.tables {
-            Tables::Backoff(backoff) => backoff.of(&self.weighted).by_transition[index],
+        let probability = match &self.smoother {
+            Smoother::Backoff(backoff) => backoff.of(&self.weighted).by_transition[index],
             _ => self.weighted.weights[index] / self.weighted.totals[state.index()],
         };
         Some((dfa.as_nfa().target_at(index), probability))
@@ -213,7 +213,7 @@ impl Pfa {
     /// Tells `visit` each way to write `symbol` from `state`: its target and its probability.
     #[inline]
     fn moves(&self, state: StateId, symbol: Option<Symbol>, mut visit: impl FnMut(StateId, f64)) {
-        if let Tables::Edits(edits) = &self.tables {
+        if let Smoother::Edits(edits) = &self.smoother {
             return self.edited_moves(edits, state, symbol, visit);
         }
         let edges = self.as_nfa().edges(state);
@@ -243,43 +243,35 @@ impl Pfa {
         let known = self.alphabet().len() as f64;
         visit(state, edits.insertion / (known + 1.0));
         let scale = (1.0 - edits.insertion) / self.weighted.totals[state.index()];
-        let (faithful, substituted) = (
-            (1.0 - edits.deletion - edits.substitution).max(0.0),
-            edits.substitution / known,
-        );
+        let faithful = (1.0 - edits.deletion - edits.substitution).max(0.0);
+        let substituted = edits.substitution / known;
         for (&(own, to), weight) in self
             .as_nfa()
             .edges(state)
             .iter()
             .zip(self.edge_weights(state))
         {
-            visit(
-                to,
-                scale
-                    * weight
-                    * if Some(own) == symbol {
-                        faithful
-                    } else {
-                        substituted
-                    },
-            );
+            let rate = if Some(own) == symbol {
+                faithful
+            } else {
+                substituted
+            };
+            visit(to, scale * weight * rate);
         }
     }
 
     fn stop_probability(&self, state: StateId) -> f64 {
-        let (weight, total) = (
-            self.weighted.stop_weights[state.index()],
-            self.weighted.totals[state.index()],
-        );
-        match &self.tables {
-            Tables::Backoff(backoff) => {
+        let weight = self.weighted.stop_weights[state.index()];
+        let total = self.weighted.totals[state.index()];
+        match &self.smoother {
+            Smoother::Backoff(backoff) => {
                 backoff
                     .of(&self.weighted)
                     .probability(&self.weighted, state, Outcome::End, weight)
             }
             _ if weight == 0.0 => 0.0,
-            Tables::Edits(edits) => (1.0 - edits.insertion) * weight / total,
-            Tables::None => weight / total,
+            Smoother::Edits(edits) => (1.0 - edits.insertion) * weight / total,
+            Smoother::None => weight / total,
         }
     }
 }
