@@ -217,3 +217,20 @@ fn symbols_stay_text_in_csv() {
         [names.join("+")]
     );
 }
+
+#[test]
+fn a_cell_of_several_lines_is_the_same_under_every_line_end() {
+    let name = format!("{}\nend", "a \"long\" one, ".repeat(20));
+    let mut builder = SampleBuilder::new();
+    builder.push([&name], true).unwrap();
+    let clean = builder.build().to_text(SampleFormat::Csv).unwrap();
+    for line_end in ["\n", "\r\n", "\r"] {
+        let text = clean.replace('\n', line_end);
+        let file = SampleReader::new().read_log(text.as_bytes()).unwrap();
+        assert_eq!(words(&file.sample), [name.as_str()]);
+    }
+    let with_return = Sample::from_strs(["a"], [])
+        .unwrap()
+        .map_symbols(|_| "a\rb");
+    assert!(with_return.to_text(SampleFormat::Csv).is_err());
+}

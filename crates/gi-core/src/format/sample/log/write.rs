@@ -7,6 +7,9 @@ use crate::Sample;
 use crate::format::append::append;
 use crate::format::{SampleFormat, WriteError};
 
+/// Each cell gets a writer, and the usual buffer of 8 KiB would cost more than the quoting.
+const CELL_BUFFER_BYTES: usize = 64;
+
 /// An event log whose last column has the labels, or else `outputs`, which has the same shape.
 pub fn to_log(events: &Sample, outputs: Option<&Sample>) -> Result<String, WriteError> {
     let event_cells = cells(events)?;
@@ -72,6 +75,7 @@ fn quoted(cell: &str) -> String {
     let mut line = Vec::new();
     WriterBuilder::new()
         .quote_style(QuoteStyle::Always)
+        .buffer_capacity(CELL_BUFFER_BYTES)
         .from_writer(&mut line)
         .write_record([cell])
         .expect("writing to memory does not fail");
