@@ -1,6 +1,6 @@
 //! Disjoint sets whose unions can be undone.
 
-use crate::{Partition, StateId};
+use crate::StateId;
 
 /// Disjoint sets of states, with rollback. Each operation takes O(log n): sets are joined by size,
 /// and paths are never compressed, since that could not be undone cheaply.
@@ -64,7 +64,8 @@ impl UnionFind {
     /// changes nothing, if they are one set or a state is out of range.
     #[inline]
     pub fn union(&mut self, a: StateId, b: StateId) -> Option<(StateId, StateId)> {
-        let (a, b) = (self.find(a), self.find(b));
+        let a = self.find(a);
+        let b = self.find(b);
         if a == b {
             return None;
         }
@@ -94,11 +95,5 @@ impl UnionFind {
             let kept = std::mem::replace(&mut self.parent[absorbed.index()], absorbed);
             self.size[kept.index()] -= self.size[absorbed.index()];
         }
-    }
-
-    /// The sets as a partition.
-    pub fn to_partition(&self) -> Partition {
-        let count = self.state_count();
-        Partition::from_representatives(count, StateId::range(count).map(|state| self.find(state)))
     }
 }

@@ -1,6 +1,6 @@
 //! The deterministic automaton.
 
-use std::fmt::{self, Display};
+use std::fmt::Display;
 
 use super::{AutomatonError, Nfa, Transition};
 use crate::{Alphabet, StateId, Symbol};
@@ -14,7 +14,9 @@ use crate::{Alphabet, StateId, Symbol};
 /// ```
 /// use gi_core::{Alphabet, Dfa, StateId, Symbol, Transition};
 ///
-/// let (even, odd, tick) = (StateId::new(0), StateId::new(1), Symbol::new(0));
+/// let even = StateId::new(0);
+/// let odd = StateId::new(1);
+/// let tick = Symbol::new(0);
 /// let transitions = [Transition::new(even, tick, odd), Transition::new(odd, tick, even)];
 /// let dfa = Dfa::new(Alphabet::new(["tick"]), 2, even, [even], transitions)?;
 /// assert!(dfa.accepts(["tick", "tick"]));
@@ -162,19 +164,5 @@ impl TryFrom<Nfa> for Dfa {
 impl From<Dfa> for Nfa {
     fn from(dfa: Dfa) -> Self {
         dfa.0
-    }
-}
-
-/// One line a state, marked `>` if it is initial and `*` if it accepts, with its transitions.
-/// Four or more symbols with one target are shown as a [class](crate::format::SymbolClass).
-impl Display for Dfa {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        Display::fmt(&self.0, f)
-    }
-}
-
-impl fmt::Debug for Dfa {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        fmt::Debug::fmt(&self.0, f)
     }
 }

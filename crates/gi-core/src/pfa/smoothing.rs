@@ -1,10 +1,10 @@
 //! Probability for what was never seen.
 
+use super::PfaError;
 use super::backoff::LazyBackoff;
-use super::{Pfa, PfaError};
 use crate::{Nfa, StateId};
 
-/// How a [`Pfa`] gives probability to what has no weight. Under each, the probabilities of the next
+/// How a [`Pfa`](crate::Pfa) gives probability to what has no weight. Under each, the probabilities of the next
 /// symbols and of the end add up to 1. All unknown symbols together count as one more symbol.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
@@ -42,7 +42,7 @@ impl Smoothing {
 
 /// What a smoothing works out once.
 #[derive(Clone, Debug, PartialEq)]
-pub(super) enum Tables {
+pub(super) enum Smoother {
     None,
     Backoff(LazyBackoff),
     Edits(Edits),
@@ -57,8 +57,8 @@ pub(super) struct Edits {
     pub order: Vec<StateId>,
 }
 
-impl Tables {
-    pub fn new(pfa: &Pfa, smoothing: Smoothing) -> Result<Self, PfaError> {
+impl Smoother {
+    pub fn new(nfa: &Nfa, smoothing: Smoothing) -> Result<Self, PfaError> {
         match smoothing {
             Smoothing::None => Ok(Self::None),
             Smoothing::Backoff { strength } if (1e-9..=1e9).contains(&strength) => {
@@ -81,7 +81,7 @@ impl Tables {
                         "the rates of the error rules are not probabilities",
                     ));
                 }
-                let order = topological_order(pfa.as_nfa()).ok_or(PfaError::Smoothing(
+                let order = topological_order(nfa).ok_or(PfaError::Smoothing(
                     "error rules need an automaton without cycles",
                 ))?;
                 Ok(Self::Edits(Edits {
@@ -107,7 +107,9 @@ fn topological_order(nfa: &Nfa) -> Option<Vec<StateId>> {
     while let Some(&state) = order.get(done) {
         for &(_, to) in nfa.edges(state) {
             incoming[to.index()] -= 1;
-            order.extend((incoming[to.index()] == 0).then_some(to));
+            if incoming[to.index()] == 0 {
+                order.push(to);
+            }
         }
         done += 1;
     }

@@ -6,8 +6,8 @@ use std::num::NonZeroUsize;
 use std::ops::Range;
 
 use super::{PrefixTree, Sample};
-use crate::alphabet::Interner;
 use crate::internal::render;
+use crate::interner::Interner;
 use crate::{Alphabet, LimitError, StateId, Symbol};
 
 /// The most symbols and rows that windows or prefixes may add up to, unless the sample has more.
@@ -43,7 +43,7 @@ impl<L> Sample<L> {
         let mut end = 0;
         let rows = rows.map(|(length, label, line)| {
             end += length;
-            super::StoredRow {
+            super::rows::StoredRow {
                 start: end - length,
                 end,
                 count: 1,
@@ -69,7 +69,8 @@ impl<L> Sample<L> {
     /// ```
     #[must_use]
     pub fn map_symbols<N: Display>(mut self, mut rename: impl FnMut(&str) -> N) -> Self {
-        let (mut interner, mut buffer) = (Interner::default(), String::new());
+        let mut interner = Interner::default();
+        let mut buffer = String::new();
         let provisional: Vec<Symbol> = self
             .alphabet
             .names()
@@ -90,7 +91,8 @@ impl<L> Sample<L> {
                 u32::from(row.start < row.end && is_dropped(self.symbols[row.start as usize]));
             let kept = (row.start + skipped) as usize..row.end as usize;
             self.symbols.copy_within(kept.clone(), length);
-            (row.start, row.end) = (length as u32, (length + kept.len()) as u32);
+            row.start = length as u32;
+            row.end = (length + kept.len()) as u32;
             length += kept.len();
         }
         self.symbols.truncate(length);

@@ -1,6 +1,7 @@
 //! Files of strings whose cells a spreadsheet, R or Python has put in quotes.
 
-use super::rows::{lines, string_and_label};
+use super::rows::string_and_label;
+use crate::format::lines::lines;
 
 fn inside(cell: &str) -> Option<&str> {
     cell.trim().strip_prefix('"')?.strip_suffix('"')
@@ -18,7 +19,8 @@ pub fn dropped(text: &str) -> Option<String> {
         inside(string).and(inside(label)).is_some()
     })
     .then(|| {
-        let (mut plain, mut written) = (String::with_capacity(text.len()), 1);
+        let mut plain = String::with_capacity(text.len());
+        let mut written = 1;
         for (number, line) in lines(text) {
             let (string, label) = string_and_label(line);
             let [string, label] =

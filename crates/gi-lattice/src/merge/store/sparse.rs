@@ -3,7 +3,8 @@
 use gi_core::{PrefixTree, StateId, Symbol};
 use hashbrown::HashMap;
 
-use super::{Layout, NONE, Pending, Touch};
+use super::layout::{Layout, NONE, Pending, Touch};
+use super::promise::admits;
 use crate::merge::{MergeRule, StateView};
 
 /// A node with more transitions than this finds them through the index, not along its list.
@@ -145,7 +146,8 @@ impl<S: Copy, E: Copy + Default> Sparse<S, E> {
         S: PartialEq,
         E: PartialEq,
     {
-        let (old, other) = (self.nodes[kept.index()].state, self.nodes[absorbed.index()]);
+        let old = self.nodes[kept.index()].state;
+        let other = self.nodes[absorbed.index()];
         let (state, mut score) = rule.merge_states(old, other.state)?;
         if state != old {
             self.edit_node(kept).state = state;
@@ -184,7 +186,8 @@ impl<S: Copy, E: Copy + Default> Sparse<S, E> {
     /// Puts a link at the head of `node`'s list.
     #[inline]
     fn attach(&mut self, node: StateId, number: u32) {
-        let (old, symbol) = (self.nodes[node.index()], self.links[number as usize].symbol);
+        let old = self.nodes[node.index()];
+        let symbol = self.links[number as usize].symbol;
         self.edit_link(number).next = old.first_link;
         *self.edit_node(node) = Node {
             first_link: number,
@@ -192,17 +195,17 @@ impl<S: Copy, E: Copy + Default> Sparse<S, E> {
             degree: old.degree.saturating_add(1),
             ..old
         };
-        if old.degree >= LONGEST_SCAN {
-            let unindexed = if old.degree == LONGEST_SCAN {
-                usize::MAX
-            } else {
-                1
-            };
-            for (number, link) in list(&self.links, number).take(unindexed) {
+        if old.degree == LONGEST_SCAN {
+            // The node has just outgrown scanning, so all its links enter the index.
+            for (number, link) in list(&self.links, number) {
                 let key = index_key(node, link.symbol);
                 self.index.insert(key, number);
                 self.log.push(Undo::Index(key));
             }
+        } else if old.degree > LONGEST_SCAN {
+            let key = index_key(node, symbol);
+            self.index.insert(key, number);
+            self.log.push(Undo::Index(key));
         }
     }
 }
@@ -260,7 +263,8 @@ impl<R: MergeRule> Layout<R> for Sparse<R::State, R::Edge> {
         pending.push(first);
         while let Some((kept, absorbed)) = pending.pop() {
             *steps += 1;
-            let (node, other) = (self.nodes[kept.index()], self.nodes[absorbed.index()]);
+            let node = self.nodes[kept.index()];
+            let other = self.nodes[absorbed.index()];
             rule.merge_states(node.state, other.state)?;
             for (_, theirs) in list(&self.links, other.first_link) {
                 if let Some(ours) = self
@@ -275,7 +279,7 @@ impl<R: MergeRule> Layout<R> for Sparse<R::State, R::Edge> {
         Some(())
     }
 
-    fn fold(
+    fn fold<const LOGGED: bool>(
         &mut self,
         rule: &R,
         first: (StateId, StateId),
@@ -289,12 +293,12 @@ impl<R: MergeRule> Layout<R> for Sparse<R::State, R::Edge> {
         while let Some((kept, absorbed)) = pending.pop() {
             *steps += 1;
             touch(Touch::Pair { kept, absorbed });
-            if !rule.admits(&View(self, kept), &View(self, absorbed)) {
+            if !admits(rule, &View(self, kept), &View(self, absorbed)) {
                 return None;
             }
             let logged = self.log.len();
             total = total + self.absorb(rule, kept, absorbed, pending, touch)?;
-            if R::MERGES_ARE_FINAL {
+            if !LOGGED {
                 self.log.truncate(logged);
             }
         }
