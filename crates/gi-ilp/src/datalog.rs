@@ -3,15 +3,42 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::ControlFlow;
 
+use gi_core::{Budget, Stop};
 use hashbrown::{HashMap, HashSet};
 
 use crate::query::{Arg, Args, Goal, Kind, Plan, Rule, Shape};
-use crate::solve::Solver;
+use crate::solve::{Gauge, Solver};
 use crate::store::{Database, Pred, Relation, Tuple};
-use crate::task::TaskError;
 
 /// The most facts that rules may derive for one predicate.
 pub const MAX_DERIVED_FACTS: usize = 20_000_000;
+
+/// The steps that one pass of one rule, or one test of an example, may take when the budget limits
+/// neither time nor steps.
+pub const DEFAULT_EVALUATION_STEPS: u64 = 100_000_000_000;
+
+/// The gauge for evaluating rules within `budget`, or else within the default.
+pub(crate) fn evaluation_gauge(budget: &Budget) -> Gauge {
+    Gauge::start(&budget.clone().or_steps(DEFAULT_EVALUATION_STEPS))
+}
+
+/// Why what some rules derive is not known.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Underivable {
+    /// They derive more than [`MAX_DERIVED_FACTS`].
+    TooManyFacts,
+    /// This predicate is called, and its rule builds new terms.
+    BuildsTerms(Pred),
+    /// This predicate depends on its own negation.
+    NegatesItself(Pred),
+    Stopped(Stop),
+}
+
+impl From<Stop> for Underivable {
+    fn from(stop: Stop) -> Self {
+        Self::Stopped(stop)
+    }
+}
 
 /// Rules in the order that they can be evaluated in.
 #[derive(Clone, Debug, Default)]
@@ -83,7 +110,8 @@ impl Program {
     pub(crate) fn new(rules: &[(Pred, Rule)]) -> Result<Self, Pred> {
         let mut levels: HashMap<Pred, usize> = rules.iter().map(|(pred, _)| (*pred, 0)).collect();
         let mut changed = true;
-        while std::mem::take(&mut changed) {
+        while changed {
+            changed = false;
             for (pred, goal) in rules
                 .iter()
                 .flat_map(|(pred, rule)| rule.body.iter().map(move |goal| (pred, goal)))
@@ -103,7 +131,8 @@ impl Program {
         }
         let mut strata = vec![Stratum::default(); levels.values().max().map_or(0, |top| top + 1)];
         for (pred, rule) in rules {
-            let (stratum, generator) = (&mut strata[levels[pred]], rule.as_generator());
+            let stratum = &mut strata[levels[pred]];
+            let generator = rule.as_generator();
             let derivation = |body: &Rule, reads| Derivation {
                 pred: *pred,
                 head: rule.head.clone(),
@@ -148,7 +177,7 @@ impl Program {
         &self,
         database: &mut Database,
         solver: &mut Solver<'_>,
-    ) -> Result<(), TaskError> {
+    ) -> Result<(), Underivable> {
         for stratum in &self.strata {
             let mut known: BTreeMap<Pred, HashSet<Tuple>> = BTreeMap::new();
             for derivation in &stratum.first_round {
@@ -163,8 +192,8 @@ impl Program {
                     .or_insert_with(|| given().collect());
             }
             // Indexing a relation takes its whole size, so it waits until a rule reads it.
-            let (mut derivations, mut outdated) =
-                (Vec::from_iter(&stratum.first_round), BTreeSet::new());
+            let mut derivations = Vec::from_iter(&stratum.first_round);
+            let mut outdated = BTreeSet::new();
             while !derivations.is_empty() {
                 for &pred in derivations.iter().flat_map(|derivation| &derivation.reads) {
                     if outdated.remove(&pred) {
@@ -208,7 +237,7 @@ impl Derivation {
         solver: &mut Solver<'_>,
         known: &mut HashSet<Tuple>,
         latest: &mut Vec<Tuple>,
-    ) -> Result<(), TaskError> {
+    ) -> Result<(), Underivable> {
         solver.for_each(&self.plan, database, &[], &mut |values| {
             let fact: Tuple = self.head.iter().map(|arg| arg.value(values)).collect();
             if !known.contains(&fact) {
@@ -222,7 +251,7 @@ impl Derivation {
             }
         })?;
         if known.len() > MAX_DERIVED_FACTS {
-            Err(TaskError::TooManyFacts)
+            Err(Underivable::TooManyFacts)
         } else {
             Ok(())
         }

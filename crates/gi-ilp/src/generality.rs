@@ -5,10 +5,10 @@ use std::ops::ControlFlow;
 use gi_core::{Budget, Stop};
 use hashbrown::HashSet;
 
-use crate::query::{Query, as_plain_literals};
+use crate::query::Query;
 use crate::solve::{Gauge, Matcher, Solver, Verdict};
 use crate::store::{Database, Vocabulary};
-use crate::syntax::{Clause, Interpretation, Literal, Substitution};
+use crate::syntax::{Clause, Interpretation, Literal, Substitution, as_plain_literals};
 
 impl Clause {
     /// A substitution under which the body holds in `example`, if there is one. The head plays no
@@ -28,10 +28,8 @@ impl Clause {
     /// ```
     pub fn find_match(&self, example: &Interpretation) -> Option<Substitution> {
         let mut vocabulary = Vocabulary::new();
-        let (database, query) = (
-            Database::new(&mut vocabulary, example),
-            Query::new(&mut vocabulary, self),
-        );
+        let database = Database::new(&mut vocabulary, example);
+        let query = Query::new(&mut vocabulary, self);
         Matcher::new(&vocabulary)
             .find(&query, &database)
             .ok()
@@ -101,7 +99,8 @@ impl Clause {
                 body,
             }
         };
-        let (gauge, mut stop) = (Gauge::start(budget), Stop::Finished);
+        let gauge = Gauge::start(budget);
+        let mut stop = Stop::Finished;
         if select(&plain, &kept, None).is_rigid(gauge.clone()) {
             return (select(&self.body, &kept, None), stop);
         }
@@ -109,10 +108,8 @@ impl Clause {
             if kept.binary_search(&candidate).is_err() {
                 continue;
             }
-            let (whole, rest) = (
-                select(&plain, &kept, None),
-                select(&plain, &kept, Some(candidate)),
-            );
+            let whole = select(&plain, &kept, None);
+            let rest = select(&plain, &kept, Some(candidate));
             match whole.map_into(&rest, gauge.clone()) {
                 Ok(None) => {}
                 Ok(Some(theta)) => {
@@ -133,10 +130,8 @@ impl Clause {
     /// Whether only the identity maps it into itself. One search then does the work of one a literal.
     fn is_rigid(&self, gauge: Gauge) -> bool {
         let mut vocabulary = Vocabulary::new();
-        let (database, query) = (
-            Database::freeze(&mut vocabulary, self),
-            Query::new(&mut vocabulary, self),
-        );
+        let database = Database::freeze(&mut vocabulary, self);
+        let query = Query::new(&mut vocabulary, self);
         let mut found = 0;
         let stop = Matcher {
             solver: Solver::new(&vocabulary, gauge),
@@ -154,10 +149,8 @@ impl Clause {
 
     fn map_into(&self, other: &Clause, gauge: Gauge) -> Result<Option<Substitution>, Stop> {
         let mut vocabulary = Vocabulary::new();
-        let (database, query) = (
-            Database::freeze(&mut vocabulary, other),
-            Query::new(&mut vocabulary, self),
-        );
+        let database = Database::freeze(&mut vocabulary, other);
+        let query = Query::new(&mut vocabulary, self);
         Matcher {
             solver: Solver::new(&vocabulary, gauge),
         }

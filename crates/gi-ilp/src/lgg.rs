@@ -61,7 +61,8 @@ impl Clause {
 
         let mut pairs = Pairs::default();
         let head = pairs.literal(&self.head, &other.head);
-        let (mut body, mut seen) = (Vec::new(), HashSet::new());
+        let mut body = Vec::new();
+        let mut seen = HashSet::new();
         for filters in [false, true] {
             let bound = pairs.variables.len();
             for left in self

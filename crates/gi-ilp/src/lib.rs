@@ -17,6 +17,7 @@
 //!
 //! For many tests, index each example once as a [`Database`], compile each clause once as a
 //! [`Query`], both with one [`Vocabulary`], and give the pairs to a [`Matcher`] or to [`Coverage`].
+//! A [`MatchBatch`] does all of that from two texts.
 //!
 //! # Learning
 //!
@@ -24,13 +25,13 @@
 //! value whose [`learn`](Learner::learn) method turns a task into a [`Theory`].
 //!
 //! ```
-//! use gi_ilp::{Contrast, CrossValidation, Learner, Task};
+//! use gi_ilp::{Contrast, CrossValidation, Learner, Task, TheoryLearner};
 //!
 //! let colours = "col(a,red). col(b,red). col(c,blue). col(d,green).";
 //! let task = Task::parse(colours, "ripe(a). ripe(b).", "ripe(c). ripe(d).")?;
 //! assert_eq!(Contrast::new().learn(&task)?.model.to_string(), "ripe(A) :- col(A,red).\n");
 //!
-//! let validated = CrossValidation::new(2).run(&task, |train, budget| Contrast::new().budget(budget).learn(train))?;
+//! let validated = Contrast::new().cross_validate(&task, &CrossValidation::new(2))?;
 //! assert_eq!(validated.total().accuracy(), Some(1.0));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
@@ -39,28 +40,38 @@
 //! |---|---|
 //! | Build, read and print clauses | [`Term`], [`Literal`], [`Clause`], [`Interpretation`] |
 //! | Compare, reduce and generalise them | [`Clause::subsumes`], [`Clause::reduce`], [`Clause::lgg`] |
-//! | Describe a task, or read Aleph, Popper or FOIL files | [`Task`], [`TaskBuilder`], [`Bias`], [`Mode`] |
-//! | Learn a theory | [`Contrast`] to start with; [`Foil`], [`Beam`], [`Genetic`]; [`Algorithm`] by name |
-//! | Apply and judge it | [`Theory::classify`], [`Theory::score`], [`CrossValidation`] |
+//! | Describe a task, or read Aleph, Popper or FOIL files | [`Task`], [`TaskBuilder`], [`Bias`], [`Mode`], [`BiasOverrides`] |
+//! | Learn a theory | [`Contrast`] to start with; [`Foil`], [`Beam`], [`Genetic`] |
+//! | Choose the learner at run time, store its options, and get a report | [`AnyLearner`], [`Algorithm`], [`LearningReport`] |
+//! | Put learners of different types in one list | [`TheoryLearner`] |
+//! | Apply and judge it | [`Theory::classify`], [`Theory::score`], [`TheoryLearner::cross_validate`] |
 //! | Limit or cancel any of that | [`Budget`] |
-//! | Draw random problems, and repeat the phase-transition experiments | [`generate`], [`experiments`] |
+//! | Draw random problems, and repeat the phase-transition experiments | [`generate`], [`experiments`], [`maps`] |
 //!
 //! # Features
 //!
 //! | Feature | Default | Gives |
 //! |---|---|---|
-//! | `files` | yes | Reading tasks from disk |
+//! | `files` | yes | Reading tasks from disk; loading and saving theories and problems |
+//! | `maps` | yes | Sweeps of the phase-transition plane, with their tables and pictures |
+//! | `serde` | yes | Serialising learners, theories and reports |
 //! | `parallel` | yes | Work on the threads of the current rayon pool; it never changes a result |
 //! | `simd` | yes | Vector instructions, chosen at run time |
 //! | `proptest` | no | Strategies for your own property tests |
 
 mod datalog;
+mod derive;
 pub mod experiments;
+mod front;
 mod generality;
 pub mod generate;
 mod learn;
 mod lgg;
+#[cfg(feature = "maps")]
+pub mod maps;
 mod query;
+#[cfg(feature = "files")]
+mod save;
 mod solve;
 mod store;
 #[cfg(feature = "proptest")]
@@ -68,23 +79,33 @@ pub mod strategies;
 mod syntax;
 mod task;
 mod theory;
+mod union_find;
 
-pub use datalog::MAX_DERIVED_FACTS;
+pub use datalog::{DEFAULT_EVALUATION_STEPS, MAX_DERIVED_FACTS};
+pub use front::{
+    Algorithm, AnyLearner, FoldReport, LearningReport, ScoreReport, Uncovered, UnknownAlgorithm,
+    ValidationReport,
+};
 pub use gi_core;
 #[doc(no_inline)]
 pub use gi_core::{
     Budget, CancelToken, Confusion, CrossValidation, Learned, Learner, Progress, Stop,
 };
 pub use learn::{
-    Algorithm, Beam, Contrast, Foil, Genetic, LearnError, Shortfall, TheoryReport, UnknownAlgorithm,
+    Beam, Contrast, Foil, Genetic, LearnError, Shortfall, TheoryLearner, TheoryReport,
 };
 pub use lgg::{LggError, MAX_LGG_LITERALS};
 pub use query::Query;
-pub use solve::{Count, Coverage, Matcher, PlainMatcher, Subject, Verdict, each_pair};
+#[cfg(feature = "files")]
+pub use save::SaveError;
+pub use solve::{
+    Answer, Answers, Count, Coverage, Details, ExampleLayout, MatchBatch, Matcher, PlainMatcher,
+    Subject, Verdict, each_pair,
+};
 pub use store::{Database, Value, Vocabulary};
 pub use syntax::{
     Clause, ClauseError, Float, Interpretation, Literal, MAX_NESTING, Name, ParseError,
     Substitution, Term,
 };
-pub use task::{Bias, Mode, ModeArg, Task, TaskBuilder, TaskError};
+pub use task::{Bias, BiasOverrides, Mode, ModeArg, Task, TaskBuilder, TaskError, TaskPart};
 pub use theory::Theory;

@@ -1,24 +1,23 @@
 //! Sets of clauses, and what they say about a task's examples.
 
-use std::borrow::Cow;
 use std::fmt;
 use std::str::FromStr;
 
-use gi_core::internal::threads;
 use gi_core::{Budget, Classifier, Confusion};
 
-use crate::datalog::Program;
-use crate::query::{Plan, Rule, Shape, intern_clause};
-use crate::solve::{Gauge, Solver};
-use crate::store::{Database, Pred, Relation, Vocabulary};
+use crate::datalog::evaluation_gauge;
+use crate::derive::derive;
+use crate::query::intern_clause;
+use crate::store::Vocabulary;
 use crate::syntax::{Clause, Literal, Name, ParseError, Term};
-use crate::task::{Example, Task, TaskError, with_comparisons};
+use crate::task::{Task, TaskError, with_comparisons};
 
 /// Clauses that define a target predicate. An example is positive if they derive it.
 ///
 /// It displays as a Prolog program with one clause a line, which SWI-Prolog loads beside the
 /// background and runs with the same answers. So a recursive theory starts with a `table`
-/// directive, and an empty one is a `dynamic` directive.
+/// directive, and an empty one is a `dynamic` directive. With the `serde` feature it is stored as
+/// the list of its clauses.
 ///
 /// ```
 /// use gi_ilp::{Budget, Task, Theory};
@@ -52,6 +51,18 @@ impl Theory {
         }
     }
 
+    /// Reads a file of Prolog clauses.
+    #[cfg(feature = "files")]
+    pub fn open(path: impl AsRef<std::path::Path>) -> Result<Self, TaskError> {
+        crate::task::with_text(path.as_ref(), |text| Ok(text.parse()?))
+    }
+
+    /// Writes the theory to a file, as it displays.
+    #[cfg(feature = "files")]
+    pub fn save(&self, path: impl AsRef<std::path::Path>) -> Result<(), crate::save::SaveError> {
+        crate::save::write_file(path.as_ref(), self)
+    }
+
     /// The clauses.
     pub fn clauses(&self) -> &[Clause] {
         &self.clauses
@@ -61,7 +72,8 @@ impl Theory {
     /// helper predicates are evaluated to their least fixed point, never by looking at labels.
     ///
     /// It fails if the theory is of another target, or uses a predicate whose background rules
-    /// could not be evaluated. A step limit applies to each test.
+    /// could not be evaluated. A step limit applies to each test, and is
+    /// [`DEFAULT_EVALUATION_STEPS`](crate::DEFAULT_EVALUATION_STEPS) by default.
     pub fn classify(&self, task: &Task, budget: &Budget) -> Result<Vec<bool>, TaskError> {
         let mut vocabulary = Vocabulary::clone(&task.vocabulary);
         let mut intern = |clause: &Clause| {
@@ -102,8 +114,9 @@ impl Theory {
             &task.examples,
             &vocabulary,
             &rules,
-            &Gauge::start(budget),
+            &evaluation_gauge(budget),
         )
+        .map_err(|cause| TaskError::underivable(cause, &vocabulary))
     }
 
     /// [`classify`](Self::classify), compared with the labels.
@@ -139,77 +152,6 @@ impl Theory {
 
 fn indicator(literal: &Literal) -> (Name, usize) {
     (literal.predicate.clone(), literal.args.len())
-}
-
-/// Whether `rules` derive each of `examples`.
-pub(crate) fn derive(
-    task: &Task,
-    examples: &[Example],
-    vocabulary: &Vocabulary,
-    rules: &[(Pred, Rule)],
-    gauge: &Gauge,
-) -> Result<Vec<bool>, TaskError> {
-    // Only what some body calls is derived in full. The target's clauses then run with their heads bound.
-    let is_called = |pred| {
-        rules
-            .iter()
-            .flat_map(|(_, rule)| &rule.body)
-            .any(|goal| goal.kind.pred() == Some(pred))
-    };
-    let called: Vec<_> = rules
-        .iter()
-        .filter(|(pred, _)| is_called(*pred))
-        .cloned()
-        .collect();
-    if let Some((pred, _)) = called.iter().find(|(_, rule)| rule.builds_terms()) {
-        return Err(TaskError::Theory(format!(
-            "{} is called, and builds new terms",
-            vocabulary.indicator(*pred)
-        )));
-    }
-    let program = Program::new(&called).map_err(|pred| {
-        TaskError::Theory(format!(
-            "{} depends on its own negation",
-            vocabulary.indicator(pred)
-        ))
-    })?;
-    let plans: Vec<_> = rules
-        .iter()
-        .filter(|(pred, _)| *pred == task.target)
-        .map(|(_, rule)| Plan::new(rule, Shape::Split))
-        .collect();
-
-    let solver = || Solver::new(vocabulary, gauge.clone());
-    let saturated = |facts: &Database, examples: &[Example], solver: &mut Solver<'_>| {
-        let mut facts = facts.clone();
-        let mentioned = examples
-            .iter()
-            .flat_map(|example| example.head.iter().copied())
-            .collect();
-        facts.set_relation(Pred::MENTIONED, Some(Relation::new(1, mentioned)));
-        program.saturate(&mut facts, solver).map(|()| facts)
-    };
-    let mut shared = Cow::Borrowed(&*task.background);
-    if !called.is_empty() && !task.has_interpretations() {
-        shared = Cow::Owned(saturated(&task.background, examples, &mut solver())?);
-    }
-    threads::try_map_with(examples.len(), solver, |solver, index| {
-        let example = &examples[index];
-        let facts = match &example.facts {
-            Some(own) if !called.is_empty() => {
-                Cow::Owned(saturated(own, std::slice::from_ref(example), solver)?)
-            }
-            own => Cow::Borrowed(own.as_deref().unwrap_or(&shared)),
-        };
-        for plan in &plans {
-            if solver.exists(plan, &facts, &example.head)? {
-                return Ok(true);
-            }
-        }
-        Ok(facts
-            .relation(task.target)
-            .is_some_and(|given| given.contains(&example.head)))
-    })
 }
 
 impl Classifier<Task> for Theory {

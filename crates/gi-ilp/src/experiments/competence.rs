@@ -4,9 +4,10 @@ use std::time::{Duration, Instant};
 
 use gi_core::{Budget, Stop};
 
+use crate::front::Algorithm;
 use crate::generate::Problem;
-use crate::learn::{Algorithm, LearnError};
-use crate::syntax::Clause;
+use crate::learn::LearnError;
+
 use crate::theory::Theory;
 
 /// The test accuracy from which the paper counts a run as a success.
@@ -14,6 +15,11 @@ pub const SUCCESS: f64 = 0.8;
 
 /// The paper's three kinds of problem (section 4.2).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(rename_all = "lowercase")
+)]
 pub enum Category {
     /// The target was found, or all of it but one literal.
     Easy,
@@ -84,7 +90,8 @@ pub fn competence(
     max_variables: Option<usize>,
     budget: Budget,
 ) -> Result<Competence, LearnError> {
-    let (mut task, unlimited) = (problem.train_task(), Budget::unlimited());
+    let mut task = problem.train_task();
+    let unlimited = Budget::unlimited();
     task.bias_mut().max_variables = max_variables;
     let started = Instant::now();
     let learned = algorithm.learn(&task, 0, budget)?;
@@ -94,12 +101,11 @@ pub fn competence(
         .score(&problem.test_task(), &unlimited)?
         .accuracy()
         .unwrap_or(0.0);
-    let (target, only) = (
-        &problem.target,
-        <&[Clause; 1]>::try_from(learned.model.clauses())
-            .ok()
-            .map(|[only]| only),
-    );
+    let target = &problem.target;
+    let only = match learned.model.clauses() {
+        [only] => Some(only),
+        _ => None,
+    };
     let equivalent = only.is_some_and(|clause| clause.is_equivalent(target, &unlimited).is_yes());
     let nearly = only.is_some_and(|clause| {
         clause.body().len() + 1 >= target.body().len()

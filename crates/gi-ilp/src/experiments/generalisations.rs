@@ -18,7 +18,8 @@ const MAX_LITERALS: usize = 120;
 /// # Ok::<(), gi_ilp::ParseError>(())
 /// ```
 pub fn generalisations(concept: &Clause) -> Option<Vec<u128>> {
-    let (variables, literals) = (concept.variables(), concept.body().len());
+    let variables = concept.variables();
+    let literals = concept.body().len();
     if variables.len() > MAX_VARIABLES || literals > MAX_LITERALS {
         return None;
     }
@@ -52,7 +53,8 @@ pub fn generalisations(concept: &Clause) -> Option<Vec<u128>> {
     let mut connected: Vec<Vec<u128>> = vec![Vec::new()];
     for set in 1..1usize << variables.len() {
         // Those that do not connect the set connect its least variable to just some part of it.
-        let (mut own, least) = (all(set).clone(), 1 << set.trailing_zeros());
+        let mut own = all(set).clone();
+        let least = 1 << set.trailing_zeros();
         for part in (1..set).filter(|part| part & !set == 0 && part & least != 0) {
             for (inside, ways) in connected[part].iter().enumerate() {
                 own[inside..]
@@ -68,10 +70,8 @@ pub fn generalisations(concept: &Clause) -> Option<Vec<u128>> {
         connected.push(own);
     }
     counts[0] = 1;
-    counts
-        .iter_mut()
-        .skip(1)
-        .take(1)
-        .for_each(|single| *single = literals as u128);
+    if let Some(single) = counts.get_mut(1) {
+        *single = literals as u128;
+    }
     Some(counts)
 }

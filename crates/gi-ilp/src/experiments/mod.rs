@@ -1,7 +1,7 @@
 //! The experiments of Giordana, Saitta, Sebag and Botta, *La programmation logique inductive à la
 //! lumière de la transition de phase* (CAp 2000).
 //!
-//! Each function measures one point of the (m, L) plane. `gi ilp map` sweeps the plane with them.
+//! Each function measures one point of the (m, L) plane. [`maps`](crate::maps) sweeps the plane with them.
 
 mod competence;
 mod generalisations;

@@ -43,7 +43,8 @@ impl Reliability {
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub fn reliability(problem: &Problem, budget: &Budget) -> Result<Reliability, LearnError> {
-    let (target, mut task) = (&problem.target, problem.train_task());
+    let target = &problem.target;
+    let mut task = problem.train_task();
     task.bias_mut().max_variables = Some(target.variables().len());
     let starts: Vec<_> = target
         .body
@@ -63,10 +64,8 @@ pub fn reliability(problem: &Problem, budget: &Budget) -> Result<Reliability, Le
 impl Clause {
     fn subsumes_injectively(&self, other: &Clause) -> bool {
         let mut vocabulary = Vocabulary::new();
-        let (facts, query) = (
-            Database::freeze(&mut vocabulary, other),
-            Query::new(&mut vocabulary, self),
-        );
+        let facts = Database::freeze(&mut vocabulary, other);
+        let query = Query::new(&mut vocabulary, self);
         Matcher::new(&vocabulary)
             .decide(&query.with_object_identity(), &facts)
             .is_yes()

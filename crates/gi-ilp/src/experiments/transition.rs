@@ -37,10 +37,13 @@ pub fn transition(
 ) -> Result<Transition, Stop> {
     const BLOCK: u32 = 32;
     const BLOCKS_AT_ONCE: usize = 4096;
-    let (vocabulary, gauge) = (model.vocabulary(), Gauge::start(budget));
+    let vocabulary = model.vocabulary();
+    let gauge = Gauge::start(budget);
     let matcher = || PlainMatcher::with_gauge(&vocabulary, gauge.clone());
     let measure = |matcher: &mut PlainMatcher<'_>, block: usize| {
-        let (mut rng, mut covered, mut steps) = (random::stream(seed, block as u64), 0, 0);
+        let mut rng = random::stream(seed, block as u64);
+        let mut covered = 0;
+        let mut steps = 0;
         for _ in 0..BLOCK.min(draws - block as u32 * BLOCK) {
             gauge.meter().check()?;
             let plan = concept_plan(&model.draw_pairs(&mut rng));
@@ -52,18 +55,21 @@ pub fn transition(
         }
         Ok::<_, Stop>([covered, steps])
     };
-    let (blocks, mut sums) = (draws.div_ceil(BLOCK) as usize, [0; 2]);
+    let blocks = draws.div_ceil(BLOCK) as usize;
+    let mut total_covered = 0;
+    let mut total_steps = 0;
     for first in (0..blocks).step_by(BLOCKS_AT_ONCE) {
         let count = BLOCKS_AT_ONCE.min(blocks - first);
         for [covered, steps] in
             threads::try_map_with(count, matcher, |matcher, at| measure(matcher, first + at))?
         {
-            sums = [sums[0] + covered, sums[1] + steps];
+            total_covered += covered;
+            total_steps += steps;
         }
     }
-    let mean = |at: usize| sums[at] as f64 / f64::from(draws.max(1));
+    let mean = |total: u64| total as f64 / f64::from(draws.max(1));
     Ok(Transition {
-        coverage: mean(0),
-        cost: mean(1),
+        coverage: mean(total_covered),
+        cost: mean(total_steps),
     })
 }

@@ -1,12 +1,14 @@
 //! One random example, and the paper's repairs to it.
 
+use gi_core::internal::random;
 use rand::seq::{SliceRandom, index};
 use rand::{Rng, RngExt};
 
 use super::{GenerateError, RandomModel};
-use crate::query::Plan;
+use crate::query::{MAX_SLOTS, Plan};
 use crate::solve::{FirstSolution, Solver};
 use crate::store::{Database, Pred, Relation, Value, Word, with_matrices};
+use crate::syntax::Interpretation;
 
 /// Swaps that an example may get for each of its facts before the repair is given up.
 const SWAPS_PER_FACT: u64 = 400;
@@ -18,6 +20,15 @@ pub(crate) struct Draft {
     model: RandomModel,
     /// Each relation's cells, in increasing order.
     relations: Vec<Vec<usize>>,
+}
+
+impl RandomModel {
+    /// A random example, independent of the concept with the same seed.
+    pub fn example(self, seed: u64) -> Interpretation {
+        Draft::draw(self, &mut random::stream(seed, 1))
+            .database()
+            .to_interpretation(&self.vocabulary())
+    }
 }
 
 impl Draft {
@@ -55,8 +66,8 @@ impl Draft {
         for (cells, &[first, second]) in self.relations.iter_mut().zip(pairs) {
             let cell = values[first] * side + values[second];
             if cells.binary_search(&cell).is_err() {
-                let victim = cells[rng.random_range(0..cells.len())];
-                swap(cells, victim, cell);
+                let replaced = cells[rng.random_range(0..cells.len())];
+                swap(cells, replaced, cell);
             }
         }
     }
@@ -90,9 +101,9 @@ impl Draft {
         let mut values = vec![0; self.model.variables];
         for swaps in 0..=limit {
             let found = if let Some((network, bits)) = &dense {
-                let mut first = FirstSolution([0; 64]);
+                let mut first = FirstSolution([0; MAX_SLOTS]);
                 solver.gauge.begin()?;
-                let found = solver.tables.search(
+                let found = solver.dense.search(
                     network,
                     (&database, bits),
                     &[],
@@ -127,11 +138,10 @@ impl Draft {
                 break;
             }
             let literal = rng.random_range(0..literals);
-            let (cells, [first, second]) = (&mut self.relations[literal], pairs[literal]);
-            let (old, new) = (
-                values[first] * side + values[second],
-                absent(cells, side * side, rng),
-            );
+            let cells = &mut self.relations[literal];
+            let [first, second] = pairs[literal];
+            let old = values[first] * side + values[second];
+            let new = absent(cells, side * side, rng);
             swap(cells, old, new);
             if let Some((_, bits)) = &mut dense {
                 for (cell, present) in [(old, false), (new, true)] {
@@ -144,7 +154,8 @@ impl Draft {
         Err(GenerateError::NoNegatives { swaps: limit })
     }
 
-    /// The search finds models among the first constants, so their names would betray a repair.
+    /// The search finds models among the first constants, so a learner could tell a repaired
+    /// example by their names.
     fn shuffle_constants(&mut self, rng: &mut impl Rng) {
         let side = self.model.constants;
         let mut names: Vec<usize> = (0..side).collect();

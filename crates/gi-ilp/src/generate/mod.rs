@@ -14,8 +14,10 @@
 //! ```
 
 mod draft;
+mod files;
 mod model;
 mod problem;
+mod task;
 
 pub(crate) use draft::Draft;
 pub(crate) use model::concept_plan;

@@ -5,10 +5,9 @@ use gi_core::internal::random;
 use rand::seq::SliceRandom;
 use rand::{Rng, RngExt};
 
-use super::{Draft, ProblemGenerator};
 use crate::query::{Arg, Args, Goal, Kind, Plan, Rule, Shape, Var};
 use crate::store::{Pred, Vocabulary};
-use crate::syntax::{Clause, Interpretation, Literal, Term};
+use crate::syntax::{Clause, Literal, Term};
 
 /// The most facts in a generated example, and in all of a generated problem.
 pub const MAX_FACTS: usize = 100_000_000;
@@ -157,18 +156,6 @@ impl RandomModel {
     /// spanning tree, and so is not exactly uniform.
     pub fn concept(self, seed: u64) -> Clause {
         concept_clause(&self.draw_pairs(&mut random::stream(seed, 0)))
-    }
-
-    /// A random example, independent of the concept with the same seed.
-    pub fn example(self, seed: u64) -> Interpretation {
-        Draft::draw(self, &mut random::stream(seed, 1))
-            .database()
-            .to_interpretation(&self.vocabulary())
-    }
-
-    /// Starts to describe a learning problem.
-    pub fn problem(self) -> ProblemGenerator {
-        ProblemGenerator::new(self)
     }
 
     /// A vocabulary in which `p3` and `c3` have the number 3, and `h` the number m.

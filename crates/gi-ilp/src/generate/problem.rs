@@ -12,6 +12,12 @@ use crate::store::{Database, Vocabulary};
 use crate::syntax::Clause;
 
 const CONCEPTS_TRIED: usize = 8;
+const DEFAULT_EXAMPLES: usize = 100;
+/// A relation takes at least the memory of this many tuples.
+const LEAST_RELATION_SIZE: usize = 16;
+/// The first of the two groups of random streams, one a class, of each set of examples.
+const TRAIN_STREAMS: u64 = 2;
+const TEST_STREAMS: u64 = 4;
 
 /// Examples of both classes.
 #[derive(Clone, Debug)]
@@ -53,12 +59,19 @@ pub struct ProblemGenerator {
     budget: Budget,
 }
 
+impl RandomModel {
+    /// Starts to describe a learning problem.
+    pub fn problem(self) -> ProblemGenerator {
+        ProblemGenerator::new(self)
+    }
+}
+
 impl ProblemGenerator {
-    pub(super) fn new(model: RandomModel) -> Self {
+    fn new(model: RandomModel) -> Self {
         Self {
             model,
-            train: 100,
-            test: 100,
+            train: DEFAULT_EXAMPLES,
+            test: DEFAULT_EXAMPLES,
             seed: 0,
             budget: Budget::unlimited(),
         }
@@ -97,10 +110,12 @@ impl ProblemGenerator {
     pub fn generate(&self) -> Result<Problem, GenerateError> {
         let model = self.model;
         let total = self.train.saturating_add(self.test).saturating_mul(2);
-        if total.saturating_mul(model.literals * model.tuples.max(16)) > MAX_FACTS {
+        if total.saturating_mul(model.literals * model.tuples.max(LEAST_RELATION_SIZE)) > MAX_FACTS
+        {
             return Err(GenerateError::TooLarge);
         }
-        let (mut rng, gauge) = (random::stream(self.seed, 0), Gauge::start(&self.budget));
+        let mut rng = random::stream(self.seed, 0);
+        let gauge = Gauge::start(&self.budget);
         let mut attempt = || self.generate_for(&model.draw_pairs(&mut rng), &gauge);
         for _ in 1..CONCEPTS_TRIED {
             match attempt() {
@@ -112,8 +127,11 @@ impl ProblemGenerator {
     }
 
     fn generate_for(&self, pairs: &[[usize; 2]], gauge: &Gauge) -> Result<Problem, GenerateError> {
-        let (model, total) = (self.model, 2 * (self.train + self.test));
-        let (plan, vocabulary, done) = (concept_plan(pairs), model.vocabulary(), AtomicU64::new(0));
+        let model = self.model;
+        let total = 2 * (self.train + self.test);
+        let plan = concept_plan(pairs);
+        let vocabulary = model.vocabulary();
+        let done = AtomicU64::new(0);
 
         let example = |solver: &mut Solver<'_>, positive: bool, trial: u64| {
             gauge.meter().check()?;
@@ -144,7 +162,8 @@ impl ProblemGenerator {
                 positives: examples(count, true, set)?,
             })
         };
-        let (train, test) = (split(self.train, 2)?, split(self.test, 4)?);
+        let train = split(self.train, TRAIN_STREAMS)?;
+        let test = split(self.test, TEST_STREAMS)?;
         Ok(Problem {
             target: concept_clause(pairs),
             vocabulary,

@@ -4,10 +4,14 @@ use gi_core::{Budget, Learned, Learner};
 
 use super::cover::{Found, Scope, cover_both_ways};
 use super::frontier::{Criterion, Frontier};
+use super::learner::{TheoryLearner, runaway_steps};
 use super::space::Space;
 use super::{LearnError, TheoryReport};
 use crate::task::Task;
 use crate::theory::Theory;
+
+const DEFAULT_WIDTH: usize = 10;
+const MAX_WIDTH: usize = 1_000_000;
 
 /// Top-down beam search, as in SMART+ (Botta and Giordana, 1993).
 ///
@@ -18,6 +22,8 @@ use crate::theory::Theory;
 ///
 /// The search is not complete. It costs about the width times what [`Foil`](crate::Foil) does, and
 /// a step is about 10 ns of work.
+/// Without a limit of the caller's, it stops after 70 billion steps, or two million for each
+/// example if that is more.
 ///
 /// ```
 /// use gi_ilp::{Beam, Learner, Task};
@@ -27,22 +33,28 @@ use crate::theory::Theory;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Debug)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(default, deny_unknown_fields)
+)]
 pub struct Beam {
     width: usize,
+    #[cfg_attr(feature = "serde", serde(skip))]
     budget: Budget,
 }
 
 impl Default for Beam {
     fn default() -> Self {
         Self {
-            width: 10,
+            width: DEFAULT_WIDTH,
             budget: Budget::unlimited(),
         }
     }
 }
 
 impl Beam {
-    /// The learner with a width of 10 and no budget.
+    /// The learner with a width of 10 and the default budget.
     pub fn new() -> Self {
         Self::default()
     }
@@ -50,10 +62,7 @@ impl Beam {
     /// Sets the clauses kept in each beam, from 1 to a million. One with many substitutions counts as several.
     #[must_use]
     pub fn width(self, width: usize) -> Self {
-        Self {
-            width: width.clamp(1, 1_000_000),
-            ..self
-        }
+        Self { width, ..self }
     }
 
     /// Sets the budget.
@@ -69,11 +78,22 @@ impl Learner<Task> for Beam {
     type Error = LearnError;
 
     fn learn(&self, task: &Task) -> Result<Learned<Theory, TheoryReport>, LearnError> {
-        Space::new(task, &self.budget)?.learn(|space, best| {
+        self.learn_within(task, self.budget.clone())
+    }
+}
+
+impl TheoryLearner for Beam {
+    fn learn_within(
+        &self,
+        task: &Task,
+        budget: Budget,
+    ) -> Result<Learned<Theory, TheoryReport>, LearnError> {
+        let width = self.width.clamp(1, MAX_WIDTH) as f64;
+        let budget = budget.or_steps(runaway_steps(task));
+        Space::new(task, &budget)?.learn(|space, best| {
             let root = space.root()?;
             let mut search = |scope: &Scope<'_>, found: &mut Option<Found>| {
-                Frontier::new(scope, root.clone(), Criterion::Gain, self.width as f64, 1)
-                    .search(found)
+                Frontier::new(scope, root.clone(), Criterion::Gain, width, 1).search(found)
             };
             cover_both_ways(space, &mut search, best)
         })

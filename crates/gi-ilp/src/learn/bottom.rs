@@ -12,7 +12,7 @@ use super::space::{Id, Space};
 use crate::query::{Arg, Goal, Kind, Var};
 use crate::store::{Database, DatabaseBuilder, Tuple, Value};
 use crate::syntax::Clause;
-use crate::task::Task;
+use crate::task::{Task, TaskError};
 
 /// The most literals in a bottom clause. Those of least depth are kept.
 const MAX_LITERALS: usize = 10_000;
@@ -53,7 +53,10 @@ impl Task {
         {
             bottom.rule.head[at] = Arg::Var(*vars.entry(term).or_insert(Var::new(at)));
         }
-        for (schema, row) in space.saturate(example as Id, depth).unwrap_or_default() {
+        let saturation = space
+            .saturate(example as Id, depth)
+            .map_err(TaskError::from)?;
+        for (schema, row) in saturation {
             let args = schema
                 .slots
                 .iter()
@@ -94,11 +97,9 @@ impl Space<'_> {
             .copied()
             .zip(self.language.head.iter().copied())
             .collect();
-        let (mut saturation, mut taken, mut recalled) = (
-            Saturation::new(),
-            BTreeSet::new(),
-            HashMap::<(usize, Tuple), usize>::new(),
-        );
+        let mut saturation = Saturation::new();
+        let mut taken = BTreeSet::new();
+        let mut recalled = HashMap::<(usize, Tuple), usize>::new();
         for _ in 0..depth {
             let start = saturation.len();
             for (index, schema) in self
@@ -115,8 +116,9 @@ impl Space<'_> {
                     .into_iter()
                     .flat_map(|rows| rows.rows())
                 {
-                    let (mut inputs, mut linked, mut fits) =
-                        (Tuple::new(), example.facts.is_some(), true);
+                    let mut inputs = Tuple::new();
+                    let mut linked = example.facts.is_some();
+                    let mut fits = true;
                     for (slot, &value) in schema.slots.iter().zip(row) {
                         match *slot {
                             Slot::Input(kind) => {
@@ -138,7 +140,9 @@ impl Space<'_> {
                     {
                         let recalled = recalled.entry((index, inputs)).or_default();
                         *recalled += 1;
-                        saturation.extend((*recalled <= schema.recall).then_some((schema, row)));
+                        if *recalled <= schema.recall {
+                            saturation.push((schema, row));
+                        }
                     }
                 }
             }

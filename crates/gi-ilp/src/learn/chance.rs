@@ -1,6 +1,6 @@
 //! How many substitutions a clause would have if the relations were independent.
 //!
-//! Where the negatives bear that out, it is a yardstick without sampling noise. The ratio of a
+//! Where the negatives agree with that, it is a baseline without sampling noise. The ratio of a
 //! clause's count to its expectation is then the likelihood ratio between "this example hides a
 //! match" and "this example is random".
 
@@ -27,7 +27,8 @@ pub(super) struct Chance {
 impl Chance {
     /// The model, if each example has its own facts and the negatives agree with it.
     pub(super) fn fit(scope: &Scope<'_>) -> Result<Option<Self>, Stop> {
-        let (space, language) = (scope.space, &scope.space.language);
+        let space = scope.space;
+        let language = &scope.space.language;
         let [positives, negatives] = [true, false].map(|class| space.of_class(&scope.ids, class));
         let models = Self::of(space, &positives)
             .zip(Self::of(space, &negatives))
@@ -36,7 +37,8 @@ impl Chance {
             return Ok(None);
         };
 
-        let (root, mut refiner) = (Hypothesis::most_general(language), space.refiner());
+        let root = Hypothesis::most_general(language);
+        let mut refiner = space.refiner();
         let first = super::refine::relation_goals(space, &root)
             .into_iter()
             .find(|goal| goal.vars().count() > 1);
@@ -112,7 +114,8 @@ impl Chance {
     /// For each schema, the expectation once `parent` has a literal of it on old variables. There is
     /// none for a relation that `parent` has already, which is not independent of itself.
     pub(super) fn after(&self, space: &Space<'_>, parent: &Hypothesis) -> Vec<Option<f64>> {
-        let (own, schemas) = (self.expected(space, parent), space.language.schemas.iter());
+        let own = self.expected(space, parent);
+        let schemas = space.language.schemas.iter();
         schemas
             .zip(&self.densities)
             .map(|(schema, density)| (!parent.calls(schema.pred)).then_some(own + density))
@@ -131,7 +134,8 @@ impl Chance {
         hypothesis: &Hypothesis,
         positives: &[Id],
     ) -> Result<f64, Stop> {
-        let (plan, mut solver) = (Plan::new(&hypothesis.rule, Shape::Split), space.solver());
+        let plan = Plan::new(&hypothesis.rule, Shape::Split);
+        let mut solver = space.solver();
         let counts = positives
             .iter()
             .map(|&id| solver.count(&plan, space.facts(id), &[]).lower_bound());

@@ -1,4 +1,4 @@
-//! The learner that sees into the blind spot.
+//! Beam search guided by the numbers of substitutions.
 
 use gi_core::{Budget, Learned, Learner, Stop};
 
@@ -6,17 +6,33 @@ use super::chance::Chance;
 use super::cover::{Clauses, Found, Keep, Scope, cover, cover_both_ways};
 use super::frontier::{Criterion, Frontier};
 use super::hypothesis::Hypothesis;
+use super::learner::{TheoryLearner, anytime_steps};
 use super::mdl::Counts;
 use super::space::Space;
 use super::{LearnError, TheoryReport, foil};
 use crate::task::Task;
 use crate::theory::Theory;
 
-const LEAST_DEFAULT_STEPS: u64 = 700_000_000;
-/// Enough for some hundreds of passes over a large task.
-const DEFAULT_STEPS_PER_EXAMPLE: u64 = 20_000;
 const FIRST_WIDTH: f64 = 4.0;
 const MAX_WIDTH: f64 = 70_000.0;
+/// The factor from one round's width to the next's.
+const WIDENING: f64 = 4.0;
+/// The width from which a round counts as wide.
+const WIDE: f64 = 64.0;
+/// Where chance explains the negatives, the shares of the width for Welch's t, and for theories of
+/// several clauses. Those wait for a wide round, unless there are few examples.
+const WELCH_SHARE: f64 = 1.0 / 16.0;
+const COVERING_SHARE: f64 = 1.0 / 64.0;
+const FEW_EXAMPLES: usize = 50;
+/// Welch's t ranks only clauses that cover one in this many of the remaining positives.
+const WELCH_SUPPORT_ONE_IN: usize = 4;
+/// FOIL's theory is taken if it makes fewer errors, by one for each this many positives.
+const FALLBACK_MARGIN_ONE_IN: usize = 10;
+/// The most passes of `polish` over a clause.
+const POLISH_PASSES: usize = 8;
+/// The beam that extends a clause being polished, and the levels that it goes on for without a gain.
+const EXTENSION_WIDTH: f64 = 12.0;
+const EXTENSION_PATIENCE: usize = 4;
 /// A theory that saves this many bits has found something real.
 const CONVINCING_BITS: f64 = 20.0;
 /// Until this many steps are spent, a wider round is worth a try even if the last brought nothing.
@@ -30,7 +46,7 @@ const SIGNIFICANCE: f64 = 8.0;
 /// A short clause covers every example, so coverage cannot guide the first steps, and FOIL's sums of
 /// substitutions are swamped by a few examples. That is the blind spot of Giordana, Saitta, Sebag and
 /// Botta (2000). But a part of the target has slightly more substitutions in nearly every positive
-/// example, and a test statistic can see that:
+/// example, and a test statistic detects that:
 ///
 /// 1. Clauses are ranked by Welch's t between the classes, on the square roots of their counts.
 /// 2. If the negatives show the relations to be independent, clauses are also ranked by a likelihood
@@ -56,7 +72,13 @@ const SIGNIFICANCE: f64 = 8.0;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Debug, Default)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(default, deny_unknown_fields)
+)]
 pub struct Contrast {
+    #[cfg_attr(feature = "serde", serde(skip))]
     budget: Budget,
 }
 
@@ -79,14 +101,22 @@ impl Learner<Task> for Contrast {
     type Error = LearnError;
 
     fn learn(&self, task: &Task) -> Result<Learned<Theory, TheoryReport>, LearnError> {
-        Space::new(task, &self.budget.clone().or_steps(default_steps(task)))?.learn(widen)
+        self.learn_within(task, self.budget.clone())
     }
 }
 
-pub(super) fn default_steps(task: &Task) -> u64 {
-    LEAST_DEFAULT_STEPS.max(DEFAULT_STEPS_PER_EXAMPLE * task.examples.len() as u64)
+impl TheoryLearner for Contrast {
+    fn learn_within(
+        &self,
+        task: &Task,
+        budget: Budget,
+    ) -> Result<Learned<Theory, TheoryReport>, LearnError> {
+        let budget = budget.or_steps(anytime_steps(task));
+        Space::new(task, &budget)?.learn(widen)
+    }
 }
 
+/// Searches in rounds, each with wider beams than the last.
 fn widen(space: &Space<'_>, best: &mut Clauses) -> Result<(), Stop> {
     let scope = Scope::new(space, space.everything(), 1.0);
     let root = space.root()?;
@@ -99,21 +129,22 @@ fn widen(space: &Space<'_>, best: &mut Clauses) -> Result<(), Stop> {
     };
     let mut width = FIRST_WIDTH;
     while width < MAX_WIDTH {
-        let (before, spent) = (best.quality, space.meter.spent());
+        let before = best.quality;
+        let spent = space.meter.spent();
         space.meter.report("clauses a beam", width as u64, None);
         if let Some(chance) = &chance {
             // Where chance explains the negatives, the criteria that know it get most of the effort.
             for (criterion, share) in [
                 (Criterion::Surprise(chance), 1.0),
                 (Criterion::Departure(chance), 1.0),
-                (Criterion::Contrast, 1.0 / 16.0),
+                (Criterion::Contrast, WELCH_SHARE),
             ] {
                 if share * width >= 1.0 && !best.is_exact(space) {
                     one_clause(&scope, &root, criterion, share * width, Some(chance), best)?;
                 }
             }
-            if !best.is_exact(space) && (width >= 64.0 || space.examples.len() < 50) {
-                several_clauses(space, &root, FIRST_WIDTH.max(width / 64.0), best)?;
+            if !best.is_exact(space) && (width >= WIDE || space.examples.len() < FEW_EXAMPLES) {
+                several_clauses(space, &root, FIRST_WIDTH.max(width * COVERING_SHARE), best)?;
             }
             if best.is_exact(space) {
                 break;
@@ -135,28 +166,26 @@ fn widen(space: &Space<'_>, best: &mut Clauses) -> Result<(), Stop> {
                 && space.meter.spent() > CHEAP_STEPS
                 && (width == FIRST_WIDTH || best.quality <= before);
             // A wider round that costs no more than the earlier ones has run out of clauses to try.
-            let exhausted = width > 64.0 && space.meter.spent() < 2 * spent;
+            let exhausted = width > WIDE && space.meter.spent() < 2 * spent;
             // What wide beams miss in a recursive task, the search for whole theories is likelier to find.
-            if settled || exhausted || width >= 64.0 && space.allows_recursion() {
-                return relax(space, best);
+            if settled || exhausted || width >= WIDE && space.allows_recursion() {
+                return fall_back_on_foil(space, best);
             }
         }
-        width *= 4.0;
+        width *= WIDENING;
     }
     Ok(())
 }
 
 /// Where there is clearly something to learn, yet the clauses that pay for themselves leave most
 /// positives out, the signal is spread over many small clauses. FOIL's laxer stop then keeps those.
-fn relax(space: &Space<'_>, best: &mut Clauses) -> Result<(), Stop> {
+fn fall_back_on_foil(space: &Space<'_>, best: &mut Clauses) -> Result<(), Stop> {
     let positives = space.task.positive_count();
     if best.quality <= CONVINCING_BITS || 2 * best.covered.positives >= positives {
         return Ok(());
     }
-    let (start, mut lax) = (
-        Hypothesis::most_general(&space.language),
-        Clauses::default(),
-    );
+    let start = Hypothesis::most_general(&space.language);
+    let mut lax = Clauses::default();
     let outcome = cover(
         space,
         space.noise(),
@@ -165,7 +194,7 @@ fn relax(space: &Space<'_>, best: &mut Clauses) -> Result<(), Stop> {
         &mut lax,
     );
     if lax.covered.positives + best.covered.negatives
-        > best.covered.positives + lax.covered.negatives + positives / 10
+        > best.covered.positives + lax.covered.negatives + positives / FALLBACK_MARGIN_ONE_IN
     {
         *best = lax;
     }
@@ -181,7 +210,8 @@ fn one_clause(
     chance: Option<&Chance>,
     best: &mut Clauses,
 ) -> Result<(), Stop> {
-    let (space, mut found) = (scope.space, None);
+    let space = scope.space;
+    let mut found = None;
     let outcome = descend(scope, root, criterion, width, &mut found).and_then(|()| {
         match (&mut found, chance) {
             (Some(found), Some(chance)) if found.quality > 0.0 => polish(scope, chance, found),
@@ -190,11 +220,11 @@ fn one_clause(
         }
     });
     let strict = Scope::new(space, space.everything(), space.noise());
-    if let Some(found) = found.filter(|found| strict.accepts(found.covered)) {
-        best.keep_better(
-            space,
-            Clauses::measure(space, vec![found.hypothesis.trimmed(&space.language)]),
-        );
+    if let Some(found) = found.filter(|found| strict.accepts(found.covered))
+        && let Some(theory) =
+            Clauses::measure(space, vec![found.hypothesis.trimmed(&space.language)])?
+    {
+        best.keep_better(space, theory);
     }
     outcome
 }
@@ -251,7 +281,7 @@ fn several_clauses(
             root.clone(),
             Criterion::Contrast,
             width,
-            scope.all.positives / 4,
+            scope.all.positives / WELCH_SUPPORT_ONE_IN,
         )
         .search(found)
     };
@@ -260,7 +290,8 @@ fn several_clauses(
 
 /// Makes `found` as like the target as the data can tell, without losing a positive or gaining a negative.
 fn polish(scope: &Scope<'_>, chance: &Chance, found: &mut Found) -> Result<(), Stop> {
-    let (space, language) = (scope.space, &scope.space.language);
+    let space = scope.space;
+    let language = &scope.space.language;
     let covered = space.covered(
         &found.hypothesis,
         &space.of_class(&scope.ids, true),
@@ -271,7 +302,7 @@ fn polish(scope: &Scope<'_>, chance: &Chance, found: &mut Found) -> Result<(), S
             - SIGNIFICANCE * hypothesis.len() as f64)
     };
     // Whether `other` replaced the clause. Fewer negatives come first, then merit.
-    let try_out = |found: &mut Found, other: Hypothesis, regardless: bool| {
+    let replace_if_better = |found: &mut Found, other: Hypothesis, regardless: bool| {
         let counts = space.coverage(&other, &scope.ids)?;
         let no_worse = counts.positives >= found.covered.positives
             && counts.negatives <= found.covered.negatives
@@ -282,7 +313,7 @@ fn polish(scope: &Scope<'_>, chance: &Chance, found: &mut Found) -> Result<(), S
         }
         Ok::<_, Stop>(better)
     };
-    for _ in 0..8 {
+    for _ in 0..POLISH_PASSES {
         let mut changed = false;
         for at in (0..found.hypothesis.rule.body.len()).rev() {
             let Some(kind) = found.hypothesis.rule.body.get(at).map(|goal| goal.kind) else {
@@ -298,7 +329,7 @@ fn polish(scope: &Scope<'_>, chance: &Chance, found: &mut Found) -> Result<(), S
                     .filter(|goal| goal.kind == kind)
                     .count()
                     > 1;
-            changed |= try_out(found, found.hypothesis.without(language, at), unjudged)?;
+            changed |= replace_if_better(found, found.hypothesis.without(language, at), unjudged)?;
         }
         let vars: Vec<_> = found.hypothesis.variables().map(|(var, _)| var).collect();
         for (&kept, &lost) in vars.iter().flat_map(|lost| {
@@ -307,7 +338,11 @@ fn polish(scope: &Scope<'_>, chance: &Chance, found: &mut Found) -> Result<(), S
                 .map(move |kept| (kept, lost))
         }) {
             if lost.index() < found.hypothesis.rule.vars {
-                changed |= try_out(found, found.hypothesis.merging(language, kept, lost), false)?;
+                changed |= replace_if_better(
+                    found,
+                    found.hypothesis.merging(language, kept, lost),
+                    false,
+                )?;
             }
         }
         let positives = Scope::new(space, covered.clone(), 1.0);
@@ -317,7 +352,7 @@ fn polish(scope: &Scope<'_>, chance: &Chance, found: &mut Found) -> Result<(), S
             &found.hypothesis,
             merit(&found.hypothesis)?,
         )? {
-            changed |= try_out(found, longer, false)?;
+            changed |= replace_if_better(found, longer, false)?;
         }
         if !changed {
             break;
@@ -335,24 +370,24 @@ fn grow(
     mut merit: f64,
 ) -> Result<Option<Hypothesis>, Stop> {
     let Counts { positives: all, .. } = positives.all;
-    let (mut frontier, mut best, mut idle) = (
-        Frontier::new(
-            positives,
-            start.clone(),
-            Criterion::Surprise(chance),
-            12.0,
-            all,
-        ),
-        None,
-        0,
+    let mut frontier = Frontier::new(
+        positives,
+        start.clone(),
+        Criterion::Surprise(chance),
+        EXTENSION_WIDTH,
+        all,
     );
-    while !frontier.entries.is_empty() && idle < 4 {
+    let mut best = None;
+    let mut idle = 0;
+    while !frontier.entries.is_empty() && idle < EXTENSION_PATIENCE {
         frontier.advance(&mut None)?;
         idle += 1;
         for entry in &frontier.entries {
             let own = f64::from(entry.score) - SIGNIFICANCE * entry.hypothesis.len() as f64;
             if own > merit {
-                (merit, best, idle) = (own, Some(entry.hypothesis.clone()), 0);
+                merit = own;
+                best = Some(entry.hypothesis.clone());
+                idle = 0;
             }
         }
     }

@@ -5,11 +5,11 @@ use gi_core::{Budget, Stop};
 use super::hypothesis::Hypothesis;
 use super::mdl::Counts;
 use super::space::{Id, Space};
+use crate::datalog::{Underivable, evaluation_gauge};
+use crate::derive::derive;
 use crate::query::{Plan, Shape};
 use crate::solve::{Gauge, Solver};
 use crate::store::Database;
-use crate::task::TaskError;
-use crate::theory::derive;
 
 /// Searches that may come to nothing (a seed without a clause, a recursion that derives nothing).
 const MAX_SETBACKS: usize = 10;
@@ -17,8 +17,12 @@ const MAX_SETBACKS: usize = 10;
 const CREDIT: f64 = 24.0;
 /// The fewest positives for which a clause earns its place by the bits that it saves.
 const MIN_SUPPORT: usize = 3;
+/// The least that a clause with fewer positives costs.
+const UNSUPPORTED_COST: f64 = CREDIT / 3.0;
+/// Keeps rounding from refusing a clause whose noise is exactly the allowance.
+const ROUNDING: f64 = 1e-9;
 /// On so few examples nothing is significant, so whatever fits is kept.
-const TINY_TASK: usize = 30;
+pub(crate) const TINY_TASK: usize = 30;
 
 /// What one search for a clause is asked.
 #[derive(Debug)]
@@ -82,7 +86,7 @@ impl<'a> Scope<'a> {
     pub(super) fn accepts(&self, covered: Counts) -> bool {
         let bias = &self.space.task.bias;
         covered.positives >= bias.min_positives.max(1)
-            && covered.negatives as f64 <= self.noise * covered.total() as f64 + 1e-9
+            && covered.negatives as f64 <= self.noise * covered.total() as f64 + ROUNDING
             && covered.negatives <= bias.max_negatives.unwrap_or(usize::MAX)
             && covered.positives * self.all.negatives > covered.negatives * self.all.positives
     }
@@ -161,15 +165,14 @@ pub(super) struct Clauses {
 }
 
 impl Clauses {
-    /// Measures `hypotheses`, recursion and all, with no limit: the budget may be spent already.
-    pub(super) fn measure(space: &Space<'_>, hypotheses: Vec<Hypothesis>) -> Self {
-        Self::with_coverage(
-            space,
-            &space
-                .derived(&hypotheses, &Gauge::start(&Budget::unlimited()))
-                .unwrap_or_default(),
-            hypotheses,
-        )
+    /// Measures `hypotheses`, recursion and all, outside the budget, which may be spent already.
+    /// `None` if they are no theory that can be evaluated.
+    pub(super) fn measure(
+        space: &Space<'_>,
+        hypotheses: Vec<Hypothesis>,
+    ) -> Result<Option<Self>, Stop> {
+        let derived = space.derived(&hypotheses, &evaluation_gauge(&Budget::unlimited()))?;
+        Ok(derived.map(|derived| Self::with_coverage(space, &derived, hypotheses)))
     }
 
     pub(super) fn with_coverage(
@@ -177,13 +180,11 @@ impl Clauses {
         derived: &[Id],
         hypotheses: Vec<Hypothesis>,
     ) -> Self {
-        let (covered, bits) = (
-            space.count(derived),
-            hypotheses
-                .iter()
-                .map(|hypothesis| space.language.bits(hypothesis))
-                .sum(),
-        );
+        let covered = space.count(derived);
+        let bits = hypotheses
+            .iter()
+            .map(|hypothesis| space.language.bits(hypothesis))
+            .sum();
         Self {
             quality: space
                 .code
@@ -228,20 +229,30 @@ impl Clauses {
 
 impl Space<'_> {
     /// The examples that `hypotheses` derive together, as a theory does once it is written out.
+    /// `None` if they cannot be evaluated together, which rules the candidate out but not the search.
     pub(super) fn derived(
         &self,
         hypotheses: &[Hypothesis],
         gauge: &Gauge,
-    ) -> Result<Vec<Id>, TaskError> {
+    ) -> Result<Option<Vec<Id>>, Stop> {
         let rules: Vec<_> = hypotheses
             .iter()
             .map(|hypothesis| (self.task.target, hypothesis.rule.clone()))
             .collect();
-        let derived = derive(self.task, &self.examples, &self.vocabulary, &rules, gauge)?;
-        Ok((0..)
-            .zip(derived)
-            .filter_map(|(id, derived)| derived.then_some(id))
-            .collect())
+        match derive(self.task, &self.examples, &self.vocabulary, &rules, gauge) {
+            Ok(verdicts) => Ok(Some(
+                (0..)
+                    .zip(verdicts)
+                    .filter_map(|(id, derived)| derived.then_some(id))
+                    .collect(),
+            )),
+            Err(Underivable::Stopped(stop)) => Err(stop),
+            Err(
+                Underivable::TooManyFacts
+                | Underivable::BuildsTerms(_)
+                | Underivable::NegatesItself(_),
+            ) => Ok(None),
+        }
     }
 }
 
@@ -272,18 +283,21 @@ pub(super) fn cover(
         derived: Vec::new(),
         paid_for: 0,
     };
-    let thrifty = keep == Keep::Compressive
+    let must_compress = keep == Keep::Compressive
         && space.task.bias.noise != Some(0.0)
         && space.examples.len() > TINY_TASK;
-    let outcome = covering.run(noise, thrifty, search);
+    let outcome = covering.run(noise, must_compress, search);
     let mut theory = Clauses::with_coverage(space, &covering.derived, covering.hypotheses);
-    if thrifty && !theory.is_exact(space) && covering.paid_for.max(1) < theory.hypotheses.len() {
-        theory.hypotheses.truncate(covering.paid_for.max(1));
-        theory = Clauses::measure(space, theory.hypotheses);
+    if must_compress
+        && !theory.is_exact(space)
+        && covering.paid_for.max(1) < theory.hypotheses.len()
+    {
+        let paid_for = theory.hypotheses[..covering.paid_for.max(1)].to_vec();
+        if let Some(shorter) = Clauses::measure(space, paid_for)? {
+            theory = shorter;
+        }
     }
-    if outcome.is_ok() {
-        drop_redundant(space, &mut theory);
-    }
+    let outcome = outcome.and_then(|()| drop_redundant(space, &mut theory));
     best.keep_better(space, theory);
     outcome
 }
@@ -312,9 +326,12 @@ struct Covering<'a> {
 }
 
 impl Covering<'_> {
-    fn run(&mut self, noise: f64, thrifty: bool, search: Search<'_>) -> Result<(), Stop> {
-        let (space, bias) = (self.space, &self.space.task.bias);
-        let (mut banned, mut failed_seeds, mut debt) = (Vec::new(), Vec::new(), 0.0);
+    fn run(&mut self, noise: f64, must_compress: bool, search: Search<'_>) -> Result<(), Stop> {
+        let space = self.space;
+        let bias = &self.space.task.bias;
+        let mut banned = Vec::new();
+        let mut failed_seeds = Vec::new();
+        let mut debt = 0.0;
         while self.hypotheses.len() < bias.max_clauses.unwrap_or(usize::MAX)
             && banned.len() + failed_seeds.len() <= MAX_SETBACKS
         {
@@ -332,11 +349,11 @@ impl Covering<'_> {
             else {
                 break;
             };
-            (scope.may_recurse, scope.banned) = (!self.hypotheses.is_empty(), banned.clone());
-            scope.seed = bias
-                .bottom_depth
-                .map(|depth| Ok((seed, space.bottom_facts(seed, depth)?)))
-                .transpose()?;
+            scope.may_recurse = !self.hypotheses.is_empty();
+            scope.banned = banned.clone();
+            if let Some(depth) = bias.bottom_depth {
+                scope.seed = Some((seed, space.bottom_facts(seed, depth)?));
+            }
 
             let mut found = None;
             let mut outcome = search(&scope, &mut found);
@@ -352,15 +369,15 @@ impl Covering<'_> {
             outcome = outcome.and_then(|()| scope.tidy(&mut found));
             // One or two examples can be singled out by chance, however few bits that takes.
             let earned = if found.covered.positives < MIN_SUPPORT {
-                found.quality.min(-CREDIT / 3.0)
+                found.quality.min(-UNSUPPORTED_COST)
             } else {
                 found.quality
             };
             debt = f64::max(0.0, debt - earned);
-            if thrifty && debt > CREDIT && !self.hypotheses.is_empty() {
+            if must_compress && debt > CREDIT && !self.hypotheses.is_empty() {
                 return outcome;
             }
-            if !self.add(&scope, found.hypothesis.trimmed(&space.language)) {
+            if !self.add(&scope, found.hypothesis.trimmed(&space.language))? {
                 banned.push(fingerprint);
             } else if debt == 0.0 {
                 self.paid_for = self.hypotheses.len();
@@ -375,58 +392,64 @@ impl Covering<'_> {
 
     /// Adds a clause if the theory then really derives more: a recursion was judged as if every
     /// positive example were known, and may derive fewer, or derive negatives.
-    fn add(&mut self, scope: &Scope<'_>, hypothesis: Hypothesis) -> bool {
-        let (space, gauge) = (self.space, Gauge::start(&Budget::unlimited()));
-        let within_limits = space.within_limits(&hypothesis);
-        self.hypotheses.push(hypothesis);
-        let derived = if self
-            .hypotheses
-            .iter()
-            .any(|hypothesis| hypothesis.calls(space.task.target))
-        {
-            space
-                .derived(&self.hypotheses, &Gauge::new(space.meter.clone(), None))
-                .unwrap_or_default()
-        } else {
-            let newest = &self.hypotheses[self.hypotheses.len() - 1];
-            let mut derived = space
-                .covered(
-                    newest,
-                    &scope.ids,
-                    &mut Solver::new(&space.vocabulary, gauge),
-                )
-                .unwrap_or_default();
-            derived.extend(&self.derived);
-            derived.sort_unstable();
-            derived.dedup();
-            derived
+    fn add(&mut self, scope: &Scope<'_>, hypothesis: Hypothesis) -> Result<bool, Stop> {
+        let space = self.space;
+        if !space.within_limits(&hypothesis) {
+            return Ok(false);
+        }
+        let Some(derived) = self.derived_with(scope, &hypothesis)? else {
+            return Ok(false);
         };
-        let (before, after) = (space.count(&self.derived), space.count(&derived));
+        let before = space.count(&self.derived);
+        let after = space.count(&derived);
         let gained = Counts {
             positives: after.positives.saturating_sub(before.positives),
             negatives: after.negatives.saturating_sub(before.negatives),
         };
-        let useful = within_limits && scope.accepts(gained);
+        let useful = scope.accepts(gained);
         if useful {
+            self.hypotheses.push(hypothesis);
             self.derived = derived;
-        } else {
-            self.hypotheses.pop();
         }
-        useful
+        Ok(useful)
+    }
+
+    /// What the theory would derive with `newest`, or `None` if it could not be evaluated.
+    fn derived_with(
+        &self,
+        scope: &Scope<'_>,
+        newest: &Hypothesis,
+    ) -> Result<Option<Vec<Id>>, Stop> {
+        let space = self.space;
+        let clauses = self.hypotheses.iter().chain([newest]);
+        if clauses
+            .clone()
+            .any(|hypothesis| hypothesis.calls(space.task.target))
+        {
+            return space.derived(&Vec::from_iter(clauses.cloned()), &space.gauge());
+        }
+        // Outside the budget, so that a search that was cut short still keeps its clause.
+        let mut solver = Solver::new(&space.vocabulary, evaluation_gauge(&Budget::unlimited()));
+        let mut derived = space.covered(newest, &scope.ids, &mut solver)?;
+        derived.extend(&self.derived);
+        derived.sort_unstable();
+        derived.dedup();
+        Ok(Some(derived))
     }
 }
 
 /// Drops each clause without which the theory covers the same positives.
-fn drop_redundant(space: &Space<'_>, theory: &mut Clauses) {
-    let gauge = Gauge::new(space.meter.clone(), None);
+fn drop_redundant(space: &Space<'_>, theory: &mut Clauses) -> Result<(), Stop> {
+    let gauge = space.gauge();
     for at in (0..theory.hypotheses.len().saturating_sub(1)).rev() {
         let mut rest = theory.hypotheses.clone();
         rest.remove(at);
-        let Ok(derived) = space.derived(&rest, &gauge) else {
-            return;
+        let Some(derived) = space.derived(&rest, &gauge)? else {
+            continue;
         };
         if space.count(&derived).positives == theory.covered.positives {
             *theory = Clauses::with_coverage(space, &derived, rest);
         }
     }
+    Ok(())
 }

@@ -4,6 +4,7 @@ use gi_core::{Budget, Learned, Learner, Stop};
 
 use super::cover::{Found, Keep, Scope, cover};
 use super::hypothesis::Hypothesis;
+use super::learner::{TheoryLearner, runaway_steps};
 use super::mdl::Counts;
 use super::refine::{Refinements, Refiner, Statistic};
 use super::space::{Id, Space};
@@ -14,7 +15,7 @@ use crate::theory::Theory;
 
 /// A literal with this share of the best gain is a checkpoint; and one with this share of the
 /// greatest possible gain is preferred to determinate literals.
-const NEARLY: f64 = 0.8;
+const NEAR_BEST: f64 = 0.8;
 const MAX_ALTERNATIVES: usize = 5;
 const MAX_CHECKPOINTS: usize = 20;
 /// Gain rewards any literal that multiplies substitutions, so FOIL gets fewer variables than other searches.
@@ -34,6 +35,8 @@ const FREE_BITS: f64 = 24.0;
 /// It is greedy, and guarantees nothing. A clause costs its length times one pass over its
 /// substitutions, and a step is about 10 ns of work. Unlike the original, it never opens with
 /// `p(X,X)` or repeats a new variable in a literal, and it takes its variable limit from the bias.
+/// Without a limit of the caller's, it stops after 70 billion steps, or two million for each
+/// example if that is more.
 ///
 /// ```
 /// use gi_ilp::{Foil, Learner, Task};
@@ -43,13 +46,19 @@ const FREE_BITS: f64 = 24.0;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Debug, Default)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(default, deny_unknown_fields)
+)]
 pub struct Foil {
     start: Option<Clause>,
+    #[cfg_attr(feature = "serde", serde(skip))]
     budget: Budget,
 }
 
 impl Foil {
-    /// The learner with no starting clause and no budget.
+    /// The learner with no starting clause and the default budget.
     pub fn new() -> Self {
         Self::default()
     }
@@ -77,7 +86,18 @@ impl Learner<Task> for Foil {
     type Error = LearnError;
 
     fn learn(&self, task: &Task) -> Result<Learned<Theory, TheoryReport>, LearnError> {
-        let mut space = Space::new(task, &self.budget)?;
+        self.learn_within(task, self.budget.clone())
+    }
+}
+
+impl TheoryLearner for Foil {
+    fn learn_within(
+        &self,
+        task: &Task,
+        budget: Budget,
+    ) -> Result<Learned<Theory, TheoryReport>, LearnError> {
+        let budget = budget.or_steps(runaway_steps(task));
+        let mut space = Space::new(task, &budget)?;
         space.open_variables = OPEN_VARIABLES;
         let start = match &self.start {
             Some(clause) => space.read(clause)?,
@@ -95,14 +115,15 @@ impl Learner<Task> for Foil {
     }
 }
 
-/// A clause on its way down.
+/// A clause that is being grown.
 #[derive(Clone, Debug)]
-struct Path {
+struct Branch {
     hypothesis: Hypothesis,
     ids: Vec<Id>,
+    /// The literals without gain at its end.
     weak: usize,
     /// Its literal's share of the best gain, for choosing where to back up to.
-    promise: f64,
+    gain_share: f64,
 }
 
 pub(super) fn grow(
@@ -110,51 +131,57 @@ pub(super) fn grow(
     start: &Hypothesis,
     best: &mut Option<Found>,
 ) -> Result<(), Stop> {
-    let (space, mut refiner) = (scope.space, scope.space.refiner());
-    let mut checkpoints = vec![Path {
+    let space = scope.space;
+    let mut refiner = scope.space.refiner();
+    let mut checkpoints = vec![Branch {
         hypothesis: start.clone(),
         ids: scope.ids.clone(),
         weak: 0,
-        promise: 1.0,
+        gain_share: 1.0,
     }];
     for _ in 0..=MAX_CHECKPOINTS {
-        let Some(mut path) = checkpoints.pop() else {
+        let Some(mut branch) = checkpoints.pop() else {
             break;
         };
         loop {
             let refinements = space.refine(
-                &path.hypothesis,
-                &path.ids,
+                &branch.hypothesis,
+                &branch.ids,
                 Statistic::Bindings,
                 &mut refiner,
             )?;
             space.meter.spend(refinements.work)?;
             let covered = space.count(&refinements.covered);
             let next = if covered.negatives > 0 {
-                step(scope, &path, &refinements, &mut checkpoints, best)
+                step(scope, &branch, &refinements, &mut checkpoints, best)
             } else {
                 None
             };
             let Some(next) = next else {
-                scope.offer(best, path.hypothesis, covered);
+                scope.offer(best, branch.hypothesis, covered);
                 break;
             };
-            path = next;
+            branch = next;
         }
         if best.is_some() {
             break;
         }
-        checkpoints.sort_by(|a, b| a.promise.total_cmp(&b.promise));
+        checkpoints.sort_by(|a, b| a.gain_share.total_cmp(&b.gain_share));
         checkpoints.drain(..checkpoints.len().saturating_sub(MAX_CHECKPOINTS));
     }
     Ok(())
 }
 
+/// What adding one literal would gain.
+#[derive(Clone, Copy, Debug)]
+struct Gain {
+    bits: f64,
+    child: usize,
+    new_variables: usize,
+}
+
 /// The children with a positive substitution, by falling gain; and the greatest gain that one could have.
-fn gains(
-    space: &Space<'_>,
-    Refinements { catalog, tally, .. }: &Refinements,
-) -> (Vec<(f64, usize, usize)>, f64) {
+fn gains(space: &Space<'_>, Refinements { catalog, tally, .. }: &Refinements) -> (Vec<Gain>, f64) {
     let information = |child: usize| {
         ((tally.bindings(child) + 1.0) / (tally.positive.bindings[child] + 1.0)).log2()
     };
@@ -165,31 +192,37 @@ fn gains(
     });
     let gain = |index: usize| tally.positive.extended[index] * (before - information(index));
     let mut gains: Vec<_> = alive
-        .map(|child| (gain(child.index), child.index, child.new_variables))
+        .map(|child| Gain {
+            bits: gain(child.index),
+            child: child.index,
+            new_variables: child.new_variables,
+        })
         .collect();
-    gains.sort_by(|a, b| b.0.total_cmp(&a.0).then(a.2.cmp(&b.2)));
+    gains.sort_by(|a, b| {
+        b.bits
+            .total_cmp(&a.bits)
+            .then(a.new_variables.cmp(&b.new_variables))
+    });
     (gains, tally.positive.bindings[catalog.len] * before)
 }
 
 /// Chooses the next literal, and notes runners-up and finished clauses on the way.
 fn step(
     scope: &Scope<'_>,
-    path: &Path,
+    branch: &Branch,
     refinements: &Refinements,
-    checkpoints: &mut Vec<Path>,
+    checkpoints: &mut Vec<Branch>,
     best: &mut Option<Found>,
-) -> Option<Path> {
+) -> Option<Branch> {
     /// Rounding can leave a little gain where there is none.
     const NO_GAIN: f64 = 1e-6;
-    let (
-        space,
-        Refinements {
-            catalog,
-            tally,
-            covered,
-            ..
-        },
-    ) = (scope.space, refinements);
+    let space = scope.space;
+    let Refinements {
+        catalog,
+        tally,
+        covered,
+        ..
+    } = refinements;
     let (gains, possible) = gains(space, refinements);
     let affordable = |hypothesis: &Hypothesis, covered: Counts| {
         let examples = scope.all.total();
@@ -198,23 +231,23 @@ fn step(
             || space.language.bits(hypothesis) <= allowance.max(FREE_BITS)
     };
     let child = |index: usize| {
-        let hypothesis = path
+        let hypothesis = branch
             .hypothesis
             .with(&space.language, catalog.goal(space, index));
         (affordable(&hypothesis, tally.covered(index)) && scope.admits(&hypothesis))
             .then_some(hypothesis)
     };
-    let follow = |hypothesis, weak, promise| Path {
+    let follow = |hypothesis, weak, gain_share| Branch {
         hypothesis,
         ids: covered.clone(),
         weak,
-        promise,
+        gain_share,
     };
 
     // A clause that could end here is saved, in case going on does worse.
     let pure = gains
         .iter()
-        .map(|gain| gain.1)
+        .map(|gain| gain.child)
         .filter(|&index| tally.covered(index).negatives == 0);
     if let Some(index) = pure
         .rev()
@@ -226,22 +259,22 @@ fn step(
 
     let mut gainful = gains
         .iter()
-        .take_while(|gain| gain.0 > NO_GAIN)
-        .filter_map(|&(gain, index, _)| Some((gain, child(index)?)));
+        .take_while(|gain| gain.bits > NO_GAIN)
+        .filter_map(|gain| Some((gain.bits, child(gain.child)?)));
     let leader = gainful.next();
-    if path.weak < MAX_WEAK
+    if branch.weak < MAX_WEAK
         && leader
             .as_ref()
-            .is_none_or(|(gain, _)| *gain < NEARLY * possible)
+            .is_none_or(|(gain, _)| *gain < NEAR_BEST * possible)
         && let Some(longer) = space
-            .with_determinate(&path.hypothesis, refinements, true, scope.may_recurse)
+            .with_determinate(&branch.hypothesis, refinements, true, scope.may_recurse)
             .filter(|longer| scope.admits(longer))
     {
-        return Some(follow(longer, path.weak + 1, 1.0));
+        return Some(follow(longer, branch.weak + 1, 1.0));
     }
     if let Some((top, hypothesis)) = leader {
         let runners_up = gainful
-            .take_while(|(gain, _)| *gain >= NEARLY * top)
+            .take_while(|(gain, _)| *gain >= NEAR_BEST * top)
             .take(MAX_ALTERNATIVES);
         checkpoints.extend(runners_up.map(|(gain, other)| follow(other, 0, gain / top)));
         return Some(follow(hypothesis, 0, 1.0));
@@ -249,8 +282,8 @@ fn step(
     // With no gain to be had, a new variable may open some. The literal that keeps most positives is best.
     let mut openers: Vec<_> = gains
         .iter()
-        .filter(|gain| gain.2 > 0 && path.weak < MAX_WEAK)
-        .map(|gain| gain.1)
+        .filter(|gain| gain.new_variables > 0 && branch.weak < MAX_WEAK)
+        .map(|gain| gain.child)
         .collect();
     openers.sort_by_key(|&index| std::cmp::Reverse(tally.covered(index).positives));
     let mut openers = openers.into_iter().filter_map(child);
@@ -258,9 +291,9 @@ fn step(
     checkpoints.extend(
         openers
             .take(MAX_ALTERNATIVES)
-            .map(|other| follow(other, path.weak + 1, 0.0)),
+            .map(|other| follow(other, branch.weak + 1, 0.0)),
     );
-    Some(follow(first, path.weak + 1, 1.0))
+    Some(follow(first, branch.weak + 1, 1.0))
 }
 
 /// For the study of FOIL's gain: follows it from each of `starts`, but takes at each step the best
@@ -289,7 +322,7 @@ pub(crate) fn gain_choices(
             let children = gains(&space, &refinements)
                 .0
                 .into_iter()
-                .map(|gain| refinements.catalog.goal(&space, gain.1));
+                .map(|gain| refinements.catalog.goal(&space, gain.child));
             let mut children = children
                 .filter(|goal| goal.kind.pred().is_some_and(|pred| !hypothesis.calls(pred)))
                 .map(|goal| hypothesis.with(&space.language, goal))

@@ -13,7 +13,8 @@ use super::chance::Chance;
 use super::cover::{Found, Scope};
 use super::hypothesis::Hypothesis;
 use super::mdl::Counts;
-use super::refine::{Catalog, Refinements, Statistic, Sums, Tally};
+use super::refine::{Catalog, Refinements, Statistic};
+use super::scores::{departure, gain, welch};
 use super::space::{Id, Space};
 
 /// Beams for more open variables than this are narrower by [`NARROWING`] for each one more.
@@ -23,26 +24,31 @@ const NARROWING: f64 = 3.0;
 const PATIENCE: usize = 2;
 /// Parents refined between two payments to the meter.
 const BATCH: usize = 256;
-
+/// A beam's candidates are cut to this many for each unit of width, and a few more, since
+/// duplicates are found only later.
+const SHORTLIST_PER_WIDTH: usize = 12;
+const SHORTLIST_EXTRA: usize = 64;
+/// The most children of one parent that are offered as the best clause.
+const MAX_FINISHED: usize = 32;
 /// What substitutions cost, which depends on how they are counted.
-struct Prices {
+struct Costs {
     /// The substitutions for one example that take as long to refine as the example itself does.
     bindings_per_unit: f64,
     /// A beam always takes one hypothesis, unless that costs this many times its width.
-    overdraft: f64,
+    max_excess: f64,
 }
 
-impl Prices {
+impl Costs {
     fn of(space: &Space<'_>) -> Self {
         if space.pairs.is_some() {
             Self {
                 bindings_per_unit: 40.0,
-                overdraft: 16.0,
+                max_excess: 16.0,
             }
         } else {
             Self {
                 bindings_per_unit: 6.0,
-                overdraft: 4.0,
+                max_excess: 4.0,
             }
         }
     }
@@ -62,7 +68,7 @@ pub(super) enum Criterion<'a> {
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Entry {
+pub(super) struct Member {
     pub hypothesis: Hypothesis,
     pub score: f32,
     /// Examples among which are all that it covers.
@@ -77,7 +83,7 @@ pub(super) struct Frontier<'a> {
     width: f64,
     min_positives: usize,
     /// Beam after beam, each from its best.
-    pub entries: Vec<Entry>,
+    pub entries: Vec<Member>,
     seen: HashSet<u64>,
 }
 
@@ -91,7 +97,7 @@ struct Candidate {
 }
 
 /// What is kept of one parent's refinements.
-struct Brood {
+struct Expansion {
     catalog: Catalog,
     ids: Arc<[Id]>,
     /// Children worth refining, each with its number of open variables.
@@ -113,7 +119,7 @@ impl<'a> Frontier<'a> {
             Criterion::Surprise(_) => scope.space.of_class(&scope.ids, true).into(),
             _ => scope.ids[..].into(),
         };
-        let entries = vec![Entry {
+        let entries = vec![Member {
             hypothesis: start,
             score: 0.0,
             ids,
@@ -130,16 +136,20 @@ impl<'a> Frontier<'a> {
 
     /// Goes down until no hypothesis can beat `best`, or for a few levels after its last gain.
     pub(super) fn search(mut self, best: &mut Option<Found>) -> Result<(), Stop> {
-        // Until there is a clause at all, the way down may be long, and longest through random relations.
-        let (mut idle, first) = (
-            0,
-            if self.scope.space.pairs.is_some() {
-                usize::MAX
-            } else {
-                3 * PATIENCE + (self.width.log2() as usize)
-            },
-        );
-        while !self.entries.is_empty() && idle < if best.is_some() { PATIENCE } else { first } {
+        // The first clause may be many levels down, most of all among random relations.
+        let mut patience = if self.scope.space.pairs.is_some() {
+            usize::MAX
+        } else {
+            3 * PATIENCE + (self.width.log2() as usize)
+        };
+        let mut idle = 0;
+        while !self.entries.is_empty() {
+            if best.is_some() {
+                patience = PATIENCE;
+            }
+            if idle >= patience {
+                break;
+            }
             idle = if self.advance(best)? { 0 } else { idle + 1 };
         }
         Ok(())
@@ -147,40 +157,40 @@ impl<'a> Frontier<'a> {
 
     /// Replaces the beams by the best of their children. Returns whether `best` improved.
     pub(super) fn advance(&mut self, best: &mut Option<Found>) -> Result<bool, Stop> {
-        let (space, parents) = (self.scope.space, std::mem::take(&mut self.entries));
-        let (mut broods, mut beams, mut improved) =
-            (Vec::new(), Vec::<Vec<Candidate>>::new(), false);
-        // Several times the width, since duplicates are found only later.
-        let shortlist = 12 * self.width as usize + 64;
+        let space = self.scope.space;
+        let parents = std::mem::take(&mut self.entries);
+        let mut expansions = Vec::new();
+        let mut beams = Vec::<Vec<Candidate>>::new();
+        let mut improved = false;
+        let shortlist = SHORTLIST_PER_WIDTH * self.width as usize + SHORTLIST_EXTRA;
         for batch in parents.chunks(BATCH) {
-            let (bar, first) = (
-                best.as_ref().map_or(f64::NEG_INFINITY, |best| best.quality),
-                broods.len(),
-            );
+            let to_beat = best.as_ref().map_or(f64::NEG_INFINITY, |best| best.quality);
+            let first = expansions.len();
             let mut batch = threads::try_map_with(
                 batch.len(),
                 || space.refiner(),
                 |refiner, at| {
-                    let Entry {
+                    let Member {
                         hypothesis, ids, ..
                     } = &batch[at];
-                    Ok::<_, Stop>(self.brood(
+                    Ok::<_, Stop>(self.expand(
                         first + at,
                         hypothesis,
                         space.refine(hypothesis, ids, self.statistic(), refiner)?,
-                        bar,
+                        to_beat,
                     ))
                 },
             )?;
-            let (work, mut finished) = (batch.iter().map(|brood| brood.work).sum(), Vec::new());
-            for brood in &mut batch {
-                finished.append(&mut brood.finished);
-                for (variables, candidate) in std::mem::take(&mut brood.open) {
+            let work = batch.iter().map(|expansion| expansion.work).sum();
+            let mut finished = Vec::new();
+            for expansion in &mut batch {
+                finished.append(&mut expansion.finished);
+                for (variables, candidate) in std::mem::take(&mut expansion.open) {
                     beams.resize(beams.len().max(variables + 1), Vec::new());
                     beams[variables].push(candidate);
                 }
             }
-            broods.append(&mut batch);
+            expansions.append(&mut batch);
             beams.iter_mut().for_each(|beam| keep_best(beam, shortlist));
             finished.sort_by(by_score);
             for candidate in finished {
@@ -192,13 +202,13 @@ impl<'a> Frontier<'a> {
                 }
                 improved |= self.scope.offer(
                     best,
-                    child_of(space, &parents, &broods, candidate),
+                    child_of(space, &parents, &expansions, candidate),
                     candidate.counts(),
                 );
             }
             space.meter.spend(work)?;
         }
-        let Prices { overdraft, .. } = Prices::of(space);
+        let Costs { max_excess, .. } = Costs::of(space);
         for (variables, mut beam) in beams.into_iter().enumerate() {
             beam.sort_by(by_score);
             let width =
@@ -210,21 +220,21 @@ impl<'a> Frontier<'a> {
                 } else if self.entries.is_empty() && variables <= 2 {
                     f64::INFINITY
                 } else {
-                    overdraft * width
+                    max_excess * width
                 };
                 if used + f64::from(candidate.cost) > limit {
                     continue;
                 }
-                let hypothesis = child_of(space, &parents, &broods, candidate);
+                let hypothesis = child_of(space, &parents, &expansions, candidate);
                 if self.can_improve(&hypothesis, candidate, best)
                     && self.seen.insert(hypothesis.fingerprint())
                     && self.scope.admits(&hypothesis)
                 {
                     used += f64::from(candidate.cost);
-                    self.entries.push(Entry {
+                    self.entries.push(Member {
                         hypothesis,
                         score: candidate.score,
-                        ids: Arc::clone(&broods[candidate.parent as usize].ids),
+                        ids: Arc::clone(&expansions[candidate.parent as usize].ids),
                     });
                 }
             }
@@ -245,13 +255,11 @@ impl<'a> Frontier<'a> {
         candidate: Candidate,
         best: &Option<Found>,
     ) -> bool {
-        let (space, ideal) = (
-            self.scope.space,
-            Counts {
-                negatives: 0,
-                ..candidate.counts()
-            },
-        );
+        let space = self.scope.space;
+        let ideal = Counts {
+            negatives: 0,
+            ..candidate.counts()
+        };
         hypothesis.len() < space.max_literals()
             && best.as_ref().is_none_or(|best| {
                 self.scope
@@ -260,32 +268,37 @@ impl<'a> Frontier<'a> {
             })
     }
 
-    /// Scores one parent's children. A clause must save more than `bar` bits to matter.
-    fn brood(
+    /// Scores one parent's children. A clause must save more than `to_beat` bits to matter.
+    fn expand(
         &self,
         number: usize,
         parent: &Hypothesis,
         refinements: Refinements,
-        bar: f64,
-    ) -> Brood {
+        to_beat: f64,
+    ) -> Expansion {
         let Refinements {
             catalog,
             tally,
             covered,
             work,
         } = refinements;
-        let (scope, space, variables) = (self.scope, self.scope.space, parent.open_variables());
-        let (least_bits, own) = (space.language.bits(parent) + 1.0, catalog.len);
+        let scope = self.scope;
+        let space = self.scope.space;
+        let variables = parent.open_variables();
+        let least_bits = space.language.bits(parent) + 1.0;
+        let own = catalog.len;
         let expected = match self.criterion {
             Criterion::Surprise(chance) | Criterion::Departure(chance) => {
                 chance.after(space, parent)
             }
             Criterion::Gain | Criterion::Contrast => Vec::new(),
         };
-        let blind = matches!(self.criterion, Criterion::Surprise(_));
-        let (mut open, mut finished) = (Vec::new(), Vec::new());
+        let positives_only = matches!(self.criterion, Criterion::Surprise(_));
+        let mut open = Vec::new();
+        let mut finished = Vec::new();
         catalog.children().for_each(|child| {
-            let (index, counts) = (child.index, tally.covered(child.index));
+            let index = child.index;
+            let counts = tally.covered(child.index);
             let idle = if child.new_variables == 0 {
                 tally.bindings(index) == tally.bindings(own)
             } else {
@@ -306,8 +319,9 @@ impl<'a> Frontier<'a> {
                         return;
                     };
                     let expected = chance.with_variables(expected, child.new_variables);
-                    if blind {
-                        f64::from(tally.positive.shaped[index]) - covered.len() as f64 * expected
+                    if positives_only {
+                        f64::from(tally.positive.transformed[index])
+                            - covered.len() as f64 * expected
                     } else {
                         departure(scope.all, &tally, index, expected.exp())
                     }
@@ -315,7 +329,7 @@ impl<'a> Frontier<'a> {
             };
             let cost = (1.0
                 + tally.bindings(index)
-                    / (Prices::of(space).bindings_per_unit * covered.len() as f64))
+                    / (Costs::of(space).bindings_per_unit * covered.len() as f64))
                 as f32;
             let candidate = Candidate {
                 score: score as f32,
@@ -324,7 +338,10 @@ impl<'a> Frontier<'a> {
                 child: index as u32,
                 covered: [counts.positives as u32, counts.negatives as u32],
             };
-            if !blind && scope.accepts(counts) && scope.quality(counts, least_bits) > bar {
+            if !positives_only
+                && scope.accepts(counts)
+                && scope.quality(counts, least_bits) > to_beat
+            {
                 finished.push(Candidate {
                     score: scope.quality(counts, least_bits) as f32,
                     ..candidate
@@ -337,13 +354,13 @@ impl<'a> Frontier<'a> {
                         ..counts
                     },
                     least_bits + 1.0,
-                ) > bar;
-            if (blind || promising) && tally.bindings(index) <= space.max_bindings() {
+                ) > to_beat;
+            if (positives_only || promising) && tally.bindings(index) <= space.max_bindings() {
                 open.push((variables + child.new_variables, candidate));
             }
         });
-        keep_best(&mut finished, 32);
-        Brood {
+        keep_best(&mut finished, MAX_FINISHED);
+        Expansion {
             work: work + catalog.len as u64 + 2 * open.len() as u64,
             catalog,
             ids: covered.into(),
@@ -364,11 +381,11 @@ impl Candidate {
 
 fn child_of(
     space: &Space<'_>,
-    parents: &[Entry],
-    broods: &[Brood],
+    parents: &[Member],
+    expansions: &[Expansion],
     candidate: Candidate,
 ) -> Hypothesis {
-    let goal = broods[candidate.parent as usize]
+    let goal = expansions[candidate.parent as usize]
         .catalog
         .goal(space, candidate.child as usize);
     parents[candidate.parent as usize]
@@ -387,53 +404,5 @@ fn keep_best(candidates: &mut Vec<Candidate>, count: usize) {
     if candidates.len() > count {
         candidates.select_nth_unstable_by(count, by_score);
         candidates.truncate(count);
-    }
-}
-
-/// `purity` is the positives' share of the substitutions. It decides while a clause covers everything.
-fn gain(all: Counts, covered: Counts, purity: f64) -> f64 {
-    covered.positives as f64
-        * ((covered.precision() / all.precision()).log2()
-            + 0.05 * (purity / all.precision()).log2())
-}
-
-/// The mean root of a class's counts, and the variance of those roots.
-fn moments(sums: &Sums, examples: usize, child: usize) -> (f64, f64) {
-    /// Keeps a statistic finite where every example of a class has the same count.
-    const LEAST_VARIANCE: f64 = 0.01;
-    let examples = examples.max(1) as f64;
-    let mean = f64::from(sums.shaped[child]) / examples;
-    (
-        mean,
-        (sums.bindings[child] / examples - mean * mean).max(0.0) + LEAST_VARIANCE,
-    )
-}
-
-fn welch(all: Counts, tally: &Tally, child: usize) -> f64 {
-    let (positive, negative) = (
-        moments(&tally.positive, all.positives, child),
-        moments(&tally.negative, all.negatives, child),
-    );
-    (positive.0 - negative.0)
-        / (positive.1 / all.positives as f64 + negative.1 / all.negatives.max(1) as f64).sqrt()
-}
-
-/// Either class may carry the signal, so each counts only in its own direction.
-fn departure(all: Counts, tally: &Tally, child: usize, expected: f64) -> f64 {
-    let variance = (moments(&tally.positive, all.positives, child).1
-        + moments(&tally.negative, all.negatives, child).1)
-        / 2.0;
-    let excess = |sums: &Sums, examples: usize| {
-        ((sums.bindings[child] / examples as f64).sqrt() - expected.sqrt())
-            * (examples as f64 / variance).sqrt()
-    };
-    let (above, below) = (
-        excess(&tally.positive, all.positives),
-        -excess(&tally.negative, all.negatives),
-    );
-    if above.max(below) < 0.0 {
-        above.max(below)
-    } else {
-        (above.max(0.0).powi(2) + below.max(0.0).powi(2)).sqrt()
     }
 }

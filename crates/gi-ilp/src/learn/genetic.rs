@@ -8,6 +8,7 @@ use rand::{Rng, RngExt};
 
 use super::cover::{Found, Scope, cover_both_ways};
 use super::hypothesis::Hypothesis;
+use super::learner::{TheoryLearner, runaway_steps};
 use super::mdl::Counts;
 use super::refine::{Refiner, Statistic};
 use super::space::{Id, Space, work_of};
@@ -23,6 +24,22 @@ const MAX_SEEDED: usize = 6;
 /// The share of children that are seeded afresh, and the share that come of a crossover.
 const SEEDING_RATE: f64 = 0.1;
 const CROSSOVER_RATE: f64 = 0.4;
+/// The share of mutations that add a literal, if the parent covers negatives.
+const SPECIALISATION_RATE: f64 = 0.7;
+/// Such a mutation tries a number of literals that is a power of two, with an exponent below this.
+const TRY_DOUBLINGS: i32 = 10;
+/// The chance that a crossover specialises stays within these bounds.
+const LEAST_JOIN_CHANCE: f64 = 0.2;
+const GREATEST_JOIN_CHANCE: f64 = 0.8;
+/// The share of the second parent's literals that a specialising crossover takes.
+const JOINED_SHARE: f64 = 0.7;
+/// The share of the first parent's own literals that a generalising crossover keeps.
+const UNSHARED_KEPT: f64 = 0.3;
+/// The steps charged for a child that is dropped untested.
+const REJECTION_STEPS: u64 = 100;
+const DEFAULT_POPULATION: usize = 48;
+const MAX_POPULATION: usize = 100_000;
+const DEFAULT_GENERATIONS: usize = 100;
 
 /// Genetic search, as in G-Net (Anglano, Giordana, Lo Bello and Saitta, 1998).
 ///
@@ -34,6 +51,8 @@ const CROSSOVER_RATE: f64 = 0.4;
 ///
 /// It guarantees nothing, and costs a coverage test of every example for each child. The result
 /// depends on the seed, and not on the threads. A step is about 10 ns of work.
+/// Without a limit of the caller's, it stops after 70 billion steps, or two million for each
+/// example if that is more.
 ///
 /// ```
 /// use gi_ilp::{Genetic, Learner, Task};
@@ -44,18 +63,24 @@ const CROSSOVER_RATE: f64 = 0.4;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Debug)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(default, deny_unknown_fields)
+)]
 pub struct Genetic {
     population: usize,
     generations: usize,
     seed: u64,
+    #[cfg_attr(feature = "serde", serde(skip))]
     budget: Budget,
 }
 
 impl Default for Genetic {
     fn default() -> Self {
         Self {
-            population: 48,
-            generations: 100,
+            population: DEFAULT_POPULATION,
+            generations: DEFAULT_GENERATIONS,
             seed: 0,
             budget: Budget::unlimited(),
         }
@@ -63,7 +88,7 @@ impl Default for Genetic {
 }
 
 impl Genetic {
-    /// The learner with 48 clauses, at most 100 generations, seed 0 and no budget.
+    /// The learner with 48 clauses, at most 100 generations, seed 0 and the default budget.
     pub fn new() -> Self {
         Self::default()
     }
@@ -71,10 +96,7 @@ impl Genetic {
     /// Sets the clauses in a generation, from 2 to 100,000.
     #[must_use]
     pub fn population(self, population: usize) -> Self {
-        Self {
-            population: population.clamp(2, 100_000),
-            ..self
-        }
+        Self { population, ..self }
     }
 
     /// Sets the most generations for each clause of the theory.
@@ -98,15 +120,18 @@ impl Genetic {
         Self { budget, ..self }
     }
 
-    /// `births` numbers the children of all searches, so that each has a random stream of its own.
+    /// `children_made` numbers the children of all searches, so that each has a random stream of its own.
     fn evolve(
         &self,
         scope: &Scope<'_>,
         root: &Hypothesis,
-        births: &mut u64,
+        children_made: &mut u64,
         best: &mut Option<Found>,
     ) -> Result<(), Stop> {
-        let (space, mut seen, mut idle) = (scope.space, HashSet::new(), 0);
+        let space = scope.space;
+        let mut seen = HashSet::new();
+        let mut idle = 0;
+        let population = self.population.clamp(2, MAX_POPULATION);
         let mut pool = Pool {
             scope,
             root,
@@ -115,11 +140,16 @@ impl Genetic {
         };
         for _ in 0..=self.generations {
             let children = threads::try_map_with(
-                self.population,
+                population,
                 || (),
-                |(), at| pool.breed(&seen, &mut random::stream(self.seed, *births + at as u64)),
+                |(), at| {
+                    pool.breed(
+                        &seen,
+                        &mut random::stream(self.seed, *children_made + at as u64),
+                    )
+                },
             )?;
-            *births += self.population as u64;
+            *children_made += population as u64;
             idle += 1;
             let work = children.iter().map(|child| child.1).sum();
             for child in children
@@ -133,7 +163,7 @@ impl Genetic {
                 pool.individuals.push(child);
             }
             space.meter.spend(work)?;
-            pool.thin_out(self.population);
+            pool.thin_out(population);
             if idle > PATIENCE {
                 break;
             }
@@ -148,10 +178,22 @@ impl Learner<Task> for Genetic {
     type Error = LearnError;
 
     fn learn(&self, task: &Task) -> Result<Learned<Theory, TheoryReport>, LearnError> {
-        Space::new(task, &self.budget)?.learn(|space, best| {
-            let (root, mut births) = (space.root()?, 0);
+        self.learn_within(task, self.budget.clone())
+    }
+}
+
+impl TheoryLearner for Genetic {
+    fn learn_within(
+        &self,
+        task: &Task,
+        budget: Budget,
+    ) -> Result<Learned<Theory, TheoryReport>, LearnError> {
+        let budget = budget.or_steps(runaway_steps(task));
+        Space::new(task, &budget)?.learn(|space, best| {
+            let root = space.root()?;
+            let mut children_made = 0;
             let mut search = |scope: &Scope<'_>, found: &mut Option<Found>| {
-                self.evolve(scope, &root, &mut births, found)
+                self.evolve(scope, &root, &mut children_made, found)
             };
             cover_both_ways(space, &mut search, best)
         })
@@ -182,8 +224,10 @@ impl Pool<'_> {
         seen: &HashSet<u64>,
         rng: &mut impl Rng,
     ) -> Result<(Option<Individual>, u64), Stop> {
-        let (scope, space) = (self.scope, self.scope.space);
-        let (mut refiner, mut work) = (space.refiner(), 0);
+        let scope = self.scope;
+        let space = self.scope.space;
+        let mut refiner = space.refiner();
+        let mut work = 0;
         let Some(voter) = scope
             .seed
             .as_ref()
@@ -210,8 +254,8 @@ impl Pool<'_> {
                     .and_then(|&voter| self.elect(voter, rng));
                 self.cross(parent, other.unwrap_or(parent), rng)
             }
-            Some(parent) if parent.counts.negatives > 0 && rng.random_bool(0.7) => {
-                let tries = 1 << rng.random_range(0..10);
+            Some(parent) if parent.counts.negatives > 0 && rng.random_bool(SPECIALISATION_RATE) => {
+                let tries = 1 << rng.random_range(0..TRY_DOUBLINGS);
                 self.specialise(
                     &parent.hypothesis,
                     &parent.covered,
@@ -228,11 +272,12 @@ impl Pool<'_> {
         };
         let within_room = hypothesis.open_variables() <= space.room(self.root);
         if seen.contains(&hypothesis.fingerprint()) || !within_room || !scope.admits(&hypothesis) {
-            return Ok((None, work + 100));
+            return Ok((None, work + REJECTION_STEPS));
         }
         let mut solver = space.solver();
         let covered = space.covered(&hypothesis, &scope.ids, &mut solver)?;
-        let (counts, bits) = (space.count(&covered), space.language.bits(&hypothesis));
+        let counts = space.count(&covered);
+        let bits = space.language.bits(&hypothesis);
         // A clause that favours the negatives also shortens the labels, but is of no use.
         let fitness = scope.quality(
             if counts.precision() > scope.all.precision() {
@@ -253,31 +298,32 @@ impl Pool<'_> {
 
     /// Universal suffrage: the fitter of two random clauses among those that cover `voter`.
     fn elect(&self, voter: Id, rng: &mut impl Rng) -> Option<&Individual> {
-        let standing: Vec<_> = self
+        let candidates: Vec<_> = self
             .individuals
             .iter()
             .filter(|individual| individual.covered.binary_search(&voter).is_ok())
             .collect();
-        (!standing.is_empty()).then(|| {
-            standing[rng
-                .random_range(0..standing.len())
-                .min(rng.random_range(0..standing.len()))]
+        (!candidates.is_empty()).then(|| {
+            candidates[rng
+                .random_range(0..candidates.len())
+                .min(rng.random_range(0..candidates.len()))]
         })
     }
 
     fn cross(&self, a: &Individual, b: &Individual, rng: &mut impl Rng) -> Hypothesis {
-        let specialise =
-            rng.random_bool((2.0 - a.counts.precision() - b.counts.precision()).clamp(0.2, 0.8));
+        let specialise = rng.random_bool(
+            (2.0 - a.counts.precision() - b.counts.precision())
+                .clamp(LEAST_JOIN_CHANCE, GREATEST_JOIN_CHANCE),
+        );
         if specialise {
             self.assemble(
                 a.own_goals()
-                    .chain(b.own_goals().filter(|_| rng.random_bool(0.7))),
+                    .chain(b.own_goals().filter(|_| rng.random_bool(JOINED_SHARE))),
             )
         } else {
-            self.assemble(
-                a.own_goals()
-                    .filter(|goal| b.hypothesis.rule.body.contains(goal) || rng.random_bool(0.3)),
-            )
+            self.assemble(a.own_goals().filter(|goal| {
+                b.hypothesis.rule.body.contains(goal) || rng.random_bool(UNSHARED_KEPT)
+            }))
         }
     }
 
@@ -301,7 +347,8 @@ impl Pool<'_> {
     ) -> Result<Hypothesis, Stop> {
         let space = self.scope.space;
         let refinements = space.refine(parent, ids, Statistic::Roots, refiner)?;
-        let (catalog, tally) = (&refinements.catalog, &refinements.tally);
+        let catalog = &refinements.catalog;
+        let tally = &refinements.tally;
         *work += refinements.work;
         let alive: Vec<_> = catalog
             .children()

@@ -7,6 +7,9 @@ use crate::query::{Arg, Goal, Kind, Rule, Var};
 use crate::store::Pred;
 use crate::syntax::Builtin;
 
+/// Passes of the fingerprint over the body. All but the last refine the colours of the variables.
+const FINGERPRINT_PASSES: usize = 3;
+
 /// A rule whose head has distinct variables, and whose goals each fit a mode where they stand.
 #[derive(Clone, Debug)]
 pub(super) struct Hypothesis {
@@ -144,8 +147,9 @@ impl Hypothesis {
         if self.determinate.is_empty() {
             return self.clone();
         }
-        let (firsts, mut used, mut kept) =
-            (self.introducers(), vec![false; self.rule.vars], Vec::new());
+        let firsts = self.introducers();
+        let mut used = vec![false; self.rule.vars];
+        let mut kept = Vec::new();
         for (at, goal) in self.rule.body.iter().enumerate().rev() {
             if !self.determinate.contains(&at)
                 || goal
@@ -196,16 +200,12 @@ impl Hypothesis {
     /// Whether the body connects all the variables of the head.
     pub(super) fn links_head(&self) -> bool {
         let mut reached: Vec<bool> = (0..self.rule.vars).map(|var| var == 0).collect();
-        for goal in self
-            .rule
-            .body
-            .iter()
-            .cycle()
-            .take(self.rule.body.len().pow(2))
-            .filter(|goal| goal.kind != Kind::DIFFER)
-        {
-            if goal.vars().any(|var| reached[var.index()]) {
-                goal.vars().for_each(|var| reached[var.index()] = true);
+        // A goal may reach only goals before it, so it takes up to a pass for each.
+        for _ in 0..self.rule.body.len() {
+            for goal in &self.rule.body {
+                if goal.kind != Kind::DIFFER && goal.vars().any(|var| reached[var.index()]) {
+                    goal.vars().for_each(|var| reached[var.index()] = true);
+                }
             }
         }
         reached[..self.rule.head.len()].iter().all(|&linked| linked)
@@ -229,7 +229,7 @@ impl Hypothesis {
             .map(|var| var.min(head) as u64 + 1)
             .collect();
         let mut whole = 0u64;
-        for _ in 0..3 {
+        for _ in 0..FINGERPRINT_PASSES {
             let mut next = colours.clone();
             whole = 0;
             for goal in &self.rule.body {

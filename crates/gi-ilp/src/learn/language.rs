@@ -4,7 +4,7 @@ use hashbrown::{HashMap, HashSet, HashTable};
 
 use crate::query::{Arg, Goal, Kind};
 use crate::store::{Pred, Tuple, Value, Vocabulary};
-use crate::syntax::{Builtin, Name, Term};
+use crate::syntax::{Builtin, Name};
 use crate::task::{Mode, ModeArg, Signature, Task};
 
 /// The most combinations of constants for one mode. The most frequent are kept.
@@ -113,7 +113,8 @@ pub(super) struct Language {
 
 impl Language {
     pub(super) fn new(task: &Task, vocabulary: &mut Vocabulary) -> Self {
-        let (signature, mut language) = (Signature::of(task), Self::default());
+        let signature = Signature::of(task);
+        let mut language = Self::default();
         language.head = signature
             .head
             .iter()
@@ -189,7 +190,10 @@ impl Language {
                 (Builtin::Differ, true) => Kind::EQUAL,
                 (_, true) => Kind::Fails(builtin),
             };
-            let comparable = !matches!((builtin, mode.args.last()), (Builtin::Compare(_), Some(ModeArg::Fixed(term))) if Term::as_number(term).is_none());
+            let comparable = match (builtin, mode.args.last()) {
+                (Builtin::Compare(_), Some(ModeArg::Fixed(term))) => term.as_number().is_some(),
+                _ => true,
+            };
             if let [Slot::Input(left) | Slot::Output(left), right] = slots[..]
                 && comparable
                 && !self.tests.contains(&Test { kind, left, right })
@@ -206,28 +210,26 @@ impl Language {
         } else {
             task.has_facts(pred)
         };
+        if !usable {
+            return;
+        }
         if let Some(known) = self
             .schemas
             .iter_mut()
-            .find(|known| known.pred == pred && known.slots == slots && usable)
+            .find(|known| known.pred == pred && known.slots == slots)
         {
-            *if mode.negated {
-                &mut known.negative
+            if mode.negated {
+                known.negative = true;
             } else {
-                &mut known.positive
-            } = true;
-        } else if usable {
-            let (positive, negative, recall) = (
-                !mode.negated,
-                mode.negated,
-                mode.recall.unwrap_or(usize::MAX),
-            );
+                known.positive = true;
+            }
+        } else {
             let mut schema = Schema {
                 pred,
                 slots,
-                positive,
-                negative,
-                recall,
+                positive: !mode.negated,
+                negative: mode.negated,
+                recall: mode.recall.unwrap_or(usize::MAX),
                 combinations: Vec::new(),
                 constant_columns: Vec::new(),
                 places: HashTable::new(),

@@ -36,11 +36,9 @@ impl Space<'_> {
             let mut loose = hypothesis.rule.clone();
             loose.body.remove(at);
 
-            let (plan, mut solver, mut gap) = (
-                Plan::new(&loose, Shape::Split),
-                self.solver(),
-                f64::INFINITY,
-            );
+            let plan = Plan::new(&loose, Shape::Split);
+            let mut solver = self.solver();
+            let mut gap = f64::INFINITY;
             let covered = self.covered(hypothesis, &negatives, &mut solver)?;
             for &id in negatives
                 .iter()
@@ -66,13 +64,16 @@ impl Space<'_> {
 /// The number with the fewest decimals within `slack` of `middle`.
 fn round_number(middle: f64, slack: f64, whole: bool) -> Option<Term> {
     const EXACT: f64 = (1u64 << 52) as f64;
+    const MAX_DECIMALS: usize = 11;
+    let most_decimals = if whole { 0 } else { MAX_DECIMALS };
     let rounded = |decimals: usize| format!("{middle:.decimals$}").parse::<f64>().ok();
-    let number = (0..if whole { 1 } else { 12 })
+    let number = (0..=most_decimals)
         .filter_map(rounded)
         .find(|number| (number - middle).abs() <= slack && number.abs() < EXACT)?;
     if whole {
         Some(Term::Int(number as i64))
     } else {
+        // Adding zero turns -0.0 into 0.0.
         Float::new(number + 0.0).map(Term::Float)
     }
 }

@@ -12,8 +12,6 @@ use super::hypothesis::Hypothesis;
 use super::refine::relation_goals;
 use super::space::Space;
 use crate::query::{Arg, Goal, Kind};
-use crate::solve::Gauge;
-use crate::task::TaskError;
 
 const MAX_BODY: usize = 3;
 const MAX_CLAUSES: usize = 4;
@@ -23,10 +21,11 @@ const MAX_POOL: usize = 20_000;
 const THEORY_EFFORT: usize = 300;
 /// The most examples, summed over theories, that are evaluated.
 const MAX_EFFORT: usize = 8_000_000;
+const STEPS_PER_EFFORT: u64 = 8;
 
 /// Offers `best` the smallest recursive theories that cover every positive.
 pub(super) fn search(space: &Space<'_>, best: &mut Clauses) -> Result<(), Stop> {
-    let mut search = Search {
+    let mut search = TheorySearch {
         space,
         pool: pool(space)?,
         chosen: Vec::new(),
@@ -50,12 +49,11 @@ pub(super) fn search(space: &Space<'_>, best: &mut Clauses) -> Result<(), Stop> 
 
 /// Short clauses that could be part of a theory, shortest first.
 fn pool(space: &Space<'_>) -> Result<Vec<Hypothesis>, Stop> {
-    let (language, target) = (&space.language, space.task.target);
-    let (mut level, mut seen, mut pool) = (
-        vec![Hypothesis::most_general(language)],
-        HashSet::new(),
-        Vec::new(),
-    );
+    let language = &space.language;
+    let target = space.task.target;
+    let mut level = vec![Hypothesis::most_general(language)];
+    let mut seen = HashSet::new();
+    let mut pool = Vec::new();
     let negatives = space.of_class(&space.everything(), false);
     for _ in 0..MAX_BODY.min(space.max_literals()) {
         let mut next = Vec::new();
@@ -108,7 +106,7 @@ fn is_closed(hypothesis: &Hypothesis) -> bool {
             .all(|arg| occurrences(arg) > 1)
 }
 
-struct Search<'a> {
+struct TheorySearch<'a> {
     space: &'a Space<'a>,
     pool: Vec<Hypothesis>,
     chosen: Vec<Hypothesis>,
@@ -116,7 +114,7 @@ struct Search<'a> {
     complete: bool,
 }
 
-impl Search<'_> {
+impl TheorySearch<'_> {
     /// Tries every way to add at most `clauses` clauses from `first` on, with `size` literals in all.
     fn extend(
         &mut self,
@@ -149,18 +147,15 @@ impl Search<'_> {
         }
         let effort = THEORY_EFFORT + space.examples.len() + space.task.background.len();
         self.effort += effort;
-        space.meter.spend(8 * effort as u64)?;
-        let derived = match space.derived(&self.chosen, &Gauge::new(space.meter.clone(), None)) {
-            Err(TaskError::Stopped(stop)) => return Err(stop),
-            derived => derived.unwrap_or_default(),
+        space.meter.spend(STEPS_PER_EFFORT * effort as u64)?;
+        let Some(derived) = space.derived(&self.chosen, &space.gauge())? else {
+            return Ok(());
         };
-        let (covered, scope) = (
-            space.count(&derived),
-            Scope::new(
-                space,
-                space.everything(),
-                if space.code.unlabelled { 1.0 } else { 0.0 },
-            ),
+        let covered = space.count(&derived);
+        let scope = Scope::new(
+            space,
+            space.everything(),
+            if space.code.unlabelled { 1.0 } else { 0.0 },
         );
         if covered.positives == scope.all.positives && scope.accepts(covered) {
             let mut clauses = self.chosen.clone();

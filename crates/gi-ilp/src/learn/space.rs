@@ -10,8 +10,8 @@ use super::LearnError;
 use super::hypothesis::Hypothesis;
 use super::language::Language;
 use super::mdl::{Code, Counts};
-use super::refine::PairIndex;
-use crate::datalog::relation_of;
+use super::pair_index::PairIndex;
+use crate::datalog::{DEFAULT_EVALUATION_STEPS, relation_of};
 use crate::query::{Kind, Plan, Shape};
 use crate::solve::{Gauge, Solver};
 use crate::store::{Database, Value, Vocabulary};
@@ -22,6 +22,9 @@ const DEFAULT_OPEN_VARIABLES: usize = 6;
 const DEFAULT_LITERALS: usize = 64;
 /// Atoms drawn to measure a clause's generality when there are no negatives.
 const UNLABELLED_ATOMS: usize = 2000;
+/// A learner's steps for each value or fact that the solver tries, and for starting a test.
+pub(super) const STEPS_PER_TRY: u64 = 2;
+pub(super) const STEPS_PER_TEST: u64 = 20;
 
 /// The position of an example in a [`Space`].
 pub(super) type Id = u32;
@@ -64,10 +67,8 @@ impl<'t> Space<'t> {
                 .to_mut()
                 .set_relation(task.target, relation_of(positives));
         }
-        let (mut examples, unlabelled) = (
-            Cow::Borrowed(&task.examples[..]),
-            task.negative_count() == 0,
-        );
+        let mut examples = Cow::Borrowed(&task.examples[..]);
+        let unlabelled = task.negative_count() == 0;
         if unlabelled {
             examples.to_mut().extend(other_atoms(
                 &task.argument_domains(),
@@ -75,10 +76,8 @@ impl<'t> Space<'t> {
                 UNLABELLED_ATOMS,
             ));
         }
-        let (code, pairs) = (
-            Code::new(examples.len(), unlabelled),
-            PairIndex::new(&language, &examples),
-        );
+        let code = Code::new(examples.len(), unlabelled);
+        let pairs = PairIndex::new(&language, &examples);
         Ok(Self {
             task,
             vocabulary,
@@ -92,8 +91,13 @@ impl<'t> Space<'t> {
         })
     }
 
+    /// Tests under the run's clock. Their steps are charged afterwards, so each also has a limit of its own.
+    pub(super) fn gauge(&self) -> Gauge {
+        Gauge::new(Arc::clone(&self.meter), Some(DEFAULT_EVALUATION_STEPS))
+    }
+
     pub(super) fn solver(&self) -> Solver<'_> {
-        Solver::new(&self.vocabulary, Gauge::new(Arc::clone(&self.meter), None))
+        Solver::new(&self.vocabulary, self.gauge())
     }
 
     pub(super) fn everything(&self) -> Vec<Id> {
@@ -182,7 +186,8 @@ impl<'t> Space<'t> {
         solver: &mut Solver<'_>,
         mut visit: impl FnMut(&[Value]) -> ControlFlow<()>,
     ) -> Result<(), Stop> {
-        let (head, recursive) = (&self.example(id).head, Kind::Fact(self.task.target));
+        let head = &self.example(id).head;
+        let recursive = Kind::Fact(self.task.target);
         solver.for_each(plan, self.facts(id), head, &mut |values| {
             let mut calls = plan.goals.iter().filter(|goal| goal.kind == recursive);
             let circular = calls.any(|goal| {
@@ -206,10 +211,8 @@ impl<'t> Space<'t> {
         ids: &[Id],
         solver: &mut Solver<'_>,
     ) -> Result<Vec<Id>, Stop> {
-        let (plan, recursive) = (
-            Plan::new(&hypothesis.rule, Shape::Split),
-            hypothesis.calls(self.task.target),
-        );
+        let plan = Plan::new(&hypothesis.rule, Shape::Split);
+        let recursive = hypothesis.calls(self.task.target);
         let mut covered = Vec::new();
         for &id in ids {
             let mut found =
@@ -220,7 +223,9 @@ impl<'t> Space<'t> {
                     ControlFlow::Break(())
                 })?;
             }
-            covered.extend(found.then_some(id));
+            if found {
+                covered.push(id);
+            }
         }
         Ok(covered)
     }
@@ -236,5 +241,5 @@ impl<'t> Space<'t> {
 
 /// The steps to charge for what `solver` has done in `tests` tests.
 pub(super) fn work_of(solver: &Solver<'_>, tests: usize) -> u64 {
-    2 * solver.gauge.total() + 20 * tests as u64
+    STEPS_PER_TRY * solver.gauge.total() + STEPS_PER_TEST * tests as u64
 }

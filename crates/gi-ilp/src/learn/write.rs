@@ -30,7 +30,8 @@ impl Space<'_> {
         while let Some(at) = rule.body.iter().position(|goal| goal.kind == Kind::EQUAL) {
             let equality = rule.body.remove(at).args;
             // Constants sort after variables, and earlier variables before later ones.
-            let (low, high) = (equality[0].min(equality[1]), equality[0].max(equality[1]));
+            let low = equality[0].min(equality[1]);
+            let high = equality[0].max(equality[1]);
             let (lost, kept) = if high.var().is_some() {
                 (high, low)
             } else {
@@ -113,7 +114,9 @@ impl Space<'_> {
                 .filter(|&arg| is_mixed(arg))
                 .map(|arg| Goal::new(Kind::Holds(Builtin::Number), [arg]))
             {
-                body.extend((!body.contains(&guard)).then_some(guard));
+                if !body.contains(&guard) {
+                    body.push(guard);
+                }
             }
             body.push(goal.clone());
         }

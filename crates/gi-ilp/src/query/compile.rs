@@ -3,11 +3,13 @@
 use std::borrow::Cow;
 use std::sync::OnceLock;
 
-use hashbrown::{HashMap, HashSet};
+use hashbrown::HashMap;
 
 use super::{Arg, Args, Goal, Kind, Plan, Rule, Shape, Var};
 use crate::store::{Database, Functor, Pred, Value, Vocabulary};
-use crate::syntax::{Builtin, Clause, Literal, Name, ParseError, Parser, Substitution, Term};
+use crate::syntax::{
+    Builtin, Clause, Literal, Name, ParseError, Parser, Substitution, Term, as_plain_literals,
+};
 
 /// A clause, compiled once to be matched against any number of [`Database`]s.
 ///
@@ -101,6 +103,11 @@ impl Query {
         self
     }
 
+    /// The predicate of the head.
+    pub(crate) fn head(&self) -> Pred {
+        self.head
+    }
+
     fn form(&self, database: &Database) -> &Form {
         self.symbolic
             .as_deref()
@@ -156,7 +163,8 @@ pub(crate) fn intern_clause(
     head: &Literal,
     body: &[Literal],
 ) -> (Rule, Vec<Name>) {
-    let (mut numbers, mut names) = (HashMap::with_capacity(16), Vec::new());
+    let mut numbers = HashMap::with_capacity(16);
+    let mut names = Vec::new();
     for literal in std::iter::once(head).chain(body) {
         literal.each_variable(&mut |name| {
             numbers.entry(name.as_str()).or_insert_with(|| {
@@ -234,43 +242,4 @@ impl Flattener<'_> {
         ));
         whole
     }
-}
-
-/// The body, with each filter turned into an ordinary literal that matches only its like.
-pub(crate) fn as_plain_literals(clause: &Clause) -> Cow<'_, [Literal]> {
-    if !clause.body.iter().any(Literal::is_filter) {
-        return Cow::Borrowed(&clause.body);
-    }
-    let mut shared = HashSet::new();
-    for literal in clause
-        .literals()
-        .filter(|literal| !literal.negated || literal.builtin().is_some())
-    {
-        literal.each_variable(&mut |name| _ = shared.insert(name));
-    }
-    let plain = |literal: &Literal| {
-        if !literal.is_filter() {
-            return literal.clone();
-        }
-        // `\+ p(X,_)` does not follow from `\+ p(X,a)`, so existential variables must not be bound.
-        let mut existential = HashMap::new();
-        let fixed = literal.map_variables(&mut |name| {
-            if shared.contains(name) {
-                return Term::Var(name.clone());
-            }
-            let next = existential.len() as i64;
-            Term::compound(
-                "\0any",
-                [Term::Int(*existential.entry(name.clone()).or_insert(next))],
-            )
-        });
-        let name = literal
-            .builtin()
-            .map_or(&*literal.predicate, |builtin| builtin.name());
-        Literal::new(
-            format!("\0{}{name}", if literal.negated { '-' } else { '+' }),
-            fixed.args,
-        )
-    };
-    clause.body.iter().map(plain).collect()
 }

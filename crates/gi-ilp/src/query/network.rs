@@ -6,9 +6,12 @@ use super::{Arg, Goal, Kind};
 use crate::store::Pred;
 use crate::store::{Cliques, find_cliques};
 
-const MAX_SLOTS: usize = 64;
+/// The bits of a mask of slots.
+pub(crate) const MAX_SLOTS: usize = 64;
 /// The most that one pair adds to a degree, so that degrees fit in a byte.
 const MAX_PAIR_WEIGHT: u8 = 3;
+/// The edges of a clique of four.
+const LEAST_CLIQUE_EDGES: usize = 6;
 
 /// One literal. A unary one has the same slot twice.
 #[derive(Clone, Copy, Debug)]
@@ -65,7 +68,8 @@ impl Network {
                 });
             (at < MAX_SLOTS).then_some(at as u8)
         };
-        let (mut edges, mut unequal) = (Vec::with_capacity(goals.len()), Vec::new());
+        let mut edges = Vec::with_capacity(goals.len());
+        let mut unequal = Vec::new();
         for goal in goals {
             match (goal.kind, &goal.args[..]) {
                 (Kind::Fact(Pred::CONSTANTS), _) => return None,
@@ -155,7 +159,7 @@ impl Network {
                 .filter(|side| usize::from(side.from) == slot)
                 .fold(0, |all, side| all | 1 << side.to)
         };
-        let cliques = (predicates.start() == predicates.end() && edges.len() >= 6)
+        let cliques = (predicates.start() == predicates.end() && edges.len() >= LEAST_CLIQUE_EDGES)
             .then(|| find_cliques(&Vec::from_iter((0..count).map(neighbours))))
             .filter(|cliques| cliques[1] != 0);
         Self {

@@ -5,6 +5,7 @@ use std::sync::OnceLock;
 
 use super::{Arg, Args, Goal, Kind, Network, Rule, Var};
 use crate::store::{Pred, Value};
+use crate::union_find::UnionFind;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Shape {
@@ -159,7 +160,10 @@ impl Rule {
                     Kind::Unpack(_) => known(&goal.args[0]),
                     _ => false,
                 };
-                for var in goal.vars().filter(|_| binds) {
+                if !binds {
+                    continue;
+                }
+                for var in goal.vars() {
                     if !std::mem::replace(&mut bound[var.index()], true) {
                         pending.extend(&occurrences[var.index()]);
                     }
@@ -178,35 +182,28 @@ impl Rule {
 
 /// Reorders `goals` into connected components, smallest first, and returns their ranges.
 fn split(goals: &mut [Goal], is_free: impl Fn(Var) -> bool, vars: usize) -> Vec<Range<usize>> {
-    fn root(parents: &mut [usize], mut var: usize) -> usize {
-        while parents[var] != var {
-            parents[var] = parents[parents[var]];
-            var = parents[var];
-        }
-        var
-    }
     // One more slot gathers the goals that have no free variable.
-    let mut parents: Vec<usize> = (0..=vars).collect();
+    let mut sets = UnionFind::new(vars + 1);
     let anchor = |goal: &Goal| {
         goal.vars()
             .find(|&var| is_free(var))
             .map_or(vars, Var::index)
     };
     for goal in &*goals {
-        let first = root(&mut parents, anchor(goal));
+        let first = sets.find_mut(anchor(goal));
         for var in goal.vars().filter(|&var| is_free(var)) {
-            let other = root(&mut parents, var.index());
-            parents[other] = first;
+            let other = sets.find_mut(var.index());
+            sets.union(first, other);
         }
     }
-    if let Some(first) = goals.first().map(|goal| root(&mut parents, anchor(goal)))
+    if let Some(first) = goals.first().map(|goal| sets.find_mut(anchor(goal)))
         && goals
             .iter()
-            .all(|goal| root(&mut parents, anchor(goal)) == first)
+            .all(|goal| sets.find_mut(anchor(goal)) == first)
     {
         return std::iter::once(0..goals.len()).collect();
     }
-    let roots: Vec<usize> = (0..=vars).map(|var| root(&mut parents, var)).collect();
+    let roots: Vec<usize> = (0..=vars).map(|var| sets.find_mut(var)).collect();
     let mut sizes = vec![0; vars + 1];
     goals
         .iter()

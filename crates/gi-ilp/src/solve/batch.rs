@@ -1,107 +1,118 @@
-//! Many queries against many examples, on all threads.
-
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+//! Clauses and examples from text, each matched against each.
 
 use gi_core::Budget;
-use gi_core::internal::threads;
+use hashbrown::HashSet;
 
-use super::{Gauge, Matcher, Solver, Subject, Verdict};
+use super::answers::{Answer, Answers, Details};
+use super::coverage::{Coverage, each_pair};
 use crate::query::Query;
-use crate::store::Vocabulary;
+use crate::store::{Database, Vocabulary};
+use crate::syntax::{Interpretation, Literal, ParseError};
 
-/// Applies `test` to every query and example, and returns the results query by query.
-///
-/// With the `parallel` feature the work is spread over threads, which does not change the results. The
-/// budget's clock runs over the whole batch, and its step limit applies to each test.
-pub fn each_pair<'a, E: Sync, T: Send>(
-    vocabulary: &Vocabulary,
-    queries: &'a [Query],
-    examples: &'a [E],
-    budget: &Budget,
-    test: impl Fn(&mut Matcher<'_>, &'a Query, Subject<'a>) -> T + Sync,
-) -> Vec<T>
-where
-    &'a E: Into<Subject<'a>>,
-{
-    let (gauge, total, done) = (
-        Gauge::start(budget),
-        queries.len() * examples.len(),
-        AtomicU64::new(0),
-    );
-    let block = (total / 256).clamp(1, 1024);
-    let matcher = || Matcher {
-        solver: Solver::new(vocabulary, gauge.clone()),
-    };
-    let blocks = threads::map_with(total.div_ceil(block), matcher, |matcher, index| {
-        let pairs = index * block..total.min((index + 1) * block);
-        let test = |pair| {
-            test(
-                matcher,
-                &queries[pair / examples.len()],
-                Into::into(&examples[pair % examples.len()]),
-            )
-        };
-        let results: Vec<T> = pairs.map(test).collect();
-        let done = done.fetch_add(results.len() as u64, Relaxed) + results.len() as u64;
-        gauge.meter().report("tests", done, Some(total as u64));
-        results
-    });
-    blocks.into_iter().flatten().collect()
+/// How [`MatchBatch::add_examples`] read a text.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ExampleLayout {
+    /// Each clause is an example.
+    Clauses,
+    /// The text is the facts of one example, and heads are ignored.
+    Facts,
 }
 
-/// Which queries cover which examples.
+/// Clauses to match against examples, with the vocabulary that they share. A budget's clock runs
+/// over the whole batch, and its step limit applies to each test.
 ///
 /// ```
-/// use gi_ilp::{Budget, Coverage, Database, Query, Verdict, Vocabulary};
+/// use gi_ilp::{Budget, MatchBatch, Verdict};
 ///
-/// let mut vocabulary = Vocabulary::new();
-/// let examples = Database::parse_all(&mut vocabulary, "h :- p(a,a).\nh :- p(a,b).")?;
-/// let queries = [Query::new(&mut vocabulary, &"h :- p(X,X).".parse()?)];
-///
-/// let coverage = Coverage::compute(&vocabulary, &queries, &examples, &Budget::unlimited());
-/// assert_eq!(coverage.row(0), Some(&[Verdict::Yes, Verdict::No][..]));
+/// let mut batch = MatchBatch::parse("h :- p(X,X).")?;
+/// batch.add_examples("h :- p(a,a).\nh :- p(a,b).")?;
+/// assert_eq!(batch.decide(&Budget::unlimited()).row(0), Some(&[Verdict::Yes, Verdict::No][..]));
 /// # Ok::<(), gi_ilp::ParseError>(())
 /// ```
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Coverage {
-    queries: usize,
-    examples: usize,
-    verdicts: Vec<Verdict>,
+#[derive(Clone, Debug)]
+pub struct MatchBatch {
+    vocabulary: Vocabulary,
+    queries: Vec<Query>,
+    examples: Vec<Database>,
 }
 
-impl Coverage {
-    /// Decides every pair, as [`each_pair`] does. The examples are [`Database`](crate::Database)s
-    /// or [`Subject`]s.
-    pub fn compute<'a, E: Sync>(
-        vocabulary: &Vocabulary,
-        queries: &'a [Query],
-        examples: &'a [E],
-        budget: &Budget,
-    ) -> Self
-    where
-        &'a E: Into<Subject<'a>>,
-    {
-        let verdicts = each_pair(
+impl MatchBatch {
+    /// The clauses of a Prolog text, with no example yet.
+    pub fn parse(clauses: &str) -> Result<Self, ParseError> {
+        let mut vocabulary = Vocabulary::new();
+        let queries = Query::parse_all(&mut vocabulary, clauses)?;
+        Ok(Self {
             vocabulary,
             queries,
-            examples,
-            budget,
-            |matcher, query, example| matcher.decide(query, example),
-        );
-        Self {
-            queries: queries.len(),
-            examples: examples.len(),
-            verdicts,
+            examples: Vec::new(),
+        })
+    }
+
+    /// Adds each clause of a Prolog text as an example. But if the text has only facts, and one of
+    /// them is of a predicate that no clause has in its head, they are together one example.
+    pub fn add_examples(&mut self, text: &str) -> Result<ExampleLayout, ParseError> {
+        if let Ok(facts) = Interpretation::parse(text)
+            && !self.are_all_heads(facts.facts())
+        {
+            self.examples
+                .push(Database::new(&mut self.vocabulary, &facts));
+            return Ok(ExampleLayout::Facts);
         }
+        self.examples
+            .extend(Database::parse_all(&mut self.vocabulary, text)?);
+        Ok(ExampleLayout::Clauses)
     }
 
-    /// One query's verdicts, example by example.
-    pub fn row(&self, query: usize) -> Option<&[Verdict]> {
-        (query < self.queries).then(|| &self.verdicts[query * self.examples..][..self.examples])
+    fn are_all_heads(&self, facts: &[Literal]) -> bool {
+        let heads: HashSet<_> = self.queries.iter().map(Query::head).collect();
+        facts.iter().all(|fact| {
+            let pred = self
+                .vocabulary
+                .find_predicate(&fact.predicate, fact.args.len());
+            pred.is_some_and(|pred| heads.contains(&pred))
+        })
     }
 
-    /// Every query's verdicts.
-    pub fn rows(&self) -> impl Iterator<Item = &[Verdict]> {
-        (0..self.queries).filter_map(|query| self.row(query))
+    /// Matches every clause [under object identity](Query::with_object_identity).
+    #[must_use]
+    pub fn with_object_identity(mut self) -> Self {
+        self.queries = self
+            .queries
+            .into_iter()
+            .map(Query::with_object_identity)
+            .collect();
+        self
+    }
+
+    /// The number of clauses.
+    pub fn clause_count(&self) -> usize {
+        self.queries.len()
+    }
+
+    /// The number of examples.
+    pub fn example_count(&self) -> usize {
+        self.examples.len()
+    }
+
+    /// Which clauses subsume which examples.
+    pub fn decide(&self, budget: &Budget) -> Coverage {
+        Coverage::compute(&self.vocabulary, &self.queries, &self.examples, budget)
+    }
+
+    /// As [`decide`](Self::decide), with the cost of each test and the `details` asked for.
+    pub fn answer(&self, details: Details, budget: &Budget) -> Answers {
+        let answers = each_pair(
+            &self.vocabulary,
+            &self.queries,
+            &self.examples,
+            budget,
+            |matcher, query, example| Answer::find(matcher, query, example, details),
+        );
+        Answers {
+            details,
+            clauses: self.clause_count(),
+            examples: self.example_count(),
+            answers,
+        }
     }
 }

@@ -86,7 +86,8 @@ impl Binding {
     pub(super) fn apply(&mut self, vocabulary: &Vocabulary, goal: &Goal) -> Option<bool> {
         let known =
             |arg: &Arg| Some(arg.value(&self.values)).filter(|&value| value != Value::UNBOUND);
-        let (first, last) = (known(goal.args.first()?), known(goal.args.last()?));
+        let first = known(goal.args.first()?);
+        let last = known(goal.args.last()?);
         match goal.kind {
             Kind::EQUAL => Some(self.unify(&goal.args, &[first.or(last)?; 2])),
             Kind::Holds(builtin) => Some(holds(vocabulary, builtin, first?, last?)),

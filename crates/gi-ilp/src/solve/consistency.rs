@@ -11,7 +11,7 @@ use gi_core::Stop;
 
 use super::Gauge;
 use super::binding::Binding;
-use super::sparse::Task;
+use super::instance::Instance;
 use crate::query::Kind;
 use crate::store::Value;
 
@@ -21,7 +21,7 @@ const MAX_BITS: usize = 1 << 31;
 /// For each variable, the values that every literal supports, where that is known. `None` if some
 /// literal cannot be matched at all.
 pub(super) fn supported_values(
-    task: Task<'_>,
+    instance: Instance<'_>,
     goals: Range<usize>,
     mut binding: Binding,
     gauge: &mut Gauge,
@@ -30,14 +30,15 @@ pub(super) fn supported_values(
     let mut queued = FixedBitSet::with_capacity(goals.end);
     queued.insert_range(goals.clone());
     let mut queue: VecDeque<usize> = goals.collect();
-    let (mut key, mut bits) = (Vec::new(), 0);
+    let mut key = Vec::new();
+    let mut bits = 0;
     while let Some(index) = queue.pop_front() {
         queued.remove(index);
-        let goal = &task.plan.goals[index];
+        let goal = &instance.plan.goals[index];
         let Kind::Fact(pred) = goal.kind else {
             continue;
         };
-        let Some(relation) = task.database.relation(pred) else {
+        let Some(relation) = instance.database.relation(pred) else {
             return Ok(None);
         };
         binding.key(&goal.args, &mut key);
@@ -80,7 +81,7 @@ pub(super) fn supported_values(
             };
             if narrower {
                 supported[var.index()] = Some(seen);
-                let neighbours = task.plan.occurrences()[var.index()]
+                let neighbours = instance.plan.occurrences()[var.index()]
                     .iter()
                     .map(|&other| other as usize);
                 queue.extend(neighbours.filter(|&other| other != index && !queued.put(other)));

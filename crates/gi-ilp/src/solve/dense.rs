@@ -14,11 +14,16 @@ use crate::store::{BitIndex, CHUNK, Database, Matrices, Value, Word};
 
 /// Steps of plain forward checking, after which arc consistency is tried now and then.
 const CONSISTENCY_AFTER: u64 = 1 << 12;
-/// Steps after which a search for one solution starts again, keeping what it has learned to blame.
+/// Steps after which a search for one solution starts again, keeping the weights that it has learned.
 const FIRST_RESTART: u64 = 1 << 18;
+const RESTART_GROWTH: u64 = 8;
+/// The most nodes expanded at once, and the steps after which one more is.
 const MAX_BATCH: usize = 16;
+const STEPS_PER_BATCH_NODE: u64 = 32;
+/// Taken off the size of a domain, which puts forced moves first.
+const SIZE_DISCOUNT: f32 = 0.8;
 /// High enough that a short search is guided by degrees alone.
-const INITIAL_BLAME: f32 = 64.0;
+const INITIAL_WEIGHT: f32 = 64.0;
 
 /// Receives the solutions of a network, many at a time.
 pub(crate) trait Leaves {
@@ -33,14 +38,14 @@ type Visit<'a, W> = &'a mut dyn FnMut(&[W], &mut Gauge) -> Result<ControlFlow<()
 
 /// Memory that one test after another reuses.
 #[derive(Debug, Default)]
-pub(crate) struct Tables {
+pub(crate) struct Dense {
     /// The relation of each edge.
     relations: Vec<usize>,
-    /// A [`Space`] for each word and vector length met so far.
-    spaces: Vec<Box<dyn Any + Send + Sync>>,
+    /// A [`Scratch`] for each word and vector length met so far.
+    scratches: Vec<Box<dyn Any + Send + Sync>>,
 }
 
-impl Tables {
+impl Dense {
     /// Searches `network` in `bits`, which indexes `database`. Returns whether `leaves` ended it.
     #[inline]
     pub(crate) fn search<L: Leaves>(
@@ -73,19 +78,19 @@ impl Tables {
                 .copied()
         };
         crate::store::with_matrices!(&bits.matrices, matrices => {
-            let problem = Problem { network, matrices, relations: &self.relations, first_only: L::FIRST_ONLY };
+            let instance = DenseInstance { network, matrices, relations: &self.relations, first_only: L::FIRST_ONLY };
             let visit: Visit<'_, _> = &mut |domains, gauge| leaves.leaf(domains, gauge);
             match network.lanes {
-                4 => solve::<_, 4>(&problem, &given, &mut self.spaces, gauge, visit),
-                16 => solve::<_, 16>(&problem, &given, &mut self.spaces, gauge, visit),
-                32 => solve::<_, 32>(&problem, &given, &mut self.spaces, gauge, visit),
-                _ => solve::<_, 64>(&problem, &given, &mut self.spaces, gauge, visit),
+                4 => solve::<_, 4>(&instance, &given, &mut self.scratches, gauge, visit),
+                16 => solve::<_, 16>(&instance, &given, &mut self.scratches, gauge, visit),
+                32 => solve::<_, 32>(&instance, &given, &mut self.scratches, gauge, visit),
+                _ => solve::<_, 64>(&instance, &given, &mut self.scratches, gauge, visit),
             }
         })
     }
 }
 
-struct Problem<'a, W> {
+struct DenseInstance<'a, W> {
     network: &'a Network,
     matrices: &'a Matrices<W>,
     relations: &'a [usize],
@@ -101,15 +106,15 @@ struct Node<W, const N: usize> {
     degrees: [u8; N],
 }
 
-struct Space<W, const N: usize> {
-    table: Table<W, N>,
+struct Scratch<W, const N: usize> {
+    supports: Supports<W, N>,
     stack: Vec<Node<W, N>>,
     /// The nodes being expanded, each with the slot chosen for it.
     batch: [(Node<W, N>, Option<usize>); MAX_BATCH],
 }
 
 /// For each slot and value, what all slots may then be.
-struct Table<W, const N: usize> {
+struct Supports<W, const N: usize> {
     rows: Vec<[W; N]>,
     /// The slots whose rows are filled in. A quick refutation never needs most of them.
     built: u64,
@@ -120,23 +125,23 @@ struct Table<W, const N: usize> {
     multiversion::multiversion(targets("x86_64+avx2+bmi1+bmi2+popcnt"))
 )]
 fn solve<W: Word, const N: usize>(
-    problem: &Problem<'_, W>,
+    instance: &DenseInstance<'_, W>,
     given: &dyn Fn(usize) -> Option<u8>,
-    spaces: &mut Vec<Box<dyn Any + Send + Sync>>,
+    scratches: &mut Vec<Box<dyn Any + Send + Sync>>,
     gauge: &mut Gauge,
     visit: Visit<'_, W>,
 ) -> Result<bool, Stop> {
-    let Some(root) = problem.root::<N>(given) else {
+    let Some(root) = instance.root::<N>(given) else {
         return Ok(false);
     };
     loop {
-        if let Some(space) = spaces
+        if let Some(scratch) = scratches
             .iter_mut()
-            .find_map(|space| space.downcast_mut::<Space<W, N>>())
+            .find_map(|scratch| scratch.downcast_mut::<Scratch<W, N>>())
         {
-            return space.search(problem, root, gauge, visit);
+            return scratch.search(instance, root, gauge, visit);
         }
-        let table = Table::<W, N> {
+        let supports = Supports::<W, N> {
             rows: Vec::new(),
             built: 0,
         };
@@ -144,15 +149,15 @@ fn solve<W: Word, const N: usize>(
             domains: root,
             degrees: [0; N],
         };
-        spaces.push(Box::new(Space {
-            table,
+        scratches.push(Box::new(Scratch {
+            supports,
             stack: vec![blank],
             batch: [(blank, None); MAX_BATCH],
         }));
     }
 }
 
-impl<W: Word> Problem<'_, W> {
+impl<W: Word> DenseInstance<'_, W> {
     /// The domains before any choice, unless one is empty.
     #[inline(always)]
     fn root<const N: usize>(&self, given: &dyn Fn(usize) -> Option<u8>) -> Option<[W; N]> {
@@ -163,7 +168,8 @@ impl<W: Word> Problem<'_, W> {
             &[]
         };
         for (edge, &relation) in edges.iter().zip(self.relations) {
-            let (first, second) = (usize::from(edge.first) % N, usize::from(edge.second) % N);
+            let first = usize::from(edge.first) % N;
+            let second = usize::from(edge.second) % N;
             let projections = &self.matrices.projections[relation];
             domains[first] = domains[first]
                 & if first == second {
@@ -232,72 +238,78 @@ impl<W: Word> Problem<'_, W> {
     }
 }
 
-impl<W: Word, const N: usize> Space<W, N> {
+impl<W: Word, const N: usize> Scratch<W, N> {
     /// Depth-first search that takes several nodes off the stack at a time. One node's work is a
     /// chain of dependent instructions; those of several overlap in the processor.
     #[inline(always)]
     fn search(
         &mut self,
-        problem: &Problem<'_, W>,
+        instance: &DenseInstance<'_, W>,
         root: [W; N],
         gauge: &mut Gauge,
         visit: Visit<'_, W>,
     ) -> Result<bool, Stop> {
         let Self {
-            table,
+            supports,
             stack,
             batch,
         } = self;
-        let (slots, values) = (problem.network.slots.len(), problem.matrices.chunks * CHUNK);
-        let (losses, start) = problem.network.degrees.as_chunks::<N>().0.split_at(slots);
+        let slots = instance.network.slots.len();
+        let values = instance.matrices.chunks * CHUNK;
+        let (degree_drops, start) = instance.network.degrees.as_chunks::<N>().0.split_at(slots);
         let mut root = Node {
             domains: root,
             degrees: start[0],
         };
-        if table.rows.len() < slots * values {
-            table.rows.resize(slots * values, [W::FULL; N]);
+        if supports.rows.len() < slots * values {
+            supports.rows.resize(slots * values, [W::FULL; N]);
         }
-        table.built = 0;
+        supports.built = 0;
         let begun = gauge.steps();
-        let mut restart_at = if problem.first_only {
+        let mut restart_at = if instance.first_only {
             FIRST_RESTART
         } else {
             u64::MAX
         };
         // Grows each time a slot is left without a value, so that it is then chosen earlier.
-        let mut blame = [INITIAL_BLAME; N];
+        let mut weights = [INITIAL_WEIGHT; N];
         // Whether arc consistency prunes the root, once tried. If so, it is kept at every node.
-        let mut structured = None;
+        let mut root_pruned = None;
         let mut top = 1;
         stack[0] = root;
         while top > 0 {
             let steps = gauge.steps() - begun;
             if steps > restart_at {
-                (stack[0], top, restart_at) = (root, 1, restart_at.saturating_mul(8));
+                stack[0] = root;
+                top = 1;
+                restart_at = restart_at.saturating_mul(RESTART_GROWTH);
             }
-            if steps > CONSISTENCY_AFTER && structured.is_none() {
+            if steps > CONSISTENCY_AFTER && root_pruned.is_none() {
                 let before = root.domains;
-                if !table.make_consistent(problem, &mut root, &mut blame, gauge)? {
+                if !supports.make_consistent(instance, &mut root, &mut weights, gauge)? {
                     return Ok(false);
                 }
-                structured = Some(root.domains != before);
+                root_pruned = Some(root.domains != before);
                 stack[..top]
                     .iter_mut()
                     .for_each(|node| node.domains = meet(&node.domains, &root.domains));
             }
-            let careful = structured.is_some_and(|structured| structured || is_careful(steps));
+            let keep_consistent =
+                root_pruned.is_some_and(|root_pruned| root_pruned || is_consistency_turn(steps));
             // Breadth wastes work on easy problems, so it grows with the work done.
-            let width = top.min(MAX_BATCH).min(1 + (steps / 32) as usize);
+            let width = top
+                .min(MAX_BATCH)
+                .min(1 + (steps / STEPS_PER_BATCH_NODE) as usize);
             top -= width;
             for (node, chosen) in stack[top..].iter().zip(&mut batch[..width]) {
-                *chosen = (*node, node.choose(&blame));
+                *chosen = (*node, node.choose(&weights));
             }
             for (node, slot) in &mut batch[..width] {
-                if careful {
-                    if !table.make_consistent(problem, node, &mut blame, gauge)? {
+                if keep_consistent {
+                    if !supports.make_consistent(instance, node, &mut weights, gauge)? {
                         continue;
                     }
-                    *slot = node.choose(&blame);
+                    *slot = node.choose(&weights);
                 }
                 let Some(slot) = *slot else {
                     if visit(&node.domains[..slots], gauge)?.is_break() {
@@ -311,12 +323,12 @@ impl<W: Word, const N: usize> Space<W, N> {
                 }
                 let alive = node.expand(
                     slot,
-                    table.of(problem, slot),
-                    losses[slot],
+                    supports.of(instance, slot),
+                    degree_drops[slot],
                     &mut stack[top..],
                 );
                 top += alive;
-                blame[slot] += f32::from(u8::from(alive == 0));
+                weights[slot] += f32::from(u8::from(alive == 0));
             }
         }
         Ok(false)
@@ -325,18 +337,18 @@ impl<W: Word, const N: usize> Space<W, N> {
 
 /// Whether a long search now keeps arc consistency. It costs several times more on random problems
 /// and saves exponential time on chains, so it gets the last eighth of each doubling of the work.
-fn is_careful(steps: u64) -> bool {
+fn is_consistency_turn(steps: u64) -> bool {
     steps > CONSISTENCY_AFTER && steps >> (steps.ilog2() - 3) == 0b1111
 }
 
-impl<W: Word, const N: usize> Table<W, N> {
+impl<W: Word, const N: usize> Supports<W, N> {
     #[inline(always)]
-    fn of(&mut self, problem: &Problem<'_, W>, slot: usize) -> &[[W; N]] {
-        let values = problem.matrices.chunks * CHUNK;
+    fn of(&mut self, instance: &DenseInstance<'_, W>, slot: usize) -> &[[W; N]] {
+        let values = instance.matrices.chunks * CHUNK;
         let rows = &mut self.rows[slot * values..][..values];
         if self.built & 1 << slot == 0 {
             self.built |= 1 << slot;
-            problem.build(slot, rows);
+            instance.build(slot, rows);
         }
         rows
     }
@@ -345,9 +357,9 @@ impl<W: Word, const N: usize> Table<W, N> {
     #[inline(always)]
     fn make_consistent(
         &mut self,
-        problem: &Problem<'_, W>,
+        instance: &DenseInstance<'_, W>,
         Node { domains, degrees }: &mut Node<W, N>,
-        blame: &mut [f32; N],
+        weights: &mut [f32; N],
         gauge: &mut Gauge,
     ) -> Result<bool, Stop> {
         if has_empty(domains) {
@@ -357,7 +369,7 @@ impl<W: Word, const N: usize> Table<W, N> {
         let mut pending = open;
         while pending != 0 {
             let slot = pending.first();
-            let rows = self.of(problem, slot);
+            let rows = self.of(instance, slot);
             let mut support = [W::EMPTY; N];
             for value in domains[slot].members() {
                 support = std::array::from_fn(|lane| support[lane] | rows[value][lane]);
@@ -365,7 +377,7 @@ impl<W: Word, const N: usize> Table<W, N> {
             gauge.spend(domains[slot].count().into())?;
             let narrowed = meet(domains, &support);
             if has_empty(&narrowed) {
-                blame[slot] += 1.0;
+                weights[slot] += 1.0;
                 return Ok(false);
             }
             pending = pending.without_first()
@@ -398,15 +410,16 @@ fn lanes_where<const N: usize>(test: impl Fn(usize) -> bool) -> u64 {
 }
 
 impl<W: Word, const N: usize> Node<W, N> {
-    /// The slot with the fewest values for its degree and blame, among those with an open neighbour.
+    /// The slot with the fewest values for its degree and weight (dom/wdeg), among those with an open neighbour.
     #[inline(always)]
-    fn choose(&self, blame: &[f32; N]) -> Option<usize> {
+    fn choose(&self, weights: &[f32; N]) -> Option<usize> {
+        // The lane goes in the lowest bits of the ratio, so that one minimum finds both.
         const LANE: u32 = 63;
         let mut best = u32::MAX;
-        for (lane, blame) in blame.iter().enumerate() {
-            // Taking a little off the size puts forced moves first. A degree of 0 gives infinity.
-            let ratio = (self.domains[lane].count() as i32 as f32 - 0.8)
-                / (f32::from(self.degrees[lane]) * blame);
+        for (lane, weight) in weights.iter().enumerate() {
+            // A degree of 0 gives infinity.
+            let ratio = (self.domains[lane].count() as i32 as f32 - SIZE_DISCOUNT)
+                / (f32::from(self.degrees[lane]) * weight);
             best = best.min(ratio.to_bits() & !LANE | lane as u32);
         }
         (best < f32::INFINITY.to_bits()).then_some((best & LANE) as usize % N)
@@ -414,10 +427,16 @@ impl<W: Word, const N: usize> Node<W, N> {
 
     /// Writes the children that pass forward checking, and returns how many there are.
     #[inline(always)]
-    fn expand(self, slot: usize, rows: &[[W; N]], losses: [u8; N], children: &mut [Self]) -> usize {
+    fn expand(
+        self,
+        slot: usize,
+        rows: &[[W; N]],
+        degree_drops: [u8; N],
+        children: &mut [Self],
+    ) -> usize {
         let mut degrees = self.degrees;
         for lane in 0..N {
-            degrees[lane] = degrees[lane].saturating_sub(losses[lane]);
+            degrees[lane] = degrees[lane].saturating_sub(degree_drops[lane]);
         }
         // A dead child is written too, and then overwritten: cheaper than a mispredicted branch.
         let mut alive = 0;

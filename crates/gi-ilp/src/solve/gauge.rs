@@ -17,7 +17,7 @@ pub(crate) struct Gauge {
     test_start: u64,
     poll_at: u64,
     /// The earlier of the next poll and the end of this test's steps.
-    alarm: u64,
+    check_at: u64,
 }
 
 impl Gauge {
@@ -28,7 +28,7 @@ impl Gauge {
             total: 0,
             test_start: 0,
             poll_at: 0,
-            alarm: 0,
+            check_at: 0,
         }
     }
 
@@ -44,28 +44,28 @@ impl Gauge {
     #[inline]
     pub(crate) fn begin(&mut self) -> Result<(), Stop> {
         self.test_start = self.total;
-        self.alarm = self.poll_at.min(self.total.saturating_add(self.limit));
+        self.check_at = self.poll_at.min(self.total.saturating_add(self.limit));
         self.spend(1)
     }
 
     #[inline(always)]
     pub(crate) fn spend(&mut self, steps: u64) -> Result<(), Stop> {
         self.total += steps;
-        if self.total > self.alarm {
-            self.ring()
+        if self.total > self.check_at {
+            self.check_limits()
         } else {
             Ok(())
         }
     }
 
     #[cold]
-    fn ring(&mut self) -> Result<(), Stop> {
+    fn check_limits(&mut self) -> Result<(), Stop> {
         if self.total > self.poll_at {
             self.meter.check()?;
             self.poll_at = self.total + POLL_EVERY;
         }
         let end = self.test_start.saturating_add(self.limit);
-        self.alarm = self.poll_at.min(end);
+        self.check_at = self.poll_at.min(end);
         if self.total > end {
             Err(Stop::StepLimit)
         } else {

@@ -1,4 +1,4 @@
-//! The public face of the engine.
+//! Matching one query against one example.
 
 use std::ops::ControlFlow;
 
@@ -150,7 +150,8 @@ impl<'v> Matcher<'v> {
         subject: impl Into<Subject<'a>>,
         mut visit: impl FnMut(Substitution) -> ControlFlow<()>,
     ) -> Stop {
-        let (subject, vocabulary) = (subject.into(), self.solver.vocabulary);
+        let subject = subject.into();
+        let vocabulary = self.solver.vocabulary;
         let Some((plan, head)) = subject.prepare(query) else {
             return Stop::of(self.solver.gauge.begin());
         };

@@ -1,4 +1,4 @@
-//! Matching without cleverness: chronological backtracking, and random sampling.
+//! Matching without look-ahead: chronological backtracking, and random sampling.
 
 use std::ops::ControlFlow;
 
@@ -83,7 +83,8 @@ impl<'v> PlainMatcher<'v> {
         subject: impl Into<Subject<'a>>,
         mut visit: impl FnMut(Substitution) -> ControlFlow<()>,
     ) -> Stop {
-        let (subject, vocabulary) = (subject.into(), self.vocabulary);
+        let subject = subject.into();
+        let vocabulary = self.vocabulary;
         let mut name =
             |values: &[Value]| visit(query.substitution(vocabulary, subject.database, values));
         Stop::of(self.run(query, subject, &mut name).map(drop))
@@ -115,7 +116,8 @@ impl<'v> PlainMatcher<'v> {
         trials: u64,
         seed: u64,
     ) -> (Vec<Substitution>, Stop) {
-        let (subject, mut found) = (subject.into(), Vec::new());
+        let subject = subject.into();
+        let mut found = Vec::new();
         let outcome = self.gauge.begin().and_then(|()| {
             let Some((plan, head)) = subject.prepare(query) else {
                 return Ok(());
@@ -124,7 +126,7 @@ impl<'v> PlainMatcher<'v> {
             for trial in 0..trials {
                 self.gauge.spend(1)?;
                 if self.binding.reset(plan, head)
-                    && self.dive(
+                    && self.sample_once(
                         plan,
                         &order,
                         subject.database,
@@ -231,10 +233,8 @@ impl<'v> PlainMatcher<'v> {
                     .any(|row| self.binding.fits(&goal.args, row)))
             .then_some(0));
         }
-        let (mark, known) = (
-            self.binding.trail.len(),
-            self.key.iter().position(|&value| value != Value::UNBOUND),
-        );
+        let mark = self.binding.trail.len();
+        let known = self.key.iter().position(|&value| value != Value::UNBOUND);
         for (way, row) in relation
             .values()
             .chunks_exact(relation.arity().max(1))
@@ -252,7 +252,7 @@ impl<'v> PlainMatcher<'v> {
     }
 
     /// One trial of stochastic matching.
-    fn dive(
+    fn sample_once(
         &mut self,
         plan: &Plan,
         order: &[&Goal],
@@ -260,7 +260,8 @@ impl<'v> PlainMatcher<'v> {
         rng: &mut impl rand::Rng,
     ) -> Result<bool, Stop> {
         for goal in order {
-            let (mark, mut ways) = (self.binding.trail.len(), Vec::new());
+            let mark = self.binding.trail.len();
+            let mut ways = Vec::new();
             while let Some(way) =
                 self.bind(goal, database, ways.last().map_or(0, |last| last + 1))?
             {
@@ -282,17 +283,17 @@ impl<'v> PlainMatcher<'v> {
 
     /// The goals in an order that gives each filter its values first.
     fn order<'p>(&self, plan: &'p Plan) -> Result<Vec<&'p Goal>, Stop> {
+        /// Ordering more goals than this is worth a look at the clock.
+        const LONG_BODY: usize = 256;
         let mut open = plan.assigned.clone();
         plan.head
             .iter()
             .filter_map(|arg| arg.var())
             .for_each(|var| open[var.index()] = false);
-        let (mut left, mut order): (Vec<_>, _) = (
-            plan.goals.iter().collect(),
-            Vec::with_capacity(plan.goals.len()),
-        );
+        let mut left: Vec<_> = plan.goals.iter().collect();
+        let mut order = Vec::with_capacity(plan.goals.len());
         while !left.is_empty() {
-            if left.len() > 256 {
+            if left.len() > LONG_BODY {
                 self.gauge.meter().check()?;
             }
             let known = |arg: &Arg| arg.var().is_none_or(|var| !open[var.index()]);

@@ -5,9 +5,10 @@ use std::ops::ControlFlow;
 use gi_core::Stop;
 
 use super::binding::Binding;
-use super::sparse::{Sparse, Task, Want};
-use super::{Count, Gauge, Leaves, Tables};
-use crate::query::{Arg, Network, Part, Plan};
+use super::instance::Instance;
+use super::sparse::{Sparse, Want};
+use super::{Count, Dense, Gauge, Leaves};
+use crate::query::{Arg, MAX_SLOTS, Network, Part, Plan};
 use crate::store::{BitIndex, Database, Value, Vocabulary, Word};
 
 /// The engine behind [`Matcher`](super::Matcher) and the learners.
@@ -15,7 +16,7 @@ use crate::store::{BitIndex, Database, Value, Vocabulary, Word};
 pub(crate) struct Solver<'v> {
     pub vocabulary: &'v Vocabulary,
     pub gauge: Gauge,
-    pub tables: Tables,
+    pub dense: Dense,
     binding: Binding,
     sparse: Sparse,
 }
@@ -25,7 +26,7 @@ impl<'v> Solver<'v> {
         Self {
             vocabulary,
             gauge,
-            tables: Tables::default(),
+            dense: Dense::default(),
             binding: Binding::default(),
             sparse: Sparse::default(),
         }
@@ -50,8 +51,8 @@ impl<'v> Solver<'v> {
         }
         for part in &plan.parts {
             let found = if let Some((network, bits)) = dense_form(part, database) {
-                let mut first = FirstSolution([0; 64]);
-                let found = self.tables.search(
+                let mut first = FirstSolution([0; MAX_SLOTS]);
+                let found = self.dense.search(
                     network,
                     (database, bits),
                     &self.binding.values,
@@ -83,7 +84,7 @@ impl<'v> Solver<'v> {
         for part in &plan.parts {
             let mut total = Total(0);
             let outcome = match dense_form(part, database) {
-                Some((network, bits)) => self.tables.search(
+                Some((network, bits)) => self.dense.search(
                     network,
                     (database, bits),
                     &self.binding.values,
@@ -128,7 +129,7 @@ impl<'v> Solver<'v> {
                     values: self.binding.values.clone(),
                     visit,
                 };
-                self.tables.search(
+                self.dense.search(
                     network,
                     (database, bits),
                     &self.binding.values,
@@ -148,13 +149,13 @@ impl<'v> Solver<'v> {
         part: &Part,
         want: Want<'_>,
     ) -> Result<bool, Stop> {
-        let task = Task {
+        let instance = Instance {
             vocabulary: self.vocabulary,
             database,
             plan,
         };
         self.sparse.search(
-            task,
+            instance,
             part.goals.clone(),
             &mut self.binding,
             &mut self.gauge,
@@ -165,7 +166,8 @@ impl<'v> Solver<'v> {
 
 #[inline]
 fn dense_form<'a>(part: &'a Part, database: &'a Database) -> Option<(&'a Network, &'a BitIndex)> {
-    let (network, bits) = (part.network.as_ref()?, database.bits()?);
+    let network = part.network.as_ref()?;
+    let bits = database.bits()?;
     // From a known value, a few look-ups beat filling in tables of wide rows.
     (network.given == 0 || bits.constants.len() <= 64).then_some((network, bits))
 }
@@ -180,7 +182,7 @@ fn write_solution(network: &Network, bits: &BitIndex, locals: &[u8], values: &mu
 }
 
 /// Keeps one solution: the number of each slot's constant.
-pub(crate) struct FirstSolution(pub [u8; 64]);
+pub(crate) struct FirstSolution(pub [u8; MAX_SLOTS]);
 
 impl Leaves for FirstSolution {
     const FIRST_ONLY: bool = true;
@@ -216,7 +218,7 @@ struct EachSolution<'a> {
 impl Leaves for EachSolution<'_> {
     fn leaf<W: Word>(&mut self, domains: &[W], gauge: &mut Gauge) -> Result<ControlFlow<()>, Stop> {
         let mut left: smallvec::SmallVec<[W; 16]> = domains.into();
-        let mut locals = [0; 64];
+        let mut locals = [0; MAX_SLOTS];
         loop {
             gauge.spend(1)?;
             locals

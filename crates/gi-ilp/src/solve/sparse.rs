@@ -11,21 +11,19 @@ use gi_core::Stop;
 use super::Gauge;
 use super::binding::Binding;
 use super::consistency::supported_values;
-use crate::query::{Goal, Kind, Plan};
-use crate::store::{Database, Span, Value, Vocabulary};
+use super::instance::Instance;
+use crate::query::{Goal, Kind};
+use crate::store::{Span, Value};
 
 /// Up to this many candidate rows are checked one by one to learn how many really match.
 const EXACT_UP_TO: usize = 64;
 /// Arc consistency reads whole relations, so it waits until the search has cost this many times that.
 const CONSISTENCY_AFTER: u64 = 16;
-
-/// What is to be matched against what.
-#[derive(Clone, Copy)]
-pub(super) struct Task<'a> {
-    pub vocabulary: &'a Vocabulary,
-    pub database: &'a Database,
-    pub plan: &'a Plan,
-}
+/// What arc consistency costs beyond the rows that it reads.
+const CONSISTENCY_OVERHEAD: u64 = 64;
+/// How many goals are compared, and how many are checked forward, in one step.
+const CHOICES_PER_STEP: u64 = 64;
+const CHECKS_PER_STEP: u64 = 8;
 
 /// What to do with solutions.
 pub(super) enum Want<'a> {
@@ -83,13 +81,13 @@ impl Sparse {
     /// Searches `goals`, which share no open variable with the rest. Returns whether it ended early.
     pub(super) fn search(
         &mut self,
-        task: Task<'_>,
+        instance: Instance<'_>,
         goals: Range<usize>,
         binding: &mut Binding,
         gauge: &mut Gauge,
         mut want: Want<'_>,
     ) -> Result<bool, Stop> {
-        let Some(size) = self.begin(task, goals.clone(), binding, gauge)? else {
+        let Some(size) = self.begin(instance, goals.clone(), binding, gauge)? else {
             return Ok(false);
         };
         let mut consistency_at = gauge.steps() + CONSISTENCY_AFTER * size;
@@ -99,16 +97,18 @@ impl Sparse {
                 consistency_at = u64::MAX;
                 let mut root = binding.clone();
                 root.undo(given);
-                let Some(supported) = supported_values(task, goals.clone(), root, gauge)? else {
+                let Some(supported) = supported_values(instance, goals.clone(), root, gauge)?
+                else {
                     binding.undo(given);
                     return Ok(false);
                 };
                 self.supported = supported;
             }
-            let counting = matches!(want, Want::Count(_)) && task.plan.injection.is_none();
+            let counting = matches!(want, Want::Count(_)) && instance.plan.injection.is_none();
             let mut conflict = None;
-            if let Some(goal) = self.choose(task, goals.clone(), binding, counting, gauge)? {
-                let (untried, trail) = (self.status[goal], binding.trail.len());
+            if let Some(goal) = self.choose(instance, goals.clone(), binding, counting, gauge)? {
+                let untried = self.status[goal];
+                let trail = binding.trail.len();
                 self.set(goal, Status::Satisfied);
                 self.stack.push(Frame {
                     goal,
@@ -127,7 +127,7 @@ impl Sparse {
                     }
                     Want::Count(total) => {
                         **total = total.saturating_add(self.product(
-                            task,
+                            instance,
                             goals.clone(),
                             binding,
                             gauge,
@@ -136,7 +136,7 @@ impl Sparse {
                 }
                 conflict = Some(Depths::MAX);
             }
-            if !self.next_node(task, binding, conflict, gauge)? {
+            if !self.next_node(instance, binding, conflict, gauge)? {
                 binding.undo(given);
                 return Ok(false);
             }
@@ -146,7 +146,7 @@ impl Sparse {
     /// Examines every goal. Returns the number of candidate rows, or `None` if a goal fails already.
     fn begin(
         &mut self,
-        task: Task<'_>,
+        instance: Instance<'_>,
         goals: Range<usize>,
         binding: &mut Binding,
         gauge: &mut Gauge,
@@ -161,14 +161,15 @@ impl Sparse {
         self.log.clear();
         self.stack.clear();
         self.supported.clear();
-        let mut size = 64;
+        let mut size = CONSISTENCY_OVERHEAD;
         for index in goals {
-            let goal = &task.plan.goals[index];
+            let goal = &instance.plan.goals[index];
             goal.vars().for_each(|var| self.bound_at[var.index()] = 0);
-            let Some(status) = self.examine(task, goal, binding, gauge)? else {
+            let Some(status) = self.examine(instance, goal, binding, gauge)? else {
                 return Ok(None);
             };
-            (self.status[index], self.failures[index]) = (status, 1);
+            self.status[index] = status;
+            self.failures[index] = 1;
             size += if let Status::Open { rows, .. } = status {
                 rows.len() as u64
             } else {
@@ -187,27 +188,31 @@ impl Sparse {
     #[inline]
     fn examine(
         &mut self,
-        task: Task<'_>,
+        instance: Instance<'_>,
         goal: &Goal,
         binding: &mut Binding,
         gauge: &mut Gauge,
     ) -> Result<Option<Status>, Stop> {
         let Some(pred) = goal.kind.pred() else {
             let mark = binding.trail.len();
-            let holds = binding.apply(task.vocabulary, goal);
+            let holds = binding.apply(instance.vocabulary, goal);
             let status = if binding.trail.len() > mark {
                 Status::Forced
             } else {
                 Status::Satisfied
             };
             binding.undo(mark);
-            return Ok(holds.map_or(Some(Status::Waiting), |holds| holds.then_some(status)));
+            return Ok(match holds {
+                None => Some(Status::Waiting),
+                Some(true) => Some(status),
+                Some(false) => None,
+            });
         };
         let negated = matches!(goal.kind, Kind::Absent(_));
-        if negated && !binding.is_ready(task.plan, goal) {
+        if negated && !binding.is_ready(instance.plan, goal) {
             return Ok(Some(Status::Waiting));
         }
-        let Some(relation) = task.database.relation(pred) else {
+        let Some(relation) = instance.database.relation(pred) else {
             return Ok(negated.then_some(Status::Satisfied));
         };
         binding.key(&goal.args, &mut self.key);
@@ -246,7 +251,7 @@ impl Sparse {
     #[inline]
     fn choose(
         &self,
-        task: Task<'_>,
+        instance: Instance<'_>,
         goals: Range<usize>,
         binding: &Binding,
         counting: bool,
@@ -263,22 +268,24 @@ impl Sparse {
         if let Some(goal) = changed.iter().map(|change| change.0).find(forced) {
             return Ok(Some(goal));
         }
-        gauge.spend(goals.len() as u64 / 64)?;
-        let occurrences = task.plan.occurrences();
+        gauge.spend(goals.len() as u64 / CHOICES_PER_STEP)?;
+        let occurrences = instance.plan.occurrences();
         let is_alone = |goal: usize| {
-            let mut open = task.plan.goals[goal]
+            let mut open = instance.plan.goals[goal]
                 .vars()
                 .filter(|var| binding.values[var.index()] == Value::UNBOUND);
             open.all(|var| occurrences[var.index()].len() == 1)
         };
-        let (mut best, mut least) = (None, f32::INFINITY);
+        let mut best = None;
+        let mut least = f32::INFINITY;
         for goal in goals {
             match self.status[goal] {
                 Status::Forced => return Ok(Some(goal)),
                 Status::Open { matches, .. } => {
                     let ratio = matches as f32 / self.failures[goal] as f32;
                     if ratio < least && !(counting && is_alone(goal)) {
-                        (best, least) = (Some(goal), ratio);
+                        best = Some(goal);
+                        least = ratio;
                     }
                 }
                 Status::Satisfied | Status::Waiting => {}
@@ -290,19 +297,19 @@ impl Sparse {
     /// The number of ways to satisfy the open goals, which are independent of one another.
     fn product(
         &self,
-        task: Task<'_>,
+        instance: Instance<'_>,
         goals: Range<usize>,
         binding: &mut Binding,
         gauge: &mut Gauge,
     ) -> Result<u128, Stop> {
         let mut product = 1u128;
         for index in goals {
-            let goal = &task.plan.goals[index];
+            let goal = &instance.plan.goals[index];
             if let Status::Open { rows, .. } = self.status[index]
                 && let Some(relation) = goal
                     .kind
                     .pred()
-                    .and_then(|pred| task.database.relation(pred))
+                    .and_then(|pred| instance.database.relation(pred))
             {
                 gauge.spend(rows.len() as u64)?;
                 let matches = relation
@@ -319,7 +326,7 @@ impl Sparse {
     /// there is one. Returns whether there is such a node.
     fn next_node(
         &mut self,
-        task: Task<'_>,
+        instance: Instance<'_>,
         binding: &mut Binding,
         mut conflict: Option<Depths>,
         gauge: &mut Gauge,
@@ -340,13 +347,14 @@ impl Sparse {
             {
                 self.status[goal] = status;
             }
-            let (goal, mark) = (&task.plan.goals[frame.goal], frame.trail);
-            if !frame.bind_next(task, binding, gauge)? {
+            let goal = &instance.plan.goals[frame.goal];
+            let mark = frame.trail;
+            if !frame.bind_next(instance, binding, gauge)? {
                 conflict = Some(frame.conflict | self.depths_of(goal, binding));
                 self.stack.pop();
                 continue;
             }
-            conflict = self.check_forward(task, binding, mark, here, gauge)?;
+            conflict = self.check_forward(instance, binding, mark, here, gauge)?;
             if conflict.is_none() {
                 return Ok(true);
             }
@@ -358,13 +366,13 @@ impl Sparse {
     #[inline]
     fn check_forward(
         &mut self,
-        task: Task<'_>,
+        instance: Instance<'_>,
         binding: &mut Binding,
         mark: usize,
         here: Depths,
         gauge: &mut Gauge,
     ) -> Result<Option<Depths>, Stop> {
-        if !binding.is_injective(task.plan, mark) {
+        if !binding.is_injective(instance.plan, mark) {
             return Ok(Some(Depths::MAX));
         }
         for var in &binding.trail[mark..] {
@@ -375,16 +383,17 @@ impl Sparse {
                 return Ok(Some(here));
             }
         }
-        let occurrences = task.plan.occurrences();
+        let occurrences = instance.plan.occurrences();
         for at in mark..binding.trail.len() {
             let neighbours = &occurrences[binding.trail[at].index()];
-            gauge.spend(neighbours.len() as u64 / 8)?;
+            gauge.spend(neighbours.len() as u64 / CHECKS_PER_STEP)?;
             for &index in neighbours {
-                let (index, goal) = (index as usize, &task.plan.goals[index as usize]);
+                let index = index as usize;
+                let goal = &instance.plan.goals[index];
                 if matches!(self.status[index], Status::Satisfied) {
                     continue;
                 }
-                let Some(status) = self.examine(task, goal, binding, gauge)? else {
+                let Some(status) = self.examine(instance, goal, binding, gauge)? else {
                     self.failures[index] = self.failures[index].saturating_add(1);
                     return Ok(Some(self.depths_of(goal, binding)));
                 };
@@ -408,16 +417,16 @@ impl Frame {
     #[inline]
     fn bind_next(
         &mut self,
-        task: Task<'_>,
+        instance: Instance<'_>,
         binding: &mut Binding,
         gauge: &mut Gauge,
     ) -> Result<bool, Stop> {
-        let goal = &task.plan.goals[self.goal];
+        let goal = &instance.plan.goals[self.goal];
         match (
             &mut self.untried,
             goal.kind
                 .pred()
-                .and_then(|pred| task.database.relation(pred)),
+                .and_then(|pred| instance.database.relation(pred)),
         ) {
             (Status::Open { rows, .. }, Some(relation)) => {
                 while let Some(one) = rows.pop() {
@@ -435,7 +444,7 @@ impl Frame {
             (Status::Forced, _) => {
                 self.untried = Status::Satisfied;
                 gauge.spend(1)?;
-                Ok(binding.apply(task.vocabulary, goal) == Some(true))
+                Ok(binding.apply(instance.vocabulary, goal) == Some(true))
             }
             _ => Ok(false),
         }

@@ -7,8 +7,7 @@ use hashbrown::HashMap;
 
 use super::matrices::Numbering;
 use super::{BitIndex, Pred, Relation, Tuple, Value, Vocabulary};
-use crate::query::as_plain_literals;
-use crate::syntax::{Clause, Interpretation, Literal};
+use crate::syntax::{Clause, Interpretation, Literal, as_plain_literals};
 
 /// Indexed facts that a [`Query`](crate::Query) is matched against: one example, or the
 /// background knowledge that many share.
@@ -155,7 +154,8 @@ impl Database {
     /// The first predicate, if the predicates are numbered without gaps and include all of `wanted`.
     #[inline]
     pub(crate) fn numbered_in_order(&self, wanted: &RangeInclusive<Pred>) -> Option<Pred> {
-        let (&first, &last) = (self.predicates.first()?, self.predicates.last()?);
+        let &first = self.predicates.first()?;
+        let &last = self.predicates.last()?;
         let gapless = (last.0 - first.0) as usize + 1 == self.predicates.len();
         (gapless && first <= *wanted.start() && *wanted.end() <= last).then_some(first)
     }

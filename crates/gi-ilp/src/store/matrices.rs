@@ -69,7 +69,8 @@ impl<W: Word> Matrices<W> {
             let mut seen = nothing;
             for row in cells.by_ref().take(relation.len()) {
                 let [a, b] = row.map(usize::from);
-                (forward[a], backward[b]) = (forward[a] | W::bit(b), backward[b] | W::bit(a));
+                forward[a] = forward[a] | W::bit(b);
+                backward[b] = backward[b] | W::bit(a);
                 seen = Projections {
                     firsts: seen.firsts | W::bit(a),
                     seconds: seen.seconds | W::bit(b),
@@ -77,6 +78,7 @@ impl<W: Word> Matrices<W> {
                 };
             }
             matrices.projections[index] = seen;
+            // It leaves out more than a quarter of the constants.
             matrices.selective |=
                 4 * seen.firsts.count().min(seen.seconds.count()) < 3 * everything.count();
         }
@@ -174,7 +176,9 @@ pub(crate) struct BitIndex {
 impl BitIndex {
     /// The index, unless there are too many constants or too few facts for matrices to pay.
     pub(crate) fn new(relations: &[Arc<Relation>], numbering: Numbering) -> Option<Self> {
-        let (mut constants, mut locals, mut cells) = (Vec::new(), HashMap::new(), Vec::new());
+        let mut constants = Vec::new();
+        let mut locals = HashMap::new();
+        let mut cells = Vec::new();
         // An example's constants tend to have neighbouring values, so this saves most of the hashing.
         let mut recent = [(Value::UNBOUND, 0); MAX_CONSTANTS];
         let mut local = |value: Value| {
@@ -229,7 +233,8 @@ fn busiest_last(
     locals: &mut HashMap<Value, u8>,
     cells: &mut [[u8; 2]],
 ) -> Vec<Value> {
-    let (mut uses, mut renamed) = ([0u32; MAX_CONSTANTS], [0u8; MAX_CONSTANTS]);
+    let mut uses = [0u32; MAX_CONSTANTS];
+    let mut renamed = [0u8; MAX_CONSTANTS];
     cells
         .as_flattened()
         .iter()

@@ -15,7 +15,8 @@ impl Database {
     /// # Ok::<(), gi_ilp::ParseError>(())
     /// ```
     pub fn parse_all(vocabulary: &mut Vocabulary, text: &str) -> Result<Vec<Self>, ParseError> {
-        let (mut parser, mut examples) = (Parser::new(text), Vec::new());
+        let mut parser = Parser::new(text);
+        let mut examples = Vec::new();
         let mut reader = FlatReader {
             vocabulary,
             recent: [(0, Value::UNBOUND); RECENT],
@@ -51,8 +52,10 @@ impl FlatReader<'_> {
         if scanner.symbols() != ":-" {
             return None;
         }
-        let (mut builder, mut unused) = (DatabaseBuilder::default(), Vec::new());
-        let (mut current, mut table) = (("", 0), &mut unused);
+        let mut builder = DatabaseBuilder::default();
+        let mut unused = Vec::new();
+        let mut current = ("", 0);
+        let mut table = &mut unused;
         loop {
             let signature = (self.fact(scanner, &mut args)?, args.len());
             // Names are short, so comparing them here is quicker than calling `memcmp`.

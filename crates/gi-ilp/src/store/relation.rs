@@ -195,6 +195,7 @@ impl Keys {
 impl Column {
     /// How many keys a row may pay for, so that memory stays linear in the rows.
     const KEYS_PER_ROW: usize = 4;
+    const FREE_KEYS: usize = 16;
 
     fn new(relation: &Relation, column: usize) -> Self {
         let cells = || relation.rows().map(|row| row[column]);
@@ -202,7 +203,7 @@ impl Column {
         let range = cells()
             .max()
             .map_or(0, |value| (value.0 - least) as usize + 1);
-        let (keys, key_count) = if range <= Self::KEYS_PER_ROW * relation.len + 16 {
+        let (keys, key_count) = if range <= Self::KEYS_PER_ROW * relation.len + Self::FREE_KEYS {
             (Keys::From(least), range)
         } else {
             let mut keys: Vec<_> = cells().collect();

@@ -58,7 +58,7 @@ enum Entry {
 #[derive(Clone, Debug, Default)]
 pub struct Vocabulary {
     entries: Vec<Entry>,
-    /// Atoms are most of the traffic, and have a map of their own to be found by `&str`.
+    /// Most terms are atoms, which have a map of their own to be found by `&str`.
     atoms: HashMap<Name, Value>,
     /// Positions in `entries`, by the hash of what is there.
     others: HashTable<Value>,
@@ -117,7 +117,8 @@ impl Vocabulary {
                 Term::compound(self.signature(*functor).0.clone(), args)
             }
             Entry::Compound(Functor::Cons, _) => {
-                let (mut items, mut rest) = (Vec::new(), value);
+                let mut items = Vec::new();
+                let mut rest = value;
                 while let Some(&[first, next]) = self.parts(rest, Functor::Cons) {
                     items.push(self.term(first)?);
                     rest = next;

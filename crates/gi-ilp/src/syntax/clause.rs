@@ -2,9 +2,8 @@
 
 use std::cmp::Ordering;
 use std::collections::BTreeMap;
-use std::str::FromStr;
 
-use super::{Name, ParseError, Parser, Term};
+use super::{Name, Term};
 
 /// An arithmetic comparison.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -249,12 +248,6 @@ impl Clause {
         Ok(Self { head, body })
     }
 
-    /// Reads every clause of a Prolog text. Directives are skipped.
-    pub fn parse_all(text: &str) -> Result<Vec<Self>, ParseError> {
-        let mut parser = Parser::new(text);
-        std::iter::from_fn(|| parser.clause().transpose()).collect()
-    }
-
     /// The head.
     pub fn head(&self) -> &Literal {
         &self.head
@@ -267,9 +260,14 @@ impl Clause {
 
     /// The distinct variables, in order of first appearance.
     pub fn variables(&self) -> Vec<&Name> {
-        let (mut seen, mut variables) = (hashbrown::HashSet::new(), Vec::new());
+        let mut seen = hashbrown::HashSet::new();
+        let mut variables = Vec::new();
         for literal in self.literals() {
-            literal.each_variable(&mut |name| variables.extend(seen.insert(name).then_some(name)));
+            literal.each_variable(&mut |name| {
+                if seen.insert(name) {
+                    variables.push(name);
+                }
+            });
         }
         variables
     }
@@ -331,39 +329,9 @@ impl Interpretation {
         }
     }
 
-    /// Reads Prolog facts, such as `bond(a,b). bond(b,c).`
-    pub fn parse(text: &str) -> Result<Self, ParseError> {
-        let (mut parser, mut facts) = (Parser::new(text), Vec::new());
-        parser.refuse_rule()?;
-        while let Some(clause) = parser.clause()? {
-            if !clause.body.is_empty() || !clause.head.is_ground() {
-                let shown = format!(
-                    "{}{}",
-                    clause.head,
-                    if clause.body.is_empty() {
-                        ""
-                    } else {
-                        " :- ..."
-                    }
-                );
-                return Err(parser.statement_error(ClauseError::NotAFact(shown)));
-            }
-            facts.push(clause.head);
-        }
-        Ok(Self { facts })
-    }
-
     /// The facts, in the order given.
     pub fn facts(&self) -> &[Literal] {
         &self.facts
-    }
-}
-
-impl FromStr for Interpretation {
-    type Err = ParseError;
-
-    fn from_str(text: &str) -> Result<Self, ParseError> {
-        Self::parse(text)
     }
 }
 

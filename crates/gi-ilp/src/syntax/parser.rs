@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use super::operators::{self, CLAUSE, COMMA, Operator};
 use super::scanner::is_symbol;
-use super::{Clause, ClauseError, Literal, Name, ParseError, Scanner, Term};
+use super::{Clause, ClauseError, Interpretation, Literal, Name, ParseError, Scanner, Term};
 
 /// How deeply terms may nest in a text. The length of a list or of a body does not count.
 pub const MAX_NESTING: usize = 200;
@@ -41,7 +41,10 @@ impl<'a> Parser<'a> {
         if self.scanner.rest().is_empty() {
             return Ok(None);
         }
-        (self.statement, self.depth, self.brackets, self.anonymous) = (self.scanner, 0, 0, 0);
+        self.statement = self.scanner;
+        self.depth = 0;
+        self.brackets = 0;
+        self.anonymous = 0;
         let term = self.term(CLAUSE)?;
         if !(self.scanner.at_full_stop() && self.scanner.eat(b'.')) {
             let cause = self.scanner.expected("a comma or a full stop");
@@ -136,10 +139,8 @@ impl<'a> Parser<'a> {
                     };
                     self.descend()?;
                     let right = self.term(operator.right)?;
-                    (left, priority) = (
-                        Term::Compound(name.into(), vec![left, right]),
-                        operator.priority,
-                    );
+                    left = Term::Compound(name.into(), vec![left, right]);
+                    priority = operator.priority;
                 }
             }
         }
@@ -264,7 +265,8 @@ impl<'a> Parser<'a> {
         loop {
             // Nearly every argument is a bare name, which needs no look for operators.
             let mut ahead = self.scanner;
-            let (first, word) = (ahead.peek(0), ahead.word());
+            let first = ahead.peek(0);
+            let word = ahead.word();
             if first.is_ascii_alphabetic() && matches!(ahead.peek(0), b',' | b')') {
                 self.scanner = ahead;
                 args.push(if first.is_ascii_uppercase() {
@@ -354,5 +356,46 @@ impl FromStr for Clause {
     fn from_str(text: &str) -> Result<Self, ParseError> {
         Self::from_term(Parser::new(text).only_term()?)
             .map_err(|error| Scanner::new(text).error(error))
+    }
+}
+
+impl Clause {
+    /// Reads every clause of a Prolog text. Directives are skipped.
+    pub fn parse_all(text: &str) -> Result<Vec<Self>, ParseError> {
+        let mut parser = Parser::new(text);
+        std::iter::from_fn(|| parser.clause().transpose()).collect()
+    }
+}
+
+impl Interpretation {
+    /// Reads Prolog facts, such as `bond(a,b). bond(b,c).`
+    pub fn parse(text: &str) -> Result<Self, ParseError> {
+        let mut parser = Parser::new(text);
+        let mut facts = Vec::new();
+        parser.refuse_rule()?;
+        while let Some(clause) = parser.clause()? {
+            if !clause.body.is_empty() || !clause.head.is_ground() {
+                let shown = format!(
+                    "{}{}",
+                    clause.head,
+                    if clause.body.is_empty() {
+                        ""
+                    } else {
+                        " :- ..."
+                    }
+                );
+                return Err(parser.statement_error(ClauseError::NotAFact(shown)));
+            }
+            facts.push(clause.head);
+        }
+        Ok(Self { facts })
+    }
+}
+
+impl FromStr for Interpretation {
+    type Err = ParseError;
+
+    fn from_str(text: &str) -> Result<Self, ParseError> {
+        Self::parse(text)
     }
 }

@@ -143,7 +143,9 @@ impl Display for Substitution {
     fn fmt(&self, f: &mut Formatter<'_>) -> Result {
         f.write_char('{')?;
         for (index, (name, term)) in self.named().enumerate() {
-            f.write_str(if index > 0 { ", " } else { "" })?;
+            if index > 0 {
+                f.write_str(", ")?;
+            }
             variable(f, name)?;
             write!(f, " = {term}")?;
         }

@@ -33,9 +33,13 @@ impl ParseError {
     }
 }
 
+/// The most characters of the text that an error shows.
+const QUOTED_CHARACTERS: usize = 20;
+
 /// Which ASCII bytes go on an unquoted name.
 const WORD: [bool; 256] = {
-    let (mut table, mut byte) = ([false; 256], 0);
+    let mut table = [false; 256];
+    let mut byte = 0;
     while byte < 128 {
         table[byte] = (byte as u8).is_ascii_alphanumeric() || byte as u8 == b'_';
         byte += 1;
@@ -56,10 +60,7 @@ pub(crate) struct Scanner<'a> {
 
 impl<'a> Scanner<'a> {
     pub(super) fn new(text: &'a str) -> Self {
-        Self {
-            text: text.strip_prefix('\u{feff}').unwrap_or(text),
-            at: 0,
-        }
+        Self { text, at: 0 }
     }
 
     /// The byte `ahead` of here, or 0 past the end.
@@ -131,7 +132,10 @@ impl<'a> Scanner<'a> {
                 .filter(|next| next.is_whitespace())
                 .map(char::len_utf8)
         };
-        len.map(|len| self.at += len).is_some()
+        if let Some(len) = len {
+            self.at += len;
+        }
+        len.is_some()
     }
 
     /// Whether a full stop that ends a clause comes next.
@@ -249,7 +253,8 @@ impl<'a> Scanner<'a> {
 
     /// The text between the quote that starts here and its partner.
     pub(super) fn quoted(&mut self) -> Result<String, ParseError> {
-        let (start, quote) = (*self, self.peek(0));
+        let start = *self;
+        let quote = self.peek(0);
         self.at += 1;
         let mut text = String::new();
         loop {
@@ -329,7 +334,7 @@ impl<'a> Scanner<'a> {
             .rest()
             .chars()
             .take_while(|next| !next.is_whitespace())
-            .take(20)
+            .take(QUOTED_CHARACTERS)
             .collect();
         if found.starts_with("/*") {
             self.error("this comment is never closed")

@@ -2,6 +2,7 @@
 
 use std::str::FromStr;
 
+use super::comparisons::with_comparisons;
 use crate::syntax::{Literal, Name, ParseError, Parser, Term};
 
 /// What may stand in one argument of a literal.
@@ -65,7 +66,7 @@ impl Mode {
 
     /// `None` if an argument is a structure with modes inside it.
     pub(super) fn from_term(term: Term) -> Option<Self> {
-        let literal = super::program::with_comparisons(Literal::from_term(term).ok()?);
+        let literal = with_comparisons(Literal::from_term(term).ok()?);
         let args = literal.args.iter().map(|arg| match arg.as_call() {
             Some(("+", [kind])) => Some(ModeArg::Input(kind.to_string().into())),
             Some(("-", [kind])) => Some(ModeArg::Output(kind.to_string().into())),

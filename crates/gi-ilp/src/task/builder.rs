@@ -7,8 +7,9 @@ use hashbrown::{HashMap, HashSet};
 
 use super::background::{Definition, Rules};
 use super::{Bias, Example, Mode, ModeArg, Task, TaskError, with_comparisons};
+use crate::datalog::evaluation_gauge;
 use crate::query::intern_clause;
-use crate::solve::{Gauge, Solver};
+use crate::solve::Solver;
 use crate::store::{Database, DatabaseBuilder, Pred, Relation, Vocabulary};
 use crate::syntax::{Clause, Literal, Name, Term};
 
@@ -45,6 +46,13 @@ pub struct TaskBuilder {
     budget: Budget,
 }
 
+impl Task {
+    /// Starts an empty task.
+    pub fn builder() -> TaskBuilder {
+        TaskBuilder::default()
+    }
+}
+
 impl TaskBuilder {
     /// Adds a fact or a rule to the background.
     pub fn background(&mut self, clause: &Clause) -> &mut Self {
@@ -54,17 +62,6 @@ impl TaskBuilder {
             self.add_rule(clause, format!("`{clause}`"));
         }
         self
-    }
-
-    /// Adds Prolog text to the background. Aleph's `modeh`, `modeb`, `determination` and main `set`
-    /// directives go to the bias.
-    pub fn parse_background(&mut self, text: &str) -> Result<&mut Self, TaskError> {
-        for file in self.read_program(text, "")?.includes {
-            self.warn(format!(
-                "`{file}` is not included, because the background was not read from a file"
-            ));
-        }
-        Ok(self)
     }
 
     /// Adds an example: a ground atom, or a ground clause whose body is its own facts.
@@ -89,7 +86,8 @@ impl TaskBuilder {
         &mut self.bias
     }
 
-    /// Sets the budget for evaluating the background rules.
+    /// Sets the budget for evaluating the background rules. A step limit applies to each pass of a
+    /// rule, and is [`DEFAULT_EVALUATION_STEPS`](crate::DEFAULT_EVALUATION_STEPS) by default.
     pub fn budget(&mut self, budget: Budget) -> &mut Self {
         self.budget = budget;
         self
@@ -162,15 +160,19 @@ impl TaskBuilder {
                 .max()
                 .unwrap_or(0);
             rules = Rules::new(&vocabulary, &definitions, defined, target, constants);
-            let mut solver = Solver::new(&vocabulary, Gauge::start(&self.budget));
+            let mut solver = Solver::new(&vocabulary, evaluation_gauge(&self.budget));
             for database in &mut databases {
-                rules.program.saturate(database, &mut solver)?;
+                rules
+                    .program
+                    .saturate(database, &mut solver)
+                    .map_err(|cause| TaskError::underivable(cause, &vocabulary))?;
                 let hidden = rules.unusable.iter().chain([&Pred::MENTIONED]);
                 hidden.for_each(|&pred| database.set_relation(pred, None));
             }
         }
         warnings.append(&mut rules.warnings);
-        let (vocabulary, background) = (Arc::new(vocabulary), Arc::new(background));
+        let vocabulary = Arc::new(vocabulary);
+        let background = Arc::new(background);
         Ok(Task {
             vocabulary,
             target,
@@ -184,18 +186,18 @@ impl TaskBuilder {
     }
 
     fn target(&self) -> Result<Pred, TaskError> {
-        let (mut target, mut numbers) = (None, [0, 0]);
+        let mut target = None;
+        let mut numbers = [0, 0];
         for (example, positive) in &self.examples {
             let Some((pred, head)) = &example.head else {
                 continue;
             };
             numbers[usize::from(*positive)] += 1;
             if example.symbolic {
-                let head = self
-                    .vocabulary
-                    .literal(*pred, head)
-                    .map(|head| head.to_string())
-                    .unwrap_or_default();
+                let head = match self.vocabulary.literal(*pred, head) {
+                    Some(literal) => literal.to_string(),
+                    None => self.vocabulary.indicator(*pred),
+                };
                 return Err(TaskError::NotGround {
                     number: numbers[usize::from(*positive)],
                     head,

@@ -4,7 +4,8 @@ use std::path::PathBuf;
 
 use gi_core::Stop;
 
-use crate::datalog::MAX_DERIVED_FACTS;
+use crate::datalog::{MAX_DERIVED_FACTS, Underivable};
+use crate::store::Vocabulary;
 use crate::syntax::ParseError;
 
 /// Why a task could not be read, built or evaluated.
@@ -70,6 +71,18 @@ pub enum TaskError {
     /// The budget ran out.
     #[error("evaluation stopped because {0}")]
     Stopped(Stop),
+}
+
+impl TaskError {
+    pub(crate) fn underivable(cause: Underivable, vocabulary: &Vocabulary) -> Self {
+        let about = |pred, what| Self::Theory(format!("{} {what}", vocabulary.indicator(pred)));
+        match cause {
+            Underivable::TooManyFacts => Self::TooManyFacts,
+            Underivable::BuildsTerms(pred) => about(pred, "is called, and builds new terms"),
+            Underivable::NegatesItself(pred) => about(pred, "depends on its own negation"),
+            Underivable::Stopped(stop) => Self::Stopped(stop),
+        }
+    }
 }
 
 impl From<Stop> for TaskError {

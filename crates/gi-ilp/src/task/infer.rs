@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use super::{Mode, ModeArg, Task};
 use crate::store::{Pred, Value};
 use crate::syntax::{Builtin, Name};
+use crate::union_find::UnionFind;
 
 /// Numbers with more distinct values than this are measurements, not labels.
 const MAX_LABELS: usize = 16;
@@ -18,7 +19,8 @@ pub(crate) struct Signature {
 
 impl Signature {
     pub(crate) fn of(task: &Task) -> Self {
-        let (bias, (target, arity)) = (&task.bias, task.target());
+        let bias = &task.bias;
+        let (target, arity) = task.target();
         let declared = !bias.modes.is_empty();
         let mut signature = if declared {
             Self {
@@ -110,7 +112,7 @@ fn declared_head(task: &Task) -> Vec<Name> {
 
 /// What is known of the columns that share constants.
 #[derive(Clone, Debug, Default)]
-struct Kind {
+struct InferredType {
     names_objects: bool,
     in_head: bool,
     numbers: usize,
@@ -122,49 +124,41 @@ struct Kind {
 struct Columns {
     /// Each predicate's first column. The target has a place too.
     starts: BTreeMap<Pred, usize>,
-    parents: Vec<usize>,
+    sets: UnionFind,
     /// The first column in which each value was seen.
     seen_in: Vec<Option<u32>>,
 }
 
 impl Columns {
-    fn root(&self, mut column: usize) -> usize {
-        while self.parents[column] != column {
-            column = self.parents[column];
-        }
-        column
-    }
-
     fn add<'a>(&mut self, pred: Pred, arity: usize, rows: impl Iterator<Item = &'a [Value]>) {
-        let start = *self.starts.entry(pred).or_insert_with(|| {
-            self.parents
-                .extend(self.parents.len()..self.parents.len() + arity);
-            self.parents.len() - arity
-        });
+        let start = *self
+            .starts
+            .entry(pred)
+            .or_insert_with(|| self.sets.grow(arity));
         for (column, value) in rows.flat_map(|row| (start..).zip(row)) {
             if self.seen_in.len() <= value.0 as usize {
                 self.seen_in.resize(value.0 as usize + 1, None);
             }
             let other = *self.seen_in[value.0 as usize].get_or_insert(column as u32) as usize;
-            if self.parents[column] != self.parents[other] {
-                let (a, b) = (self.root(column), self.root(other));
-                [a, b, column, other]
-                    .into_iter()
-                    .for_each(|joined| self.parents[joined] = a.min(b));
-            }
+            let own_root = self.sets.find_mut(column);
+            let other_root = self.sets.find_mut(other);
+            self.sets
+                .union(own_root.min(other_root), own_root.max(other_root));
         }
     }
 
     fn kinds_of(&self, pred: Pred, arity: usize) -> impl Iterator<Item = usize> {
         (self.starts[&pred]..)
             .take(arity)
-            .map(|column| self.root(column))
+            .map(|column| self.sets.find(column))
     }
 }
 
 fn infer(task: &Task) -> Signature {
-    let (vocabulary, allowed) = (&task.vocabulary, &task.bias.predicates);
-    let (mut columns, arity) = (Columns::default(), task.target().1);
+    let vocabulary = &task.vocabulary;
+    let allowed = &task.bias.predicates;
+    let mut columns = Columns::default();
+    let arity = task.target().1;
     columns.add(
         task.target,
         arity,
@@ -183,7 +177,7 @@ fn infer(task: &Task) -> Signature {
             .map(|&pred| (pred, vocabulary.signature(pred)))
     };
 
-    let mut kinds = vec![Kind::default(); columns.parents.len()];
+    let mut kinds = vec![InferredType::default(); columns.sets.len()];
     columns
         .kinds_of(task.target, arity)
         .for_each(|kind| kinds[kind].in_head = true);
@@ -196,12 +190,12 @@ fn infer(task: &Task) -> Signature {
         .zip(&columns.seen_in)
         .filter_map(|(value, column)| Some((Value(value), (*column)?)))
     {
-        let kind = &mut kinds[columns.root(column as usize)];
-        *if vocabulary.number(value).is_some() {
-            &mut kind.numbers
+        let kind = &mut kinds[columns.sets.find(column as usize)];
+        if vocabulary.number(value).is_some() {
+            kind.numbers += 1;
         } else {
-            &mut kind.others
-        } += 1;
+            kind.others += 1;
+        }
     }
     let name = |kind: usize| Name::from(format!("t{kind}"));
     let is_label = |kind: usize| {
@@ -225,12 +219,9 @@ fn infer(task: &Task) -> Signature {
             };
             Mode::new(predicate.clone(), columns.kinds_of(pred, *arity).map(arg))
         };
-        modes.extend(
-            columns
-                .kinds_of(pred, *arity)
-                .any(is_label)
-                .then(|| mode(true)),
-        );
+        if columns.kinds_of(pred, *arity).any(is_label) {
+            modes.push(mode(true));
+        }
         modes.push(mode(false));
     }
     for (index, kind) in kinds.iter().enumerate() {

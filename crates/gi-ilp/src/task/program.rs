@@ -1,7 +1,7 @@
 //! Background knowledge as Prolog text, with Aleph's directives.
 
 use super::background::Definition;
-use super::{Mode, TaskBuilder, TaskError};
+use super::{Mode, Task, TaskBuilder, TaskError, with_comparisons};
 use crate::syntax::{Clause, Literal, Name, Parser, Term};
 
 /// Directives that change nothing that matters here.
@@ -16,21 +16,6 @@ const HARMLESS: [&str; 9] = [
     "begin_bg",
     "end_bg",
 ];
-
-/// `gteq` and `lteq`, which Aleph's users define for themselves, as the comparisons they stand for.
-pub(crate) fn with_comparisons(literal: Literal) -> Literal {
-    match (&*literal.predicate, literal.args.len()) {
-        ("gteq", 2) => Literal {
-            predicate: ">=".into(),
-            ..literal
-        },
-        ("lteq", 2) => Literal {
-            predicate: "=<".into(),
-            ..literal
-        },
-        _ => literal,
-    }
-}
 
 /// The members of a list, a tuple or a conjunction; or the term itself.
 pub(super) fn members(term: &Term) -> Vec<&Term> {
@@ -66,10 +51,34 @@ pub(super) struct Requests {
     pub held_out: Vec<(Name, bool)>,
 }
 
+impl Task {
+    /// A task from three Prolog texts, as Aleph's `.b`, `.f` and `.n` files have them.
+    pub fn parse(background: &str, positives: &str, negatives: &str) -> Result<Self, TaskError> {
+        let mut builder = Self::builder();
+        builder
+            .parse_background(background)?
+            .parse_examples(positives, true)?
+            .parse_examples(negatives, false)?;
+        builder.build()
+    }
+}
+
 impl TaskBuilder {
+    /// Adds Prolog text to the background. Aleph's `modeh`, `modeb`, `determination` and main `set`
+    /// directives go to the bias.
+    pub fn parse_background(&mut self, text: &str) -> Result<&mut Self, TaskError> {
+        for file in self.read_program(text, "")?.includes {
+            self.warn(format!(
+                "`{file}` is not included, because the background was not read from a file"
+            ));
+        }
+        Ok(self)
+    }
+
     /// Reads facts, rules and directives. `source` starts each message about them.
     pub(super) fn read_program(&mut self, text: &str, source: &str) -> Result<Requests, TaskError> {
-        let (mut parser, mut requests) = (Parser::new(text), Requests::default());
+        let mut parser = Parser::new(text);
+        let mut requests = Requests::default();
         while let Some(term) = parser.statement()? {
             match term.as_call() {
                 Some((":-" | "?-", [goals])) => {
@@ -166,7 +175,8 @@ impl TaskBuilder {
                 "minpos" => self.bias.min_positives = whole_number(value)?,
                 _ => return None,
             },
-            (name, _) => HARMLESS.contains(&name).then_some(())?,
+            (name, _) if HARMLESS.contains(&name) => {}
+            _ => return None,
         }
         Some(())
     }

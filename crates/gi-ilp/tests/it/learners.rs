@@ -128,7 +128,8 @@ fn a_time_limit_of_zero_gives_a_theory_and_the_reason() {
 
 /// 128 things with five independent features. The rule is `(f0 and f1) or (f2 and f3)`.
 fn features(flipped: &[usize]) -> Task {
-    let (mut facts, mut examples) = (String::new(), [String::new(), String::new()]);
+    let mut facts = String::new();
+    let mut examples = [String::new(), String::new()];
     for thing in 0..128usize {
         let has = |feature: usize| thing >> feature & 1 == 1;
         facts.extend(
@@ -144,7 +145,8 @@ fn features(flipped: &[usize]) -> Task {
 
 #[test]
 fn several_clauses_are_found_through_noise_and_under_a_bottom_clause() {
-    let (clean, mut bounded) = (features(&[]), features(&[]));
+    let clean = features(&[]);
+    let mut bounded = features(&[]);
     bounded.bias_mut().bottom_depth = Some(2);
     let errors = |theory: Theory| theory.score(&clean, &Budget::unlimited()).unwrap().errors();
     each_learner(&bounded, |learned| assert_eq!(errors(learned.model), 0));
@@ -314,8 +316,5 @@ fn the_default_budget_grows_with_the_task() {
     };
     let steps =
         |count| Algorithm::Contrast.default_steps(&Task::parse("", &atoms(count), "").unwrap());
-    assert_eq!(
-        (steps(10), steps(100_000)),
-        (Some(700_000_000), Some(2_000_000_000))
-    );
+    assert_eq!((steps(10), steps(100_000)), (700_000_000, 2_000_000_000));
 }

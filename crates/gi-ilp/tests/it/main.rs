@@ -1,8 +1,10 @@
 //! The library as its users see it.
 
+mod front_door;
 mod generality;
 mod generators;
 mod learners;
+mod maps;
 mod oracle;
 mod subsumption;
 mod syntax;

@@ -27,7 +27,8 @@ fn agreed(
         query
     };
     let database = Database::from_clause(&mut vocabulary, example);
-    let (mut expected, mut listed) = (BTreeSet::new(), Vec::new());
+    let mut expected = BTreeSet::new();
+    let mut listed = Vec::new();
     let mut plain = PlainMatcher::new(&vocabulary);
     plain.for_each(&query, &database, |theta| {
         assert!(expected.insert(theta));
@@ -121,7 +122,8 @@ proptest! {
         }
         let example = Clause::new(Literal::new("h", []), facts).unwrap();
         let mut vocabulary = Vocabulary::new();
-        let (query, database) = (Query::new(&mut vocabulary, &general), Database::from_clause(&mut vocabulary, &example));
+let query = Query::new(&mut vocabulary, &general);
+let database = Database::from_clause(&mut vocabulary, &example);
         if Matcher::new(&vocabulary).count(&query, &database).lower_bound() < 3000 {
             agreed(&general, &example, object_identity);
         }
@@ -248,7 +250,8 @@ fn a_spent_budget_is_never_a_no() {
             .filter(|(a, b)| a != b);
         body(pairs.map(|(a, b)| format!("e({prefix}{a},{prefix}{b})")))
     };
-    let (pigeons, holes) = (clause(&clique(15, "X")), clause(&clique(14, "c")));
+    let pigeons = clause(&clique(15, "X"));
+    let holes = clause(&clique(14, "c"));
     let token = CancelToken::new();
     token.cancel();
     for (budget, stop) in [

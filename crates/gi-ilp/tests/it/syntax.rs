@@ -61,7 +61,7 @@ proptest! {
 
 #[test]
 fn facts_are_read_as_people_write_them() {
-    let text = "\u{feff}:- dynamic p/1.\r\n% note\r\np( a ). p('it''s'). /* two\nlines */ q(-0.5,[1,[b]|[c]],1e3).p(0'a)\t.\n\nr";
+    let text = ":- dynamic p/1.\r\n% note\r\np( a ). p('it''s'). /* two\nlines */ q(-0.5,[1,[b]|[c]],1e3).p(0'a)\t.\n\nr";
     let facts = Interpretation::parse(&format!("{text}.")).unwrap();
     assert_eq!(
         facts.to_string(),

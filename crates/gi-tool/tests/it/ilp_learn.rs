@@ -28,10 +28,8 @@ fn samples(save: impl Fn(String) -> String) -> Workspace {
 
 #[test]
 fn every_format_is_learned_from_however_it_was_saved() {
-    let (clean, windows) = (
-        samples(|text| text),
-        samples(|text| format!("\u{feff}\r\n{}", text.trim_end().replace('\n', " \r\n"))),
-    );
+    let clean = samples(|text| text);
+    let windows = samples(|text| format!("\u{feff}\r\n{}", text.trim_end().replace('\n', " \r\n")));
     for (task, part) in [
         ("parcels", "training"),
         ("parcels.b", "training"),

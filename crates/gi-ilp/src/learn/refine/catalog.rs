@@ -10,6 +10,8 @@ use crate::store::{Pred, Value};
 
 /// The most ways to fill one mode with variables. Past it, fewer old variables are combined.
 const MAX_PATTERNS: usize = 2000;
+/// The most outputs of one literal that are old variables.
+const MAX_REUSED: usize = 8;
 
 /// For each slot, the old variable in it. The other variable slots get new ones.
 pub(super) type Pattern = SmallVec<[Option<Var>; 4]>;
@@ -37,7 +39,7 @@ pub(super) enum Block {
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Entry {
+pub(super) struct PlacedBlock {
     pub block: Block,
     pub start: usize,
     /// How many literals there are. The next block may start later than that.
@@ -45,7 +47,7 @@ pub(super) struct Entry {
     new_variables: usize,
 }
 
-impl Entry {
+impl PlacedBlock {
     pub(super) fn children(&self) -> std::ops::Range<usize> {
         self.start..self.start + self.len
     }
@@ -64,7 +66,7 @@ pub(in crate::learn) struct Child {
 
 #[derive(Clone, Debug, Default)]
 pub(in crate::learn) struct Catalog {
-    pub(super) entries: Vec<Entry>,
+    pub(super) entries: Vec<PlacedBlock>,
     /// The number after the last child's.
     pub len: usize,
     /// The parent's variables.
@@ -82,7 +84,7 @@ impl Catalog {
 
     /// Adds a block of `len` literals that takes `numbers` numbers.
     pub(super) fn push(&mut self, block: Block, new_variables: usize, len: usize, numbers: usize) {
-        self.entries.push(Entry {
+        self.entries.push(PlacedBlock {
             block,
             start: self.len,
             len,
@@ -91,7 +93,7 @@ impl Catalog {
         self.len += numbers;
     }
 
-    /// Adds every use of a relation that the modes allow. A negation follows its positive twin.
+    /// Adds every use of a relation that the modes allow. A negation follows the same literal without it.
     pub(super) fn push_relations(&mut self, space: &Space<'_>, parent: &Hypothesis) {
         let room = space.room(parent);
         let has_body = parent.rule.vars > parent.rule.head.len();
@@ -104,12 +106,14 @@ impl Catalog {
                 let outputs = slots
                     .filter(|(slot, var)| matches!(slot, Slot::Output(_)) && var.is_none())
                     .count();
-                let (len, block) = (schema.combinations.len(), |negated| Block::Relation {
+                let len = schema.combinations.len();
+                let block = |negated| Block::Relation {
                     schema: index,
                     pattern: pattern.clone(),
                     negated,
-                });
-                // A call must make headway, so it needs a variable from the body, or to swap a pair; and it gives at most one value.
+                };
+                // A recursive call must differ from the head, so it needs a variable from the body, or to
+                // swap a pair. It gives at most one value.
                 let in_body = |var: &Var| var.index() >= parent.rule.head.len();
                 if schema.pred == space.task.target
                     && (outputs > 1 || pattern.len() > 2 && !pattern.iter().flatten().any(in_body))
@@ -187,10 +191,8 @@ impl Catalog {
                 }
                 Block::Test { .. } => (None, 0, &[][..]),
             };
-            let (new_variables, detached) = (
-                entry.new_variables,
-                entry.new_variables > 0 && pattern.iter().all(Option::is_none),
-            );
+            let new_variables = entry.new_variables;
+            let detached = entry.new_variables > 0 && pattern.iter().all(Option::is_none);
             (0..entry.len).map(move |offset| Child {
                 index: entry.start + offset,
                 new_variables,
@@ -203,7 +205,8 @@ impl Catalog {
     /// The literal of the child numbered `index`.
     pub(in crate::learn) fn goal(&self, space: &Space<'_>, index: usize) -> Goal {
         let entry = &self.entries[self.entries.partition_point(|entry| entry.start <= index) - 1];
-        let (offset, schemas) = (index - entry.start, &space.language.schemas);
+        let offset = index - entry.start;
+        let schemas = &space.language.schemas;
         match &entry.block {
             Block::Test { kind, left, rights } => {
                 Goal::new(*kind, [Arg::Var(*left), rights[offset]])
@@ -231,7 +234,8 @@ impl Catalog {
         combination: usize,
         kind: fn(Pred) -> Kind,
     ) -> Goal {
-        let (mut constants, mut fresh) = (schema.combinations[combination].iter(), self.vars..);
+        let mut constants = schema.combinations[combination].iter();
+        let mut fresh = self.vars..;
         let args = schema
             .slots
             .iter()
@@ -301,11 +305,11 @@ fn patterns(schema: &Schema, parent: &Hypothesis, may_be_detached: bool) -> Vec<
         }
         Some(patterns)
     };
-    let patterns = (1..=outputs.clamp(1, 8))
+    let patterns = (1..=outputs.clamp(1, MAX_REUSED))
         .rev()
         .find_map(with_reuse)
-        .unwrap_or_default()
         .into_iter()
+        .flatten()
         .map(|(pattern, _)| pattern);
     patterns
         .filter(|pattern| may_be_detached || pattern.iter().any(Option::is_some))

@@ -3,9 +3,16 @@
 //! A child's substitutions are never listed. The parent's are, once for each example, and are
 //! summed over the few variables that a new literal mentions. That gives the counts of all the
 //! children at once.
+//!
+//! Any language goes through sorted tables and the column indexes (`tables`), and a row of
+//! thresholds costs only the places where an example's count changes (`thresholds`). Binary
+//! relations over at most 64 constants go through a table for each pair of variables, 32 relations
+//! to a vector (`pairs`).
 
 mod catalog;
+mod marginals;
 mod pairs;
+mod refinements;
 mod tables;
 mod tally;
 mod thresholds;
@@ -13,41 +20,23 @@ mod thresholds;
 use gi_core::Stop;
 
 pub(super) use self::catalog::{Catalog, relation_goals};
-pub(super) use self::pairs::PairIndex;
+pub(super) use self::refinements::{Refinements, Refiner};
 pub(super) use self::tally::{Statistic, Sums, Tally};
 use super::hypothesis::Hypothesis;
-use super::space::{Id, Space};
+use super::space::{Id, STEPS_PER_TRY, Space};
 use crate::query::{Plan, Shape};
-use crate::solve::Solver;
 
 /// The most substitutions, over all examples, of a hypothesis that is refined further.
 const MAX_BINDINGS: usize = 2_000_000;
 const BINDINGS_PER_EXAMPLE: usize = 20;
-
-/// The children of one hypothesis.
-#[derive(Debug, Default)]
-pub(super) struct Refinements {
-    pub catalog: Catalog,
-    /// One entry for each child, and a last one for the parent.
-    pub tally: Tally,
-    /// The examples that the parent covers.
-    pub covered: Vec<Id>,
-    /// The steps that it took.
-    pub work: u64,
-}
-
-/// One thread's memory.
-#[derive(Debug)]
-pub(super) struct Refiner<'s> {
-    pub solver: Solver<'s>,
-    marginals: pairs::Marginals,
-}
+/// What planning one refinement costs.
+const SETUP_STEPS: u64 = 500;
 
 impl Space<'_> {
     pub(super) fn refiner(&self) -> Refiner<'_> {
         Refiner {
             solver: self.solver(),
-            marginals: pairs::Marginals::default(),
+            marginals: marginals::Marginals::default(),
         }
     }
 
@@ -64,17 +53,15 @@ impl Space<'_> {
         statistic: Statistic,
         refiner: &mut Refiner<'_>,
     ) -> Result<Refinements, Stop> {
-        let (plan, before) = (
-            Plan::new(&parent.rule, Shape::Whole),
-            refiner.solver.gauge.total(),
-        );
+        let plan = Plan::new(&parent.rule, Shape::Whole);
+        let before = refiner.solver.gauge.total();
         let mut refinements = match (&self.pairs, &plan.parts[0].network) {
             (Some(index), Some(network)) => {
                 index.refine(self, parent, network, ids, statistic, refiner)?
             }
             _ => tables::refine(self, parent, &plan, ids, statistic, &mut refiner.solver)?,
         };
-        refinements.work += 2 * (refiner.solver.gauge.total() - before) + 500;
+        refinements.work += STEPS_PER_TRY * (refiner.solver.gauge.total() - before) + SETUP_STEPS;
         Ok(refinements)
     }
 }
@@ -93,10 +80,8 @@ mod tests {
     /// Walks down the lattice by `path`, checking every child's tally against the engine's counts.
     fn check_counts(task: &Task, path: &[prop::sample::Index]) {
         let space = Space::new(task, &Budget::unlimited()).unwrap();
-        let (ids, mut parent) = (
-            space.everything(),
-            Hypothesis::most_general(&space.language),
-        );
+        let ids = space.everything();
+        let mut parent = Hypothesis::most_general(&space.language);
         for step in path {
             let Refinements { catalog, tally, .. } = space
                 .refine(&parent, &ids, Statistic::Roots, &mut space.refiner())
@@ -104,9 +89,10 @@ mod tests {
             let mut alive = Vec::new();
             for child in catalog.children() {
                 let hypothesis = parent.with(&space.language, catalog.goal(&space, child.index));
-                let (plan, mut solver) =
-                    (Plan::new(&hypothesis.rule, Shape::Whole), space.solver());
-                let (mut total, mut roots) = (0.0, 0.0);
+                let plan = Plan::new(&hypothesis.rule, Shape::Whole);
+                let mut solver = space.solver();
+                let mut total = 0.0;
+                let mut roots = 0.0;
                 for &id in &ids {
                     let mut count = 0.0f64;
                     let counted = space.for_each_binding(&plan, id, &mut solver, |_| {
@@ -114,7 +100,8 @@ mod tests {
                         ControlFlow::Continue(())
                     });
                     counted.unwrap();
-                    (total, roots) = (total + count, roots + count.sqrt());
+                    total += count;
+                    roots += count.sqrt();
                 }
                 let covered = space.coverage(&hypothesis, &ids).unwrap();
                 assert_eq!(
@@ -128,9 +115,12 @@ mod tests {
                         (total, covered),
                         "{hypothesis:?}"
                     );
-                    let shaped =
-                        tally.positive.shaped[child.index] + tally.negative.shaped[child.index];
-                    assert!((f64::from(shaped) - roots).abs() < 1e-3, "{hypothesis:?}");
+                    let transformed = tally.positive.transformed[child.index]
+                        + tally.negative.transformed[child.index];
+                    assert!(
+                        (f64::from(transformed) - roots).abs() < 1e-3,
+                        "{hypothesis:?}"
+                    );
                     alive.push(hypothesis);
                 }
             }
@@ -139,21 +129,22 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::strategies::seeded(12))]
+            #![proptest_config(crate::strategies::seeded(12))]
 
-        #[test]
-        fn pair_counts_are_the_engines(seed: u64, path: [prop::sample::Index; 4], literals in prop::sample::select(&[4usize, 35][..])) {
-            let problem = RandomModel::new(3, literals, 12, 7).unwrap().problem().examples_per_class(2).seed(seed).generate().unwrap();
-            assert!(Space::new(&problem.train_task(), &Budget::unlimited()).unwrap().pairs.is_some());
-            check_counts(&problem.train_task(), &path);
-        }
+            #[test]
+            fn pair_counts_are_the_engines(seed: u64, path: [prop::sample::Index; 4], literals in prop::sample::select(&[4usize, 35][..])) {
+                let problem = RandomModel::new(3, literals, 12, 7).unwrap().problem().examples_per_class(2).seed(seed).generate().unwrap();
+                assert!(Space::new(&problem.train_task(), &Budget::unlimited()).unwrap().pairs.is_some());
+                check_counts(&problem.train_task(), &path);
+            }
 
-        #[test]
-        fn table_counts_are_the_engines(facts in prop::collection::vec((0..4, 0..4, 0..3, 0..30), 20..40), recursion: bool, path: [prop::sample::Index; 4]) {
-            let facts = facts.iter().map(|(a, b, colour, size)| format!("part(o{a},o{b},k{colour}). size(o{b},{size}). big(o{colour}). "));
-            let mut task = Task::parse(&facts.collect::<String>(), "t(o0,o1). t(o2,o2).", "t(o1,o3). t(o3,o0).").unwrap();
-            (task.bias_mut().negation, task.bias_mut().recursion) = (!recursion, recursion);
-            check_counts(&task, &path);
+            #[test]
+            fn table_counts_are_the_engines(facts in prop::collection::vec((0..4, 0..4, 0..3, 0..30), 20..40), recursion: bool, path: [prop::sample::Index; 4]) {
+                let facts = facts.iter().map(|(a, b, colour, size)| format!("part(o{a},o{b},k{colour}). size(o{b},{size}). big(o{colour}). "));
+                let mut task = Task::parse(&facts.collect::<String>(), "t(o0,o1). t(o2,o2).", "t(o1,o3). t(o3,o0).").unwrap();
+    task.bias_mut().negation = !recursion;
+    task.bias_mut().recursion = recursion;
+                check_counts(&task, &path);
+            }
         }
-    }
 }

@@ -5,12 +5,12 @@ use std::ops::{ControlFlow, Range};
 use gi_core::Stop;
 use smallvec::SmallVec;
 
-use super::catalog::{Block, Catalog, Entry};
+use super::catalog::{Block, Catalog, PlacedBlock};
 use super::thresholds::Thresholds;
 use super::{Refinements, Statistic, Tally};
 use crate::learn::hypothesis::Hypothesis;
 use crate::learn::language::{Schema, Slot};
-use crate::learn::space::{Id, Space};
+use crate::learn::space::{Id, STEPS_PER_TEST, STEPS_PER_TRY, Space};
 use crate::query::{Arg, Kind, Plan, Var};
 use crate::solve::{Solver, holds};
 use crate::store::Value;
@@ -18,6 +18,10 @@ use crate::syntax::Builtin;
 
 /// The most constants that one variable is tested against. Past it they are evenly thinned out.
 const MAX_CONSTANTS: usize = 1024;
+/// How many counts are added up in one step.
+const COUNTS_PER_STEP: usize = 8;
+/// Steps between two looks at the clock.
+const POLL_EVERY: u64 = 10_000;
 
 pub(super) fn refine(
     space: &Space<'_>,
@@ -28,7 +32,9 @@ pub(super) fn refine(
     solver: &mut Solver<'_>,
 ) -> Result<Refinements, Stop> {
     // One spare column, so that a substitution of no variables is still a row.
-    let (width, mut table, mut spans) = (parent.rule.vars + 1, Vec::new(), Vec::new());
+    let width = parent.rule.vars + 1;
+    let mut table = Vec::new();
+    let mut spans = Vec::new();
     let limit = 2 * space.max_bindings() as usize * width;
     for &id in ids {
         let start = table.len();
@@ -47,7 +53,9 @@ pub(super) fn refine(
                 ..Refinements::default()
             });
         }
-        spans.extend((table.len() > start).then_some((id, start..table.len())));
+        if table.len() > start {
+            spans.push((id, start..table.len()));
+        }
     }
 
     let mut catalog = Catalog::new(parent);
@@ -99,7 +107,9 @@ pub(super) fn refine(
         }
     }
     let dense: usize = counter.dense.iter().map(Range::len).sum();
-    let work = counter.work + (20 * ids.len() + table.len() + spans.len() * dense / 8) as u64;
+    let work = counter.work
+        + STEPS_PER_TEST * ids.len() as u64
+        + (table.len() + spans.len() * dense / COUNTS_PER_STEP) as u64;
     Ok(Refinements {
         catalog,
         tally,
@@ -156,10 +166,8 @@ impl Lookup {
                 Value::UNBOUND
             }
         };
-        let (key, has_constants) = (
-            Vec::from_iter(schema.slots.iter().map(fixed)),
-            schema.slots.contains(&Slot::Constant),
-        );
+        let key = Vec::from_iter(schema.slots.iter().map(fixed));
+        let has_constants = schema.slots.contains(&Slot::Constant);
         let known = pattern
             .iter()
             .zip(&key)
@@ -199,7 +207,7 @@ struct Counter<'a> {
 impl<'a> Counter<'a> {
     fn new(space: &'a Space<'a>, catalog: &'a Catalog, width: usize) -> Self {
         let mut projections = Vec::new();
-        let projection = |entry: &Entry| {
+        let projection = |entry: &PlacedBlock| {
             let mut vars: SmallVec<[Var; 4]> = match &entry.block {
                 Block::Relation { pattern, .. } => pattern.iter().flatten().copied().collect(),
                 Block::Relations { pattern, .. } => pattern.iter().flatten().copied().collect(),
@@ -222,34 +230,35 @@ impl<'a> Counter<'a> {
                 })
         };
         let projection_of = catalog.entries.iter().map(projection).collect();
-        let lookup = |entry: &Entry| match &entry.block {
+        let lookup = |entry: &PlacedBlock| match &entry.block {
             Block::Relation {
                 schema, pattern, ..
             } => Lookup::new(&space.language.schemas[*schema], pattern),
             _ => Lookup::default(),
         };
-        let (mut thresholds, mut dense, mut start) = (Vec::new(), Vec::new(), 0);
+        let mut thresholds = Vec::new();
+        let mut dense = Vec::new();
+        let mut start = 0;
         for entry in &catalog.entries {
             let own = match &entry.block {
                 Block::Test { kind, rights, .. } => Thresholds::new(*kind, rights),
                 _ => None,
             };
             if own.is_some() {
-                dense.push(std::mem::replace(&mut start, entry.children().end)..entry.start);
+                dense.push(start..entry.start);
+                start = entry.children().end;
             }
             thresholds.push(own);
         }
         dense.push(start..catalog.len + 1);
         dense.retain(|range| !range.is_empty());
-        let (zeros, longest) = (
-            vec![0.0; catalog.len + 1],
-            catalog
-                .entries
-                .iter()
-                .map(|entry| entry.len)
-                .max()
-                .unwrap_or(0),
-        );
+        let zeros = vec![0.0; catalog.len + 1];
+        let longest = catalog
+            .entries
+            .iter()
+            .map(|entry| entry.len)
+            .max()
+            .unwrap_or(0);
         Self {
             space,
             catalog,
@@ -277,12 +286,11 @@ impl<'a> Counter<'a> {
             self.counts[range.clone()].fill(0.0);
             self.extended[range.clone()].fill(0.0);
         }
-        (
-            self.counts[self.catalog.len],
-            self.extended[self.catalog.len],
-        ) = (total, total);
+        self.counts[self.catalog.len] = total;
+        self.extended[self.catalog.len] = total;
         // A recursive call may use any positive example but this one.
-        let (space, head) = (self.space, &self.space.example(id).head[..]);
+        let space = self.space;
+        let head = &self.space.example(id).head[..];
         let own_head = space
             .facts(id)
             .relation(space.task.target)
@@ -290,19 +298,30 @@ impl<'a> Counter<'a> {
             .map(|_| head);
         let mut checked = self.work;
         for turn in 0..self.blocks.len() {
-            let (at, entries) = (self.blocks[turn], &self.catalog.entries);
-            let (entry, range) = (&entries[at], entries[at].children());
+            let at = self.blocks[turn];
+            let entries = &self.catalog.entries;
+            let entry = &entries[at];
+            let range = entries[at].children();
             match &entry.block {
                 Block::Relation {
                     schema,
                     pattern,
                     negated,
                 } => {
-                    let twin = turn.checked_sub(1).map(|previous| &entries[self.blocks[previous]]).filter(|previous| {
-                        matches!(&previous.block, Block::Relation { schema: own, pattern: same, .. } if own == schema && same == pattern)
-                    });
-                    match twin {
-                        Some(twin) => self.extended.copy_within(twin.children(), entry.start),
+                    let is_same_literal = |other: &&PlacedBlock| match &other.block {
+                        Block::Relation {
+                            schema: own,
+                            pattern: same,
+                            ..
+                        } => own == schema && same == pattern,
+                        _ => false,
+                    };
+                    let previous = turn.checked_sub(1).map(|turn| &entries[self.blocks[turn]]);
+                    let unnegated = previous.filter(is_same_literal);
+                    match unnegated {
+                        Some(unnegated) => {
+                            self.extended.copy_within(unnegated.children(), entry.start)
+                        }
                         None => self.count_relation(
                             (id, own_head),
                             table,
@@ -312,9 +331,11 @@ impl<'a> Counter<'a> {
                             range.clone(),
                         ),
                     }
-                    for child in range.filter(|_| *negated) {
-                        self.counts[child] = total - self.extended[child];
-                        self.extended[child] = self.counts[child];
+                    if *negated {
+                        for child in range {
+                            self.counts[child] = total - self.extended[child];
+                            self.extended[child] = self.counts[child];
+                        }
                     }
                 }
                 Block::Test { kind, left, rights } => {
@@ -332,7 +353,7 @@ impl<'a> Counter<'a> {
                 }
                 Block::Relations { .. } => {}
             }
-            if self.work > checked + 10_000 {
+            if self.work > checked + POLL_EVERY {
                 checked = self.work;
                 self.space.meter.check()?;
             }
@@ -353,19 +374,22 @@ impl<'a> Counter<'a> {
             return;
         };
         let own_head = own_head.filter(|_| schema.pred == self.space.task.target);
-        let (counts, extended) = (&mut self.counts[range.clone()], &mut self.extended[range]);
+        let counts = &mut self.counts[range.clone()];
+        let extended = &mut self.extended[range];
         let Lookup {
             key,
             has_constants,
             index_is_exact,
         } = &mut self.lookups[block];
-        let (key, has_constants, index_is_exact) = (&mut key[..], *has_constants, *index_is_exact);
+        let key = &mut key[..];
+        let has_constants = *has_constants;
+        let index_is_exact = *index_is_exact;
         for group in &self.projections[self.projection_of[block]].1 {
             for (value, var) in key.iter_mut().zip(pattern) {
                 *value = var.map_or(*value, |var| table[group.row + var.index()]);
             }
             let rows = relation.candidates(key);
-            self.work += 2;
+            self.work += STEPS_PER_TRY;
             let fits = |row: &[Value]| {
                 row.iter()
                     .zip(&*key)
@@ -408,9 +432,10 @@ impl<'a> Counter<'a> {
         let (Kind::Holds(builtin) | Kind::Fails(builtin)) = kind else {
             return;
         };
-        let (vocabulary, counts) = (&self.space.vocabulary, &mut self.counts[range]);
+        let vocabulary = &self.space.vocabulary;
+        let counts = &mut self.counts[range];
         let groups = &self.projections[self.projection_of[block]].1;
-        self.work += 2 * groups.len() as u64 + rights.len() as u64 / 8;
+        self.work += STEPS_PER_TRY * groups.len() as u64 + (rights.len() / COUNTS_PER_STEP) as u64;
         let many_constants = rights.len() > 1 && rights[0].var().is_none();
         for group in groups {
             let row = &table[group.row..];

@@ -34,7 +34,7 @@ pub(in crate::learn) struct Sums {
     pub bindings: Vec<f64>,
     pub extended: Vec<f64>,
     /// Roots or logarithms.
-    pub shaped: Vec<f32>,
+    pub transformed: Vec<f32>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -46,7 +46,7 @@ pub(in crate::learn) struct Tally {
 
 impl Tally {
     pub(super) fn new(len: usize, statistic: Statistic) -> Self {
-        let (extended, shaped) = if statistic == Statistic::Bindings {
+        let (extended, transformed) = if statistic == Statistic::Bindings {
             (len, 0)
         } else {
             (0, len)
@@ -55,7 +55,7 @@ impl Tally {
             covered: vec![0; len],
             bindings: vec![0.0; len],
             extended: vec![0.0; extended],
-            shaped: vec![0.0; shaped],
+            transformed: vec![0.0; transformed],
         };
         Self {
             positive: sums.clone(),
@@ -87,10 +87,11 @@ impl Tally {
         } else {
             &mut self.negative
         };
-        (sums.covered[child], sums.bindings[child]) = (covered as u32, bindings);
+        sums.covered[child] = covered as u32;
+        sums.bindings[child] = bindings;
         match self.statistic {
             Statistic::Bindings => sums.extended[child] = statistic,
-            _ => sums.shaped[child] = statistic as f32,
+            _ => sums.transformed[child] = statistic as f32,
         }
     }
 
@@ -125,12 +126,12 @@ fn add(sums: &mut Sums, statistic: Statistic, start: usize, counts: &[f32], exte
             }
         }
         Statistic::Roots => {
-            for (sum, &count) in sums.shaped[start..].iter_mut().zip(counts) {
+            for (sum, &count) in sums.transformed[start..].iter_mut().zip(counts) {
                 *sum += Statistic::Roots.of(count);
             }
         }
         Statistic::Logarithms => {
-            for (sum, &count) in sums.shaped[start..].iter_mut().zip(counts) {
+            for (sum, &count) in sums.transformed[start..].iter_mut().zip(counts) {
                 *sum += Statistic::Logarithms.of(count);
             }
         }

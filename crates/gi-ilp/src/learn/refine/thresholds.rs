@@ -51,7 +51,8 @@ impl<'a> Thresholds<'a> {
         statistic: Statistic,
         values: impl Iterator<Item = (Value, f32)>,
     ) {
-        let (mut total, mut holding) = (0.0, 0.0);
+        let mut total = 0.0;
+        let mut holding = 0.0;
         for (value, size) in values {
             total += size;
             if vocabulary.number(value).is_some() {

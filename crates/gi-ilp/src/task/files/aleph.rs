@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 
 use hashbrown::HashMap;
 
-use super::{Part, with_suffix, with_text};
+use super::source::{with_suffix, with_text};
 use crate::syntax::{Clause, Literal};
-use crate::task::{Task, TaskBuilder, TaskError};
+use crate::task::{Task, TaskBuilder, TaskError, TaskPart};
 
 /// The stem that `path` is, is a file of, or is a folder with just one of.
 pub(super) fn stem(path: &Path) -> Option<PathBuf> {
@@ -33,7 +33,11 @@ pub(super) fn stem(path: &Path) -> Option<PathBuf> {
         })
 }
 
-pub(super) fn read(builder: &mut TaskBuilder, stem: &Path, part: Part) -> Result<(), TaskError> {
+pub(super) fn read(
+    builder: &mut TaskBuilder,
+    stem: &Path,
+    part: TaskPart,
+) -> Result<(), TaskError> {
     let background = with_suffix(stem, ".b");
     if !background.exists() {
         builder.warn(format!(
@@ -43,8 +47,10 @@ pub(super) fn read(builder: &mut TaskBuilder, stem: &Path, part: Part) -> Result
     }
     let held_out = builder.consult_if_present(&background)?;
     match part {
-        Part::Training => builder.read_examples(&with_suffix(stem, ".f"), &with_suffix(stem, ".n")),
-        Part::HeldOut => held_out.iter().try_for_each(|(file, positive)| {
+        TaskPart::Training => {
+            builder.read_examples(&with_suffix(stem, ".f"), &with_suffix(stem, ".n"))
+        }
+        TaskPart::HeldOut => held_out.iter().try_for_each(|(file, positive)| {
             with_text(file, |text| {
                 builder.parse_examples(text, *positive).map(drop)
             })
@@ -67,7 +73,8 @@ impl Task {
                 "fold files name examples by their heads, and these are all alike".into(),
             ));
         }
-        let (mut folds, mut fold_of) = (Vec::new(), HashMap::new());
+        let mut folds = Vec::new();
+        let mut fold_of = HashMap::new();
         loop {
             let files = [(".f", true), (".n", false)].map(|(suffix, positive)| {
                 (

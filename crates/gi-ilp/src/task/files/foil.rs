@@ -2,14 +2,13 @@
 
 use hashbrown::HashSet;
 
-use super::Part;
 use crate::store::{Database, Pred, Tuple, Value};
 use crate::syntax::{Float, Name, Term};
 use crate::task::closed_world::{MAX_NEGATIVES, other_atoms};
-use crate::task::{Example, Mode, ModeArg, TaskBuilder, TaskError};
+use crate::task::{Example, Mode, ModeArg, TaskBuilder, TaskError, TaskPart};
 
 #[derive(Debug, Default)]
-struct Type {
+struct DeclaredType {
     name: Name,
     /// Types that share a constant can share a variable, and go by the first one's name.
     group: Name,
@@ -25,10 +24,10 @@ struct Reader<'a, 'b> {
     /// The lines that are not blank, with their numbers, last first.
     lines: Vec<(usize, &'a str)>,
     line: usize,
-    types: Vec<Type>,
+    types: Vec<DeclaredType>,
 }
 
-pub(super) fn read(builder: &mut TaskBuilder, text: &str, part: Part) -> Result<(), TaskError> {
+pub(super) fn read(builder: &mut TaskBuilder, text: &str, part: TaskPart) -> Result<(), TaskError> {
     let mut lines: Vec<_> = (1..)
         .zip(text.lines().map(str::trim))
         .filter(|(_, line)| !line.is_empty())
@@ -63,7 +62,9 @@ pub(super) fn read(builder: &mut TaskBuilder, text: &str, part: Part) -> Result<
 
 /// Splits at unescaped commas, and takes the escapes out.
 fn fields(text: &str) -> Vec<String> {
-    let (mut fields, mut field, mut characters) = (Vec::new(), String::new(), text.chars());
+    let mut fields = Vec::new();
+    let mut field = String::new();
+    let mut characters = text.chars();
     while let Some(character) = characters.next() {
         match character {
             '\\' => field.extend(characters.next()),
@@ -105,23 +106,32 @@ impl<'a> Reader<'a, '_> {
     }
 
     fn read_type(&mut self) -> Result<(), TaskError> {
-        let (name, first) = self.next()?.split_once(':').unwrap_or_default();
+        let Some((name, first)) = self.next()?.split_once(':') else {
+            return Err(self.error("expected a type, such as `Name: a, b.`"));
+        };
         let mut text = first.trim().to_owned();
         while !text.ends_with('.') || text.ends_with("\\.") {
             text += self.next()?;
         }
         text.pop();
         let name = Name::from(name.trim_start_matches(['*', '#']).trim());
-        let mut kind = Type {
+        let mut kind = DeclaredType {
             group: name.clone(),
             name,
             continuous: text.trim() == "continuous",
-            ..Type::default()
+            ..DeclaredType::default()
         };
-        for field in fields(&text).iter().filter(|_| !kind.continuous) {
+        let constants = if kind.continuous {
+            Vec::new()
+        } else {
+            fields(&text)
+        };
+        for field in &constants {
             let term = constant(field.strip_prefix('*').unwrap_or(field));
             kind.constants.push(self.builder.vocabulary.intern(&term));
-            kind.theory.extend(field.starts_with('*').then_some(term));
+            if field.starts_with('*') {
+                kind.theory.push(term);
+            }
         }
         kind.members = kind.constants.iter().copied().collect();
         let overlapping = self
@@ -179,7 +189,7 @@ impl<'a> Reader<'a, '_> {
     fn read_relation(
         &mut self,
         target: &mut Option<(Pred, Vec<usize>)>,
-        part: Part,
+        part: TaskPart,
     ) -> Result<(), TaskError> {
         let header = self.next()?;
         let pieces = header
@@ -197,10 +207,12 @@ impl<'a> Reader<'a, '_> {
             .iter()
             .map(column)
             .collect::<Result<Vec<_>, _>>()?;
-        let (wanted, name) = (!name.starts_with('*'), name.trim_start_matches('*'));
+        let wanted = !name.starts_with('*');
+        let name = name.trim_start_matches('*');
         self.add_modes(name, &columns, keys)?;
 
-        let (mut examples, mut positive) = (Vec::new(), true);
+        let mut examples = Vec::new();
+        let mut positive = true;
         loop {
             match self.next()? {
                 "." => break,
@@ -230,7 +242,7 @@ impl<'a> Reader<'a, '_> {
             .iter()
             .map(|&column| self.types[column].group.clone())
             .collect();
-        if part == Part::Training {
+        if part == TaskPart::Training {
             if positive {
                 let domains: Vec<_> = columns
                     .iter()
@@ -264,7 +276,14 @@ impl<'a> Reader<'a, '_> {
                     "the key `{key}` needs a `#` or `-` for each argument"
                 )));
             }
-            let arg = |(mark, &column): (char, &usize)| if mark == '#' { ModeArg::Input } else { ModeArg::Output }(self.types[column].group.clone());
+            let arg = |(mark, &column): (char, &usize)| {
+                let kind = self.types[column].group.clone();
+                if mark == '#' {
+                    ModeArg::Input(kind)
+                } else {
+                    ModeArg::Output(kind)
+                }
+            };
             self.builder
                 .bias
                 .modes
@@ -273,7 +292,12 @@ impl<'a> Reader<'a, '_> {
         Ok(())
     }
 
-    fn read_tests(&mut self, target: Pred, columns: &[usize], part: Part) -> Result<(), TaskError> {
+    fn read_tests(
+        &mut self,
+        target: Pred,
+        columns: &[usize],
+        part: TaskPart,
+    ) -> Result<(), TaskError> {
         let is_target = self.next()? == &*self.builder.vocabulary.signature(target).0;
         loop {
             let line = self.next()?;
@@ -285,7 +309,7 @@ impl<'a> Reader<'a, '_> {
                 _ if line == "." => return Ok(()),
                 _ => return Err(self.error("expected a test case, such as `a,b: +`")),
             };
-            if is_target && part == Part::HeldOut {
+            if is_target && part == TaskPart::HeldOut {
                 let head = self.tuple(tuple, columns, false)?;
                 self.add_example(target, head, positive);
             }
@@ -295,7 +319,8 @@ impl<'a> Reader<'a, '_> {
     /// FOIL's own literals: equality, theory constants, thresholds, and the negation of each.
     fn add_tests(&mut self) {
         let bias = &mut self.builder.bias;
-        (bias.negation, bias.inequality) = (true, true);
+        bias.negation = true;
+        bias.inequality = true;
         for kind in &self.types {
             let test = |name: &str, right: ModeArg| {
                 Mode::new(name, [ModeArg::Input(kind.group.clone()), right])

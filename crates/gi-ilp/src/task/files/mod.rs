@@ -3,21 +3,33 @@
 mod aleph;
 mod foil;
 mod popper;
+mod source;
 
 use std::path::{Path, PathBuf};
 
-use gi_core::{Budget, text};
+use gi_core::Budget;
 
-use super::{Task, TaskBuilder, TaskError};
-
-/// Which examples of a task to read.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Part {
-    Training,
-    HeldOut,
-}
+pub(crate) use self::source::with_text;
+use self::source::{in_file, with_suffix};
+use super::{Task, TaskError, TaskPart};
 
 impl Task {
+    /// Reads the training part of the task at `path`, in any of the forms that [`read`](Self::read) lists.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self, TaskError> {
+        Self::read(path, &Budget::unlimited())
+    }
+
+    /// Reads the part that a theory is scored on: the held-out one if there is one, or else the training one.
+    pub fn read_for_scoring(
+        path: impl AsRef<Path>,
+        budget: &Budget,
+    ) -> Result<(Self, TaskPart), TaskError> {
+        match Self::read_held_out(&path, budget)? {
+            Some(task) => Ok((task, TaskPart::HeldOut)),
+            None => Ok((Self::read(path, budget)?, TaskPart::Training)),
+        }
+    }
+
     /// Reads the training part of a task. The budget is for evaluating its background rules.
     ///
     /// | `path` | Files |
@@ -27,7 +39,7 @@ impl Task {
     /// | An Aleph stem, one of its files, or a folder with one stem | `STEM.b`, `STEM.f` and `STEM.n` |
     /// | A FOIL file | `NAME.d`; its first relation without a `*` is the target |
     pub fn read(path: impl AsRef<Path>, budget: &Budget) -> Result<Self, TaskError> {
-        read_part(path.as_ref(), Part::Training, budget)?
+        read_part(path.as_ref(), TaskPart::Training, budget)?
             .ok_or_else(|| in_file(path.as_ref(), TaskError::NoExamples))
     }
 
@@ -62,28 +74,28 @@ impl Task {
         path: impl AsRef<Path>,
         budget: &Budget,
     ) -> Result<Option<Self>, TaskError> {
-        read_part(path.as_ref(), Part::HeldOut, budget)
+        read_part(path.as_ref(), TaskPart::HeldOut, budget)
     }
 }
 
-fn read_part(path: &Path, part: Part, budget: &Budget) -> Result<Option<Task>, TaskError> {
+fn read_part(path: &Path, part: TaskPart, budget: &Budget) -> Result<Option<Task>, TaskError> {
     let mut builder = Task::builder();
     builder.budget(budget.clone());
     if ["train.pos", "test.pos"]
         .iter()
         .any(|file| path.join(file).is_file())
     {
-        let stem = path.join(if part == Part::Training {
+        let stem = path.join(if part == TaskPart::Training {
             "train"
         } else {
             "test"
         });
         builder.consult_if_present(&path.join("bk.pl"))?;
-        if part == Part::Training || with_suffix(&stem, ".pos").exists() {
+        if part == TaskPart::Training || with_suffix(&stem, ".pos").exists() {
             builder.read_examples(&with_suffix(&stem, ".pos"), &with_suffix(&stem, ".neg"))?;
         }
     } else if path.join("exs.pl").is_file() {
-        if part == Part::Training {
+        if part == TaskPart::Training {
             popper::read(&mut builder, path)?;
         }
     } else if let Some(stem) = aleph::stem(path) {
@@ -103,75 +115,5 @@ fn read_part(path: &Path, part: Part, budget: &Budget) -> Result<Option<Task>, T
             .build()
             .map(Some)
             .map_err(|error| in_file(path, error))
-    }
-}
-
-fn in_file(path: &Path, cause: TaskError) -> TaskError {
-    TaskError::InFile {
-        path: path.to_owned(),
-        cause: Box::new(cause),
-    }
-}
-
-fn with_text<T>(
-    path: &Path,
-    read: impl FnOnce(&str) -> Result<T, TaskError>,
-) -> Result<T, TaskError> {
-    text::read_file(path)
-        .map_err(TaskError::from)
-        .and_then(|text| read(&text))
-        .map_err(|error| in_file(path, error))
-}
-
-/// Unlike `Path::with_extension`, it keeps a dot that the stem has.
-fn with_suffix(stem: &Path, suffix: &str) -> PathBuf {
-    let mut name = stem.as_os_str().to_owned();
-    name.push(suffix);
-    name.into()
-}
-
-impl TaskBuilder {
-    /// The file of negatives may be missing.
-    fn read_examples(&mut self, positives: &Path, negatives: &Path) -> Result<(), TaskError> {
-        with_text(positives, |text| self.parse_examples(text, true).map(drop))?;
-        if negatives.exists() {
-            with_text(negatives, |text| self.parse_examples(text, false).map(drop))?;
-        }
-        Ok(())
-    }
-
-    /// Reads a background file and those that it includes, each once. Returns the files of held-out
-    /// examples that they name.
-    fn consult_if_present(&mut self, path: &Path) -> Result<Vec<(PathBuf, bool)>, TaskError> {
-        let (mut files, mut seen, mut held_out) = (
-            Vec::from_iter(path.exists().then(|| path.to_owned())),
-            Vec::new(),
-            Vec::new(),
-        );
-        while let Some(file) = files.pop() {
-            let identity = file.canonicalize().unwrap_or_else(|_| file.clone());
-            if seen.contains(&identity) {
-                continue;
-            }
-            seen.push(identity);
-            let requests = with_text(&file, |text| {
-                self.read_program(text, &format!("{}: ", file.display()))
-            })?;
-            let beside = |name: &str| file.parent().unwrap_or(Path::new("")).join(name);
-            for name in requests.includes.iter().rev() {
-                files.push(
-                    Some(beside(&format!("{name}.pl")))
-                        .filter(|file| file.is_file())
-                        .unwrap_or_else(|| beside(name)),
-                );
-            }
-            held_out.extend(
-                requests
-                    .held_out
-                    .iter()
-                    .map(|(name, positive)| (beside(name), *positive)),
-            );
-        }
-        Ok(held_out)
     }
 }

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use hashbrown::HashMap;
 
-use super::with_text;
+use super::source::with_text;
 use crate::syntax::{Clause, Name, Parser, Term};
 use crate::task::program::{members, whole_number};
 use crate::task::{Bias, Mode, ModeArg, TaskBuilder, TaskError};
@@ -48,6 +48,9 @@ fn read_examples(builder: &mut TaskBuilder, text: &str) -> Result<(), TaskError>
     Ok(())
 }
 
+/// Declarations of wider predicates are mistakes, and their modes would fill the memory.
+const MAX_ARITY: usize = 255;
+
 type Indicator = (Name, usize);
 
 #[derive(Debug, Default)]
@@ -60,7 +63,8 @@ struct Declarations {
 impl Declarations {
     /// Returns the lines that were ignored, and why.
     fn read(&mut self, text: &str, bias: &mut Bias) -> Result<Vec<(usize, String)>, TaskError> {
-        let (mut parser, mut ignored) = (Parser::new(text), Vec::new());
+        let mut parser = Parser::new(text);
+        let mut ignored = Vec::new();
         loop {
             let mut ahead = parser.scanner;
             ahead.skip_layout();
@@ -93,12 +97,12 @@ impl Declarations {
                     .iter()
                     .map(|item| item.to_string().into())
                     .collect();
+                let predicate = (name.clone(), items.len());
                 if table == "type" {
-                    &mut self.types
+                    self.types.insert(predicate, items);
                 } else {
-                    &mut self.directions
+                    self.directions.insert(predicate, items);
                 }
-                .insert((name.clone(), items.len()), items);
             }
             ("max_vars", [limit]) => bias.max_variables = Some(whole_number(limit)?),
             ("max_body", [limit]) => bias.max_literals = Some(whole_number(limit)?),
@@ -137,7 +141,7 @@ impl Declarations {
         for predicate in self
             .body
             .iter()
-            .filter(|predicate| predicate.1 <= usize::from(u8::MAX))
+            .filter(|predicate| predicate.1 <= MAX_ARITY)
         {
             let is_input = |at: usize| {
                 self.directions

@@ -3,9 +3,8 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use gi_core::{CrossValidation, FoldResult};
-use gi_ilp::Theory;
-use serde_json::Value;
+use gi_core::CrossValidation;
+use gi_ilp::{TheoryLearner, ValidationReport};
 
 use super::task;
 use crate::cmd::cv::warn_of_cut_folds;
@@ -26,45 +25,27 @@ pub struct Args {
 
 pub fn run(args: &Args, run: &Run) -> Result<()> {
     task::check_destination(args.output.as_deref(), &args.task.task, None)?;
+    let learner = args.task.learner(run)?;
     let task = args.task.read(run)?;
     let validation = match args.folds.parse() {
         Ok(count) => CrossValidation::new(count).seed(run.seed),
         Err(_) => CrossValidation::with_folds(task.read_folds(&args.folds)?),
     };
     let validated = run.compute(|budget| {
-        validation.budget(budget).run(&task, |train, budget| {
-            args.task.learn(train, run.seed, budget)
-        })
+        learner.cross_validate(&task, &validation.budget(args.task.limit(budget)))
     })?;
-    let total = task::scores(validated.total()).with("stop", warn_of_cut_folds(&validated).name());
+    warn_of_cut_folds(&validated);
+    let report = ValidationReport::new(learner.algorithm(), validated);
     if run.json {
-        let fold = |fold: &FoldResult<Theory>| {
-            task::scores(fold.held_out)
-                .with("theory", task::clauses_json(&fold.model))
-                .with("stop", fold.stop.name())
-                .to_json()
-        };
-        let folds = Value::from_iter(validated.folds.iter().map(fold));
-        return total
-            .with("algorithm", args.task.algorithm.name())
-            .with("folds", folds)
-            .write(args.output.as_deref(), run);
+        return output::write_json(args.output.as_deref(), &serde_json::to_value(&report)?);
     }
     output::write(args.output.as_deref(), |out| {
-        for (
-            number,
-            FoldResult {
-                model, held_out, ..
-            },
-        ) in (1..).zip(&validated.folds)
-        {
-            let (right, all) = (held_out.total() - held_out.errors(), held_out.total());
-            writeln!(
-                out,
-                "fold {number}: {right} of {all} right, {}",
-                output::count(model.clauses().len(), "clause")
-            )?;
+        for (number, fold) in (1..).zip(&report.folds) {
+            let all = fold.held_out.total();
+            let right = all - fold.held_out.errors();
+            let clauses = output::count(fold.theory.clauses().len(), "clause");
+            writeln!(out, "fold {number}: {right} of {all} right, {clauses}")?;
         }
-        write!(out, "\n{total}")
+        write!(out, "\n{}", task::scores(report.total))
     })
 }

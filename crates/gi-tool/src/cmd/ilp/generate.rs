@@ -54,25 +54,12 @@ pub fn run(args: &Args, run: &Run) -> Result<()> {
 
     fs::create_dir_all(&args.output)
         .with_context(|| format!("cannot create {}", args.output.display()))?;
-    output::write_text(
-        Some(&args.output.join("target.pl")),
-        format_args!("{}\n", problem.target),
-    )?;
-    for (name, examples) in [
-        ("train.pos", &problem.train.positives),
-        ("train.neg", &problem.train.negatives),
-        ("test.pos", &problem.test.positives),
-        ("test.neg", &problem.test.negatives),
-    ] {
-        let mut clauses = examples
-            .iter()
-            .filter_map(|example| example.to_clause(&problem.vocabulary));
-        output::write(Some(&args.output.join(name)), |out| {
-            clauses.try_for_each(|clause| writeln!(out, "{clause}"))
-        })?;
+    for (name, text) in problem.files() {
+        output::write_text(Some(&args.output.join(name)), text)?;
     }
 
-    let (expected, critical) = (model.expected_models(), model.critical_literals());
+    let expected = model.expected_models();
+    let critical = model.critical_literals();
     if run.json {
         let report = json!({"target": problem.target.to_string(), "expected_models": expected, "critical_literals": critical});
         return output::write_json(None, &report);

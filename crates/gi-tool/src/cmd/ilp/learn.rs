@@ -3,15 +3,11 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use gi_core::Learned;
-use serde_json::json;
+use gi_ilp::LearningReport;
 
 use super::task;
 use crate::output;
 use crate::run::Run;
-
-/// With more examples than this, a theory that saves no bits is worth a warning.
-const HANDFUL: u64 = 30;
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
@@ -24,64 +20,51 @@ pub struct Args {
 
 pub fn run(args: &Args, run: &Run) -> Result<()> {
     task::check_destination(args.output.as_deref(), &args.task.task, None)?;
+    let learner = args.task.learner(run)?;
     let task = args.task.read(run)?;
     if task.negative_count() == 0 {
         output::note(
             "with no negative examples, the most specific short theory is sought; see also --closed-world",
         );
     }
-    let Learned {
-        model,
-        report,
-        stop,
-    } = run.compute(|budget| args.task.learn(&task, run.seed, budget))?;
+    let report = run.compute(|budget| learner.budget(args.task.limit(budget)).run(&task))?;
+    summarise(&report);
+    if args.output.is_some() || !run.json {
+        output::write_text(args.output.as_deref(), &report.theory)?;
+    }
+    if run.json {
+        output::write_json(None, &serde_json::to_value(&report)?)?;
+    }
+    Ok(())
+}
 
-    let (training, algorithm) = (report.training, args.task.algorithm);
+fn summarise(report: &LearningReport) {
+    let training = report.training;
     output::note(format_args!(
-        "{algorithm}: {}, covering {} of {} positives and {} of {} negatives",
-        output::count(model.clauses().len(), "clause"),
+        "{}: {}, covering {} of {} positives and {} of {} negatives",
+        report.algorithm,
+        output::count(report.clauses, "clause"),
         training.true_positives,
-        task.positive_count(),
+        training.true_positives + training.false_negatives,
         training.false_positives,
-        task.negative_count(),
+        training.false_positives + training.true_negatives,
     ));
     match &report.shortfall {
-        Some(why) if model.clauses().is_empty() => {
+        Some(why) if report.clauses == 0 => {
             output::warn(format_args!("nothing was learned: {why}"))
         }
         Some(why) => output::note(format_args!(
             "{} uncovered: {why}",
             output::count(report.uncovered.len(), "positive")
         )),
-        None if !stop.is_finished() => output::note(format_args!("stopped because {stop}")),
+        None if !report.stop.is_finished() => {
+            output::note(format_args!("stopped because {}", report.stop))
+        }
         None => {}
     }
-    if !model.clauses().is_empty() && training.total() > HANDFUL && report.bits_saved <= 0.0 {
+    if report.may_fit_by_chance() {
         output::warn(
             "the theory is no shorter than the labels that it explains, so it may fit by chance",
         );
     }
-    if args.output.is_some() || !run.json {
-        output::write_text(args.output.as_deref(), &model)?;
-    }
-    if run.json {
-        let uncovered = report
-            .uncovered
-            .iter()
-            .filter_map(|&at| Some(json!({"index": at, "atom": task.atom(at)?.to_string()})));
-        let report = json!({
-            "algorithm": algorithm.name(),
-            "clauses": model.clauses().len(),
-            "theory": task::clauses_json(&model),
-            "stop": stop.name(),
-            "training": task::scores(training).to_json(),
-            "uncovered": uncovered.collect::<Vec<_>>(),
-            "shortfall": report.shortfall.map(|why| why.to_string()),
-            "bits_saved": report.bits_saved,
-            "steps": report.steps,
-            "warnings": task.warnings(),
-        });
-        output::write_json(None, &report)?;
-    }
-    Ok(())
 }

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use gi_ilp::{Task, Theory};
+use gi_ilp::{ScoreReport, Task, TaskPart, Theory};
 
 use super::task;
 use crate::run::Run;
@@ -31,24 +31,16 @@ pub fn run(args: &Args, run: &Run) -> Result<()> {
     let theory: Theory = input::read_text(&args.theory)?
         .parse()
         .with_context(|| input::name(&args.theory))?;
-    let held_out = if args.train {
-        None
+    let budget = task::reading_budget(run);
+    let (mut task, part) = if args.train {
+        (Task::read(&args.task, &budget)?, TaskPart::Training)
     } else {
-        task::read(run, |budget| Task::read_held_out(&args.task, budget))?
+        Task::read_for_scoring(&args.task, &budget)?
     };
-    let (part, task) = match held_out {
-        Some(task) => ("held-out", task),
-        None => (
-            "training",
-            task::read(run, |budget| Task::read(&args.task, budget).map(Some))?
-                .context("there are no examples")?,
-        ),
-    };
-    let task = if args.closed_world {
-        task.with_closed_world()
-    } else {
-        task
-    };
+    task.warnings().iter().for_each(output::warn);
+    if args.closed_world {
+        task = task.with_closed_world();
+    }
     output::note(format_args!(
         "{} in the {part} part",
         task::describe(&args.task, &task)
@@ -59,7 +51,9 @@ pub fn run(args: &Args, run: &Run) -> Result<()> {
         ));
     }
     let confusion = run.compute(|budget| theory.score(&task, &budget))?;
-    task::scores(confusion)
-        .with("part", part)
-        .write(args.output.as_deref(), run)
+    if run.json {
+        let report = serde_json::to_value(ScoreReport { part, confusion })?;
+        return output::write_json(args.output.as_deref(), &report);
+    }
+    output::write_text(args.output.as_deref(), task::scores(confusion))
 }

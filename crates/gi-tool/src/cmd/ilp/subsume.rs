@@ -4,13 +4,9 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail};
-use gi_core::Budget;
-use gi_ilp::{
-    Clause, Count, Database, Interpretation, Matcher, Query, Subject, Substitution, Verdict,
-    Vocabulary, each_pair,
-};
-use serde_json::{Value, json};
+use gi_ilp::{Answers, Coverage, Details, ExampleLayout, MatchBatch, Verdict};
 
+use super::task::with_max_steps;
 use crate::run::Run;
 use crate::{input, output};
 
@@ -41,177 +37,88 @@ pub struct Args {
     output: Option<PathBuf>,
 }
 
-/// What is known about one clause and one example.
-struct Answer {
-    verdict: Verdict,
-    steps: u64,
-    count: Option<Count>,
-    witness: Option<Substitution>,
-}
-
 pub fn run(args: &Args, run: &Run) -> Result<()> {
     input::check_one_dash(&[&args.clauses, &args.examples])?;
     output::check_destination(args.output.as_deref(), &[&args.clauses, &args.examples])?;
-    let (mut vocabulary, clauses) = (Vocabulary::new(), input::read_text(&args.clauses)?);
-    let mut queries =
-        Query::parse_all(&mut vocabulary, &clauses).with_context(|| input::name(&args.clauses))?;
-    let examples = read_examples(
-        &mut vocabulary,
-        &input::read_text(&args.examples)?,
-        &clauses,
-    )
-    .with_context(|| input::name(&args.examples))?;
+    let batch = read(args)?;
+    let destination = args.output.as_deref();
+    let limit = |budget| with_max_steps(budget, args.max_steps);
+    if args.witness || args.count || run.json {
+        let details = Details {
+            count: args.count,
+            witness: args.witness,
+        };
+        let answers = run.compute(|budget| batch.answer(details, &limit(budget)));
+        output::write(destination, |out| {
+            if run.json {
+                serde_json::to_writer(&mut *out, &answers)?;
+                writeln!(out)
+            } else {
+                write_fields(out, &answers)
+            }
+        })?;
+        warn_of_undecided(
+            &batch,
+            answers.rows().flatten().map(|answer| answer.verdict),
+        );
+    } else {
+        let coverage = run.compute(|budget| batch.decide(&limit(budget)));
+        output::write(destination, |out| write_symbols(out, &coverage))?;
+        warn_of_undecided(&batch, coverage.rows().flatten().copied());
+    }
+    // The process is about to end, and freeing the examples one by one is a tenth of a short run.
+    std::mem::forget(batch);
+    Ok(())
+}
+
+fn read(args: &Args) -> Result<MatchBatch> {
+    let mut batch = MatchBatch::parse(&input::read_text(&args.clauses)?)
+        .with_context(|| input::name(&args.clauses))?;
+    let layout = batch
+        .add_examples(&input::read_text(&args.examples)?)
+        .with_context(|| input::name(&args.examples))?;
+    if layout == ExampleLayout::Facts {
+        output::note(
+            "the examples file holds only facts, so it is read as one example, and heads are ignored",
+        );
+    }
     for (path, count) in [
-        (&args.clauses, queries.len()),
-        (&args.examples, examples.len()),
+        (&args.clauses, batch.clause_count()),
+        (&args.examples, batch.example_count()),
     ] {
         if count == 0 {
             bail!("{}: there is no clause in it", input::name(path));
         }
     }
     if args.object_identity {
-        queries = queries
-            .into_iter()
-            .map(Query::with_object_identity)
-            .collect();
+        batch = batch.with_object_identity();
     }
+    Ok(batch)
+}
 
-    let limit = |budget: Budget| args.max_steps.into_iter().fold(budget, Budget::with_steps);
-    let (destination, width) = (args.output.as_deref(), examples.len());
-    let verdicts = if args.witness || args.count || run.json {
-        let answer =
-            |matcher: &mut Matcher<'_>, query, example| answer(args, matcher, query, example);
-        let answers = run
-            .compute(|budget| each_pair(&vocabulary, &queries, &examples, &limit(budget), answer));
-        output::write(destination, |out| {
-            if run.json {
-                write_json(out, args, &answers, width)
-            } else {
-                write_fields(out, &answers, width)
-            }
-        })?;
-        answers.iter().map(|answer| answer.verdict).collect()
-    } else {
-        let decide = |matcher: &mut Matcher<'_>, query, example| matcher.decide(query, example);
-        let verdicts = run
-            .compute(|budget| each_pair(&vocabulary, &queries, &examples, &limit(budget), decide));
-        let line = |row: &[Verdict]| {
-            row.iter()
-                .map(|verdict| verdict.symbol())
-                .collect::<String>()
-        };
-        output::write(destination, |out| {
-            verdicts
-                .chunks(width)
-                .try_for_each(|row| writeln!(out, "{}", line(row)))
-        })?;
-        verdicts
-    };
-    let mut stops = verdicts.iter().filter_map(|verdict| verdict.known().err());
+fn write_symbols(out: &mut dyn Write, coverage: &Coverage) -> io::Result<()> {
+    for row in coverage.rows() {
+        let line: String = row.iter().map(|verdict| verdict.symbol()).collect();
+        writeln!(out, "{line}")?;
+    }
+    Ok(())
+}
+
+fn write_fields(out: &mut dyn Write, answers: &Answers) -> io::Result<()> {
+    for row in answers.rows() {
+        let fields: Vec<_> = row.iter().map(ToString::to_string).collect();
+        writeln!(out, "{}", fields.join("\t"))?;
+    }
+    Ok(())
+}
+
+fn warn_of_undecided(batch: &MatchBatch, verdicts: impl Iterator<Item = Verdict>) {
+    let mut stops = verdicts.filter_map(|verdict| verdict.known().err());
     if let Some(stop) = stops.next() {
         output::warn(format_args!(
             "{} of {} tests are undecided because {stop}",
             1 + stops.count(),
-            verdicts.len()
+            batch.clause_count() * batch.example_count()
         ));
     }
-    // The process is about to end, and freeing these one by one is a tenth of a short run.
-    std::mem::forget((queries, examples));
-    Ok(())
-}
-
-/// One example a clause. A text of facts that no clause's head could match is one example instead.
-fn read_examples(vocabulary: &mut Vocabulary, text: &str, clauses: &str) -> Result<Vec<Database>> {
-    if let Ok(facts) = Interpretation::parse(text) {
-        let clauses = Clause::parse_all(clauses)?;
-        let heads: std::collections::HashSet<_> = clauses
-            .iter()
-            .map(|clause| (&clause.head().predicate, clause.head().args.len()))
-            .collect();
-        if !facts
-            .facts()
-            .iter()
-            .all(|fact| heads.contains(&(&fact.predicate, fact.args.len())))
-        {
-            output::note(
-                "the examples file holds only facts, so it is read as one example, and heads are ignored",
-            );
-            return Ok(vec![Database::new(vocabulary, &facts)]);
-        }
-    }
-    Ok(Database::parse_all(vocabulary, text)?)
-}
-
-fn answer<'a>(
-    args: &Args,
-    matcher: &mut Matcher<'_>,
-    query: &'a Query,
-    example: Subject<'a>,
-) -> Answer {
-    let found = matcher.find(query, example);
-    let verdict = Verdict::from(found.as_ref().map(Option::is_some).map_err(|&stop| stop));
-    let steps = matcher.steps();
-    let count = args.count.then(|| match verdict {
-        Verdict::No => Count::Exactly(0),
-        Verdict::Unknown(_) => Count::AtLeast(0),
-        Verdict::Yes => match matcher.count(query, example) {
-            Count::AtLeast(count) => Count::AtLeast(count.max(1)),
-            exact => exact,
-        },
-    });
-    Answer {
-        verdict,
-        steps,
-        count,
-        witness: found.ok().flatten().filter(|_| args.witness),
-    }
-}
-
-fn write_fields(out: &mut dyn Write, answers: &[Answer], width: usize) -> io::Result<()> {
-    let field = |answer: &Answer| match (answer.count, &answer.witness) {
-        (Some(count), Some(witness)) => format!("{count} {witness}"),
-        (Some(count), None) => count.to_string(),
-        (None, Some(witness)) => witness.to_string(),
-        (None, None) => answer.verdict.symbol().into(),
-    };
-    answers.chunks(width).try_for_each(|row| {
-        writeln!(
-            out,
-            "{}",
-            row.iter().map(field).collect::<Vec<_>>().join("\t")
-        )
-    })
-}
-
-fn write_json(
-    out: &mut dyn Write,
-    args: &Args,
-    answers: &[Answer],
-    width: usize,
-) -> io::Result<()> {
-    let cell = |answer: &Answer| {
-        let mut cell = json!({"subsumes": answer.verdict.known().ok(), "steps": answer.steps});
-        if let Some(count) = answer.count {
-            // JSON readers keep 64 bits at best.
-            let bound = count.lower_bound();
-            cell["count"] =
-                u64::try_from(bound).map_or_else(|_| bound.to_string().into(), Value::from);
-            cell["count_is_exact"] = matches!(count, Count::Exactly(_)).into();
-        }
-        if args.witness {
-            let bindings = |witness: &Substitution| {
-                witness
-                    .named()
-                    .map(|(name, term)| (name.to_string(), term.to_string()))
-                    .collect()
-            };
-            cell["witness"] = answer.witness.as_ref().map_or(Value::Null, bindings);
-        }
-        cell
-    };
-    let rows: Value = answers
-        .chunks(width)
-        .map(|row| row.iter().map(cell).collect::<Value>())
-        .collect();
-    writeln!(out, "{}", json!({"results": rows}))
 }

@@ -2,11 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use gi_core::{Budget, Learned, Learner};
-use gi_ilp::{Algorithm, Beam, Clause, Confusion, Foil, LearnError, Task, Theory, TheoryReport};
-use serde_json::Value;
+use gi_core::Budget;
+use gi_ilp::{Algorithm, AnyLearner, Beam, BiasOverrides, Clause, Confusion, Foil, Task};
 
 use crate::run::{LEAST_TIME, Run, share};
 use crate::scores::Scores;
@@ -25,7 +24,7 @@ pub struct Args {
     pub task: PathBuf,
     /// The learner
     #[arg(short, long, value_name = "NAME", default_value_t, value_parser = algorithms())]
-    pub algorithm: Algorithm,
+    algorithm: Algorithm,
     /// For beam: clauses kept at each step [default: 10]
     #[arg(long, value_name = "N")]
     width: Option<usize>,
@@ -74,9 +73,26 @@ struct BiasArgs {
     bottom: Option<usize>,
 }
 
+impl BiasArgs {
+    fn overrides(&self) -> BiasOverrides {
+        BiasOverrides {
+            max_variables: self.max_variables,
+            max_literals: self.max_literals,
+            max_clauses: self.max_clauses,
+            noise: self.noise,
+            min_positives: self.min_positives,
+            negation: self.negation,
+            inequality: self.inequality,
+            recursion: self.recursion,
+            closed_world: self.closed_world,
+            bottom_depth: self.bottom,
+        }
+    }
+}
+
 impl Args {
-    /// The training part of the task, with the options applied.
-    pub fn read(&self, run: &Run) -> Result<Task> {
+    /// The learner that the options describe.
+    pub fn learner(&self, run: &Run) -> Result<AnyLearner> {
         for (option, given, owner) in [
             ("--width", self.width.is_some(), Algorithm::Beam),
             ("--start", self.start.is_some(), Algorithm::Foil),
@@ -85,45 +101,33 @@ impl Args {
                 bail!(UsageError(format!("{option} is for --algorithm {owner}")));
             }
         }
-        let (mut task, options) = (
-            read(run, |budget| Task::read(&self.task, budget).map(Some))?
-                .context("there are no examples")?,
-            &self.bias,
-        );
-        let bias = task.bias_mut();
-        bias.max_variables = options.max_variables.or(bias.max_variables);
-        bias.max_literals = options.max_literals.or(bias.max_literals);
-        bias.max_clauses = options.max_clauses.or(bias.max_clauses);
-        bias.min_positives = options.min_positives.unwrap_or(bias.min_positives);
-        bias.negation |= options.negation;
-        bias.inequality |= options.inequality;
-        bias.recursion |= options.recursion;
-        bias.bottom_depth = options.bottom;
-        if options.noise.is_some() {
-            (bias.noise, bias.max_negatives) = (options.noise, None);
-        }
-        let task = if options.closed_world {
-            task.with_closed_world()
-        } else {
-            task
-        };
+        Ok(match (self.width, &self.start) {
+            (Some(width), _) => AnyLearner::Beam(Beam::new().width(width)),
+            (_, Some(start)) => AnyLearner::Foil(Foil::new().start(start.clone())),
+            _ => AnyLearner::from(self.algorithm).seed(run.seed),
+        })
+    }
+
+    /// The training part of the task, with the options applied.
+    pub fn read(&self, run: &Run) -> Result<Task> {
+        let task = Task::read(&self.task, &reading_budget(run))?;
+        task.warnings().iter().for_each(output::warn);
+        let task = self.bias.overrides().apply(task);
         run.catch_interrupts();
         output::note(describe(&self.task, &task));
         Ok(task)
     }
 
-    pub fn learn(
-        &self,
-        task: &Task,
-        seed: u64,
-        budget: Budget,
-    ) -> Result<Learned<Theory, TheoryReport>, LearnError> {
-        let budget = self.max_steps.into_iter().fold(budget, Budget::with_steps);
-        match (self.width, &self.start) {
-            (Some(width), _) => Beam::new().width(width).budget(budget).learn(task),
-            (_, Some(start)) => Foil::new().start(start.clone()).budget(budget).learn(task),
-            _ => self.algorithm.learn(task, seed, budget),
-        }
+    /// `budget`, with the limit of `--max-steps`.
+    pub fn limit(&self, budget: Budget) -> Budget {
+        with_max_steps(budget, self.max_steps)
+    }
+}
+
+pub fn with_max_steps(budget: Budget, max_steps: Option<u64>) -> Budget {
+    match max_steps {
+        Some(limit) => budget.with_steps(limit),
+        None => budget,
     }
 }
 
@@ -140,18 +144,12 @@ pub fn check_destination(
     )
 }
 
-/// Reads a part of a task and shows its warnings.
-pub fn read(
-    run: &Run,
-    read: impl FnOnce(&Budget) -> Result<Option<Task>, gi_ilp::TaskError>,
-) -> Result<Option<Task>> {
-    // Even a limit of 0 must give a theory, so the background's rules get a little time of their own.
-    let budget = run.time_limit.map_or_else(Budget::unlimited, |limit| {
-        Budget::time(limit.max(LEAST_TIME))
-    });
-    let task = read(&budget)?;
-    task.iter().flat_map(Task::warnings).for_each(output::warn);
-    Ok(task)
+/// Even a time limit of 0 must give a theory, so the background's rules get a little time of their own.
+pub fn reading_budget(run: &Run) -> Budget {
+    match run.time_limit {
+        Some(limit) => Budget::time(limit.max(LEAST_TIME)),
+        None => Budget::unlimited(),
+    }
 }
 
 pub fn describe(path: &Path, task: &Task) -> String {
@@ -166,8 +164,4 @@ pub fn describe(path: &Path, task: &Task) -> String {
 
 pub fn scores(confusion: Confusion) -> Scores {
     Scores::of_verdicts(confusion, "examples")
-}
-
-pub fn clauses_json(theory: &Theory) -> Value {
-    theory.clauses().iter().map(Clause::to_string).collect()
 }

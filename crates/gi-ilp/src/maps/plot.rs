@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use gi_ilp::generate::RandomModel;
+use super::points::Point;
+use crate::generate::RandomModel;
 
 const LEFT: f64 = 46.0;
 const TOP: f64 = 34.0;
@@ -12,6 +13,15 @@ const RIGHT: f64 = LEFT + WIDTH;
 const BOTTOM: f64 = TOP + HEIGHT;
 /// Shades in a heat map. Cells of one shade share a path, which keeps files small.
 const SHADES: usize = 24;
+/// A colour bar that goes past this has whole numbers as labels.
+const WHOLE_LABELS_ABOVE: f64 = 20.0;
+/// About the most points of the predicted transition.
+const CURVE_POINTS: usize = 100;
+/// An axis has a tick at every value, or at multiples of [`TICK_UNIT`] if that would be more than this many.
+const MAX_TICKS: usize = 8;
+const TICK_UNIT: usize = 5;
+/// The mean width of a character in the legend.
+const CHARACTER_WIDTH: f64 = 6.2;
 /// From pale yellow to dark blue, readable in grey and by the colour-blind.
 const RAMP: [[f64; 3]; 4] = [
     [255.0, 252.0, 222.0],
@@ -21,11 +31,11 @@ const RAMP: [[f64; 3]; 4] = [
 ];
 
 /// A number for each of some points (m, L).
-pub struct Field(BTreeMap<(usize, usize), f64>);
+pub(super) struct Field(BTreeMap<Point, f64>);
 
 impl Field {
     /// How often each point occurs.
-    pub fn count(points: impl IntoIterator<Item = (usize, usize)>) -> Self {
+    pub(super) fn count(points: impl IntoIterator<Item = Point>) -> Self {
         let mut counts = BTreeMap::new();
         points
             .into_iter()
@@ -33,22 +43,22 @@ impl Field {
         Self(counts)
     }
 
-    pub fn points(&self) -> impl Iterator<Item = (usize, usize)> {
+    pub(super) fn points(&self) -> impl Iterator<Item = Point> {
         self.0.keys().copied()
     }
 
-    pub fn at(&self, point: (usize, usize)) -> f64 {
+    /// The number at `point`, or 0 if it has none.
+    pub(super) fn at(&self, point: Point) -> f64 {
         self.0.get(&point).copied().unwrap_or_default()
     }
 
     /// The mean of the values at each point.
-    pub fn mean(values: impl IntoIterator<Item = (RandomModel, f64)>) -> Self {
+    pub(super) fn mean(values: impl IntoIterator<Item = (Point, f64)>) -> Self {
         let mut sums: BTreeMap<_, (f64, f64)> = BTreeMap::new();
-        for (model, value) in values {
-            let (sum, count) = sums
-                .entry((model.literals(), model.constants()))
-                .or_default();
-            (*sum, *count) = (*sum + value, *count + 1.0);
+        for (point, value) in values {
+            let (sum, count) = sums.entry(point).or_default();
+            *sum += value;
+            *count += 1.0;
         }
         Self(
             sums.into_iter()
@@ -60,14 +70,14 @@ impl Field {
 
 /// What became of the problem at a point.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Mark {
+pub(super) enum Mark {
     Exact,
     Success,
     Failure,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Scale {
+pub(super) enum Scale {
     /// From 0 to 1.
     Share,
     /// From the least value to the greatest.
@@ -75,7 +85,7 @@ pub enum Scale {
 }
 
 /// A picture under construction, with m across and L upwards.
-pub struct Plane {
+pub(super) struct Plane {
     svg: String,
     title: String,
     model: Option<RandomModel>,
@@ -86,12 +96,13 @@ pub struct Plane {
 
 impl Plane {
     /// A picture just large enough for `points`.
-    pub fn new(title: &str, points: &[RandomModel]) -> Self {
+    pub(super) fn new(title: &str, points: &[RandomModel]) -> Self {
         let span = |of: fn(RandomModel) -> usize| {
             let values = || points.iter().copied().map(of);
             [values().min().unwrap_or(0), values().max().unwrap_or(0)]
         };
-        let (literals, constants) = (span(RandomModel::literals), span(RandomModel::constants));
+        let literals = span(RandomModel::literals);
+        let constants = span(RandomModel::constants);
         Self {
             svg: String::new(),
             title: title.into(),
@@ -103,12 +114,12 @@ impl Plane {
     }
 
     /// Widens the picture to take these values of m. Call it before drawing.
-    pub fn include(&mut self, literals: impl Iterator<Item = usize>) {
+    pub(super) fn include(&mut self, literals: impl Iterator<Item = usize>) {
         self.literals = literals.fold(self.literals, |[low, high], m| [low.min(m), high.max(m)]);
     }
 
     /// Draws a symbol at each point.
-    pub fn marks(&mut self, marks: impl Iterator<Item = ((usize, usize), Mark)>) {
+    pub(super) fn marks(&mut self, marks: impl Iterator<Item = (Point, Mark)>) {
         let marks: Vec<_> = marks.collect();
         for (kind, shape, style, label) in [
             (
@@ -133,7 +144,7 @@ impl Plane {
             let points = marks
                 .iter()
                 .filter(|mark| mark.1 == kind)
-                .map(|&((m, l), _)| self.at((m as f64, l as f64)));
+                .map(|(point, _)| self.at((point.literals as f64, point.constants as f64)));
             let path: String = points.map(|point| format!("M{point}{shape}")).collect();
             self.stroke(
                 &path,
@@ -168,7 +179,7 @@ impl Plane {
     }
 
     /// Colours a cell for each point, and draws the colour bar.
-    pub fn heat(&mut self, field: &Field, scale: Scale) {
+    pub(super) fn heat(&mut self, field: &Field, scale: Scale) {
         let values = || field.0.values().copied();
         let (low, high) = match scale {
             Scale::Share => (0.0, 1.0),
@@ -177,12 +188,17 @@ impl Plane {
                 values().fold(0.0, f64::max),
             ),
         };
-        let (width, height) = (
-            round(self.x(1.0) - self.x(0.0)),
-            round(self.y(0.0) - self.y(1.0)),
-        );
+        let width = round(self.x(1.0) - self.x(0.0));
+        let height = round(self.y(0.0) - self.y(1.0));
         let mut paths = vec![String::new(); SHADES];
-        for (&(literals, constants), &value) in &field.0 {
+        for (
+            &Point {
+                literals,
+                constants,
+            },
+            &value,
+        ) in &field.0
+        {
             let share = (value - low) / (high - low);
             let corner = self.at((literals as f64 - 0.5, constants as f64 + 0.5));
             paths[((share * SHADES as f64) as usize).min(SHADES - 1)] +=
@@ -202,7 +218,7 @@ impl Plane {
         }
         for share in [0.0, 0.5, 1.0].into_iter().filter(|_| !field.0.is_empty()) {
             let value = low + share * (high - low);
-            let label = if high > 20.0 {
+            let label = if high > WHOLE_LABELS_ABOVE {
                 value.round()
             } else {
                 round(value)
@@ -217,15 +233,28 @@ impl Plane {
     }
 
     /// Draws where the field crosses each level, by marching squares.
-    pub fn contours(&mut self, field: &Field, levels: [f64; 2], label: &str) {
+    pub(super) fn contours(&mut self, field: &Field, levels: [f64; 2], label: &str) {
         let mut path = String::new();
-        for (level, &(m, l)) in levels
+        for (
+            level,
+            &Point {
+                literals: m,
+                constants: l,
+            },
+        ) in levels
             .into_iter()
             .flat_map(|level| field.0.keys().map(move |point| (level, point)))
         {
             let corners = [(m, l), (m + 1, l), (m + 1, l + 1), (m, l + 1), (m, l)];
             let crossing = |side: &[(usize, usize)]| {
-                let (from, to) = (*field.0.get(&side[0])?, *field.0.get(&side[1])?);
+                let value = |(literals, constants)| {
+                    field.0.get(&Point {
+                        literals,
+                        constants,
+                    })
+                };
+                let from = *value(side[0])?;
+                let to = *value(side[1])?;
                 let between = |a: usize, b: usize| {
                     a as f64 + (level - from) / (to - from) * (b as f64 - a as f64)
                 };
@@ -251,7 +280,7 @@ impl Plane {
     }
 
     /// Draws the line on which one model is expected.
-    pub fn predicted_transition(&mut self) {
+    pub(super) fn predicted_transition(&mut self) {
         let Some(model) = self.model else { return };
         let [low, high] = self.constants;
         let critical = |constants| {
@@ -265,7 +294,7 @@ impl Plane {
             Some((model.critical_literals(), constants as f64))
                 .filter(|(literals, _)| literals.is_finite())
         };
-        let rows = (low.saturating_sub(1)..=high + 1).step_by(1 + (high - low) / 100);
+        let rows = (low.saturating_sub(1)..=high + 1).step_by(1 + (high - low) / CURVE_POINTS);
         let points: Vec<_> = rows
             .filter_map(critical)
             .map(|point| self.at(point))
@@ -279,12 +308,12 @@ impl Plane {
         );
     }
 
-    pub fn finish(mut self) -> String {
+    pub(super) fn finish(mut self) -> String {
         let ticks = |[low, high]: [usize; 2]| {
-            let step = if high - low < 8 {
+            let step = if high - low < MAX_TICKS {
                 1
             } else {
-                5 * (high - low).div_ceil(40)
+                TICK_UNIT * (high - low).div_ceil(TICK_UNIT * MAX_TICKS)
             };
             (low.next_multiple_of(step)..=high).step_by(step)
         };
@@ -301,7 +330,7 @@ impl Plane {
                 BOTTOM + 48.0
             );
             self.svg += &text(x + 21.0, BOTTOM + 52.0, "start", label);
-            x += 30.0 + 6.2 * label.len() as f64;
+            x += 30.0 + CHARACTER_WIDTH * label.len() as f64;
         }
         let frame = format!("x=\"{LEFT}\" y=\"{TOP}\" width=\"{WIDTH}\" height=\"{HEIGHT}\"");
         format!(

@@ -3,23 +3,25 @@
 use std::fmt;
 use std::str::FromStr;
 
-use gi_core::{Budget, Learned, Learner};
-
-use super::{Beam, Contrast, Foil, Genetic, LearnError, TheoryReport};
+use crate::learn::{anytime_steps, runaway_steps};
 use crate::task::Task;
-use crate::theory::Theory;
 
-/// A learner with its default settings, for choosing one at run time.
+/// The name of a learner. [`AnyLearner`](crate::AnyLearner) is a learner with its options.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(rename_all = "lowercase")
+)]
 #[non_exhaustive]
 pub enum Algorithm {
-    /// [`Foil`].
+    /// [`Foil`](crate::Foil).
     Foil,
-    /// [`Beam`].
+    /// [`Beam`](crate::Beam).
     Beam,
-    /// [`Genetic`].
+    /// [`Genetic`](crate::Genetic).
     Genetic,
-    /// [`Contrast`], which does best across generated and real tasks.
+    /// [`Contrast`](crate::Contrast), which does best across generated and real tasks.
     #[default]
     Contrast,
 }
@@ -39,22 +41,10 @@ impl Algorithm {
     }
 
     /// The step limit that it sets itself on `task` when its budget limits neither time nor steps.
-    pub fn default_steps(self, task: &Task) -> Option<u64> {
-        (self == Self::Contrast).then(|| super::contrast::default_steps(task))
-    }
-
-    /// Learns from `task`. Only [`Genetic`] uses the seed.
-    pub fn learn(
-        self,
-        task: &Task,
-        seed: u64,
-        budget: Budget,
-    ) -> Result<Learned<Theory, TheoryReport>, LearnError> {
+    pub fn default_steps(self, task: &Task) -> u64 {
         match self {
-            Self::Foil => Foil::new().budget(budget).learn(task),
-            Self::Beam => Beam::new().budget(budget).learn(task),
-            Self::Genetic => Genetic::new().seed(seed).budget(budget).learn(task),
-            Self::Contrast => Contrast::new().budget(budget).learn(task),
+            Self::Contrast => anytime_steps(task),
+            Self::Foil | Self::Beam | Self::Genetic => runaway_steps(task),
         }
     }
 }

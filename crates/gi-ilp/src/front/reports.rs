@@ -1,0 +1,161 @@
+//! What learning, scoring and cross-validating have to say.
+
+use gi_core::{Confusion, Learned, Stop, Validated};
+
+use super::algorithm::Algorithm;
+#[cfg(feature = "serde")]
+use super::serialize;
+use crate::learn::{Shortfall, TINY_TASK, TheoryReport};
+use crate::syntax::Literal;
+use crate::task::{Task, TaskPart};
+use crate::theory::Theory;
+
+/// The result of [`AnyLearner::run`](crate::AnyLearner::run). With the `serde` feature it
+/// serialises as the report of `gi ilp learn --json`.
+#[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[non_exhaustive]
+pub struct LearningReport {
+    /// The learner.
+    pub algorithm: Algorithm,
+    /// What it learned.
+    pub theory: Theory,
+    /// The number of clauses in the theory.
+    pub clauses: usize,
+    /// Why it ended.
+    #[cfg_attr(feature = "serde", serde(serialize_with = "serialize::stop"))]
+    pub stop: Stop,
+    /// How the theory does on the examples that it was learned from.
+    #[cfg_attr(feature = "serde", serde(serialize_with = "serialize::confusion"))]
+    pub training: Confusion,
+    /// The positive examples that it does not derive.
+    pub uncovered: Vec<Uncovered>,
+    /// Why there are such examples, or no clause at all.
+    pub shortfall: Option<Shortfall>,
+    /// The bits that the theory saves on describing the labels, beyond its own cost.
+    pub bits_saved: f64,
+    /// The steps taken.
+    pub steps: u64,
+    /// The task's [warnings](Task::warnings).
+    pub warnings: Vec<String>,
+}
+
+/// A positive example that a theory does not derive.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[non_exhaustive]
+pub struct Uncovered {
+    /// Its position in the task.
+    pub index: usize,
+    /// Its target atom.
+    pub atom: Literal,
+}
+
+impl LearningReport {
+    pub(super) fn new(
+        algorithm: Algorithm,
+        task: &Task,
+        learned: Learned<Theory, TheoryReport>,
+    ) -> Self {
+        let Learned {
+            model,
+            report,
+            stop,
+        } = learned;
+        let with_atom = |&index: &usize| task.atom(index).map(|atom| Uncovered { index, atom });
+        Self {
+            algorithm,
+            clauses: model.clauses().len(),
+            theory: model,
+            stop,
+            training: report.training,
+            uncovered: report.uncovered.iter().filter_map(with_atom).collect(),
+            shortfall: report.shortfall,
+            bits_saved: report.bits_saved,
+            steps: report.steps,
+            warnings: task.warnings().to_vec(),
+        }
+    }
+
+    /// Whether the theory is no shorter than the labels that it explains, on a task with enough
+    /// examples for that to matter.
+    pub fn may_fit_by_chance(&self) -> bool {
+        self.clauses > 0 && self.training.total() > TINY_TASK as u64 && self.bits_saved <= 0.0
+    }
+}
+
+/// A theory's [score](Theory::score) on one part of a task. With the `serde` feature it serialises
+/// as the report of `gi ilp score --json`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+pub struct ScoreReport {
+    /// Which examples were used.
+    pub part: TaskPart,
+    /// The labels against the theory's verdicts.
+    #[cfg_attr(
+        feature = "serde",
+        serde(flatten, serialize_with = "serialize::confusion")
+    )]
+    pub confusion: Confusion,
+}
+
+/// The result of [`cross_validate`](crate::TheoryLearner::cross_validate), added up. With the
+/// `serde` feature it serialises as the report of `gi ilp cv --json`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[non_exhaustive]
+pub struct ValidationReport {
+    /// The learner.
+    pub algorithm: Algorithm,
+    /// The held-out examples of all folds together.
+    #[cfg_attr(
+        feature = "serde",
+        serde(flatten, serialize_with = "serialize::confusion")
+    )]
+    pub total: Confusion,
+    /// Each fold that was run.
+    pub folds: Vec<FoldReport>,
+    /// Why the whole ended early, or else why the first fold that did.
+    #[cfg_attr(feature = "serde", serde(serialize_with = "serialize::stop"))]
+    pub stop: Stop,
+}
+
+/// One fold of a [`ValidationReport`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[non_exhaustive]
+pub struct FoldReport {
+    /// What was learned from the other folds.
+    pub theory: Theory,
+    /// How it does on this one.
+    #[cfg_attr(
+        feature = "serde",
+        serde(flatten, serialize_with = "serialize::confusion")
+    )]
+    pub held_out: Confusion,
+    /// Why learning ended.
+    #[cfg_attr(feature = "serde", serde(serialize_with = "serialize::stop"))]
+    pub stop: Stop,
+}
+
+impl ValidationReport {
+    /// The report on a cross-validation of `algorithm`.
+    pub fn new(algorithm: Algorithm, validated: Validated<Theory>) -> Self {
+        let total = validated.total();
+        let stop = std::iter::once(validated.stop)
+            .chain(validated.folds.iter().map(|fold| fold.stop))
+            .find(|stop| !stop.is_finished())
+            .unwrap_or(Stop::Finished);
+        let folds = validated.folds.into_iter().map(|fold| FoldReport {
+            theory: fold.model,
+            held_out: fold.held_out,
+            stop: fold.stop,
+        });
+        Self {
+            algorithm,
+            total,
+            folds: folds.collect(),
+            stop,
+        }
+    }
+}

@@ -1,0 +1,51 @@
+//! The statistics that rank clauses in a beam.
+
+use super::mdl::Counts;
+use super::refine::{Sums, Tally};
+
+/// The weight in gain of the substitutions, beside that of the examples.
+const PURITY_WEIGHT: f64 = 0.05;
+
+/// `purity` is the positives' share of the substitutions. It decides while a clause covers everything.
+pub(super) fn gain(all: Counts, covered: Counts, purity: f64) -> f64 {
+    covered.positives as f64
+        * ((covered.precision() / all.precision()).log2()
+            + PURITY_WEIGHT * (purity / all.precision()).log2())
+}
+
+/// The mean root of a class's counts, and the variance of those roots.
+fn moments(sums: &Sums, examples: usize, child: usize) -> (f64, f64) {
+    /// Keeps a statistic finite where every example of a class has the same count.
+    const LEAST_VARIANCE: f64 = 0.01;
+    let examples = examples.max(1) as f64;
+    let mean = f64::from(sums.transformed[child]) / examples;
+    (
+        mean,
+        (sums.bindings[child] / examples - mean * mean).max(0.0) + LEAST_VARIANCE,
+    )
+}
+
+pub(super) fn welch(all: Counts, tally: &Tally, child: usize) -> f64 {
+    let positive = moments(&tally.positive, all.positives, child);
+    let negative = moments(&tally.negative, all.negatives, child);
+    (positive.0 - negative.0)
+        / (positive.1 / all.positives as f64 + negative.1 / all.negatives.max(1) as f64).sqrt()
+}
+
+/// Either class may carry the signal, so each counts only in its own direction.
+pub(super) fn departure(all: Counts, tally: &Tally, child: usize, expected: f64) -> f64 {
+    let variance = (moments(&tally.positive, all.positives, child).1
+        + moments(&tally.negative, all.negatives, child).1)
+        / 2.0;
+    let excess = |sums: &Sums, examples: usize| {
+        ((sums.bindings[child] / examples as f64).sqrt() - expected.sqrt())
+            * (examples as f64 / variance).sqrt()
+    };
+    let above = excess(&tally.positive, all.positives);
+    let below = -excess(&tally.negative, all.negatives);
+    if above.max(below) < 0.0 {
+        above.max(below)
+    } else {
+        (above.max(0.0).powi(2) + below.max(0.0).powi(2)).sqrt()
+    }
+}
