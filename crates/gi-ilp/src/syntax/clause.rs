@@ -1,77 +1,6 @@
-//! Literals, clauses, interpretations and substitutions.
+//! Literals, clauses and interpretations.
 
-use std::cmp::Ordering;
-use std::collections::BTreeMap;
-
-use super::{Name, Term};
-
-/// An arithmetic comparison.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) enum Comparison {
-    Less,
-    AtMost,
-    Greater,
-    AtLeast,
-    Same,
-    Different,
-}
-
-impl Comparison {
-    pub(crate) fn holds(self, ordering: Ordering) -> bool {
-        match self {
-            Self::Less => ordering.is_lt(),
-            Self::AtMost => ordering.is_le(),
-            Self::Greater => ordering.is_gt(),
-            Self::AtLeast => ordering.is_ge(),
-            Self::Same => ordering.is_eq(),
-            Self::Different => ordering.is_ne(),
-        }
-    }
-}
-
-/// A predicate that is evaluated, not looked up.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) enum Builtin {
-    Equal,
-    Differ,
-    Compare(Comparison),
-    Number,
-}
-
-impl Builtin {
-    /// The first spelling of each is the one that is written.
-    const BINARY: [(&str, Self); 11] = [
-        ("=", Self::Equal),
-        ("==", Self::Equal),
-        ("\\=", Self::Differ),
-        ("\\==", Self::Differ),
-        ("dif", Self::Differ),
-        ("<", Self::Compare(Comparison::Less)),
-        ("=<", Self::Compare(Comparison::AtMost)),
-        (">", Self::Compare(Comparison::Greater)),
-        (">=", Self::Compare(Comparison::AtLeast)),
-        ("=:=", Self::Compare(Comparison::Same)),
-        ("=\\=", Self::Compare(Comparison::Different)),
-    ];
-
-    pub(crate) fn named(name: &str, arity: usize) -> Option<Self> {
-        match (name.as_bytes(), arity) {
-            (b"number", 1) => Some(Self::Number),
-            (b"dif" | [b'=' | b'\\' | b'<' | b'>', ..], 2) => Self::BINARY
-                .iter()
-                .find(|(spelling, _)| *spelling == name)
-                .map(|&(_, builtin)| builtin),
-            _ => None,
-        }
-    }
-
-    pub(crate) fn name(self) -> &'static str {
-        Self::BINARY
-            .iter()
-            .find(|(_, builtin)| *builtin == self)
-            .map_or("number", |(name, _)| name)
-    }
-}
+use super::{Builtin, Name, Term};
 
 /// A predicate applied to terms, perhaps negated.
 ///
@@ -332,41 +261,5 @@ impl Interpretation {
     /// The facts, in the order given.
     pub fn facts(&self) -> &[Literal] {
         &self.facts
-    }
-}
-
-/// Terms for variables. It displays as `{X = a, Y = f(b)}`, in the order of the names.
-#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Substitution(BTreeMap<Name, Term>);
-
-impl Substitution {
-    /// The term for `variable`, if it has one.
-    pub fn get(&self, variable: &str) -> Option<&Term> {
-        self.0.get(variable)
-    }
-
-    /// The variables and their terms, in the order of the names.
-    pub fn iter(&self) -> impl Iterator<Item = (&Name, &Term)> {
-        self.0.iter()
-    }
-
-    /// The variables other than `_`, and their terms.
-    pub fn named(&self) -> impl Iterator<Item = (&Name, &Term)> {
-        self.iter().filter(|(name, _)| !name.is_anonymous())
-    }
-
-    /// `literal` with each variable that has a term replaced by it.
-    pub fn apply(&self, literal: &Literal) -> Literal {
-        literal.map_variables(&mut |name| {
-            self.get(name)
-                .cloned()
-                .unwrap_or_else(|| Term::Var(name.clone()))
-        })
-    }
-}
-
-impl FromIterator<(Name, Term)> for Substitution {
-    fn from_iter<I: IntoIterator<Item = (Name, Term)>>(bindings: I) -> Self {
-        Self(bindings.into_iter().collect())
     }
 }

@@ -2,6 +2,7 @@
 
 mod aleph;
 mod foil;
+mod folds;
 mod popper;
 mod source;
 
