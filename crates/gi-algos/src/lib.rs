@@ -72,67 +72,27 @@
 //! | `parallel` | yes | Work on the threads of the current rayon pool; it never changes a result |
 //! | `proptest` | no | Strategies for your own property tests, from [`gi_core`] |
 
-mod alergia;
-mod bits;
-mod classes;
-mod ecgi;
-mod edsm;
+mod active;
 mod error;
 pub mod evaluate;
-#[cfg(feature = "exact")]
-mod exact;
-mod examples;
 pub mod generate;
 pub mod identify;
-mod k_reversible;
-mod k_tails;
-mod k_testable;
-mod letters;
-mod mggi;
-mod patterns;
-mod prefix_closed;
-mod quotient_search;
-mod recurrent;
-mod rpni;
-mod rpni2;
-mod rpni_suppression;
-mod search;
-mod simd;
-mod subregular;
-mod table;
-mod trakhtenbrot;
-mod transducer;
+mod labelled;
+mod lattice_search;
+mod machines;
+mod positive;
+mod stochastic;
 mod vocabulary;
 
-pub use alergia::Alergia;
-pub use classes::Classes;
-pub use ecgi::{Correction, Ecgi, EcgiModel, Edit};
-pub use edsm::Edsm;
 pub use error::LearnError;
-#[cfg(feature = "exact")]
-pub use exact::{Exact, ExactReport, Prover};
-pub use k_reversible::KReversible;
-pub use k_tails::KTails;
-pub use k_testable::{Factors, KTestable, Segment};
-pub use mggi::{Mggi, Morphism, Renaming};
-pub use patterns::{MAX_RULE_STATES, Patterns, PatternsReport, Rule, Rules};
-pub use prefix_closed::{PrefixClosed, PrefixClosedError};
-pub use quotient_search::{
+pub use labelled::*;
+pub use lattice_search::{
     Brig, Gig, LatticeReport, LatticeSearch, MAX_SEARCHED_STATES, Rig, SemiIncremental,
     SemiIncrementalReport,
 };
-pub use recurrent::{Recurrent, RecurrentReport};
-pub use rpni::Rpni;
-pub use rpni_suppression::{RpniSuppression, SuppressionReport};
-#[cfg(feature = "formats")]
-pub use rpni2::ResumeError;
-pub use rpni2::Rpni2;
-pub use search::{Doubt, Method, Noise, Remedy, Search, SearchReport, Support};
-pub use subregular::{
-    ForbiddenFactor, ForbiddenSubsequences, StrictlyPiecewise, TierGrammar, TierLocal,
-};
-pub use trakhtenbrot::{Trakhtenbrot, TrakhtenbrotReport};
-pub use transducer::{Mealy, Moore, OutputConflict};
+pub use machines::{Mealy, Moore, OutputConflict};
+pub use positive::*;
+pub use stochastic::Alergia;
 
 #[doc(no_inline)]
 pub use gi_core::{

@@ -22,15 +22,13 @@
 mod convergence;
 mod distance;
 mod gold;
-mod lstar;
-mod oracle;
 mod pac;
 mod presentation;
 
 pub use convergence::{Convergence, Criterion, Identification, IdentificationError};
 pub use distance::{anomalies, geometric_weights, wharton_distance};
 pub use gold::GoldEnumeration;
-pub use lstar::{LStar, LStarError, LStarReport};
-pub use oracle::{EquivalenceOracle, MembershipOracle};
 pub use pac::{PacCheck, PacVerdict};
 pub use presentation::{Example, Presentation};
+
+pub use crate::active::{EquivalenceOracle, LStar, LStarError, LStarReport, MembershipOracle};

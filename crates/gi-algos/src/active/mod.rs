@@ -1,0 +1,7 @@
+//! Learners that ask a system questions, in place of reading a sample.
+
+mod lstar;
+mod oracle;
+
+pub use lstar::{LStar, LStarError, LStarReport};
+pub use oracle::{EquivalenceOracle, MembershipOracle};

@@ -1,0 +1,37 @@
+//! Learners from strings with labels: positive and negative, or in any number of classes.
+
+// The learners.
+mod edsm;
+#[cfg(feature = "exact")]
+mod exact;
+mod patterns;
+pub(crate) mod prefix_closed;
+mod recurrent;
+mod rpni;
+mod rpni2;
+mod rpni_suppression;
+mod search;
+mod trakhtenbrot;
+
+// What the search, patterns and networks share.
+mod bits;
+mod classes;
+mod examples;
+mod letters;
+mod simd;
+mod table;
+
+pub use classes::Classes;
+pub use edsm::Edsm;
+#[cfg(feature = "exact")]
+pub use exact::{Exact, ExactReport, Prover};
+pub use patterns::{MAX_RULE_STATES, Patterns, PatternsReport, Rule, Rules};
+pub use prefix_closed::{PrefixClosed, PrefixClosedError};
+pub use recurrent::{Recurrent, RecurrentReport};
+pub use rpni::Rpni;
+pub use rpni_suppression::{RpniSuppression, SuppressionReport};
+#[cfg(feature = "formats")]
+pub use rpni2::ResumeError;
+pub use rpni2::Rpni2;
+pub use search::{Doubt, Method, Noise, Remedy, Search, SearchReport, Support};
+pub use trakhtenbrot::{Trakhtenbrot, TrakhtenbrotReport};

@@ -1,0 +1,103 @@
+//! What follows each run of k − 1 symbols on a tier.
+
+use gi_core::{Alphabet, Dfa, LimitError, MAX_TRANSITIONS, Meter, StateId, Symbol, Transition};
+use hashbrown::HashMap;
+
+use crate::positive::subregular::{Halt, Words};
+
+const MAX_CONTEXTS: usize = 1 << 18;
+const OPERATION: &str = "the tier-local automaton";
+
+/// For each symbol of the alphabet, whether it is on the tier.
+pub type Tier = [bool];
+
+#[derive(Default)]
+pub struct Context {
+    /// The last k − 1 symbols on the tier. It is shorter only at the start of a string.
+    pub window: Vec<Symbol>,
+    /// The symbols of the tier that came next, in order, with the contexts that they lead to.
+    pub next: Vec<(Symbol, usize)>,
+    /// Whether a string ended here.
+    pub is_final: bool,
+}
+
+/// The contexts in order of their first visit. Strings start in the first.
+pub struct Contexts(pub Vec<Context>);
+
+impl Contexts {
+    /// Reads `words`, and calls `visit` with the context and the position of each of their symbols.
+    pub fn new(
+        words: &Words<'_>,
+        tier: &Tier,
+        k: usize,
+        meter: &Meter,
+        mut visit: impl FnMut(usize, usize),
+    ) -> Result<Self, Halt> {
+        let mut contexts = vec![Context::default()];
+        let mut numbers: HashMap<_, _> = HashMap::from([(Vec::new(), 0)]);
+        for word in words {
+            meter.spend(word.len() as u64)?;
+            let mut current = 0;
+            for (position, &symbol) in word.iter().enumerate() {
+                visit(current, position);
+                if !tier[symbol.index()] {
+                    continue;
+                }
+                let context = &contexts[current];
+                current = match context.next.binary_search_by_key(&symbol, |edge| edge.0) {
+                    Ok(at) => context.next[at].1,
+                    Err(at) => {
+                        let mut window = [&context.window[..], &[symbol]].concat();
+                        if window.len() == k {
+                            window.remove(0);
+                        }
+                        let target = *numbers.entry(window).or_insert_with_key(|window| {
+                            contexts.push(Context {
+                                window: window.clone(),
+                                ..Context::default()
+                            });
+                            contexts.len() - 1
+                        });
+                        LimitError::check(OPERATION, contexts.len(), MAX_CONTEXTS, "states")?;
+                        contexts[current].next.insert(at, (symbol, target));
+                        target
+                    }
+                };
+            }
+            contexts[current].is_final = true;
+        }
+        Ok(Self(contexts))
+    }
+
+    /// The minimal DFA, in which symbols off the tier leave every state alone.
+    pub fn to_dfa(&self, alphabet: &Alphabet, tier: &Tier) -> Result<Dfa, Halt> {
+        let erased = Vec::from_iter(alphabet.symbols().filter(|symbol| !tier[symbol.index()]));
+        let size = self.0.iter().fold(0usize, |size, context| {
+            size.saturating_add(context.next.len() + erased.len())
+        });
+        LimitError::check(OPERATION, size, MAX_TRANSITIONS, "transitions")?;
+        let states = StateId::range(self.0.len()).zip(&self.0);
+        let accepting = states
+            .clone()
+            .filter(|(_, context)| context.is_final)
+            .map(|(state, _)| state);
+        let transitions = states.flat_map(|(from, context)| {
+            let moves = context
+                .next
+                .iter()
+                .map(|&(symbol, to)| (symbol, StateId::from_index(to)));
+            let loops = erased.iter().map(move |&symbol| (symbol, from));
+            moves
+                .chain(loops)
+                .map(move |(symbol, to)| Transition::new(from, symbol, to))
+        });
+        Ok(Dfa::new(
+            alphabet.clone(),
+            self.0.len(),
+            StateId::new(0),
+            accepting,
+            transitions,
+        )?
+        .minimize())
+    }
+}

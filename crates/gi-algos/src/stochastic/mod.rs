@@ -1,0 +1,5 @@
+//! Learners of probabilistic automata.
+
+mod alergia;
+
+pub use alergia::Alergia;
