@@ -55,6 +55,7 @@
 //!
 //! | To | See |
 //! |---|---|
+//! | Name the learner at run time, or open, score and save any kind of model | [`any`] |
 //! | Learn from events of your own type | [`SampleBuilder`] |
 //! | Judge a model, or a learner | [`Dfa::score`], [`evaluate`], [`CrossValidation`] |
 //! | Make benchmark problems | [`generate`] |
@@ -68,11 +69,20 @@
 //! | `exact` | yes | `Exact`, with its SAT solver |
 //! | `simd` | yes | Vector instructions, chosen at run time |
 //! | `counting` | yes | Exact Bell and Stirling numbers, from [`gi_lattice`] |
-//! | `formats` | yes | Saved models, drawings and reading files, from [`gi_core`]; saving an [`Rpni2`] |
+//! | `any` | yes | The module `any`; it implies `json` and `text` |
+//! | `json` | yes | Saved models, and saving an [`Rpni2`] |
+//! | `text` | yes | Reading UTF-8 and UTF-16 files |
+//! | `csv` | yes | Event logs |
+//! | `regex` | yes | Regular expressions, both ways |
+//! | `svg` | yes | Drawings of models and lattices, with their layout engine |
+//! | `formats` | yes | The five above |
 //! | `parallel` | yes | Work on the threads of the current rayon pool; it never changes a result |
 //! | `proptest` | no | Strategies for your own property tests, from [`gi_core`] |
 
 mod active;
+#[cfg(feature = "any")]
+pub mod any;
+mod budgeted;
 mod error;
 pub mod evaluate;
 pub mod generate;
@@ -84,6 +94,7 @@ mod positive;
 mod stochastic;
 mod vocabulary;
 
+pub use budgeted::Budgeted;
 pub use error::LearnError;
 pub use labelled::*;
 pub use lattice_search::{

@@ -2,11 +2,13 @@
 
 mod cmd;
 mod input;
+mod learners;
 mod models;
 mod output;
 mod run;
 mod samples;
 mod scores;
+mod wording;
 
 use std::io;
 use std::process::ExitCode;

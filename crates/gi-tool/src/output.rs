@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use anyhow::{Context, Result, bail};
+pub use gi_algos::any::count;
 use tempfile::NamedTempFile;
 
 use crate::input::is_dash;
@@ -125,9 +126,4 @@ pub fn abandon(code: i32, message: Option<&str>) -> ! {
 /// Writes a JSON report as [`write`] does.
 pub fn write_json(path: Option<&Path>, report: &serde_json::Value) -> Result<()> {
     write_text(path, format_args!("{report:#}\n"))
-}
-
-/// A number with its noun: `1 state`, `2 states`.
-pub fn count(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }

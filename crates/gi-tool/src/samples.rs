@@ -1,17 +1,14 @@
 //! The sample that a command reads.
 
-use std::collections::BTreeSet;
-use std::fs::File;
 use std::io;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use gi_core::format::{
-    Columns, Labels, Legible, ParseError, ParseErrorKind, SampleFile, SampleFormat, SampleReader,
-};
-use gi_core::{Alphabet, Model, Sample, Traces, Windows};
+use gi_algos::any::{self, Data, Error, Source};
+use gi_core::format::{Columns, Legible, ParseErrorKind, SampleFile, SampleFormat, SampleReader};
+use gi_core::{Alphabet, Model, Sample, Windows};
 
 use crate::input;
 use crate::output::{self, count};
@@ -75,10 +72,9 @@ impl SampleOptions {
 
 /// A sample to run a model on.
 pub struct Rows {
-    /// What was read. If the rows are steps, only their inputs are left in it.
-    pub file: SampleFile,
-    /// The rows, if they are steps and the model has outputs.
-    pub traces: Option<Traces>,
+    pub data: Data,
+    /// The id of each row, in an event log; otherwise none.
+    pub ids: Vec<String>,
 }
 
 impl SampleArgs {
@@ -99,26 +95,12 @@ impl SampleArgs {
     }
 
     /// Reads a sample to run `model` on.
-    pub fn read_for(&self, model: &Model, labels: Labels) -> Result<Rows> {
-        let reader = SampleReader::new()
-            .for_alphabet(model.alphabet())
-            .labels(labels)
-            .steps(model.has_outputs());
+    pub fn read_for(&self, model: &Model, reader: SampleReader) -> Result<Rows> {
         let mut file = self.parse(reader, || {})?;
-        // Inputs such as `GET/index` are no steps if the model knows them whole.
-        let is_known = |name: &str| name.contains('/') && model.alphabet().symbol(name).is_some();
-        let are_steps = model.has_outputs()
-            && file.has_steps()
-            && !file.sample.alphabet().names().any(is_known);
-        let traces = are_steps
-            .then(|| file.clone().into_traces())
-            .transpose()
-            .with_context(|| self.name())?;
-        if let Some(traces) = &traces {
-            file.sample = traces.inputs().clone();
-        }
-        self.warn_of_unknown_symbols(file.sample.alphabet(), model.alphabet());
-        Ok(Rows { file, traces })
+        let ids = file.ids.take().unwrap_or_default();
+        let data = Data::for_model(model, file).with_context(|| self.name())?;
+        self.warn_of_unknown_symbols(data.alphabet(), model.alphabet());
+        Ok(Rows { data, ids })
     }
 
     fn warn_of_unknown_symbols(&self, used: &Alphabet, known: &Alphabet) {
@@ -143,7 +125,7 @@ impl SampleArgs {
         }
     }
 
-    fn configure(&self, reader: SampleReader) -> SampleReader {
+    fn library_options(&self) -> any::SampleOptions {
         let options = self.options.clone();
         let columns = Columns {
             id: options.id_column,
@@ -155,39 +137,23 @@ impl SampleArgs {
             size,
             stride: options.stride.unwrap_or(NonZeroUsize::MIN),
         });
-        let reader = reader
-            .format(options.format)
-            .columns(columns)
-            .windows(windows);
-        if options.no_labels {
-            reader.labels(Labels::Ignored)
-        } else {
-            reader
+        any::SampleOptions {
+            format: options.format,
+            no_labels: options.no_labels,
+            windows,
+            columns,
         }
     }
 
-    /// Whether the file is known to be a log, which can then be read as it streams by.
-    fn is_log(&self) -> bool {
-        self.options.format.map_or(
-            is_named_csv(&self.path) || !self.options.symbol_column.is_empty(),
-            |format| format == SampleFormat::Csv,
-        )
-    }
-
-    fn parse(&self, reader: SampleReader, when_read: impl Fn()) -> Result<SampleFile> {
-        let reader = self.configure(reader);
-        let file = if !self.is_log() {
-            let text = input::read_text(&self.path)?;
-            when_read();
-            reader.read(&text)
-        } else if input::is_dash(&self.path) {
-            reader.read_log(io::stdin().lock())
+    fn parse(&self, reader: SampleReader, when_in: impl FnOnce()) -> Result<SampleFile> {
+        let options = self.library_options();
+        let file = if input::is_dash(&self.path) {
+            options.read(reader, Source::Stream(&mut io::stdin().lock()), when_in)
         } else {
-            reader.read_log(File::open(&self.path).with_context(|| self.name())?)
+            options.read(reader, Source::File(&self.path), when_in)
         };
         let file =
             file.map_err(|error| anyhow!("{}: {error}{}", self.name(), self.hint(&error)))?;
-        when_read();
         output::note(format_args!(
             "{}: {} format, {}",
             self.name(),
@@ -200,7 +166,11 @@ impl SampleArgs {
         Ok(file)
     }
 
-    fn hint(&self, error: &ParseError) -> &'static str {
+    fn hint(&self, error: &Error) -> &'static str {
+        let Error::Parse(error) = error else {
+            return "";
+        };
+        let is_log = self.library_options().is_log(Some(&self.path));
         match error.kind {
             ParseErrorKind::MissingColumn(_) => {
                 " (name columns with --id-column and --symbol-column)"
@@ -209,31 +179,16 @@ impl SampleArgs {
                 " (if that column holds no labels of traces, add --no-labels)"
             }
             ParseErrorKind::TooLarge(_) => "",
-            _ if self.options.format.is_some() || self.is_log() => "",
+            _ if self.options.format.is_some() || is_log => "",
             _ => " (if the format was misjudged, name it with --format)",
         }
     }
 }
 
-pub fn is_named_csv(path: &Path) -> bool {
-    path.extension()
-        .is_some_and(|extension| extension.eq_ignore_ascii_case("csv"))
-}
-
-/// The distinct classes of a file whose labels are classes.
-pub fn classes(file: &SampleFile) -> BTreeSet<&str> {
-    file.classes
-        .iter()
-        .flatten()
-        .flatten()
-        .map(String::as_str)
-        .collect()
-}
-
 fn describe(file: &SampleFile) -> String {
     let sample: &Sample = &file.sample;
     let (positives, negatives) = (sample.positives().count(), sample.negatives().count());
-    let labelled = match classes(file).len() {
+    let labelled = match any::class_count(file) {
         0 => format!("{positives} positive, {negatives} negative"),
         1 => "1 class".to_owned(),
         several => format!("{several} classes"),

@@ -30,7 +30,7 @@ pub use prefix_closed::{PrefixClosed, PrefixClosedError};
 pub use recurrent::{Recurrent, RecurrentReport};
 pub use rpni::Rpni;
 pub use rpni_suppression::{RpniSuppression, SuppressionReport};
-#[cfg(feature = "formats")]
+#[cfg(feature = "json")]
 pub use rpni2::ResumeError;
 pub use rpni2::Rpni2;
 pub use search::{Doubt, Method, Noise, Remedy, Search, SearchReport, Support};

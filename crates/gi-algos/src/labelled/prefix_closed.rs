@@ -22,7 +22,7 @@ use gi_core::{Dfa, Learned, Learner, LimitError, Sample};
 /// ```
 #[derive(Clone, Debug, Default)]
 pub struct PrefixClosed<L> {
-    learner: L,
+    pub(crate) learner: L,
 }
 
 /// Why [`PrefixClosed`] learned nothing.
@@ -50,13 +50,18 @@ impl<L: Learner<Sample, Model = Dfa>> Learner<Sample> for PrefixClosed<L> {
     type Error = PrefixClosedError<L::Error>;
 
     fn learn(&self, sample: &Sample) -> Result<Learned<Dfa, L::Report>, Self::Error> {
-        let learned = self
-            .learner
-            .learn(&sample.with_prefixes()?)
-            .map_err(PrefixClosedError::Learner)?;
-        Ok(Learned {
-            model: learned.model.prefix_closed_part(),
-            ..learned
-        })
+        learn(sample, |prefixes| self.learner.learn(prefixes))
     }
+}
+
+/// Calls `learn_dfa` on all the prefixes, and keeps the prefix-closed part of its result.
+pub(crate) fn learn<R, E>(
+    sample: &Sample,
+    learn_dfa: impl FnOnce(&Sample) -> Result<Learned<Dfa, R>, E>,
+) -> Result<Learned<Dfa, R>, PrefixClosedError<E>> {
+    let learned = learn_dfa(&sample.with_prefixes()?).map_err(PrefixClosedError::Learner)?;
+    Ok(Learned {
+        model: learned.model.prefix_closed_part(),
+        ..learned
+    })
 }

@@ -2,13 +2,14 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, anyhow};
+use gi_algos::any::{Comparison, Difference, Error};
 use gi_core::format::Legible;
-use gi_core::{Dfa, Model, Pfa, PfaDifference};
-use serde_json::{Value, json};
+use serde_json::json;
 
-use crate::models::{ModelInput, describe};
+use crate::models::ModelInput;
 use crate::run::Run;
+use crate::wording;
 use crate::{input, output};
 
 #[derive(Debug, clap::Args)]
@@ -24,12 +25,6 @@ pub struct Args {
     output: Option<PathBuf>,
 }
 
-/// How two models differ, for a person and as fields of the report.
-struct Difference {
-    text: String,
-    report: Value,
-}
-
 fn spell(word: &[String]) -> String {
     let names: Vec<String> = word.iter().map(|name| Legible(name).to_string()).collect();
     if word.is_empty() {
@@ -39,120 +34,85 @@ fn spell(word: &[String]) -> String {
     }
 }
 
-fn of_languages([first, second]: [Dfa; 2], names: &[String; 2]) -> Option<Difference> {
-    let word = first.distinguishing_word(&second)?;
-    let accepter = usize::from(!first.accepts(&word));
-    Some(Difference {
-        text: format!(
-            "{} accepts, and {} rejects: {}",
-            names[accepter],
-            names[1 - accepter],
-            spell(&word)
-        ),
-        report: json!({"word": word, "accepted_by": names[accepter]}),
-    })
+/// A name that can be printed, or else what stands for its absence.
+fn name_or(name: Option<&str>, absent: &str) -> String {
+    name.map_or(absent.to_owned(), |name| Legible(name).to_string())
 }
 
-fn of_outputs(word: &[String], outputs: [Option<&str>; 2], names: &[String; 2]) -> Difference {
-    let [ours, theirs] = outputs
-        .map(|output| output.map_or("no output".to_owned(), |name| Legible(name).to_string()));
-    Difference {
-        text: format!(
-            "{} gives {ours}, and {} gives {theirs}, after: {}",
-            names[0],
-            names[1],
-            spell(word)
-        ),
-        report: json!({"word": word, "outputs": outputs}),
+fn describe(difference: &Difference, names: &[String; 2]) -> String {
+    let [first, second] = names;
+    match difference {
+        Difference::Verdicts { word, accepted_by } => {
+            format!(
+                "{} accepts, and {} rejects: {}",
+                names[*accepted_by],
+                names[1 - accepted_by],
+                spell(word)
+            )
+        }
+        Difference::Outputs { word, outputs } => {
+            let [ours, theirs] = outputs
+                .each_ref()
+                .map(|output| name_or(output.as_deref(), "no output"));
+            format!(
+                "{first} gives {ours}, and {second} gives {theirs}, after: {}",
+                spell(word)
+            )
+        }
+        Difference::Probabilities {
+            word,
+            next,
+            probabilities: [ours, theirs],
+        } => {
+            let event = name_or(next.as_deref(), "the end");
+            format!(
+                "{first} gives {event} the probability {ours}, and {second} {theirs}, after: {}",
+                spell(word)
+            )
+        }
     }
 }
 
-fn of_distributions(first: &Pfa, second: &Pfa, names: &[String; 2]) -> Result<Option<Difference>> {
-    let difference = first
-        .difference(second)
-        .context("found no difference, but cannot rule one out")?;
-    Ok(difference.map(|PfaDifference { prefix, next, probabilities: [ours, theirs], .. }| {
-        let event = next.as_deref().map_or("the end".to_owned(), |name| Legible(name).to_string());
-        let [first, second] = names;
-        Difference {
-            text: format!(
-                "{first} gives {event} the probability {ours}, and {second} {theirs}, after: {}",
-                spell(&prefix)
-            ),
-            report: json!({"word": prefix, "next": next, "probabilities": [ours, theirs]}),
-        }
-    }))
-}
-
 impl Args {
-    fn difference(&self) -> Result<Option<Difference>> {
-        let names = [&self.first, &self.second].map(|path| input::name(path));
+    fn difference(&self, names: &[String; 2]) -> Result<Option<Difference>> {
         let (first, first_is_regex) = self.input.read_telling_regex(&self.first)?;
         let (second, second_is_regex) = self.input.read_telling_regex(&self.second)?;
-        Ok(match (&first, &second) {
-            (Model::Mealy(a), Model::Mealy(b)) => a.distinguishing_word(b).map(|word| {
-                of_outputs(
-                    &word,
-                    [a, b].map(|machine| machine.run(&word).pop().flatten()),
-                    &names,
-                )
-            }),
-            (Model::Moore(a), Model::Moore(b)) => a.distinguishing_word(b).map(|word| {
-                of_outputs(
-                    &word,
-                    [a, b].map(|machine| machine.output_after(&word)),
-                    &names,
-                )
-            }),
-            (Model::Pfa(a), Model::Pfa(b)) => of_distributions(a, b, &names)?,
-            _ if first.has_outputs() || second.has_outputs() => bail!(
-                "{} is {} and {} is {}, so they do not answer the same question",
+        let comparison = Comparison {
+            as_text: first_is_regex || second_is_regex,
+        };
+        let result = comparison.run(&first, &second, |notice| wording::tell(&notice));
+        result.map_err(|error| match error {
+            Error::Incomparable(first, second) => anyhow!(
+                "{} is {first} and {} is {second}, so they do not answer the same question",
                 names[0],
-                describe(&first),
-                names[1],
-                describe(&second)
+                names[1]
             ),
-            _ => {
-                if matches!(first, Model::Pfa(_)) || matches!(second, Model::Pfa(_)) {
-                    output::note(
-                        "only one has probabilities: comparing the strings that are possible without smoothing",
-                    );
-                }
-                // An expression matches text, so words of longer symbols are spelled out for it.
-                let language = |model: &Model, name: &String| {
-                    let spell_out =
-                        (first_is_regex || second_is_regex) && !model.alphabet().is_single_chars();
-                    let dfa = model.to_dfa().and_then(|dfa| {
-                        if spell_out {
-                            dfa.spelled()
-                        } else {
-                            Ok(dfa.into_owned())
-                        }
-                    });
-                    dfa.with_context(|| name.clone())
-                };
-                of_languages(
-                    [language(&first, &names[0])?, language(&second, &names[1])?],
-                    &names,
-                )
-            }
+            Error::LanguageTooLarge(which, limit) => anyhow!("{}: {limit}", names[which]),
+            other => other.into(),
         })
     }
 
     pub fn run(self, run: &Run) -> Result<()> {
-        let (inputs, output) = ([&*self.first, &self.second], self.output.as_deref());
+        let inputs = [&*self.first, &self.second];
+        let output = self.output.as_deref();
         input::check_one_dash(&inputs)?;
         output::check_destination(output, &inputs)?;
-        match (self.difference()?, run.json) {
+        let names = inputs.map(input::name);
+        match (self.difference(&names)?, run.json) {
             (None, true) => output::write_json(output, &json!({"equivalent": true})),
             (None, false) => output::write_text(output, "equivalent\n"),
-            (Some(Difference { mut report, .. }), true) => {
+            (Some(difference), true) => {
+                let mut report = serde_json::to_value(&difference)?;
                 report["equivalent"] = json!(false);
+                if let Difference::Verdicts { accepted_by, .. } = difference {
+                    report["accepted_by"] = json!(names[accepted_by]);
+                }
                 output::write_json(output, &report)
             }
-            (Some(Difference { text, .. }), false) => {
-                output::write_text(output, format_args!("different: {text}\n"))
-            }
+            (Some(difference), false) => output::write_text(
+                output,
+                format_args!("different: {}\n", describe(&difference, &names)),
+            ),
         }
     }
 }

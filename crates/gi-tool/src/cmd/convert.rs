@@ -2,11 +2,11 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, bail};
-use gi_core::Model;
+use anyhow::{Context, Result};
+use gi_algos::any::{self, ModelFormat};
 use gi_core::format::Labels;
 
-use crate::models::{ModelFormat, ModelInput, ModelOutput};
+use crate::models::{ModelInput, ModelOutput};
 use crate::run::Run;
 use crate::samples::SampleOptions;
 use crate::{UsageError, input, output};
@@ -29,15 +29,6 @@ pub struct Args {
     sample: SampleOptions,
 }
 
-fn minimize(model: &Model) -> Result<Model> {
-    Ok(match model {
-        Model::Mealy(machine) => machine.minimize().into(),
-        Model::Moore(machine) => machine.minimize().into(),
-        Model::Pfa(_) => bail!("minimising a probabilistic automaton would lose its counts"),
-        _ => model.to_dfa()?.minimize().into(),
-    })
-}
-
 impl Args {
     pub fn run(self, run: &Run) -> Result<()> {
         let format = self
@@ -55,18 +46,14 @@ impl Args {
         }
         let mut model = self.input.read(&self.model)?;
         if self.minimize {
-            model = minimize(&model).with_context(|| input::name(&self.model))?;
+            model = any::minimize(&model).with_context(|| input::name(&self.model))?;
         }
-        let read = |path: PathBuf| {
-            self.sample
-                .for_file(&path)
-                .read_for(&model, Labels::Ignored)
+        let Some(counts) = &self.counts else {
+            return self.output.write(&model, format, None);
         };
-        let traffic = self.counts.map(read).transpose()?;
-        self.output.write(
-            &model,
-            format,
-            traffic.as_ref().map(|rows| &rows.file.sample),
-        )
+        let reader = any::reader_to_predict(&model).labels(Labels::Ignored);
+        let rows = self.sample.for_file(counts).read_for(&model, reader)?;
+        self.output
+            .write(&model, format, Some(&rows.data.strings()))
     }
 }

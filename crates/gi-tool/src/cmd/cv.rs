@@ -3,13 +3,15 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, anyhow};
-use gi_core::{CrossValidation, Stop, Validated};
+use gi_algos::any::{Data, Error};
+use gi_core::{Stop, Validated};
 
-use super::learn::LearnerArgs;
+use crate::learners::LearnerArgs;
 use crate::output;
 use crate::run::Run;
 use crate::samples::SampleArgs;
 use crate::scores::Scores;
+use crate::wording::reword;
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
@@ -28,20 +30,23 @@ pub struct Args {
 impl Args {
     pub fn run(self, run: &Run) -> Result<()> {
         output::check_destination(self.output.as_deref(), &[&self.sample.path])?;
-        let sample = self.sample.read(run)?.sample;
-        let algorithm = self.learner.algorithm_for(&sample);
-        self.learner.check(algorithm)?;
-        let validated = run.compute(|budget| {
-            let learn = |train: &_, budget| self.learner.learn(algorithm, train, run.seed, budget);
-            CrossValidation::new(self.folds.into())
-                .seed(run.seed)
+        let data = Data::Labelled(self.sample.read(run)?.sample);
+        let learner = self.learner.learner(run);
+        let result = run.compute(|budget| {
+            learner
                 .budget(budget)
-                .run(&sample, learn)
+                .cross_validate(&data, self.folds.into())
         });
-        let validated = validated.map_err(|error| anyhow!("{}: {error:#}", self.sample.name()))?;
-        output::note(format_args!("{algorithm}: {} folds", self.folds));
-        let stop = warn_of_cut_folds(&validated);
-        Scores::of_verdicts(validated.total(), "strings")
+        let validation = result.map_err(|error| match error {
+            Error::MisplacedOption { .. } => reword(error),
+            _ => anyhow!("{}: {:#}", self.sample.name(), reword(error)),
+        })?;
+        output::note(format_args!(
+            "{}: {} folds",
+            validation.algorithm, self.folds
+        ));
+        let stop = warn_of_stops(&validation.fold_stops, validation.stop);
+        Scores::new(validation.scores)
             .with("stop", stop.name())
             .write(self.output.as_deref(), run)
     }
@@ -49,26 +54,24 @@ impl Args {
 
 /// Returns why the whole stopped early, or else why the first fold that did.
 pub fn warn_of_cut_folds<Model>(validated: &Validated<Model>) -> Stop {
-    let cut = Vec::from_iter(
-        validated
-            .folds
-            .iter()
-            .map(|fold| fold.stop)
-            .filter(|stop| !stop.is_finished()),
-    );
+    let fold_stops = Vec::from_iter(validated.folds.iter().map(|fold| fold.stop));
+    warn_of_stops(&fold_stops, validated.stop)
+}
+
+fn warn_of_stops(folds: &[Stop], whole: Stop) -> Stop {
+    let cut = Vec::from_iter(folds.iter().copied().filter(|stop| !stop.is_finished()));
     if let Some(first) = cut.first() {
         output::warn(format_args!(
             "{} stopped early because {first}",
             output::count(cut.len(), "fold")
         ));
     }
-    if validated.stop.is_finished() {
+    if whole.is_finished() {
         return cut.first().copied().unwrap_or(Stop::Finished);
     }
-    let folds = output::count(validated.folds.len(), "fold");
+    let folds = output::count(folds.len(), "fold");
     output::warn(format_args!(
-        "the scores are of {folds} only, because {}",
-        validated.stop
+        "the scores are of {folds} only, because {whole}"
     ));
-    validated.stop
+    whole
 }

@@ -20,6 +20,7 @@ pub struct Rules(Vec<Rule>);
 
 /// One of some [`Rules`].
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "any", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct Rule {
     /// `accept`, `reject`, or the name of a class.

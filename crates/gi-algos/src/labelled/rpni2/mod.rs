@@ -3,7 +3,7 @@
 mod examples;
 mod history;
 mod probe;
-#[cfg(feature = "formats")]
+#[cfg(feature = "json")]
 mod saved;
 mod signature;
 mod tree;
@@ -16,7 +16,7 @@ use gi_core::{
     Transition,
 };
 use hashbrown::HashMap;
-#[cfg(feature = "formats")]
+#[cfg(feature = "json")]
 pub use saved::ResumeError;
 
 use self::examples::{ExampleId, Examples, Prefix};

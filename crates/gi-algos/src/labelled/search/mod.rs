@@ -25,6 +25,11 @@ use crate::labelled::examples::Examples;
 
 /// How many of a sample's labels may be wrong.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(
+    feature = "any",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(rename_all = "kebab-case")
+)]
 #[non_exhaustive]
 pub enum Noise {
     /// None: the model must agree with every label.

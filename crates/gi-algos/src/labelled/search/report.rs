@@ -31,6 +31,11 @@ pub struct SearchReport {
 
 /// A family of methods that a [`Search`](crate::Search) draws on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(
+    feature = "any",
+    derive(serde::Serialize),
+    serde(rename_all = "kebab-case")
+)]
 #[non_exhaustive]
 pub enum Method {
     /// Merging the states of the prefix tree, greedily or by beam search.
@@ -43,6 +48,11 @@ pub enum Method {
 
 /// How far a sample vouches that a model will be right about other strings.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[cfg_attr(
+    feature = "any",
+    derive(serde::Serialize),
+    serde(rename_all = "kebab-case")
+)]
 #[non_exhaustive]
 pub enum Support {
     /// The model is as long as the labels, so it could have fitted any: it is no better than a guess.
@@ -56,6 +66,7 @@ pub enum Support {
 
 /// Why a model is not to be trusted as it is, and what can help.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "any", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct Doubt {
     /// How far the sample vouches for it.
@@ -68,6 +79,11 @@ pub struct Doubt {
 
 /// What may lead to a better model.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(
+    feature = "any",
+    derive(serde::Serialize),
+    serde(rename_all = "kebab-case")
+)]
 #[non_exhaustive]
 pub enum Remedy {
     /// An allowance for [`Noise`](crate::Noise): a short rule fits all but some labels.

@@ -3,11 +3,12 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, bail};
+use gi_algos::any::{describe, is_named_csv};
 use gi_algos::generate::{characteristic_traces, random_traces};
 use gi_core::format::{SampleFormat, WriteError};
 use gi_core::{Model, Sample};
 
-use crate::models::{ModelInput, describe};
+use crate::models::ModelInput;
 use crate::run::Run;
 use crate::{input, output, samples};
 
@@ -43,7 +44,7 @@ impl Args {
         let by_extension = self
             .output
             .as_deref()
-            .is_some_and(samples::is_named_csv)
+            .is_some_and(is_named_csv)
             .then_some(SampleFormat::Csv);
         self.format.or(by_extension).map_or_else(
             || to_text(usual).or_else(|_| to_text(SampleFormat::Csv)),

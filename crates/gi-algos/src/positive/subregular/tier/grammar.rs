@@ -42,6 +42,7 @@ pub struct TierGrammar {
 /// Symbols that may not be adjacent on the tier. It displays with `^` for the start of the string and
 /// `$` for its end; symbols with those names are quoted.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "any", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct ForbiddenFactor {
     /// Whether it is forbidden only at the start.

@@ -1,0 +1,154 @@
+//! What any model says of each row.
+
+use gi_core::{Model, Pfa, Place, Row, Sample};
+use serde::{Serialize, Serializer};
+
+use super::error::{Error, describe};
+
+/// What a model says of one row. A name is `None` where the model does not know.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(untagged)]
+pub enum Prediction<'a> {
+    /// Whether an acceptor accepts it. It serialises as 1 or 0.
+    Verdict(#[serde(serialize_with = "as_bit")] bool),
+    /// Its anomaly score, or the logarithm of its probability.
+    Number(f64),
+    /// A Moore machine's output after it.
+    Class(Option<&'a str>),
+    /// A Mealy machine's output for each input.
+    Outputs(Vec<Option<&'a str>>),
+    /// The likeliest event after it, unless the row is impossible.
+    Next(Option<NextEvent<'a>>),
+    /// Each event's state and score.
+    Explained(Box<Explained<'a>>),
+}
+
+fn as_bit<S: Serializer>(accepted: &bool, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_u8((*accepted).into())
+}
+
+/// The likeliest event after a row.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct NextEvent<'a> {
+    /// Its symbol, or `None` for the end.
+    pub symbol: Option<&'a str>,
+    /// Its probability.
+    pub probability: f64,
+}
+
+/// Why a trace has its anomaly score.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Explained<'a> {
+    /// Its id, or else its line.
+    pub trace: String,
+    /// Its anomaly score.
+    pub score: f64,
+    /// The position of the first event whose score reaches the threshold.
+    pub first_surprise: Option<usize>,
+    /// Its symbols.
+    pub events: Vec<&'a str>,
+    /// The bits of each event, and then of the end.
+    pub event_scores: Vec<f64>,
+    /// The number of the state before each of those, where it is known.
+    pub path: Vec<Option<u32>>,
+}
+
+/// A prediction for each row, in order.
+pub type Predictions<'a> = Box<dyn Iterator<Item = Prediction<'a>> + 'a>;
+
+/// The verdict, anomaly score, class or outputs of each row, as the kind of `model` has them.
+pub fn predict<'a, L>(model: &'a Model, sample: &'a Sample<L>) -> Predictions<'a> {
+    match model {
+        Model::Pfa(pfa) => Box::new(
+            pfa.anomaly_scores(sample)
+                .into_iter()
+                .map(Prediction::Number),
+        ),
+        Model::Mealy(machine) => {
+            let name = |output: Option<_>| Some(&machine.output_alphabet()[output?]);
+            let rows = machine.predict(sample);
+            Box::new(rows.map(move |row| Prediction::Outputs(row.into_iter().map(name).collect())))
+        }
+        Model::Moore(machine) => {
+            let name = |output: Option<_>| Some(&machine.output_alphabet()[output?]);
+            Box::new(
+                machine
+                    .classify(sample)
+                    .into_iter()
+                    .map(name)
+                    .map(Prediction::Class),
+            )
+        }
+        _ => Box::new(model.classify(sample).into_iter().map(Prediction::Verdict)),
+    }
+}
+
+/// The further questions that a probabilistic model answers.
+#[derive(Clone, Copy, Debug)]
+pub struct Probabilities<'a>(&'a Pfa);
+
+impl<'a> Probabilities<'a> {
+    /// Fails unless `model` has probabilities.
+    pub fn of(model: &'a Model) -> Result<Self, Error> {
+        match model {
+            Model::Pfa(pfa) => Ok(Self(pfa)),
+            _ => Err(Error::NoProbabilities(describe(model))),
+        }
+    }
+
+    /// Each row's probability, as its logarithm to base 2.
+    pub fn logarithms(self, sample: &Sample) -> Predictions<'a> {
+        Box::new(
+            self.0
+                .log2_probabilities(sample)
+                .into_iter()
+                .map(Prediction::Number),
+        )
+    }
+
+    /// The likeliest event after each row.
+    pub fn next_events(self, sample: &'a Sample) -> Predictions<'a> {
+        let Self(pfa) = self;
+        let likeliest = move |row: Row<'_>| {
+            let next =
+                pfa.next_symbol(row.word.iter().map(|&symbol| &sample.alphabet()[symbol]))?;
+            let symbol = next.likeliest();
+            Some(NextEvent {
+                symbol: symbol.map(|symbol| &pfa.alphabet()[symbol]),
+                probability: symbol.map_or(next.end, |symbol| next.symbols[symbol.index()]),
+            })
+        };
+        Box::new(sample.rows().map(likeliest).map(Prediction::Next))
+    }
+
+    /// Explains each row, which goes by its entry in `ids` if it has one. An event of `threshold`
+    /// bits is a surprise.
+    pub fn explanations(
+        self,
+        sample: &'a Sample,
+        ids: &'a [String],
+        threshold: f64,
+    ) -> Predictions<'a> {
+        Box::new(sample.rows().enumerate().map(move |(index, row)| {
+            let (Place::Line(line) | Place::Row(line)) = row.place;
+            let events = Vec::from_iter(row.word.iter().map(|&symbol| &sample.alphabet()[symbol]));
+            let explanation = self.0.explain(&events);
+            let path = explanation
+                .path
+                .iter()
+                .map(|state| state.map(|state| state.number()));
+            Prediction::Explained(Box::new(Explained {
+                trace: ids
+                    .get(index)
+                    .map_or_else(|| line.to_string(), String::clone),
+                score: explanation.score(),
+                first_surprise: explanation.first_surprise(threshold),
+                events,
+                path: path.collect(),
+                event_scores: explanation.surprisals,
+            }))
+        }))
+    }
+}

@@ -1,0 +1,124 @@
+//! Opening samples.
+
+use std::collections::BTreeSet;
+use std::io::Read;
+use std::path::Path;
+
+use gi_core::format::{Columns, Labels, SampleFile, SampleFormat, SampleReader};
+use gi_core::{Model, Windows, text};
+
+use super::data::Data;
+use super::error::{Error, in_file};
+
+/// How a sample file is read. By default everything is told from the file.
+#[derive(Clone, Debug, Default)]
+pub struct SampleOptions {
+    /// The file's format.
+    pub format: Option<SampleFormat>,
+    /// Pass over the labels: every row is positive.
+    pub no_labels: bool,
+    /// Cut each trace into sliding windows.
+    pub windows: Option<Windows>,
+    /// The roles of a log's columns.
+    pub columns: Columns,
+}
+
+/// Where a sample's bytes come from.
+#[allow(missing_debug_implementations, reason = "a reader need not have one")]
+pub enum Source<'a> {
+    /// A file, whose extension can tell its format.
+    File(&'a Path),
+    /// Anything else.
+    Stream(&'a mut dyn Read),
+}
+
+impl SampleOptions {
+    /// Whether the file at `path` is known to be a log, which is read as it streams by.
+    pub fn is_log(&self, path: Option<&Path>) -> bool {
+        match self.format {
+            Some(format) => format == SampleFormat::Csv,
+            None => path.is_some_and(is_named_csv) || !self.columns.symbol.is_empty(),
+        }
+    }
+
+    /// Reads the file at `path`. The `reader` says what its labels mean: take it from
+    /// [`AnyLearner::reader`](super::AnyLearner::reader), [`reader_to_score`] or [`reader_to_predict`].
+    pub fn open(&self, reader: SampleReader, path: impl AsRef<Path>) -> Result<SampleFile, Error> {
+        let path = path.as_ref();
+        in_file(path, || self.read(reader, Source::File(path), || {}))
+    }
+
+    /// As [`open`](Self::open), from any source. It calls `when_in` once it waits for no more input.
+    pub fn read(
+        &self,
+        reader: SampleReader,
+        source: Source<'_>,
+        when_in: impl FnOnce(),
+    ) -> Result<SampleFile, Error> {
+        let mut reader = reader
+            .format(self.format)
+            .columns(self.columns.clone())
+            .windows(self.windows);
+        if self.no_labels {
+            reader = reader.labels(Labels::Ignored);
+        }
+        let text = match source {
+            #[cfg(feature = "csv")]
+            Source::File(path) if self.is_log(Some(path)) => {
+                let file = std::fs::File::open(path).map_err(text::TextError::from)?;
+                return Ok(reader.read_log(file).inspect(|_| when_in())?);
+            }
+            #[cfg(feature = "csv")]
+            Source::Stream(stream) if self.is_log(None) => {
+                return Ok(reader.read_log(stream).inspect(|_| when_in())?);
+            }
+            Source::File(path) => text::read_file(path)?,
+            Source::Stream(stream) => text::read(stream)?,
+        };
+        when_in();
+        Ok(reader.read(&text)?)
+    }
+}
+
+/// Whether `path` ends in `.csv`, in any case.
+pub fn is_named_csv(path: &Path) -> bool {
+    path.extension()
+        .is_some_and(|extension| extension.eq_ignore_ascii_case("csv"))
+}
+
+/// The number of distinct classes in a file; 0 if its labels are not classes.
+pub fn class_count(file: &SampleFile) -> usize {
+    BTreeSet::from_iter(file.classes.iter().flatten().flatten()).len()
+}
+
+fn reader_for(model: &Model) -> SampleReader {
+    SampleReader::new()
+        .for_alphabet(model.alphabet())
+        .steps(model.has_outputs())
+}
+
+/// Reads the labels that `model` is scored against.
+pub fn reader_to_score(model: &Model) -> SampleReader {
+    reader_for(model).labels(match model {
+        Model::Mealy(_) => Labels::Ignored,
+        Model::Moore(_) => Labels::Classes,
+        Model::Pfa(_) => Labels::BooleanOrClasses,
+        _ => Labels::Boolean,
+    })
+}
+
+/// Reads rows for `model` to answer, whatever their labels.
+pub fn reader_to_predict(model: &Model) -> SampleReader {
+    reader_for(model).labels(if model.has_outputs() {
+        Labels::Ignored
+    } else {
+        Labels::BooleanOrClasses
+    })
+}
+
+/// Opens a sample to [`score`](super::score) `model` on, or to [`predict`](super::predict).
+pub fn open_for(model: &Model, path: impl AsRef<Path>) -> Result<Data, Error> {
+    let path = path.as_ref();
+    let file = SampleOptions::default().open(reader_to_score(model), path)?;
+    in_file(path, || Data::for_model(model, file))
+}
