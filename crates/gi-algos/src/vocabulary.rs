@@ -3,7 +3,7 @@
 use std::fmt::Display;
 
 use gi_core::internal::render;
-use gi_core::{Alphabet, Dfa, LimitError, Nfa, Pfa, StateId, Symbol, Transition};
+use gi_core::{Alphabet, LimitError, Symbol};
 use hashbrown::HashMap;
 
 /// The most symbols that an incremental learner holds. It keeps every index within 32 bits.
@@ -62,7 +62,8 @@ impl Vocabulary {
         self.sorted_among(&vec![true; self.len()])
     }
 
-    fn sorted_among(&self, is_kept: &[bool]) -> (Alphabet, Vec<Symbol>) {
+    /// As [`sorted`](Self::sorted), for some of its names. The symbols of the others mean nothing.
+    pub fn sorted_among(&self, is_kept: &[bool]) -> (Alphabet, Vec<Symbol>) {
         let alphabet = Alphabet::new(
             self.names
                 .iter()
@@ -87,77 +88,4 @@ fn each_name<T>(
     word.into_iter()
         .map(|name| convert(render(&mut buffer, name)))
         .collect()
-}
-
-/// An automaton that starts in state 0, with how often each of its parts was used.
-pub struct Tally {
-    alphabet: Alphabet,
-    stops: Vec<u64>,
-    transitions: Vec<(Transition, u64)>,
-}
-
-const IN_RANGE: &str = "a learner's states and symbols are in range, and fewer than its capacity";
-
-impl Tally {
-    /// `stops` has an entry for each state. The alphabet is that of the transitions.
-    pub fn new(
-        vocabulary: &Vocabulary,
-        stops: Vec<u64>,
-        mut transitions: Vec<(Transition, u64)>,
-    ) -> Self {
-        let mut is_used = vec![false; vocabulary.len()];
-        transitions
-            .iter()
-            .for_each(|(transition, _)| is_used[transition.symbol.index()] = true);
-        let (alphabet, symbols) = vocabulary.sorted_among(&is_used);
-        transitions
-            .iter_mut()
-            .for_each(|(transition, _)| transition.symbol = symbols[transition.symbol.index()]);
-        Self {
-            alphabet,
-            stops,
-            transitions,
-        }
-    }
-
-    pub fn into_nfa(self) -> Nfa {
-        let accepting =
-            StateId::range(self.stops.len()).filter(|state| self.stops[state.index()] > 0);
-        let transitions = self
-            .transitions
-            .into_iter()
-            .map(|(transition, _)| transition);
-        Nfa::new(
-            self.alphabet,
-            self.stops.len(),
-            [StateId::new(0)],
-            accepting,
-            transitions,
-        )
-        .expect(IN_RANGE)
-    }
-
-    /// The automaton numbered breadth-first, for a learner that keeps it deterministic.
-    pub fn into_dfa(self) -> Dfa {
-        Dfa::try_from(self.into_nfa())
-            .expect("the learner is deterministic")
-            .renumber()
-    }
-
-    pub fn into_pfa(self) -> Pfa {
-        let stops =
-            StateId::range(self.stops.len()).zip(self.stops.iter().map(|&count| count as f64));
-        let transitions = self
-            .transitions
-            .into_iter()
-            .map(|(transition, count)| (transition, count as f64));
-        Pfa::new(
-            self.alphabet,
-            self.stops.len(),
-            StateId::new(0),
-            stops,
-            transitions,
-        )
-        .expect(IN_RANGE)
-    }
 }

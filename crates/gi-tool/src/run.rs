@@ -131,7 +131,8 @@ impl Run {
 
     /// Ctrl-C cancels the budget while one is in use, and otherwise ends the process.
     fn set_handler(&self) {
-        let (cancel, computing) = (self.cancel.clone(), Arc::clone(&self.computing));
+        let cancel = self.cancel.clone();
+        let computing = Arc::clone(&self.computing);
         // If the handler cannot be set, Ctrl-C still ends the process.
         let _ = ctrlc::set_handler(move || {
             if cancel.is_cancelled() || !computing.load(Relaxed) {

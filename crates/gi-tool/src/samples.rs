@@ -187,7 +187,8 @@ impl SampleArgs {
 
 fn describe(file: &SampleFile) -> String {
     let sample: &Sample = &file.sample;
-    let (positives, negatives) = (sample.positives().count(), sample.negatives().count());
+    let positives = sample.positives().count();
+    let negatives = sample.negatives().count();
     let labelled = match any::class_count(file) {
         0 => format!("{positives} positive, {negatives} negative"),
         1 => "1 class".to_owned(),

@@ -82,7 +82,7 @@ impl LStar {
         mut equivalence: impl EquivalenceOracle,
     ) -> Result<Learned<Dfa, LStarReport>, LStarError> {
         let meter = self.budget.start();
-        let mut table = Table {
+        let mut table = ObservationTable {
             teacher: Teacher {
                 alphabet,
                 membership,
@@ -93,7 +93,8 @@ impl LStar {
             rows: vec![Row::default()],
             states: vec![0],
         };
-        let (mut hypothesis, mut equivalence_queries) = (Dfa::empty(alphabet.clone()), 0);
+        let mut hypothesis = Dfa::empty(alphabet.clone());
+        let mut equivalence_queries = 0;
         let mut counterexample: Option<Vec<Symbol>> = None;
         let stop = loop {
             let refined = counterexample
@@ -104,7 +105,7 @@ impl LStar {
                 Err(stop) => break stop,
             };
             meter.report("states", hypothesis.state_count() as u64, None);
-            let is_wrong = |table: &mut Table<'_, _>, word: &[Symbol]| {
+            let is_wrong = |table: &mut ObservationTable<'_, _>, word: &[Symbol]| {
                 table
                     .teacher
                     .ask(word, &[])
@@ -176,7 +177,7 @@ struct Row {
 }
 
 /// The observation table. The states' rows all differ, so it is always consistent.
-struct Table<'a, M> {
+struct ObservationTable<'a, M> {
     teacher: Teacher<'a, M>,
     suffixes: Vec<Vec<Symbol>>,
     /// The empty prefix, and then for each state a row for each symbol.
@@ -185,7 +186,7 @@ struct Table<'a, M> {
     states: Vec<usize>,
 }
 
-impl<M: MembershipOracle> Table<'_, M> {
+impl<M: MembershipOracle> ObservationTable<'_, M> {
     fn fill(&mut self, row: usize) -> Result<Vec<bool>, Stop> {
         let Row { prefix, answers } = &mut self.rows[row];
         for suffix in &self.suffixes[answers.len()..] {
@@ -196,11 +197,13 @@ impl<M: MembershipOracle> Table<'_, M> {
 
     /// Makes a state of each row that is like no state's, and returns the complete automaton.
     fn close(&mut self) -> Result<Dfa, Stop> {
-        let (alphabet, mut state_of) = (self.teacher.alphabet, HashMap::new());
+        let alphabet = self.teacher.alphabet;
+        let mut state_of = HashMap::new();
         for state in StateId::range(self.states.len()) {
             state_of.insert(self.fill(self.states[state.index()])?, state);
         }
-        let (mut transitions, mut from) = (Vec::new(), StateId::new(0));
+        let mut transitions = Vec::new();
+        let mut from = StateId::new(0);
         while let Some(&parent) = self.states.get(from.index()) {
             for symbol in alphabet.symbols() {
                 let row = transitions.len() + 1;
@@ -235,7 +238,8 @@ impl<M: MembershipOracle> Table<'_, M> {
     /// symbol. The rest of the word then tells that transition's row from its target's.
     fn add_suffix(&mut self, hypothesis: &Dfa, word: &[Symbol]) -> Result<(), Stop> {
         let truth = self.teacher.ask(word, &[])?;
-        let (mut same, mut changed) = (0, word.len());
+        let mut same = 0;
+        let mut changed = word.len();
         while same + 1 < changed {
             let middle = same.midpoint(changed);
             let state = hypothesis

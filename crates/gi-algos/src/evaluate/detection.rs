@@ -14,15 +14,15 @@ use gi_core::Sample;
 /// ```
 #[derive(Clone, Debug, PartialEq)]
 pub struct Detection {
-    normal: Scores,
-    anomalous: Scores,
+    normal: CumulativeScores,
+    anomalous: CumulativeScores,
 }
 
 /// Scores in rising order, each with the number of traces up to and including its own. Never empty.
 #[derive(Clone, Debug, PartialEq)]
-struct Scores(Vec<(f64, u64)>);
+struct CumulativeScores(Vec<(f64, u64)>);
 
-impl Scores {
+impl CumulativeScores {
     fn new(scores: &[f64], sample: &Sample, label: bool) -> Option<Self> {
         let rows = sample
             .rows()
@@ -48,8 +48,8 @@ impl Detection {
     /// From a score for each row of `sample`; `None` unless it has rows of both labels.
     pub fn of(scores: &[f64], sample: &Sample) -> Option<Self> {
         Some(Self {
-            normal: Scores::new(scores, sample, true)?,
-            anomalous: Scores::new(scores, sample, false)?,
+            normal: CumulativeScores::new(scores, sample, true)?,
+            anomalous: CumulativeScores::new(scores, sample, false)?,
         })
     }
 
@@ -73,7 +73,8 @@ impl Detection {
     /// The area under the ROC curve: the chance that an anomaly scores above a normal trace, with
     /// ties counted as half.
     pub fn auc(&self) -> f64 {
-        let (mut area, mut before) = (0.0, 0);
+        let mut area = 0.0;
+        let mut before = 0;
         for &(normal, up_to) in &self.normal.0 {
             let beaten_by =
                 (self.detected(normal) + self.anomalous.share_past(|score| score < normal)) / 2.0;

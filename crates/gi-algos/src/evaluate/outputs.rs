@@ -61,7 +61,8 @@ impl Agreement {
         let translation = traces.output_alphabet().translation_to(alphabet);
         let mut agreement = Self::default();
         for (trace, predicted) in traces.iter().zip(predictions) {
-            let (count, mut is_right) = (u64::from(trace.count), true);
+            let count = u64::from(trace.count);
+            let mut is_right = true;
             // They line up at the end, since either may lack an initial output.
             for (actual, predicted) in trace
                 .initial_output

@@ -6,7 +6,8 @@ use gi_lattice::structural_completeness;
 use hashbrown::HashSet;
 use rand::{Rng, RngExt};
 
-use super::{GenerateError, Problem};
+use super::error::GenerateError;
+use super::problem::Problem;
 
 const MAX_TARGET_STATES: u64 = 1 << 14;
 const MAX_STRINGS: u64 = 1 << 24;
@@ -126,7 +127,8 @@ impl Abbadingo {
     }
 
     fn target(&self, depth: usize, meter: &Meter) -> Result<Dfa, GenerateError> {
-        let (alphabet, size) = (Alphabet::new([0, 1]), self.states * 5 / 4);
+        let alphabet = Alphabet::new([0, 1]);
+        let size = self.states * 5 / 4;
         let mut rng = random::stream(self.seed, 0);
         for _ in 0..MAX_TARGET_DRAWS {
             meter.spend(1).map_err(GenerateError::Stopped)?;

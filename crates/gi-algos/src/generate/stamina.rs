@@ -6,7 +6,8 @@ use hashbrown::HashSet;
 use rand::seq::{IndexedRandom, SliceRandom};
 use rand::{Rng, RngExt};
 
-use super::{GenerateError, Problem};
+use super::error::GenerateError;
+use super::problem::Problem;
 
 const MAX_STATES: u64 = 1000;
 const MAX_SYMBOLS: u64 = 1000;
@@ -105,12 +106,15 @@ impl Stamina {
         GenerateError::check("number of test strings", self.test_size, 0, MAX_STRINGS)?;
         let meter = self.budget.start();
         let target = self.target(&meter)?;
-        let (mut rng, mut seen) = (random::stream(self.seed, 1), HashSet::new());
+        let mut rng = random::stream(self.seed, 1);
+        let mut seen = HashSet::new();
         let mut draw = |size, must_be_new: bool| {
-            let (mut sample, mut misses) = (Sample::new(target.alphabet().clone()), 0);
+            let mut sample = Sample::new(target.alphabet().clone());
+            let mut misses = 0;
             while sample.len() < size {
                 meter.spend(1).map_err(GenerateError::Stopped)?;
-                let (label, mut word) = (sample.len() % 2 == 0, walk(&target, &mut rng));
+                let label = sample.len() % 2 == 0;
+                let mut word = walk(&target, &mut rng);
                 if !label {
                     edit(&mut word, self.symbols, &mut rng);
                 }
@@ -127,7 +131,8 @@ impl Stamina {
             }
             Ok(sample)
         };
-        let (train, test) = (draw(self.train_size, false)?, draw(self.test_size, true)?);
+        let train = draw(self.train_size, false)?;
+        let test = draw(self.test_size, true)?;
         Ok(Problem {
             target,
             train,
@@ -136,7 +141,8 @@ impl Stamina {
     }
 
     fn target(&self, meter: &Meter) -> Result<Dfa, GenerateError> {
-        let (alphabet, mut rng) = (Alphabet::new(0..self.symbols), random::stream(self.seed, 0));
+        let alphabet = Alphabet::new(0..self.symbols);
+        let mut rng = random::stream(self.seed, 0);
         for _ in 0..MAX_TARGET_DRAWS {
             let mut forest = Forest {
                 symbols: self.symbols,
@@ -240,7 +246,8 @@ impl Forest {
 
 /// A random walk through a trimmed automaton.
 fn walk(target: &Dfa, rng: &mut impl Rng) -> Vec<Symbol> {
-    let (mut state, mut word) = (target.initial_state(), Vec::new());
+    let mut state = target.initial_state();
+    let mut word = Vec::new();
     loop {
         let edges = target.edges(state);
         let stops = target.is_accepting(state) && rng.random_range(0..=2 * edges.len()) == 0;

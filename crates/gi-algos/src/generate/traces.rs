@@ -4,7 +4,7 @@ use gi_core::internal::random;
 use gi_core::{MealyMachine, StateId, Symbol, Traces};
 use rand::seq::IndexedRandom;
 
-use super::GenerateError;
+use super::error::GenerateError;
 
 const MAX_STATES: u64 = 512;
 const MAX_STEPS: u64 = 1 << 25;
@@ -75,7 +75,8 @@ pub fn characteristic_traces(machine: &MealyMachine) -> Result<Traces, GenerateE
     let suffixes = separating_suffixes(&machine);
     // The machine is numbered breadth-first, so a state's first transition in is its shortest way.
     let mut accesses = vec![Vec::new()];
-    let (mut words, mut steps) = (suffixes[0].clone(), 0);
+    let mut words = suffixes[0].clone();
+    let mut steps = 0;
     for (transition, _) in machine.transitions() {
         let word = [&accesses[transition.from.index()][..], &[transition.symbol]].concat();
         for suffix in &suffixes[transition.to.index()] {
@@ -109,7 +110,8 @@ fn separating_suffixes(machine: &MealyMachine) -> Vec<Vec<Vec<Symbol>>> {
     loop {
         let first = |&(a, b): &(StateId, StateId)| {
             machine.as_dfa().edges(a).iter().find_map(|&(input, _)| {
-                let (ours, theirs) = (machine.step(a, input)?, machine.step(b, input)?);
+                let ours = machine.step(a, input)?;
+                let theirs = machine.step(b, input)?;
                 let rest = (ours.1 == theirs.1).then(|| slot(ours.0, theirs.0));
                 rest.is_none_or(|rest| firsts[rest].is_some())
                     .then_some((slot(a, b), (input, rest)))

@@ -4,7 +4,8 @@ use std::error::Error;
 
 use gi_core::{Budget, Dfa, Learner, LimitError, Model, SampleBuilder, Stop};
 
-use super::{Example, anomalies, geometric_weights, wharton_distance};
+use super::distance::{anomalies, geometric_weights, wharton_distance};
+use super::presentation::Example;
 
 /// When a hypothesis counts as right.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

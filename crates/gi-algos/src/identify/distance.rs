@@ -15,10 +15,8 @@ pub fn anomalies(a: &Dfa, b: &Dfa) -> Result<Option<u128>, LimitError> {
     difference
         .transitions()
         .for_each(|transition| unseen_arrivals[transition.to.index()] += 1);
-    let (start, mut paths) = (
-        difference.initial_state(),
-        vec![0u128; difference.state_count()],
-    );
+    let start = difference.initial_state();
+    let mut paths = vec![0u128; difference.state_count()];
     paths[start.index()] = 1;
     let mut ready = Vec::from_iter((unseen_arrivals[start.index()] == 0).then_some(start));
     while let Some(state) = ready.pop() {

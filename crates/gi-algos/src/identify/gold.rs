@@ -62,7 +62,9 @@ struct Enumeration<'a> {
 impl Enumeration<'_> {
     /// The label that the sample gives each state, unless the table so far gives one state both.
     fn state_labels(&self, size: usize) -> Result<Option<Vec<Option<bool>>>, Stop> {
-        let (mut found, mut visits, mut done) = (vec![None; size], vec![(START, START)], 0);
+        let mut found = vec![None; size];
+        let mut visits = vec![(START, START)];
+        let mut done = 0;
         while let Some(&(node, state)) = visits.get(done) {
             done += 1;
             if self.labels[node.index()]
@@ -101,7 +103,8 @@ impl Enumeration<'_> {
                 let Some((last, _)) = self.table.pop() else {
                     return Ok(None);
                 };
-                let (next, before) = (last.index() + 1, named(&self.table));
+                let next = last.index() + 1;
+                let before = named(&self.table);
                 if next <= before && next < size {
                     self.table
                         .push((StateId::from_index(next), before.max(next + 1)));
@@ -118,10 +121,8 @@ impl Learner<Sample> for GoldEnumeration {
     type Error = LearnError;
 
     fn learn(&self, sample: &Sample) -> Result<Learned<Dfa>, LearnError> {
-        let (meter, sample) = (
-            self.budget.clone().or_steps(DEFAULT_STEPS).start(),
-            sample.labelled(),
-        );
+        let meter = self.budget.clone().or_steps(DEFAULT_STEPS).start();
+        let sample = sample.labelled();
         let tree = PrefixTree::new(&sample, |_| true);
         let mut enumeration = Enumeration {
             labels: tree.labels(&sample)?,

@@ -2,7 +2,7 @@
 
 use gi_core::{Budget, Dfa, Stop};
 
-use super::Example;
+use super::presentation::Example;
 use crate::LearnError;
 
 /// Tests a hypothesis on random examples. One whose error is above ε passes with a probability
@@ -82,7 +82,8 @@ impl PacCheck {
 
     /// Tests `hypothesis` on the first [`sample_size`](Self::sample_size) of `draws`.
     pub fn run(&self, hypothesis: &Dfa, draws: impl IntoIterator<Item = Example>) -> PacVerdict {
-        let (meter, mut draws) = (self.budget.start(), draws.into_iter());
+        let meter = self.budget.start();
+        let mut draws = draws.into_iter();
         for _ in 0..self.sample_size() {
             match meter.spend(1).map(|()| draws.next()) {
                 Err(stop) => return PacVerdict::Stopped(stop),

@@ -4,8 +4,8 @@ use std::fmt::Display;
 
 use gi_core::{Alphabet, Contradiction, Sample, Symbol};
 
-use crate::Noise;
 use crate::labelled::examples::{Class, Examples};
+use crate::labelled::noise::Noise;
 
 /// A learner for a [`Sample`] whose labels are classes of any type that can be displayed. Its model
 /// is a [`MooreMachine`](crate::MooreMachine) whose output after a string is that string's class.

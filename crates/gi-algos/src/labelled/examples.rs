@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use gi_core::{Alphabet, Contradiction, LimitError, PrefixTree, Sample, StateId, Symbol};
 
-use crate::Noise;
 use crate::labelled::bits::{entropy_bits, log_choose};
+use crate::labelled::noise::Noise;
 
 const MAX_SYMBOLS: usize = 1 << 12;
 const MAX_CLASSES: usize = 1 << 8;
@@ -47,6 +47,7 @@ pub struct Word<'a> {
     pub margin: u64,
 }
 
+/// The distinct strings of a sample, in their prefix tree.
 #[derive(Clone, Debug)]
 pub struct Examples<'a> {
     pub tree: Arc<PrefixTree>,

@@ -18,13 +18,16 @@ mod bits;
 mod classes;
 mod examples;
 mod letters;
+mod noise;
 mod simd;
+mod support;
 mod table;
 
 pub use classes::Classes;
 pub use edsm::Edsm;
 #[cfg(feature = "exact")]
 pub use exact::{Exact, ExactReport, Prover};
+pub use noise::Noise;
 pub use patterns::{MAX_RULE_STATES, Patterns, PatternsReport, Rule, Rules};
 pub use prefix_closed::{PrefixClosed, PrefixClosedError};
 pub use recurrent::{Recurrent, RecurrentReport};
@@ -33,5 +36,6 @@ pub use rpni_suppression::{RpniSuppression, SuppressionReport};
 #[cfg(feature = "json")]
 pub use rpni2::ResumeError;
 pub use rpni2::Rpni2;
-pub use search::{Doubt, Method, Noise, Remedy, Search, SearchReport, Support};
+pub use search::{Doubt, Method, Remedy, Search, SearchReport};
+pub use support::Support;
 pub use trakhtenbrot::{Trakhtenbrot, TrakhtenbrotReport};

@@ -1,4 +1,8 @@
 //! Regular positive and negative inference.
+//!
+//! RPNI is defined on the tree of the positive strings alone. The merge engine gets that result by
+//! folding the negative strings along with the rest, while never making a state that only they reach
+//! a candidate or part of the model. Candidates go by the least positive prefix folded into them.
 
 use gi_core::{Budget, Contradiction, Dfa, Learned, Learner, Sample, StateId};
 use gi_lattice::merge::{
@@ -37,8 +41,7 @@ pub struct Rpni {
     budget: Budget,
 }
 
-/// Negative strings are folded along with the positive ones, which tests them for the price of the
-/// fold. But a state that only they reach has no rank, so it is never a candidate, nor in the result.
+/// Ranks a state by its least positive prefix. One that only negative strings reach has no rank.
 struct LeastPositivePrefix;
 
 #[derive(Clone, Copy, PartialEq)]

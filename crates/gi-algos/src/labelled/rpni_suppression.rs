@@ -62,7 +62,7 @@ impl RpniSuppression {
 }
 
 /// Nothing is folded, so the automaton is always the tree with some transitions redirected.
-struct Run<'a> {
+struct RedirectedTree<'a> {
     tree: &'a Dfa,
     negatives: PrefixTree,
     is_negative: Vec<bool>,
@@ -78,7 +78,7 @@ struct Run<'a> {
     meter: &'a Meter,
 }
 
-impl<'a> Run<'a> {
+impl<'a> RedirectedTree<'a> {
     fn new(tree: &'a Dfa, sample: &Sample, meter: &'a Meter) -> Self {
         let negatives = PrefixTree::new(sample, |row| row.label == Some(&false));
         let mut is_negative = vec![false; negatives.node_count()];
@@ -191,13 +191,11 @@ impl Learner<Sample> for RpniSuppression {
     type Error = LearnError;
 
     fn learn(&self, sample: &Sample) -> Result<Learned<Dfa, SuppressionReport>, LearnError> {
-        let (meter, labelled) = (
-            self.budget.clone().or_steps(DEFAULT_STEPS).start(),
-            sample.labelled(),
-        );
+        let meter = self.budget.clone().or_steps(DEFAULT_STEPS).start();
+        let labelled = sample.labelled();
         sample.check_consistent()?;
         let tree = Dfa::prefix_tree(&labelled);
-        let mut run = Run::new(&tree, &labelled, &meter);
+        let mut run = RedirectedTree::new(&tree, &labelled, &meter);
         let stop = Stop::of(run.settle_all());
         let accepting = tree.states().filter(|state| run.accepts[state.index()]);
         let transitions = tree.transitions().map(|edge| Transition {

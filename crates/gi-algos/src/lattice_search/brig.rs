@@ -8,8 +8,8 @@ use gi_lattice::Lattice;
 use rand::seq::SliceRandom;
 use rand::{Rng, RngExt};
 
+use super::search::{LatticeReport, LatticeSearch, best_of, learn};
 use super::space::{DEFAULT_STEPS, Space};
-use super::{LatticeReport, LatticeSearch, best_of, learn};
 use crate::LearnError;
 
 /// Once an element has a compatible derivative, no more than this many are tried.
@@ -143,10 +143,8 @@ impl Brig {
 fn shuffled(count: usize, rng: &mut impl Rng) -> impl Iterator<Item = usize> {
     let mut moved = hashbrown::HashMap::new();
     (0..count).map(move |at| {
-        let (drawn, here) = (
-            rng.random_range(at..count),
-            moved.get(&at).copied().unwrap_or(at),
-        );
+        let drawn = rng.random_range(at..count);
+        let here = moved.get(&at).copied().unwrap_or(at);
         moved.insert(drawn, here).unwrap_or(drawn)
     })
 }
@@ -168,8 +166,9 @@ impl LatticeSearch for Brig {
         )?;
         let space = Space::new(lattice, sample, self.deterministic, meter)?;
         let mut rng = random::stream(self.seed, 0);
-        let (mut beam, mut next, mut border) =
-            (vec![space.bottom()], BTreeSet::new(), BTreeSet::new());
+        let mut beam = vec![space.bottom()];
+        let mut next = BTreeSet::new();
+        let mut border = BTreeSet::new();
         let mut outcome = meter.check();
         while outcome.is_ok() && !beam.is_empty() {
             meter.report("states left", beam[0].block_count() as u64, None);

@@ -5,8 +5,8 @@ use gi_core::{Budget, Learned, Learner, Meter, Nfa, Partition, Sample, StateId, 
 use gi_lattice::Lattice;
 use rand::{Rng, RngExt};
 
+use super::search::{LatticeReport, LatticeSearch, best_of, learn};
 use super::space::{DEFAULT_STEPS, Space};
-use super::{LatticeReport, LatticeSearch, best_of, learn};
 use crate::LearnError;
 
 const MAX_POPULATION: usize = 1 << 12;
@@ -237,8 +237,10 @@ impl Gig {
         start: Partition,
         champions: &mut Vec<Partition>,
     ) -> Result<(), Stop> {
-        let (mut rng, founder) = (random::stream(self.seed, 0), Individual::new(space, start)?);
-        let (mut population, mut stalled) = (Vec::new(), PATIENCE);
+        let mut rng = random::stream(self.seed, 0);
+        let founder = Individual::new(space, start)?;
+        let mut population = Vec::new();
+        let mut stalled = PATIENCE;
         for _ in 0..self.evaluations.div_ceil(self.population) {
             if stalled == PATIENCE {
                 (population, stalled) = (vec![founder.clone()], 0);
@@ -280,10 +282,8 @@ impl LatticeSearch for Gig {
         )?;
         let is_population = (2..=MAX_POPULATION).contains(&self.population);
         LearnError::require(is_population, "the population must be from 2 to 4096")?;
-        let (space, mut champions) = (
-            Space::new(lattice, sample, self.deterministic, meter)?,
-            Vec::new(),
-        );
+        let space = Space::new(lattice, sample, self.deterministic, meter)?;
+        let mut champions = Vec::new();
         let outcome = if lattice.state_count() > 1 {
             self.evolve(&space, lattice.bottom(), &mut champions)
         } else {

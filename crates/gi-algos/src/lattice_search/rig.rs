@@ -3,7 +3,7 @@
 use gi_core::{Budget, Learned, Learner, Meter, Nfa, Partition, Sample};
 use gi_lattice::{Border, Lattice};
 
-use super::{LatticeReport, LatticeSearch, best_of, learn};
+use super::search::{LatticeReport, LatticeSearch, best_of, learn};
 use crate::LearnError;
 
 /// RIG: find the whole border set of Lat(MCA), the most general automata that the sample allows,

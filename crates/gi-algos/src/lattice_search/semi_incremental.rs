@@ -3,7 +3,7 @@
 use gi_core::{Budget, Dfa, Learned, Learner, Meter, Nfa, Sample, Stop, Symbol};
 use gi_lattice::{Lattice, extend_by_branches};
 
-use super::LatticeSearch;
+use super::search::LatticeSearch;
 use super::space::DEFAULT_STEPS;
 use crate::LearnError;
 
@@ -109,17 +109,16 @@ impl<S: LatticeSearch> SemiIncremental<S> {
     /// Starts from the `needed` words, and adds to them those that it has to extend the automaton by.
     fn pass<'a>(
         &self,
-        (sample, words): (&Sample, &[&'a [Symbol]]),
+        sample: &Sample,
+        words: &[&'a [Symbol]],
         needed: &mut Vec<&'a [Symbol]>,
         report: &mut SemiIncrementalReport,
         meter: &Meter,
     ) -> Result<(Nfa, Stop), LearnError> {
         let mut model = Nfa::from(Dfa::empty(sample.alphabet().clone()));
-        let (mut rest, mut batch, mut stop) = (
-            words.iter().copied(),
-            needed.clone(),
-            Stop::of(meter.check()),
-        );
+        let mut rest = words.iter().copied();
+        let mut batch = needed.clone();
+        let mut stop = Stop::of(meter.check());
         report.passes += 1;
         loop {
             if !batch.is_empty() {
@@ -140,16 +139,12 @@ impl<S: LatticeSearch> SemiIncremental<S> {
                     Some(words.len() as u64),
                 );
             }
-            let size = if stop.is_finished() {
-                self.batch
+            let rejected = rest.by_ref().filter(|word| !model.accepts_symbols(word));
+            batch = if stop.is_finished() {
+                rejected.take(self.batch).collect()
             } else {
-                usize::MAX
+                rejected.collect()
             };
-            batch = rest
-                .by_ref()
-                .filter(|word| !model.accepts_symbols(word))
-                .take(size)
-                .collect();
             if batch.is_empty() {
                 return Ok((model, stop));
             }
@@ -172,9 +167,9 @@ impl<S: LatticeSearch> Learner<Sample> for SemiIncremental<S> {
         let mut words: Vec<&[Symbol]> = sample.positives().collect();
         words.sort_unstable_by_key(|word| (word.len(), *word));
         words.dedup();
-        let (mut needed, mut report) = (Vec::new(), SemiIncrementalReport::default());
-        let (mut model, mut stop) =
-            self.pass((&sample, &words), &mut needed, &mut report, &meter)?;
+        let mut needed = Vec::new();
+        let mut report = SemiIncrementalReport::default();
+        let (mut model, mut stop) = self.pass(&sample, &words, &mut needed, &mut report, &meter)?;
         // A pass with one search has seen all the strings that it needed at once.
         let mut searches_before = 0;
         while stop.is_finished()
@@ -183,7 +178,7 @@ impl<S: LatticeSearch> Learner<Sample> for SemiIncremental<S> {
             && needed.iter().map(|word| word.len()).sum::<usize>() < self.search.affordable_states()
         {
             searches_before = report.searches;
-            match self.pass((&sample, &words), &mut needed, &mut report, &meter) {
+            match self.pass(&sample, &words, &mut needed, &mut report, &meter) {
                 Ok((other, ending)) => {
                     let cost = |nfa: &Nfa| (!nfa.is_deterministic(), nfa.state_count());
                     (model, stop) = (std::cmp::min_by_key(model, other, cost), ending);

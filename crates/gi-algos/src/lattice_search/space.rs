@@ -3,7 +3,7 @@
 use gi_core::{Dfa, LimitError, Meter, Partition, Sample, StateId, Stop};
 use gi_lattice::Lattice;
 
-use super::MAX_SEARCHED_STATES;
+use super::search::MAX_SEARCHED_STATES;
 
 /// Some ten seconds of work.
 pub const DEFAULT_STEPS: u64 = 1_500_000_000;

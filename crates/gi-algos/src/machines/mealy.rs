@@ -4,7 +4,7 @@ use gi_core::{Budget, Learned, Learner, MealyMachine, StateId, Symbol, Traces};
 use gi_lattice::merge::{Hypothesis, MergeReport, MergeRule};
 
 use super::merging::{DEFAULT_STEPS, merge_both_ways};
-use super::{OutputConflict, output_tree};
+use super::output_tree::{OutputConflict, output_tree};
 
 /// Learns a Mealy machine from input/output traces, by merging the states of their prefix tree that
 /// never answer an input differently.
@@ -84,7 +84,8 @@ impl Learner<Traces> for Mealy {
 
     fn learn(&self, traces: &Traces) -> Result<Learned<MealyMachine, MergeReport>, OutputConflict> {
         let meter = self.budget.clone().or_steps(DEFAULT_STEPS).start();
-        let (inputs, (tree, outputs)) = (traces.input_alphabet(), output_tree(traces, 1)?);
+        let inputs = traces.input_alphabet();
+        let (tree, outputs) = output_tree(traces, 1)?;
         let output = |child: StateId| outputs[child.index()].unwrap_or_default();
         let start = || Hypothesis::new(&AgreeingOutputs, &tree, |_| (), output);
         let Learned {
@@ -92,7 +93,8 @@ impl Learner<Traces> for Mealy {
             report,
             stop,
         } = merge_both_ways(start, inputs.len(), &meter);
-        let (dfa, output_alphabet) = (&merged.dfa, traces.output_alphabet().clone());
+        let dfa = &merged.dfa;
+        let output_alphabet = traces.output_alphabet().clone();
         let transitions = dfa.transitions().zip(merged.edges.iter().copied());
         let model = MealyMachine::new(
             inputs.clone(),

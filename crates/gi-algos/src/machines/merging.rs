@@ -1,7 +1,8 @@
 //! The order in which states with outputs are merged.
 //!
 //! Merging by evidence needs the least data, and standard order is exact on a characteristic
-//! sample, so both are tried.
+//! sample, so both are tried, and the smaller machine is kept. By evidence, the merges with ample
+//! evidence are taken as they come, and the rest best first.
 
 use gi_core::{Learned, Meter, StateId, Stop};
 use gi_lattice::merge::{Blue, Event, Hypothesis, MergeReport, MergeRule, Merged, Strategy};
@@ -118,10 +119,8 @@ pub fn merge_both_ways<'r, R: MergeRule<Score = u32> + 'r>(
         return by_evidence;
     }
 
-    let (mut in_order, meter) = (
-        Attempt::new(tree()),
-        meter.remaining().with_steps(ALL_STEPS).start(),
-    );
+    let mut in_order = Attempt::new(tree());
+    let meter = meter.remaining().with_steps(ALL_STEPS).start();
     let give_up_if_larger = |states| if states > most { ALL_STEPS } else { 0 };
     match in_order.run(Strategy::FirstFit, &meter, give_up_if_larger) {
         Stop::Finished if in_order.hypothesis.reds().len() <= most => {

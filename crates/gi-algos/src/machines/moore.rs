@@ -9,7 +9,7 @@ use gi_core::{
 use gi_lattice::merge::{Hypothesis, MergeReport, MergeRule};
 
 use super::merging::{DEFAULT_STEPS, merge_both_ways};
-use super::{OutputConflict, output_tree};
+use super::output_tree::{OutputConflict, output_tree};
 
 /// Learns a Moore machine, from [`Traces`] with an output after each input, or from a [`Sample`]
 /// whose labels are classes of any type that can be displayed.

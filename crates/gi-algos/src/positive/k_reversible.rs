@@ -1,4 +1,6 @@
 //! Inference of k-reversible languages.
+//!
+//! All the merges are one [`Fold`] of the prefix tree, with its transitions taken both ways.
 
 use std::hash::BuildHasher;
 
@@ -9,7 +11,8 @@ use gi_core::{
 use gi_lattice::Fold;
 use hashbrown::{DefaultHashBuilder, HashMap, HashTable};
 
-use crate::{Factors, LearnError};
+use super::k_testable::Factors;
+use crate::LearnError;
 
 const DEFAULT_K: usize = 1;
 const STATES_BETWEEN_CHECKS: usize = 1 << 14;
@@ -120,10 +123,8 @@ fn merge(tree: &Dfa, contexts: Factors, meter: &Meter) -> Result<Partition, Stop
 /// In a k-reversible automaton, a word of k symbols leads two equivalent states to one. So it is
 /// minimised by joining states with the same transitions, which is much faster than the general way.
 fn equivalent_states(dfa: &Dfa, meter: &Meter) -> Result<Partition, Stop> {
-    let (mut classes, hasher) = (
-        UnionFind::new(dfa.state_count()),
-        DefaultHashBuilder::default(),
-    );
+    let mut classes = UnionFind::new(dfa.state_count());
+    let hasher = DefaultHashBuilder::default();
     let mut seen: HashTable<(u32, StateId)> = HashTable::with_capacity(dfa.state_count());
     let widen = |hash: u32| u64::from(hash) << 32 | u64::from(hash);
     loop {

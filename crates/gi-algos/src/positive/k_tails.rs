@@ -103,7 +103,8 @@ impl Learner<Sample> for KTails {
     type Error = Infallible;
 
     fn learn(&self, sample: &Sample) -> Result<Learned<Nfa>, Infallible> {
-        let (meter, k) = (self.budget.start(), self.k.unwrap_or(Self::DEFAULT_K));
+        let meter = self.budget.start();
+        let k = self.k.unwrap_or(Self::DEFAULT_K);
         let tree = Dfa::prefix_tree(&sample.only_positives());
         if meter.check().is_ok() && sample.positives().all(|word| word.len() <= k) {
             return Ok(Learned {

@@ -154,7 +154,9 @@ impl<M: Morphism> Learner<Sample> for Mggi<M> {
     fn learn(&self, sample: &Sample) -> Result<Learned<Nfa>, LearnError> {
         let meter = self.budget.start();
         // Letters are numbered from 1 as they arrive; 0 is the start of a string.
-        let (mut numbers, mut pairs, mut ends) = (HashMap::new(), HashSet::new(), HashSet::new());
+        let mut numbers = HashMap::new();
+        let mut pairs = HashSet::new();
+        let mut ends = HashSet::new();
         let outcome = sample.positives().try_for_each(|word| {
             meter.spend(1)?;
             let names: Vec<&str> = word

@@ -1,5 +1,6 @@
 //! Learners from positive strings alone. Each assumes a class of languages.
 
+mod counted;
 mod ecgi;
 mod k_reversible;
 mod k_tails;

@@ -1,6 +1,8 @@
 //! gi-algos through its public API.
 
 mod abbadingo;
+#[cfg(feature = "any")]
+mod any;
 mod edsm;
 mod exact;
 mod identify;

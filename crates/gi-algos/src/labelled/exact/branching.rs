@@ -8,7 +8,7 @@ use std::cmp::Reverse;
 use gi_core::{Meter, StateId, Stop};
 use gi_lattice::merge::{Blue, Checkpoint, Hypothesis, Label, MergeRule};
 
-use super::{Problem, Verdict};
+use super::instance::{Instance, Verdict};
 
 /// How many of the heaviest blue states are looked at for the one with fewest choices.
 const BLUES_EXAMINED: usize = 8;
@@ -71,14 +71,14 @@ pub struct Branching {
 }
 
 impl Branching {
-    pub fn new(problem: &Problem, max_states: usize) -> Self {
+    pub fn new(instance: &Instance, max_states: usize) -> Self {
         let block = |node: StateId| Block {
-            label: Label::new(problem.label(node)),
-            needs_state: problem.needs_state[node.index()],
-            weight: problem.weights[node.index()],
+            label: Label::new(instance.label(node)),
+            needs_state: instance.needs_state[node.index()],
+            weight: instance.weights[node.index()],
         };
         Self {
-            hypothesis: Hypothesis::new(&Consistency, &problem.tree, block, |_| ()),
+            hypothesis: Hypothesis::new(&Consistency, &instance.tree, block, |_| ()),
             max_states,
             forks: Vec::new(),
             is_fresh: true,
@@ -118,16 +118,15 @@ impl Branching {
 
     fn most_constrained(&mut self, meter: &Meter) -> Result<Option<Fork>, Stop> {
         let hypothesis = &mut self.hypothesis;
-        let (mut blues, reds) = (hypothesis.blues(), hypothesis.reds().to_vec());
+        let mut blues = hypothesis.blues();
+        let reds = hypothesis.reds().to_vec();
         blues.sort_by_key(|blue| Reverse(hypothesis.state(blue.state).map(|block| block.weight)));
         // Listing them went through the transitions of the red states, of which each choice made one.
         meter.spend(4 * blues.len() as u64 + STEPS_PER_EDGE * self.forks.len() as u64)?;
         let mut best: Option<(Blue, Vec<_>)> = None;
         for &blue in blues.iter().take(BLUES_EXAMINED) {
-            let (fewest, work) = (
-                best.as_ref().map_or(usize::MAX, |best| best.1.len()),
-                hypothesis.work(),
-            );
+            let fewest = best.as_ref().map_or(usize::MAX, |best| best.1.len());
+            let work = hypothesis.work();
             if fewest <= 1 {
                 break;
             }

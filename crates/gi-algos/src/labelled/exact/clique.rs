@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use gi_core::{Meter, Sample, StateId, Stop};
 
-use super::Problem;
+use super::instance::Instance;
 
 /// Light nodes conflict with little, so only this many of the heaviest are looked at.
 const CANDIDATES: usize = 2000;
@@ -13,20 +13,20 @@ const ATTEMPTS: usize = 8;
 const MAX_STEPS: u64 = 100_000_000;
 
 /// Whether some suffix is positive after one node and negative after the other.
-fn conflict(problem: &Problem, a: StateId, b: StateId, steps: &mut u64) -> bool {
+fn conflict(instance: &Instance, a: StateId, b: StateId, steps: &mut u64) -> bool {
     let mut pending = vec![(a, b)];
     while let Some((a, b)) = pending.pop() {
         *steps += 4;
-        if problem
+        if instance
             .label(a)
-            .zip(problem.label(b))
+            .zip(instance.label(b))
             .is_some_and(|(a, b)| a != b)
         {
             return true;
         }
-        let children = problem.tree.children(a);
+        let children = instance.tree.children(a);
         pending.extend(
-            children.filter_map(|(symbol, child)| Some((child, problem.tree.child(b, symbol)?))),
+            children.filter_map(|(symbol, child)| Some((child, instance.tree.child(b, symbol)?))),
         );
     }
     false
@@ -48,17 +48,17 @@ pub fn needs_two_states(sample: &Sample) -> bool {
 /// Raises `bound` to the size of the largest clique that a few greedy attempts find. It cannot
 /// pass `ceiling`, the size of a consistent automaton.
 pub fn raise(
-    problem: &Problem,
+    instance: &Instance,
     bound: &mut usize,
     ceiling: usize,
     meter: &Meter,
 ) -> Result<(), Stop> {
-    let mut nodes: Vec<StateId> = problem
+    let mut nodes: Vec<StateId> = instance
         .tree
         .nodes()
-        .filter(|node| problem.needs_state[node.index()])
+        .filter(|node| instance.needs_state[node.index()])
         .collect();
-    nodes.sort_by_key(|node| Reverse(problem.weights[node.index()]));
+    nodes.sort_by_key(|node| Reverse(instance.weights[node.index()]));
     nodes.truncate(CANDIDATES);
     let until = meter.spent().saturating_add(MAX_STEPS);
     for &first in nodes.iter().take(ATTEMPTS) {
@@ -70,7 +70,7 @@ pub fn raise(
             let mut steps = 0;
             if clique
                 .iter()
-                .all(|&member| conflict(problem, node, member, &mut steps))
+                .all(|&member| conflict(instance, node, member, &mut steps))
             {
                 clique.push(node);
                 *bound = clique.len().max(*bound);

@@ -2,15 +2,15 @@
 
 mod branching;
 mod clique;
+mod instance;
 mod sat;
 
-use gi_core::{
-    Budget, Contradiction, Dfa, Learned, Learner, Meter, PrefixTree, Sample, StateId, Stop,
-};
+use gi_core::{Budget, Contradiction, Dfa, Learned, Learner, Meter, Sample, Stop};
 
 use self::branching::Branching;
+use self::instance::{Instance, Verdict};
 use self::sat::Formula;
-use crate::Search;
+use crate::labelled::search::Search;
 
 /// About half a minute of one core.
 const DEFAULT_STEPS: u64 = 6_000_000_000;
@@ -83,46 +83,6 @@ pub struct ExactReport {
     pub enumerated_all: bool,
 }
 
-/// What a prover's turn came to.
-enum Verdict {
-    Found(Dfa),
-    Refuted,
-    Undecided,
-}
-
-/// The prefix tree, with what the provers ask of its nodes.
-struct Problem {
-    tree: PrefixTree,
-    labels: Vec<Option<bool>>,
-    /// How many labelled nodes are at or below each.
-    weights: Vec<u32>,
-    /// Whether each leads to a positive string. Only those need a state.
-    needs_state: Vec<bool>,
-}
-
-impl Problem {
-    fn new(sample: &Sample) -> Result<Self, Contradiction> {
-        let tree = PrefixTree::new(sample, |_| true);
-        let labels = tree.labels(sample)?;
-        let mut weights: Vec<u32> = labels.iter().map(|label| label.is_some().into()).collect();
-        let mut needs_state: Vec<bool> = labels.iter().map(|&label| label == Some(true)).collect();
-        for step in tree.transitions().rev() {
-            weights[step.from.index()] += weights[step.to.index()];
-            needs_state[step.from.index()] |= needs_state[step.to.index()];
-        }
-        Ok(Self {
-            tree,
-            labels,
-            weights,
-            needs_state,
-        })
-    }
-
-    fn label(&self, node: StateId) -> Option<bool> {
-        self.labels[node.index()]
-    }
-}
-
 impl Exact {
     /// The learner, with its default budget.
     pub fn new() -> Self {
@@ -154,25 +114,30 @@ impl Exact {
 
     fn prove(
         &self,
-        problem: &Problem,
+        instance: &Instance,
         model: &mut Dfa,
         report: &mut ExactReport,
         meter: &Meter,
     ) -> Result<(), Stop> {
-        clique::raise(problem, &mut report.lower_bound, model.state_count(), meter)?;
+        clique::raise(
+            instance,
+            &mut report.lower_bound,
+            model.state_count(),
+            meter,
+        )?;
         while report.lower_bound < model.state_count() {
             meter.report(
                 "states ruled out",
                 report.lower_bound as u64 - 1,
                 Some(model.state_count() as u64 - 1),
             );
-            match self.decide(problem, report.lower_bound, meter)? {
+            match self.decide(instance, report.lower_bound, meter)? {
                 Some(smaller) => *model = smaller,
                 None => report.lower_bound += 1,
             }
         }
         if self.enumerate > 0 {
-            let mut branching = Branching::new(problem, report.lower_bound);
+            let mut branching = Branching::new(instance, report.lower_bound);
             // One more than is wanted tells whether there are more.
             while let Verdict::Found(dfa) = branching.advance(u64::MAX, meter)? {
                 if report.all_minimal.len() == self.enumerate {
@@ -186,10 +151,15 @@ impl Exact {
     }
 
     /// A consistent DFA of `states` states, given that none has fewer.
-    fn decide(&self, problem: &Problem, states: usize, meter: &Meter) -> Result<Option<Dfa>, Stop> {
-        let can_encode = self.prover != Prover::Branching && Formula::fits(problem, states);
+    fn decide(
+        &self,
+        instance: &Instance,
+        states: usize,
+        meter: &Meter,
+    ) -> Result<Option<Dfa>, Stop> {
+        let can_encode = self.prover != Prover::Branching && Formula::fits(instance, states);
         let mut branching =
-            (self.prover != Prover::Sat || !can_encode).then(|| Branching::new(problem, states));
+            (self.prover != Prover::Sat || !can_encode).then(|| Branching::new(instance, states));
         let mut formula = None;
         loop {
             let mut verdict = branching
@@ -200,7 +170,7 @@ impl Exact {
             if can_encode && matches!(verdict, Verdict::Undecided) {
                 let formula = match &mut formula {
                     Some(formula) => formula,
-                    none => none.insert(Formula::new(problem, states, meter)?),
+                    none => none.insert(Formula::new(instance, states, meter)?),
                 };
                 verdict = formula.advance(TURN / 4)?;
             }
@@ -221,7 +191,7 @@ impl Learner<Sample> for Exact {
     fn learn(&self, sample: &Sample) -> Result<Learned<Dfa, ExactReport>, Contradiction> {
         let meter = self.budget.clone().or_steps(DEFAULT_STEPS).start();
         let sample = &*sample.labelled();
-        let problem = Problem::new(sample)?;
+        let instance = Instance::new(sample)?;
         let steps = meter
             .remaining()
             .step_limit()
@@ -239,7 +209,7 @@ impl Learner<Sample> for Exact {
         };
         let outcome = meter
             .spend(found.report.steps)
-            .and_then(|()| self.prove(&problem, &mut model, &mut report, &meter));
+            .and_then(|()| self.prove(&instance, &mut model, &mut report, &meter));
         report.proved_minimal = report.lower_bound == model.state_count();
         Ok(Learned {
             model,
@@ -257,16 +227,17 @@ mod tests {
     use super::*;
 
     proptest! {
-        #![proptest_config(seeded(100))]
+            #![proptest_config(seeded(100))]
 
-        // The search usually finds the smallest automaton first, which leaves a prover only refuting.
-        #[test]
-        fn each_prover_finds_the_same_size_by_itself(sample in prop_oneof![sample(2, 24, 6), sample(3, 24, 4), sample(6, 30, 3)]) {
-            let (problem, meter) = (Problem::new(&sample).unwrap(), Budget::unlimited().start());
-            let [by_sat, by_branching] = [Prover::Sat, Prover::Branching]
-                .map(|prover| (1..).find_map(|states| Exact::new().prover(prover).decide(&problem, states, &meter).unwrap()).unwrap());
-            prop_assert_eq!(by_sat.state_count(), by_branching.state_count());
-            prop_assert!(by_sat.is_consistent_with(&sample) && by_branching.is_consistent_with(&sample));
+            // The search usually finds the smallest automaton first, which leaves a prover only refuting.
+            #[test]
+            fn each_prover_finds_the_same_size_by_itself(sample in prop_oneof![sample(2, 24, 6), sample(3, 24, 4), sample(6, 30, 3)]) {
+    let instance = Instance::new(&sample).unwrap();
+    let meter = Budget::unlimited().start();
+                let [by_sat, by_branching] = [Prover::Sat, Prover::Branching]
+                    .map(|prover| (1..).find_map(|states| Exact::new().prover(prover).decide(&instance, states, &meter).unwrap()).unwrap());
+                prop_assert_eq!(by_sat.state_count(), by_branching.state_count());
+                prop_assert!(by_sat.is_consistent_with(&sample) && by_branching.is_consistent_with(&sample));
+            }
         }
-    }
 }

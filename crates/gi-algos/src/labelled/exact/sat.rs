@@ -5,7 +5,7 @@ use std::cell::Cell;
 use batsat::{Callbacks, ClauseKind, Lit, Solver, SolverInterface, SolverOpts, lbool};
 use gi_core::{Dfa, Meter, StateId, Stop, Symbol, Transition};
 
-use super::{Problem, Verdict};
+use super::instance::{Instance, Verdict};
 
 /// Past this many clauses the solver is no help, and its memory a burden.
 const MAX_CLAUSES: usize = 1 << 22;
@@ -33,7 +33,7 @@ impl Callbacks for Turns<'_> {
 }
 
 pub struct Formula<'a> {
-    problem: &'a Problem,
+    instance: &'a Instance,
     solver: Solver<Turns<'a>>,
     states: usize,
     /// By node, then state: the node is in that state. A node that needs none may be in none.
@@ -44,20 +44,20 @@ pub struct Formula<'a> {
     clause: Vec<Lit>,
 }
 
-fn clause_count(problem: &Problem, states: usize) -> usize {
-    let symbols = problem.tree.alphabet().len();
-    let for_each_pair = 2 * problem.tree.node_count() + symbols.saturating_mul(states + symbols);
+fn clause_count(instance: &Instance, states: usize) -> usize {
+    let symbols = instance.tree.alphabet().len();
+    let for_each_pair = 2 * instance.tree.node_count() + symbols.saturating_mul(states + symbols);
     for_each_pair.saturating_mul(states.saturating_mul(states))
 }
 
 impl<'a> Formula<'a> {
-    pub fn fits(problem: &Problem, states: usize) -> bool {
-        clause_count(problem, states) <= MAX_CLAUSES
+    pub fn fits(instance: &Instance, states: usize) -> bool {
+        clause_count(instance, states) <= MAX_CLAUSES
     }
 
-    pub fn new(problem: &'a Problem, states: usize, meter: &'a Meter) -> Result<Self, Stop> {
+    pub fn new(instance: &'a Instance, states: usize, meter: &'a Meter) -> Result<Self, Stop> {
         // A conflict takes longer the larger the formula that it propagates through.
-        let steps_per_conflict = 4000 + clause_count(problem, states) as u64 / 8;
+        let steps_per_conflict = 4000 + clause_count(instance, states) as u64 / 8;
         let mut solver = Solver::new(
             SolverOpts::default(),
             Turns {
@@ -72,10 +72,11 @@ impl<'a> Formula<'a> {
                 .map(|_| Lit::new(solver.new_var_default(), true))
                 .collect()
         };
-        let transitions = fresh(states * problem.tree.alphabet().len() * states);
-        let (accepting, colours) = (fresh(states), fresh(problem.tree.node_count() * states));
+        let transitions = fresh(states * instance.tree.alphabet().len() * states);
+        let accepting = fresh(states);
+        let colours = fresh(instance.tree.node_count() * states);
         let mut formula = Self {
-            problem,
+            instance,
             solver,
             states,
             colours,
@@ -86,7 +87,7 @@ impl<'a> Formula<'a> {
         formula.require_determinism();
         formula.require_breadth_first_order();
         formula.add([formula.colour(StateId::new(0), 0)]);
-        for node in problem.tree.nodes() {
+        for node in instance.tree.nodes() {
             formula.colour_node(node);
             meter.spend(40 * (states * states) as u64)?;
         }
@@ -105,7 +106,7 @@ impl<'a> Formula<'a> {
 
     fn transition(&self, from: usize, symbol: Symbol, to: usize) -> Lit {
         self.transitions
-            [(from * self.problem.tree.alphabet().len() + symbol.index()) * self.states + to]
+            [(from * self.instance.tree.alphabet().len() + symbol.index()) * self.states + to]
     }
 
     fn require_determinism(&mut self) {
@@ -119,7 +120,8 @@ impl<'a> Formula<'a> {
     }
 
     fn colour_node(&mut self, node: StateId) {
-        let (states, needs_state) = (0..self.states, self.problem.needs_state[node.index()]);
+        let states = 0..self.states;
+        let needs_state = self.instance.needs_state[node.index()];
         if needs_state {
             self.add(Vec::from_iter(
                 states.clone().map(|state| self.colour(node, state)),
@@ -127,17 +129,15 @@ impl<'a> Formula<'a> {
         }
         for state in states.clone() {
             let here = self.colour(node, state);
-            if let Some(label) = self.problem.label(node) {
+            if let Some(label) = self.instance.label(node) {
                 self.add([!here, self.accepting[state] ^ !label]);
             }
-            let Some((parent, symbol)) = self.problem.tree.parent(node) else {
+            let Some((parent, symbol)) = self.instance.tree.parent(node) else {
                 continue;
             };
             for from in states.clone() {
-                let (before, step) = (
-                    self.colour(parent, from),
-                    self.transition(from, symbol, state),
-                );
+                let before = self.colour(parent, from);
+                let step = self.transition(from, symbol, state);
                 self.add([!before, !step, here]);
                 if needs_state {
                     self.add([!before, !here, step]);
@@ -149,7 +149,7 @@ impl<'a> Formula<'a> {
     /// Each state but the first has a parent: the least state with a transition to it. Parents never
     /// decrease from one state to the next, and siblings go by their least symbols.
     fn require_breadth_first_order(&mut self) {
-        let symbols = self.problem.tree.alphabet().symbols();
+        let symbols = self.instance.tree.alphabet().symbols();
         let steps = |formula: &Self, from, to| {
             Vec::from_iter(
                 symbols
@@ -164,7 +164,8 @@ impl<'a> Formula<'a> {
                 .collect();
             self.add(parents.clone());
             for (from, &is_parent) in parents.iter().enumerate() {
-                let (ours, siblings) = (steps(self, from, state), steps(self, from, state - 1));
+                let ours = steps(self, from, state);
+                let siblings = steps(self, from, state - 1);
                 self.add(ours.iter().copied().chain([!is_parent]));
                 for &later in &parents[from + 1..] {
                     ours.iter().for_each(|&step| self.add([!later, !step]));
@@ -206,12 +207,12 @@ impl<'a> Formula<'a> {
 
     /// The part of the solution that the positive strings use.
     fn automaton(&self) -> Option<Dfa> {
-        let tree = &self.problem.tree;
+        let tree = &self.instance.tree;
         let mut state_of = vec![StateId::new(0); tree.node_count()];
         let mut transitions = Vec::new();
         for step in tree
             .transitions()
-            .filter(|step| self.problem.needs_state[step.to.index()])
+            .filter(|step| self.instance.needs_state[step.to.index()])
         {
             let from = state_of[step.from.index()];
             let leads_to = |to: &StateId| {
@@ -228,7 +229,7 @@ impl<'a> Formula<'a> {
         }
         let accepting = tree
             .nodes()
-            .filter(|&node| self.problem.label(node) == Some(true))
+            .filter(|&node| self.instance.label(node) == Some(true))
             .map(|node| state_of[node.index()]);
         Some(
             Dfa::new(

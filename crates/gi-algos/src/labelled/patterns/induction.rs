@@ -29,7 +29,7 @@ const MIN_TEST_BITS: f64 = 5.0;
 /// It sees the largest of the groups, up to this many.
 const MAX_GROUPS: usize = 8;
 /// How many known tests a search for a new one starts from.
-const KIN: usize = 2;
+const LATEST_SEEDS: usize = 2;
 /// Checksums are sought where no pattern saves this share of the labels' bits.
 const OPAQUE: f64 = 0.05;
 
@@ -261,13 +261,14 @@ impl<'a> Induction<'a> {
         ]
         .concat();
         // Rules tend to come in families, so a search for a new one starts from the latest.
-        let latest = others
-            .iter()
-            .rev()
-            .take(if seeds.is_empty() { KIN } else { 0 });
+        let latest = if seeds.is_empty() {
+            &others[others.len().saturating_sub(LATEST_SEEDS)..]
+        } else {
+            &[]
+        };
         let seeds: Vec<Pattern> = seeds
             .iter()
-            .chain(latest)
+            .chain(latest.iter().rev())
             .filter_map(pattern_of)
             .cloned()
             .collect();

@@ -23,10 +23,12 @@ use gi_core::{Alphabet, Budget, Dfa, Learned, Learner, MooreMachine, Sample, Sto
 pub use self::compile::MAX_RULE_STATES;
 pub(crate) use self::induction::Induction;
 pub use self::rules::{Rule, Rules};
-use crate::labelled::classes::{Numbered, rejected_classes, rejected_labels};
+use crate::LearnError;
+use crate::labelled::classes::{Classes, Numbered, rejected_classes, rejected_labels};
 use crate::labelled::examples::Examples;
+use crate::labelled::noise::Noise;
+use crate::labelled::support::Support;
 use crate::labelled::table::Table;
-use crate::{Classes, LearnError, Noise, Support};
 
 /// Some five seconds of one core.
 const DEFAULT_STEPS: u64 = 1_000_000_000;

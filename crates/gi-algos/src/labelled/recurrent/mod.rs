@@ -2,6 +2,7 @@
 
 mod kernels;
 mod network;
+mod recipes;
 mod trainer;
 
 use std::fmt::Display;
@@ -10,10 +11,12 @@ use gi_core::internal::threads;
 use gi_core::{Budget, Dfa, Learned, Learner, MooreMachine, Sample, Stop};
 
 pub(crate) use self::trainer::{MAX_STATES, Trainer};
-use crate::labelled::classes::{Numbered, rejected_classes, rejected_labels};
+use crate::LearnError;
+use crate::labelled::classes::{Classes, Numbered, rejected_classes, rejected_labels};
 use crate::labelled::examples::{Class, Examples};
+use crate::labelled::noise::Noise;
+use crate::labelled::support::Support;
 use crate::labelled::table::{Repairer, Table};
-use crate::{Classes, LearnError, Noise, Support};
 
 /// Some five seconds of one core.
 const DEFAULT_STEPS: u64 = 1_000_000_000;

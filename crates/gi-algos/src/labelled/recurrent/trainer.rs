@@ -4,7 +4,8 @@ use gi_core::internal::{random, threads};
 use gi_core::{Meter, Stop};
 use rand::seq::SliceRandom;
 
-use super::network::{Lesson, Network, Settings};
+use super::network::{Lesson, Network};
+use super::recipes::{FROM_TABLE, ROUNDS, Recipe};
 use crate::labelled::examples::{Examples, MAX_LENGTH};
 use crate::labelled::letters::Letters;
 use crate::labelled::table::{Fit, Repairer, Table};
@@ -20,63 +21,6 @@ const MAX_EPOCHS: usize = 200;
 const REPAIR_STEPS: u64 = 15_000_000;
 /// The most states in a network.
 pub const MAX_STATES: usize = 64;
-
-#[derive(Clone, Copy, Debug)]
-struct Recipe {
-    states: usize,
-    batches: usize,
-    settings: Settings,
-}
-
-const fn recipe(
-    states: usize,
-    batches: usize,
-    inertia: f32,
-    spread: f32,
-    prediction: f32,
-) -> Recipe {
-    Recipe {
-        states,
-        batches,
-        settings: Settings {
-            inertia,
-            spread,
-            prediction,
-        },
-    }
-}
-
-/// The two networks of each round, cheap ones first; then the list starts again with new seeds.
-///
-/// No one recipe suits every language. Few states overfit least, and many have the fewest local
-/// optima. Predicting the next symbol gives a signal at every position where the strings follow the
-/// language's own moves, and only noise where they do not, so each round has it once.
-const ROUNDS: [[Recipe; 2]; 6] = [
-    [recipe(8, 400, 3.5, 1.0, 0.0), recipe(8, 400, 3.5, 1.0, 0.3)],
-    [
-        recipe(16, 800, 4.0, 1.0, 0.0),
-        recipe(16, 800, 4.0, 1.0, 0.1),
-    ],
-    [
-        recipe(32, 1000, 4.0, 1.0, 0.0),
-        recipe(32, 600, 4.0, 1.0, 0.5),
-    ],
-    [
-        recipe(8, 3000, 3.0, 2.0, 0.0),
-        recipe(16, 1500, 4.0, 0.5, 1.0),
-    ],
-    [
-        recipe(32, 3000, 2.0, 1.0, 0.0),
-        recipe(32, 1500, 5.0, 1.0, 0.1),
-    ],
-    [
-        recipe(64, 2000, 3.5, 1.0, 0.0),
-        recipe(64, 800, 5.0, 1.0, 0.3),
-    ],
-];
-
-/// The two networks that start from a table. Their size follows from its own.
-const FROM_TABLE: [Recipe; 2] = [recipe(0, 600, 1.0, 1.0, 0.0), recipe(0, 600, 1.0, 1.0, 0.2)];
 
 /// What a batch costs a network of so many states, by its length and its distinct symbols.
 fn batch_steps(states: usize, length: usize, symbols: usize) -> u64 {

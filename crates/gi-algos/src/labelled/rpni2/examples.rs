@@ -36,7 +36,7 @@ struct Entry {
 
 /// Distinct labelled strings.
 #[derive(Clone, Debug, Default)]
-pub struct Examples {
+pub struct ExampleStore {
     pub vocabulary: Vocabulary,
     symbols: Vec<Symbol>,
     entries: Vec<Entry>,
@@ -44,7 +44,7 @@ pub struct Examples {
     hasher: DefaultHashBuilder,
 }
 
-impl Examples {
+impl ExampleStore {
     pub fn count(&self) -> ExampleId {
         self.entries.len() as ExampleId
     }
@@ -70,7 +70,8 @@ impl Examples {
 
     /// Stores a word that is not here yet.
     pub fn push(&mut self, word: &[Symbol], is_positive: bool) {
-        let (start, hash) = (self.symbols.len() as u32, self.hasher.hash_one(word));
+        let start = self.symbols.len() as u32;
+        let hash = self.hasher.hash_one(word);
         self.index
             .insert_unique(hash, (hash, self.entries.len() as ExampleId), |entry| {
                 entry.0

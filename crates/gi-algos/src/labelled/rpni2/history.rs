@@ -9,7 +9,7 @@ use std::collections::BinaryHeap;
 
 use gi_core::{Meter, Stop, Symbol};
 
-use super::examples::{ExampleId, Examples, Prefix};
+use super::examples::{ExampleId, ExampleStore, Prefix};
 use super::probe::Probe;
 use super::signature::Signatures;
 use super::tree::{Checkpoint, Edge, NEGATIVE, NOWHERE, NodeId, POSITIVE, ROOT, Tree};
@@ -31,7 +31,7 @@ struct Decision {
 struct Blue<'a> {
     rank: Prefix,
     edge: Edge,
-    examples: &'a Examples,
+    examples: &'a ExampleStore,
 }
 
 impl Ord for Blue<'_> {
@@ -88,9 +88,10 @@ impl Default for History {
 impl History {
     /// Takes in the next example, undoing the decisions that it puts in doubt. Returns whether the
     /// automaton may have changed.
-    pub fn admit_next(&mut self, examples: &Examples) -> bool {
+    pub fn admit_next(&mut self, examples: &ExampleStore) -> bool {
         let example = self.inserted;
-        let (word, is_positive) = (examples.word(example), examples.is_positive(example));
+        let word = examples.word(example);
+        let is_positive = examples.is_positive(example);
         if is_positive && let Some(position) = self.first_overtaken(examples, example) {
             self.rewind(examples, position);
         }
@@ -113,9 +114,10 @@ impl History {
 
     /// Lowers ranks by the prefixes of a positive example, up to the first that puts a transition
     /// before other decisions, or that is undecided. Returns where that transition now belongs.
-    fn first_overtaken(&mut self, examples: &Examples, example: ExampleId) -> Option<usize> {
+    fn first_overtaken(&mut self, examples: &ExampleStore, example: ExampleId) -> Option<usize> {
         for (edge, length) in self.tree.path(examples.word(example)).zip(1..) {
-            let (prefix, position) = (Prefix { length, example }, self.position_of(edge));
+            let prefix = Prefix { length, example };
+            let position = self.position_of(edge);
             let is_after = |decision: &Decision| examples.compare(prefix, decision.rank).is_ge();
             if position.is_some_and(|position| is_after(&self.decisions[position])) {
                 continue;
@@ -145,7 +147,7 @@ impl History {
     }
 
     /// Undoes the decisions from `position` on. Examples that came after them go in again.
-    pub fn rewind(&mut self, examples: &Examples, position: usize) {
+    pub fn rewind(&mut self, examples: &ExampleStore, position: usize) {
         self.is_finished = false;
         if let Some(&decision) = self.decisions.get(position) {
             self.decisions.truncate(position);
@@ -158,13 +160,13 @@ impl History {
     }
 
     /// Makes the decisions that are left.
-    pub fn finish(&mut self, examples: &Examples, meter: &Meter) -> Result<(), Stop> {
+    pub fn finish(&mut self, examples: &ExampleStore, meter: &Meter) -> Result<(), Stop> {
         if self.is_finished {
             return Ok(());
         }
         self.decided_at
             .resize(self.decided_at.len().max(self.tree.nodes.len()), [0; 2]);
-        let mut run = Run {
+        let mut run = Continuation {
             examples,
             meter,
             work: WORK_BETWEEN_CHECKS,
@@ -182,9 +184,10 @@ impl History {
         Ok(())
     }
 
-    fn decide(&mut self, rank: Prefix, edge: Edge, run: &mut Run<'_>) -> Result<(), Stop> {
+    fn decide(&mut self, rank: Prefix, edge: Edge, run: &mut Continuation<'_>) -> Result<(), Stop> {
         run.meter.spend(1)?;
-        let (blue, checkpoint) = (self.tree.target(edge), self.tree.checkpoint());
+        let blue = self.tree.target(edge);
+        let checkpoint = self.tree.checkpoint();
         let decision = Decision {
             rank,
             checkpoint,
@@ -215,7 +218,7 @@ impl History {
         &mut self,
         edge: Edge,
         checkpoint: Checkpoint,
-        run: &mut Run<'_>,
+        run: &mut Continuation<'_>,
     ) -> Result<bool, Stop> {
         let Scratch {
             probe,
@@ -245,19 +248,17 @@ impl History {
         Ok(false)
     }
 
-    fn offer_all(&mut self, holder: NodeId, run: &mut Run<'_>) {
+    fn offer_all(&mut self, holder: NodeId, run: &mut Continuation<'_>) {
         (0..4).for_each(|slot| self.offer(Edge { holder, slot }, run));
     }
 
     /// Offers a slot of a settled node if a fold gave it a tree, or a lower rank, from `absorbed`.
-    fn offer_if_changed(&mut self, edge: Edge, absorbed: NodeId, run: &mut Run<'_>) {
-        let (ours, theirs) = (
-            self.tree.target(edge),
-            self.tree.target(Edge {
-                holder: absorbed,
-                ..edge
-            }),
-        );
+    fn offer_if_changed(&mut self, edge: Edge, absorbed: NodeId, run: &mut Continuation<'_>) {
+        let ours = self.tree.target(edge);
+        let theirs = self.tree.target(Edge {
+            holder: absorbed,
+            ..edge
+        });
         let has_their_rank =
             || edge.is_transition() && self.tree.node(ours).least == self.tree.node(theirs).least;
         if theirs != NOWHERE && (ours == theirs || has_their_rank()) {
@@ -266,7 +267,7 @@ impl History {
     }
 
     /// Puts in line the undecided transitions in, or under, a slot of a settled node.
-    fn offer(&mut self, edge: Edge, run: &mut Run<'_>) {
+    fn offer(&mut self, edge: Edge, run: &mut Continuation<'_>) {
         let target = self.tree.target(edge);
         let node = *self.tree.node(target);
         if !edge.is_transition() && target != NOWHERE {
@@ -285,8 +286,8 @@ impl History {
 }
 
 /// What one call to [`History::finish`] works with.
-struct Run<'a> {
-    examples: &'a Examples,
+struct Continuation<'a> {
+    examples: &'a ExampleStore,
     meter: &'a Meter,
     work: usize,
     blues: BinaryHeap<Blue<'a>>,

@@ -60,7 +60,8 @@ impl Probe {
                     .iter_mut()
                     .for_each(|at| *at = tree.node(*at).slots[slot]);
             }
-            let (label, mut kept) = (tree.node(end).label, 0);
+            let label = tree.node(end).label;
+            let mut kept = 0;
             for (at, &walker) in walkers.iter().enumerate() {
                 candidates[kept] = candidates[at];
                 kept += usize::from(tree.node(walker).label | label != POSITIVE | NEGATIVE);

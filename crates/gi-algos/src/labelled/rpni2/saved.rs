@@ -5,7 +5,7 @@ use gi_core::{Budget, SampleBuilder};
 use serde::Deserialize;
 use serde_json::json;
 
-use super::Rpni2;
+use super::learner::Rpni2;
 use crate::LearnError;
 
 const FORMAT: &str = "gi-rpni2";

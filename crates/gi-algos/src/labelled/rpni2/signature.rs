@@ -57,7 +57,9 @@ impl Signatures {
     fn of_tree(&mut self, tree: &Tree, root: NodeId) -> Signature {
         self.visits.resize(4 << DEPTH, Default::default());
         self.visits[0] = (root, 0, 0);
-        let (mut signature, mut done, mut count) = ([0; 2], 0, 1);
+        let mut signature = [0; 2];
+        let mut done = 0;
+        let mut count = 1;
         while done < count {
             let (node, bit, length) = self.visits[done];
             let node = tree.node(node);
@@ -86,7 +88,8 @@ impl Signatures {
         self.of_reds.resize(reds.len(), [0; 2]);
         self.red_children.clear();
         for (age, &red) in reds.iter().enumerate() {
-            let (own, old) = (self.of_tree(tree, red), self.of_reds[age]);
+            let own = self.of_tree(tree, red);
+            let old = self.of_reds[age];
             self.of_reds[age] = [own[0] | old[0], own[1] | old[1]];
             let age_of = |child| {
                 if tree.node(child).is_settled {

@@ -6,7 +6,7 @@
 
 use gi_core::Symbol;
 
-use super::examples::{ExampleId, Examples, Prefix};
+use super::examples::{ExampleId, ExampleStore, Prefix};
 
 pub type NodeId = u32;
 
@@ -200,8 +200,9 @@ impl Tree {
     }
 
     /// Adds an example that conflicts with no label.
-    pub fn insert(&mut self, examples: &Examples, example: ExampleId) {
-        let (is_positive, mut at) = (examples.is_positive(example), ROOT);
+    pub fn insert(&mut self, examples: &ExampleStore, example: ExampleId) {
+        let is_positive = examples.is_positive(example);
+        let mut at = ROOT;
         for (&symbol, length) in examples.word(example).iter().zip(1..) {
             for slot in slots_of(symbol) {
                 if self.node(at).slots[slot] == NOWHERE {
@@ -221,7 +222,7 @@ impl Tree {
     }
 
     #[inline]
-    fn lower_least(&mut self, examples: &Examples, id: NodeId, prefix: Prefix) {
+    fn lower_least(&mut self, examples: &ExampleStore, id: NodeId, prefix: Prefix) {
         let node = self.node(id);
         if !node.is_settled && examples.compare(prefix, node.least).is_lt() {
             self.edit(id).least = prefix;
@@ -229,14 +230,15 @@ impl Tree {
     }
 
     /// Redirects `edge` to `red` and folds its tree in. On a conflict the caller must roll back.
-    pub fn fold(&mut self, examples: &Examples, edge: Edge, red: NodeId) -> bool {
+    pub fn fold(&mut self, examples: &ExampleStore, edge: Edge, red: NodeId) -> bool {
         self.folded.clear();
         self.folded.push((red, self.target(edge)));
         self.edit(edge.holder).slots[edge.slot] = red;
         let mut done = 0;
         while let Some(&(kept_id, absorbed)) = self.folded.get(done) {
             done += 1;
-            let (mut kept, absorbed) = (*self.node(kept_id), *self.node(absorbed));
+            let mut kept = *self.node(kept_id);
+            let absorbed = *self.node(absorbed);
             if kept.label | absorbed.label == POSITIVE | NEGATIVE {
                 return false;
             }

@@ -35,7 +35,7 @@ impl From<Dfa> for Merged {
 
 pub struct Greedy {
     pub model: Merged,
-    /// How many merges had no more evidence than luck could give, if that is known.
+    /// How many merges had no more evidence than chance could give, if that is known.
     pub doubts: Option<usize>,
     pub stop: Stop,
 }
@@ -76,7 +76,7 @@ fn edsm(training: &Training<'_>, meter: &Meter) -> Greedy {
             scores.push(score);
         }
     });
-    let luck = hypothesis.reds().len().ilog2();
+    let chance_score = hypothesis.reds().len().ilog2();
     let dfa = hypothesis
         .to_merged(|label| AgreeingLabels.is_accepting(label))
         .dfa;
@@ -85,7 +85,10 @@ fn edsm(training: &Training<'_>, meter: &Meter) -> Greedy {
     } else {
         dfa.trim()
     };
-    let doubts = scores.iter().filter(|&&score| score <= luck).count();
+    let doubts = scores
+        .iter()
+        .filter(|&&score| score <= chance_score)
+        .count();
     Greedy {
         model: dfa.into(),
         doubts: Some(doubts),

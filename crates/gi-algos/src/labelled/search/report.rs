@@ -3,8 +3,10 @@
 use gi_core::{Sample, Stop};
 
 use super::best::Found;
-use super::settings::{CHANCE_MARGIN_BITS, EXPLAINING, MIN_JUDGED_BITS, SHORT_WORD};
+use super::method::Method;
+use super::settings::{MIN_JUDGED_BITS, SHORT_WORD};
 use crate::labelled::examples::Examples;
+use crate::labelled::support::Support;
 
 /// What a [`Search`](crate::Search) did.
 #[derive(Clone, Debug, PartialEq)]
@@ -27,41 +29,6 @@ pub struct SearchReport {
     pub steps: u64,
     support: Support,
     doubt: Option<Doubt>,
-}
-
-/// A family of methods that a [`Search`](crate::Search) draws on.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[cfg_attr(
-    feature = "any",
-    derive(serde::Serialize),
-    serde(rename_all = "kebab-case")
-)]
-#[non_exhaustive]
-pub enum Method {
-    /// Merging the states of the prefix tree, greedily or by beam search.
-    Merging,
-    /// The rules of [`Patterns`](crate::Patterns).
-    Patterns,
-    /// The networks of [`Recurrent`](crate::Recurrent).
-    Recurrent,
-}
-
-/// How far a sample vouches that a model will be right about other strings.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-#[cfg_attr(
-    feature = "any",
-    derive(serde::Serialize),
-    serde(rename_all = "kebab-case")
-)]
-#[non_exhaustive]
-pub enum Support {
-    /// The model is as long as the labels, so it could have fitted any: it is no better than a guess.
-    Guess,
-    /// It is shorter than the labels but not by much, or it explains only the positive strings. It
-    /// may be right in part.
-    Partial,
-    /// It is much shorter than the labels.
-    Explained,
 }
 
 /// Why a model is not to be trusted as it is, and what can help.
@@ -126,43 +93,6 @@ impl Doubt {
             remedies,
         })
     }
-}
-
-impl Method {
-    /// A stable name for reports: `merging`, `patterns` or `recurrent`.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Merging => "merging",
-            Self::Patterns => "patterns",
-            Self::Recurrent => "recurrent",
-        }
-    }
-}
-
-impl Support {
-    /// A stable name for reports: `guess`, `partial` or `explained`.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Guess => "guess",
-            Self::Partial => "partial",
-            Self::Explained => "explained",
-        }
-    }
-
-    pub(crate) fn of(model_bits: f64, label_bits: f64) -> Self {
-        if explains(model_bits, label_bits) {
-            Self::Explained
-        } else if model_bits < label_bits - CHANCE_MARGIN_BITS {
-            Self::Partial
-        } else {
-            Self::Guess
-        }
-    }
-}
-
-/// Whether a model of this length could not have fitted the labels by chance.
-pub(super) fn explains(model_bits: f64, label_bits: f64) -> bool {
-    model_bits < EXPLAINING * label_bits - CHANCE_MARGIN_BITS
 }
 
 impl SearchReport {

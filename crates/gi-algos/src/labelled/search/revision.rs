@@ -2,11 +2,11 @@
 
 use gi_core::{Meter, Stop};
 
-use super::explains;
 use super::settings::REVISION_STEPS;
 use crate::labelled::examples::{Class, Examples};
 use crate::labelled::patterns::{Induction, MAX_RULE_STATES};
 use crate::labelled::recurrent::{self, Trainer};
+use crate::labelled::support::explains;
 use crate::labelled::table::{Fit, MAX_ENTRIES, Repairer, Table};
 
 pub struct Reviser<'a> {

@@ -7,7 +7,7 @@
 
 use gi_core::Dfa;
 
-use super::Table;
+use super::automaton::Table;
 use crate::labelled::bits::{adaptive_bits, log_choose, log_gamma, number_bits};
 
 /// A target is written down as the usual one if it serves this many moves.

@@ -2,7 +2,7 @@
 
 use gi_core::StateId;
 
-use super::{MAX_ENTRIES, Table};
+use super::automaton::{MAX_ENTRIES, Table};
 use crate::labelled::examples::{Class, Examples};
 
 /// An exception is known by its start: the prefix that no other word has, and this many symbols

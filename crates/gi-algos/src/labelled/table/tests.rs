@@ -5,8 +5,8 @@ use gi_core::{Budget, Sample, Symbol};
 use proptest::prelude::*;
 
 use super::{Fit, Repairer, Table};
-use crate::Noise;
 use crate::labelled::examples::{Class, Examples};
+use crate::labelled::noise::Noise;
 
 const SYMBOLS: usize = 3;
 

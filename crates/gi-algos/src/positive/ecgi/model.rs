@@ -6,7 +6,8 @@ use gi_core::{Budget, Grammar, Nfa, Pfa, Sample, Smoothing, StateId, Stop, Symbo
 
 use super::parser::{Graph, Move, Parser, ROOT, State};
 use crate::LearnError;
-use crate::vocabulary::{Tally, Vocabulary, check_capacity};
+use crate::positive::counted::CountedAutomaton;
+use crate::vocabulary::{Vocabulary, check_capacity};
 
 /// One rule of an error-correcting derivation (definition 2.8). Symbols are given by name.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -106,7 +107,8 @@ impl EcgiModel {
     /// Adds the positive rows of `sample` in order, with their counts. Once the budget has run out,
     /// each gets a branch of its own. Steps are as for [`Ecgi`](super::Ecgi).
     pub fn extend(&mut self, sample: &Sample, budget: &Budget) -> Result<Stop, LearnError> {
-        let (meter, mut parser) = (budget.start(), Parser::default());
+        let meter = budget.start();
+        let mut parser = Parser::default();
         let symbols = self.vocabulary.intern(sample.alphabet().names());
         let mut stop = Stop::of(meter.check());
         for (index, row) in sample
@@ -119,13 +121,14 @@ impl EcgiModel {
                 .iter()
                 .map(|symbol| symbols[symbol.index()])
                 .collect();
-            let derivation = if stop.is_finished() {
-                parser.derive(&self.graph, &word, &meter)?
-            } else {
-                Err(stop)
-            };
-            stop = derivation.as_ref().err().copied().unwrap_or(stop);
-            self.add(&word, derivation.ok().flatten(), row.count.into())?;
+            let mut derivation = None;
+            if stop.is_finished() {
+                match parser.derive(&self.graph, &word, &meter)? {
+                    Ok(found) => derivation = found,
+                    Err(reason) => stop = reason,
+                }
+            }
+            self.add(&word, derivation, row.count.into())?;
             meter.report("strings", index as u64 + 1, Some(sample.len() as u64));
         }
         Ok(stop)
@@ -219,7 +222,7 @@ impl EcgiModel {
         }))
     }
 
-    fn tally(&self) -> Tally {
+    fn tally(&self) -> CountedAutomaton {
         let states = &self.graph.states;
         let transitions =
             StateId::range(states.len())
@@ -229,7 +232,7 @@ impl EcgiModel {
                         (Transition::new(from, states[to.index()].symbol, to), count)
                     })
                 });
-        Tally::new(
+        CountedAutomaton::new(
             &self.vocabulary,
             states.iter().map(|state| state.stops).collect(),
             transitions.collect(),

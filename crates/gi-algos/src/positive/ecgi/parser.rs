@@ -1,4 +1,6 @@
 //! Error-correcting parsing: Viterbi's algorithm on an automaton without cycles.
+//!
+//! It keeps one row of costs a state, in 16 bits where they fit, so that the compiler vectorises it.
 
 use std::ops::Add;
 
@@ -126,10 +128,11 @@ impl Parser {
         // No cost is above the length of the word or of the longest path.
         let is_narrow = |length: usize| length + word.len() < i16::MAX as usize - 2;
         let moves = if is_narrow(order.len()) || is_narrow(longest_path(graph, &order)) {
-            Table::fill(&mut self.narrow, graph, &order, word, meter)
+            CostRows::fill(&mut self.narrow, graph, &order, word, meter)
                 .map(|table| table.derivation())
         } else {
-            Table::fill(&mut self.wide, graph, &order, word, meter).map(|table| table.derivation())
+            CostRows::fill(&mut self.wide, graph, &order, word, meter)
+                .map(|table| table.derivation())
         };
         Ok(moves.map(Some))
     }
@@ -155,7 +158,9 @@ fn exact_derivation(
     meter: &Meter,
 ) -> Result<Option<Vec<Move>>, Stop> {
     let patience = 2 * (graph.states.len() + word.len());
-    let (mut path, mut untried, mut seen) = (Vec::new(), vec![(0, ROOT)], HashSet::new());
+    let mut path = Vec::new();
+    let mut untried = vec![(0, ROOT)];
+    let mut seen = HashSet::new();
     let mut steps = 0;
     while let Some((read, state)) = untried.pop().filter(|_| seen.len() < patience) {
         path.truncate(read);
@@ -178,13 +183,13 @@ fn exact_derivation(
 
 /// For each state and position: the fewest errors in the rest of the word, if the next rule takes a
 /// transition into that state. All such transitions read one symbol, so they share the row.
-struct Table<'a, C> {
+struct CostRows<'a, C> {
     graph: &'a Graph,
     word: &'a [Symbol],
     entering: &'a [C],
 }
 
-impl<'a, C: Cost> Table<'a, C> {
+impl<'a, C: Cost> CostRows<'a, C> {
     fn fill(
         cells: &'a mut Vec<C>,
         graph: &'a Graph,
@@ -192,9 +197,11 @@ impl<'a, C: Cost> Table<'a, C> {
         word: &'a [Symbol],
         meter: &Meter,
     ) -> Result<Self, Stop> {
-        let (width, one) = (word.len() + 1, C::from(true));
+        let width = word.len() + 1;
+        let one = C::from(true);
         cells.resize(cells.len().max(order.len() * width), C::default());
-        let (mut row, mut unpaid) = (vec![C::default(); width], 0);
+        let mut row = vec![C::default(); width];
+        let mut unpaid = 0;
         for &state in order.iter().rev() {
             let State {
                 symbol, targets, ..
@@ -203,7 +210,7 @@ impl<'a, C: Cost> Table<'a, C> {
             if unpaid >= STEPS_BETWEEN_CHECKS || state == ROOT {
                 meter.spend(std::mem::take(&mut unpaid) as u64)?;
             }
-            Table {
+            CostRows {
                 graph,
                 word,
                 entering: cells,
@@ -260,12 +267,13 @@ impl<'a, C: Cost> Table<'a, C> {
     }
 
     fn derivation(&self) -> Vec<Move> {
-        let (graph, one) = (self.graph, C::from(true));
-        let (mut here, mut there) = (
-            vec![C::default(); self.word.len() + 1],
-            vec![C::default(); self.word.len() + 1],
-        );
-        let (mut moves, mut state, mut read) = (Vec::new(), ROOT, 0);
+        let graph = self.graph;
+        let one = C::from(true);
+        let mut here = vec![C::default(); self.word.len() + 1];
+        let mut there = vec![C::default(); self.word.len() + 1];
+        let mut moves = Vec::new();
+        let mut state = ROOT;
+        let mut read = 0;
         self.costs_from(state, &mut here);
         while read < self.word.len() || graph.states[state.index()].stops == 0 {
             let entering = |to: StateId| self.entering[to.index() * here.len() + read];

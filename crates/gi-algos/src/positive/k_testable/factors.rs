@@ -1,4 +1,5 @@
-//! What k-TSSI has seen.
+//! What k-TSSI has seen: a table of transitions with counts. A new transition finds its target by a
+//! rolling hash of the window.
 
 use std::fmt::Display;
 
@@ -7,7 +8,8 @@ use hashbrown::HashMap;
 
 use super::windows::Windows;
 use crate::LearnError;
-use crate::vocabulary::{Tally, Vocabulary, check_capacity};
+use crate::positive::counted::CountedAutomaton;
+use crate::vocabulary::{Vocabulary, check_capacity};
 
 /// The most transitions that are kept in a dense table; the others are hashed.
 const DENSE_CELLS: usize = 1 << 21;
@@ -90,7 +92,8 @@ impl Factors {
         let meter = budget.start();
         let symbols = self.vocabulary.intern(sample.alphabet().names());
         let needs_translation = !symbols.iter().copied().eq(sample.alphabet().symbols());
-        let (mut translated, mut unpaid) = (Vec::new(), 0);
+        let mut translated = Vec::new();
+        let mut unpaid = 0;
         let mut outcome = meter.check();
         for row in sample.rows().filter(|row| row.label == Some(&true)) {
             unpaid += row.word.len();
@@ -190,8 +193,8 @@ impl Factors {
             .map(|((from, symbol), cell)| (Transition::new(from, symbol, cell.to), cell.count))
     }
 
-    fn tally(&self) -> Tally {
-        Tally::new(
+    fn tally(&self) -> CountedAutomaton {
+        CountedAutomaton::new(
             &self.vocabulary,
             self.stops.clone(),
             self.transitions().collect(),

@@ -99,10 +99,8 @@ impl Windows {
             .unwrap_or_else(|| {
                 let stored = self.last_end.replace(prefix.len()).unwrap_or(0);
                 self.text.extend_from_slice(&prefix[stored.max(start)..]);
-                let (state, end) = (
-                    StateId::from_index(self.windows.len()),
-                    self.text.len() as u32,
-                );
+                let state = StateId::from_index(self.windows.len());
+                let end = self.text.len() as u32;
                 self.windows.push(Window {
                     start: end - (prefix.len() - start) as u32,
                     end,

@@ -5,7 +5,7 @@ use std::f64::consts::LN_2;
 use gi_core::{Meter, Sample, StateId, Stop, Symbol};
 use gi_lattice::merge::Hypothesis;
 
-use super::{AddCounts, Counts};
+use super::counts::{AddCounts, Counts};
 
 /// How many events ahead a red state's predictions are scored.
 const HORIZON: usize = 3;
@@ -104,8 +104,10 @@ impl<'a> Judge<'a> {
         self.pending.clear();
         self.pending.push((red, blue));
         while let Some((ours, theirs)) = self.pending.pop() {
-            let (our_counts, their_counts) = (automaton.state(ours)?, automaton.state(theirs)?);
-            let (n, m) = (f64::from(our_counts.visits), f64::from(their_counts.visits));
+            let our_counts = automaton.state(ours)?;
+            let their_counts = automaton.state(theirs)?;
+            let n = f64::from(our_counts.visits);
+            let m = f64::from(their_counts.visits);
             let strictness = self.strictness
                 + if m < blue_visits {
                     (blue_visits / m).ln()

@@ -1,17 +1,24 @@
 //! Learning a probabilistic automaton by statistical tests.
+//!
+//! A pair of states is tested read-only, and only as deep as counts can fail the test. The red state
+//! that passes is then named to the merge engine through `run_guided`, so each node is folded once,
+//! without a log.
 
+mod counts;
 mod judge;
 
 use gi_core::{
     Budget, Learned, Learner, LimitError, Pfa, PrefixTree, Sample, Smoothing, StateId, Stop,
 };
-use gi_lattice::merge::{Hypothesis, MergeReport, MergeRule};
+use gi_lattice::merge::{Hypothesis, MergeReport};
 
+use self::counts::{AddCounts, Counts};
 use self::judge::Judge;
 use crate::LearnError;
 
 /// Some seconds of tests.
 const DEFAULT_STEPS: u64 = 100_000_000;
+const DEFAULT_SIGNIFICANCE: f64 = 0.05;
 
 /// ALERGIA: learn a probabilistic DFA from positive strings, by merging the states of their prefix
 /// tree whose futures a Hoeffding test cannot tell apart.
@@ -51,48 +58,10 @@ pub struct Alergia {
     budget: Budget,
 }
 
-/// How many rows pass through a state, and how many of them end there.
-#[derive(Clone, Copy, Default, PartialEq)]
-struct Counts {
-    visits: u32,
-    stops: u32,
-}
-
-/// Adds counts up. The [`Judge`] decides what merges.
-struct AddCounts;
-
-impl MergeRule for AddCounts {
-    type State = Counts;
-    type Edge = u32;
-    type Score = u8;
-
-    const MERGES_ARE_FINAL: bool = true;
-
-    #[inline]
-    fn merge_states(&self, kept: Counts, absorbed: Counts) -> Option<(Counts, u8)> {
-        Some((
-            Counts {
-                visits: kept.visits + absorbed.visits,
-                stops: kept.stops + absorbed.stops,
-            },
-            0,
-        ))
-    }
-
-    #[inline]
-    fn merge_edges(&self, kept: u32, absorbed: u32) -> Option<(u32, u8)> {
-        Some((kept + absorbed, 0))
-    }
-
-    fn rank(&self, counts: Counts) -> Option<u64> {
-        Some((u32::MAX - counts.visits).into())
-    }
-}
-
 impl Default for Alergia {
     fn default() -> Self {
         Self {
-            significance: 0.05,
+            significance: DEFAULT_SIGNIFICANCE,
             smoothing: Smoothing::BACKOFF,
             budget: Budget::unlimited(),
         }
@@ -178,10 +147,8 @@ impl Learner<Sample> for Alergia {
 
         let mut hypothesis = counted_tree(&sample);
         let mut judge = Judge::new(&sample, self.significance, &meter);
-        let (mut stop, mut entered_by) = (
-            Stop::Finished,
-            vec![None::<StateId>; sample.alphabet().len()],
-        );
+        let mut stop = Stop::Finished;
+        let mut entered_by = vec![None::<StateId>; sample.alphabet().len()];
         let (mut report, _) =
             hypothesis.run_guided(&Budget::unlimited().start(), |hypothesis, blue| {
                 let entered = &mut entered_by[blue.symbol.index()];

@@ -41,7 +41,8 @@ impl Args {
             None => Kernel::new(&tomita()[usize::from(self.tomita.unwrap_or(1)) - 1]),
         };
         let sample = run.compute(|budget| kernel.characteristic_sample(&budget))?;
-        let (states, positives) = (kernel.automaton().state_count(), sample.positives().count());
+        let states = kernel.automaton().state_count();
+        let positives = sample.positives().count();
         let negatives = sample.len() - positives;
         output::note(format_args!(
             "a target of {}: {positives} positive and {negatives} negative strings",

@@ -14,6 +14,8 @@ use gi_core::{Meter, StateId, Stop};
 use super::evidence::{BIT, Evidence};
 use super::space::{Decision, Slot, Space};
 
+/// A promotion stays this likely, even past the states that the prior expects.
+const MIN_PROMOTION_CHANCE: f64 = 0.1;
 /// Layers narrower than this are not worth a second thread.
 const MIN_SHARE: usize = 2;
 
@@ -31,7 +33,7 @@ impl Prior {
     fn log_odds(self, reds: usize, decisions: usize) -> (f64, f64) {
         let reds = reds as f64;
         let new = match self {
-            Self::States(states) => (1.0 - reds / states).max(0.1),
+            Self::States(states) => (1.0 - reds / states).max(MIN_PROMOTION_CHANCE),
             Self::Adaptive => reds / (decisions as f64 + 2.0),
         };
         (new.log2(), ((1.0 - new) / reds).log2())
@@ -89,7 +91,7 @@ struct Worker<S> {
 }
 
 /// A beam search in progress. It can be paused to look at its best candidate.
-pub struct Run<S> {
+pub struct RunningBeam<S> {
     beam: Beam,
     start: Vec<Decision>,
     layers: Vec<Vec<Candidate>>,
@@ -100,14 +102,14 @@ pub struct Run<S> {
 
 impl Beam {
     /// Starts from `space`, which has applied the decisions `start`.
-    pub fn start<S: Space>(self, space: S, start: Vec<Decision>) -> Run<S> {
+    pub fn start<S: Space>(self, space: S, start: Vec<Decision>) -> RunningBeam<S> {
         let worker = Worker {
             space,
             path: Vec::new(),
             blues: Vec::new(),
             estimates: Vec::new(),
         };
-        Run {
+        RunningBeam {
             beam: self,
             start,
             layers: Vec::new(),
@@ -117,7 +119,7 @@ impl Beam {
     }
 }
 
-impl<S: Space> Run<S> {
+impl<S: Space> RunningBeam<S> {
     /// Goes on until it has taken `depth` decisions in all, or no candidate has any left.
     pub fn advance_to(&mut self, depth: usize, meter: &Meter) -> Result<(), Stop> {
         while self.start.len() + self.layers.len() < depth
@@ -179,10 +181,8 @@ impl<S: Space> Run<S> {
                 estimates: Vec::new(),
             });
         }
-        let (next, share) = (
-            AtomicUsize::new(0),
-            size.div_ceil(if count == 1 { 1 } else { 4 * count }),
-        );
+        let next = AtomicUsize::new(0);
+        let share = size.div_ceil(if count == 1 { 1 } else { 4 * count });
         let layer = Layer {
             beam: &self.beam,
             layers: &self.layers,
@@ -255,7 +255,8 @@ impl<S: Space> Worker<S> {
 
     /// Makes `space` the candidate at `position` and returns its score, unless that is refused.
     fn move_to(&mut self, layer: &Layer<'_>, position: usize) -> Option<f64> {
-        let (mut missing, mut position) = (Vec::new(), position as u32);
+        let mut missing = Vec::new();
+        let mut position = position as u32;
         for (depth, candidates) in layer.layers.iter().enumerate().rev() {
             if self
                 .path
@@ -272,10 +273,8 @@ impl<S: Space> Worker<S> {
             .for_each(|_| self.space.undo());
         let mut score = self.path.last().map_or(0.0, |applied| applied.1);
         for position in missing.into_iter().rev() {
-            let (decision, reds) = (
-                layer.layers[self.path.len()][position as usize].decision,
-                self.space.red_count(),
-            );
+            let decision = layer.layers[self.path.len()][position as usize].decision;
+            let reds = self.space.red_count();
             let (promotion, merge) = layer
                 .beam
                 .prior

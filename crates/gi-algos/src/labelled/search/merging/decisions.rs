@@ -30,10 +30,8 @@ pub fn dfa_of(decisions: &[Decision], training: &Training<'_>) -> Option<Dfa> {
         )
         .ok()
     };
-    let (ends, mut votes) = (
-        build(Vec::new())?.end_states(training.sample),
-        vec![0i64; states],
-    );
+    let ends = build(Vec::new())?.end_states(training.sample);
+    let mut votes = vec![0i64; states];
     for (end, label) in training
         .words()
         .filter_map(|(word, label)| ends[word.row].zip(label))
@@ -101,7 +99,8 @@ pub fn replay(
     for _ in 0..TRIES {
         let mut refused = Vec::new();
         while let Some(next @ (_, entry, slot)) = waiting.pop() {
-            let (target, fresh) = (table.entries[entry], StateId::from_index(space.red_count()));
+            let target = table.entries[entry];
+            let fresh = StateId::from_index(space.red_count());
             let decision = Decision {
                 slot,
                 to: ages[target as usize].unwrap_or(fresh),

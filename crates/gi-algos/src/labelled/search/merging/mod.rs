@@ -3,6 +3,7 @@
 mod beam;
 mod decisions;
 mod evidence;
+mod labels;
 mod space;
 mod training;
 mod walks;
@@ -12,7 +13,7 @@ use gi_core::{Dfa, Meter, Stop};
 
 use self::beam::{Beam, Prior};
 use self::decisions::{dfa_of, replay, table_of};
-use self::evidence::LabelEvidence;
+use self::labels::LabelEvidence;
 use self::space::{Decision, Space, SuffixSpace};
 pub use self::training::Training;
 pub use self::walks::Counting;

@@ -13,6 +13,8 @@ use super::training::Training;
 use crate::labelled::bits::{adaptive_bits, log_gamma};
 use crate::labelled::examples::{Class, Examples, Word};
 
+/// The least [`FittedPrior::saving`] at which strings are taken for walks.
+const MIN_WALK_SAVING: f64 = 0.02;
 /// Counts below this are looked up, not computed.
 const TABLE_SIZE: u32 = 1 << 16;
 
@@ -84,13 +86,14 @@ pub struct FittedPrior {
 impl FittedPrior {
     /// Whether different prefixes are clearly followed by different symbols.
     pub fn looks_like_walks(self) -> bool {
-        self.saving > 0.02
+        self.saving > MIN_WALK_SAVING
     }
 }
 
 pub fn fit_prior(training: &Training<'_>) -> FittedPrior {
     let through = training.sum_below(|word| Counting::Once.of(word));
-    let (tree, symbols) = (&training.examples.tree, training.symbol_count() as f64);
+    let tree = &training.examples.tree;
+    let symbols = training.symbol_count() as f64;
     let mut leaving = vec![0u32; tree.node_count()];
     tree.transitions()
         .for_each(|step| leaving[step.from.index()] += through[step.to.index()]);
@@ -111,10 +114,8 @@ pub fn fit_prior(training: &Training<'_>) -> FittedPrior {
         .map(|total| total * (all / total).log2())
         .sum();
     let bits_with = |weight: f64| {
-        let (one, every) = (
-            RisingFactorial::new(weight, 256),
-            RisingFactorial::new(weight * symbols, 256),
-        );
+        let one = RisingFactorial::new(weight, 256);
+        let every = RisingFactorial::new(weight * symbols, 256);
         let nodes: Evidence = tree
             .nodes()
             .filter(|&node| is_telling(node))
@@ -168,10 +169,8 @@ impl WalkEvidence {
     }
 
     pub fn space(&self, training: &Training<'_>) -> TreeSpace<'_, Self> {
-        let (labels, visits) = (
-            training.labels(),
-            training.sum_below(|word| self.counting.of(word)),
-        );
+        let labels = training.labels();
+        let visits = training.sum_below(|word| self.counting.of(word));
         let mut words = training.examples.words.iter().peekable();
         let state = |node: StateId| Visited {
             label: Label::new(labels[node.index()]),
@@ -234,7 +233,8 @@ impl MergeRule for WalkEvidence {
     /// which can outweigh the difference. So each pair must also pass by itself.
     #[inline]
     fn admits(&self, kept: &impl StateView<Self>, absorbed: &impl StateView<Self>) -> bool {
-        let (ours, theirs) = (kept.state(), absorbed.state());
+        let ours = kept.state();
+        let theirs = absorbed.state();
         let mut evidence = -self.all_outcomes.pool(ours.visits, theirs.visits).1;
         if evidence < -self.veto {
             evidence += self.one_outcome.pool(ours.ends, theirs.ends).1;

@@ -2,7 +2,7 @@
 
 use super::outcomes::{Outcomes, add, gain};
 use crate::labelled::examples::Class;
-use crate::labelled::table::Table;
+use crate::labelled::table::automaton::Table;
 
 /// The estimates are first-order, so changes that look this many bits worse are tried too.
 const SLACK: f64 = 5.0;

@@ -13,10 +13,13 @@ use fixedbitset::FixedBitSet;
 use gi_core::{Meter, Stop};
 
 use self::outcomes::Outcomes;
-use super::{Agreement, Fit, Table};
+use super::automaton::Table;
+use super::fit::{Fit, VerdictCounts};
 use crate::labelled::bits::MIN_GAIN;
 use crate::labelled::examples::{Class, Examples};
 
+/// Repair ends with a pass that saves fewer bits than this.
+const SETTLED_BITS: f64 = 0.01;
 const MAX_ROUNDS: usize = 40;
 /// Past this many counters, or words of bits, the table is left as it is.
 const MAX_COUNTERS: usize = 1 << 24;
@@ -104,7 +107,7 @@ impl<'a> Repairer<'a> {
                     self.try_table(&mut traced, trial);
                 }
             }
-            let is_settled = traced.bits > before - 0.01;
+            let is_settled = traced.bits > before - SETTLED_BITS;
             if is_settled
                 || self.steps > last_step
                 || !Self::can_repair(self.examples, traced.table.state_count())
@@ -241,7 +244,7 @@ impl Traced {
                 });
     }
 
-    fn take_stock(&mut self, examples: &Examples<'_>, agreement: &Agreement) {
+    fn take_stock(&mut self, examples: &Examples<'_>, agreement: &VerdictCounts) {
         self.worth = agreement.worth();
         for (index, (word, &end)) in examples.words.iter().zip(&self.ends).enumerate() {
             self.wrong
@@ -251,8 +254,8 @@ impl Traced {
 }
 
 /// Gives each state the class whose words there are worth most, or the first if none ends there.
-fn elect(verdicts: &mut [Class], votes: &[u32], worth: &[f64]) -> Agreement {
-    let mut agreement = Agreement::new(worth.len());
+fn elect(verdicts: &mut [Class], votes: &[u32], worth: &[f64]) -> VerdictCounts {
+    let mut agreement = VerdictCounts::new(worth.len());
     for (verdict, votes) in verdicts.iter_mut().zip(votes.chunks_exact(worth.len())) {
         let weight = |class: usize| f64::from(votes[class]) * worth[class];
         let best = (1..worth.len()).fold(0, |best, class| {

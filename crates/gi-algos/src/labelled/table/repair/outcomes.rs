@@ -3,7 +3,7 @@
 use gi_core::{Meter, Stop};
 
 use crate::labelled::examples::Examples;
-use crate::labelled::table::Table;
+use crate::labelled::table::automaton::Table;
 
 /// The weight of a word of the most telling class, in a counter.
 const FULL_WEIGHT: f64 = 15.0;

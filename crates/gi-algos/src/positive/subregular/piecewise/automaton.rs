@@ -9,7 +9,7 @@ use std::rc::Rc;
 use gi_core::{Alphabet, Dfa, LimitError, MAX_TRANSITIONS, Meter, StateId, Symbol, Transition};
 use hashbrown::HashMap;
 
-use crate::positive::subregular::Halt;
+use crate::positive::subregular::positives::Halt;
 
 const MAX_STATES: usize = 1 << 16;
 /// Bounds the time and the memory that a refusal takes when the states are large sets.

@@ -5,7 +5,7 @@ mod subsequences;
 
 use gi_core::{Alphabet, Budget, Dfa, Learned, Learner, Sample, Symbol};
 
-use super::learn_from_positives;
+use super::positives::learn_from_positives;
 use crate::LearnError;
 
 /// SP-k: accept a string if each of its subsequences of up to k symbols has been seen. The symbols

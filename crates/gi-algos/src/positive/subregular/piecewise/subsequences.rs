@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use gi_core::{Alphabet, LimitError, Meter, Symbol};
 
-use crate::positive::subregular::{Halt, Words};
+use crate::positive::subregular::positives::{Halt, Words};
 
 const MAX_SLOTS: usize = 1 << 24;
 const MAX_FORBIDDEN: usize = 1 << 18;

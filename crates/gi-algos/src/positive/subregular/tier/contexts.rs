@@ -3,7 +3,7 @@
 use gi_core::{Alphabet, Dfa, LimitError, MAX_TRANSITIONS, Meter, StateId, Symbol, Transition};
 use hashbrown::HashMap;
 
-use crate::positive::subregular::{Halt, Words};
+use crate::positive::subregular::positives::{Halt, Words};
 
 const MAX_CONTEXTS: usize = 1 << 18;
 const OPERATION: &str = "the tier-local automaton";

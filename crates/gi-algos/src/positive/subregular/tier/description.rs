@@ -7,7 +7,7 @@
 use gi_core::Meter;
 
 use super::contexts::{Contexts, Tier};
-use crate::positive::subregular::{Halt, Words};
+use crate::positive::subregular::positives::{Halt, Words};
 
 pub struct Description<'a> {
     pub words: &'a Words<'a>,

@@ -11,7 +11,7 @@ use gi_core::{Alphabet, Budget, Dfa, Learned, Learner, Sample};
 pub use grammar::{ForbiddenFactor, TierGrammar};
 
 use self::contexts::Contexts;
-use super::learn_from_positives;
+use super::positives::learn_from_positives;
 use crate::LearnError;
 
 /// TSL-k: erase the symbols outside a set, the *tier*, and accept a string if the start, the end and

@@ -11,7 +11,7 @@ use gi_core::{LimitError, Meter, Symbol};
 use super::contexts::Contexts;
 use super::description::Description;
 use super::grammar::Token;
-use crate::positive::subregular::{Halt, Words};
+use crate::positive::subregular::positives::{Halt, Words};
 
 const MAX_SYMBOLS: usize = 1024;
 /// Each proposal takes a pass over the sample. A small sample lacks many factors by chance, so it needs

@@ -1,56 +1,15 @@
 //! Partial automata, built one transition at a time and taken apart in reverse.
 //!
+//! One beam runs over either of two spaces. [`TreeSpace`] is the merge engine. [`SuffixSpace`], for
+//! short binary strings, keeps each blue tree as a row of bits, one for each suffix, so that
+//! estimating a merge is a few vector instructions.
+//!
 //! Red states go by their ages: the root is 0, and each promotion makes the next.
 
+mod interface;
 mod suffixes;
 mod tree;
 
-use gi_core::{StateId, Symbol, Transition};
-
+pub use self::interface::{Decision, Slot, Space};
 pub use self::suffixes::SuffixSpace;
 pub use self::tree::{TreeSpace, Weighted};
-use super::evidence::Evidence;
-
-/// A transition out of a red state.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Slot {
-    pub from: StateId,
-    pub symbol: Symbol,
-}
-
-/// Where a slot leads. If that is the next age, the decision is a promotion.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Decision {
-    pub slot: Slot,
-    pub to: StateId,
-}
-
-impl Decision {
-    pub fn transition(self) -> Transition {
-        Transition::new(self.slot.from, self.slot.symbol, self.to)
-    }
-}
-
-pub trait Space: Clone + Send + Sync {
-    /// Whether [`estimate`](Self::estimate) gives what [`apply`](Self::apply) would.
-    const ESTIMATES_ARE_EXACT: bool;
-
-    fn red_count(&self) -> usize;
-
-    /// Takes a decision and returns its evidence. If it is refused, or its slot holds no blue
-    /// state, nothing has changed.
-    fn apply(&mut self, decision: Decision) -> Option<Evidence>;
-
-    /// Takes the last decision back.
-    fn undo(&mut self);
-
-    /// The slots that hold blue states, in order, each with the amount of data below it.
-    fn blues(&self, blues: &mut Vec<(u32, Slot)>);
-
-    /// Appends, for each slot and then each red state, the evidence for that merge. A merge that
-    /// this refuses, `apply` refuses too.
-    fn estimate(&mut self, slots: &[Slot], estimates: &mut Vec<Option<Evidence>>);
-
-    /// The steps that it has taken.
-    fn work(&self) -> u64;
-}

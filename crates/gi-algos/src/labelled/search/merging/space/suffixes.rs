@@ -8,8 +8,9 @@
 
 use gi_core::{StateId, Symbol};
 
-use super::{Decision, Slot, Space};
-use crate::labelled::search::merging::evidence::{Evidence, LabelEvidence};
+use super::interface::{Decision, Slot, Space};
+use crate::labelled::search::merging::evidence::Evidence;
+use crate::labelled::search::merging::labels::LabelEvidence;
 use crate::labelled::search::merging::training::Training;
 
 /// Rows grow as 2^length, so they pay only if the sample is not too thin among all strings.
@@ -40,7 +41,8 @@ impl Tree {
     /// The label that the suffix had; if none, it now has this one.
     #[inline]
     fn insert(&mut self, suffix: Suffix) -> Option<bool> {
-        let (index, bit) = (suffix.number as usize / 64, 1 << (suffix.number % 64));
+        let index = suffix.number as usize / 64;
+        let bit = 1 << (suffix.number % 64);
         if index >= self.row.len() {
             self.row
                 .resize((index + 1).next_power_of_two(), Bits::default());
@@ -58,7 +60,8 @@ impl Tree {
     #[inline]
     fn remove_last(&mut self) {
         if let Some(Suffix { number, .. }) = self.suffixes.pop() {
-            let (bits, others) = (&mut self.row[number as usize / 64], !(1 << (number % 64)));
+            let bits = &mut self.row[number as usize / 64];
+            let others = !(1 << (number % 64));
             *bits = Bits {
                 known: bits.known & others,
                 positive: bits.positive & others,
@@ -216,7 +219,9 @@ fn compare<const NOISY: bool>(
     estimates: &mut Vec<Option<Evidence>>,
 ) {
     for red in reds.chunks_exact(width) {
-        let (mut shared, mut positives, mut conflicts) = (0, 0, 0u64);
+        let mut shared = 0;
+        let mut positives = 0;
+        let mut conflicts = 0u64;
         for (ours, theirs) in red.iter().zip(blue) {
             let both = ours.known & theirs.known;
             let differing = both & (ours.positive ^ theirs.positive);
@@ -262,7 +267,8 @@ impl<const NOISY: bool> Space for SuffixSpace<NOISY> {
                 .resize_with(self.trees.len().max(self.targets.len()), Tree::default);
         }
         self.targets[slot] = to.number();
-        let (mut agreeing, mut conflicts) = ([0; 2], 0);
+        let mut agreeing = [0; 2];
+        let mut conflicts = 0;
         for position in 0..self.trees[slot].suffixes.len() {
             let suffix = self.trees[slot].suffixes[position];
             self.steps += 4;
@@ -341,8 +347,8 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::Noise;
     use crate::labelled::examples::Examples;
+    use crate::labelled::noise::Noise;
 
     /// The label that `number` finds from a red state, by walking.
     fn look_up(space: &SuffixSpace<false>, red: u32, number: u32) -> Option<bool> {
@@ -356,38 +362,40 @@ mod tests {
     }
 
     proptest! {
-            #![proptest_config(seeded(64))]
+                #![proptest_config(seeded(64))]
 
-            #[test]
-            fn it_agrees_with_the_merge_engine(sample in sample(2, 60, 10), choices in prop::collection::vec((0..99usize, 0..99usize), 0..25)) {
-                let examples = Examples::binary(&sample, Noise::None).unwrap();
-    let training = Training::new(&sample, &examples);
-                let evidence = LabelEvidence::<false>::new(&training);
-                let (Some(mut rows), mut tree) = (SuffixSpace::new(&training, evidence), evidence.space(&training)) else { return Ok(()) };
-                for (which, target) in choices {
-                    let (mut blues, mut expected, mut estimates) = (Vec::new(), Vec::new(), Vec::new());
-                    rows.blues(&mut blues);
-                    tree.blues(&mut expected);
-                    prop_assert!(blues.iter().map(|blue| blue.1).eq(expected.iter().map(|blue| blue.1)));
-                    let Some(&(_, slot)) = blues.get(which % blues.len().max(1)) else { break };
+                #[test]
+                fn it_agrees_with_the_merge_engine(sample in sample(2, 60, 10), choices in prop::collection::vec((0..99usize, 0..99usize), 0..25)) {
+                    let examples = Examples::binary(&sample, Noise::None).unwrap();
+        let training = Training::new(&sample, &examples);
+                    let evidence = LabelEvidence::<false>::new(&training);
+                    let (Some(mut rows), mut tree) = (SuffixSpace::new(&training, evidence), evidence.space(&training)) else { return Ok(()) };
+                    for (which, target) in choices {
+    let mut blues = Vec::new();
+    let mut expected = Vec::new();
+    let mut estimates = Vec::new();
+                        rows.blues(&mut blues);
+                        tree.blues(&mut expected);
+                        prop_assert!(blues.iter().map(|blue| blue.1).eq(expected.iter().map(|blue| blue.1)));
+                        let Some(&(_, slot)) = blues.get(which % blues.len().max(1)) else { break };
 
-                    rows.estimate(&[slot], &mut estimates);
-                    for (red, estimate) in (0..).zip(estimates) {
-                        let met = |ours, theirs| {
-                            let suffixes = rows.trees[index(slot)].suffixes.iter().filter(|suffix| suffix.positive == theirs);
-                            suffixes.filter(|suffix| look_up(&rows, red, suffix.number) == Some(ours)).count() as u32
-                        };
-                        prop_assert_eq!(estimate, evidence.of(met(false, false), met(true, true), met(true, false) + met(false, true)));
-                    }
+                        rows.estimate(&[slot], &mut estimates);
+                        for (red, estimate) in (0..).zip(estimates) {
+                            let met = |ours, theirs| {
+                                let suffixes = rows.trees[index(slot)].suffixes.iter().filter(|suffix| suffix.positive == theirs);
+                                suffixes.filter(|suffix| look_up(&rows, red, suffix.number) == Some(ours)).count() as u32
+                            };
+                            prop_assert_eq!(estimate, evidence.of(met(false, false), met(true, true), met(true, false) + met(false, true)));
+                        }
 
-                    let decision = Decision { slot, to: StateId::from_index(target.min(rows.red_count()) % (2 + target % 30)) };
-                    let applied = rows.apply(decision);
-                    prop_assert_eq!(applied, tree.apply(decision));
-                    if applied.is_some() && which % 4 == 0 {
-                        rows.undo();
-                        tree.undo();
+                        let decision = Decision { slot, to: StateId::from_index(target.min(rows.red_count()) % (2 + target % 30)) };
+                        let applied = rows.apply(decision);
+                        prop_assert_eq!(applied, tree.apply(decision));
+                        if applied.is_some() && which % 4 == 0 {
+                            rows.undo();
+                            tree.undo();
+                        }
                     }
                 }
             }
-        }
 }

@@ -3,7 +3,7 @@
 use gi_core::StateId;
 use gi_lattice::merge::{Checkpoint, Hypothesis, MergeRule};
 
-use super::{Decision, Slot, Space};
+use super::interface::{Decision, Slot, Space};
 use crate::labelled::search::merging::evidence::Evidence;
 
 /// What a merge costs besides its fold, in steps.
