@@ -32,7 +32,9 @@ impl CumulativeScores {
             .map(|(row, &score)| (score, row.count.into()))
             .collect();
         scores.sort_by(|a, b| a.0.total_cmp(&b.0));
-        (1..scores.len()).for_each(|at| scores[at].1 += scores[at - 1].1);
+        for at in 1..scores.len() {
+            scores[at].1 += scores[at - 1].1;
+        }
         (!scores.is_empty()).then_some(Self(scores))
     }
 

@@ -121,9 +121,9 @@ fn separating_suffixes(machine: &MealyMachine) -> Vec<Vec<Vec<Symbol>>> {
         if found.is_empty() {
             break;
         }
-        found
-            .into_iter()
-            .for_each(|(pair, first)| firsts[pair] = Some(first));
+        for (pair, first) in found.into_iter() {
+            firsts[pair] = Some(first);
+        }
         open.retain(|&(a, b)| firsts[slot(a, b)].is_none());
     }
     let word = |pair: usize| {

@@ -12,9 +12,9 @@ const MAX_RATIO: f64 = 0.999;
 pub fn anomalies(a: &Dfa, b: &Dfa) -> Result<Option<u128>, LimitError> {
     let difference = a.symmetric_difference(b)?.trim();
     let mut unseen_arrivals = vec![0usize; difference.state_count()];
-    difference
-        .transitions()
-        .for_each(|transition| unseen_arrivals[transition.to.index()] += 1);
+    for transition in difference.transitions() {
+        unseen_arrivals[transition.to.index()] += 1;
+    }
     let start = difference.initial_state();
     let mut paths = vec![0u128; difference.state_count()];
     paths[start.index()] = 1;
@@ -70,9 +70,9 @@ pub fn wharton_distance(
                 .map(|state| shares[state.index()])
                 .sum::<f64>();
         let mut next = vec![0.0; shares.len()];
-        difference
-            .transitions()
-            .for_each(|edge| next[edge.to.index()] += shares[edge.from.index()] / symbols);
+        for edge in difference.transitions() {
+            next[edge.to.index()] += shares[edge.from.index()] / symbols;
+        }
         shares = next;
     }
     Ok(distance)

@@ -19,6 +19,9 @@ pub enum Noise {
 }
 
 impl Noise {
+    /// For a learner that gives a string its most frequent label, however the labels conflict.
+    pub(crate) const ANY: Self = Self::Share(1.0);
+
     pub(crate) fn allowance(self, labels: u64) -> u64 {
         match self {
             Self::None => 0,

@@ -82,9 +82,9 @@ impl<'a> RedirectedTree<'a> {
     fn new(tree: &'a Dfa, sample: &Sample, meter: &'a Meter) -> Self {
         let negatives = PrefixTree::new(sample, |row| row.label == Some(&false));
         let mut is_negative = vec![false; negatives.node_count()];
-        negatives
-            .row_ends()
-            .for_each(|(node, _)| is_negative[node.index()] = true);
+        for (node, _) in negatives.row_ends() {
+            is_negative[node.index()] = true;
+        }
         Self {
             tree,
             negatives,

@@ -21,13 +21,13 @@ impl CountedAutomaton {
         mut transitions: Vec<(Transition, u64)>,
     ) -> Self {
         let mut is_used = vec![false; vocabulary.len()];
-        transitions
-            .iter()
-            .for_each(|(transition, _)| is_used[transition.symbol.index()] = true);
+        for (transition, _) in transitions.iter() {
+            is_used[transition.symbol.index()] = true;
+        }
         let (alphabet, symbols) = vocabulary.sorted_among(&is_used);
-        transitions
-            .iter_mut()
-            .for_each(|(transition, _)| transition.symbol = symbols[transition.symbol.index()]);
+        for (transition, _) in transitions.iter_mut() {
+            transition.symbol = symbols[transition.symbol.index()];
+        }
         Self {
             alphabet,
             stops,

@@ -99,7 +99,8 @@ fn patterns_find_each_kind_of_rule_and_say_it() {
         String::from_iter(word.chars().filter(|symbol| "abcd".contains(*symbol))).contains("ab")
     };
     let digits = "0123456789";
-    let cases: [(&str, &dyn Fn(&str) -> bool, &str); 6] = [
+    type Language<'a> = &'a dyn Fn(&str) -> bool;
+    let cases: [(&str, Language<'_>, &str); 6] = [
         (
             LETTERS,
             &|word| word.contains("ab"),

@@ -227,17 +227,17 @@ mod tests {
     use super::*;
 
     proptest! {
-            #![proptest_config(seeded(100))]
+        #![proptest_config(seeded(100))]
 
-            // The search usually finds the smallest automaton first, which leaves a prover only refuting.
-            #[test]
-            fn each_prover_finds_the_same_size_by_itself(sample in prop_oneof![sample(2, 24, 6), sample(3, 24, 4), sample(6, 30, 3)]) {
-    let instance = Instance::new(&sample).unwrap();
-    let meter = Budget::unlimited().start();
-                let [by_sat, by_branching] = [Prover::Sat, Prover::Branching]
-                    .map(|prover| (1..).find_map(|states| Exact::new().prover(prover).decide(&instance, states, &meter).unwrap()).unwrap());
-                prop_assert_eq!(by_sat.state_count(), by_branching.state_count());
-                prop_assert!(by_sat.is_consistent_with(&sample) && by_branching.is_consistent_with(&sample));
-            }
+        // The search usually finds the smallest automaton first, which leaves a prover only refuting.
+        #[test]
+        fn each_prover_finds_the_same_size_by_itself(sample in prop_oneof![sample(2, 24, 6), sample(3, 24, 4), sample(6, 30, 3)]) {
+            let instance = Instance::new(&sample).unwrap();
+            let meter = Budget::unlimited().start();
+            let [by_sat, by_branching] = [Prover::Sat, Prover::Branching]
+                .map(|prover| (1..).find_map(|states| Exact::new().prover(prover).decide(&instance, states, &meter).unwrap()).unwrap());
+            prop_assert_eq!(by_sat.state_count(), by_branching.state_count());
+            prop_assert!(by_sat.is_consistent_with(&sample) && by_branching.is_consistent_with(&sample));
         }
+    }
 }

@@ -112,9 +112,9 @@ impl<'a> Formula<'a> {
     fn require_determinism(&mut self) {
         for targets in self.transitions.clone().chunks(self.states) {
             for (position, &first) in targets.iter().enumerate() {
-                targets[..position]
-                    .iter()
-                    .for_each(|&second| self.add([!first, !second]));
+                for &second in targets[..position].iter() {
+                    self.add([!first, !second]);
+                }
             }
         }
     }
@@ -168,12 +168,13 @@ impl<'a> Formula<'a> {
                 let siblings = steps(self, from, state - 1);
                 self.add(ours.iter().copied().chain([!is_parent]));
                 for &later in &parents[from + 1..] {
-                    ours.iter().for_each(|&step| self.add([!later, !step]));
+                    for &step in ours.iter() {
+                        self.add([!later, !step]);
+                    }
                 }
-                previous
-                    .iter()
-                    .skip(from + 1)
-                    .for_each(|&later| self.add([!is_parent, !later]));
+                for &later in previous.iter().skip(from + 1) {
+                    self.add([!is_parent, !later]);
+                }
                 if let Some(&is_siblings_parent) = previous.get(from) {
                     for (symbol, &step) in ours.iter().enumerate() {
                         self.add(siblings[..symbol].iter().copied().chain([

@@ -133,9 +133,9 @@ impl<'a> Induction<'a> {
         };
         let mut column_of = vec![0; self.letters.count()];
         for (index, column) in columns.iter().enumerate() {
-            column
-                .iter()
-                .for_each(|&letter| column_of[usize::from(letter)] = index);
+            for &letter in column.iter() {
+                column_of[usize::from(letter)] = index;
+            }
         }
         self.table = table
             .with_columns(&column_of)
@@ -272,19 +272,12 @@ impl<'a> Induction<'a> {
             .filter_map(pattern_of)
             .cloned()
             .collect();
-        beam::search(
-            &Judge::new(
-                &planes,
-                Hints {
-                    dictionary,
-                    sets,
-                    tiers,
-                },
-                goal,
-            ),
-            &seeds,
-            self.meter,
-        )
+        let hints = Hints {
+            dictionary,
+            sets,
+            tiers,
+        };
+        beam::search(&Judge::new(&planes, hints, goal), &seeds, self.meter)
     }
 
     /// The id of `test`, which is put into the pool if it is new.

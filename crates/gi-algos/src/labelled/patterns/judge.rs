@@ -134,10 +134,9 @@ impl<'a> Judge<'a> {
         };
         let mut passing = self.planes.group_sizes.clone();
         for (count, sizes) in by_count() {
-            passing
-                .iter_mut()
-                .zip(sizes)
-                .for_each(|(passing, size)| *passing -= size);
+            for (passing, size) in passing.iter_mut().zip(sizes) {
+                *passing -= size;
+            }
             consider(Count::AtLeast(count + 1), &passing);
         }
         let most = (histogram.len() / groups).saturating_sub(1) as u32;
@@ -145,10 +144,9 @@ impl<'a> Judge<'a> {
             passing.clear();
             passing.resize(modulus as usize * groups, 0);
             for ((_, sizes), remainder) in by_count().zip((0..modulus as usize).cycle()) {
-                passing[remainder * groups..]
-                    .iter_mut()
-                    .zip(sizes)
-                    .for_each(|(passing, size)| *passing += size);
+                for (passing, size) in passing[remainder * groups..].iter_mut().zip(sizes) {
+                    *passing += size;
+                }
             }
             for (remainder, passing) in (0..).zip(passing.chunks_exact(groups)) {
                 consider(Count::Modulo { modulus, remainder }, passing);

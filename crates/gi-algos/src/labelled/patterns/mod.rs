@@ -138,14 +138,12 @@ impl Learner<Sample> for Patterns {
 
     fn learn(&self, sample: &Sample) -> Result<Learned<Dfa, PatternsReport>, LearnError> {
         let labelled = sample.labelled();
+        let examples = Examples::binary(&labelled, Noise::ANY)?.without_allowance();
         let Learned {
             model,
             report,
             stop,
-        } = self.run(
-            &Examples::binary(&labelled, Noise::Share(1.0))?.without_allowance(),
-            None,
-        )?;
+        } = self.run(&examples, None)?;
         let model = model.to_dfa(labelled.alphabet());
         let report = PatternsReport {
             mislabelled: rejected_labels(&model, sample),
@@ -169,14 +167,12 @@ impl<L: Display + Clone> Learner<Sample<L>> for Classes<Patterns> {
         sample: &Sample<L>,
     ) -> Result<Learned<MooreMachine, PatternsReport>, LearnError> {
         let numbered = Numbered::new(sample);
+        let examples = numbered.examples(Noise::ANY)?.without_allowance();
         let Learned {
             model,
             report,
             stop,
-        } = self.0.run(
-            &numbered.examples(Noise::Share(1.0))?.without_allowance(),
-            Some(&numbered.names),
-        )?;
+        } = self.0.run(&examples, Some(&numbered.names))?;
         let model = model.to_moore(numbered.sample.alphabet(), &numbered.names);
         let report = PatternsReport {
             mislabelled: rejected_classes(&model, sample),

@@ -121,15 +121,15 @@ impl Recurrent {
             .label(Table::constant(examples.symbol_count(), Class::default()));
         let outcome = threads::enter(|| {
             let mut idle = 0;
-            let mut rounds = 0..;
-            while let Some(round) = rounds.next()
-                && idle
-                    < if best.mistakes.is_empty() {
-                        PATIENCE_WHEN_CONSISTENT
-                    } else {
-                        PATIENCE
-                    }
-            {
+            for round in 0.. {
+                let patience = if best.mistakes.is_empty() {
+                    PATIENCE_WHEN_CONSISTENT
+                } else {
+                    PATIENCE
+                };
+                if idle >= patience {
+                    break;
+                }
                 let fit = trainer.round(round, self.states)?;
                 idle += 1;
                 if fit.bits < best.bits {
@@ -161,11 +161,12 @@ impl Learner<Sample> for Recurrent {
 
     fn learn(&self, sample: &Sample) -> Result<Learned<Dfa, RecurrentReport>, LearnError> {
         let labelled = sample.labelled();
+        let examples = Examples::binary(&labelled, Noise::ANY)?.without_allowance();
         let Learned {
             model,
             report,
             stop,
-        } = self.run(&Examples::binary(&labelled, Noise::Share(1.0))?.without_allowance())?;
+        } = self.run(&examples)?;
         let model = model.to_dfa(labelled.alphabet());
         let report = RecurrentReport {
             mislabelled: rejected_labels(&model, sample),
@@ -189,13 +190,12 @@ impl<L: Display + Clone> Learner<Sample<L>> for Classes<Recurrent> {
         sample: &Sample<L>,
     ) -> Result<Learned<MooreMachine, RecurrentReport>, LearnError> {
         let numbered = Numbered::new(sample);
+        let examples = numbered.examples(Noise::ANY)?.without_allowance();
         let Learned {
             model,
             report,
             stop,
-        } = self
-            .0
-            .run(&numbered.examples(Noise::Share(1.0))?.without_allowance())?;
+        } = self.0.run(&examples)?;
         let model = model.to_moore(numbered.sample.alphabet(), &numbered.names);
         let report = RecurrentReport {
             mislabelled: rejected_classes(&model, sample),

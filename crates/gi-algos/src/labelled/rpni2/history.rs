@@ -154,8 +154,9 @@ impl History {
             self.reds.truncate(decision.red_count);
             self.tree.rollback(decision.checkpoint);
             self.signatures.forget();
-            (decision.inserted..self.inserted)
-                .for_each(|example| self.tree.insert(examples, example));
+            for example in decision.inserted..self.inserted {
+                self.tree.insert(examples, example);
+            }
         }
     }
 
@@ -173,7 +174,9 @@ impl History {
             blues: BinaryHeap::new(),
             scratch: Scratch::default(),
         };
-        (0..self.reds.len()).for_each(|age| self.offer_all(self.reds[age], &mut run));
+        for age in 0..self.reds.len() {
+            self.offer_all(self.reds[age], &mut run);
+        }
         while let Some(Blue { rank, edge, .. }) = run.blues.pop() {
             // A transition whose rank went down is in line twice.
             if self.position_of(edge).is_none() {

@@ -109,9 +109,9 @@ impl Rpni2 {
                 .try_for_each(check)
                 .inspect_err(|_| self.examples.vocabulary.truncate(known_symbols))?;
         }
-        sample
-            .rows()
-            .for_each(|row| self.admit(&translate(row.word), row.label == Some(&true)));
+        for row in sample.rows() {
+            self.admit(&translate(row.word), row.label == Some(&true));
+        }
         Ok(self.update(known_symbols))
     }
 

@@ -56,9 +56,9 @@ impl Probe {
             walkers.clone_from(candidates);
             for step in 0..length {
                 let slot = (slots >> (2 * step)) as usize % 4;
-                walkers
-                    .iter_mut()
-                    .for_each(|at| *at = tree.node(*at).slots[slot]);
+                for at in walkers.iter_mut() {
+                    *at = tree.node(*at).slots[slot];
+                }
             }
             let label = tree.node(end).label;
             let mut kept = 0;

@@ -45,9 +45,9 @@ impl<'a> Judge<'a> {
         let end = sample.alphabet().len();
         let mut counts = vec![0u64; end + 1];
         for row in sample.rows() {
-            row.word
-                .iter()
-                .for_each(|symbol| counts[symbol.index()] += u64::from(row.count));
+            for symbol in row.word.iter() {
+                counts[symbol.index()] += u64::from(row.count);
+            }
             counts[end] += u64::from(row.count);
         }
         let total = counts.iter().sum::<u64>() as f64;

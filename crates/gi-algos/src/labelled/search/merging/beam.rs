@@ -268,9 +268,9 @@ impl<S: Space> Worker<S> {
             missing.push(position);
             position = candidates[position as usize].parent;
         }
-        self.path
-            .drain(layer.layers.len() - missing.len()..)
-            .for_each(|_| self.space.undo());
+        for _ in self.path.drain(layer.layers.len() - missing.len()..) {
+            self.space.undo();
+        }
         let mut score = self.path.last().map_or(0.0, |applied| applied.1);
         for position in missing.into_iter().rev() {
             let decision = layer.layers[self.path.len()][position as usize].decision;

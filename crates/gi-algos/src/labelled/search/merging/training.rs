@@ -38,8 +38,9 @@ impl<'a> Training<'a> {
     /// The label of each node of the tree.
     pub fn labels(&self) -> Vec<Option<bool>> {
         let mut labels = vec![None; self.examples.tree.node_count()];
-        self.words()
-            .for_each(|(word, label)| labels[word.end.index()] = label);
+        for (word, label) in self.words() {
+            labels[word.end.index()] = label;
+        }
         labels
     }
 

@@ -95,8 +95,9 @@ pub fn fit_prior(training: &Training<'_>) -> FittedPrior {
     let tree = &training.examples.tree;
     let symbols = training.symbol_count() as f64;
     let mut leaving = vec![0u32; tree.node_count()];
-    tree.transitions()
-        .for_each(|step| leaving[step.from.index()] += through[step.to.index()]);
+    for step in tree.transitions() {
+        leaving[step.from.index()] += through[step.to.index()];
+    }
     // A node that few strings leave cannot show a preference.
     let is_telling = |node: StateId| leaving[node.index()] >= 4;
     let steps: Vec<_> = tree
@@ -104,9 +105,9 @@ pub fn fit_prior(training: &Training<'_>) -> FittedPrior {
         .filter(|step| is_telling(step.from))
         .collect();
     let mut totals = vec![0.0; training.symbol_count()];
-    steps
-        .iter()
-        .for_each(|step| totals[step.symbol.index()] += f64::from(through[step.to.index()]));
+    for step in steps.iter() {
+        totals[step.symbol.index()] += f64::from(through[step.to.index()]);
+    }
     let all: f64 = totals.iter().sum();
     let shared_bits: f64 = totals
         .iter()

@@ -52,9 +52,9 @@ impl Change {
                 verdict,
                 ..
             } => {
-                entries
-                    .iter()
-                    .for_each(|&entry| trial.entries[entry] = states.end);
+                for &entry in entries.iter() {
+                    trial.entries[entry] = states.end;
+                }
                 trial.entries.extend(row);
                 trial.verdicts.push(verdict);
             }
@@ -65,11 +65,9 @@ impl Change {
                         .flat_map(|from| entries_of(table, from, column));
                     unify(&mut trial, entries.collect(), outcomes);
                 }
-                trial
-                    .entries
-                    .iter_mut()
-                    .filter(|to| **to == state)
-                    .for_each(|to| *to = into);
+                for to in trial.entries.iter_mut().filter(|to| **to == state) {
+                    *to = into;
+                }
                 // Nothing leads there now, so the words that it had need no second look.
                 for entry in table.entry(state, 0)..table.entry(state + 1, 0) {
                     trial.entries[entry] = table.entries[entry];
@@ -125,9 +123,9 @@ fn unify(table: &mut Table, mut entries: Vec<usize>, outcomes: &Outcomes) {
             |best, to| if gain(&row, best, to) > 0.0 { to } else { best },
         );
     }
-    entries
-        .into_iter()
-        .for_each(|entry| table.entries[entry] = best);
+    for entry in entries.into_iter() {
+        table.entries[entry] = best;
+    }
 }
 
 /// The other states in a row of counters, with what each gains over `current`.
@@ -145,7 +143,9 @@ fn best<T>(options: impl Iterator<Item = (T, f64)>) -> Option<(T, f64)> {
 /// The most frequent of some states.
 fn usual(targets: impl Iterator<Item = u32>, states: usize) -> u32 {
     let mut votes = vec![0.0; states];
-    targets.for_each(|to| votes[to as usize] += 1.0);
+    for to in targets {
+        votes[to as usize] += 1.0;
+    }
     best((0..).zip(votes)).map_or(0, |best| best.0)
 }
 
@@ -272,7 +272,9 @@ impl Proposer<'_> {
         let mut row = table.row(from).to_vec();
         for (counters, next) in rows.zip(&outcomes.columns) {
             if let Some((to, gain @ 1.0..)) = best(others(counters, row[next[0]])) {
-                next.iter().for_each(|&symbol| row[symbol] = to);
+                for &symbol in next.iter() {
+                    row[symbol] = to;
+                }
                 total += gain;
             }
         }

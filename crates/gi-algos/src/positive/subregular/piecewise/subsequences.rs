@@ -67,7 +67,9 @@ fn seen(alphabet: &Alphabet, words: &Words<'_>, k: usize, meter: &Meter) -> Resu
                 found.push((trie.slots[slot], length + 1));
             }
         }
-        word.iter().for_each(|symbol| extended[symbol.index()] = 0);
+        for symbol in word.iter() {
+            extended[symbol.index()] = 0;
+        }
         meter.spend(steps as u64)?;
     }
     Ok(trie)

@@ -34,10 +34,12 @@ impl<'a> Description<'a> {
         let mut counts = vec![0.0; symbols];
         let mut reaching = vec![0.0f64; longest + 1];
         for word in words {
-            word.iter().for_each(|symbol| counts[symbol.index()] += 1.0);
-            reaching[..=word.len()]
-                .iter_mut()
-                .for_each(|count| *count += 1.0);
+            for symbol in word.iter() {
+                counts[symbol.index()] += 1.0;
+            }
+            for count in reaching[..=word.len()].iter_mut() {
+                *count += 1.0;
+            }
         }
         let total: f64 = counts.iter().sum();
         let frequencies = counts.iter().map(|count| count / total).collect();

@@ -362,40 +362,40 @@ mod tests {
     }
 
     proptest! {
-                #![proptest_config(seeded(64))]
+        #![proptest_config(seeded(64))]
 
-                #[test]
-                fn it_agrees_with_the_merge_engine(sample in sample(2, 60, 10), choices in prop::collection::vec((0..99usize, 0..99usize), 0..25)) {
-                    let examples = Examples::binary(&sample, Noise::None).unwrap();
-        let training = Training::new(&sample, &examples);
-                    let evidence = LabelEvidence::<false>::new(&training);
-                    let (Some(mut rows), mut tree) = (SuffixSpace::new(&training, evidence), evidence.space(&training)) else { return Ok(()) };
-                    for (which, target) in choices {
-    let mut blues = Vec::new();
-    let mut expected = Vec::new();
-    let mut estimates = Vec::new();
-                        rows.blues(&mut blues);
-                        tree.blues(&mut expected);
-                        prop_assert!(blues.iter().map(|blue| blue.1).eq(expected.iter().map(|blue| blue.1)));
-                        let Some(&(_, slot)) = blues.get(which % blues.len().max(1)) else { break };
+        #[test]
+        fn it_agrees_with_the_merge_engine(sample in sample(2, 60, 10), choices in prop::collection::vec((0..99usize, 0..99usize), 0..25)) {
+            let examples = Examples::binary(&sample, Noise::None).unwrap();
+            let training = Training::new(&sample, &examples);
+            let evidence = LabelEvidence::<false>::new(&training);
+            let (Some(mut rows), mut tree) = (SuffixSpace::new(&training, evidence), evidence.space(&training)) else { return Ok(()) };
+            for (which, target) in choices {
+                let mut blues = Vec::new();
+                let mut expected = Vec::new();
+                let mut estimates = Vec::new();
+                rows.blues(&mut blues);
+                tree.blues(&mut expected);
+                prop_assert!(blues.iter().map(|blue| blue.1).eq(expected.iter().map(|blue| blue.1)));
+                let Some(&(_, slot)) = blues.get(which % blues.len().max(1)) else { break };
 
-                        rows.estimate(&[slot], &mut estimates);
-                        for (red, estimate) in (0..).zip(estimates) {
-                            let met = |ours, theirs| {
-                                let suffixes = rows.trees[index(slot)].suffixes.iter().filter(|suffix| suffix.positive == theirs);
-                                suffixes.filter(|suffix| look_up(&rows, red, suffix.number) == Some(ours)).count() as u32
-                            };
-                            prop_assert_eq!(estimate, evidence.of(met(false, false), met(true, true), met(true, false) + met(false, true)));
-                        }
+                rows.estimate(&[slot], &mut estimates);
+                for (red, estimate) in (0..).zip(estimates) {
+                    let met = |ours, theirs| {
+                        let suffixes = rows.trees[index(slot)].suffixes.iter().filter(|suffix| suffix.positive == theirs);
+                        suffixes.filter(|suffix| look_up(&rows, red, suffix.number) == Some(ours)).count() as u32
+                    };
+                    prop_assert_eq!(estimate, evidence.of(met(false, false), met(true, true), met(true, false) + met(false, true)));
+                }
 
-                        let decision = Decision { slot, to: StateId::from_index(target.min(rows.red_count()) % (2 + target % 30)) };
-                        let applied = rows.apply(decision);
-                        prop_assert_eq!(applied, tree.apply(decision));
-                        if applied.is_some() && which % 4 == 0 {
-                            rows.undo();
-                            tree.undo();
-                        }
-                    }
+                let decision = Decision { slot, to: StateId::from_index(target.min(rows.red_count()) % (2 + target % 30)) };
+                let applied = rows.apply(decision);
+                prop_assert_eq!(applied, tree.apply(decision));
+                if applied.is_some() && which % 4 == 0 {
+                    rows.undo();
+                    tree.undo();
                 }
             }
+        }
+    }
 }
