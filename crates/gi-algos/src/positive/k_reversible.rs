@@ -122,6 +122,7 @@ fn merge(tree: &Dfa, contexts: Factors, meter: &Meter) -> Result<Partition, Stop
 
 /// In a k-reversible automaton, a word of k symbols leads two equivalent states to one. So it is
 /// minimised by joining states with the same transitions, which is much faster than the general way.
+/// Unlike [`Dfa::minimize`], it also stops with the budget.
 fn equivalent_states(dfa: &Dfa, meter: &Meter) -> Result<Partition, Stop> {
     let mut classes = UnionFind::new(dfa.state_count());
     let hasher = DefaultHashBuilder::default();

@@ -4,7 +4,8 @@ mod resume;
 
 use anyhow::{Context, Result};
 use gi_algos::Learner;
-use gi_algos::any::{AnyLearner, Data, ModelFormat, Outcome, Report};
+use gi_algos::any::{AnyLearner, Data, Error, ModelFormat, Outcome, Report};
+use gi_core::format::SampleFile;
 use serde_json::Value;
 
 use crate::learners::LearnerArgs;
@@ -27,6 +28,16 @@ pub struct Args {
 }
 
 impl Args {
+    fn prepare(&self, learner: &AnyLearner, file: SampleFile) -> Result<Data> {
+        let data = learner.prepare(file);
+        // A misplaced --state suggests that another learner was meant, so it goes first.
+        if let (Err(Error::NoOutputsToLearn(algorithm)), Some(state)) = (&data, self.resume.file())
+        {
+            resume::check(state, *algorithm, &self.sample.path, self.output.file())?;
+        }
+        data.map_err(reword)
+    }
+
     fn learn(&self, learner: AnyLearner, data: &Data, run: &Run) -> Result<Outcome> {
         let Some(state) = self.resume.file() else {
             return run
@@ -49,7 +60,7 @@ impl Args {
         let learner = self.learner.learner(run);
         let file = self.sample.read_with(learner.reader(), run)?;
         let name = || self.sample.name();
-        let data = learner.prepare(file).map_err(reword).with_context(name)?;
+        let data = self.prepare(&learner, file).with_context(name)?;
         let Outcome { model, report, .. } = self.learn(learner, &data, run).with_context(name)?;
         announce(&report);
 

@@ -3,7 +3,7 @@
 use gi_lattice::merge::{Hypothesis, Label, MergeRule};
 
 use super::evidence::{BIT, Evidence};
-use super::space::{TreeSpace, Weighted};
+use super::space::tree::{TreeSpace, Weighted};
 use super::training::Training;
 
 /// Different states of a random automaton often meet again on the same suffix, so labels agree by

@@ -8,7 +8,7 @@ use gi_core::{Dfa, StateId};
 use gi_lattice::merge::{Hypothesis, Label, MergeRule, StateView};
 
 use super::evidence::{BIT, Evidence};
-use super::space::{TreeSpace, Weighted};
+use super::space::tree::{TreeSpace, Weighted};
 use super::training::Training;
 use crate::labelled::bits::{adaptive_bits, log_gamma};
 use crate::labelled::examples::{Class, Examples, Word};

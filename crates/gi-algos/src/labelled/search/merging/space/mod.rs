@@ -1,6 +1,6 @@
 //! Partial automata, built one transition at a time and taken apart in reverse.
 //!
-//! One beam runs over either of two spaces. [`TreeSpace`] is the merge engine. [`SuffixSpace`], for
+//! One beam runs over either of two spaces. [`tree::TreeSpace`] is the merge engine. [`SuffixSpace`], for
 //! short binary strings, keeps each blue tree as a row of bits, one for each suffix, so that
 //! estimating a merge is a few vector instructions.
 //!
@@ -8,8 +8,7 @@
 
 mod interface;
 mod suffixes;
-mod tree;
+pub mod tree;
 
 pub use self::interface::{Decision, Slot, Space};
 pub use self::suffixes::SuffixSpace;
-pub use self::tree::{TreeSpace, Weighted};
