@@ -14,15 +14,15 @@ use gi_core::Sample;
 /// ```
 #[derive(Clone, Debug, PartialEq)]
 pub struct Detection {
-    normal: Scores,
-    anomalous: Scores,
+    normal: CumulativeScores,
+    anomalous: CumulativeScores,
 }
 
 /// Scores in rising order, each with the number of traces up to and including its own. Never empty.
 #[derive(Clone, Debug, PartialEq)]
-struct Scores(Vec<(f64, u64)>);
+struct CumulativeScores(Vec<(f64, u64)>);
 
-impl Scores {
+impl CumulativeScores {
     fn new(scores: &[f64], sample: &Sample, label: bool) -> Option<Self> {
         let rows = sample
             .rows()
@@ -32,7 +32,9 @@ impl Scores {
             .map(|(row, &score)| (score, row.count.into()))
             .collect();
         scores.sort_by(|a, b| a.0.total_cmp(&b.0));
-        (1..scores.len()).for_each(|at| scores[at].1 += scores[at - 1].1);
+        for at in 1..scores.len() {
+            scores[at].1 += scores[at - 1].1;
+        }
         (!scores.is_empty()).then_some(Self(scores))
     }
 
@@ -48,8 +50,8 @@ impl Detection {
     /// From a score for each row of `sample`; `None` unless it has rows of both labels.
     pub fn of(scores: &[f64], sample: &Sample) -> Option<Self> {
         Some(Self {
-            normal: Scores::new(scores, sample, true)?,
-            anomalous: Scores::new(scores, sample, false)?,
+            normal: CumulativeScores::new(scores, sample, true)?,
+            anomalous: CumulativeScores::new(scores, sample, false)?,
         })
     }
 
@@ -73,7 +75,8 @@ impl Detection {
     /// The area under the ROC curve: the chance that an anomaly scores above a normal trace, with
     /// ties counted as half.
     pub fn auc(&self) -> f64 {
-        let (mut area, mut before) = (0.0, 0);
+        let mut area = 0.0;
+        let mut before = 0;
         for &(normal, up_to) in &self.normal.0 {
             let beaten_by =
                 (self.detected(normal) + self.anomalous.share_past(|score| score < normal)) / 2.0;

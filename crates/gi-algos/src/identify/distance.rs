@@ -12,13 +12,11 @@ const MAX_RATIO: f64 = 0.999;
 pub fn anomalies(a: &Dfa, b: &Dfa) -> Result<Option<u128>, LimitError> {
     let difference = a.symmetric_difference(b)?.trim();
     let mut unseen_arrivals = vec![0usize; difference.state_count()];
-    difference
-        .transitions()
-        .for_each(|transition| unseen_arrivals[transition.to.index()] += 1);
-    let (start, mut paths) = (
-        difference.initial_state(),
-        vec![0u128; difference.state_count()],
-    );
+    for transition in difference.transitions() {
+        unseen_arrivals[transition.to.index()] += 1;
+    }
+    let start = difference.initial_state();
+    let mut paths = vec![0u128; difference.state_count()];
     paths[start.index()] = 1;
     let mut ready = Vec::from_iter((unseen_arrivals[start.index()] == 0).then_some(start));
     while let Some(state) = ready.pop() {
@@ -72,9 +70,9 @@ pub fn wharton_distance(
                 .map(|state| shares[state.index()])
                 .sum::<f64>();
         let mut next = vec![0.0; shares.len()];
-        difference
-            .transitions()
-            .for_each(|edge| next[edge.to.index()] += shares[edge.from.index()] / symbols);
+        for edge in difference.transitions() {
+            next[edge.to.index()] += shares[edge.from.index()] / symbols;
+        }
         shares = next;
     }
     Ok(distance)
