@@ -1,6 +1,9 @@
 //! How far a sample vouches for a model.
 
-use super::search::settings::{CHANCE_MARGIN_BITS, EXPLAINING};
+/// A model of less than this share of the labels' bits, less the margin, could not have fitted them
+/// by chance.
+const EXPLAINING: f64 = 0.8;
+pub(super) const CHANCE_MARGIN_BITS: f64 = 10.0;
 
 /// How far a sample vouches that a model will be right about other strings.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

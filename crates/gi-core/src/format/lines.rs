@@ -15,17 +15,22 @@ pub fn count_line_ends(text: &str) -> usize {
 
 /// The lines that are not blank, numbered from 1, without their ends.
 pub fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> + Clone {
-    let ends = memchr::memchr2_iter(b'\n', b'\r', text.as_bytes())
-        .filter(|&at| ends_line(text.as_bytes(), at))
-        .chain([text.len()]);
-    let mut start = 0;
-    let line = move |end| {
-        let line = &text[start..end];
-        start = end + 1;
-        line.trim_end_matches('\r')
-    };
+    let mut rest = Some(text);
+    let lines = std::iter::from_fn(move || {
+        let text = rest?;
+        let Some(end) = memchr::memchr2(b'\n', b'\r', text.as_bytes()) else {
+            return rest.take();
+        };
+        let last = if ends_line(text.as_bytes(), end) {
+            end
+        } else {
+            end + 1
+        };
+        rest = Some(&text[last + 1..]);
+        Some(&text[..end])
+    });
     (1..)
-        .zip(ends.map(line))
+        .zip(lines)
         .filter(|(_, line)| first_visible(line).is_some())
 }
 

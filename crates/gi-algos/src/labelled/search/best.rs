@@ -3,10 +3,10 @@
 use gi_core::Budget;
 
 use super::greedy::{self, Labels, Merged};
-use super::settings::CHANCE_MARGIN_BITS;
-use super::{Method, Support, explains};
+use super::method::Method;
 use crate::labelled::bits::MIN_GAIN;
 use crate::labelled::examples::Examples;
+use crate::labelled::support::{CHANCE_MARGIN_BITS, Support, explains};
 use crate::labelled::table::{Fit, Table, dfa_bits};
 
 /// A merged automaton keeps within the allowance as it is. A table may need exceptions.

@@ -3,7 +3,7 @@
 use gi_core::{Alphabet, Dfa, Meter, Stop, Symbol};
 use gi_lattice::merge::{AcceptorRule, AgreeingLabels, Event, Hypothesis, Label, Strategy};
 
-use super::merging::Training;
+use super::merging::{Training, fit_prior};
 use crate::labelled::examples::Examples;
 use crate::machines;
 
@@ -14,6 +14,13 @@ pub enum Labels<'a> {
     Binary(&'a Training<'a>),
     /// Classes, with these names.
     Classes(&'a Alphabet),
+}
+
+impl Labels<'_> {
+    /// Whether there are positive strings, and they look like random walks.
+    pub fn look_like_walks(self) -> bool {
+        matches!(self, Self::Binary(training) if fit_prior(training).looks_like_walks())
+    }
 }
 
 /// An automaton that merging made. Unlike a table, it may lack transitions.

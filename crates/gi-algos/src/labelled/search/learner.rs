@@ -2,6 +2,7 @@
 
 use gi_core::Budget;
 
+use super::schedule::Choices;
 use crate::labelled::classes::Classes;
 use crate::labelled::noise::Noise;
 
@@ -47,8 +48,7 @@ use crate::labelled::noise::Noise;
 #[derive(Clone, Debug, Default)]
 pub struct Search {
     pub(super) noise: Noise,
-    pub(super) seed: u64,
-    pub(super) is_only_merging: bool,
+    pub(super) choices: Choices,
     pub(super) budget: Budget,
 }
 
@@ -70,14 +70,14 @@ impl Search {
     /// Sets the seed of its networks.
     #[must_use]
     pub fn seed(mut self, seed: u64) -> Self {
-        self.seed = seed;
+        self.choices.seed = seed;
         self
     }
 
     /// Leaves out the methods that may buy accuracy with more states.
     #[cfg(feature = "exact")]
     pub(crate) fn only_merging(mut self) -> Self {
-        self.is_only_merging = true;
+        self.choices.is_only_merging = true;
         self
     }
 

@@ -10,9 +10,8 @@ mod outcome;
 mod report;
 mod revision;
 mod schedule;
-pub(super) mod settings;
+mod settings;
 
 pub use self::learner::Search;
 pub use self::method::Method;
 pub use self::report::{Doubt, Remedy, SearchReport};
-use super::support::{Support, explains};

@@ -24,7 +24,8 @@ impl Learner<Sample> for Search {
         let labelled = sample.labelled();
         let examples = Examples::binary(&labelled, self.noise)?;
         let training = Training::new(&labelled, &examples);
-        let (found, stop) = schedule::run(&examples, Labels::Binary(&training), self, &meter);
+        let (found, stop) =
+            schedule::run(&examples, Labels::Binary(&training), self.choices, &meter);
         let model = match &found.automaton {
             Automaton::Merged(merged) => merged.dfa.clone(),
             Automaton::Table(table) => table.to_dfa(examples.alphabet()),
@@ -58,8 +59,12 @@ impl<L: Display + Clone> Learner<Sample<L>> for Classes<Search> {
         let meter = search.budget.clone().or_steps(DEFAULT_STEPS).start();
         let numbered = Numbered::new(sample);
         let examples = numbered.examples(search.noise)?;
-        let (found, stop) =
-            schedule::run(&examples, Labels::Classes(&numbered.names), search, &meter);
+        let (found, stop) = schedule::run(
+            &examples,
+            Labels::Classes(&numbered.names),
+            search.choices,
+            &meter,
+        );
         let model = match &found.automaton {
             Automaton::Merged(Merged { dfa, outputs }) => {
                 let inputs = dfa.alphabet().clone();

@@ -1,15 +1,12 @@
 //! Every constant of the search's schedule.
 //!
-//! A step is four or five nanoseconds of one core. An *arm* is one method, which runs in rounds.
+//! A step is three to five nanoseconds of one core. An *arm* is one method, which runs in rounds.
 
 /// The default budget: up to ten seconds of one core.
 pub const DEFAULT_STEPS: u64 = 2_000_000_000;
 
 // How good a model is, by the share of the labels' bits that it takes to describe.
 
-/// Below this share, less the margin, it could not have fitted the labels by chance.
-pub const EXPLAINING: f64 = 0.8;
-pub const CHANCE_MARGIN_BITS: f64 = 10.0;
 /// Above this share, a model is only partly right, however well it fits.
 pub const ROUGH: f64 = 0.5;
 /// Below this share, a consistent model leaves little to find.
@@ -106,9 +103,9 @@ pub const HEADROOM: f64 = 1.25;
 pub const AIMS: [f64; 3] = [1.0, 0.9, 1.15];
 /// A beam's leader is repaired when it has made these shares of the decisions of such an automaton.
 pub const SKETCH_SHARES: [f64; 2] = [0.45, 0.6];
-/// A repaired sketch is more than luck below this share of the labels' bits, plus the margin.
-pub const LUCK: f64 = 0.95;
-pub const LUCK_MARGIN_BITS: f64 = 5.0;
+/// A repaired sketch is kept below this share of the labels' bits, plus the margin.
+pub const SKETCH_BAR: f64 = 0.95;
+pub const SKETCH_MARGIN_BITS: f64 = 5.0;
 /// The shares of a table's lightest transitions that are decided anew, in turn, and how much wider
 /// that beam is.
 pub const RELEASED_SHARES: [f64; 3] = [0.1, 0.25, 0.4];

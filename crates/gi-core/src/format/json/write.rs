@@ -8,11 +8,14 @@ use super::layout::{Layout, TABLE_FIELD};
 use super::{FORMAT, SavedSmoothing, VERSION};
 use crate::{Alphabet, Model, StateId, Transition};
 
+/// About what a row of the table takes, so that the text is seldom moved as it grows.
+const BYTES_PER_TRANSITION: usize = 32;
+
 impl Model {
     /// The model as a saved file. A deterministic one is numbered breadth-first in alphabet order,
     /// so that equal models are equal bytes.
     pub fn to_json(&self) -> String {
-        let mut bytes = Vec::new();
+        let mut bytes = Vec::with_capacity(BYTES_PER_TRANSITION * self.as_nfa().transition_count());
         let mut serializer = serde_json::Serializer::with_formatter(&mut bytes, Layout::default());
         Fields(&self.canonical())
             .serialize(&mut serializer)

@@ -49,7 +49,7 @@ pub struct Merging<'a> {
     pub dfa: Dfa,
     pub bits: f64,
     greedy_states: usize,
-    /// The best repaired table, if one is more than luck.
+    /// The best repaired table, if one is better than chance.
     pub fit: Option<Fit>,
     prior: FittedPrior,
     /// Whether `dfa` has been through repair.
@@ -218,7 +218,7 @@ impl<'a> Merging<'a> {
         Ok(sketches)
     }
 
-    /// Repairs the tables, and finishes the best if it is the best so far and more than luck.
+    /// Repairs the tables, and finishes the best if it is the best so far and better than chance.
     fn repair(&mut self, mut tables: Vec<Table>) -> Result<(), Stop> {
         let examples = self.training.examples;
         let repaired = threads::map(&mut tables, |table| {
@@ -231,8 +231,11 @@ impl<'a> Merging<'a> {
             .into_iter()
             .map(|result| result.0)
             .collect::<Result<Vec<Fit>, Stop>>()?;
-        let luck = LUCK * examples.label_bits() + LUCK_MARGIN_BITS;
-        let bar = self.fit.as_ref().map_or(luck, |fit| fit.bits - MIN_GAIN);
+        let first_bar = SKETCH_BAR * examples.label_bits() + SKETCH_MARGIN_BITS;
+        let bar = self
+            .fit
+            .as_ref()
+            .map_or(first_bar, |fit| fit.bits - MIN_GAIN);
         let best = fits.into_iter().min_by(|a, b| a.bits.total_cmp(&b.bits));
         let Some(fit) = best.filter(|fit| fit.bits < bar) else {
             return Ok(());
