@@ -41,11 +41,12 @@ impl Algorithm {
     }
 
     /// The step limit that it sets itself on `task` when its budget limits neither time nor steps.
-    pub fn default_steps(self, task: &Task) -> u64 {
-        match self {
+    /// Every algorithm has one at present.
+    pub fn default_steps(self, task: &Task) -> Option<u64> {
+        Some(match self {
             Self::Contrast => anytime_steps(task),
             Self::Foil | Self::Beam | Self::Genetic => runaway_steps(task),
-        }
+        })
     }
 }
 

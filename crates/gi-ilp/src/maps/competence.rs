@@ -91,7 +91,10 @@ impl CompetenceSettings {
             (Some(own), None) => left.with_time(own),
             // The sweep's time limit must not lift the learner's step limit, or results would depend on it.
             (None, Some(_)) if left.step_limit().is_none() => {
-                left.with_steps(self.algorithm.default_steps(&problem.train_task()))
+                match self.algorithm.default_steps(&problem.train_task()) {
+                    Some(steps) => left.with_steps(steps),
+                    None => left,
+                }
             }
             (None, _) => left,
         }

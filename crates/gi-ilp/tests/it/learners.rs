@@ -316,5 +316,8 @@ fn the_default_budget_grows_with_the_task() {
     };
     let steps =
         |count| Algorithm::Contrast.default_steps(&Task::parse("", &atoms(count), "").unwrap());
-    assert_eq!((steps(10), steps(100_000)), (700_000_000, 2_000_000_000));
+    assert_eq!(
+        (steps(10), steps(100_000)),
+        (Some(700_000_000), Some(2_000_000_000))
+    );
 }
