@@ -1,6 +1,7 @@
 //! Disjoint sets whose unions can be undone.
 
 use crate::StateId;
+use crate::internal::DisjointSets;
 
 /// Disjoint sets of states, with rollback. Each operation takes O(log n): sets are joined by size,
 /// and paths are never compressed, since that could not be undone cheaply.
@@ -18,7 +19,7 @@ use crate::StateId;
 /// ```
 #[derive(Clone, Debug)]
 pub struct UnionFind {
-    parent: Vec<StateId>,
+    sets: DisjointSets,
     size: Vec<u32>,
     absorbed: Vec<StateId>,
 }
@@ -31,7 +32,7 @@ impl UnionFind {
     /// The states `0..state_count`, each alone.
     pub fn new(state_count: usize) -> Self {
         Self {
-            parent: StateId::range(state_count).collect(),
+            sets: DisjointSets::new(state_count),
             size: vec![1; state_count],
             absorbed: Vec::new(),
         }
@@ -39,25 +40,18 @@ impl UnionFind {
 
     /// The number of states.
     pub fn state_count(&self) -> usize {
-        self.parent.len()
+        self.sets.member_count()
     }
 
     /// The number of sets.
     pub fn set_count(&self) -> usize {
-        self.parent.len() - self.absorbed.len()
+        self.sets.member_count() - self.absorbed.len()
     }
 
     /// The state that stands for the set of `state`. A state out of range stands for itself.
     #[inline]
-    pub fn find(&self, mut state: StateId) -> StateId {
-        while let Some(&parent) = self
-            .parent
-            .get(state.index())
-            .filter(|&&parent| parent != state)
-        {
-            state = parent;
-        }
-        state
+    pub fn find(&self, state: StateId) -> StateId {
+        StateId::new(self.sets.find(state.index()) as u32)
     }
 
     /// Joins two sets, and returns who stood for them as `(kept, absorbed)`. Returns `None`, and
@@ -74,7 +68,7 @@ impl UnionFind {
         } else {
             (b, a)
         };
-        self.parent[absorbed.index()] = kept;
+        self.sets.union(kept.index(), absorbed.index());
         self.size[kept.index()] += self.size[absorbed.index()];
         self.absorbed.push(absorbed);
         Some((kept, absorbed))
@@ -92,8 +86,8 @@ impl UnionFind {
             .drain(checkpoint.0.min(self.absorbed.len())..)
             .rev()
         {
-            let kept = std::mem::replace(&mut self.parent[absorbed.index()], absorbed);
-            self.size[kept.index()] -= self.size[absorbed.index()];
+            let kept = self.sets.undo_union(absorbed.index());
+            self.size[kept] -= self.size[absorbed.index()];
         }
     }
 }

@@ -79,7 +79,6 @@ pub mod strategies;
 mod syntax;
 mod task;
 mod theory;
-mod union_find;
 
 pub use datalog::{DEFAULT_EVALUATION_STEPS, MAX_DERIVED_FACTS};
 pub use front::{

@@ -2,8 +2,11 @@
 
 use std::fmt::{Display, Write};
 
+mod disjoint_sets;
 pub mod random;
 pub mod threads;
+
+pub use disjoint_sets::DisjointSets;
 
 /// Writes `name` into a reused buffer.
 #[inline]

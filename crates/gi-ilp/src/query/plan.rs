@@ -3,9 +3,10 @@
 use std::ops::Range;
 use std::sync::OnceLock;
 
+use gi_core::internal::DisjointSets;
+
 use super::{Arg, Args, Goal, Kind, Network, Rule, Var};
 use crate::store::{Pred, Value};
-use crate::union_find::UnionFind;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Shape {
@@ -183,7 +184,7 @@ impl Rule {
 /// Reorders `goals` into connected components, smallest first, and returns their ranges.
 fn split(goals: &mut [Goal], is_free: impl Fn(Var) -> bool, vars: usize) -> Vec<Range<usize>> {
     // One more slot gathers the goals that have no free variable.
-    let mut sets = UnionFind::new(vars + 1);
+    let mut sets = DisjointSets::new(vars + 1);
     let anchor = |goal: &Goal| {
         goal.vars()
             .find(|&var| is_free(var))

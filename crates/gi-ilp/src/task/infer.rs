@@ -2,10 +2,11 @@
 
 use std::collections::BTreeMap;
 
+use gi_core::internal::DisjointSets;
+
 use super::{Mode, ModeArg, Task};
 use crate::store::{Pred, Value};
 use crate::syntax::{Builtin, Name};
-use crate::union_find::UnionFind;
 
 /// Numbers with more distinct values than this are measurements, not labels.
 const MAX_LABELS: usize = 16;
@@ -124,7 +125,7 @@ struct InferredType {
 struct Columns {
     /// Each predicate's first column. The target has a place too.
     starts: BTreeMap<Pred, usize>,
-    sets: UnionFind,
+    sets: DisjointSets,
     /// The first column in which each value was seen.
     seen_in: Vec<Option<u32>>,
 }
@@ -142,6 +143,7 @@ impl Columns {
             let other = *self.seen_in[value.0 as usize].get_or_insert(column as u32) as usize;
             let own_root = self.sets.find_mut(column);
             let other_root = self.sets.find_mut(other);
+            // Roots name the types, so the first column stays the root.
             self.sets
                 .union(own_root.min(other_root), own_root.max(other_root));
         }
@@ -177,7 +179,7 @@ fn infer(task: &Task) -> Signature {
             .map(|&pred| (pred, vocabulary.signature(pred)))
     };
 
-    let mut kinds = vec![InferredType::default(); columns.sets.len()];
+    let mut kinds = vec![InferredType::default(); columns.sets.member_count()];
     columns
         .kinds_of(task.target, arity)
         .for_each(|kind| kinds[kind].in_head = true);
