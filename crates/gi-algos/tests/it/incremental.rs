@@ -157,7 +157,7 @@ fn rpni2_refuses_a_contradiction_and_loses_nothing() {
 
 #[test]
 fn a_saved_state_of_version_1_resumes_and_a_damaged_one_does_not() {
-    let learner = Rpni2::from_json(&format!("\u{feff}{}", SAVED.replace('\n', "\r\n"))).unwrap();
+    let learner = Rpni2::from_json(&SAVED.replace('\n', "\r\n")).unwrap();
     assert!(learner.model().accepts(["open", "close", "open", "close"]));
     let error = |text: &str| Rpni2::from_json(text).unwrap_err();
     assert_eq!(

@@ -39,7 +39,7 @@ struct Saved {
 }
 
 fn parse<'a, T: Deserialize<'a>>(text: &'a str) -> Result<T, ResumeError> {
-    serde_json::from_str(text.trim_start_matches('\u{feff}')).map_err(|error| {
+    serde_json::from_str(text).map_err(|error| {
         ResumeError::Malformed(if error.is_eof() {
             "the file is cut short".into()
         } else {
