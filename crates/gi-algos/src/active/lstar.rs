@@ -1,8 +1,8 @@
 //! Learning from membership and equivalence queries.
 
-use gi_core::{Alphabet, Budget, Dfa, Learned, Meter, StateId, Stop, Symbol, Transition};
-use hashbrown::HashMap;
+use gi_core::{Alphabet, Budget, Dfa, Learned, Stop, Symbol};
 
+use super::observation_table::ObservationTable;
 use super::oracle::{EquivalenceOracle, MembershipOracle};
 
 /// L*: fill a table of prefixes and suffixes by asking which strings are in the language, offer the
@@ -82,41 +82,28 @@ impl LStar {
         mut equivalence: impl EquivalenceOracle,
     ) -> Result<Learned<Dfa, LStarReport>, LStarError> {
         let meter = self.budget.start();
-        let mut table = ObservationTable {
-            teacher: Teacher {
-                alphabet,
-                membership,
-                answers: HashMap::new(),
-                meter: &meter,
-            },
-            suffixes: vec![Vec::new()],
-            rows: vec![Row::default()],
-            states: vec![0],
-        };
+        let mut table = ObservationTable::new(alphabet, membership, &meter);
         let mut hypothesis = Dfa::empty(alphabet.clone());
         let mut equivalence_queries = 0;
         let mut counterexample: Option<Vec<Symbol>> = None;
         let stop = loop {
-            let refined = counterexample
-                .as_ref()
-                .map_or(Ok(()), |word| table.add_suffix(&hypothesis, word));
-            hypothesis = match refined.and_then(|()| table.close()) {
+            if let Some(word) = &counterexample
+                && let Err(stop) = table.add_suffix(&hypothesis, word)
+            {
+                break stop;
+            }
+            hypothesis = match table.close() {
                 Ok(closed) => closed,
                 Err(stop) => break stop,
             };
             meter.report("states", hypothesis.state_count() as u64, None);
-            let is_wrong = |table: &mut ObservationTable<'_, _>, word: &[Symbol]| {
-                table
-                    .teacher
-                    .ask(word, &[])
-                    .map(|is_member| is_member != hypothesis.accepts_symbols(word))
-            };
             // One counter-example can be good for several states.
-            if counterexample
-                .as_ref()
-                .is_some_and(|word| is_wrong(&mut table, word) == Ok(true))
-            {
-                continue;
+            if let Some(word) = &counterexample {
+                match table.refutes(&hypothesis, word) {
+                    Ok(true) => continue,
+                    Ok(false) => {}
+                    Err(stop) => break stop,
+                }
             }
             if let Err(stop) = meter.spend(1) {
                 break stop;
@@ -128,14 +115,14 @@ impl LStar {
             let Some(word) = alphabet.encode(&names) else {
                 return Err(LStarError::UnknownSymbol(names));
             };
-            match is_wrong(&mut table, &word) {
+            match table.refutes(&hypothesis, &word) {
                 Ok(true) => counterexample = Some(word),
                 Ok(false) => return Err(LStarError::NotACounterexample(names)),
                 Err(stop) => break stop,
             }
         };
         let report = LStarReport {
-            membership_queries: table.teacher.answers.len(),
+            membership_queries: table.query_count(),
             equivalence_queries,
         };
         Ok(Learned {
@@ -143,119 +130,5 @@ impl LStar {
             report,
             stop,
         })
-    }
-}
-
-/// The membership oracle, with its answers so far.
-struct Teacher<'a, M> {
-    alphabet: &'a Alphabet,
-    membership: M,
-    answers: HashMap<Vec<Symbol>, bool>,
-    meter: &'a Meter,
-}
-
-impl<M: MembershipOracle> Teacher<'_, M> {
-    fn ask(&mut self, prefix: &[Symbol], suffix: &[Symbol]) -> Result<bool, Stop> {
-        let word = [prefix, suffix].concat();
-        if let Some(&answer) = self.answers.get(&word) {
-            return Ok(answer);
-        }
-        self.meter.spend(1)?;
-        let answer = self.membership.is_member(&Vec::from_iter(
-            word.iter().map(|&symbol| &self.alphabet[symbol]),
-        ));
-        self.answers.insert(word, answer);
-        Ok(answer)
-    }
-}
-
-/// A prefix, and the answer for it with each suffix.
-#[derive(Default)]
-struct Row {
-    prefix: Vec<Symbol>,
-    answers: Vec<bool>,
-}
-
-/// The observation table. The states' rows all differ, so it is always consistent.
-struct ObservationTable<'a, M> {
-    teacher: Teacher<'a, M>,
-    suffixes: Vec<Vec<Symbol>>,
-    /// The empty prefix, and then for each state a row for each symbol.
-    rows: Vec<Row>,
-    /// The row of each state.
-    states: Vec<usize>,
-}
-
-impl<M: MembershipOracle> ObservationTable<'_, M> {
-    fn fill(&mut self, row: usize) -> Result<Vec<bool>, Stop> {
-        let Row { prefix, answers } = &mut self.rows[row];
-        for suffix in &self.suffixes[answers.len()..] {
-            answers.push(self.teacher.ask(prefix, suffix)?);
-        }
-        Ok(answers.clone())
-    }
-
-    /// Makes a state of each row that is like no state's, and returns the complete automaton.
-    fn close(&mut self) -> Result<Dfa, Stop> {
-        let alphabet = self.teacher.alphabet;
-        let mut state_of = HashMap::new();
-        for state in StateId::range(self.states.len()) {
-            state_of.insert(self.fill(self.states[state.index()])?, state);
-        }
-        let mut transitions = Vec::new();
-        let mut from = StateId::new(0);
-        while let Some(&parent) = self.states.get(from.index()) {
-            for symbol in alphabet.symbols() {
-                let row = transitions.len() + 1;
-                if row == self.rows.len() {
-                    let prefix = [&self.rows[parent].prefix[..], &[symbol]].concat();
-                    self.rows.push(Row {
-                        prefix,
-                        answers: Vec::new(),
-                    });
-                }
-                let to = *state_of.entry(self.fill(row)?).or_insert_with(|| {
-                    self.states.push(row);
-                    StateId::from_index(self.states.len() - 1)
-                });
-                transitions.push(Transition { from, symbol, to });
-            }
-            from = StateId::new(from.number() + 1);
-        }
-        let accepting = StateId::range(self.states.len())
-            .filter(|state| self.rows[self.states[state.index()]].answers[0]);
-        Ok(Dfa::new(
-            alphabet.clone(),
-            self.states.len(),
-            StateId::new(0),
-            accepting,
-            transitions,
-        )
-        .expect("a closed table has one target for each state and symbol"))
-    }
-
-    /// Replacing more and more of a counter-example by its state's prefix changes the answer at some
-    /// symbol. The rest of the word then tells that transition's row from its target's.
-    fn add_suffix(&mut self, hypothesis: &Dfa, word: &[Symbol]) -> Result<(), Stop> {
-        let truth = self.teacher.ask(word, &[])?;
-        let mut same = 0;
-        let mut changed = word.len();
-        while same + 1 < changed {
-            let middle = same.midpoint(changed);
-            let state = hypothesis
-                .walk(hypothesis.initial_state(), &word[..middle])
-                .unwrap_or_default();
-            let answer = self.teacher.ask(
-                &self.rows[self.states[state.index()]].prefix,
-                &word[middle..],
-            )?;
-            *(if answer == truth {
-                &mut same
-            } else {
-                &mut changed
-            }) = middle;
-        }
-        self.suffixes.push(word[changed..].to_vec());
-        Ok(())
     }
 }

@@ -1,4 +1,4 @@
-//! Those who answer a learner's questions (sections 1.3.2 and 1.3.6).
+//! The oracles that answer a learner's queries (sections 1.3.2 and 1.3.6).
 
 use gi_core::Dfa;
 

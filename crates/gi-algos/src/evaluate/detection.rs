@@ -80,7 +80,8 @@ impl Detection {
         for &(normal, up_to) in &self.normal.0 {
             let beaten_by =
                 (self.detected(normal) + self.anomalous.share_past(|score| score < normal)) / 2.0;
-            area += beaten_by * (up_to - std::mem::replace(&mut before, up_to)) as f64;
+            area += beaten_by * (up_to - before) as f64;
+            before = up_to;
         }
         area / before as f64
     }

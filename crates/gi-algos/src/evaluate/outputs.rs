@@ -74,11 +74,17 @@ impl Agreement {
                 let agrees = predicted.is_some() && *predicted == translation[actual.index()];
                 is_right &= agrees;
                 agreement.steps += count;
-                agreement.right_steps += count * u64::from(agrees);
-                agreement.unknown_steps += count * u64::from(predicted.is_none());
+                if agrees {
+                    agreement.right_steps += count;
+                }
+                if predicted.is_none() {
+                    agreement.unknown_steps += count;
+                }
             }
             agreement.traces += count;
-            agreement.right_traces += count * u64::from(is_right);
+            if is_right {
+                agreement.right_traces += count;
+            }
         }
         agreement
     }

@@ -13,6 +13,11 @@ const MAX_TARGET_STATES: u64 = 1 << 14;
 const MAX_STRINGS: u64 = 1 << 24;
 const MAX_TARGET_DRAWS: usize = 100_000;
 const MAX_SAMPLE_DRAWS: usize = 1_000;
+const DEFAULT_TEST_SIZE: u64 = 1800;
+const STRINGS_BETWEEN_CHECKS: usize = 1 << 12;
+/// How far the longest string is above 2·log₂n, and the target's depth below it.
+const LENGTH_MARGIN: u32 = 3;
+const DEPTH_MARGIN: u32 = 2;
 
 /// Generates problems as the Abbadingo One competition did (Lang, Pearlmutter and Price, 1998).
 ///
@@ -88,7 +93,7 @@ impl Abbadingo {
         GenerateError::check("number of states", self.states, 2, MAX_TARGET_STATES)?;
         // ⌊2·log₂n⌋, without rounding errors.
         let twice_log = self.states.pow(2).ilog2();
-        let string_count = (1u64 << (twice_log + 4)) - 1;
+        let string_count = (1u64 << (twice_log + LENGTH_MARGIN + 1)) - 1;
         GenerateError::check(
             "number of training strings",
             self.train_size,
@@ -96,16 +101,21 @@ impl Abbadingo {
             string_count.min(MAX_STRINGS),
         )?;
         let room = (string_count - self.train_size as u64).min(MAX_STRINGS);
-        let test_size = self.test_size.unwrap_or(room.min(1800) as usize);
+        let test_size = self
+            .test_size
+            .unwrap_or(room.min(DEFAULT_TEST_SIZE) as usize);
         GenerateError::check("number of test strings", test_size, 0, room)?;
 
         let meter = self.budget.start();
-        let target = self.target(twice_log.saturating_sub(2).max(1) as usize, &meter)?;
+        let target = self.target(
+            twice_log.saturating_sub(DEPTH_MARGIN).max(1) as usize,
+            &meter,
+        )?;
         let useful = target.trim();
         let mut rng = random::stream(self.seed, 1);
         for _ in 0..MAX_SAMPLE_DRAWS {
             meter.spend(1).map_err(GenerateError::Stopped)?;
-            let mut strings = Strings {
+            let mut strings = StringSampler {
                 target: &target,
                 string_count,
                 taken: HashSet::new(),
@@ -144,13 +154,17 @@ impl Abbadingo {
                 StateId::new(0),
                 accepting,
                 transitions,
-            );
+            )
+            .expect("each state has one transition in range for each symbol");
             // Minimising never deepens, so shallow draws are dropped before it.
-            let deep_enough = drawn.ok().filter(|dfa| depth_of(dfa) >= depth);
-            if let Some(target) = deep_enough
-                .and_then(|dfa| dfa.minimize().complete().ok())
-                .filter(|dfa| depth_of(dfa) == depth)
-            {
+            if depth_of(&drawn) < depth {
+                continue;
+            }
+            let target = drawn
+                .minimize()
+                .complete()
+                .expect("a target is far below the limit on transitions");
+            if depth_of(&target) == depth {
                 return Ok(target.renumber());
             }
         }
@@ -173,18 +187,19 @@ fn depth_of(dfa: &Dfa) -> usize {
 
 fn is_complete(target: &Dfa, sample: &Sample) -> bool {
     structural_completeness(target.as_nfa(), sample, &Budget::unlimited())
-        .is_ok_and(|found| found.is_complete())
+        .expect("the check of a DFA fails only when its budget runs out")
+        .is_complete()
 }
 
 /// Draws distinct strings. A string is a number in binary, less its leading 1.
-struct Strings<'a> {
+struct StringSampler<'a> {
     target: &'a Dfa,
     string_count: u64,
     taken: HashSet<u64>,
     meter: &'a Meter,
 }
 
-impl Strings<'_> {
+impl StringSampler<'_> {
     fn draw(&mut self, size: usize, rng: &mut impl Rng) -> Result<Sample, GenerateError> {
         let mut sample = Sample::new(self.target.alphabet().clone());
         let mut word = Vec::new();
@@ -198,7 +213,7 @@ impl Strings<'_> {
                         .map(|bit| Symbol::new((number >> bit & 1) as u32)),
                 );
                 sample.push(&word, self.target.accepts_symbols(&word))?;
-                if sample.len().is_multiple_of(1 << 12) {
+                if sample.len().is_multiple_of(STRINGS_BETWEEN_CHECKS) {
                     self.meter.check().map_err(GenerateError::Stopped)?;
                 }
             }

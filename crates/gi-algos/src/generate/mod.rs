@@ -2,6 +2,7 @@
 
 mod abbadingo;
 mod error;
+mod forest_fire;
 mod problem;
 mod stamina;
 mod tomita;

@@ -1,12 +1,13 @@
 //! Problems like those of the StaMinA competition.
 
 use gi_core::internal::random;
-use gi_core::{Alphabet, Budget, Dfa, Meter, Sample, StateId, Symbol, Transition};
+use gi_core::{Alphabet, Budget, Dfa, Meter, Sample, Symbol};
 use hashbrown::HashSet;
-use rand::seq::{IndexedRandom, SliceRandom};
+use rand::seq::IndexedRandom;
 use rand::{Rng, RngExt};
 
 use super::error::GenerateError;
+use super::forest_fire::ForestFire;
 use super::problem::Problem;
 
 const MAX_STATES: u64 = 1000;
@@ -16,11 +17,11 @@ const MAX_TARGET_DRAWS: usize = 1000;
 /// Draws in a row that may fail to give a wanted string.
 const MAX_MISSES: usize = 100_000;
 
-/// The chances that the fire spreads to one more successor, or predecessor, of a state.
-const FORWARD_BURN: f64 = 0.31;
-const BACKWARD_BURN: f64 = 0.12;
-/// The chance of one more self-loop on a state, or of one more transition beside a new one.
-const EXTRA_TRANSITION: f64 = 0.2;
+const DEFAULT_STATES: usize = 50;
+const DEFAULT_TEST_SIZE: usize = 1500;
+/// A graph is given up at this many times the wanted states, if it still minimises to too few.
+const MAX_GROWTH: usize = 4;
+/// The mean number of edits that make a negative string.
 const MEAN_EDITS: f64 = 3.0;
 
 /// Generates problems by the recipe of the StaMinA competition (Walkinshaw and others, 2013), whose
@@ -55,10 +56,10 @@ impl Stamina {
     /// competition had 2 to 50 symbols, and some 10,000 strings at full density.
     pub fn new(symbols: usize, train_size: usize) -> Self {
         Self {
-            states: 50,
+            states: DEFAULT_STATES,
             symbols,
             train_size,
-            test_size: 1500,
+            test_size: DEFAULT_TEST_SIZE,
             seed: 0,
             budget: Budget::unlimited(),
         }
@@ -144,103 +145,20 @@ impl Stamina {
         let alphabet = Alphabet::new(0..self.symbols);
         let mut rng = random::stream(self.seed, 0);
         for _ in 0..MAX_TARGET_DRAWS {
-            let mut forest = Forest {
-                symbols: self.symbols,
-                transitions: Vec::new(),
-                accepting: vec![true],
-            };
-            while forest.accepting.len() < 4 * self.states {
-                forest.grow(&mut rng);
+            let mut graph = ForestFire::new(self.symbols);
+            while graph.state_count() < MAX_GROWTH * self.states {
+                graph.grow(&mut rng);
                 meter.spend(1).map_err(GenerateError::Stopped)?;
-                let size = forest.accepting.len();
-                let accepting =
-                    StateId::range(size).filter(|state| forest.accepting[state.index()]);
-                let grown = (size >= self.states).then(|| {
-                    Dfa::new(
-                        alphabet.clone(),
-                        size,
-                        StateId::new(0),
-                        accepting,
-                        forest.transitions.clone(),
-                    )
-                });
-                if let Some(target) = grown
-                    .and_then(Result::ok)
-                    .map(|dfa| dfa.minimize())
-                    .filter(|dfa| dfa.state_count() >= self.states)
-                {
+                if graph.state_count() < self.states {
+                    continue;
+                }
+                let target = graph.to_dfa(&alphabet).minimize();
+                if target.state_count() >= self.states {
                     return Ok(target);
                 }
             }
         }
         Err(GenerateError::NotFound("target of this size"))
-    }
-}
-
-struct Forest {
-    symbols: usize,
-    transitions: Vec<Transition>,
-    accepting: Vec<bool>,
-}
-
-impl Forest {
-    /// Adds a transition on a symbol that `from` has not used, if there is one.
-    fn link(&mut self, from: StateId, to: StateId, rng: &mut impl Rng) -> bool {
-        let used: Vec<Symbol> = self
-            .transitions
-            .iter()
-            .filter(|old| old.from == from)
-            .map(|old| old.symbol)
-            .collect();
-        let free: Vec<Symbol> = Symbol::range(self.symbols)
-            .filter(|symbol| !used.contains(symbol))
-            .collect();
-        free.choose(rng)
-            .map(|&symbol| self.transitions.push(Transition { from, symbol, to }))
-            .is_some()
-    }
-
-    /// Adds a state below a random one, or, if that has no symbol left, in the middle of one of its
-    /// transitions. A fire then starts at a random state, and the new one links to all that burn.
-    fn grow(&mut self, rng: &mut impl Rng) {
-        let new = StateId::from_index(self.accepting.len());
-        let [parent, spark] =
-            [(); 2].map(|()| StateId::from_index(rng.random_range(0..new.index())));
-        if !self.link(parent, new, rng) {
-            let symbol = Symbol::from_index(rng.random_range(0..self.symbols));
-            let split = self
-                .transitions
-                .iter_mut()
-                .find(|old| (old.from, old.symbol) == (parent, symbol));
-            if let Some(target) = split.map(|old| std::mem::replace(&mut old.to, new)) {
-                self.link(new, target, rng);
-            }
-        }
-        while rng.random_bool(EXTRA_TRANSITION) && self.link(parent, new, rng) {}
-        self.accepting.push(rng.random());
-        let mut burnt = vec![spark];
-        let mut done = 0;
-        while let Some(&state) = burnt.get(done).filter(|&&state| self.link(new, state, rng)) {
-            for (chance, is_forward) in [(FORWARD_BURN, true), (BACKWARD_BURN, false)] {
-                let ends = self.transitions.iter().map(|old| {
-                    if is_forward {
-                        (old.from, old.to)
-                    } else {
-                        (old.to, old.from)
-                    }
-                });
-                let mut near: Vec<StateId> = ends
-                    .filter(|end| end.0 == state && end.1 != new)
-                    .map(|end| end.1)
-                    .collect();
-                near.shuffle(rng);
-                for next in near.into_iter().take_while(|_| rng.random_bool(chance)) {
-                    burnt.extend((!burnt.contains(&next)).then_some(next));
-                }
-            }
-            done += 1;
-        }
-        while rng.random_bool(EXTRA_TRANSITION) && self.link(new, new, rng) {}
     }
 }
 
@@ -259,16 +177,22 @@ fn walk(target: &Dfa, rng: &mut impl Rng) -> Vec<Symbol> {
     }
 }
 
+/// Makes a Poisson number of insertions, substitutions and deletions.
 fn edit(word: &mut Vec<Symbol>, symbols: usize, rng: &mut impl Rng) {
     // The number of uniform draws whose product stays above e^-mean is Poisson.
     let mut product: f64 = rng.random();
     while product > (-MEAN_EDITS).exp() {
         let symbol = Symbol::from_index(rng.random_range(0..symbols));
-        match rng.random_range(0..if word.is_empty() { 1 } else { 3 }) {
+        // An empty word can only take an insertion.
+        let kinds = if word.is_empty() { 1 } else { 3 };
+        match rng.random_range(0..kinds) {
             0 => word.insert(rng.random_range(0..=word.len()), symbol),
-            kind => {
+            1 => {
                 let at = rng.random_range(0..word.len());
-                word.splice(at..=at, (kind == 1).then_some(symbol));
+                word[at] = symbol;
+            }
+            _ => {
+                word.remove(rng.random_range(0..word.len()));
             }
         }
         product *= rng.random::<f64>();

@@ -84,7 +84,9 @@ pub fn characteristic_traces(machine: &MealyMachine) -> Result<Traces, GenerateE
             GenerateError::check("number of steps", steps, 0, MAX_STEPS)?;
             words.push([&word[..], suffix].concat());
         }
-        accesses.extend((transition.to.index() == accesses.len()).then_some(word));
+        if transition.to.index() == accesses.len() {
+            accesses.push(word);
+        }
     }
     words.retain(|word| !word.is_empty());
     replay(&machine, without_prefixes(words))

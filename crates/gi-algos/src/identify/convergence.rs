@@ -7,6 +7,8 @@ use gi_core::{Budget, Dfa, Learner, LimitError, Model, SampleBuilder, Stop};
 use super::distance::{anomalies, geometric_weights, wharton_distance};
 use super::presentation::Example;
 
+const DEFAULT_HORIZON: usize = 1000;
+
 /// When a hypothesis counts as right.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
@@ -97,7 +99,7 @@ impl<'a> Identification<'a> {
         Self {
             target,
             criterion: Criterion::Exact,
-            horizon: 1000,
+            horizon: DEFAULT_HORIZON,
             budget: Budget::unlimited(),
         }
     }
@@ -148,7 +150,8 @@ impl<'a> Identification<'a> {
     /// use gi_algos::identify::{Identification, Presentation};
     /// use gi_algos::{Alphabet, Dfa, Rpni2};
     ///
-    /// let (target, mut learner) = (Dfa::universal(Alphabet::new(["a", "b"])), Rpni2::new());
+    /// let target = Dfa::universal(Alphabet::new(["a", "b"]));
+    /// let mut learner = Rpni2::new();
     /// let run = Identification::new(&target).run_incremental(Presentation::complete(&target), |word, label| {
     ///     learner.push(word, label).map(|_| learner.model().clone())
     /// })?;
@@ -184,14 +187,19 @@ impl<'a> Identification<'a> {
                 .to_dfa()?
                 .into_owned();
             if example == 1 || !hypothesis.is_isomorphic(&run.hypothesis) {
-                run.mind_changes += usize::from(example > 1);
-                run.point = self
-                    .criterion
-                    .holds(&hypothesis, self.target)?
-                    .then_some(example);
-                run.correct_from = run.point.and(run.correct_from.or(run.point));
+                if example > 1 {
+                    run.mind_changes += 1;
+                }
+                if self.criterion.holds(&hypothesis, self.target)? {
+                    run.point = Some(example);
+                    run.correct_from.get_or_insert(example);
+                } else {
+                    run.point = None;
+                    run.correct_from = None;
+                }
             }
-            (run.hypothesis, run.examples) = (hypothesis, example);
+            run.hypothesis = hypothesis;
+            run.examples = example;
             meter.report("examples", example as u64, Some(self.horizon as u64));
         }
         Ok(run)

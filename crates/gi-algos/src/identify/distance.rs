@@ -18,12 +18,17 @@ pub fn anomalies(a: &Dfa, b: &Dfa) -> Result<Option<u128>, LimitError> {
     let start = difference.initial_state();
     let mut paths = vec![0u128; difference.state_count()];
     paths[start.index()] = 1;
-    let mut ready = Vec::from_iter((unseen_arrivals[start.index()] == 0).then_some(start));
+    let mut ready = Vec::new();
+    if unseen_arrivals[start.index()] == 0 {
+        ready.push(start);
+    }
     while let Some(state) = ready.pop() {
         for &(_, to) in difference.edges(state) {
             paths[to.index()] = paths[to.index()].saturating_add(paths[state.index()]);
             unseen_arrivals[to.index()] -= 1;
-            ready.extend((unseen_arrivals[to.index()] == 0).then_some(to));
+            if unseen_arrivals[to.index()] == 0 {
+                ready.push(to);
+            }
         }
     }
     // A state is never ready if a cycle leads to it.

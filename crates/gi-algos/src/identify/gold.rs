@@ -70,7 +70,8 @@ impl Enumeration<'_> {
             if self.labels[node.index()]
                 .is_some_and(|label| *found[state.index()].get_or_insert(label) != label)
             {
-                return self.meter.spend(done as u64).map(|()| None);
+                self.meter.spend(done as u64)?;
+                return Ok(None);
             }
             let entry = |symbol: Symbol| {
                 self.table
@@ -82,7 +83,8 @@ impl Enumeration<'_> {
                     .filter_map(|(symbol, child)| Some((child, entry(symbol)?.0))),
             );
         }
-        self.meter.spend(done as u64).map(|()| Some(found))
+        self.meter.spend(done as u64)?;
+        Ok(Some(found))
     }
 
     /// Leaves in `table` the first consistent one of `size` states, and returns their labels.

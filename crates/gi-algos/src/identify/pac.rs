@@ -85,13 +85,14 @@ impl PacCheck {
         let meter = self.budget.start();
         let mut draws = draws.into_iter();
         for _ in 0..self.sample_size() {
-            match meter.spend(1).map(|()| draws.next()) {
-                Err(stop) => return PacVerdict::Stopped(stop),
-                Ok(None) => return PacVerdict::TooFewExamples,
-                Ok(Some(example)) if hypothesis.accepts(&example.0) != example.1 => {
-                    return PacVerdict::Failed(example);
-                }
-                Ok(Some(_)) => {}
+            if let Err(stop) = meter.spend(1) {
+                return PacVerdict::Stopped(stop);
+            }
+            let Some((word, label)) = draws.next() else {
+                return PacVerdict::TooFewExamples;
+            };
+            if hypothesis.accepts(&word) != label {
+                return PacVerdict::Failed((word, label));
             }
         }
         PacVerdict::Passed

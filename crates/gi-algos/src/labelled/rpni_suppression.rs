@@ -71,9 +71,9 @@ struct RedirectedTree<'a> {
     target: Vec<StateId>,
     is_red: Vec<bool>,
     /// For each red or blue state, the prefixes of negatives that lead to it.
-    visitors: Vec<Vec<StateId>>,
+    prefixes_at: Vec<Vec<StateId>>,
     /// Prefixes of negatives, each in a state, and whether that is inside the blue subtree.
-    threads: Vec<(StateId, StateId, bool)>,
+    pending: Vec<(StateId, StateId, bool)>,
     visits: u32,
     meter: &'a Meter,
 }
@@ -95,8 +95,8 @@ impl<'a> RedirectedTree<'a> {
                 .collect(),
             target: tree.states().collect(),
             is_red: vec![false; tree.state_count()],
-            visitors: vec![Vec::new(); tree.state_count()],
-            threads: Vec::new(),
+            prefixes_at: vec![Vec::new(); tree.state_count()],
+            pending: Vec::new(),
             visits: 0,
             meter,
         }
@@ -105,25 +105,28 @@ impl<'a> RedirectedTree<'a> {
     fn settle_all(&mut self) -> Result<(), Stop> {
         let mut reds = vec![ROOT];
         self.is_red[ROOT.index()] = true;
-        self.send(vec![ROOT], ROOT);
+        self.propagate(vec![ROOT], ROOT);
         // Reds turn up in standard order, so their children do too.
         let mut done = 0;
         while let Some(&parent) = reds.get(done) {
             done += 1;
             for &(_, blue) in self.tree.edges(parent) {
                 self.meter.spend(1)?;
-                let mut home = blue;
+                let mut destination = blue;
                 for &red in &reds {
                     if self.is_compatible(red, blue)? {
-                        home = red;
+                        destination = red;
                         break;
                     }
                 }
-                reds.extend((home == blue).then_some(blue));
-                (self.target[blue.index()], self.is_red[home.index()]) = (home, true);
-                self.accepts[home.index()] |= self.accepts[blue.index()];
-                let visitors = std::mem::take(&mut self.visitors[blue.index()]);
-                self.send(visitors, home);
+                if destination == blue {
+                    reds.push(blue);
+                }
+                self.target[blue.index()] = destination;
+                self.is_red[destination.index()] = true;
+                self.accepts[destination.index()] |= self.accepts[blue.index()];
+                let prefixes = std::mem::take(&mut self.prefixes_at[blue.index()]);
+                self.propagate(prefixes, destination);
                 self.meter.report("states", reds.len() as u64, None);
             }
         }
@@ -131,15 +134,14 @@ impl<'a> RedirectedTree<'a> {
     }
 
     /// Puts prefixes in `state`, and takes their continuations as far as a blue state.
-    fn send(&mut self, prefixes: Vec<StateId>, state: StateId) {
+    fn propagate(&mut self, prefixes: Vec<StateId>, state: StateId) {
         let mut moving: Vec<_> = prefixes.into_iter().map(|prefix| (prefix, state)).collect();
         while let Some((prefix, state)) = moving.pop() {
-            self.visitors[state.index()].push(prefix);
-            for (symbol, longer) in self
-                .negatives
-                .children(prefix)
-                .filter(|_| self.is_red[state.index()])
-            {
+            self.prefixes_at[state.index()].push(prefix);
+            if !self.is_red[state.index()] {
+                continue;
+            }
+            for (symbol, longer) in self.negatives.children(prefix) {
                 moving.extend(
                     self.tree
                         .target(state, symbol)
@@ -151,23 +153,23 @@ impl<'a> RedirectedTree<'a> {
 
     /// Whether the nondeterministic automaton in which `blue` and `red` are one rejects the negatives.
     fn is_compatible(&mut self, red: StateId, blue: StateId) -> Result<bool, Stop> {
-        let entering = self.visitors[blue.index()]
+        let entering = self.prefixes_at[blue.index()]
             .iter()
             .map(|&prefix| (prefix, blue, false));
-        let leaving = self.visitors[red.index()]
+        let leaving = self.prefixes_at[red.index()]
             .iter()
             .map(|&prefix| (prefix, blue, true));
         for start in entering.chain(leaving) {
-            self.threads.clear();
-            self.threads.push(start);
-            while let Some((prefix, mut state, in_subtree)) = self.threads.pop() {
+            self.pending.clear();
+            self.pending.push(start);
+            while let Some((prefix, mut state, in_subtree)) = self.pending.pop() {
                 self.visits += 1;
                 if self.visits == VISITS_BETWEEN_CHECKS {
                     self.visits = 0;
                     self.meter.spend(VISITS_BETWEEN_CHECKS.into())?;
                 }
                 if !in_subtree && (state == blue || state == red) {
-                    self.threads.push((prefix, blue, true));
+                    self.pending.push((prefix, blue, true));
                     state = red;
                 }
                 if self.is_negative[prefix.index()] && self.accepts[state.index()] {
@@ -175,7 +177,7 @@ impl<'a> RedirectedTree<'a> {
                 }
                 for (symbol, longer) in self.negatives.children(prefix) {
                     let child = self.tree.target(state, symbol);
-                    self.threads.extend(
+                    self.pending.extend(
                         child.map(|child| (longer, self.target[child.index()], in_subtree)),
                     );
                 }

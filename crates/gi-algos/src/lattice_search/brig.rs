@@ -15,6 +15,8 @@ use crate::LearnError;
 /// Once an element has a compatible derivative, no more than this many are tried.
 const MAX_TRIES: usize = 256;
 const MAX_WIDTH: usize = 1 << 12;
+const DEFAULT_WIDTH: usize = 32;
+const DEFAULT_PROPORTION: f64 = 0.5;
 
 /// BRIG: go down the lattice with a beam of compatible automata, trying a random share of the
 /// derivatives of each, until none can be merged further. The result is the smallest of those.
@@ -51,8 +53,8 @@ pub struct Brig {
 impl Default for Brig {
     fn default() -> Self {
         Self {
-            width: 32,
-            proportion: 0.5,
+            width: DEFAULT_WIDTH,
+            proportion: DEFAULT_PROPORTION,
             deterministic: true,
             seed: 0,
             budget: Budget::unlimited(),
@@ -118,8 +120,8 @@ impl Brig {
             if has_derivative && tried >= quota {
                 break;
             }
-            let later = (1 + 8 * pair).isqrt().div_ceil(2);
-            let derivative = space.merge(element, pair - later * (later - 1) / 2, later);
+            let (earlier, later) = nth_pair(pair);
+            let derivative = space.merge(element, earlier, later);
             if space.errors(&derivative)? == 0 {
                 has_derivative = true;
                 next.insert(derivative);
@@ -136,6 +138,13 @@ impl Brig {
         beam.truncate(self.width);
         beam
     }
+}
+
+/// The pair at `index` in the order (0, 1), (0, 2), (1, 2), (0, 3) and so on.
+fn nth_pair(index: usize) -> (usize, usize) {
+    // The pairs that end in n start at n(n − 1) / 2; this solves that for n.
+    let later = (1 + 8 * index).isqrt().div_ceil(2);
+    (index - later * (later - 1) / 2, later)
 }
 
 /// The numbers below `count` in a random order, drawn as they are needed: Fisher and Yates's

@@ -9,9 +9,14 @@ use super::search::{LatticeReport, LatticeSearch, best_of, learn};
 use super::space::{DEFAULT_STEPS, Space};
 use crate::LearnError;
 
+const DEFAULT_POPULATION: usize = 50;
+const DEFAULT_EVALUATIONS: usize = 10_000;
+const DEFAULT_CROSSOVER_RATE: f64 = 0.2;
+const DEFAULT_MUTATION_RATE: f64 = 0.8;
+const DEFAULT_DESCENT_RATE: f64 = 0.6;
 const MAX_POPULATION: usize = 1 << 12;
 /// A population that has not improved for this many generations is replaced by a new one.
-const PATIENCE: usize = 12;
+const MAX_STALLED_GENERATIONS: usize = 12;
 
 /// GIG: evolve partitions towards compatible automata with few states.
 ///
@@ -55,11 +60,11 @@ pub struct Gig {
 impl Default for Gig {
     fn default() -> Self {
         Self {
-            population: 50,
-            evaluations: 10_000,
-            crossover_rate: 0.2,
-            mutation_rate: 0.8,
-            descent_rate: 0.6,
+            population: DEFAULT_POPULATION,
+            evaluations: DEFAULT_EVALUATIONS,
+            crossover_rate: DEFAULT_CROSSOVER_RATE,
+            mutation_rate: DEFAULT_MUTATION_RATE,
+            descent_rate: DEFAULT_DESCENT_RATE,
             deterministic: true,
             seed: 0,
             budget: Budget::unlimited(),
@@ -185,16 +190,19 @@ impl Gig {
     fn mutant(&self, genes: &Partition, parent: &Individual, rng: &mut impl Rng) -> Partition {
         if rng.random_bool(self.descent_rate) {
             // Blocks that the deterministic merge joins anyway are not worth merging.
-            let leaders = parent.element.least_states();
-            let mut block = || genes.as_slice()[leaders[early(leaders.len(), rng).index()].index()];
+            let least_states = parent.element.least_states();
+            let mut block = || {
+                genes.as_slice()
+                    [least_states[lesser_of_two(least_states.len(), rng).index()].index()]
+            };
             return genes.merge_blocks(block(), block());
         }
         let block = if rng.random() {
             StateId::from_index(genes.block_count())
         } else {
-            early(genes.block_count(), rng)
+            lesser_of_two(genes.block_count(), rng)
         };
-        Self::mutate(genes, early(genes.state_count(), rng), block)
+        Self::mutate(genes, lesser_of_two(genes.state_count(), rng), block)
     }
 
     fn breed(
@@ -206,13 +214,14 @@ impl Gig {
         // Parents are sorted, so the lesser of two positions wins a tournament.
         let mut children = vec![parents[0].clone()];
         while children.len() < self.population {
-            let couple = [(); 2].map(|()| &parents[early(parents.len(), rng).index()]);
-            let mut genes = couple.map(|parent| parent.genes.clone());
+            let pair = [(); 2].map(|()| &parents[lesser_of_two(parents.len(), rng).index()]);
+            let mut genes = pair.map(|parent| parent.genes.clone());
             if rng.random_bool(self.crossover_rate) {
-                let [a, b] = [(); 2].map(|()| early(genes[0].state_count(), rng));
+                let a = lesser_of_two(genes[0].state_count(), rng);
+                let b = lesser_of_two(genes[0].state_count(), rng);
                 genes = Self::crossover(&genes[0], a, &genes[1], b);
             }
-            for (genes, parent) in genes.into_iter().zip(couple) {
+            for (genes, parent) in genes.into_iter().zip(pair) {
                 let genes = if rng.random_bool(self.mutation_rate) {
                     self.mutant(&genes, parent, rng)
                 } else {
@@ -230,31 +239,32 @@ impl Gig {
         Ok(children)
     }
 
-    /// Evolves populations one after another, and keeps the best element of each in `champions`.
+    /// Evolves populations one after another, and keeps the best element of each in `best_elements`.
     fn evolve(
         &self,
         space: &Space<'_>,
         start: Partition,
-        champions: &mut Vec<Partition>,
+        best_elements: &mut Vec<Partition>,
     ) -> Result<(), Stop> {
         let mut rng = random::stream(self.seed, 0);
-        let founder = Individual::new(space, start)?;
+        let initial = Individual::new(space, start)?;
         let mut population = Vec::new();
-        let mut stalled = PATIENCE;
+        let mut stalled = MAX_STALLED_GENERATIONS;
         for _ in 0..self.evaluations.div_ceil(self.population) {
-            if stalled == PATIENCE {
-                (population, stalled) = (vec![founder.clone()], 0);
-                champions.push(founder.element.clone());
+            if stalled == MAX_STALLED_GENERATIONS {
+                population = vec![initial.clone()];
+                stalled = 0;
+                best_elements.push(initial.element.clone());
             }
             let before = population[0].cost();
             population = self.breed(space, &population, &mut rng)?;
-            stalled = if population[0].cost() < before {
-                0
+            if population[0].cost() < before {
+                stalled = 0;
             } else {
-                stalled + 1
-            };
-            champions.pop();
-            champions.push(population[0].element.clone());
+                stalled += 1;
+            }
+            best_elements.pop();
+            best_elements.push(population[0].element.clone());
             if population[0].element.block_count() <= 1 {
                 break;
             }
@@ -264,7 +274,7 @@ impl Gig {
 }
 
 /// The lesser of two random numbers below `count`. Early states matter most: they have most strings.
-fn early(count: usize, rng: &mut impl Rng) -> StateId {
+fn lesser_of_two(count: usize, rng: &mut impl Rng) -> StateId {
     StateId::from_index(rng.random_range(0..count).min(rng.random_range(0..count)))
 }
 
@@ -283,15 +293,15 @@ impl LatticeSearch for Gig {
         let is_population = (2..=MAX_POPULATION).contains(&self.population);
         LearnError::require(is_population, "the population must be from 2 to 4096")?;
         let space = Space::new(lattice, sample, self.deterministic, meter)?;
-        let mut champions = Vec::new();
+        let mut best_elements = Vec::new();
         let outcome = if lattice.state_count() > 1 {
-            self.evolve(&space, lattice.bottom(), &mut champions)
+            self.evolve(&space, lattice.bottom(), &mut best_elements)
         } else {
             meter.check()
         };
         Ok(Learned {
-            model: best_of(lattice, &champions),
-            report: champions,
+            model: best_of(lattice, &best_elements),
+            report: best_elements,
             stop: Stop::of(outcome),
         })
     }

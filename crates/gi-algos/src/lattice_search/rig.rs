@@ -6,6 +6,9 @@ use gi_lattice::{Border, Lattice};
 use super::search::{LatticeReport, LatticeSearch, best_of, learn};
 use crate::LearnError;
 
+/// The most states in a base whose border is always found in full.
+const AFFORDABLE_STATES: usize = 14;
+
 /// RIG: find the whole border set of Lat(MCA), the most general automata that the sample allows,
 /// and pick its smallest DFA. If it has no DFA, the result is its smallest NFA.
 ///
@@ -70,7 +73,7 @@ impl LatticeSearch for Rig {
     }
 
     fn affordable_states(&self) -> usize {
-        14
+        AFFORDABLE_STATES
     }
 
     fn own_budget(&self) -> Budget {

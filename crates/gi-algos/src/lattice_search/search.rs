@@ -7,8 +7,12 @@ use crate::LearnError;
 
 /// The most states in the base of a lattice that [`Brig`](crate::Brig) or [`Gig`](crate::Gig) searches.
 pub const MAX_SEARCHED_STATES: usize = 1 << 12;
+const DEFAULT_AFFORDABLE_STATES: usize = 256;
 
-/// A search for deep, compatible elements of any [`Lattice`]. It is what [`SemiIncremental`](crate::SemiIncremental) repeats.
+pub const SAME_LATTICE: &str = "a search makes partitions of its lattice only";
+
+/// A search for deep, compatible elements of any [`Lattice`]. It is what
+/// [`SemiIncremental`](crate::SemiIncremental) repeats.
 pub trait LatticeSearch {
     /// Finds elements of `lattice` that reject the negative rows of `sample`, as its base does. The
     /// model is the best of them, and the report is all of them.
@@ -26,7 +30,7 @@ pub trait LatticeSearch {
 
     /// The size of base that it searches in about a second.
     fn affordable_states(&self) -> usize {
-        256
+        DEFAULT_AFFORDABLE_STATES
     }
 
     /// The budget that it was given as a learner.
@@ -84,7 +88,7 @@ pub fn best_of(lattice: &Lattice, candidates: &[Partition]) -> Partition {
     by_depth.sort_by_key(|partition| partition.block_count());
     let dfa = by_depth
         .iter()
-        .find(|partition| lattice.is_deterministic(partition) == Ok(true));
+        .find(|partition| lattice.is_deterministic(partition).expect(SAME_LATTICE));
     dfa.or(by_depth.first())
         .map_or_else(|| lattice.bottom(), |&best| best.clone())
 }

@@ -8,7 +8,8 @@ use super::space::DEFAULT_STEPS;
 use crate::LearnError;
 
 /// What setting a search up costs for each symbol of the alphabet, in steps.
-const STEPS_A_NAME: usize = 64;
+const STEPS_PER_NAME: usize = 64;
+const DEFAULT_PASSES: usize = 8;
 
 /// The semi-incremental procedure: take the positive strings in standard order, and for each that
 /// is not accepted yet, add it to the automaton and search the small lattice of the result. All the
@@ -65,7 +66,7 @@ impl<S: LatticeSearch> SemiIncremental<S> {
             budget: search.own_budget(),
             search,
             batch: 1,
-            passes: 8,
+            passes: DEFAULT_PASSES,
         }
     }
 
@@ -127,10 +128,12 @@ impl<S: LatticeSearch> SemiIncremental<S> {
             if !batch.is_empty() && stop.is_finished() {
                 let lattice = Lattice::new(model);
                 // If this spends the budget, the search finds that out.
-                let _ = meter
-                    .spend((STEPS_A_NAME * sample.alphabet().len() + sample.symbol_count()) as u64);
+                let _ = meter.spend(
+                    (STEPS_PER_NAME * sample.alphabet().len() + sample.symbol_count()) as u64,
+                );
                 let found = self.search.search(&lattice, sample, meter)?;
-                (model, stop) = (lattice.quotient(&found.model)?.trim(), found.stop);
+                model = lattice.quotient(&found.model)?.trim();
+                stop = found.stop;
                 report.searches += 1;
                 report.largest_lattice = report.largest_lattice.max(lattice.state_count());
                 meter.report(
@@ -181,8 +184,10 @@ impl<S: LatticeSearch> Learner<Sample> for SemiIncremental<S> {
             match self.pass(&sample, &words, &mut needed, &mut report, &meter) {
                 Ok((other, ending)) => {
                     let cost = |nfa: &Nfa| (!nfa.is_deterministic(), nfa.state_count());
-                    (model, stop) = (std::cmp::min_by_key(model, other, cost), ending);
+                    model = std::cmp::min_by_key(model, other, cost);
+                    stop = ending;
                 }
+                // Later passes only try to improve on a result that is already consistent.
                 Err(LearnError::TooLarge(_)) => break,
                 Err(error) => return Err(error),
             }

@@ -86,7 +86,8 @@ impl Learner<Traces> for Mealy {
         let meter = self.budget.clone().or_steps(DEFAULT_STEPS).start();
         let inputs = traces.input_alphabet();
         let (tree, outputs) = output_tree(traces, 1)?;
-        let output = |child: StateId| outputs[child.index()].unwrap_or_default();
+        let output =
+            |child: StateId| outputs[child.index()].expect("every input of a trace has an output");
         let start = || Hypothesis::new(&AgreeingOutputs, &tree, |_| (), output);
         let Learned {
             model: merged,

@@ -9,10 +9,14 @@ use gi_lattice::merge::{Blue, Event, Hypothesis, MergeReport, MergeRule, Merged,
 
 /// The default step limit. It allows 1,000 states over few inputs, and 350 over many.
 pub const DEFAULT_STEPS: u64 = 4_000_000;
-/// The agreeing outputs that put a merge beyond doubt.
+/// A merge with this many agreeing outputs is made without looking for a better one.
 const AMPLE_EVIDENCE: u32 = 32;
 /// More steps than any run takes. Charging them ends a run.
 const ALL_STEPS: u64 = 1 << 40;
+
+/// The bounds on the number of inputs by which the cost of a state grows.
+const MIN_CHARGED_INPUTS: usize = 8;
+const MAX_CHARGED_INPUTS: usize = 64;
 
 /// A hypothesis, with what has been done to it.
 struct Attempt<'r, R: MergeRule> {
@@ -35,13 +39,15 @@ impl<'r, R: MergeRule<Score = u32>> Attempt<'r, R> {
             self.report.attempts += 1;
             if let Some(score) = self.hypothesis.score(red, blue) {
                 meter.check()?;
-                best = best.filter(|best| best.0 >= score).or(Some((score, red)));
+                if best.is_none_or(|(highest, _)| score > highest) {
+                    best = Some((score, red));
+                }
             }
         }
         Ok(best)
     }
 
-    /// Takes the steps that are beyond doubt as they come. They fold most of a large tree, which
+    /// Makes forced promotions and merges with ample evidence. They fold most of a large tree, which
     /// [`Strategy::BestEvidence`] would score again after every merge.
     fn take_sure_steps(
         &mut self,
@@ -54,12 +60,15 @@ impl<'r, R: MergeRule<Score = u32>> Attempt<'r, R> {
                 match self.best_merge(blue, meter)? {
                     None => {
                         meter.spend(1 + state_cost(self.hypothesis.reds().len() + 1))?;
-                        self.report.promotions += usize::from(self.hypothesis.promote(blue));
+                        if self.hypothesis.promote(blue) {
+                            self.report.promotions += 1;
+                        }
                     }
                     Some((AMPLE_EVIDENCE.., red)) => {
                         meter.spend(1)?;
-                        self.report.merges +=
-                            usize::from(self.hypothesis.merge(red, blue).is_some());
+                        if self.hypothesis.merge(red, blue).is_some() {
+                            self.report.merges += 1;
+                        }
                     }
                     Some(_) => {}
                 }
@@ -81,7 +90,7 @@ impl<'r, R: MergeRule<Score = u32>> Attempt<'r, R> {
         let (report, stop) = self.hypothesis.run(strategy, meter, |event| {
             if matches!(event, Event::Promoted { .. }) {
                 states += 1;
-                // The run learns of an empty meter at its next step.
+                // An observer cannot fail; the run stops at its next step if this spends the budget.
                 let _ = meter.spend(state_cost(states));
             }
         });
@@ -106,8 +115,9 @@ pub fn merge_both_ways<'r, R: MergeRule<Score = u32> + 'r>(
     input_count: usize,
     meter: &Meter,
 ) -> Learned<Merged<R::State, R::Edge>, MergeReport> {
+    let charged_inputs = input_count.clamp(MIN_CHARGED_INPUTS, MAX_CHARGED_INPUTS);
     // A new state is scored against the transitions of those before it, and the scores are kept.
-    let state_cost = |states: usize| (states * input_count.clamp(8, 64) + input_count / 2) as u64;
+    let state_cost = |states: usize| (states * charged_inputs + input_count / 2) as u64;
     let mut attempt = Attempt::new(tree());
     let stop = match attempt.take_sure_steps(meter, state_cost) {
         Ok(()) => attempt.run(Strategy::BestEvidence, meter, state_cost),

@@ -101,9 +101,11 @@ fn merge(tree: &Dfa, contexts: Factors, meter: &Meter) -> Result<Partition, Stop
             fold.merge(*accepting.entry(context).or_insert(from), from);
         }
         for &(symbol, to) in tree.edges(from) {
-            context_of[to.index()] = contexts.next_window(context, symbol).unwrap_or_default();
+            context_of[to.index()] = contexts
+                .next_window(context, symbol)
+                .expect("the contexts were read from the strings of the tree");
             // Only the empty context does not tell which symbol led to it.
-            let way_back = if contexts.k() == 1 {
+            let reverse_label = if contexts.k() == 1 {
                 symbol.index()
             } else {
                 context.index()
@@ -111,7 +113,7 @@ fn merge(tree: &Dfa, contexts: Factors, meter: &Meter) -> Result<Partition, Stop
             fold.add(Transition::new(from, symbol, to));
             fold.add(Transition::new(
                 to,
-                Symbol::from_index(tree.alphabet().len() + way_back),
+                Symbol::from_index(tree.alphabet().len() + reverse_label),
                 from,
             ));
         }
@@ -127,6 +129,7 @@ fn equivalent_states(dfa: &Dfa, meter: &Meter) -> Result<Partition, Stop> {
     let mut classes = UnionFind::new(dfa.state_count());
     let hasher = DefaultHashBuilder::default();
     let mut seen: HashTable<(u32, StateId)> = HashTable::with_capacity(dfa.state_count());
+    // The table takes its tags from the high bits of a hash, and its slots from the low ones.
     let widen = |hash: u32| u64::from(hash) << 32 | u64::from(hash);
     loop {
         let count = classes.set_count();
@@ -143,17 +146,17 @@ fn equivalent_states(dfa: &Dfa, meter: &Meter) -> Result<Partition, Stop> {
             let hash = row(state).fold(u32::from(dfa.is_accepting(state)), |hash, edge| {
                 hasher.hash_one((hash, edge)) as u32
             });
-            let is_twin = |&(other_hash, other): &(u32, StateId)| {
+            let has_same_row = |&(other_hash, other): &(u32, StateId)| {
                 other_hash == hash
                     && dfa.is_accepting(other) == dfa.is_accepting(state)
                     && row(other).eq(row(state))
             };
-            let twin = seen
-                .entry(widen(hash), is_twin, |entry| widen(entry.0))
+            let representative = seen
+                .entry(widen(hash), has_same_row, |entry| widen(entry.0))
                 .or_insert((hash, state))
                 .get()
                 .1;
-            classes.union(twin, state);
+            classes.union(representative, state);
         }
         if classes.set_count() == count {
             return Ok(classes.to_partition());
@@ -188,10 +191,11 @@ impl Learner<Sample> for KReversible {
         };
         model = model.quotient(&report)?.try_into()?;
         let mut stop = Stop::Finished;
-        match self.minimize.then(|| equivalent_states(&model, &meter)) {
-            Some(Ok(classes)) => model = model.quotient(&classes)?.try_into()?,
-            Some(Err(reason)) => stop = reason,
-            None => {}
+        if self.minimize {
+            match equivalent_states(&model, &meter) {
+                Ok(classes) => model = model.quotient(&classes)?.try_into()?,
+                Err(reason) => stop = reason,
+            }
         }
         Ok(Learned {
             model: model.renumber(),

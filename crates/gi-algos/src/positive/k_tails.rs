@@ -42,6 +42,9 @@ pub struct KTails {
 /// The class of the states that neither accept nor have a future.
 const NO_TAILS: u32 = 0;
 
+/// The classes of states without transitions: `NO_TAILS`, and that of the accepting ones.
+const LEAF_CLASSES: u32 = 2;
+
 impl KTails {
     /// The k that is used unless another is set.
     pub const DEFAULT_K: usize = 2;
@@ -88,7 +91,7 @@ impl KTails {
             let tails = tails.filter(|&(_, class)| !self.accepted_tails || class != NO_TAILS);
             Ok(
                 tails.fold(u32::from(tree.is_accepting(state)), |list, tail| {
-                    let fresh = lists.len() as u32 + 2;
+                    let fresh = lists.len() as u32 + LEAF_CLASSES;
                     *lists.entry((list, tail)).or_insert(fresh)
                 }),
             )
@@ -118,8 +121,8 @@ impl Learner<Sample> for KTails {
             .map(|state| tree.is_accepting(state).into())
             .collect();
         let outcome = (0..k).try_for_each(|_| {
-            self.refine(&tree, &classes, &meter)
-                .map(|finer| classes = finer)
+            classes = self.refine(&tree, &classes, &meter)?;
+            Ok(())
         });
         let model = tree
             .quotient(&Partition::from_keys(classes))

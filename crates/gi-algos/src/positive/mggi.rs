@@ -73,11 +73,11 @@ impl Morphism for Renaming {
         let index = |at: usize| match *self {
             Self::Identity => 0,
             Self::Run => {
-                run = if at > 0 && word[at - 1] == word[at] {
-                    run + 1
+                if at > 0 && word[at - 1] == word[at] {
+                    run += 1;
                 } else {
-                    0
-                };
+                    run = 0;
+                }
                 run
             }
             Self::Position => at,
@@ -167,7 +167,8 @@ impl<M: Morphism> Learner<Sample> for Mggi<M> {
             for letter in self.morphism.rename(&names) {
                 let fresh = numbers.len() + 1;
                 let next = *numbers.entry(letter).or_insert(fresh);
-                pairs.insert((std::mem::replace(&mut last, next), next));
+                pairs.insert((last, next));
+                last = next;
             }
             ends.insert(last);
             Ok(())
@@ -184,7 +185,9 @@ impl<M: Morphism> Learner<Sample> for Mggi<M> {
         for (rank, ((_, number), name)) in letters.iter().zip(&names).enumerate() {
             states[*number] = (
                 StateId::from_index(rank + 1),
-                alphabet.symbol(name).unwrap_or_default(),
+                alphabet
+                    .symbol(name)
+                    .expect("the alphabet is made of these names"),
             );
         }
         let transitions = pairs

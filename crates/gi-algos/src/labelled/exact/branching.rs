@@ -12,6 +12,7 @@ use super::instance::{Instance, Verdict};
 
 /// How many of the heaviest blue states are looked at for the one with fewest choices.
 const BLUES_EXAMINED: usize = 8;
+const STEPS_PER_BLUE: u64 = 4;
 const STEPS_PER_PAIR: u64 = 2;
 const STEPS_PER_EDGE: u64 = 8;
 const STEPS_PER_TRIAL: u64 = 20;
@@ -39,14 +40,8 @@ impl MergeRule for Consistency {
             needs_state: kept.needs_state | absorbed.needs_state,
             weight: kept.weight.saturating_add(absorbed.weight),
         };
-        Some((
-            block,
-            kept.label
-                .shared_with(absorbed.label)
-                .get()
-                .is_some()
-                .into(),
-        ))
+        let shares_label = kept.label.shared_with(absorbed.label).get().is_some();
+        Some((block, u32::from(shares_label)))
     }
 
     fn rank(&self, block: Block) -> Option<u64> {
@@ -55,7 +50,7 @@ impl MergeRule for Consistency {
 }
 
 /// A blue state with the choices that are left for it, the next one last. `None` is a promotion.
-struct Fork {
+struct ChoicePoint {
     blue: Blue,
     choices: Vec<Option<StateId>>,
     /// From before the choice that is now in force.
@@ -65,7 +60,7 @@ struct Fork {
 pub struct Branching {
     hypothesis: Hypothesis<'static, Consistency>,
     max_states: usize,
-    forks: Vec<Fork>,
+    choice_points: Vec<ChoicePoint>,
     /// Whether the hypothesis as it stands has yet to be looked at.
     is_fresh: bool,
 }
@@ -80,7 +75,7 @@ impl Branching {
         Self {
             hypothesis: Hypothesis::new(&Consistency, &instance.tree, block, |_| ()),
             max_states,
-            forks: Vec::new(),
+            choice_points: Vec::new(),
             is_fresh: true,
         }
     }
@@ -90,39 +85,41 @@ impl Branching {
         let until = meter.spent().saturating_add(steps);
         while meter.spent() < until {
             if std::mem::take(&mut self.is_fresh) {
-                let Some(fork) = self.most_constrained(meter)? else {
+                let Some(point) = self.most_constrained(meter)? else {
                     return Ok(Verdict::Found(
                         self.hypothesis
                             .to_merged(|block| block.label.get() == Some(true))
                             .dfa,
                     ));
                 };
-                self.forks.push(fork);
+                self.choice_points.push(point);
             }
-            let Some(fork) = self.forks.last_mut() else {
+            let Some(point) = self.choice_points.last_mut() else {
                 return Ok(Verdict::Refuted);
             };
-            self.hypothesis.rollback(fork.checkpoint);
-            if let Some(choice) = fork.choices.pop() {
-                fork.checkpoint = self.hypothesis.checkpoint();
+            self.hypothesis.rollback(point.checkpoint);
+            if let Some(choice) = point.choices.pop() {
+                point.checkpoint = self.hypothesis.checkpoint();
                 self.is_fresh = match choice {
-                    Some(red) => self.hypothesis.merge(red, fork.blue).is_some(),
-                    None => self.hypothesis.promote(fork.blue),
+                    Some(red) => self.hypothesis.merge(red, point.blue).is_some(),
+                    None => self.hypothesis.promote(point.blue),
                 };
             } else {
-                self.forks.pop();
+                self.choice_points.pop();
             }
         }
         Ok(Verdict::Undecided)
     }
 
-    fn most_constrained(&mut self, meter: &Meter) -> Result<Option<Fork>, Stop> {
+    fn most_constrained(&mut self, meter: &Meter) -> Result<Option<ChoicePoint>, Stop> {
         let hypothesis = &mut self.hypothesis;
         let mut blues = hypothesis.blues();
         let reds = hypothesis.reds().to_vec();
         blues.sort_by_key(|blue| Reverse(hypothesis.state(blue.state).map(|block| block.weight)));
         // Listing them went through the transitions of the red states, of which each choice made one.
-        meter.spend(4 * blues.len() as u64 + STEPS_PER_EDGE * self.forks.len() as u64)?;
+        meter.spend(
+            STEPS_PER_BLUE * blues.len() as u64 + STEPS_PER_EDGE * self.choice_points.len() as u64,
+        )?;
         let mut best: Option<(Blue, Vec<_>)> = None;
         for &blue in blues.iter().take(BLUES_EXAMINED) {
             let fewest = best.as_ref().map_or(usize::MAX, |best| best.1.len());
@@ -144,7 +141,7 @@ impl Branching {
         }
         Ok(best.map(|(blue, mut choices)| {
             choices.sort_unstable();
-            Fork {
+            ChoicePoint {
                 blue,
                 choices: choices.into_iter().map(|choice| choice.1).collect(),
                 checkpoint: hypothesis.checkpoint(),

@@ -6,9 +6,10 @@ use gi_core::{Meter, Sample, StateId, Stop};
 
 use super::instance::Instance;
 
-/// Light nodes conflict with little, so only this many of the heaviest are looked at.
+/// Nodes with few labels below them seldom conflict, so only this many with the most are looked at.
 const CANDIDATES: usize = 2000;
 const ATTEMPTS: usize = 8;
+const STEPS_PER_PAIR: u64 = 4;
 /// Comparing nodes on a long string takes its length, and the provers put those steps to better use.
 const MAX_STEPS: u64 = 100_000_000;
 
@@ -16,7 +17,7 @@ const MAX_STEPS: u64 = 100_000_000;
 fn conflict(instance: &Instance, a: StateId, b: StateId, steps: &mut u64) -> bool {
     let mut pending = vec![(a, b)];
     while let Some((a, b)) = pending.pop() {
-        *steps += 4;
+        *steps += STEPS_PER_PAIR;
         if instance
             .label(a)
             .zip(instance.label(b))
@@ -35,10 +36,9 @@ fn conflict(instance: &Instance, a: StateId, b: StateId, steps: &mut u64) -> boo
 /// Whether one state is too few: it would accept every string of the symbols that positives use.
 pub fn needs_two_states(sample: &Sample) -> bool {
     let mut is_used = vec![false; sample.alphabet().len()];
-    sample
-        .positives()
-        .flatten()
-        .for_each(|symbol| is_used[symbol.index()] = true);
+    for symbol in sample.positives().flatten() {
+        is_used[symbol.index()] = true;
+    }
     sample.positives().next().is_some()
         && sample
             .negatives()

@@ -17,13 +17,14 @@ const DEFAULT_STEPS: u64 = 6_000_000_000;
 /// What the upper bound may take.
 const SEARCH_STEPS: u64 = 300_000_000;
 /// The steps that branching takes before the SAT solver has a turn.
-const TURN: u64 = 200_000_000;
+const BRANCHING_TURN: u64 = 200_000_000;
+const SAT_TURN: u64 = BRANCHING_TURN / 4;
 
 /// How [`Exact`] decides whether so many states are enough.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Prover {
-    /// The two take turns, and the first to decide is believed.
+    /// The two take turns, and the first to decide ends the run for that size.
     #[default]
     Both,
     /// A SAT solver colours the prefix tree, with states forced into breadth-first order so that
@@ -162,17 +163,16 @@ impl Exact {
             (self.prover != Prover::Sat || !can_encode).then(|| Branching::new(instance, states));
         let mut formula = None;
         loop {
-            let mut verdict = branching
-                .as_mut()
-                .map_or(Ok(Verdict::Undecided), |branching| {
-                    branching.advance(TURN, meter)
-                })?;
+            let mut verdict = match &mut branching {
+                Some(branching) => branching.advance(BRANCHING_TURN, meter)?,
+                None => Verdict::Undecided,
+            };
             if can_encode && matches!(verdict, Verdict::Undecided) {
                 let formula = match &mut formula {
                     Some(formula) => formula,
                     none => none.insert(Formula::new(instance, states, meter)?),
                 };
-                verdict = formula.advance(TURN / 4)?;
+                verdict = formula.advance(SAT_TURN)?;
             }
             match verdict {
                 Verdict::Found(dfa) => return Ok(Some(dfa)),
@@ -203,7 +203,11 @@ impl Learner<Sample> for Exact {
         let mut model = found.model;
         let mut report = ExactReport {
             proved_minimal: false,
-            lower_bound: 1 + usize::from(clique::needs_two_states(sample)),
+            lower_bound: if clique::needs_two_states(sample) {
+                2
+            } else {
+                1
+            },
             all_minimal: Vec::new(),
             enumerated_all: false,
         };

@@ -7,18 +7,23 @@ use gi_core::{Dfa, Meter, StateId, Stop, Symbol, Transition};
 
 use super::instance::{Instance, Verdict};
 
-/// Past this many clauses the solver is no help, and its memory a burden.
+/// Past this many clauses the solver is too slow, and takes too much memory.
 const MAX_CLAUSES: usize = 1 << 22;
+/// A conflict costs this many steps, and one more for every `CLAUSES_PER_STEP` clauses.
+const MIN_STEPS_PER_CONFLICT: u64 = 4000;
+const CLAUSES_PER_STEP: u64 = 8;
+/// What encoding a node costs for each pair of states.
+const STEPS_PER_STATE_PAIR: u64 = 40;
 
 /// Charges each conflict to the meter, and ends the solver's turn.
-struct Turns<'a> {
+struct MeterCallbacks<'a> {
     meter: &'a Meter,
     steps_per_conflict: u64,
     until: u64,
     outcome: Cell<Result<(), Stop>>,
 }
 
-impl Callbacks for Turns<'_> {
+impl Callbacks for MeterCallbacks<'_> {
     fn on_new_clause(&mut self, _: &[Lit], kind: ClauseKind) {
         if matches!(kind, ClauseKind::Learnt) {
             self.outcome.set(self.meter.spend(self.steps_per_conflict));
@@ -34,7 +39,7 @@ impl Callbacks for Turns<'_> {
 
 pub struct Formula<'a> {
     instance: &'a Instance,
-    solver: Solver<Turns<'a>>,
+    solver: Solver<MeterCallbacks<'a>>,
     states: usize,
     /// By node, then state: the node is in that state. A node that needs none may be in none.
     colours: Vec<Lit>,
@@ -57,10 +62,11 @@ impl<'a> Formula<'a> {
 
     pub fn new(instance: &'a Instance, states: usize, meter: &'a Meter) -> Result<Self, Stop> {
         // A conflict takes longer the larger the formula that it propagates through.
-        let steps_per_conflict = 4000 + clause_count(instance, states) as u64 / 8;
+        let steps_per_conflict =
+            MIN_STEPS_PER_CONFLICT + clause_count(instance, states) as u64 / CLAUSES_PER_STEP;
         let mut solver = Solver::new(
             SolverOpts::default(),
-            Turns {
+            MeterCallbacks {
                 meter,
                 steps_per_conflict,
                 until: 0,
@@ -89,7 +95,7 @@ impl<'a> Formula<'a> {
         formula.add([formula.colour(StateId::new(0), 0)]);
         for node in instance.tree.nodes() {
             formula.colour_node(node);
-            meter.spend(40 * (states * states) as u64)?;
+            meter.spend(STEPS_PER_STATE_PAIR * (states * states) as u64)?;
         }
         Ok(formula)
     }
@@ -130,7 +136,8 @@ impl<'a> Formula<'a> {
         for state in states.clone() {
             let here = self.colour(node, state);
             if let Some(label) = self.instance.label(node) {
-                self.add([!here, self.accepting[state] ^ !label]);
+                let accepts = self.accepting[state];
+                self.add([!here, if label { accepts } else { !accepts }]);
             }
             let Some((parent, symbol)) = self.instance.tree.parent(node) else {
                 continue;
@@ -191,14 +198,11 @@ impl<'a> Formula<'a> {
 
     /// Goes on solving, for about `steps` steps.
     pub fn advance(&mut self, steps: u64) -> Result<Verdict, Stop> {
-        let turns = self.solver.cb_mut();
-        turns.until = turns.meter.spent().saturating_add(steps);
+        let callbacks = self.solver.cb_mut();
+        callbacks.until = callbacks.meter.spent().saturating_add(steps);
         let answer = self.solver.solve_limited(&[]);
         if answer == lbool::TRUE {
-            Ok(Verdict::Found(
-                self.automaton()
-                    .expect("the clauses make every solution a DFA"),
-            ))
+            Ok(Verdict::Found(self.automaton()))
         } else if answer == lbool::FALSE {
             Ok(Verdict::Refuted)
         } else {
@@ -207,7 +211,7 @@ impl<'a> Formula<'a> {
     }
 
     /// The part of the solution that the positive strings use.
-    fn automaton(&self) -> Option<Dfa> {
+    fn automaton(&self) -> Dfa {
         let tree = &self.instance.tree;
         let mut state_of = vec![StateId::new(0); tree.node_count()];
         let mut transitions = Vec::new();
@@ -221,7 +225,9 @@ impl<'a> Formula<'a> {
                     .value_lit(self.transition(from.index(), step.symbol, to.index()))
                     == lbool::TRUE
             };
-            state_of[step.to.index()] = StateId::range(self.states).find(leads_to)?;
+            state_of[step.to.index()] = StateId::range(self.states)
+                .find(leads_to)
+                .expect("the clauses give a transition to each node that needs a state");
             transitions.push(Transition::new(
                 from,
                 step.symbol,
@@ -232,16 +238,14 @@ impl<'a> Formula<'a> {
             .nodes()
             .filter(|&node| self.instance.label(node) == Some(true))
             .map(|node| state_of[node.index()]);
-        Some(
-            Dfa::new(
-                tree.alphabet().clone(),
-                self.states,
-                StateId::new(0),
-                accepting,
-                transitions,
-            )
-            .ok()?
-            .trim(),
+        Dfa::new(
+            tree.alphabet().clone(),
+            self.states,
+            StateId::new(0),
+            accepting,
+            transitions,
         )
+        .expect("the clauses make every solution deterministic")
+        .trim()
     }
 }

@@ -12,9 +12,11 @@ use gi_core::{Meter, Stop, Symbol};
 use super::examples::{ExampleId, ExampleStore, Prefix};
 use super::probe::Probe;
 use super::signature::Signatures;
-use super::tree::{Checkpoint, Edge, NEGATIVE, NOWHERE, NodeId, POSITIVE, ROOT, Tree};
+use super::tree::{
+    Checkpoint, Edge, NEGATIVE, NOWHERE, NodeId, POSITIVE, ROOT, SLOTS, Tree, UNLABELLED,
+};
 
-/// How many red states are sifted together.
+/// How many red states are probed together.
 const BATCH: usize = 32;
 const WORK_BETWEEN_CHECKS: usize = 1 << 12;
 
@@ -86,7 +88,7 @@ impl Default for History {
 }
 
 impl History {
-    /// Takes in the next example, undoing the decisions that it puts in doubt. Returns whether the
+    /// Takes in the next example, undoing the decisions that it may change. Returns whether the
     /// automaton may have changed.
     pub fn admit_next(&mut self, examples: &ExampleStore) -> bool {
         let example = self.inserted;
@@ -95,13 +97,14 @@ impl History {
         if is_positive && let Some(position) = self.first_overtaken(examples, example) {
             self.rewind(examples, position);
         }
-        while self.tree.end(word).label == if is_positive { NEGATIVE } else { POSITIVE } {
+        let opposite = if is_positive { NEGATIVE } else { POSITIVE };
+        while self.tree.end(word).label == opposite {
             self.rewind(
                 examples,
                 self.meeting(word, examples.word(self.tree.end(word).witness)),
             );
         }
-        let newly_accepts = is_positive && self.tree.end(word).label == 0;
+        let newly_accepts = is_positive && self.tree.end(word).label == UNLABELLED;
         self.tree.insert(examples, example);
         self.inserted += 1;
         newly_accepts || !self.is_finished
@@ -134,7 +137,7 @@ impl History {
     /// The position of the decision that brought two different words to one node.
     fn meeting(&self, a: &[Symbol], b: &[Symbol]) -> usize {
         let [mut a, mut b] = [a, b].map(|word| Vec::from_iter(self.tree.path(word)));
-        // They have been together for as long as they have taken the same transitions.
+        // The transitions that both end with come after they met.
         while !a.is_empty() && a.last() == b.last() {
             a.pop();
             b.pop();
@@ -175,10 +178,10 @@ impl History {
             scratch: Scratch::default(),
         };
         for age in 0..self.reds.len() {
-            self.offer_all(self.reds[age], &mut run);
+            self.enqueue_all(self.reds[age], &mut run);
         }
         while let Some(Blue { rank, edge, .. }) = run.blues.pop() {
-            // A transition whose rank went down is in line twice.
+            // A transition whose rank went down is queued twice.
             if self.position_of(edge).is_none() {
                 self.decide(rank, edge, &mut run)?;
             }
@@ -201,15 +204,15 @@ impl History {
             for at in 0..self.tree.folded.len() {
                 let (holder, absorbed) = self.tree.folded[at];
                 if self.tree.node(holder).is_settled {
-                    (0..4).for_each(|slot| {
-                        self.offer_if_changed(Edge { holder, slot }, absorbed, run)
-                    });
+                    for slot in 0..SLOTS {
+                        self.enqueue_if_changed(Edge { holder, slot }, absorbed, run);
+                    }
                 }
             }
         } else {
             self.tree.edit(blue).is_settled = true;
             self.reds.push(blue);
-            self.offer_all(blue, run);
+            self.enqueue_all(blue, run);
         }
         self.decided_at[edge.holder as usize][edge.slot] = self.decisions.len() as u32;
         self.decisions.push(decision);
@@ -229,13 +232,13 @@ impl History {
             candidates,
             walkers,
         } = &mut run.scratch;
-        probe.aim(self.tree.target(edge));
+        probe.reset(self.tree.target(edge));
         self.signatures
             .candidates(&self.tree, &self.reds, self.tree.target(edge), possible);
         for batch in possible.chunks(BATCH) {
             candidates.clear();
             candidates.extend_from_slice(batch);
-            probe.sift(&self.tree, candidates, walkers);
+            probe.retain_possible(&self.tree, candidates, walkers);
             for &red in candidates.iter() {
                 if self.tree.fold(run.examples, edge, red) {
                     return Ok(true);
@@ -251,12 +254,14 @@ impl History {
         Ok(false)
     }
 
-    fn offer_all(&mut self, holder: NodeId, run: &mut Continuation<'_>) {
-        (0..4).for_each(|slot| self.offer(Edge { holder, slot }, run));
+    fn enqueue_all(&mut self, holder: NodeId, run: &mut Continuation<'_>) {
+        for slot in 0..SLOTS {
+            self.enqueue(Edge { holder, slot }, run);
+        }
     }
 
-    /// Offers a slot of a settled node if a fold gave it a tree, or a lower rank, from `absorbed`.
-    fn offer_if_changed(&mut self, edge: Edge, absorbed: NodeId, run: &mut Continuation<'_>) {
+    /// Queues a slot of a settled node if a fold gave it a tree, or a lower rank, from `absorbed`.
+    fn enqueue_if_changed(&mut self, edge: Edge, absorbed: NodeId, run: &mut Continuation<'_>) {
         let ours = self.tree.target(edge);
         let theirs = self.tree.target(Edge {
             holder: absorbed,
@@ -265,19 +270,19 @@ impl History {
         let has_their_rank =
             || edge.is_transition() && self.tree.node(ours).least == self.tree.node(theirs).least;
         if theirs != NOWHERE && (ours == theirs || has_their_rank()) {
-            self.offer(edge, run);
+            self.enqueue(edge, run);
         }
     }
 
-    /// Puts in line the undecided transitions in, or under, a slot of a settled node.
-    fn offer(&mut self, edge: Edge, run: &mut Continuation<'_>) {
+    /// Queues the undecided transitions in, or under, a slot of a settled node.
+    fn enqueue(&mut self, edge: Edge, run: &mut Continuation<'_>) {
         let target = self.tree.target(edge);
         let node = *self.tree.node(target);
         if !edge.is_transition() && target != NOWHERE {
             if !node.is_settled {
                 self.tree.edit(target).is_settled = true;
             }
-            self.offer_all(target, run);
+            self.enqueue_all(target, run);
         } else if !node.is_settled && node.least != Prefix::NONE {
             run.blues.push(Blue {
                 rank: node.least,

@@ -16,7 +16,7 @@ use crate::LearnError;
 use crate::vocabulary::check_capacity;
 
 /// A symbol can take this many nodes of the tree, whose numbers have 32 bits.
-const CAPACITY_A_SYMBOL: usize = 8;
+const NODES_PER_SYMBOL: usize = 8;
 
 /// RPNI2: RPNI for examples that arrive one at a time, in any order, over an alphabet that grows.
 ///
@@ -117,7 +117,7 @@ impl Rpni2 {
 
     fn check_room(&self, more: usize) -> Result<(), LearnError> {
         let size = self.examples.symbol_count() + self.len() + more;
-        Ok(check_capacity(size, CAPACITY_A_SYMBOL)?)
+        Ok(check_capacity(size, NODES_PER_SYMBOL)?)
     }
 
     /// An earlier example is named by its row among the distinct ones.

@@ -6,16 +6,21 @@
 
 use super::tree::{NEGATIVE, NOWHERE, NodeId, POSITIVE, Tree};
 
+/// The length of the longest suffix. Those up to it fill 63 bits.
 const DEPTH: u32 = 5;
 /// Fewer red states than this are not worth signatures.
 const MIN_REDS: usize = 24;
 /// The signatures are renewed after as many decisions as this share of the red states.
 const RENEWAL_DIVISOR: usize = 4;
+/// A renewal that has old signatures to start from makes only this many sweeps.
+const RENEWAL_SWEEPS: u32 = 2;
 const NOT_RED: u32 = u32::MAX;
 
 /// The positive and the negative suffixes. The empty one is bit 0, and if w is bit i, then symbol a
 /// followed by w is bit 2i + 1 + a.
 type Signature = [u64; 2];
+
+const NO_SUFFIXES: Signature = [0; 2];
 
 /// Moves each of the low bits i to 2i.
 fn spread(bits: u64) -> u64 {
@@ -57,7 +62,7 @@ impl Signatures {
     fn of_tree(&mut self, tree: &Tree, root: NodeId) -> Signature {
         self.visits.resize(4 << DEPTH, Default::default());
         self.visits[0] = (root, 0, 0);
-        let mut signature = [0; 2];
+        let mut signature = NO_SUFFIXES;
         let mut done = 0;
         let mut count = 1;
         while done < count {
@@ -79,13 +84,13 @@ impl Signatures {
         let sweeps = if self.of_reds.is_empty() {
             DEPTH - 1
         } else {
-            2
+            RENEWAL_SWEEPS
         };
         self.ages.resize(self.ages.len().max(tree.nodes.len()), 0);
-        reds.iter()
-            .zip(0..)
-            .for_each(|(&red, age)| self.ages[red as usize] = age);
-        self.of_reds.resize(reds.len(), [0; 2]);
+        for (&red, age) in reds.iter().zip(0..) {
+            self.ages[red as usize] = age;
+        }
+        self.of_reds.resize(reds.len(), NO_SUFFIXES);
         self.red_children.clear();
         for (age, &red) in reds.iter().enumerate() {
             let own = self.of_tree(tree, red);
@@ -103,15 +108,16 @@ impl Signatures {
         }
         // Each sweep takes the labels one more transition back, at least.
         for age in (0..sweeps).flat_map(|_| (0..reds.len()).rev()) {
+            // A child that is not red is out of range, and `of_tree` has its labels already.
             let [a, b] = self.red_children[age].map(|child| {
                 self.of_reds
                     .get(child as usize)
                     .copied()
-                    .unwrap_or_default()
+                    .unwrap_or(NO_SUFFIXES)
             });
-            (0..2).for_each(|sign| {
-                self.of_reds[age][sign] |= spread(a[sign]) << 1 | spread(b[sign]) << 2
-            });
+            for sign in [0, 1] {
+                self.of_reds[age][sign] |= spread(a[sign]) << 1 | spread(b[sign]) << 2;
+            }
         }
         self.decisions_left = reds.len() / RENEWAL_DIVISOR;
     }

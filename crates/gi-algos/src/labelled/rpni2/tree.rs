@@ -14,9 +14,12 @@ pub type NodeId = u32;
 pub const NOWHERE: NodeId = 0;
 pub const ROOT: NodeId = 1;
 
+/// Labels are bits, so that two conflict when together they have both.
+pub const UNLABELLED: u8 = 0;
 pub const POSITIVE: u8 = 1;
 pub const NEGATIVE: u8 = 2;
 
+pub const SLOTS: usize = 4;
 const TRANSITION_SLOTS: usize = 2;
 
 /// A slot of a node.
@@ -34,7 +37,7 @@ impl Edge {
 
 #[derive(Clone, Copy, Debug)]
 pub struct Node {
-    pub slots: [NodeId; 4],
+    pub slots: [NodeId; SLOTS],
     /// The least positive prefix that leads here. It is not kept up once the node is settled.
     pub least: Prefix,
     /// An example that ends here.
@@ -45,10 +48,10 @@ pub struct Node {
 }
 
 const BLANK: Node = Node {
-    slots: [NOWHERE; 4],
+    slots: [NOWHERE; SLOTS],
     least: Prefix::NONE,
     witness: 0,
-    label: 0,
+    label: UNLABELLED,
     is_settled: false,
 };
 
@@ -107,7 +110,8 @@ impl Tree {
 
     #[inline]
     pub fn target(&self, edge: Edge) -> NodeId {
-        self.node(edge.holder).slots[edge.slot % 4]
+        // The remainder saves a bounds check.
+        self.node(edge.holder).slots[edge.slot % SLOTS]
     }
 
     #[inline]
@@ -144,11 +148,9 @@ impl Tree {
         };
         for slot in slots_of(symbol) {
             edge.slot = slot;
-            edge.holder = if edge.is_transition() {
-                edge.holder
-            } else {
-                self.target(edge)
-            };
+            if !edge.is_transition() {
+                edge.holder = self.target(edge);
+            }
         }
         edge
     }
@@ -215,9 +217,10 @@ impl Tree {
                 self.lower_least(examples, at, Prefix { length, example });
             }
         }
-        if self.node(at).label == 0 {
+        if self.node(at).label == UNLABELLED {
             let end = self.edit(at);
-            (end.label, end.witness) = (if is_positive { POSITIVE } else { NEGATIVE }, example);
+            end.label = if is_positive { POSITIVE } else { NEGATIVE };
+            end.witness = example;
         }
     }
 
@@ -244,7 +247,8 @@ impl Tree {
             }
             let mut has_changed = kept.label < absorbed.label;
             if has_changed {
-                (kept.label, kept.witness) = (absorbed.label, absorbed.witness);
+                kept.label = absorbed.label;
+                kept.witness = absorbed.witness;
             }
             for (ours, theirs) in kept
                 .slots
@@ -253,7 +257,8 @@ impl Tree {
                 .filter(|pair| pair.1 != NOWHERE)
             {
                 if *ours == NOWHERE {
-                    (*ours, has_changed) = (theirs, true);
+                    *ours = theirs;
+                    has_changed = true;
                 } else {
                     self.folded.push((*ours, theirs));
                 }

@@ -1,10 +1,13 @@
 //! Error-correcting grammatical inference.
 
+mod correction;
+mod graph;
 mod model;
 mod parser;
 
+pub use correction::{Correction, Edit};
 use gi_core::{Budget, Learned, Learner, Nfa, Sample};
-pub use model::{Correction, EcgiModel, Edit};
+pub use model::EcgiModel;
 
 use crate::LearnError;
 

@@ -4,57 +4,12 @@ use std::fmt::Display;
 
 use gi_core::{Budget, Grammar, Nfa, Pfa, Sample, Smoothing, StateId, Stop, Symbol, Transition};
 
-use super::parser::{Graph, Move, Parser, ROOT, State};
+use super::correction::{Correction, Edit};
+use super::graph::{Graph, ROOT, State};
+use super::parser::{Move, Parser};
 use crate::LearnError;
 use crate::positive::counted::CountedAutomaton;
 use crate::vocabulary::{Vocabulary, check_capacity};
-
-/// One rule of an error-correcting derivation (definition 2.8). Symbols are given by name.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Edit {
-    /// The string has the symbol that the automaton reads.
-    Match(String),
-    /// The string has another symbol.
-    Substitution {
-        /// What the automaton reads.
-        expected: String,
-        /// What the string has.
-        found: String,
-    },
-    /// The string lacks this symbol.
-    Deletion(String),
-    /// The string has this symbol too many.
-    Insertion(String),
-}
-
-/// A derivation of a string with the fewest errors, from [`EcgiModel::parse`].
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Correction {
-    /// Its rules, from left to right.
-    pub edits: Vec<Edit>,
-}
-
-impl Correction {
-    /// The number of errors: the edit distance from the string to the language.
-    pub fn errors(&self) -> usize {
-        self.edits
-            .iter()
-            .filter(|edit| !matches!(edit, Edit::Match(_)))
-            .count()
-    }
-
-    /// The nearest string of the language.
-    pub fn corrected(&self) -> Vec<&str> {
-        let expected = self.edits.iter().filter_map(|edit| match edit {
-            Edit::Match(name)
-            | Edit::Deletion(name)
-            | Edit::Substitution { expected: name, .. } => Some(&**name),
-            Edit::Insertion(_) => None,
-        });
-        expected.collect()
-    }
-}
 
 /// How often each kind of rule was used.
 #[derive(Clone, Copy, Debug, Default)]
@@ -99,9 +54,8 @@ impl EcgiModel {
     /// Adds a string. Fails, with nothing added, if its length times the states passes 2²⁷.
     pub fn push(&mut self, word: impl IntoIterator<Item: Display>) -> Result<(), LearnError> {
         let word = self.vocabulary.intern(word);
-        let derivation =
-            Parser::default().derive(&self.graph, &word, &Budget::unlimited().start())?;
-        self.add(&word, derivation.ok().flatten(), 1)
+        let derivation = Parser::default().derive_unlimited(&self.graph, &word)?;
+        self.add(&word, derivation, 1)
     }
 
     /// Adds the positive rows of `sample` in order, with their counts. Once the budget has run out,
@@ -150,16 +104,12 @@ impl EcgiModel {
         }
         let moves = derivation.unwrap_or_else(|| vec![Move::Insertion; word.len()]);
         let mut state = ROOT;
-        for (step, &symbol) in moves
-            .iter()
-            .filter(|step| !matches!(step, Move::Deletion(_)))
-            .zip(word)
-        {
+        for (step, &symbol) in moves.iter().filter(|step| step.reads_symbol()).zip(word) {
             let next = match *step {
                 Move::Match(target) => target,
                 _ => self.graph.add_state_after(state, symbol),
             };
-            self.graph.take(state, next, count);
+            self.graph.count_transition(state, next, count);
             state = next;
         }
         self.graph.states[state.index()].stops += count;
@@ -170,17 +120,15 @@ impl EcgiModel {
     fn count_rules(&mut self, moves: &[Move], count: u64) {
         let rules = &mut self.rules;
         for step in moves {
-            *match step {
-                Move::Match(_) => &mut rules.matches,
-                Move::Substitution(_) => &mut rules.substitutions,
-                Move::Deletion(_) => &mut rules.deletions,
-                Move::Insertion => &mut rules.insertions,
-            } += 1;
-            rules.matches += if matches!(step, Move::Deletion(_)) {
-                0
-            } else {
-                count - 1
-            };
+            match step {
+                Move::Match(_) => rules.matches += 1,
+                Move::Substitution(_) => rules.substitutions += 1,
+                Move::Deletion(_) => rules.deletions += 1,
+                Move::Insertion => rules.insertions += 1,
+            }
+            if step.reads_symbol() {
+                rules.matches += count - 1;
+            }
         }
         rules.ends += count;
     }
@@ -199,10 +147,9 @@ impl EcgiModel {
             .iter()
             .map(|symbol| symbol.unwrap_or(unknown))
             .collect();
-        let derivation =
-            Parser::default().derive(&self.graph, &word, &Budget::unlimited().start())?;
+        let derivation = Parser::default().derive_unlimited(&self.graph, &word)?;
         let mut names = names.into_iter();
-        let mut found = || names.next().unwrap_or_default();
+        let mut found = || names.next().expect("a derivation reads each symbol once");
         let expected = |state: StateId| {
             self.vocabulary
                 .name(self.graph.states[state.index()].symbol)
@@ -217,12 +164,12 @@ impl EcgiModel {
             Move::Deletion(state) => Edit::Deletion(expected(state)),
             Move::Insertion => Edit::Insertion(found()),
         };
-        Ok(derivation.ok().flatten().map(|moves| Correction {
+        Ok(derivation.map(|moves| Correction {
             edits: moves.into_iter().map(edit).collect(),
         }))
     }
 
-    fn tally(&self) -> CountedAutomaton {
+    fn to_counted(&self) -> CountedAutomaton {
         let states = &self.graph.states;
         let transitions =
             StateId::range(states.len())
@@ -241,7 +188,7 @@ impl EcgiModel {
 
     /// The automaton, with its states in the order in which they were made.
     pub fn to_nfa(&self) -> Nfa {
-        self.tally().into_nfa()
+        self.to_counted().into_nfa()
     }
 
     /// The regular grammar. It has no cycle, and the rules that lead to one nonterminal all have the
@@ -252,7 +199,7 @@ impl EcgiModel {
 
     /// The stochastic extension: the automaton weighted by how often the strings used each part.
     pub fn to_pfa(&self) -> Pfa {
-        self.tally().into_pfa()
+        self.to_counted().into_pfa()
     }
 
     /// How often the derivations used each kind of error rule, with one more of each. As the
@@ -265,7 +212,7 @@ impl EcgiModel {
             insertions,
             ends,
         } = self.rules;
-        let transitions = matches + substitutions + deletions + 3;
+        let transitions = (matches + 1) + (substitutions + 1) + (deletions + 1);
         let share = |count: u64, total: u64| (count + 1) as f64 / total as f64;
         Smoothing::Edits {
             insertion: share(insertions, insertions + 1 + transitions + ends),

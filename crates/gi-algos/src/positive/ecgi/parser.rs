@@ -2,83 +2,21 @@
 //!
 //! It keeps one row of costs a state, in 16 bits where they fit, so that the compiler vectorises it.
 
+use std::fmt::Debug;
 use std::ops::Add;
 
-use gi_core::{LimitError, Meter, StateId, Stop, Symbol};
+use gi_core::{Budget, LimitError, Meter, StateId, Stop, Symbol};
 use hashbrown::HashSet;
 
-pub const ROOT: StateId = StateId::new(0);
+use super::graph::{Graph, ROOT, State};
 
 /// The most states times symbols in one parse.
 const MAX_CELLS: usize = 1 << 27;
 /// What visiting a state or a transition costs besides its cells, in steps.
-const STEPS_A_ROW: usize = 96;
+const STEPS_PER_ROW: usize = 96;
+/// What looking at a transition costs in the search for an exact derivation.
+const STEPS_PER_TARGET: usize = 8;
 const STEPS_BETWEEN_CHECKS: usize = 1 << 20;
-
-#[derive(Clone, Debug, Default)]
-pub struct State {
-    /// What every transition into it reads.
-    pub symbol: Symbol,
-    /// Where it leads, oldest first, and how many strings went there.
-    pub targets: Vec<(StateId, u64)>,
-    /// How many strings ended in it.
-    pub stops: u64,
-}
-
-#[derive(Clone, Debug)]
-pub struct Graph {
-    pub states: Vec<State>,
-    pub transition_count: usize,
-    /// The state after each, in an order in which every transition goes forward.
-    later: Vec<Option<StateId>>,
-}
-
-impl Default for Graph {
-    fn default() -> Self {
-        Self {
-            states: vec![State::default()],
-            transition_count: 0,
-            later: vec![None],
-        }
-    }
-}
-
-impl Graph {
-    /// A new state that comes before every state that `state` comes before.
-    pub fn add_state_after(&mut self, state: StateId, symbol: Symbol) -> StateId {
-        let new = StateId::from_index(self.states.len());
-        self.states.push(State {
-            symbol,
-            ..State::default()
-        });
-        let later = self.later[state.index()].replace(new);
-        self.later.push(later);
-        new
-    }
-
-    /// Counts uses of a transition, which is made if it is new.
-    pub fn take(&mut self, from: StateId, to: StateId, count: u64) {
-        let targets = &mut self.states[from.index()].targets;
-        match targets.binary_search_by_key(&to, |target| target.0) {
-            Ok(at) => targets[at].1 += count,
-            Err(at) => {
-                targets.insert(at, (to, count));
-                self.transition_count += 1;
-            }
-        }
-    }
-
-    fn targets(&self, state: StateId) -> impl DoubleEndedIterator<Item = StateId> {
-        self.states[state.index()]
-            .targets
-            .iter()
-            .map(|target| target.0)
-    }
-
-    fn symbol(&self, state: StateId) -> Symbol {
-        self.states[state.index()].symbol
-    }
-}
 
 /// A rule of a derivation, with the state that it leads to.
 #[derive(Clone, Copy, Debug)]
@@ -89,8 +27,28 @@ pub enum Move {
     Insertion,
 }
 
+impl Move {
+    /// Whether it uses up a symbol of the word.
+    pub fn reads_symbol(self) -> bool {
+        !matches!(self, Self::Deletion(_))
+    }
+
+    /// Where derivations tie, the rule of least rank is taken.
+    fn rank(self) -> u8 {
+        match self {
+            Self::Match(_) => 0,
+            Self::Substitution(_) => 1,
+            Self::Deletion(_) => 2,
+            Self::Insertion => 3,
+        }
+    }
+}
+
 /// A number of errors. The narrowest type that fits makes the most of each vector instruction.
-trait Cost: Copy + Ord + Add<Output = Self> + From<bool> + TryFrom<usize> + Default {}
+trait Cost:
+    Copy + Ord + Add<Output = Self> + From<bool> + TryFrom<usize, Error: Debug> + Default
+{
+}
 
 impl Cost for i16 {}
 impl Cost for i32 {}
@@ -103,6 +61,16 @@ pub struct Parser {
 }
 
 impl Parser {
+    /// [`derive`](Self::derive) without a budget.
+    pub fn derive_unlimited(
+        &mut self,
+        graph: &Graph,
+        word: &[Symbol],
+    ) -> Result<Option<Vec<Move>>, LimitError> {
+        let derivation = self.derive(graph, word, &Budget::unlimited().start())?;
+        Ok(derivation.expect("an unlimited budget does not run out"))
+    }
+
     /// The preferred derivation with the fewest errors, or `None` if the language is empty.
     pub fn derive(
         &mut self,
@@ -123,8 +91,7 @@ impl Parser {
             MAX_CELLS,
             "states times symbols",
         )?;
-        let order: Vec<StateId> =
-            std::iter::successors(Some(ROOT), |state| graph.later[state.index()]).collect();
+        let order: Vec<StateId> = graph.topological_order();
         // No cost is above the length of the word or of the longest path.
         let is_narrow = |length: usize| length + word.len() < i16::MAX as usize - 2;
         let moves = if is_narrow(order.len()) || is_narrow(longest_path(graph, &order)) {
@@ -157,12 +124,14 @@ fn exact_derivation(
     word: &[Symbol],
     meter: &Meter,
 ) -> Result<Option<Vec<Move>>, Stop> {
-    let patience = 2 * (graph.states.len() + word.len());
+    let max_seen = 2 * (graph.states.len() + word.len());
     let mut path = Vec::new();
     let mut untried = vec![(0, ROOT)];
     let mut seen = HashSet::new();
     let mut steps = 0;
-    while let Some((read, state)) = untried.pop().filter(|_| seen.len() < patience) {
+    while seen.len() < max_seen
+        && let Some((read, state)) = untried.pop()
+    {
         path.truncate(read);
         path.push(state);
         if read == word.len() && graph.states[state.index()].stops > 0 {
@@ -170,7 +139,7 @@ fn exact_derivation(
             return Ok(Some(path[1..].iter().copied().map(Move::Match).collect()));
         }
         if read < word.len() && seen.insert((read, state)) {
-            steps += STEPS_A_ROW + 8 * graph.states[state.index()].targets.len();
+            steps += STEPS_PER_ROW + STEPS_PER_TARGET * graph.states[state.index()].targets.len();
             let matching = graph
                 .targets(state)
                 .rev()
@@ -206,7 +175,7 @@ impl<'a, C: Cost> CostRows<'a, C> {
             let State {
                 symbol, targets, ..
             } = &graph.states[state.index()];
-            unpaid += (width + STEPS_A_ROW) * (1 + targets.len());
+            unpaid += (width + STEPS_PER_ROW) * (1 + targets.len());
             if unpaid >= STEPS_BETWEEN_CHECKS || state == ROOT {
                 meter.spend(std::mem::take(&mut unpaid) as u64)?;
             }
@@ -241,7 +210,7 @@ impl<'a, C: Cost> CostRows<'a, C> {
             .map(|to| &self.entering[to.index() * width..][..width]);
         match rows.next() {
             Some(first) => row.copy_from_slice(first),
-            None => row.fill(C::try_from(width).unwrap_or_default()),
+            None => row.fill(C::try_from(width).expect("the type of the costs fits the word")),
         }
         for other in rows {
             row.iter_mut()
@@ -277,28 +246,27 @@ impl<'a, C: Cost> CostRows<'a, C> {
         self.costs_from(state, &mut here);
         while read < self.word.len() || graph.states[state.index()].stops == 0 {
             let entering = |to: StateId| self.entering[to.index() * here.len() + read];
-            let mut best = (3, state, Move::Insertion);
+            let mut best = Move::Insertion;
             for to in graph
                 .targets(state)
                 .filter(|&to| entering(to) == here[read])
             {
                 self.costs_from(to, &mut there);
                 let candidate = match self.word.get(read).map(|&found| found == graph.symbol(to)) {
-                    Some(true) if there[read + 1] == here[read] => (0, to, Move::Match(to)),
-                    Some(false) if there[read + 1] + one == here[read] => {
-                        (1, to, Move::Substitution(to))
-                    }
-                    _ => (2, to, Move::Deletion(to)),
+                    Some(true) if there[read + 1] == here[read] => Move::Match(to),
+                    Some(false) if there[read + 1] + one == here[read] => Move::Substitution(to),
+                    _ => Move::Deletion(to),
                 };
-                best = if candidate.0 < best.0 {
-                    candidate
-                } else {
-                    best
-                };
+                if candidate.rank() < best.rank() {
+                    best = candidate;
+                }
             }
-            moves.push(best.2);
-            read += usize::from(!matches!(best.2, Move::Deletion(_)));
-            if std::mem::replace(&mut state, best.1) != best.1 {
+            moves.push(best);
+            if best.reads_symbol() {
+                read += 1;
+            }
+            if let Move::Match(to) | Move::Substitution(to) | Move::Deletion(to) = best {
+                state = to;
                 self.costs_from(state, &mut here);
             }
         }

@@ -6,13 +6,15 @@ use std::fmt::Display;
 use gi_core::{Budget, Dfa, Pfa, Sample, StateId, Stop, Symbol, Transition};
 use hashbrown::HashMap;
 
-use super::windows::Windows;
+use super::windows::WindowIndex;
 use crate::LearnError;
 use crate::positive::counted::CountedAutomaton;
 use crate::vocabulary::{Vocabulary, check_capacity};
 
 /// The most transitions that are kept in a dense table; the others are hashed.
 const DENSE_CELLS: usize = 1 << 21;
+/// The least width of that table, which leaves room for symbols that arrive later.
+const MIN_ROW_CELLS: usize = 4;
 const SYMBOLS_BETWEEN_CHECKS: usize = 1 << 14;
 
 /// A run of symbols, and how often it was seen.
@@ -52,7 +54,7 @@ struct Cell {
 #[derive(Clone, Debug)]
 pub struct Factors {
     vocabulary: Vocabulary,
-    windows: Windows,
+    windows: WindowIndex,
     /// How many strings ended in each state.
     stops: Vec<u64>,
     /// Rows of `1 << row_shift` cells for the first states, fixed by the first symbols to arrive.
@@ -67,7 +69,7 @@ impl Factors {
         LearnError::require(k > 0, "k must be at least 1 for k-testable languages")?;
         Ok(Self {
             vocabulary: Vocabulary::default(),
-            windows: Windows::new(k - 1),
+            windows: WindowIndex::new(k - 1),
             stops: vec![0],
             dense: Vec::new(),
             row_shift: 0,
@@ -103,18 +105,14 @@ impl Factors {
             if outcome.is_err() {
                 break;
             }
-            if needs_translation {
+            let word = if needs_translation {
                 translated.clear();
                 translated.extend(row.word.iter().map(|symbol| symbols[symbol.index()]));
-            }
-            self.add(
-                if needs_translation {
-                    &translated
-                } else {
-                    row.word
-                },
-                row.count.into(),
-            )?;
+                &translated
+            } else {
+                row.word
+            };
+            self.add(word, row.count.into())?;
         }
         Ok(Stop::of(outcome))
     }
@@ -146,7 +144,7 @@ impl Factors {
             self.row_shift = self
                 .vocabulary
                 .len()
-                .clamp(4, DENSE_CELLS)
+                .clamp(MIN_ROW_CELLS, DENSE_CELLS)
                 .next_power_of_two()
                 .trailing_zeros();
             self.dense.resize(1 << self.row_shift, Cell::default());
@@ -193,7 +191,7 @@ impl Factors {
             .map(|((from, symbol), cell)| (Transition::new(from, symbol, cell.to), cell.count))
     }
 
-    fn tally(&self) -> CountedAutomaton {
+    fn to_counted(&self) -> CountedAutomaton {
         CountedAutomaton::new(
             &self.vocabulary,
             self.stops.clone(),
@@ -203,13 +201,13 @@ impl Factors {
 
     /// The automaton, numbered breadth-first.
     pub fn to_dfa(&self) -> Dfa {
-        self.tally().into_dfa()
+        self.to_counted().into_dfa()
     }
 
     /// The n-gram model for n = k: the automaton weighted by its counts, which is the
     /// maximum-likelihood estimate. Add [`Pfa::with_smoothing`] for strings that it rejects.
     pub fn to_pfa(&self) -> Pfa {
-        self.tally().into_pfa()
+        self.to_counted().into_pfa()
     }
 
     /// Whether the language so far has this string.

@@ -17,7 +17,7 @@ struct Window {
 
 /// Numbers the distinct contents of a window. State 0 is the empty one.
 #[derive(Clone, Debug)]
-pub struct Windows {
+pub struct WindowIndex {
     width: usize,
     /// The weight in the hash of the symbol that leaves a full window.
     leaving_weight: u64,
@@ -35,7 +35,7 @@ fn roll(hash: u64, symbol: Symbol) -> u64 {
         .wrapping_add(u64::from(symbol.number()) + 1)
 }
 
-impl Windows {
+impl WindowIndex {
     pub fn new(width: usize) -> Self {
         Self {
             width,
@@ -95,23 +95,23 @@ impl Windows {
             prefix[prefix.len() - 1],
         )
         .wrapping_sub(leaving.wrapping_mul(self.leaving_weight));
-        self.find_hashed(&prefix[start..], rolling_hash)
-            .unwrap_or_else(|| {
-                let stored = self.last_end.replace(prefix.len()).unwrap_or(0);
-                self.text.extend_from_slice(&prefix[stored.max(start)..]);
-                let state = StateId::from_index(self.windows.len());
-                let end = self.text.len() as u32;
-                self.windows.push(Window {
-                    start: end - (prefix.len() - start) as u32,
-                    end,
-                    rolling_hash,
-                });
-                let hash = |state: &StateId| {
-                    self.hasher
-                        .hash_one(self.windows[state.index()].rolling_hash)
-                };
-                self.index.insert_unique(hash(&state), state, hash);
-                state
-            })
+        if let Some(state) = self.find_hashed(&prefix[start..], rolling_hash) {
+            return state;
+        }
+        let stored = self.last_end.replace(prefix.len()).unwrap_or(0);
+        self.text.extend_from_slice(&prefix[stored.max(start)..]);
+        let state = StateId::from_index(self.windows.len());
+        let end = self.text.len() as u32;
+        self.windows.push(Window {
+            start: end - (prefix.len() - start) as u32,
+            end,
+            rolling_hash,
+        });
+        let hash = |state: &StateId| {
+            self.hasher
+                .hash_one(self.windows[state.index()].rolling_hash)
+        };
+        self.index.insert_unique(hash(&state), state, hash);
+        state
     }
 }

@@ -9,7 +9,7 @@ pub struct Counts {
     pub stops: u32,
 }
 
-/// Adds counts up. The tests of `judge` decide what merges.
+/// Adds counts up. The tests of `selector` decide what merges.
 pub struct AddCounts;
 
 impl MergeRule for AddCounts {

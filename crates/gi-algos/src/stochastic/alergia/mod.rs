@@ -5,7 +5,7 @@
 //! without a log.
 
 mod counts;
-mod judge;
+mod selector;
 
 use gi_core::{
     Budget, Learned, Learner, LimitError, Pfa, PrefixTree, Sample, Smoothing, StateId, Stop,
@@ -13,7 +13,7 @@ use gi_core::{
 use gi_lattice::merge::{Hypothesis, MergeReport};
 
 use self::counts::{AddCounts, Counts};
-use self::judge::Judge;
+use self::selector::RedSelector;
 use crate::LearnError;
 
 /// Some seconds of tests.
@@ -146,20 +146,21 @@ impl Learner<Sample> for Alergia {
         )?;
 
         let mut hypothesis = counted_tree(&sample);
-        let mut judge = Judge::new(&sample, self.significance, &meter);
+        let mut selector = RedSelector::new(&sample, self.significance, &meter);
         let mut stop = Stop::Finished;
+        // For each symbol, a red state that it leads to: where blue states go once the budget is spent.
         let mut entered_by = vec![None::<StateId>; sample.alphabet().len()];
+        // The selector spends the budget, so that the engine always folds the whole tree.
         let (mut report, _) =
             hypothesis.run_guided(&Budget::unlimited().start(), |hypothesis, blue| {
                 let entered = &mut entered_by[blue.symbol.index()];
-                let verdict = if stop.is_finished() {
-                    judge.best_red(hypothesis, blue.state)
-                } else {
-                    Err(stop)
-                };
-                let red = verdict
-                    .inspect_err(|&reason| stop = reason)
-                    .unwrap_or(*entered);
+                let mut red = *entered;
+                if stop.is_finished() {
+                    match selector.best_red(hypothesis, blue.state) {
+                        Ok(best) => red = best,
+                        Err(reason) => stop = reason,
+                    }
+                }
                 entered.get_or_insert(red.unwrap_or(blue.state));
                 red
             });
@@ -181,7 +182,7 @@ impl Learner<Sample> for Alergia {
             stops,
             transitions,
         )?;
-        report.attempts = judge.tests;
+        report.attempts = selector.tests;
         Ok(Learned {
             model: pfa.with_smoothing(self.smoothing)?,
             report,

@@ -38,7 +38,10 @@ impl Args {
         output::check_destination(path, self.model.as_deref().as_slice())?;
         let kernel = match &self.model {
             Some(model) => Kernel::new(&*models::read(model)?.to_dfa()?),
-            None => Kernel::new(&tomita()[usize::from(self.tomita.unwrap_or(1)) - 1]),
+            None => {
+                let number = self.tomita.expect("clap requires a model or --tomita");
+                Kernel::new(&tomita()[usize::from(number) - 1])
+            }
         };
         let sample = run.compute(|budget| kernel.characteristic_sample(&budget))?;
         let states = kernel.automaton().state_count();

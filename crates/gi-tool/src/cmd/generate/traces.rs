@@ -36,20 +36,20 @@ pub struct Args {
 }
 
 impl Args {
-    fn write(
+    /// The text in the format that was asked for, or else in the `usual` one if that can hold it.
+    fn render(
         &self,
         usual: SampleFormat,
         to_text: impl Fn(SampleFormat) -> Result<String, WriteError>,
     ) -> Result<String, WriteError> {
-        let by_extension = self
-            .output
-            .as_deref()
-            .is_some_and(is_named_csv)
-            .then_some(SampleFormat::Csv);
-        self.format.or(by_extension).map_or_else(
-            || to_text(usual).or_else(|_| to_text(SampleFormat::Csv)),
-            &to_text,
-        )
+        if let Some(format) = self.format {
+            return to_text(format);
+        }
+        if self.output.as_deref().is_some_and(is_named_csv) {
+            return to_text(SampleFormat::Csv);
+        }
+        // CSV quotes the symbols that the usual format refuses.
+        to_text(usual).or_else(|_| to_text(SampleFormat::Csv))
     }
 
     pub fn run(self, run: &Run) -> Result<()> {
@@ -62,7 +62,7 @@ impl Args {
                 } else {
                     random_traces(&machine, self.count, self.length, run.seed)?
                 };
-                self.write(SampleFormat::Tokens, |format| traces.to_text(format))?
+                self.render(SampleFormat::Tokens, |format| traces.to_text(format))?
             }
             Model::Pfa(pfa) if !self.characteristic => {
                 let mut sample = Sample::new(pfa.alphabet().clone());
@@ -72,7 +72,7 @@ impl Args {
                 if sample.len() < self.count {
                     bail!("{name}: its strings do not come to an end");
                 }
-                self.write(SampleFormat::Stamina, |format| sample.to_text(format))?
+                self.render(SampleFormat::Stamina, |format| sample.to_text(format))?
             }
             other if self.characteristic => {
                 bail!("{name} is {}, not a Mealy machine", describe(&other))

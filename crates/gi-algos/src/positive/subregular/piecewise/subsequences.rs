@@ -40,7 +40,12 @@ impl Trie {
     }
 }
 
-fn seen(alphabet: &Alphabet, words: &Words<'_>, k: usize, meter: &Meter) -> Result<Trie, Halt> {
+fn subsequences_of(
+    alphabet: &Alphabet,
+    words: &Words<'_>,
+    k: usize,
+    meter: &Meter,
+) -> Result<Trie, Halt> {
     let mut trie = Trie {
         width: alphabet.len(),
         slots: Vec::new(),
@@ -52,7 +57,8 @@ fn seen(alphabet: &Alphabet, words: &Words<'_>, k: usize, meter: &Meter) -> Resu
         let mut found = vec![(ROOT, 0)];
         let mut steps = word.len();
         for &symbol in *word {
-            let fresh = std::mem::replace(&mut extended[symbol.index()], found.len())..found.len();
+            let fresh = extended[symbol.index()]..found.len();
+            extended[symbol.index()] = found.len();
             steps += fresh.len();
             for index in fresh {
                 let (node, length) = found[index];
@@ -86,7 +92,7 @@ pub fn minimal_unseen(
     if words.is_empty() {
         return Ok(vec![Vec::new()]);
     }
-    let trie = seen(alphabet, words, k, meter)?;
+    let trie = subsequences_of(alphabet, words, k, meter)?;
     let mut unseen = Vec::new();
     let mut queue = VecDeque::from([(ROOT, Vec::new())]);
     while let Some((node, prefix)) = queue.pop_front() {

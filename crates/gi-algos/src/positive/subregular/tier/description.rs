@@ -79,8 +79,8 @@ impl<'a> Description<'a> {
             .frequencies
             .iter()
             .zip(tier)
-            .filter(|pair| !pair.1)
-            .map(|pair| pair.0)
+            .filter(|&(_, &is_on)| !is_on)
+            .map(|(frequency, _)| frequency)
             .sum();
         let mut saved = 0.0;
         for (context, usage) in contexts

@@ -120,10 +120,9 @@ fn blocking_tier(description: &Description<'_>, factor: &[Token]) -> Result<Vec<
     }
     loop {
         let mut hits = vec![0usize; tier.len()];
-        stretches
-            .iter()
-            .flatten()
-            .for_each(|symbol| hits[symbol.index()] += 1);
+        for symbol in stretches.iter().flatten() {
+            hits[symbol.index()] += 1;
+        }
         description.meter.spend(hits.iter().sum::<usize>() as u64)?;
         let best = (0..tier.len())
             .filter(|&index| hits[index] > 0)

@@ -26,21 +26,21 @@ struct Upcoming {
     depth: usize,
 }
 
-pub struct Judge<'a> {
+pub struct RedSelector<'a> {
     meter: &'a Meter,
     /// ln(2 / α).
     strictness: f64,
     /// One over the share of each symbol among all events, and last that of the end.
     rarities: Vec<f64>,
     pub tests: u64,
-    // Room that is used again by every call.
+    // Buffers, kept to save allocations.
     pending: Vec<(StateId, StateId)>,
     edges: [Edges; 2],
     upcoming: Vec<Upcoming>,
     partners: Vec<Option<(StateId, Counts)>>,
 }
 
-impl<'a> Judge<'a> {
+impl<'a> RedSelector<'a> {
     pub fn new(sample: &Sample, significance: f64, meter: &'a Meter) -> Self {
         let end = sample.alphabet().len();
         let mut counts = vec![0u64; end + 1];
@@ -82,18 +82,19 @@ impl<'a> Judge<'a> {
             if self.tests.is_multiple_of(TESTS_PER_CHECK) {
                 self.meter.check()?;
             }
-            if let Some(fit) = self
-                .are_compatible(automaton, red, blue)
-                .and_then(|()| self.fit(automaton, red, blue))
+            if self.test_frequencies(automaton, red, blue).is_some()
+                && let Some(fit) = self.fit(automaton, red, blue)
+                && best.is_none_or(|(_, highest)| fit > highest)
             {
-                best = best.filter(|best| best.1 >= fit).or(Some((red, fit)));
+                best = Some((red, fit));
             }
         }
         Ok(best.map(|best| best.0))
     }
 
     /// Hoeffding's test on every outcome of the two states, and of their descendants by the same words.
-    fn are_compatible(
+    /// Gives `None` if one fails.
+    fn test_frequencies(
         &mut self,
         automaton: &Automaton<'_>,
         red: StateId,
@@ -108,12 +109,10 @@ impl<'a> Judge<'a> {
             let their_counts = automaton.state(theirs)?;
             let n = f64::from(our_counts.visits);
             let m = f64::from(their_counts.visits);
-            let strictness = self.strictness
-                + if m < blue_visits {
-                    (blue_visits / m).ln()
-                } else {
-                    0.0
-                };
+            let mut strictness = self.strictness;
+            if m < blue_visits {
+                strictness += (blue_visits / m).ln();
+            }
             // Further down the blue tree, counts are smaller still and no test can fail either.
             if strictness >= 2.0 * m {
                 continue;
@@ -189,7 +188,9 @@ impl<'a> Judge<'a> {
     fn list_upcoming(&mut self, automaton: &Automaton<'_>, blue: StateId) {
         let node = |state, arrival, depth| Upcoming {
             state,
-            counts: automaton.state(state).unwrap_or_default(),
+            counts: automaton
+                .state(state)
+                .expect("the blue tree is part of the automaton"),
             arrival,
             depth,
         };
