@@ -1,6 +1,6 @@
 //! Learns a theory with any learner, saves it, loads it again and scores it.
 //!
-//! `cargo run -p gi-ilp --example learn -- examples/ilp/parcels beam theory.pl`
+//! `cargo run -p gi-ilp --example learn_rules -- examples/ilp/parcels beam theory.pl`
 
 use gi_ilp::{AnyLearner, Budget, Task, Theory};
 
