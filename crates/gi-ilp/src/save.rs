@@ -1,9 +1,10 @@
-//! Writing files.
+//! Writing files, each whole or not at all.
 
 use std::fmt::Display;
-use std::fs::{self, File};
-use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use gi_core::internal::replacement::replace;
 
 /// Why something could not be saved.
 #[derive(Debug, thiserror::Error)]
@@ -22,10 +23,5 @@ pub(crate) fn create_folder(path: &Path) -> Result<(), SaveError> {
 }
 
 pub(crate) fn write_file(path: &Path, text: impl Display) -> Result<(), SaveError> {
-    let written = File::create(path).and_then(|file| {
-        let mut out = BufWriter::new(file);
-        write!(out, "{text}")?;
-        out.flush()
-    });
-    written.map_err(|cause| SaveError::File(path.to_owned(), cause))
+    replace(path, text).map_err(|cause| SaveError::File(path.to_owned(), cause))
 }

@@ -3,13 +3,13 @@
 use std::collections::BTreeSet;
 use std::fmt::Display;
 use std::fs;
-use std::io::{self, BufWriter, Write};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use anyhow::{Context, Result, bail};
 pub use gi_algos::any::count;
-use tempfile::NamedTempFile;
+use gi_core::internal::replacement::{Replacement, buffered, resolve};
 
 use crate::input::is_dash;
 
@@ -53,60 +53,22 @@ pub fn check_destination(path: Option<&Path>, inputs: &[&Path]) -> Result<()> {
     if target.is_file() && inputs.iter().any(|input| resolve(input) == target) {
         bail!("cannot write {}: it is also an input", path.display());
     }
-    if !is_device(&target) {
-        scratch_beside(&target).with_context(|| format!("cannot write {}", path.display()))?;
-    }
+    Replacement::new(path).with_context(|| format!("cannot write {}", path.display()))?;
     Ok(())
 }
 
-fn buffered(
-    sink: impl Write,
-    contents: impl FnOnce(&mut dyn Write) -> io::Result<()>,
-) -> io::Result<()> {
-    let mut out = BufWriter::with_capacity(1 << 16, sink);
-    contents(&mut out)?;
-    out.flush()
-}
-
-/// Follows links, so that the file is replaced and the link is kept.
-fn resolve(path: &Path) -> PathBuf {
-    fs::canonicalize(path).unwrap_or_else(|_| path.to_owned())
-}
-
-/// Devices and pipes are written to, never replaced.
-fn is_device(target: &Path) -> bool {
-    target.exists() && !target.is_file()
-}
-
-fn scratch_beside(target: &Path) -> io::Result<NamedTempFile> {
-    let folder = target
-        .parent()
-        .filter(|folder| !folder.as_os_str().is_empty())
-        .unwrap_or(Path::new("."));
-    // Opened by hand to get a new file's usual permissions, not a temporary file's private ones.
-    tempfile::Builder::new()
-        .prefix(".gi-")
-        .make_in(folder, |path| fs::File::create_new(path))
-}
-
+/// Keeps the scratch file on the list of those that [`abandon`] removes, for as long as it is one.
 fn replace(path: &Path, contents: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
-    let target = resolve(path);
-    if is_device(&target) {
-        return buffered(fs::File::create(target)?, contents);
-    }
-    let scratch = {
+    let replacement = {
         let mut unfinished = unfinished();
-        scratch_beside(&target)
-            .inspect(|scratch| _ = unfinished.insert(scratch.path().to_owned()))?
+        let replacement = Replacement::new(path)?;
+        unfinished.extend(replacement.scratch_path().map(Path::to_owned));
+        replacement
     };
-    if let Ok(old) = fs::metadata(&target) {
-        scratch.as_file().set_permissions(old.permissions())?;
-    }
-    buffered(scratch.as_file(), contents)?;
+    replacement.write(contents)?;
     let mut unfinished = unfinished();
-    unfinished.remove(scratch.path());
-    scratch.persist(target)?;
-    Ok(())
+    unfinished.retain(|path| Some(path.as_path()) != replacement.scratch_path());
+    replacement.finish()
 }
 
 /// The scratch files that are being written.

@@ -214,13 +214,14 @@ pub fn load(path: impl AsRef<Path>) -> Result<Model, Error> {
 }
 
 /// Writes `model` in the format that the extension of `path` names, and returns what that leaves out.
+/// The file is replaced whole or not at all.
 pub fn save(model: &Model, path: impl AsRef<Path>) -> Result<Vec<Notice>, Error> {
     let path = path.as_ref();
     in_file(path, || {
         let mut notices = Vec::new();
         let format = ModelFormat::of_path(path)?;
         let text = ModelWriter::default().write(model, format, |notice| notices.push(notice))?;
-        std::fs::write(path, text).map_err(TextError::from)?;
+        gi_core::internal::replacement::replace(path, text).map_err(TextError::from)?;
         Ok(notices)
     })
 }

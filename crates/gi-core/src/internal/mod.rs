@@ -4,6 +4,8 @@ use std::fmt::{Display, Write};
 
 mod disjoint_sets;
 pub mod random;
+#[cfg(feature = "text")]
+pub mod replacement;
 pub mod threads;
 
 pub use disjoint_sets::DisjointSets;

@@ -1,6 +1,6 @@
 //! Saving a model.
 
-use serde::ser::{Error, SerializeMap};
+use serde::ser::{Error, SerializeMap, SerializeSeq};
 use serde::{Serialize, Serializer};
 use serde_json::value::{RawValue, to_raw_value};
 
@@ -108,6 +108,11 @@ struct List<F>(F);
 
 impl<F: Fn() -> I, I: Iterator<Item: Serialize>> Serialize for List<F> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_seq(self.0())
+        // A plain loop: `collect_seq` folds, which is slower over the transitions of each state.
+        let mut list = serializer.serialize_seq(None)?;
+        for item in self.0() {
+            list.serialize_element(&item)?;
+        }
+        list.end()
     }
 }

@@ -139,8 +139,9 @@ impl<'a> FieldRow<'a> {
 
 /// Parts a chars or tokens row at its last tab. Empty cells after the label are dropped.
 pub fn string_and_label(line: &str) -> (&str, Option<&str>) {
-    match line.trim_end().rsplit_once('\t') {
-        Some((string, label)) => (string, Some(label.trim_start())),
+    let row = line.trim_end();
+    match memchr::memrchr(b'\t', row.as_bytes()) {
+        Some(tab) => (&row[..tab], Some(row[tab..].trim_start())),
         None => (line.trim_end_matches('\t'), None),
     }
 }
