@@ -52,7 +52,9 @@ pub struct Greedy {
 /// model agrees with them all.
 pub fn merge(examples: &Examples<'_>, labels: Labels<'_>, meter: &Meter) -> Greedy {
     match labels {
-        Labels::Binary(training) => edsm(training, meter),
+        Labels::Binary(training) => {
+            edsm(training, usize::MAX, meter).expect("no run has so many doubts")
+        }
         Labels::Classes(names) => {
             let mut outputs = vec![None; examples.tree.node_count()];
             for word in &examples.words {
@@ -73,16 +75,36 @@ pub fn merge(examples: &Examples<'_>, labels: Labels<'_>, meter: &Meter) -> Gree
     }
 }
 
-fn edsm(training: &Training<'_>, meter: &Meter) -> Greedy {
+/// EDSM's answer, unless more than `max_doubts` of its merges are doubtful. Where merging gets
+/// nowhere that shows at once, so this costs little.
+pub fn merge_if_clear(training: &Training<'_>, max_doubts: usize, meter: &Meter) -> Option<Dfa> {
+    let greedy = edsm(training, max_doubts, meter)?;
+    let is_clear = greedy.stop.is_finished() && greedy.doubts <= Some(max_doubts);
+    is_clear.then_some(greedy.model.dfa)
+}
+
+fn edsm(training: &Training<'_>, max_doubts: usize, meter: &Meter) -> Option<Greedy> {
     let labels = training.labels();
     let label = |node: gi_core::StateId| Label::new(labels[node.index()]);
     let mut hypothesis = Hypothesis::new(&AgreeingLabels, &training.examples.tree, label, |_| ());
     let mut scores = Vec::new();
+    let mut states = 1usize;
+    let mut sure_doubts = 0;
     let (_, stop) = hypothesis.run(Strategy::BestEvidence, meter, |event| {
         if let Event::Merged { score, .. } = event {
             scores.push(score);
+            // The bar only rises with the states, so a merge that is doubtful now stays so.
+            sure_doubts += usize::from(score <= states.ilog2());
+        }
+        states += usize::from(matches!(event, Event::Promoted { .. }));
+        if sure_doubts > max_doubts {
+            // The run learns of an empty meter at its next step.
+            let _ = meter.spend(meter.remaining().step_limit().unwrap_or(0));
         }
     });
+    if sure_doubts > max_doubts {
+        return None;
+    }
     let chance_score = hypothesis.reds().len().ilog2();
     let dfa = hypothesis
         .to_merged(|label| AgreeingLabels.is_accepting(label))
@@ -96,9 +118,9 @@ fn edsm(training: &Training<'_>, meter: &Meter) -> Greedy {
         .iter()
         .filter(|&&score| score <= chance_score)
         .count();
-    Greedy {
+    Some(Greedy {
         model: dfa.into(),
         doubts: Some(doubts),
         stop,
-    }
+    })
 }

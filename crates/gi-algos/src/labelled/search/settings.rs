@@ -55,7 +55,9 @@ pub const BEAM_PATIENCE: u32 = 3;
 
 /// EDSM's answer stands if it is plain and at most one merge in so many words was doubtful.
 pub const WORDS_PER_DOUBT: usize = 2000;
-/// Where it is not favoured, it is given up after this many steps, and each round has more.
+/// Where it is not favoured, it first gets this many merges, for as long as they are clear.
+pub const FIRST_TRY_MERGES: u64 = 10_000;
+/// After that it is given up after this many steps, and each round has more.
 pub const GREEDY_STEPS: u64 = 50_000_000;
 pub const GREEDY_GROWTH: u64 = 4;
 /// The steps of the search in one of the Moore learner's.

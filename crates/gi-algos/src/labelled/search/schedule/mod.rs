@@ -96,6 +96,9 @@ pub fn run<'a>(
 
 impl Schedule<'_> {
     fn run(&mut self) -> Result<(), Stop> {
+        if self.try_greedy_first() {
+            return Ok(());
+        }
         loop {
             let open =
                 (0..self.arms.len()).filter(|&index| self.is_worth_running(&self.arms[index]));

@@ -95,6 +95,33 @@ impl Schedule<'_> {
         Ok(true)
     }
 
+    /// Says whether EDSM settles a sample that does not favour it, as it can if the strings are many.
+    pub(super) fn try_greedy_first(&mut self) -> bool {
+        let Labels::Binary(training) = self.labels else {
+            return false;
+        };
+        let examples = self.examples;
+        if self.favours_merging || examples.noise_rate > 0.0 {
+            return false;
+        }
+        let budget = self.meter.remaining();
+        let merges = budget
+            .step_limit()
+            .map_or(FIRST_TRY_MERGES, |steps| steps.min(FIRST_TRY_MERGES));
+        let max_doubts = examples.words.len() / WORDS_PER_DOUBT;
+        let Some(dfa) =
+            greedy::merge_if_clear(training, max_doubts, &budget.with_steps(merges).start())
+        else {
+            return false;
+        };
+        let bits = dfa_bits(&dfa, examples.class_count());
+        let is_plain = bits < PLAIN * examples.label_bits();
+        if is_plain {
+            self.best.offer_greedy(dfa.into(), bits);
+        }
+        is_plain
+    }
+
     /// Says whether it came to its end.
     fn merge_greedily(&mut self, round: u32) -> Result<bool, Stop> {
         let Self {
