@@ -35,6 +35,10 @@ impl Vocabulary {
         &self.names[symbol.index()]
     }
 
+    pub fn symbol(&self, name: &str) -> Option<Symbol> {
+        self.numbers.get(name).copied()
+    }
+
     /// The symbols of a word, numbering those that are new.
     pub fn intern(&mut self, word: impl IntoIterator<Item: Display>) -> Vec<Symbol> {
         each_name(word, |name| {
@@ -47,7 +51,7 @@ impl Vocabulary {
 
     /// The symbols of a word, or `None` for those that are unknown.
     pub fn look_up(&self, word: impl IntoIterator<Item: Display>) -> Vec<Option<Symbol>> {
-        each_name(word, |name| self.numbers.get(name).copied())
+        each_name(word, |name| self.symbol(name))
     }
 
     /// Forgets all but the first `count` names.
