@@ -4,6 +4,8 @@ mod confusion;
 mod cross_validation;
 #[cfg(feature = "automata")]
 mod samples;
+#[cfg(feature = "automata")]
+mod steps;
 mod traits;
 
 pub use confusion::Confusion;

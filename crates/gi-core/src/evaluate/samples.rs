@@ -2,6 +2,7 @@
 
 use std::convert::Infallible;
 
+use super::steps::reproduces;
 use super::{Classifier, Confusion, Dataset};
 use crate::{Dfa, Model, Nfa, Sample};
 
@@ -24,10 +25,10 @@ impl Dataset for Sample {
     }
 }
 
-fn tally(sample: &Sample, verdicts: Vec<bool>) -> Confusion {
+fn tally(sample: &Sample, verdicts: Vec<impl Into<Option<bool>>>) -> Confusion {
     let mut confusion = Confusion::default();
     for (row, accepted) in sample.rows().zip(verdicts) {
-        if let Some(&label) = row.label {
+        if let (Some(&label), Some(accepted)) = (row.label, accepted.into()) {
             confusion.record(label, accepted, row.count.into());
         }
     }
@@ -43,7 +44,28 @@ macro_rules! acceptors {
                 tally(sample, self.classify(sample))
             }
         }
+    )*};
+}
 
+acceptors!(Dfa, Nfa);
+
+impl Model {
+    /// Its verdicts, compared with the labels. A row weighs as much as its count, and an unlabelled
+    /// one nothing.
+    ///
+    /// A Mealy or Moore machine is scored on its outputs. It accepts a row of steps `input/output`
+    /// if it gives every one of them, and a row without outputs weighs nothing.
+    pub fn score(&self, sample: &Sample) -> Confusion {
+        if self.has_outputs() {
+            tally(sample, reproduces(self, sample))
+        } else {
+            tally(sample, self.classify(sample))
+        }
+    }
+}
+
+macro_rules! classifiers {
+    ($($model:ty),*) => {$(
         impl Classifier<Sample> for $model {
             type Error = Infallible;
 
@@ -54,4 +76,4 @@ macro_rules! acceptors {
     )*};
 }
 
-acceptors!(Dfa, Nfa, Model);
+classifiers!(Dfa, Nfa, Model);

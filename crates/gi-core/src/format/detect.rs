@@ -1,7 +1,7 @@
 //! Telling the format of a model from its text.
 
 use super::lines::uncommented_lines;
-use super::{ParseError, grammar};
+use super::{AttReader, ParseError, grammar};
 use crate::Model;
 
 impl Model {
@@ -12,12 +12,7 @@ impl Model {
             return Self::from_json(text);
         }
         let first_line = uncommented_lines(text).next().map_or("", |(_, line)| line);
-        let fields: Vec<bool> = first_line
-            .split_whitespace()
-            .map(|field| field.parse::<u64>().is_ok())
-            .collect();
-        // Two numbers alone are likelier the header of a sample, given here by mistake.
-        if matches!(fields[..], [true] | [true, false] | [true, true, _, ..]) {
+        if AttReader::recognises(text) {
             Self::from_att(text)
         } else if grammar::split_rule(first_line)
             .is_some_and(|(head, _)| head.is_some_and(|head| !head.starts_with('/')))

@@ -57,6 +57,9 @@ pub enum ParseErrorKind {
         "a class such as . or \\w has more than 1024 characters, and needs an alphabet to range over"
     )]
     WideClass,
+    /// AT&T text has the label `0`, and does not show which tool's meaning it has.
+    #[error("the label 0 is a symbol to foma and HFST, but reads nothing among OpenFst's numbers")]
+    AmbiguousZero,
     /// The model was saved by a later version of this library.
     #[error("the model has format version {0}, and this version of gi reads only version 1")]
     UnsupportedVersion(u64),

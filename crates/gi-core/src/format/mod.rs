@@ -37,6 +37,7 @@ mod usage;
 mod write_error;
 
 pub use crate::display::{Legible, SymbolClass};
+pub use att::{AttFile, AttReader};
 #[cfg(feature = "svg")]
 pub use diagram::{Diagram, DrawError, NodeStyle};
 #[cfg(feature = "svg")]

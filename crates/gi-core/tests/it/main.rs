@@ -1,6 +1,7 @@
 //! gi-core through its public API.
 
 mod classes;
+mod dialects;
 mod evaluate;
 mod exchange;
 mod logs;

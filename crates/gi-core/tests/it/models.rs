@@ -111,7 +111,7 @@ fn dot_is_read_as_people_write_it() {
             "{text}"
         );
     }
-    let listed = Model::parse("digraph { i -> q; q -> q [label=\"a, f(x,y)\"] }").unwrap();
+    let listed = Model::parse("digraph nfa { i -> q; q -> q [label=\"a, f(x,y)\"] }").unwrap();
     assert_eq!(*listed.alphabet(), Alphabet::new(["a", "f(x,y)"]));
 }
 

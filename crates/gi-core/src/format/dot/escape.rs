@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use html_escape::NAMED_ENTITIES;
+
 /// How far after an ampersand the semicolon of an entity is looked for.
 const MAX_ENTITY_BYTES: usize = 10;
 
@@ -68,12 +70,15 @@ fn entity(text: &str) -> Option<(char, usize)> {
         .bytes()
         .take(MAX_ENTITY_BYTES)
         .position(|byte| byte == b';')?];
-    let character = match name {
-        "amp" => '&',
-        "lt" => '<',
-        "gt" => '>',
-        "quot" => '"',
-        _ => char::from_u32(name.strip_prefix('#')?.parse().ok()?)?,
+    let character = if let Some(number) = name.strip_prefix('#') {
+        let code = match number.strip_prefix(['x', 'X']) {
+            Some(hex) => u32::from_str_radix(hex, 16),
+            None => number.parse(),
+        };
+        char::from_u32(code.ok()?)?
+    } else {
+        let found = NAMED_ENTITIES.binary_search_by_key(&name.as_bytes(), |entity| entity.0);
+        NAMED_ENTITIES[found.ok()?].1.chars().next()?
     };
     Some((character, name.len() + 2))
 }

@@ -1,17 +1,23 @@
 //! Telling the kind of model that a graph draws, and reading what is particular to each.
 
 use super::escape::unescape;
+use super::labels::{
+    SPACED_SLASH, has_probability, is_epsilon, is_step, split_steps, state_output,
+};
 use super::parser::Node;
-use crate::format::ParseErrorKind;
+use crate::automaton::EmptyMoveNfa;
+use crate::format::{ParseError, ParseErrorKind};
 use crate::interner::Interner;
 use crate::{
-    Alphabet, MealyMachine, Model, MooreMachine, Nfa, Pfa, Smoothing, StateId, Symbol, Transition,
+    Alphabet, MealyMachine, Model, MooreMachine, Pfa, Smoothing, StateId, Symbol, Transition,
 };
 
 /// A graph's states and steps, with their text still escaped.
 pub struct Drawn<'a> {
     /// The graph's name. Ours is the kind.
     pub name: &'a str,
+    /// Whether we wrote it, so that no label has a special meaning.
+    pub is_own: bool,
     pub states: Vec<&'a Node<'a>>,
     pub initial: Vec<StateId>,
     pub steps: Vec<Step<'a>>,
@@ -24,6 +30,7 @@ pub struct Step<'a> {
     pub to: StateId,
     pub label: &'a str,
     pub xlabel: Option<&'a str>,
+    pub line: usize,
 }
 
 fn is_accepting(node: &Node<'_>) -> bool {
@@ -41,18 +48,11 @@ fn is_accepting(node: &Node<'_>) -> bool {
     rings.map_or(shape.starts_with("double"), |rings| rings >= 2)
 }
 
-/// The output in a state's label: `name|output` or `{name|output}` as AALpy has it, or
-/// `name / output` as LearnLib does.
-fn state_output<'a>(node: &'a Node<'_>) -> Option<&'a str> {
-    let label = node.attributes.label.as_deref()?.trim();
-    let label = label
-        .strip_prefix('{')
-        .and_then(|inner| inner.strip_suffix('}'))
-        .unwrap_or(label);
-    label
-        .split_once('|')
-        .or_else(|| label.split_once('/'))
-        .map(|parts| parts.1.trim())
+fn not_read(what: &str) -> ParseError {
+    let cause = format!(
+        "the graph has {what}, which is a kind of model that is not read; if it is an acceptor, name it: digraph nfa"
+    );
+    ParseErrorKind::Invalid(cause).at(None)
 }
 
 /// The alphabet of some escaped names, and the symbol of each.
@@ -70,41 +70,126 @@ fn intern<'a>(names: impl Iterator<Item = &'a str>) -> (Alphabet, Vec<Symbol>) {
 }
 
 impl Drawn<'_> {
-    pub fn into_model(self) -> Result<Model, ParseErrorKind> {
+    pub fn into_model(self) -> Result<Model, ParseError> {
         let accepting = StateId::range(self.states.len())
             .filter(|state| is_accepting(self.states[state.index()]));
         let accepting: Vec<StateId> = accepting.collect();
-        let may_have_outputs = accepting.is_empty() && !matches!(self.name, "dfa" | "nfa" | "pfa");
-        let steps = self
-            .steps
-            .iter()
-            .map(|step| step.label.split_once('/'))
-            .collect::<Option<Vec<_>>>();
-        let shown = self
-            .states
-            .iter()
-            .map(|node| state_output(node))
-            .collect::<Option<Vec<_>>>();
-        match (shown, steps) {
-            (Some(shown), _) if may_have_outputs && !shown.is_empty() => self.moore(&shown),
-            (_, Some(steps)) if may_have_outputs && (!steps.is_empty() || self.name == "mealy") => {
-                self.mealy(&steps)
-            }
-            _ if self.name == "pfa" && self.steps.iter().all(|step| step.xlabel.is_some()) => {
+        let model = match self.name {
+            "pfa" if self.steps.iter().all(|step| step.xlabel.is_some()) => {
                 self.probabilistic(&accepting)
             }
-            _ => {
-                let (alphabet, transitions) =
-                    self.transitions(self.steps.iter().map(|step| step.label));
-                Ok(Model::acceptor(Nfa::assemble(
-                    alphabet,
-                    self.states.len(),
-                    self.initial,
-                    accepting,
-                    transitions,
-                )))
-            }
+            "dfa" | "nfa" => return self.acceptor(accepting),
+            _ => return self.undeclared(accepting),
+        };
+        model.map_err(|kind| kind.at(None))
+    }
+
+    /// The kind that the labels show. A graph that shows none, or two, is refused.
+    fn undeclared(self, accepting: Vec<StateId>) -> Result<Model, ParseError> {
+        let labels = Vec::from_iter(self.steps.iter().map(|step| step.label));
+        let is_probabilistic = labels.iter().any(|label| label.contains('.'))
+            && labels
+                .iter()
+                .all(|label| has_probability(label, accepting.is_empty()));
+        if is_probabilistic && !self.is_own {
+            return Err(not_read(
+                "probabilities in its labels, as a Markov chain or decision process does",
+            ));
         }
+        let shown = self.states.iter().map(|node| state_output(node));
+        let shown = shown
+            .collect::<Option<Vec<_>>>()
+            .filter(|shown| !shown.is_empty());
+        let has_steps = !labels.is_empty() && labels.iter().all(|label| is_step(label));
+        if !accepting.is_empty() {
+            let has_output = |label: &&str| label.contains(SPACED_SLASH);
+            if shown.is_some() || has_steps || labels.iter().any(has_output) {
+                return Err(not_read("both accepting states and outputs"));
+            }
+            return self.acceptor(accepting);
+        }
+        let model = if let Some(shown) = shown {
+            self.check_no_empty_move(&labels)?;
+            self.moore(&shown)
+        } else if has_steps || (self.name == "mealy" && (self.is_own || labels.is_empty())) {
+            let steps = self.split(&labels)?;
+            self.check_no_empty_move(&Vec::from_iter(steps.iter().map(|step| step.0)))?;
+            self.mealy(&steps)
+        } else {
+            return Err(not_read(
+                "no accepting state, and no output in every state or on every edge",
+            ));
+        };
+        model.map_err(|kind| kind.at(None))
+    }
+
+    /// The input and the output in each label. We write a slash in an input as an entity.
+    fn split<'a>(&self, labels: &[&'a str]) -> Result<Vec<(&'a str, &'a str)>, ParseError> {
+        let steps = if self.is_own {
+            let split =
+                |(position, label): (usize, &&'a str)| label.split_once('/').ok_or(position);
+            labels.iter().enumerate().map(split).collect()
+        } else {
+            split_steps(labels)
+        };
+        steps.map_err(|position| {
+            let expected = "one slash between input and output (write any other as &#47;)";
+            ParseErrorKind::unexpected(expected, Some(labels[position]))
+                .at(self.steps[position].line)
+        })
+    }
+
+    fn check_no_empty_move(&self, inputs: &[&str]) -> Result<(), ParseError> {
+        match inputs
+            .iter()
+            .position(|input| !self.is_own && is_epsilon(input))
+        {
+            Some(position) => {
+                let cause = "the edge is an empty move, which a machine with outputs cannot have";
+                Err(ParseErrorKind::Invalid(cause.into()).at(self.steps[position].line))
+            }
+            None => Ok(()),
+        }
+    }
+
+    fn acceptor(mut self, accepting: Vec<StateId>) -> Result<Model, ParseError> {
+        let is_own = self.is_own;
+        let empty_moves = self
+            .steps
+            .extract_if(.., |step| !is_own && is_epsilon(step.label));
+        let empty_moves = Vec::from_iter(empty_moves);
+        let (alphabet, transitions) = self.transitions(self.steps.iter().map(|step| step.label));
+        let is_greek_letter = |name: &str| {
+            name.parse()
+                .is_ok_and(|letter| ('α'..='ω').contains(&letter))
+        };
+        let doubtful = empty_moves
+            .iter()
+            .find(|step| is_greek_letter(&unescape(step.label)));
+        if let Some(step) = doubtful.filter(|_| alphabet.names().any(is_greek_letter)) {
+            let cause =
+                "among Greek letters, the label may be one of them: write an empty move as <eps>";
+            return Err(ParseErrorKind::Invalid(cause.into()).at(step.line));
+        }
+        let is_spelled = |step: &&Step<'_>| !is_own && matches!(step.label, "eps" | "epsilon");
+        if let Some(step) = self.steps.iter().find(is_spelled) {
+            let cause = "the label may be an empty move or a symbol: write the first as <eps>, and the second with &#101; for its e";
+            return Err(ParseErrorKind::Invalid(cause.into()).at(step.line));
+        }
+        let nfa = EmptyMoveNfa {
+            state_count: self.states.len(),
+            initial: self.initial,
+            accepting,
+            transitions,
+            empty_moves: empty_moves
+                .iter()
+                .map(|step| (step.from, step.to))
+                .collect(),
+        };
+        let nfa = nfa
+            .into_nfa(alphabet)
+            .map_err(|limit| ParseErrorKind::from(limit).at(None))?;
+        Ok(Model::acceptor(nfa))
     }
 
     fn transitions<'a>(&self, names: impl Iterator<Item = &'a str>) -> (Alphabet, Vec<Transition>) {

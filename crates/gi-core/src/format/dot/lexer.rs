@@ -9,8 +9,10 @@ use crate::format::{ParseError, ParseErrorKind};
 pub enum Token<'a> {
     /// A name, a number or a keyword.
     Bare(&'a str),
-    /// A quoted or HTML string, with its escapes.
+    /// A quoted string, or an HTML string without tags, with its escapes.
     Text(Cow<'a, str>),
+    /// An HTML string with tags.
+    Markup(&'a str),
     /// An operator or a bracket.
     Mark(&'a str),
     End,
@@ -23,7 +25,7 @@ impl Token<'_> {
 
     pub fn text(&self) -> Option<&str> {
         match self {
-            Self::Bare(text) | Self::Mark(text) => Some(text),
+            Self::Bare(text) | Self::Markup(text) | Self::Mark(text) => Some(text),
             Self::Text(text) => Some(text),
             Self::End => None,
         }
@@ -55,7 +57,7 @@ impl<'a> Lexer<'a> {
         let token = match self.rest.as_bytes() {
             [] => Token::End,
             [b'"', ..] => Token::Text(self.quoted()?),
-            [b'<', ..] => Token::Text(self.html()?),
+            [b'<', ..] => self.html()?,
             [b'-', b'>' | b'-', ..] => Token::Mark(self.take_in_line(2)),
             [b'[' | b']' | b'=' | b',' | b';', ..] => Token::Mark(self.take_in_line(1)),
             _ => {
@@ -120,7 +122,7 @@ impl<'a> Lexer<'a> {
         Ok(Cow::Borrowed(&self.take(end + 1)[1..end]))
     }
 
-    fn html(&mut self) -> Result<Cow<'a, str>, ParseError> {
+    fn html(&mut self) -> Result<Token<'a>, ParseError> {
         let mut depth = 0isize;
         let is_closer = |byte| {
             depth += isize::from(byte == b'<') - isize::from(byte == b'>');
@@ -131,6 +133,12 @@ impl<'a> Lexer<'a> {
             .bytes()
             .position(is_closer)
             .ok_or_else(|| self.unclosed("a closing >"))?;
-        Ok(Cow::Borrowed(&self.take(end + 1)[1..end]))
+        let text = &self.take(end + 1)[1..end];
+        Ok(if text.contains('<') {
+            Token::Markup(text)
+        } else {
+            // A backslash escapes nothing here.
+            Token::Text(text.replace('\\', "\\\\").into())
+        })
     }
 }

@@ -2,6 +2,7 @@
 
 mod escape;
 mod kinds;
+mod labels;
 mod lexer;
 mod parser;
 mod read;

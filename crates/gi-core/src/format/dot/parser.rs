@@ -14,9 +14,16 @@ use crate::{LimitError, MAX_TRANSITIONS};
 /// How deep subgraphs may nest. It bounds the parser's stack.
 const MAX_NESTING: usize = 64;
 
+#[derive(Clone, Debug, PartialEq)]
+pub struct Label<'a> {
+    pub text: Cow<'a, str>,
+    /// Whether it is HTML with tags.
+    pub is_markup: bool,
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Attributes<'a> {
-    pub label: Option<Cow<'a, str>>,
+    pub label: Option<Label<'a>>,
     pub xlabel: Option<Cow<'a, str>>,
     pub comment: Option<Cow<'a, str>>,
     pub shape: Option<Cow<'a, str>>,
@@ -35,8 +42,9 @@ pub struct Node<'a> {
 pub struct Edge<'a> {
     pub from: usize,
     pub to: usize,
-    pub label: Option<Cow<'a, str>>,
+    pub label: Option<Label<'a>>,
     pub xlabel: Option<Cow<'a, str>>,
+    pub is_invisible: bool,
     pub line: usize,
 }
 
@@ -44,6 +52,8 @@ pub struct Edge<'a> {
 #[derive(Debug, Default)]
 pub struct Graph<'a> {
     pub name: Cow<'a, str>,
+    /// Whether it allows only one edge from a node to another.
+    pub is_strict: bool,
     pub nodes: Vec<Node<'a>>,
     pub edges: Vec<Edge<'a>>,
 }
@@ -79,7 +89,7 @@ pub fn parse(text: &str) -> Result<Graph<'_>, ParseError> {
         graph: Graph::default(),
         positions: HashMap::new(),
     };
-    parser.eat_keyword("strict")?;
+    parser.graph.is_strict = parser.eat_keyword("strict")?;
     if !parser.eat_keyword("digraph")? {
         return Err(parser.unexpected("a model in JSON, DOT, AT&T text, or a grammar"));
     }
@@ -122,7 +132,7 @@ impl<'a> Parser<'a> {
 
     fn id(&mut self, expected: &'static str) -> Result<Cow<'a, str>, ParseError> {
         let mut id = match &mut self.token {
-            Token::Bare(word) => Cow::Borrowed(*word),
+            Token::Bare(word) | Token::Markup(word) => Cow::Borrowed(*word),
             Token::Text(text) => std::mem::take(text),
             _ => return Err(self.unexpected(expected)),
         };
@@ -213,6 +223,7 @@ impl<'a> Parser<'a> {
                         to,
                         label: attributes.label.clone(),
                         xlabel: attributes.xlabel.clone(),
+                        is_invisible: attributes.is_invisible(),
                         line,
                     };
                     self.graph.edges.extend(pair[1].iter().map(edge));
@@ -261,9 +272,10 @@ impl<'a> Parser<'a> {
                 if !self.eat("=")? {
                     return Err(self.unexpected("= after an attribute's name"));
                 }
+                let is_markup = matches!(self.token, Token::Markup(_));
                 let value = Some(self.id("an attribute's value")?);
                 match &*name {
-                    "label" => into.label = value,
+                    "label" => into.label = value.map(|text| Label { text, is_markup }),
                     "xlabel" => into.xlabel = value,
                     "comment" => into.comment = value,
                     "shape" => into.shape = value,
@@ -281,6 +293,12 @@ impl<'a> Parser<'a> {
 }
 
 impl Attributes<'_> {
+    pub fn is_invisible(&self) -> bool {
+        self.style
+            .as_deref()
+            .is_some_and(|style| style.contains("invis"))
+    }
+
     fn update(&mut self, given: Self) {
         let Self {
             label,

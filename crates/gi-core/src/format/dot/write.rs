@@ -9,8 +9,8 @@ use crate::{Model, Smoothing, Transition};
 const XLABEL: &str = "\", xlabel=\"";
 
 impl Model {
-    /// The model in DOT, in the dialect that Graphviz, AALpy and LearnLib all load: one statement
-    /// a line and one edge a symbol. A Mealy machine's edges read `input/output`, a Moore machine's
+    /// The model in DOT, in the dialect that Graphviz and AALpy load: one statement a line
+    /// and one edge a symbol. A Mealy machine's edges read `input/output`, a Moore machine's
     /// states `name|output`, and a probabilistic automaton's weights are `xlabel`s. DOT has no
     /// place for symbols that no transition uses.
     pub fn to_dot(&self) -> String {
