@@ -115,3 +115,11 @@ pub fn minimize(model: &Model) -> Result<Model, Error> {
         _ => model.to_dfa()?.minimize().into(),
     })
 }
+
+/// A DFA for an acceptor's language, with a transition from every state on every symbol.
+pub fn complete(model: &Model) -> Result<Model, Error> {
+    match model {
+        Model::Dfa(_) | Model::Nfa(_) => Ok(model.to_dfa()?.complete()?.into()),
+        _ => Err(Error::NotAnAcceptor(describe(model))),
+    }
+}

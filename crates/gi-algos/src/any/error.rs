@@ -94,6 +94,9 @@ pub enum Error {
     /// A probabilistic automaton was to be minimised.
     #[error("minimising a probabilistic automaton would lose its counts")]
     MinimizingProbabilities,
+    /// This kind of model was to be made a complete DFA.
+    #[error("{0} cannot be made a complete DFA")]
+    NotAnAcceptor(&'static str),
     /// No format has this name or extension.
     #[error("no model format is called {0:?}")]
     UnknownFormat(String),

@@ -46,7 +46,7 @@ mod scores;
 mod validate;
 
 pub use algorithm::{Algorithm, UnknownAlgorithm};
-pub use compare::{Comparison, Difference, compare, minimize};
+pub use compare::{Comparison, Difference, compare, complete, minimize};
 pub use data::Data;
 pub use error::{Error, describe};
 pub use learner::AnyLearner;
@@ -55,7 +55,9 @@ pub use models::{ModelFormat, ModelReader, ModelWriter, load, save};
 pub use notice::count;
 pub use notice::{NamedRow, Notice};
 pub use options::{MorphismKind, OptionName, Options};
-pub use predict::{Explained, NextEvent, Prediction, Predictions, Probabilities, predict};
+pub use predict::{
+    Explained, NextEvent, Prediction, Predictions, Probabilities, predict, trace_ids,
+};
 pub use report::{Details, Enumeration, LostRow, Outcome, Report, Summary};
 pub use resume::resume;
 pub use samples::{

@@ -3,12 +3,12 @@
 use std::path::Path;
 use std::str::FromStr;
 
+use gi_core::format::AttReader;
 use gi_core::text::{self, TextError};
 use gi_core::{Grammar, Model, Sample, Smoothing};
 
 use super::error::{Error, describe, in_file};
 use super::notice::Notice;
-#[cfg(any(feature = "regex", feature = "svg"))]
 use super::options::SetIfGiven;
 
 macro_rules! formats {
@@ -44,7 +44,7 @@ macro_rules! formats {
 // A new format needs a row here. The compiler then asks for its arms in `read` and `write` below.
 formats! {
     Json(["json"], "The saved model")
-    Dot(["dot", "gv"], "Graphviz DOT, as AALpy and LearnLib load it")
+    Dot(["dot", "gv"], "Graphviz DOT, as AALpy loads it")
     #[cfg(feature = "svg")]
     Svg(["svg"], "A drawing")
     Att(["att"], "AT&T text, for OpenFst, HFST and foma")
@@ -91,6 +91,8 @@ pub struct ModelReader {
     pub format: Option<ModelFormat>,
     /// The characters that `.` and `[^a]` range over, in a regular expression.
     pub alphabet: Option<String>,
+    /// The label that reads nothing, in AT&T text.
+    pub epsilon: Option<String>,
 }
 
 impl ModelReader {
@@ -108,14 +110,39 @@ impl ModelReader {
 
     /// Reads `text`, which may come from a file at `path`.
     pub fn read(&self, text: &str, path: Option<&Path>) -> Result<Model, Error> {
+        self.read_with(text, path, |_| {})
+    }
+
+    /// As [`read`](Self::read). The `listener` is told what the model leaves out.
+    pub fn read_with(
+        &self,
+        text: &str,
+        path: Option<&Path>,
+        mut listener: impl FnMut(Notice),
+    ) -> Result<Model, Error> {
+        let mut read_att = || {
+            let reader = AttReader::new().set(AttReader::epsilon, self.epsilon.as_deref());
+            let file = reader.read(text)?;
+            if file.has_other_weights {
+                listener(Notice::WeightsLeftOut);
+            }
+            Ok(file.model)
+        };
+        let mut by_content = || {
+            if AttReader::recognises(text) {
+                read_att()
+            } else {
+                Ok(Model::parse(text)?)
+            }
+        };
         // A file that is merely named like a format that is never read may hold another.
-        let write_only = || match self.format {
+        let mut write_only = || match self.format {
             Some(format) => Err(Error::WriteOnlyFormat(format.name())),
-            None => Ok(Model::parse(text)?),
+            None => by_content(),
         };
         match self.format_of(text, path) {
-            None | Some(ModelFormat::Json | ModelFormat::Dot) => Ok(Model::parse(text)?),
-            Some(ModelFormat::Att) => Ok(Model::from_att(text)?),
+            None | Some(ModelFormat::Json | ModelFormat::Dot) => by_content(),
+            Some(ModelFormat::Att) => read_att(),
             Some(ModelFormat::Grammar) => Ok(Model::from_grammar(text)?),
             #[cfg(feature = "regex")]
             Some(ModelFormat::Regex) => {

@@ -45,6 +45,8 @@ pub enum Notice {
     IgnoredK(Algorithm),
     /// This learner ignores the sample's negative strings.
     IgnoredNegatives(Algorithm),
+    /// This learner needs negative strings, and the sample has none.
+    NoNegatives(Algorithm),
     /// This symbol of the given tier is in no positive string.
     UnseenTierSymbol(String),
     /// The model disagrees with the labels of some rows.
@@ -87,6 +89,8 @@ pub enum Notice {
     ProbabilitiesLeftOut,
     /// A probabilistic automaton was written without its smoothing.
     SmoothingLeftOut,
+    /// A file has weights that are not probabilities, and was read without them.
+    WeightsLeftOut,
     /// A drawing does not show every state.
     FoldedStates {
         /// How many it leaves out.
@@ -105,6 +109,8 @@ impl Notice {
             self,
             Self::IgnoredK(_)
                 | Self::IgnoredNegatives(_)
+                | Self::NoNegatives(_)
+                | Self::WeightsLeftOut
                 | Self::UnseenTierSymbol(_)
                 | Self::Mislabelled { .. }
                 | Self::LostPositives { .. }
@@ -130,6 +136,15 @@ impl fmt::Display for Notice {
             Self::IgnoredNegatives(algorithm) => write!(
                 f,
                 "{algorithm} learns from positive strings only, and ignores the negative ones"
+            ),
+            Self::NoNegatives(algorithm) => write!(
+                f,
+                "there is no negative string, so nothing keeps {algorithm} from accepting everything; {} and {} learn from positive strings alone",
+                Algorithm::KTestable,
+                Algorithm::Alergia
+            ),
+            Self::WeightsLeftOut => f.write_str(
+                "the weights are left out: they are not those of a probabilistic automaton",
             ),
             Self::UnseenTierSymbol(name) => {
                 write!(f, "{name:?} is not a symbol of any positive string")

@@ -85,6 +85,18 @@ pub fn predict<'a, L>(model: &'a Model, sample: &'a Sample<L>) -> Predictions<'a
     }
 }
 
+/// What each row goes by: its entry in `ids` if it has one, or else its line.
+pub fn trace_ids<'a, L>(
+    sample: &'a Sample<L>,
+    ids: &'a [String],
+) -> impl Iterator<Item = String> + 'a {
+    sample.rows().enumerate().map(|(index, row)| {
+        let (Place::Line(line) | Place::Row(line)) = row.place;
+        ids.get(index)
+            .map_or_else(|| line.to_string(), String::clone)
+    })
+}
+
 /// The further questions that a probabilistic model answers.
 #[derive(Clone, Copy, Debug)]
 pub struct Probabilities<'a>(&'a Pfa);
@@ -131,24 +143,27 @@ impl<'a> Probabilities<'a> {
         ids: &'a [String],
         threshold: f64,
     ) -> Predictions<'a> {
-        Box::new(sample.rows().enumerate().map(move |(index, row)| {
-            let (Place::Line(line) | Place::Row(line)) = row.place;
-            let events = Vec::from_iter(row.word.iter().map(|&symbol| &sample.alphabet()[symbol]));
-            let explanation = self.0.explain(&events);
-            let path = explanation
-                .path
-                .iter()
-                .map(|state| state.map(|state| state.number()));
-            Prediction::Explained(Box::new(Explained {
-                trace: ids
-                    .get(index)
-                    .map_or_else(|| line.to_string(), String::clone),
-                score: explanation.score(),
-                first_surprise: explanation.first_surprise(threshold),
-                events,
-                path: path.collect(),
-                event_scores: explanation.surprisals,
-            }))
-        }))
+        Box::new(
+            sample
+                .rows()
+                .zip(trace_ids(sample, ids))
+                .map(move |(row, trace)| {
+                    let events =
+                        Vec::from_iter(row.word.iter().map(|&symbol| &sample.alphabet()[symbol]));
+                    let explanation = self.0.explain(&events);
+                    let path = explanation
+                        .path
+                        .iter()
+                        .map(|state| state.map(|state| state.number()));
+                    Prediction::Explained(Box::new(Explained {
+                        trace,
+                        score: explanation.score(),
+                        first_surprise: explanation.first_surprise(threshold),
+                        events,
+                        path: path.collect(),
+                        event_scores: explanation.surprisals,
+                    }))
+                }),
+        )
     }
 }

@@ -8,7 +8,7 @@ use hashbrown::HashSet;
 /// merge each state into the first earlier one whose subtree agrees with its own.
 ///
 /// **Guarantees.** On a *complete* sample, which labels every string up to some length, the result
-/// is a smallest consistent DFA, counting the rejecting sink that trimming removes. That is the
+/// is a smallest consistent DFA, not counting the rejecting sink, which is left out. That is the
 /// target if the length is 2n − 1 for a target of n states. On any other sample the labels of a
 /// merged subtree are folded in, as Lang does, and the result is consistent but need not be
 /// smallest; the report tells which case it was. The order of the rows does not matter.
@@ -72,6 +72,31 @@ fn is_complete(sample: &Sample) -> bool {
     })
 }
 
+/// A state that no positive string visits can be the rejecting sink. Merging misses that, since it
+/// takes the last rows of such a subtree for any earlier state that agrees with them.
+fn without_rejecting_states(dfa: &Dfa, sample: &Sample) -> Dfa {
+    let translation = sample.alphabet().translation_to(dfa.alphabet());
+    let mut is_visited = vec![false; dfa.state_count()];
+    is_visited[dfa.initial_state().index()] = true;
+    for word in sample.positives() {
+        word.iter().try_fold(dfa.initial_state(), |state, symbol| {
+            let next = dfa.target(state, translation[symbol.index()]?)?;
+            is_visited[next.index()] = true;
+            Some(next)
+        });
+    }
+    let kept = dfa.transitions().filter(|step| is_visited[step.to.index()]);
+    Dfa::new(
+        dfa.alphabet().clone(),
+        dfa.state_count(),
+        dfa.initial_state(),
+        dfa.accepting_states(),
+        kept,
+    )
+    .expect("a part of a DFA is a DFA")
+    .trim()
+}
+
 impl Learner<Sample> for Trakhtenbrot {
     type Model = Dfa;
     type Report = TrakhtenbrotReport;
@@ -85,7 +110,7 @@ impl Learner<Sample> for Trakhtenbrot {
             stop,
         } = merger.learn(sample)?;
         Ok(Learned {
-            model,
+            model: without_rejecting_states(&model, sample),
             report: TrakhtenbrotReport {
                 is_complete: is_complete(&sample.labelled()),
                 merging,

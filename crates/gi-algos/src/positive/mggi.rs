@@ -2,7 +2,7 @@
 
 use std::hash::Hash;
 
-use gi_core::{Budget, Learned, Learner, Nfa, Sample, StateId, Stop, Transition};
+use gi_core::{Budget, Dfa, Learned, Learner, Nfa, Sample, StateId, Stop, Transition};
 use hashbrown::{HashMap, HashSet};
 
 use crate::LearnError;
@@ -138,7 +138,7 @@ impl<M> Mggi<M> {
         }
     }
 
-    /// Sets the budget. When it runs out, the result is that of the rows read so far.
+    /// Sets the budget. When it runs out, the result accepts exactly the positive strings.
     #[must_use]
     pub fn budget(mut self, budget: Budget) -> Self {
         self.budget = budget;
@@ -173,6 +173,14 @@ impl<M: Morphism> Learner<Sample> for Mggi<M> {
             ends.insert(last);
             Ok(())
         });
+        // The pairs of only some rows would reject the others.
+        if let Err(stop) = outcome {
+            return Ok(Learned {
+                model: Dfa::prefix_tree(&sample.labelled()).into(),
+                report: (),
+                stop,
+            });
+        }
         let mut letters = Vec::from_iter(numbers);
         letters.sort_unstable();
         let names: Vec<String> = letters
@@ -204,7 +212,7 @@ impl<M: Morphism> Learner<Sample> for Mggi<M> {
         Ok(Learned {
             model: nfa.trim(),
             report: (),
-            stop: Stop::of(outcome),
+            stop: Stop::Finished,
         })
     }
 }

@@ -3,6 +3,7 @@
 mod abbadingo;
 #[cfg(feature = "any")]
 mod any;
+mod edges;
 mod edsm;
 mod exact;
 mod identify;

@@ -83,7 +83,7 @@ const CASES: &[Case] = cases! {
     StrictlyPiecewise::new() => [AcceptsPositives, AnyTime, IgnoresOrder, Deterministic],
     TierLocal::new() => [AcceptsPositives, AnyTime, IgnoresOrder, Deterministic],
     KTails::new() => [AcceptsPositives, IgnoresOrder, InLatticeOfMca, Scales],
-    Mggi::new() => [AcceptsPositives, IgnoresOrder, InLatticeOfMca, Scales],
+    Mggi::new() => [AcceptsPositives, AnyTime, IgnoresOrder, InLatticeOfMca, Scales],
     Ecgi::new() => [AcceptsPositives, AnyTime],
 };
 

@@ -31,8 +31,12 @@ impl Job<'_> {
 
     fn on_labels(&self, algorithm: Algorithm, sample: &Sample) -> Found {
         let is_positive_only = matches!(algorithm.input(), Input::Positives | Input::Logs);
-        if is_positive_only && sample.negatives().next().is_some() {
-            self.tell(Notice::IgnoredNegatives(algorithm));
+        let needs_negatives = matches!(algorithm.input(), Input::Labels | Input::LabelsOrClasses)
+            && algorithm != Algorithm::Pta;
+        match sample.negatives().next() {
+            Some(_) if is_positive_only => self.tell(Notice::IgnoredNegatives(algorithm)),
+            None if needs_negatives => self.tell(Notice::NoNegatives(algorithm)),
+            _ => {}
         }
         let budget = self.budget();
         match algorithm {

@@ -54,7 +54,9 @@ impl KTestable {
         self
     }
 
-    /// Sets the budget. When it runs out, the result is that of the rows read so far.
+    /// Sets the budget. It is checked before each pass over the sample, and when it has run out
+    /// that pass is the last. No pass is cut short, since the result would reject the other rows;
+    /// [`Factors::extend`] can be.
     #[must_use]
     pub fn budget(mut self, budget: Budget) -> Self {
         self.budget = budget;
@@ -70,9 +72,11 @@ impl Learner<Sample> for KTestable {
     fn learn(&self, sample: &Sample) -> Result<Learned<Dfa, Factors>, LearnError> {
         let meter = self.budget.start();
         let mut k = self.k.unwrap_or(DEFAULT_K);
+        let symbols = sample.positives().map(|word| word.len() as u64).sum();
         loop {
             let mut factors = Factors::new(k)?;
-            let stop = factors.extend(sample, &meter.remaining())?;
+            let stop = Stop::of(meter.spend(symbols));
+            factors.extend(sample, &Budget::unlimited())?;
             let model = factors.to_dfa();
             if self.k.is_some() || stop != Stop::Finished || !accepts_everything(&model) {
                 return Ok(Learned {
