@@ -240,7 +240,7 @@ fn matching(table: &Table<'_>) -> Result<()> {
     let count = |bench: &Bench, scale| Ok((bench.seed, scale));
     table.add(
         "ilp generate",
-        Some("ilp generate -m 12 -L 16 --examples 50{0} -o problem"),
+        Some("ilp generate -m 12 -L 16 --examples 50{0} -o problem --force"),
         count,
         |&(seed, scale)| {
             Ok(model

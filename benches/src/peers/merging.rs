@@ -24,7 +24,7 @@ pub fn run(bench: &Bench) -> Result<()> {
             .filter(|size| bench.wants(&format!("{algorithm} {}", size.0)))
         {
             bench.gi(&format!(
-                "generate abbadingo --states {states} --train {strings} --seed {} -o .",
+                "generate abbadingo --states {states} --train {strings} --seed {} -o . --force",
                 bench.seed
             ))?;
             let on = |threads| {

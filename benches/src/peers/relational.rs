@@ -86,7 +86,7 @@ pub fn run(bench: &Bench) -> Result<()> {
         );
         if bench.wants(&name) {
             bench.gi(&format!(
-                "ilp generate -m {m} -L {l} --seed {} -o problem",
+                "ilp generate -m {m} -L {l} --seed {} -o problem --force",
                 bench.seed
             ))?;
             bench.write(

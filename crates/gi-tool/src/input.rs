@@ -7,6 +7,7 @@ use anyhow::{Context, Result};
 use gi_core::text;
 
 use crate::UsageError;
+use crate::guard::{self, FileId};
 
 /// Whether `path` is `-`, which stands for standard input or output.
 pub fn is_dash(path: &Path) -> bool {
@@ -22,8 +23,25 @@ pub fn name(path: &Path) -> String {
     }
 }
 
-/// The text of a file, or of standard input.
+/// The regular file that an input comes from, if any.
+pub fn file_id(path: &Path) -> Option<FileId> {
+    if is_dash(path) {
+        FileId::of_stream(io::stdin())
+    } else {
+        FileId::of(path)
+    }
+}
+
+/// Keeps every output off these files, which a library reads. Fails if one is an output already.
+pub fn protect(paths: impl IntoIterator<Item: AsRef<Path>>) -> Result<()> {
+    paths
+        .into_iter()
+        .try_for_each(|path| guard::reads(file_id(path.as_ref())))
+}
+
+/// The text of a file, or of standard input. No output may then go there.
 pub fn read_text(path: &Path) -> Result<String> {
+    protect([path])?;
     if is_dash(path) {
         text::read(io::stdin().lock())
     } else {

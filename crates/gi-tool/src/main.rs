@@ -1,6 +1,7 @@
 //! The `gi` command: a thin shell over the libraries.
 
 mod cmd;
+mod guard;
 mod input;
 mod learners;
 mod models;

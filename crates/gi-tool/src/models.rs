@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, bail};
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
-use gi_algos::any::{Data, Error, ModelFormat, ModelReader, ModelWriter, describe};
+use gi_algos::any::{self, Data, Error, ModelFormat, ModelReader, ModelWriter, describe};
 use gi_core::format::ParseErrorKind;
 use gi_core::{Model, Sample};
 
@@ -35,6 +35,9 @@ pub struct ModelInput {
     /// The characters that . and [^a] range over, if the model is a regular expression
     #[arg(long, value_name = "CHARACTERS")]
     alphabet: Option<String>,
+    /// The label that reads nothing, if the model is AT&T text [default: told from the file]
+    #[arg(long, value_name = "LABEL")]
+    epsilon: Option<String>,
 }
 
 impl ModelInput {
@@ -48,14 +51,23 @@ impl ModelInput {
         let reader = ModelReader {
             format: self.from,
             alphabet: self.alphabet.clone(),
+            epsilon: self.epsilon.clone(),
         };
         let is_regex = reader.format_of(&text, Some(path)) == Some(ModelFormat::Regex);
         let model = reader
-            .read(&text, Some(path))
+            .read_with(&text, Some(path), |notice| {
+                output::warn(format_args!("{}: {notice}", input::name(path)))
+            })
             .map_err(|error| match error {
                 Error::Parse(error) if error.kind == ParseErrorKind::WideClass => {
                     anyhow!(
                         "{}: {error}: name its characters with --alphabet",
+                        input::name(path)
+                    )
+                }
+                Error::Parse(error) if error.kind == ParseErrorKind::AmbiguousZero => {
+                    anyhow!(
+                        "{}: {error}: add --epsilon @0@ if it is a symbol, or --epsilon 0 if not",
                         input::name(path)
                     )
                 }
@@ -88,6 +100,9 @@ pub struct ModelOutput {
     /// The model's format [default: by the extension of --output]
     #[arg(long, value_name = "FORMAT", ignore_case = true, value_parser = format_parser())]
     to: Option<ModelFormat>,
+    /// Make it a complete DFA: missing transitions lead to a rejecting sink
+    #[arg(long)]
+    complete: bool,
     /// The most states that a drawing shows; rarer ones are folded away [default: 30]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..=60))]
     draw_states: Option<u8>,
@@ -114,6 +129,15 @@ impl ModelOutput {
             ))
         })?;
         Ok(Some(format))
+    }
+
+    /// `model` in the shape that was asked for.
+    pub fn shape(&self, model: Model) -> Result<Model> {
+        if self.complete {
+            Ok(any::complete(&model)?)
+        } else {
+            Ok(model)
+        }
     }
 
     /// Writes `model`. A drawing shows how often the rows of `traffic` take each transition.

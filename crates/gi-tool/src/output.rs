@@ -9,9 +9,12 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use anyhow::{Context, Result, bail};
 pub use gi_algos::any::count;
-use gi_core::internal::replacement::{Replacement, buffered, resolve};
+use gi_core::internal::replacement::{Replacement, buffered};
 
-use crate::input::is_dash;
+use crate::guard::{self, FileId};
+use crate::input::{self, is_dash};
+
+const STANDARD_OUTPUT: &str = "standard output";
 
 /// Prints a summary line. Unlike `eprintln!`, it survives a closed pipe.
 pub fn note(message: impl Display) {
@@ -23,17 +26,44 @@ pub fn warn(message: impl Display) {
     note(format_args!("warning: {message}"));
 }
 
-/// Writes a result to `path`, or to standard output. A file is replaced whole or not at all.
+/// Writes a result to `path`, or to standard output. A file is replaced whole or not at all, and
+/// never if the run has read it.
 pub fn write(
     path: Option<&Path>,
     contents: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> Result<()> {
-    match path.filter(|path| !is_dash(path)) {
-        None => Ok(buffered(io::stdout().lock(), contents)?),
-        Some(path) => {
-            replace(path, contents).with_context(|| format!("cannot write {}", path.display()))
-        }
+    match announce(path)? {
+        Sink::Stdout => Ok(buffered(io::stdout().lock(), contents)?),
+        Sink::Stderr => Ok(buffered(io::stderr(), contents)?),
+        Sink::File(path) => replace(path, contents).with_context(|| cannot_write(path)),
     }
+}
+
+enum Sink<'a> {
+    Stdout,
+    Stderr,
+    File(&'a Path),
+}
+
+/// Tells the guard of an output. A file that a standard stream is redirected to is written through
+/// that stream, so that `-o /dev/stdout >> log` appends.
+fn announce(path: Option<&Path>) -> Result<Sink<'_>> {
+    let stdout = FileId::of_stream(io::stdout());
+    let Some(path) = path.filter(|path| !is_dash(path)) else {
+        guard::writes(stdout, Path::new(STANDARD_OUTPUT))?;
+        return Ok(Sink::Stdout);
+    };
+    let file = FileId::of(path);
+    guard::writes(file.clone(), path)?;
+    Ok(match file {
+        Some(_) if file == stdout => Sink::Stdout,
+        Some(_) if file == FileId::of_stream(io::stderr()) => Sink::Stderr,
+        _ => Sink::File(path),
+    })
+}
+
+fn cannot_write(path: &Path) -> String {
+    format!("cannot write {}", path.display())
 }
 
 /// Writes `text` as [`write`] does.
@@ -41,20 +71,67 @@ pub fn write_text(path: Option<&Path>, text: impl Display) -> Result<()> {
     write(path, |out| write!(out, "{text}"))
 }
 
-/// Fails before a long run if its result could not be saved at `path`, or would replace an input.
+/// Fails before a long run if its result could not be saved at `path`, or would replace one of the
+/// `inputs` or a file that is read later.
 pub fn check_destination(path: Option<&Path>, inputs: &[&Path]) -> Result<()> {
-    let Some(path) = path.filter(|path| !is_dash(path)) else {
-        return Ok(());
-    };
-    let target = resolve(path);
-    if target.is_dir() {
-        bail!("cannot write {}: it is a folder", path.display());
+    input::protect(inputs)?;
+    match announce(path)? {
+        Sink::File(path) => check_writable(path),
+        Sink::Stdout | Sink::Stderr => Ok(()),
     }
-    if target.is_file() && inputs.iter().any(|input| resolve(input) == target) {
-        bail!("cannot write {}: it is also an input", path.display());
+}
+
+fn check_writable(path: &Path) -> Result<()> {
+    if path.is_dir() {
+        bail!("{}: it is a folder", cannot_write(path));
     }
-    Replacement::new(path).with_context(|| format!("cannot write {}", path.display()))?;
+    Replacement::new(path).with_context(|| cannot_write(path))?;
     Ok(())
+}
+
+/// As [`check_destination`], for a file that the run reads and then saves with [`update`].
+pub fn check_update(path: &Path, other_inputs: &[&Path]) -> Result<()> {
+    let file = FileId::of(path);
+    if file.is_some()
+        && other_inputs
+            .iter()
+            .any(|input| input::file_id(input) == file)
+    {
+        return guard::refuse(path);
+    }
+    input::protect([path])?;
+    check_writable(path)
+}
+
+/// Replaces an input with `text`, which must hold all that it held.
+pub fn update(path: &Path, text: impl Display) -> Result<()> {
+    replace(path, |out| write!(out, "{text}")).with_context(|| cannot_write(path))?;
+    input::protect([path])
+}
+
+/// Writes `files`, each a name and a text, into `folder`. The user named none of them, so unless
+/// `may_replace`, nothing is written if one is there already with another text.
+pub fn write_folder(
+    folder: &Path,
+    files: &[(&str, impl Display)],
+    may_replace: bool,
+) -> Result<()> {
+    fs::create_dir_all(folder)
+        .with_context(|| format!("cannot make the folder {}", folder.display()))?;
+    for (name, text) in files {
+        let path = folder.join(name);
+        check_destination(Some(&path), &[])?;
+        let is_same = || fs::read(&path).is_ok_and(|old| old == text.to_string().as_bytes());
+        if !may_replace && path.is_file() && !is_same() {
+            bail!(
+                "{}: it exists; choose another folder, or add --force to replace it",
+                cannot_write(&path)
+            );
+        }
+    }
+    files
+        .iter()
+        .try_for_each(|(name, text)| write_text(Some(&folder.join(name)), text))
 }
 
 /// Keeps the scratch file on the list of those that [`abandon`] removes, for as long as it is one.

@@ -14,8 +14,8 @@ use indicatif::ProgressBar;
 
 use crate::output;
 
-/// The shell's code for a process ended by Ctrl-C.
-const INTERRUPTED: i32 = 130;
+/// `timeout` signals a process and then its group, so signals this close together are one request.
+const SAME_REQUEST: Duration = Duration::from_millis(100);
 /// What work without a partial result gets even from a time limit of 0.
 pub const LEAST_TIME: Duration = Duration::from_millis(500);
 
@@ -129,18 +129,43 @@ impl Run {
         self.computing.store(true, Relaxed);
     }
 
-    /// Ctrl-C cancels the budget while one is in use, and otherwise ends the process.
+    /// Ctrl-C or SIGTERM cancels the budget while one is in use, and otherwise ends the process.
     fn set_handler(&self) {
         let cancel = self.cancel.clone();
         let computing = Arc::clone(&self.computing);
-        // If the handler cannot be set, Ctrl-C still ends the process.
-        let _ = ctrlc::set_handler(move || {
-            if cancel.is_cancelled() || !computing.load(Relaxed) {
-                output::abandon(INTERRUPTED, None);
+        let mut first: Option<Instant> = None;
+        on_interrupt(move |code| {
+            if first.is_some_and(|first| first.elapsed() < SAME_REQUEST) {
+                return;
             }
+            if first.is_some() || !computing.load(Relaxed) {
+                output::abandon(code, None);
+            }
+            first = Some(Instant::now());
             cancel.cancel();
         });
     }
+}
+
+/// Calls `handler` with the shell's exit code for each signal. If it cannot be set, a signal still
+/// ends the process. SIGHUP is left alone, so that `nohup` works.
+#[cfg(unix)]
+fn on_interrupt(mut handler: impl FnMut(i32) + Send + 'static) {
+    use signal_hook::consts::{SIGINT, SIGTERM};
+    const SIGNALLED: i32 = 128;
+    if let Ok(mut signals) = signal_hook::iterator::Signals::new([SIGINT, SIGTERM]) {
+        thread::spawn(move || {
+            signals
+                .forever()
+                .for_each(|signal| handler(SIGNALLED + signal))
+        });
+    }
+}
+
+#[cfg(not(unix))]
+fn on_interrupt(mut handler: impl FnMut(i32) + Send + 'static) {
+    const INTERRUPTED: i32 = 130;
+    let _ = ctrlc::set_handler(move || handler(INTERRUPTED));
 }
 
 fn describe(

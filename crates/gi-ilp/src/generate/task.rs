@@ -36,6 +36,7 @@ impl Problem {
             unusable: Vec::new(),
             tests: Vec::new(),
             warnings: Vec::new(),
+            sources: Vec::new(),
         }
     }
 }

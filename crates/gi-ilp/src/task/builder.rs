@@ -43,6 +43,7 @@ pub struct TaskBuilder {
     pub(super) head_modes: Vec<Mode>,
     pub(super) determinations: Vec<((Name, usize), (Name, usize))>,
     warnings: Vec<String>,
+    pub(super) sources: Vec<std::path::PathBuf>,
     budget: Budget,
 }
 
@@ -182,6 +183,7 @@ impl TaskBuilder {
             unusable: rules.unusable,
             tests: rules.tests,
             warnings,
+            sources: self.sources,
         })
     }
 

@@ -35,6 +35,7 @@ pub struct Task {
     /// Predicates whose rules Prolog can run only with all arguments bound.
     pub(crate) tests: Vec<Pred>,
     pub(crate) warnings: Vec<String>,
+    pub(crate) sources: Vec<std::path::PathBuf>,
 }
 
 #[derive(Clone, Debug)]
@@ -86,6 +87,12 @@ impl Task {
     /// What was read but cannot be used, such as a rule outside Datalog. Show these to the user.
     pub fn warnings(&self) -> &[String] {
         &self.warnings
+    }
+
+    /// The files that it was read from, included ones too, and those of its other part. A program
+    /// can check its output against them.
+    pub fn sources(&self) -> &[std::path::PathBuf] {
+        &self.sources
     }
 
     /// The same task with only the examples whose positions `keep` accepts.

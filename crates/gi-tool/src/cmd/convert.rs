@@ -42,12 +42,16 @@ impl Args {
                 return Err(UsageError("--counts is only for a drawing".into()).into());
             }
             input::check_one_dash(&[&self.model, counts])?;
-            output::check_destination(self.output.file(), &[counts])?;
         }
+        output::check_destination(self.output.file(), self.counts.as_deref().as_slice())?;
         let mut model = self.input.read(&self.model)?;
         if self.minimize {
             model = any::minimize(&model).with_context(|| input::name(&self.model))?;
         }
+        let model = self
+            .output
+            .shape(model)
+            .with_context(|| input::name(&self.model))?;
         let Some(counts) = &self.counts else {
             return self.output.write(&model, format, None);
         };

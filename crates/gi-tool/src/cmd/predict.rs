@@ -39,6 +39,9 @@ pub struct Args {
     /// Probabilistic models: the likeliest event after each row, and its probability
     #[arg(long, group = "answer")]
     next: bool,
+    /// Follow each prediction with a tab and its trace's id, or else its row's line
+    #[arg(long, conflicts_with = "explain")]
+    ids: bool,
     /// Write the predictions here
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
@@ -71,11 +74,15 @@ impl Args {
         } else {
             any::predict(&model, &sample)
         };
+        let mut ids = self.ids.then(|| any::trace_ids(&sample, &rows.ids));
         if run.json {
             let mut report = json!({});
             report["predictions"] = predictions
                 .map(serde_json::to_value)
                 .collect::<Result<Value, _>>()?;
+            if let Some(ids) = ids {
+                report["ids"] = ids.collect();
+            }
             return output::write_json(self.output.as_deref(), &report);
         }
         let mut line = Vec::new();
@@ -83,6 +90,10 @@ impl Args {
             predictions.try_for_each(|prediction| {
                 line.clear();
                 write_prediction(&mut line, prediction)?;
+                if let Some(id) = ids.as_mut().and_then(Iterator::next) {
+                    line.push(b'\t');
+                    write_output(&mut line, Some(&id))?;
+                }
                 line.push(b'\n');
                 out.write_all(&line)
             })

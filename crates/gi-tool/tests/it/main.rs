@@ -5,6 +5,8 @@ mod ilp_learn;
 mod ilp_subsume;
 mod limits;
 mod manual;
+mod other_tools;
+mod outputs;
 mod report;
 mod searching;
 mod shell;

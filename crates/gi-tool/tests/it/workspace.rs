@@ -42,6 +42,17 @@ impl Workspace {
         command
     }
 
+    /// Runs a script of `sh` that stops at its first failure, and may call `gi`.
+    #[cfg(unix)]
+    pub fn shell(&self, script: &str) -> std::process::Output {
+        Command::new("sh")
+            .current_dir(self.0.path())
+            .env("GI", env!("CARGO_BIN_EXE_gi"))
+            .args(["-ec", &format!("gi() {{ \"$GI\" \"$@\"; }}; {script}")])
+            .output()
+            .unwrap()
+    }
+
     /// Standard output and standard error of a run that must exit with `code`.
     #[track_caller]
     pub fn run(&self, arguments: &str, code: i32) -> (String, String) {

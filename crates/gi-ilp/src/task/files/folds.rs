@@ -1,6 +1,6 @@
 //! Aleph's fold files.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use hashbrown::HashMap;
 
@@ -8,7 +8,20 @@ use super::source::{with_suffix, with_text};
 use crate::syntax::{Clause, Literal};
 use crate::task::{Task, TaskError};
 
+/// The files of a fold's positive and negative examples. Folds are numbered from 1.
+fn files_of_fold(stem: &Path, fold: usize) -> [(PathBuf, bool); 2] {
+    [(".f", true), (".n", false)]
+        .map(|(suffix, positive)| (with_suffix(stem, &format!("{fold}{suffix}")), positive))
+}
+
 impl Task {
+    /// The files that [`read_folds`](Self::read_folds) reads.
+    pub fn fold_files(stem: impl AsRef<Path>) -> Vec<PathBuf> {
+        let folds = (1..).map(|fold| files_of_fold(stem.as_ref(), fold).map(|(file, _)| file));
+        let folds = folds.take_while(|files| files.iter().any(|file| file.exists()));
+        folds.flatten().filter(|file| file.exists()).collect()
+    }
+
     /// Reads Aleph's fold files `STEM1.f`, `STEM1.n`, `STEM2.f` and so on, which list examples of
     /// this task, for [`CrossValidation::with_folds`](crate::CrossValidation::with_folds).
     pub fn read_folds(&self, stem: impl AsRef<Path>) -> Result<Vec<Vec<usize>>, TaskError> {
@@ -26,12 +39,7 @@ impl Task {
         let mut folds = Vec::new();
         let mut fold_of = HashMap::new();
         loop {
-            let files = [(".f", true), (".n", false)].map(|(suffix, positive)| {
-                (
-                    with_suffix(stem.as_ref(), &format!("{}{suffix}", folds.len() + 1)),
-                    positive,
-                )
-            });
+            let files = files_of_fold(stem.as_ref(), folds.len() + 1);
             if !files.iter().any(|(file, _)| file.exists()) {
                 if folds.is_empty() {
                     return Err(TaskError::Folds(format!(

@@ -82,6 +82,7 @@ impl Task {
 fn read_part(path: &Path, part: TaskPart, budget: &Budget) -> Result<Option<Task>, TaskError> {
     let mut builder = Task::builder();
     builder.budget(budget.clone());
+    builder.sources = Task::files(path);
     if ["train.pos", "test.pos"]
         .iter()
         .any(|file| path.join(file).is_file())

@@ -59,6 +59,7 @@ impl TaskBuilder {
                 continue;
             }
             seen.push(identity);
+            self.sources.push(file.clone());
             let requests = with_text(&file, |text| {
                 self.read_program(text, &format!("{}: ", file.display()))
             })?;
@@ -78,6 +79,8 @@ impl TaskBuilder {
                     .map(|(name, positive)| (beside(name), *positive)),
             );
         }
+        self.sources
+            .extend(held_out.iter().map(|(file, _)| file.clone()));
         Ok(held_out)
     }
 }

@@ -5,10 +5,9 @@ mod characteristic;
 mod stamina;
 mod traces;
 
-use std::fs;
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use gi_algos::generate::{GenerateError, Problem};
 use gi_core::Model;
 use gi_core::format::SampleFormat;
@@ -46,6 +45,9 @@ struct ProblemOutput {
     /// Write target.json, train.txt and test.txt into this folder [default: print the training sample]
     #[arg(short, long, value_name = "DIR")]
     output: Option<PathBuf>,
+    /// Replace those files if the folder has them already
+    #[arg(long, requires = "output")]
+    force: bool,
     /// The samples' format
     #[arg(long, value_name = "NAME", default_value = "abbadingo", value_parser = samples::format_parser())]
     format: SampleFormat,
@@ -82,11 +84,7 @@ impl ProblemOutput {
             ("train.txt", train.to_text(self.format)?),
             ("test.txt", test.to_text(self.format)?),
         ];
-        fs::create_dir_all(folder)
-            .with_context(|| format!("cannot make the folder {}", folder.display()))?;
-        files
-            .iter()
-            .try_for_each(|(name, text)| output::write_text(Some(&folder.join(name)), text))?;
+        output::write_folder(folder, &files, self.force)?;
         if run.json {
             output::write_json(
                 None,

@@ -4,12 +4,12 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use gi_core::CrossValidation;
-use gi_ilp::{TheoryLearner, ValidationReport};
+use gi_ilp::{Task, TheoryLearner, ValidationReport};
 
 use super::task;
 use crate::cmd::cv::warn_of_cut_folds;
-use crate::output;
 use crate::run::Run;
+use crate::{input, output};
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
@@ -29,7 +29,10 @@ pub fn run(args: &Args, run: &Run) -> Result<()> {
     let task = args.task.read(run)?;
     let validation = match args.folds.parse() {
         Ok(count) => CrossValidation::new(count).seed(run.seed),
-        Err(_) => CrossValidation::with_folds(task.read_folds(&args.folds)?),
+        Err(_) => {
+            input::protect(Task::fold_files(&args.folds))?;
+            CrossValidation::with_folds(task.read_folds(&args.folds)?)
+        }
     };
     let validated = run.compute(|budget| {
         learner.cross_validate(&task, &validation.budget(args.task.limit(budget)))

@@ -1,9 +1,8 @@
 //! `gi ilp generate`.
 
-use std::fs;
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use gi_ilp::generate::RandomModel;
 use serde_json::json;
 
@@ -37,6 +36,9 @@ pub struct Args {
     /// The folder for target.pl, train.pos, train.neg, test.pos and test.neg
     #[arg(short, long, value_name = "DIR")]
     output: PathBuf,
+    /// Replace those files if the folder has them already
+    #[arg(long, requires = "output")]
+    force: bool,
 }
 
 pub fn run(args: &Args, run: &Run) -> Result<()> {
@@ -52,11 +54,7 @@ pub fn run(args: &Args, run: &Run) -> Result<()> {
         .seed(run.seed);
     let problem = run.compute(|budget| generator.budget(budget).generate())?;
 
-    fs::create_dir_all(&args.output)
-        .with_context(|| format!("cannot create {}", args.output.display()))?;
-    for (name, text) in problem.files() {
-        output::write_text(Some(&args.output.join(name)), text)?;
-    }
+    output::write_folder(&args.output, &problem.files(), args.force)?;
 
     let expected = model.expected_models();
     let critical = model.critical_literals();

@@ -37,6 +37,7 @@ pub fn run(args: &Args, run: &Run) -> Result<()> {
     } else {
         Task::read_for_scoring(&args.task, &budget)?
     };
+    input::protect(task.sources())?;
     task.warnings().iter().for_each(output::warn);
     if args.closed_world {
         task = task.with_closed_world();

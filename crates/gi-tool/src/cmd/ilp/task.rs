@@ -9,7 +9,7 @@ use gi_ilp::{Algorithm, AnyLearner, Beam, BiasOverrides, Clause, Confusion, Foil
 
 use crate::run::{LEAST_TIME, Run, share};
 use crate::scores::Scores;
-use crate::{UsageError, output};
+use crate::{UsageError, input, output};
 
 pub fn algorithms() -> impl TypedValueParser<Value = Algorithm> {
     PossibleValuesParser::new(Algorithm::ALL.map(Algorithm::name))
@@ -111,6 +111,7 @@ impl Args {
     /// The training part of the task, with the options applied.
     pub fn read(&self, run: &Run) -> Result<Task> {
         let task = Task::read(&self.task, &reading_budget(run))?;
+        input::protect(task.sources())?;
         task.warnings().iter().for_each(output::warn);
         let task = self.bias.overrides().apply(task);
         run.catch_interrupts();

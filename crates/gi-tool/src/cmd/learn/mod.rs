@@ -61,7 +61,11 @@ impl Args {
         let file = self.sample.read_with(learner.reader(), run)?;
         let name = || self.sample.name();
         let data = self.prepare(&learner, file).with_context(name)?;
-        let Outcome { model, report, .. } = self.learn(learner, &data, run).with_context(name)?;
+        let Outcome {
+            model, mut report, ..
+        } = self.learn(learner, &data, run).with_context(name)?;
+        let model = self.output.shape(model)?;
+        report.states = model.state_count();
         announce(&report);
 
         // The report takes standard output, so a model that has no file goes inside it.

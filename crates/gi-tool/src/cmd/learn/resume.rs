@@ -37,8 +37,7 @@ pub fn check(
     if input::is_dash(state) || model.is_some_and(is_model) {
         return Err(UsageError("--state needs a file of its own".into()).into());
     }
-    output::check_destination(model, &[state])?;
-    output::check_destination(Some(state), &[sample])
+    output::check_update(state, &[sample])
 }
 
 /// Adds `sample` to the state saved at `path`, if there is one, and saves the new state there.
@@ -51,6 +50,6 @@ pub fn learn(path: &Path, sample: &Sample, budget: Budget) -> Result<Outcome> {
         }
         other => other.map_err(reword)?,
     };
-    output::write_text(Some(path), state)?;
+    output::update(path, state)?;
     Ok(learned)
 }
