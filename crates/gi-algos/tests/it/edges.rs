@@ -8,8 +8,10 @@ use proptest::prelude::*;
 #[test]
 fn a_learner_that_is_stopped_early_accepts_its_positives() {
     let sample = Sample::from_strs(["ab", "abba", "ca", "bbc", "cabcab"], []).unwrap();
-    let mut stochastic = Options::default();
-    stochastic.stochastic = true;
+    let stochastic = Options {
+        stochastic: true,
+        ..Options::default()
+    };
     let plain = "k-testable k-reversible strictly-piecewise tier-local mggi ecgi k-tails alergia";
     let plain = plain
         .split(' ')
