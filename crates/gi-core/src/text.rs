@@ -2,11 +2,11 @@
 //! decoded. The mark is dropped, and every line end becomes a line feed.
 
 use std::fs::File;
-use std::io::{self, Read};
+use std::io::{self, BufRead, BufReader, Read};
 use std::path::Path;
 use std::str::Utf8Error;
 
-use encoding_rs_io::DecodeReaderBytesBuilder;
+use encoding_rs::{Decoder, DecoderResult, UTF_8};
 
 /// The largest input that is read: 2 GiB.
 pub const MAX_INPUT_BYTES: u64 = 1 << 31;
@@ -15,6 +15,23 @@ pub(crate) const NOT_TEXT: &str =
     "not UTF-8 text (nor UTF-16 with a byte-order mark); save the file as UTF-8";
 /// A byte that UTF-8 never has.
 const INVALID_BYTE: u8 = 0xff;
+const CHUNK_BYTES: usize = 1 << 15;
+/// Room for any character, and for an invalid byte after it.
+const MIN_CHUNK_BYTES: usize = 16;
+/// How files that are no text begin, what they are, and what makes text of them.
+const SIGNATURES: [(&[u8], &str, &str); 3] = [
+    (
+        b"\x1f",
+        "compressed with gzip",
+        "unpack it, or pipe it in from gzip -dc",
+    ),
+    (
+        b"PK\x03\x04",
+        "a zip archive or a spreadsheet",
+        "unpack it, or save it as CSV",
+    ),
+    (b"PAR1", "in Parquet format", "save it as CSV"),
+];
 
 /// Why a file could not be read as text.
 #[derive(Debug, thiserror::Error)]
@@ -31,6 +48,14 @@ pub enum TextError {
     Encoding {
         /// The first line with such bytes, from 1.
         line: usize,
+    },
+    /// The bytes are a known kind of file that is not text.
+    #[error("the file seems to be {kind}; {remedy}")]
+    Binary {
+        /// What it is, in words.
+        kind: &'static str,
+        /// What makes text of it.
+        remedy: &'static str,
     },
 }
 
@@ -55,26 +80,62 @@ fn read_into(reader: &mut dyn Read, mut bytes: Vec<u8>) -> Result<String, TextEr
     if limited.limit() == 0 {
         return Err(TextError::TooLarge);
     }
-    String::from_utf8(bytes).map_err(|error| TextError::Encoding {
-        line: line_of(error.as_bytes(), error.utf8_error()),
-    })
+    String::from_utf8(bytes).map_err(|error| not_text(error.as_bytes(), error.utf8_error()))
 }
 
 /// `bytes` as a stream that is valid UTF-8 if they are text. The caller checks that.
 pub(crate) fn decode(bytes: impl Read) -> impl Read {
-    let decoded = DecodeReaderBytesBuilder::new()
-        .utf8_passthru(true)
-        .strip_bom(true)
-        .build(bytes);
+    let decoded = Decoded {
+        bytes: BufReader::with_capacity(CHUNK_BYTES, bytes),
+        decoder: Some(UTF_8.new_decoder()),
+    };
+    let decoded = BufReader::with_capacity(MIN_CHUNK_BYTES, decoded);
     Normalized {
         decoded,
         after_return: false,
     }
 }
 
-/// The line, from 1, on which what [`decode`] gave stops being text.
-pub(crate) fn line_of(decoded: &[u8], error: Utf8Error) -> usize {
-    1 + memchr::memchr_iter(b'\n', &decoded[..error.valid_up_to()]).count()
+/// Why what [`decode`] gave is not text.
+pub(crate) fn not_text(decoded: &[u8], error: Utf8Error) -> TextError {
+    match SIGNATURES.iter().find(|known| decoded.starts_with(known.0)) {
+        Some(&(_, kind, remedy)) => TextError::Binary { kind, remedy },
+        None => TextError::Encoding {
+            line: 1 + memchr::memchr_iter(b'\n', &decoded[..error.valid_up_to()]).count(),
+        },
+    }
+}
+
+/// The decoder as a stream, which ends with an invalid byte at the first broken character. It must
+/// be asked for at least [`MIN_CHUNK_BYTES`].
+struct Decoded<R> {
+    bytes: BufReader<R>,
+    /// It is gone once the stream has ended.
+    decoder: Option<Decoder>,
+}
+
+impl<R: Read> Read for Decoded<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        while let Some(decoder) = &mut self.decoder {
+            let bytes = self.bytes.fill_buf()?;
+            let is_last = bytes.is_empty();
+            let room = buffer.len() - 1;
+            let (result, read, mut written) =
+                decoder.decode_to_utf8_without_replacement(bytes, &mut buffer[..room], is_last);
+            self.bytes.consume(read);
+            if let DecoderResult::Malformed(..) = result {
+                buffer[written] = INVALID_BYTE;
+                written += 1;
+                self.decoder = None;
+            } else if is_last {
+                self.decoder = None;
+            }
+            if written > 0 {
+                return Ok(written);
+            }
+        }
+        Ok(0)
+    }
 }
 
 /// Turns every line end into a line feed. It also makes NUL invalid, since no format has a use
@@ -149,6 +210,14 @@ mod tests {
             let chunks = bytes[..at].chain(&bytes[at..=at]).chain(&bytes[at + 1..]);
             assert_eq!(read(chunks).unwrap(), "one\ntwo\n\nthree\n\n\n");
         }
+    }
+
+    #[test]
+    fn a_broken_character_in_utf16_is_refused_with_its_line() {
+        for bytes in [&b"\xff\xfea\0\n\0\0\xd8b\0"[..], b"\xfe\xff\0a\0\n\0"] {
+            assert!(matches!(read(bytes), Err(TextError::Encoding { line: 2 })));
+        }
+        assert_eq!(read(&b"\xff\xfe\xfd\xff"[..]).unwrap(), "\u{fffd}");
     }
 
     #[test]

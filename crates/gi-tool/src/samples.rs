@@ -13,6 +13,7 @@ use gi_core::{Alphabet, Model, Sample, Windows};
 use crate::input;
 use crate::output::{self, count};
 use crate::run::Run;
+use crate::wording;
 
 /// How many unknown symbols a warning lists.
 const LISTED_SYMBOLS: usize = 5;
@@ -36,24 +37,36 @@ pub struct SampleOptions {
     /// Pass over the labels: every row is positive
     #[arg(long, help_heading = HEADING)]
     no_labels: bool,
+    /// The label that counts as positive, or normal; every other one is negative
+    #[arg(long, value_name = "LABEL", allow_hyphen_values = true, conflicts_with = "no_labels", help_heading = HEADING)]
+    positive: Option<String>,
     /// Cut each trace into sliding windows of this many events
     #[arg(long, value_name = "N", help_heading = HEADING)]
     window: Option<NonZeroUsize>,
     /// How far each window starts after the one before [default: 1]
     #[arg(long, value_name = "N", requires = "window", help_heading = HEADING)]
     stride: Option<NonZeroUsize>,
+    /// CSV: the column of the strings, by heading or by number from 1 [default: string]
+    #[arg(long, value_name = "NAME", conflicts_with = "symbol_column", help_heading = HEADING)]
+    string_column: Vec<String>,
     /// CSV: the column that groups events into traces; may be repeated [default: id]
     #[arg(long, value_name = "NAME", help_heading = HEADING)]
     id_column: Vec<String>,
     /// CSV: the column of the events; may be repeated [default: symb]
     #[arg(long, alias = "event-column", value_name = "NAME", help_heading = HEADING)]
     symbol_column: Vec<String>,
-    /// CSV: the column of each trace's label or class [default: type]
+    /// CSV: the column of the labels or classes [default: label]
     #[arg(long, value_name = "NAME", help_heading = HEADING)]
     label_column: Vec<String>,
     /// CSV: the column of the outputs, for Mealy and Moore machines [default: eval]
     #[arg(long, value_name = "NAME", help_heading = HEADING)]
     output_column: Vec<String>,
+    /// CSV: the column that orders the events of a trace; may be repeated [default: time]
+    #[arg(long, value_name = "NAME", help_heading = HEADING)]
+    time_column: Vec<String>,
+    /// CSV: keep events in the order of the file, whatever their times
+    #[arg(long, conflicts_with = "time_column", help_heading = HEADING)]
+    file_order: bool,
 }
 
 pub fn format_parser() -> impl TypedValueParser<Value = SampleFormat> {
@@ -73,7 +86,7 @@ impl SampleOptions {
 /// A sample to run a model on.
 pub struct Rows {
     pub data: Data,
-    /// The id of each row, in an event log; otherwise none.
+    /// The id of each row, in a table that has ids; otherwise none.
     pub ids: Vec<String>,
 }
 
@@ -128,6 +141,8 @@ impl SampleArgs {
     fn library_options(&self) -> any::SampleOptions {
         let options = self.options.clone();
         let columns = Columns {
+            string: options.string_column,
+            time: options.time_column,
             id: options.id_column,
             symbol: options.symbol_column,
             label: options.label_column,
@@ -140,6 +155,8 @@ impl SampleArgs {
         any::SampleOptions {
             format: options.format,
             no_labels: options.no_labels,
+            positive: options.positive,
+            file_order: options.file_order,
             windows,
             columns,
         }
@@ -172,8 +189,15 @@ impl SampleArgs {
         };
         let is_log = self.library_options().is_log(Some(&self.path));
         match error.kind {
+            ParseErrorKind::Doubt(doubt) => wording::settle(doubt),
             ParseErrorKind::MissingColumn(_) => {
-                " (name columns with --id-column and --symbol-column)"
+                " (name columns with --string-column and --label-column, or --id-column and --symbol-column)"
+            }
+            ParseErrorKind::UnknownLabel(_) => {
+                " (name the positive label with --positive, or pass over the labels with --no-labels)"
+            }
+            ParseErrorKind::Time(_) => {
+                " (name another column with --time-column, or keep the rows' order with --file-order)"
             }
             ParseErrorKind::MixedLabels { .. } => {
                 " (if that column holds no labels of traces, add --no-labels)"

@@ -3,6 +3,7 @@
 use anyhow::anyhow;
 use gi_algos::any::{Algorithm, Error, Notice, OptionName};
 use gi_algos::{LearnError, Remedy, Support};
+use gi_core::format::SampleDoubt;
 
 use crate::UsageError;
 use crate::output;
@@ -59,6 +60,22 @@ fn remedy(remedy: Remedy) -> &'static str {
         Remedy::ShorterStrings => "shorter strings",
         Remedy::MoreTime => "a longer --time-limit",
         _ => "--noise, if some labels may be wrong",
+    }
+}
+
+/// The options that settle a doubt about a sample, to follow its message.
+pub fn settle(doubt: SampleDoubt) -> &'static str {
+    match doubt {
+        SampleDoubt::Columns => {
+            " (name columns, by heading or number, with --string-column and --label-column, or --id-column and --symbol-column; --format chars reads each line as a string)"
+        }
+        SampleDoubt::EventALine => {
+            " (--symbol-column 1 --window N reads one long trace, and --format chars reads each line as a string)"
+        }
+        SampleDoubt::Blanks => " (say which with --format chars or --format tokens)",
+        SampleDoubt::SignedWords => " (--format stamina reads each word as a symbol)",
+        SampleDoubt::Quotes => " (--format csv drops them, and --format chars keeps them)",
+        _ => " (--format chars or --format tokens reads each line as it is)",
     }
 }
 

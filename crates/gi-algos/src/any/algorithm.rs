@@ -16,7 +16,7 @@ pub(super) enum Input {
     LabelsOrClasses,
     /// Positive strings. Negative ones are ignored.
     Positives,
-    /// The same, from a log whose labels may be classes, which are ignored.
+    /// The same, from a log whose rows may all have one class.
     Logs,
     /// Input/output traces.
     Traces,

@@ -113,11 +113,11 @@ impl AnyLearner {
     pub fn reader(&self) -> SampleReader {
         let reader = SampleReader::new();
         match self.algorithm.map(Algorithm::input) {
+            None if self.options.stochastic => reader.labels(Labels::BooleanOrOneClass),
             Some(Input::Traces) => reader.steps(true).labels(Labels::Ignored),
             Some(Input::TracesOrClasses) => reader.steps(true).labels(Labels::Classes),
-            None | Some(Input::Logs | Input::LabelsOrClasses) => {
-                reader.labels(Labels::BooleanOrClasses)
-            }
+            None | Some(Input::LabelsOrClasses) => reader.labels(Labels::BooleanOrClasses),
+            Some(Input::Logs) => reader.labels(Labels::BooleanOrOneClass),
             Some(Input::Labels | Input::Positives) => reader,
         }
     }

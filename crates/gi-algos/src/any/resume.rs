@@ -8,7 +8,7 @@ use super::report::{Details, Outcome, Report};
 use crate::{LearnError, Rpni2};
 
 /// Adds `sample` to the `saved` state of [`Rpni2`], if there is one. Returns what is learned, and
-/// the state to save for the next run.
+/// the state to save for the next run. Read the sample for [`Rpni2::saved_alphabet`].
 pub fn resume(
     saved: Option<&str>,
     sample: &Sample,

@@ -17,9 +17,13 @@ pub struct SampleOptions {
     pub format: Option<SampleFormat>,
     /// Pass over the labels: every row is positive.
     pub no_labels: bool,
+    /// The label that is positive, or normal. Every other one is then negative.
+    pub positive: Option<String>,
+    /// Keep a log's events in the order of the file, even if it has a column of times.
+    pub file_order: bool,
     /// Cut each trace into sliding windows.
     pub windows: Option<Windows>,
-    /// The roles of a log's columns.
+    /// The roles of a table's columns.
     pub columns: Columns,
 }
 
@@ -33,11 +37,11 @@ pub enum Source<'a> {
 }
 
 impl SampleOptions {
-    /// Whether the file at `path` is known to be a log, which is read as it streams by.
+    /// Whether the file at `path` is known to be a table, which is read as it streams by.
     pub fn is_log(&self, path: Option<&Path>) -> bool {
         match self.format {
             Some(format) => format == SampleFormat::Csv,
-            None => path.is_some_and(is_named_csv) || !self.columns.symbol.is_empty(),
+            None => path.is_some_and(is_named_csv) || self.columns.are_named(),
         }
     }
 
@@ -58,7 +62,11 @@ impl SampleOptions {
         let mut reader = reader
             .format(self.format)
             .columns(self.columns.clone())
+            .file_order(self.file_order)
             .windows(self.windows);
+        if let Some(label) = &self.positive {
+            reader = reader.positive(label);
+        }
         if self.no_labels {
             reader = reader.labels(Labels::Ignored);
         }
@@ -102,7 +110,7 @@ pub fn reader_to_score(model: &Model) -> SampleReader {
     reader_for(model).labels(match model {
         Model::Mealy(_) => Labels::Ignored,
         Model::Moore(_) => Labels::Classes,
-        Model::Pfa(_) => Labels::BooleanOrClasses,
+        Model::Pfa(_) => Labels::BooleanOrOneClass,
         _ => Labels::Boolean,
     })
 }

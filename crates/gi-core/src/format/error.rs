@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use super::SampleDoubt;
 use crate::{AutomatonError, LimitError, PfaError};
 
 /// How much of a wrong value a message quotes.
@@ -40,10 +41,19 @@ pub enum ParseErrorKind {
     /// The format was not named, and the file does not settle it.
     #[error("cannot tell the format: {0}")]
     AmbiguousFormat(&'static str),
+    /// A sample seems to be something else than it would be read as.
+    #[error(transparent)]
+    Doubt(SampleDoubt),
+    /// A label is neither positive nor negative, and classes are not wanted or not clearly meant.
+    #[error("expected a positive or negative label (such as 1 or 0, yes or no), found {0}")]
+    UnknownLabel(String),
+    /// The time of an event cannot be read, or does not settle its order.
+    #[error("{0}")]
+    Time(String),
     /// The file is well formed, but does not describe a model.
     #[error("{0}")]
     Invalid(String),
-    /// An event log lacks a column that is needed.
+    /// A table lacks a column that is needed.
     #[error("{0}")]
     MissingColumn(String),
     /// Two events of one trace give it different labels.
@@ -77,17 +87,22 @@ impl From<PfaError> for ParseErrorKind {
 impl ParseErrorKind {
     /// `found` stands where `expected` should; `None` is the end of the row or file.
     pub(crate) fn unexpected(expected: &'static str, found: Option<&str>) -> Self {
-        let found = match found {
-            None => "nothing".to_owned(),
-            Some(text) => {
-                let shown: String = text.chars().take(QUOTED_CHARS).collect();
-                format!(
-                    "{shown:?}{}",
-                    if shown.len() < text.len() { "…" } else { "" }
-                )
-            }
-        };
-        Self::Unexpected { expected, found }
+        Self::Unexpected {
+            expected,
+            found: quoted(found),
+        }
+    }
+
+    pub(crate) fn unknown_label(label: &str) -> Self {
+        Self::UnknownLabel(quoted(Some(label)))
+    }
+
+    #[cfg(feature = "csv")]
+    pub(crate) fn unreadable_time(found: Option<&str>) -> Self {
+        Self::Time(format!(
+            "expected a time (a number, 10:30 or 2024-12-31 10:30:00), found {}",
+            quoted(found)
+        ))
     }
 
     pub(crate) fn at(self, line: impl Into<Option<usize>>) -> ParseError {
@@ -96,6 +111,17 @@ impl ParseErrorKind {
             kind: self,
         }
     }
+}
+
+fn quoted(found: Option<&str>) -> String {
+    let Some(text) = found else {
+        return "nothing".to_owned();
+    };
+    let shown: String = text.chars().take(QUOTED_CHARS).collect();
+    format!(
+        "{shown:?}{}",
+        if shown.len() < text.len() { "…" } else { "" }
+    )
 }
 
 impl fmt::Display for ParseError {

@@ -46,6 +46,7 @@ pub use error::{ParseError, ParseErrorKind};
 #[cfg(feature = "regex")]
 pub use regex::{RegexReader, RegexWriter};
 pub use sample::{
-    Columns, Labels, SampleFile, SampleFormat, SampleReader, SampleWarning, UnknownFormat,
+    Columns, Labels, SampleDoubt, SampleFile, SampleFormat, SampleReader, SampleWarning,
+    UnknownFormat,
 };
 pub use write_error::WriteError;

@@ -57,7 +57,7 @@ fn a_bad_log_names_the_line_and_the_cause() {
             "id,symb,type\n1,a,1\n1,b,0\n",
             "line 3: the event's label differs from that of its trace on line 2",
         ),
-        ("case,symb\n1,a\n", "no column is headed id"),
+        ("who,symb\n1,a\n", "no column is headed id"),
     ] {
         let error = SampleReader::new()
             .read_log(text.as_bytes())
@@ -159,12 +159,6 @@ fn a_step_needs_its_output() {
 #[test]
 fn labels_as_spreadsheets_save_them() {
     let read = |text| SampleReader::new().read(text);
-    assert!(
-        read("word,label\nab,1\nb,0\n")
-            .unwrap_err()
-            .to_string()
-            .contains("where a tab should stand")
-    );
     assert_eq!(
         words(
             &read("My words\nab\t1.0\nb\t0.0\n")

@@ -2,6 +2,7 @@
 
 mod classes;
 mod evaluate;
+mod evidence;
 mod exchange;
 mod logs;
 mod models;
@@ -9,4 +10,5 @@ mod operations;
 mod probabilities;
 mod sample_files;
 mod samples;
+mod tables;
 mod typed;

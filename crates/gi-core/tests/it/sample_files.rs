@@ -7,7 +7,7 @@ use gi_core::strategies::{sample, seeded};
 use proptest::prelude::*;
 
 /// Rows as `+a.b`, `-` or `?c`.
-fn rows(file: &SampleFile) -> String {
+pub fn rows(file: &SampleFile) -> String {
     let sign = |label: Option<&bool>| label.map_or("?", |&label| if label { "+" } else { "-" });
     let rows = file
         .sample
@@ -66,7 +66,7 @@ fn errors_name_the_line_and_the_cause() {
         ),
         (
             "2 2\n1 1 a\n2 1 a\n",
-            "line 3: expected a label (1, 0 or -1), found \"2\"",
+            "line 3: expected a positive or negative label (such as 1 or 0, yes or no), found \"2\"",
         ),
         (
             "2 2\n1 1 a\n1\n",
@@ -85,8 +85,8 @@ fn errors_name_the_line_and_the_cause() {
             "line 1: expected a header with the numbers of rows and symbols, found \"1 2 a b\"",
         ),
         (
-            "a\t1\nb\tyes\n",
-            "line 2: expected a label after the tab (1, 0, +, -, true, false or ?), found \"yes\"",
+            "a\t1\nb\tyse\n",
+            "line 2: expected a positive or negative label (such as 1 or 0, yes or no), found \"yse\"",
         ),
         (
             "ab\t1\nba 0\n",

@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Result, anyhow};
-use gi_algos::any::{Data, Error};
+use anyhow::{Context, Result, anyhow};
+use gi_algos::any::Error;
 use gi_core::{Stop, Validated};
 
 use crate::learners::LearnerArgs;
@@ -30,8 +30,12 @@ pub struct Args {
 impl Args {
     pub fn run(self, run: &Run) -> Result<()> {
         output::check_destination(self.output.as_deref(), &[&self.sample.path])?;
-        let data = Data::Labelled(self.sample.read(run)?.sample);
         let learner = self.learner.learner(run);
+        let file = self.sample.read_with(learner.reader(), run)?;
+        let data = learner
+            .prepare(file)
+            .map_err(reword)
+            .with_context(|| self.sample.name())?;
         let result = run.compute(|budget| {
             learner
                 .budget(budget)

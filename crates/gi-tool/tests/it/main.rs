@@ -6,6 +6,7 @@ mod ilp_subsume;
 mod limits;
 mod manual;
 mod report;
+mod samples;
 mod searching;
 mod shell;
 mod traces;

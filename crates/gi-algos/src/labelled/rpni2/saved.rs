@@ -1,7 +1,7 @@
 //! RPNI2's saved state, format version 1. The model depends only on the examples, so they are all
 //! that is saved.
 
-use gi_core::{Budget, SampleBuilder};
+use gi_core::{Alphabet, Budget, SampleBuilder};
 use serde::Deserialize;
 use serde_json::json;
 
@@ -48,7 +48,28 @@ fn parse<'a, T: Deserialize<'a>>(text: &'a str) -> Result<T, ResumeError> {
     })
 }
 
+fn examples(text: &str) -> Result<Vec<(bool, Vec<String>)>, ResumeError> {
+    let Envelope { format, version } = parse(text)?;
+    if format != FORMAT {
+        return Err(ResumeError::Malformed(format!(
+            "its format is {format:?}, not {FORMAT:?}"
+        )));
+    }
+    if version != VERSION {
+        return Err(ResumeError::UnsupportedVersion(version));
+    }
+    Ok(parse::<Saved>(text)?.examples)
+}
+
 impl Rpni2 {
+    /// The symbols of a saved state, without learning from it. Give them to
+    /// [`SampleReader::for_alphabet`](gi_core::format::SampleReader::for_alphabet), so that more
+    /// examples are read as the saved ones were.
+    pub fn saved_alphabet(text: &str) -> Result<Alphabet, ResumeError> {
+        let names = examples(text)?.into_iter().flat_map(|(_, word)| word);
+        Ok(Alphabet::new(std::collections::BTreeSet::from_iter(names)))
+    }
+
     /// Its state as JSON, with one example a line. The budget is not saved.
     pub fn to_json(&self) -> String {
         let rows: Vec<String> = self
@@ -68,17 +89,8 @@ impl Rpni2 {
 
     /// [`from_json`](Self::from_json) with a [`budget`](Self::budget), which holds for resuming too.
     pub fn from_json_within(text: &str, budget: Budget) -> Result<Self, ResumeError> {
-        let Envelope { format, version } = parse(text)?;
-        if format != FORMAT {
-            return Err(ResumeError::Malformed(format!(
-                "its format is {format:?}, not {FORMAT:?}"
-            )));
-        }
-        if version != VERSION {
-            return Err(ResumeError::UnsupportedVersion(version));
-        }
         let mut builder = SampleBuilder::new();
-        for (label, word) in parse::<Saved>(text)?.examples {
+        for (label, word) in examples(text)? {
             builder.push(word, label).map_err(LearnError::from)?;
         }
         let mut learner = Self::new().budget(budget);

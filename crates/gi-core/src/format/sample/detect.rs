@@ -1,151 +1,220 @@
-//! Telling the format of a sample from its text.
+//! Telling the format of a sample from its text. Each format needs evidence of its own:
+//!
+//! | Format | Evidence |
+//! |---|---|
+//! | chars, tokens | One tab on every row, and a label after it |
+//! | Abbadingo, PAutomaC | A header of two numbers, which counts the rows or is followed by rows that fit |
+//! | StaMinA | A sign on most rows |
+//! | A table | A header with known names, or a column of labels |
+//! | chars, tokens | None of the signs of another kind of file that `doubt` knows |
 
-use super::SampleFormat::{Abbadingo, Chars, Pautomac, Stamina, Tokens};
-use super::label::spelled_label;
-use super::rows::{self, FieldRow, Padding, Style, fields, string_and_label};
-use super::{SampleFile, SampleReader, quotes};
-use crate::format::lines::{lines, uncommented_lines};
+use hashbrown::HashSet;
+
+use super::SampleFormat::{Abbadingo, Pautomac, Stamina};
+use super::doubt::{self, LABEL_SEPARATORS};
+use super::rows::{self, FieldRow, fields};
+use super::split::{self, SURVEYED_ROWS, Split, has_blank, most};
+use super::strings::{self, StringRow};
+use super::vocabulary::is_label;
+use super::{SampleDoubt, SampleFile, SampleFormat, SampleReader};
+use crate::format::lines::uncommented_lines;
 use crate::format::{ParseError, ParseErrorKind};
 
-/// How many rows show what most rows are like.
-const SURVEYED_ROWS: usize = 1000;
-
-pub fn read(text: &str, reader: &SampleReader, style: Style) -> Result<SampleFile, ParseError> {
-    let Some((_, first)) = uncommented_lines(text).next() else {
-        return read_strings(text, reader, style);
-    };
-    if rows::header(first).is_some() {
-        return read_counted(text, reader, style);
-    }
-    let signed = rows::read(text, Stamina, style);
-    if signed.is_ok() {
-        return signed;
-    }
-    // Read as tokens, these files would give a wrong sample and no sign of it.
-    if most_rows(text, |line| {
-        FieldRow::parse(line, Stamina).is_ok() && fields(line).nth(1).is_some()
-    }) && !has_only_labelled_strings(text, style)
-    {
-        return signed;
-    }
-    if most_rows(text, |line| FieldRow::fit(line, Abbadingo).is_some())
-        && !has_only_labelled_strings(text, style)
-        && lines(text).any(|(_, line)| FieldRow::fit(line, Abbadingo) > Some(1))
-    {
-        return rows::read(text, Abbadingo, style);
-    }
-    read_strings(text, reader, style)
+/// The first rows, without comments.
+pub fn survey(text: &str) -> Vec<&str> {
+    let rows = uncommented_lines(text).map(|(_, line)| line);
+    rows.take(SURVEYED_ROWS).collect()
 }
 
-/// Whether more than half of the rows pass `test`.
-fn most_rows(text: &str, test: impl Fn(&str) -> bool) -> bool {
-    uncommented_lines(text)
-        .take(SURVEYED_ROWS)
-        .map(|(_, line)| if test(line) { 1 } else { -1 })
-        .sum::<i32>()
-        > 0
-}
-
-fn has_only_labelled_strings(text: &str, style: Style) -> bool {
-    lines(text).all(|(_, line)| {
-        let (string, label) = string_and_label(line);
-        label.is_some_and(|label| style.has_classes || spelled_label(label).is_some())
-            && !string.trim_end().contains('\t')
+/// Whether every row is a string, one tab and a label that passes `test`.
+pub fn are_labelled_strings(survey: &[&str], test: impl Fn(&str) -> bool) -> bool {
+    survey.iter().all(|line| {
+        let row = StringRow::of_line(0, line);
+        row.label.is_some_and(&test) && !row.string.trim_end().contains('\t')
     })
 }
 
-/// Reads a file whose first line could be a header, as Abbadingo or PAutomaC. If neither fits, the error
-/// is that of the format which more rows fit.
-fn read_counted(text: &str, reader: &SampleReader, style: Style) -> Result<SampleFile, ParseError> {
-    let body = || uncommented_lines(text).skip(1).map(|(_, line)| line);
-    let errors = match rows::read(text, Abbadingo, style) {
-        Ok(file)
-            if !file.sample.is_empty()
-                && body().all(|line| FieldRow::fit(line, Pautomac).is_some()) =>
-        {
-            None
-        }
-        Ok(file) => return Ok(file),
-        Err(abbadingo) => match rows::read(text, Pautomac, style) {
-            Ok(file) => return Ok(file),
-            Err(pautomac) => Some((abbadingo, pautomac)),
-        },
-    };
-    // In a file of binary strings, `0110<tab>1` is two numbers too.
-    if has_only_labelled_strings(text, style) {
-        return read_strings(text, reader, style);
+/// Reads `text` if it is in one of the formats of fields: Abbadingo, PAutomaC or StaMinA.
+pub fn read_fields(
+    text: &str,
+    survey: &[&str],
+    reader: &SampleReader,
+) -> Result<Option<SampleFile>, ParseError> {
+    let is_signed = most(survey, |line| FieldRow::parse(line, Stamina).is_ok());
+    if are_labelled_strings(survey, |label| {
+        is_label(label) || !(is_signed || has_blank(label))
+    }) {
+        return Ok(None);
     }
-    let Some((abbadingo, pautomac)) = errors else {
+    if let Some(format) = counted_format(text, survey, reader)? {
+        return rows::read(text, format, reader).map(Some);
+    }
+    // A file that nearly fits is an error: as tokens, it would give a wrong sample and no sign of it.
+    let all_signed = survey
+        .iter()
+        .all(|line| FieldRow::parse(line, Stamina).is_ok());
+    if all_signed || most(survey, |line| FieldRow::fit(line, Stamina) > Some(0)) {
+        return read_signed(text, survey, reader).map(Some);
+    }
+    let lengths = || survey.iter().map(|line| FieldRow::fit(line, Abbadingo));
+    let is_labelled = |line: &&str| fields(line).next().is_some_and(is_label);
+    if most(lengths().zip(survey), |(length, line)| {
+        length.is_some() && is_labelled(line)
+    }) && lengths().any(|length| length > Some(1))
+        && !survey
+            .iter()
+            .all(|line| fields(line).all(|field| reader.has_symbol(field)))
+    {
+        return rows::read(text, Abbadingo, reader).map(Some);
+    }
+    Ok(None)
+}
+
+/// Abbadingo or PAutomaC, if the first row is their header: whichever more rows fit.
+fn counted_format(
+    text: &str,
+    survey: &[&str],
+    reader: &SampleReader,
+) -> Result<Option<SampleFormat>, ParseError> {
+    let Some([rows, symbols]) = survey.first().and_then(|line| rows::header(line)) else {
+        return Ok(None);
+    };
+    let body = || uncommented_lines(text).skip(1).map(|(_, line)| line);
+    let counts_rows = || body().count() as u64 == rows;
+    if let Some(known) = reader.known()
+        && fields(survey[0]).all(|field| reader.has_symbol(field))
+        && !(counts_rows() && symbols <= known.len() as u64)
+    {
+        return Ok(None);
+    }
+    let fits = |line: &str, format| FieldRow::fit(line, format).is_some();
+    // Any word and a `0` would be an empty string of some class.
+    let is_telling = |line: &str| {
+        FieldRow::fit(line, Abbadingo) > Some(0)
+            || fields(line).next().is_some_and(is_label) && fits(line, Abbadingo)
+    };
+    // `2 1 1` is a row of both, if 2 is a class. So a row counts for Abbadingo in full only with a label.
+    let lead = |line: &str| match [Abbadingo, Pautomac].map(|format| fits(line, format)) {
+        [true, true] if fields(line).next().is_some_and(is_label) => 0,
+        [_, true] => -1,
+        [true, false] => 2,
+        [false, false] => 0,
+    };
+    let rest = &survey[1..];
+    let most_fit = most(rest, |line| is_telling(line) || fits(line, Pautomac));
+    if !most_fit && !rest.is_empty() && !counts_rows() {
+        return Ok(None);
+    }
+    let mut total: i64 = rest.iter().map(|line| lead(line)).sum();
+    if total == 0 {
+        total = body().map(lead).sum();
+    }
+    if total == 0 && !rest.is_empty() && body().all(|line| fits(line, Pautomac)) {
         let cause = "every row is \"1 0\", which fits both abbadingo and pautomac";
         return Err(ParseErrorKind::AmbiguousFormat(cause).at(None));
-    };
-    let fitting = |format| {
-        body()
-            .filter(|line| FieldRow::fit(line, format).is_some())
-            .count()
-    };
-    Err(if fitting(Pautomac) > fitting(Abbadingo) {
-        pautomac
-    } else {
-        abbadingo
-    })
+    }
+    Ok(Some(if total < 0 { Pautomac } else { Abbadingo }))
 }
 
-/// Whether the rows after a possible heading look like `ab,1`, as a spreadsheet saves them.
-fn has_labels_after_commas(text: &str) -> bool {
-    let label = |(_, line): (usize, &str)| {
-        let (string, label) = line.split_once([',', ';'])?;
-        spelled_label(label.trim()).filter(|_| !string.contains('\t'))
-    };
-    lines(text).nth(1).is_some() && lines(text).skip(1).all(|line| label(line).is_some())
-}
-
-fn read_strings(text: &str, reader: &SampleReader, style: Style) -> Result<SampleFile, ParseError> {
-    let rows = || lines(text).map(|(number, line)| (number, string_and_label(line)));
-    let has_blank = |string: &str| {
-        !string.bytes().all(|byte| byte.is_ascii_graphic()) && fields(string).nth(1).is_some()
-    };
-    let some_blank = rows().any(|(_, (string, _))| has_blank(string));
-    if some_blank && rows().any(|(_, (_, label))| label.is_some()) {
-        let labelled_blank =
-            rows().any(|(_, (string, label))| label.is_some() && has_blank(string));
-        let is_mistyped = |string: &str| {
-            has_blank(string) && fields(string).last().and_then(spelled_label).is_some()
-        };
-        if let Some((number, (string, _))) =
-            rows().find(|(_, (string, _))| !labelled_blank && is_mistyped(string))
-        {
-            return Err(ParseErrorKind::unexpected(
-                "a tab before the label, as on other lines",
-                Some(string),
-            )
-            .at(number));
+/// Reads rows that open with a sign. What follows it is StaMinA's symbols, or a string of characters.
+fn read_signed(
+    text: &str,
+    survey: &[&str],
+    reader: &SampleReader,
+) -> Result<SampleFile, ParseError> {
+    let file = rows::read(text, Stamina, reader)?;
+    if most(survey, |line| fields(line).nth(2).is_some())
+        || file.sample.alphabet().is_single_chars()
+    {
+        return Ok(file);
+    }
+    let rows = uncommented_lines(text).map(|(line, text)| {
+        let (sign, string) = text.trim_start().split_at(1);
+        StringRow {
+            line,
+            string,
+            label: Some(sign),
         }
+    });
+    if split::choose(rows.clone().map(|row| row.string), reader) != Ok(Split::Chars) {
+        return Ok(file);
     }
-    if has_labels_after_commas(text) {
-        let cause =
-            "every row ends in a comma or a semicolon and a label, where a tab should stand";
-        return Err(ParseErrorKind::AmbiguousFormat(cause).at(None));
+    // Strings of a language share their few letters, and names of events do not.
+    let words = file.sample.alphabet().clone();
+    let letters = words.names().flat_map(str::chars);
+    let share_letters = 2 * HashSet::<char>::from_iter(letters.clone()).len() <= letters.count();
+    if reader.known().is_some() || share_letters {
+        strings::read(rows, Split::Chars, Stamina, reader)
+    } else if words.len() > 2 {
+        Err(SampleDoubt::SignedWords.into())
+    } else {
+        Ok(file)
     }
-    let knows_quotes = reader
-        .alphabet
-        .as_ref()
-        .is_some_and(|known| known.names().any(|name| name.contains('"')));
-    if !knows_quotes && quotes::surround_every_string(text) {
-        let cause = "every string is in quotes: save the file without them, or name the format if they are symbols";
-        return Err(ParseErrorKind::AmbiguousFormat(cause).at(None));
+}
+
+/// Reads a string a line, unless the file shows signs of being something else.
+pub fn read_lines(text: &str, reader: &SampleReader) -> Result<SampleFile, ParseError> {
+    let survey = Vec::from_iter(strings::of_lines(text).take(SURVEYED_ROWS));
+    let mut others = survey.iter().filter(|row| !row.is_remark()).peekable();
+    let has_comments = !reader.has_symbol("#")
+        && others.peek().is_some()
+        && !others
+            .any(|row| row.string.contains('#') && fields(row.string).any(|field| field == "#"));
+    let rows = strings::of_lines(text).filter(move |row| !(has_comments && row.is_remark()));
+    let has_labels = survey.iter().any(|row| row.label.is_some());
+    if !are_labelled_strings(&self::survey(text), is_label)
+        && !reader.knows('{')
+        && !reader.knows('[')
+        && !reader.knows('<')
+    {
+        doubt::check_markup(text)?;
+    }
+    if !has_labels {
+        doubt::check_unlabelled(rows.clone().map(|row| row.string), reader)?;
+    }
+    let is_quoted = |row: StringRow<'_>| {
+        row.string
+            .trim()
+            .strip_prefix('"')
+            .is_some_and(|rest| rest.ends_with('"'))
+    };
+    if !survey.is_empty() && !reader.knows('"') && rows.clone().all(is_quoted) {
+        return Err(SampleDoubt::Quotes.into());
     }
     // Among labelled rows, one without a label may be a title.
-    let has_labels = some_blank && rows().any(|(_, (_, label))| label.is_some());
-    let some_blank = some_blank
-        && rows().any(|(_, (string, label))| label.is_some() == has_labels && has_blank(string));
-    let has_steps = reader.steps
-        && rows().all(|(_, (string, _))| string.trim().is_empty() || string.contains('/'));
-    let (format, padding) = match &reader.alphabet {
-        _ if has_steps => (Tokens, Padding::IsDropped),
-        Some(alphabet) if !alphabet.is_single_chars() => (Tokens, Padding::IsDropped),
-        Some(alphabet) if alphabet.symbol(" ").is_some() => (Chars, Padding::IsText),
-        _ => (if some_blank { Tokens } else { Chars }, Padding::IsDropped),
+    let telling = rows
+        .clone()
+        .filter(|row| !has_labels || row.label.is_some());
+    let split = split::choose(telling.map(|row| row.string), reader)?;
+    let file = strings::read(rows.clone(), split, split.format(), reader)?;
+    if !file.warnings.is_empty() {
+        check_separators(rows)?;
+    }
+    Ok(file)
+}
+
+/// Fails on a row whose label follows something other than a tab, unless labelled strings end so too.
+fn check_separators<'a>(
+    mut rows: impl Iterator<Item = StringRow<'a>> + Clone,
+) -> Result<(), ParseError> {
+    let ends_in_label = |row: &StringRow<'_>| {
+        row.string
+            .trim_end()
+            .rsplit_once(LABEL_SEPARATORS)
+            .is_some_and(|(_, last)| is_label(last))
     };
-    rows::read(text, format, Style { padding, ..style })
+    if rows
+        .clone()
+        .any(|row| row.label.is_some() && ends_in_label(&row))
+    {
+        return Ok(());
+    }
+    match rows.find(ends_in_label) {
+        Some(row) => Err(ParseErrorKind::unexpected(
+            "a tab before the label, as on other lines",
+            Some(row.string),
+        )
+        .at(row.line)),
+        None => Ok(()),
+    }
 }

@@ -10,17 +10,14 @@ struct Decorated<'a> {
 }
 
 impl<'a> Decorated<'a> {
-    /// Unless the header declares attributes, only numbers pass for them: `user:login` is a name.
+    /// Unless the header declares attributes, a colon is part of the name, as in `tcp:80`.
     fn parse(symbol: &'a str, declares_attributes: bool) -> Option<Self> {
         let (head, data) = symbol
             .split_once('/')
             .map_or((symbol, None), |(head, data)| (head, Some(data)));
-        let are_attributes = |values: &str| {
-            declares_attributes || values.split(',').all(|value| value.parse::<f64>().is_ok())
-        };
         let name = head
             .split_once(':')
-            .filter(|(_, values)| are_attributes(values))
+            .filter(|_| declares_attributes)
             .map_or(head, |parts| parts.0);
         let fits =
             !name.is_empty() && data.is_none_or(|data| !data.is_empty() && !data.contains('/'));
@@ -32,8 +29,8 @@ impl<'a> Decorated<'a> {
     }
 }
 
-/// Whether `symbol` would lose a part of its name.
-pub fn is_decorated(symbol: &str) -> bool {
+/// Whether `symbol` has the form `name/data`.
+pub fn has_data(symbol: &str) -> bool {
     Decorated::parse(symbol, false).is_some_and(|parts| parts.name != symbol)
 }
 
@@ -60,6 +57,10 @@ pub fn strip(
             .map(|symbol| &symbols[symbol.index()])
     };
     let with_data = symbols.iter().filter(|parts| parts.data.is_some()).count();
+    // Among plain symbols, a slash is part of a name.
+    if !declares_attributes && with_data < symbols.len() {
+        return file;
+    }
     let has_attributes = symbols.iter().any(|parts| parts.has_attributes);
     if wanted && with_data > 0 && with_data == symbols.len() {
         let data = |symbol: &str| {

@@ -1,13 +1,9 @@
 //! What a sample file holds.
 
 use super::SampleFormat;
-use super::label::spelled_label;
 use super::steps::split_step;
 use crate::format::ParseError;
 use crate::{LimitError, Sample, Traces, Windows};
-
-/// Labels that are neither positive nor negative are mistakes if they are on fewer rows than one in this many.
-const ROWS_PER_CLASS_LABEL: usize = 20;
 
 /// A sample, with what was found out while reading it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -21,7 +17,7 @@ pub struct SampleFile {
     pub has_labels: bool,
     /// The class of each row, if the labels were read as [`Labels::Classes`](super::Labels::Classes).
     pub classes: Option<Vec<Option<String>>>,
-    /// The id of each row, in an event log.
+    /// The id of each row, in a table that has ids.
     pub ids: Option<Vec<String>>,
     /// What a user should be told.
     pub warnings: Vec<SampleWarning>,
@@ -69,31 +65,6 @@ impl SampleFile {
             Some(classes) => classes.next()?,
             None => label.map(|positive| u8::from(positive).to_string()),
         })
-    }
-
-    /// Whether the classes are surely meant as such, and are not mistyped or quoted labels, or a heading.
-    pub(super) fn has_clear_classes(&self) -> bool {
-        let classes = self.classes.iter().flatten().flatten();
-        let all = classes.clone().count();
-        let named = classes
-            .filter(|class| spelled_label(class).is_none())
-            .count();
-        let is_quoted = self
-            .classes
-            .iter()
-            .flatten()
-            .flatten()
-            .any(|class| class.starts_with('"'));
-        !is_quoted && (named == all || (named >= 2 && ROWS_PER_CLASS_LABEL * named >= all))
-    }
-
-    pub(super) fn without_labels(self) -> Self {
-        Self {
-            sample: self.sample.map_labels(|_| Some(true)),
-            has_labels: false,
-            classes: None,
-            ..self
-        }
     }
 
     pub(super) fn into_windows(self, windows: Windows) -> Result<Self, LimitError> {
@@ -157,7 +128,7 @@ pub enum SampleWarning {
     /// Symbols are written `symbol/data`, and only the symbols were read.
     #[error("the data after / in symbols were ignored")]
     IgnoredData,
-    /// These columns of an event log have no role.
+    /// These columns of a table have no role.
     #[error("these columns were ignored: {}", .0.join(", "))]
     IgnoredColumns(Vec<String>),
 }

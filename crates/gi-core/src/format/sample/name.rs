@@ -14,13 +14,12 @@ pub enum SampleFormat {
     Stamina,
     /// A header `rows symbols`, then `length symbols...`. Every row is positive.
     Pautomac,
-    /// A string whose characters are its symbols, then optionally a tab and a label: `1` or `0`,
-    /// `+` or `-`, `true` or `false` in any case, and `?` or `-1` for none. In a file without
-    /// labels every row is positive.
+    /// A string whose characters are its symbols, then optionally a tab and a label. In a file
+    /// without labels every row is positive.
     Chars,
     /// As `Chars`, with symbols separated by blanks.
     Tokens,
-    /// An event log: a header, then an event a row; see [`Columns`](super::Columns).
+    /// A table with any delimiter, of strings or of events; see [`Columns`](super::Columns).
     Csv,
 }
 

@@ -1,69 +1,53 @@
 //! Reading a sample from text, in whichever format.
 
-use super::rows::{self, Padding, Style};
-use super::{Labels, SampleFile, SampleFormat, SampleReader, detect, dialect, quotes};
-use crate::format::ParseError;
-use crate::format::lines::uncommented_lines;
+use super::SampleFormat::{Abbadingo, Chars, Pautomac, Stamina, Tokens};
+use super::{SampleFile, SampleReader, accents, detect, rows, split, strings};
+use crate::format::{ParseError, ParseErrorKind};
 
 impl SampleReader {
     /// Reads `text`.
     pub fn read(&self, text: &str) -> Result<SampleFile, ParseError> {
-        #[cfg(feature = "csv")]
-        if self.format.map_or_else(
-            || self.looks_like_log(text),
-            |format| format == SampleFormat::Csv,
-        ) {
-            return self.read_log(text.as_bytes());
-        }
-        let plain = quotes::dropped(text);
-        let text = plain.as_deref().unwrap_or(text);
-        let mut file = match self.labels {
-            Labels::Boolean => self.read_rows(text, false)?,
-            Labels::Classes => self.read_rows(text, true)?,
-            Labels::Ignored => self
-                .read_rows(text, false)
-                .or_else(|_| self.read_rows(text, true))?
-                .without_labels(),
-            Labels::BooleanOrClasses => self.read_rows(text, false).or_else(|error| match self
-                .read_rows(text, true)
-            {
-                Ok(file) if file.classes.is_some() && file.has_clear_classes() => Ok(file),
-                Err(later) if later.line > error.line => Err(later),
-                _ => Err(error),
-            })?,
-        };
-        if file.format == SampleFormat::Abbadingo {
-            let declares_attributes = uncommented_lines(text)
-                .next()
-                .is_some_and(|(_, header)| header.contains(':'));
-            file = dialect::strip(
-                file,
-                declares_attributes,
-                self.alphabet.as_ref(),
-                self.steps,
-            );
-        }
-        self.cut(file)
+        self.finish(self.read_rows(text)?)
     }
 
-    fn read_rows(&self, text: &str, has_classes: bool) -> Result<SampleFile, ParseError> {
+    pub(super) fn read_rows(&self, text: &str) -> Result<SampleFile, ParseError> {
+        if let Some(format @ (Abbadingo | Stamina | Pautomac)) = self.format {
+            return rows::read(text, format, self);
+        }
+        if self.format.is_none()
+            && !self.columns.are_named()
+            && let Some(file) = detect::read_fields(text, &detect::survey(text), self)?
+        {
+            return Ok(file);
+        }
+        #[cfg(feature = "csv")]
+        if let Some(file) = self.read_if_table(text)? {
+            return Ok(file);
+        }
         match self.format {
-            Some(format) => rows::read(
-                text,
-                format,
-                Style {
-                    padding: Padding::IsText,
-                    has_classes,
-                },
-            ),
-            None => detect::read(
-                text,
-                self,
-                Style {
-                    padding: Padding::IsDropped,
-                    has_classes,
-                },
-            ),
+            _ if self.wants_table() => Err(ParseErrorKind::Invalid(
+                "reading a table needs the feature csv".into(),
+            )
+            .at(None)),
+            Some(format @ (Chars | Tokens)) => {
+                let split = split::choose(std::iter::empty(), self)?;
+                strings::read(strings::of_lines(text), split, format, self)
+            }
+            _ => detect::read_lines(text, self),
+        }
+    }
+
+    /// What is done to the rows of every format.
+    pub(super) fn finish(&self, mut file: SampleFile) -> Result<SampleFile, ParseError> {
+        file.sample = accents::symbols(file.sample, self.known());
+        file.outputs = file
+            .outputs
+            .map(|outputs| accents::symbols(outputs, self.known()));
+        match self.windows {
+            Some(windows) => file
+                .into_windows(windows)
+                .map_err(|limit| ParseErrorKind::from(limit).at(None)),
+            None => Ok(file),
         }
     }
 }

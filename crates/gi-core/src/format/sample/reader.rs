@@ -1,10 +1,13 @@
 //! The options of the reader.
 
-use super::{SampleFile, SampleFormat};
-use crate::format::{ParseError, ParseErrorKind};
+use super::SampleFormat;
 use crate::{Alphabet, Windows};
 
-/// What the labels of a file may be. `-1` and `?` are always no label.
+/// What the labels of a file may be.
+///
+/// `1`, `+`, `true`, `yes`, `accept`, `positive`, `normal` and `valid` are positive in any case, and
+/// their opposites negative. `?` is no label. So is `-1` beside `0` and in Abbadingo's format;
+/// elsewhere it is negative.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Labels {
@@ -16,38 +19,67 @@ pub enum Labels {
     /// Positive or negative if all are; else classes, unless the odd ones are so few that they
     /// look like mistakes.
     BooleanOrClasses,
+    /// Positive or negative, or else one name for all rows, which are then positive.
+    BooleanOrOneClass,
     /// Anything: they are dropped, and every row is positive.
     Ignored,
 }
 
-/// The columns of an event log, by their names in the header, in any case. A role that is not
-/// named here goes to the columns that are headed as FlexFringe's are: `id`, `symb`, `type` and
-/// `eval`, alone or as `role:name`. Several columns in one role are joined by `__`.
+/// The columns of a table, by their headings in any case, or by their numbers from 1. A role that
+/// is not named here goes to a column with a usual heading, such as `string`, `label`, `case_id`,
+/// `event` or `timestamp`, or with one of FlexFringe's: `id`, `symb`, `type` and `eval`, alone or as
+/// `role:name`. Several columns in one role are joined by `__`, and those of a time by a blank.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Columns {
-    /// Events with the same id make one trace, in the order of the file.
+    /// The string, in a table that has one on each row.
+    pub string: Vec<String>,
+    /// Events with the same id make one trace.
     pub id: Vec<String>,
     /// The event.
     pub symbol: Vec<String>,
-    /// The label or class of the event's trace.
+    /// The label or class of the string, or of the event's trace.
     pub label: Vec<String>,
     /// The output that the event got.
     pub output: Vec<String>,
+    /// The time of the event, which orders its trace. Ties keep the order of the file.
+    pub time: Vec<String>,
+}
+
+impl Columns {
+    /// Whether any column is named.
+    pub fn are_named(&self) -> bool {
+        self.names().next().is_some()
+    }
+
+    pub(super) fn names(&self) -> impl Iterator<Item = &String> {
+        [
+            &self.string,
+            &self.id,
+            &self.symbol,
+            &self.label,
+            &self.output,
+            &self.time,
+        ]
+        .into_iter()
+        .flatten()
+    }
 }
 
 /// Reads samples, in time and memory linear in the text.
 ///
-/// Unless a [`format`](Self::format) is given, the whole file decides it. A header of two numbers
-/// means Abbadingo or PAutomaC, whichever the rows fit; a header with the columns `id` and `symb`
-/// means CSV; a sign on every row means StaMinA; otherwise it is tokens if some string has a
-/// blank, else chars. A file that nearly fits Abbadingo, PAutomaC or StaMinA is an error, not a
-/// file of tokens.
+/// Unless a [`format`](Self::format) is given, it is chosen on evidence: a header, signs, or a
+/// column of labels. A file that nearly fits a format is an error, and one that seems to be
+/// something else than strings gives a [`SampleDoubt`](super::SampleDoubt). Composed and
+/// decomposed accents are read as the same symbol.
 ///
 /// ```
 /// use gi_core::format::{Labels, SampleReader};
 ///
 /// let log = SampleReader::new().read("id,symb\n7,open\n8,open\n7,close\n")?;
 /// assert_eq!((log.sample.len(), log.sample.symbol_count()), (2, 3));
+///
+/// let table = SampleReader::new().positive("ham").read("label;text\nham;ab\nspam;ba\n")?;
+/// assert_eq!(table.sample.negatives().count(), 1);
 ///
 /// let traces = SampleReader::new().steps(true).read("coin/beep push/tea\n")?.into_traces()?;
 /// assert_eq!(traces.output_alphabet().len(), 2);
@@ -61,6 +93,8 @@ pub struct SampleReader {
     pub(super) format: Option<SampleFormat>,
     pub(super) alphabet: Option<Alphabet>,
     pub(super) labels: Labels,
+    pub(super) positive: Option<String>,
+    pub(super) file_order: bool,
     pub(super) steps: bool,
     pub(super) columns: Columns,
     pub(super) windows: Option<Windows>,
@@ -80,7 +114,7 @@ impl SampleReader {
     }
 
     /// Names the alphabet of the model that the sample is for. It then settles whether a row such
-    /// as `go` is one token or two characters, which the file alone cannot.
+    /// as `go` is one token or two characters, which the file alone cannot, and how accents are spelled.
     #[must_use]
     pub fn for_alphabet(mut self, alphabet: &Alphabet) -> Self {
         self.alphabet = Some(alphabet.clone());
@@ -94,7 +128,21 @@ impl SampleReader {
         self
     }
 
-    /// Says that the file may hold inputs with outputs, for [`SampleFile::into_traces`]. Then `a/x`
+    /// Makes this label positive, in any case, and every other one negative.
+    #[must_use]
+    pub fn positive(mut self, label: impl Into<String>) -> Self {
+        self.positive = Some(label.into());
+        self
+    }
+
+    /// Keeps the events of a log in the order of the file, even if it has a column of times.
+    #[must_use]
+    pub fn file_order(mut self, file_order: bool) -> Self {
+        self.file_order = file_order;
+        self
+    }
+
+    /// Says that the file may hold inputs with outputs, for [`into_traces`](super::SampleFile::into_traces). Then `a/x`
     /// is one step and not three characters, and outputs are kept where a format has a place for them.
     #[must_use]
     pub fn steps(mut self, steps: bool) -> Self {
@@ -102,7 +150,7 @@ impl SampleReader {
         self
     }
 
-    /// Names the columns of an event log.
+    /// Names the columns of a table.
     #[must_use]
     pub fn columns(mut self, columns: Columns) -> Self {
         self.columns = columns;
@@ -116,12 +164,31 @@ impl SampleReader {
         self
     }
 
-    pub(super) fn cut(&self, file: SampleFile) -> Result<SampleFile, ParseError> {
-        match self.windows {
-            Some(windows) => file
-                .into_windows(windows)
-                .map_err(|limit| ParseErrorKind::from(limit).at(None)),
-            None => Ok(file),
-        }
+    /// Whether the user has said that the file is a table.
+    pub(super) fn wants_table(&self) -> bool {
+        self.format == Some(SampleFormat::Csv) || self.columns.are_named()
+    }
+
+    /// The model's alphabet, unless it is empty and so tells nothing.
+    pub(super) fn known(&self) -> Option<&Alphabet> {
+        self.alphabet.as_ref().filter(|known| !known.is_empty())
+    }
+
+    pub(super) fn has_symbol(&self, name: &str) -> bool {
+        self.known()
+            .is_some_and(|known| known.symbol(name).is_some())
+    }
+
+    /// Whether some symbol of the model has `character` in it.
+    pub(super) fn knows(&self, character: char) -> bool {
+        self.known()
+            .is_some_and(|known| known.names().any(|name| name.contains(character)))
+    }
+
+    #[cfg(feature = "csv")]
+    pub(super) fn is_positive(&self, label: &str) -> bool {
+        self.positive
+            .as_ref()
+            .is_some_and(|positive| positive.to_lowercase() == label.to_lowercase())
     }
 }

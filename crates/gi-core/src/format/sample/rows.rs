@@ -1,25 +1,10 @@
-//! The rows of each sample format.
+//! The formats whose rows are fields between blanks: Abbadingo, StaMinA and PAutomaC.
 
-use super::label::{class, spelled_label};
-use super::{SampleFile, SampleFormat, SampleWarning};
+use super::label::LabelColumn;
+use super::{SampleFile, SampleFormat, SampleReader, SampleWarning, dialect};
 use crate::SampleBuilder;
-use crate::format::lines::{lines, uncommented_lines};
+use crate::format::lines::uncommented_lines;
 use crate::format::{ParseError, ParseErrorKind};
-
-/// What blanks around a string of characters are.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Padding {
-    IsText,
-    IsDropped,
-}
-
-/// What a format leaves open.
-#[derive(Clone, Copy)]
-pub struct Style {
-    pub padding: Padding,
-    /// Whether a label may be any name.
-    pub has_classes: bool,
-}
 
 /// The blank-separated fields of a line.
 pub fn fields(line: &str) -> Fields<'_> {
@@ -56,10 +41,8 @@ impl<'a> Iterator for Fields<'a> {
 pub fn header(line: &str) -> Option<[u64; 2]> {
     // A count too large to hold is only a wrong count.
     let number = |field: &str| {
-        // FlexFringe declares attributes after a number, as `5:d/size`.
-        let declared = field.split_once(':').filter(|(count, kinds)| {
-            !count.is_empty() && (kinds.contains('/') || kinds.len() == 1)
-        });
+        // FlexFringe declares attributes after a number, as `5:d/size` or `5:12`.
+        let declared = field.split_once(':').filter(|(count, _)| !count.is_empty());
         let field = declared.map_or(field, |parts| parts.0);
         field
             .bytes()
@@ -73,38 +56,25 @@ pub fn header(line: &str) -> Option<[u64; 2]> {
 
 /// A row of Abbadingo, StaMinA or PAutomaC.
 pub struct FieldRow<'a> {
-    pub label: Option<bool>,
+    pub label: Option<&'a str>,
     pub length: Option<usize>,
     pub symbols: Fields<'a>,
 }
 
 impl<'a> FieldRow<'a> {
-    pub fn parse(line: &'a str, format: SampleFormat) -> Result<Self, ParseErrorKind> {
-        Self::parse_with_classes(line, format, false)
-    }
-
     #[inline(always)]
-    fn parse_with_classes(
-        line: &'a str,
-        format: SampleFormat,
-        has_classes: bool,
-    ) -> Result<Self, ParseErrorKind> {
+    pub fn parse(line: &'a str, format: SampleFormat) -> Result<Self, ParseErrorKind> {
         let mut symbols = fields(line);
-        let mut label = |[yes, no]: [u8; 2], none: &str, expected| match symbols.next() {
-            // Signs are compared as bytes, without a branch on which it is: that cannot be predicted.
-            Some(field) if field.len() == 1 && [yes, no].contains(&field.as_bytes()[0]) => {
-                Ok(Some(field.as_bytes()[0] == yes))
-            }
-            Some(field) if field == none => Ok(None),
-            found => Err(ParseErrorKind::unexpected(expected, found)),
-        };
-        let label = match format {
-            SampleFormat::Abbadingo if has_classes => symbols.next().and_then(class).map(|_| true),
-            SampleFormat::Abbadingo => label(*b"10", "-1", "a label (1, 0 or -1)")?,
-            SampleFormat::Stamina => label(*b"+-", "?", "a sign (+, - or ?)")?,
-            _ => Some(true),
+        let label = if format == SampleFormat::Pautomac {
+            None
+        } else {
+            symbols.next()
         };
         if format == SampleFormat::Stamina {
+            // Signs are compared without a branch on which it is: that cannot be predicted.
+            if !label.is_some_and(|sign| sign.len() == 1 && b"+-?".contains(&sign.as_bytes()[0])) {
+                return Err(ParseErrorKind::unexpected("a sign (+, - or ?)", label));
+            }
             return Ok(Self {
                 label,
                 length: None,
@@ -137,36 +107,14 @@ impl<'a> FieldRow<'a> {
     }
 }
 
-/// Parts a chars or tokens row at its last tab. Empty cells after the label are dropped.
-pub fn string_and_label(line: &str) -> (&str, Option<&str>) {
-    let row = line.trim_end();
-    match memchr::memrchr(b'\t', row.as_bytes()) {
-        Some(tab) => (&row[..tab], Some(row[tab..].trim_start())),
-        None => (line.trim_end_matches('\t'), None),
-    }
-}
-
-pub fn read(text: &str, format: SampleFormat, style: Style) -> Result<SampleFile, ParseError> {
-    match format {
-        SampleFormat::Chars | SampleFormat::Tokens => read_strings(text, format, style),
-        SampleFormat::Csv => {
-            Err(ParseErrorKind::Invalid("reading CSV needs the feature csv".into()).at(None))
-        }
-        _ => read_fields(
-            text,
-            format,
-            style.has_classes && format == SampleFormat::Abbadingo,
-        ),
-    }
-}
-
-fn read_fields(
+pub fn read(
     text: &str,
     format: SampleFormat,
-    has_classes: bool,
+    reader: &SampleReader,
 ) -> Result<SampleFile, ParseError> {
     let mut lines = uncommented_lines(text);
     let mut declared = None;
+    let mut declares_attributes = false;
     if format != SampleFormat::Stamina {
         let (number, line) = lines.next().unzip();
         let missing = || {
@@ -174,17 +122,15 @@ fn read_fields(
                 .at(number)
         };
         declared = Some(line.and_then(header).ok_or_else(missing)?);
+        declares_attributes = line.is_some_and(|line| line.contains(':'));
     }
     let mut builder = SampleBuilder::new();
-    let mut classes = has_classes.then(Vec::new);
+    let mut labels = LabelColumn::default();
     for (number, line) in lines {
-        let row = FieldRow::parse_with_classes(line, format, has_classes)
-            .map_err(|kind| kind.at(number))?;
-        if let Some(classes) = &mut classes {
-            classes.push(fields(line).next().and_then(class));
-        }
+        let row = FieldRow::parse(line, format).map_err(|kind| kind.at(number))?;
+        labels.push(row.label, number);
         let found = builder
-            .push_fields(row.symbols.0, row.symbols, row.label, number)
+            .push_fields(row.symbols.0, row.symbols, None, number)
             .map_err(|limit| ParseErrorKind::from(limit).at(number))?;
         if let Some(declared) = row.length.filter(|&declared| declared != found) {
             return Err(ParseErrorKind::WrongLength { declared, found }.at(number));
@@ -206,78 +152,14 @@ fn read_fields(
             });
         }
     }
-    Ok(SampleFile {
-        classes,
+    let file = SampleFile {
         warnings,
-        ..SampleFile::new(sample, format, format != SampleFormat::Pautomac)
-    })
-}
-
-fn read_strings(
-    text: &str,
-    format: SampleFormat,
-    Style {
-        padding,
-        has_classes,
-    }: Style,
-) -> Result<SampleFile, ParseError> {
-    let mut builder = SampleBuilder::new();
-    let mut classes = has_classes.then(Vec::new);
-    let mut bare_rows = 0;
-    let mut first_bare_line = None;
-    for (number, line) in lines(text) {
-        let (string, spelling) = string_and_label(line);
-        if let Some(classes) = &mut classes {
-            classes.push(spelling.and_then(class));
+        ..labels.apply(sample, format, reader)?
+    };
+    Ok(match format {
+        SampleFormat::Abbadingo => {
+            dialect::strip(file, declares_attributes, reader.known(), reader.steps)
         }
-        let label = match spelling {
-            // With more tabs, the last field is likelier a symbol than a class.
-            Some(spelling) if has_classes && !string.trim().contains('\t') => {
-                class(spelling).map(|_| true)
-            }
-            Some(spelling) => spelled_label(spelling).ok_or_else(|| {
-                ParseErrorKind::unexpected(
-                    "a label after the tab (1, 0, +, -, true, false or ?)",
-                    Some(spelling),
-                )
-                .at(number)
-            })?,
-            None => {
-                bare_rows += 1;
-                first_bare_line.get_or_insert(number);
-                None
-            }
-        };
-        let pushed = if format == SampleFormat::Tokens {
-            builder
-                .push_fields(string, fields(string), label, number)
-                .map(drop)
-        } else {
-            let string = if padding == Padding::IsDropped {
-                string.trim()
-            } else {
-                string
-            };
-            builder.push_chars(string, label, number)
-        };
-        pushed.map_err(|limit| ParseErrorKind::from(limit).at(number))?;
-    }
-    let mut sample = builder.build();
-    let has_labels = bare_rows < sample.len();
-    let mut warnings = Vec::new();
-    if has_labels {
-        warnings.extend(
-            first_bare_line.map(|first_line| SampleWarning::MissingLabels {
-                count: bare_rows,
-                first_line,
-            }),
-        );
-    } else {
-        sample = sample.map_labels(|_| Some(true));
-    }
-    Ok(SampleFile {
-        classes: classes.filter(|_| has_labels),
-        warnings,
-        ..SampleFile::new(sample, format, has_labels)
+        _ => file,
     })
 }

@@ -1,10 +1,10 @@
 //! Writing a sample down.
 
 use super::SampleFormat;
-use super::dialect::is_decorated;
+use super::dialect::has_data;
 
 #[cfg(feature = "csv")]
-pub(super) use super::log::write::to_log;
+pub(super) use super::table::write::to_log;
 use crate::Sample;
 use crate::format::WriteError;
 
@@ -14,8 +14,9 @@ impl Sample {
         if format == SampleFormat::Csv {
             return to_log(self, None);
         }
+        let has_data = self.alphabet().names().all(has_data);
         let fits = |name: &str| match format {
-            SampleFormat::Abbadingo if is_decorated(name) => false,
+            SampleFormat::Abbadingo if has_data => false,
             SampleFormat::Chars => {
                 name.chars().count() == 1 && !name.contains(['\n', '\r', '\0', '\u{feff}'])
             }

@@ -58,7 +58,9 @@ impl Args {
         let format = self.output.format()?.unwrap_or(ModelFormat::Text);
         output::check_destination(self.output.file(), &[&self.sample.path])?;
         let learner = self.learner.learner(run);
-        let file = self.sample.read_with(learner.reader(), run)?;
+        let file = self
+            .sample
+            .read_with(self.resume.adapt(learner.reader()), run)?;
         let name = || self.sample.name();
         let data = self.prepare(&learner, file).with_context(name)?;
         let Outcome { model, report, .. } = self.learn(learner, &data, run).with_context(name)?;

@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 use gi_algos::any::{self, Algorithm, Error, Outcome};
-use gi_algos::{Budget, Sample};
+use gi_algos::{Budget, Rpni2, Sample};
+use gi_core::format::SampleReader;
 
 use crate::wording::reword;
 use crate::{UsageError, input, output};
@@ -20,6 +21,19 @@ impl Resume {
     /// The file of the state, if one was named.
     pub fn file(&self) -> Option<&Path> {
         self.state.as_deref()
+    }
+
+    /// Makes `reader` take symbols as the saved state has them. A state that cannot be read is
+    /// reported later, after any misuse of the option.
+    pub fn adapt(&self, reader: SampleReader) -> SampleReader {
+        let saved = self
+            .file()
+            .filter(|path| path.is_file())
+            .and_then(|path| input::read_text(path).ok());
+        match saved.and_then(|text| Rpni2::saved_alphabet(&text).ok()) {
+            Some(alphabet) => reader.for_alphabet(&alphabet),
+            None => reader,
+        }
     }
 }
 
