@@ -132,6 +132,8 @@ fn lists_as_people_keep_them_are_strings_of_characters() {
         "1,234 / 1,500.25 / 12,000 / 999",
         "1,234 / 1,500 / 1,999",
         "12,50 / 3,99 / 0,75",
+        "1,000,000 / 2,000,000.00 / 1,000",
+        "Ada Lovelace / Alan Turing / Grace Hopper",
         "$1,200.50 / $15.00 / $2,000,000.00",
         "12.50 EUR / 3.99 EUR / 100.00 USD",
         "Ada Lovelace / Alan Turing / Grace Brewster Hopper / Emmy Noether / Kurt Gödel",
@@ -239,6 +241,13 @@ fn other_kinds_of_file_are_named() {
         ("1,open / 1,close / 2,open / 2,close", SampleDoubt::Columns),
         ("open,read,close / open,close", SampleDoubt::Columns),
         ("ab,ham / a,spam / b,spam / ba,ham", SampleDoubt::Columns),
+        (
+            "s1 open close / s2 open read close / s3 open close",
+            SampleDoubt::Ids,
+        ),
+        ("1 open / 1 close / 2 open / 2 close", SampleDoubt::Ids),
+        ("# positive / ab / # negative / a", SampleDoubt::Sections),
+        ("INFO starting up / ERROR disk is full", SampleDoubt::RawLog),
         (
             "open / read / close / open / close",
             SampleDoubt::EventALine,

@@ -49,6 +49,19 @@ fn tables_of_strings_as_people_save_them() {
         &SampleReader::new(),
         &[
             ("string,label / ,1 / \"1,5\",0 / a,", "+ -1.,.5 ?a"),
+            (
+                "sequence,label / \"['E5', 'E22']\",1 / ['E5'],0 / [],0",
+                "+E5.E22 -E5 -",
+            ),
+            (
+                "sequence,label / \"5,22,5\",1 / \"5,22\",0",
+                "+5.22.5 -5.22",
+            ),
+            ("string,count / ab,1 / a,1 / b,2", "+a.b +a +b"),
+            (
+                "string,result / ab,pass / a,fail",
+                "!expected a positive or negative label",
+            ),
             ("string / ab / a", "+a.b +a"),
             ("word→yes / a→no", "+w.o.r.d -a"),
             ("id,events / s1,open close / s2,open", "+open.close +open"),
@@ -128,7 +141,7 @@ fn logs_go_in_order_of_time() {
                 "id,symb,time / 1,close,10:02 / 1,read,10:01 / 1,open,10:00",
                 "+open.read.close",
             ),
-            ("id,symb,time / 1,c,2 / 1,b,1 / 1,a,1", "+b.a.c"),
+            ("id,symb,Time (s) / 1,c,2 / 1,b,1 / 1,a,1", "+b.a.c"),
             (
                 "id,Case ID,Activity,Date,Time / 1,7,b,2024-01-02,09:00 / 2,7,a,2024-01-01,17:00",
                 "+a.b",

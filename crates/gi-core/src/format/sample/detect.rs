@@ -170,6 +170,7 @@ pub fn read_lines(text: &str, reader: &SampleReader) -> Result<SampleFile, Parse
         doubt::check_markup(text)?;
     }
     if !has_labels {
+        doubt::check_sections(text)?;
         doubt::check_unlabelled(rows.clone().map(|row| row.string), reader)?;
     }
     let is_quoted = |row: StringRow<'_>| {

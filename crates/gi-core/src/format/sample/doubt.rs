@@ -4,8 +4,11 @@ use hashbrown::HashSet;
 
 use super::SampleReader;
 use super::rows::fields;
-use super::split::{LIST_SEPARATORS, SURVEYED_ROWS, are_lists, has_blank, is_word, most, novelty};
+use super::split::{
+    LIST_SEPARATORS, SURVEYED_ROWS, are_lists, are_values, has_blank, is_word, most, novelty,
+};
 use super::vocabulary::{has_both, is_among, is_label};
+use crate::format::lines::lines;
 use crate::format::{ParseError, ParseErrorKind};
 
 /// What may stand between a string and its label, by mistake for a tab.
@@ -35,6 +38,16 @@ pub enum SampleDoubt {
     /// A label stands at one end of each row, without a tab.
     #[error("every row seems to have a label at one end; put it last, after a tab")]
     Labels,
+    /// Headings such as `positive:` part the strings.
+    #[error(
+        "the file seems to list positive and negative strings under headings; put a tab and a label after each"
+    )]
+    Sections,
+    /// The first word of each row is no event.
+    #[error(
+        "every row seems to open with an id or a time; put a comma after it, and name the columns"
+    )]
+    Ids,
     /// Names of events, one a line.
     #[error(
         "the file seems to have one event a line; put each trace on one line, or give its events an id column"
@@ -66,7 +79,7 @@ pub fn check_markup(text: &str) -> Result<(), SampleDoubt> {
         .filter(|c| !c.is_whitespace())
         .take(OPENING_CHARS)
         .collect();
-    let inside = opening.trim_start_matches(['[', '{']);
+    let inside = opening.trim_start_matches(['[', '{', '(']);
     let is_array = opening.starts_with('[')
         && inside
             .trim_start_matches(|c: char| c.is_ascii_digit())
@@ -104,6 +117,9 @@ pub fn check_unlabelled<'a>(
     {
         return Err(SampleDoubt::Columns);
     }
+    if open_with_ids(&survey, reader) {
+        return Err(SampleDoubt::Ids);
+    }
     if are_events(&survey, reader) {
         return Err(SampleDoubt::EventALine);
     }
@@ -136,6 +152,12 @@ fn is_log_line(row: &str) -> bool {
     let is_level = |field: &str| LOG_LEVELS.contains(&field.trim_matches(['[', ']', ':']));
     after_clock.any(|field| field.len() > 2 && is_word(field) && !is_among(field, &["utc", "gmt"]))
         || (is_stamped && opening().any(is_level))
+        || (opening().next().is_some_and(is_level)
+            && opening()
+                .skip(1)
+                .filter(|field| field.contains(char::is_lowercase))
+                .count()
+                > 1)
 }
 
 /// Whether the rows all open, or all close, with a label that is unlike their other parts.
@@ -213,6 +235,50 @@ fn are_cells(rows: &[&str], delimiter: char) -> bool {
         }) && (novelty(cells.clone()) <= 0.75 || most(cells, has_blank) || usual > 2)
     };
     4 * regular.len() >= 3 * rows.len() && (1..usual.min(SURVEYED_ROWS)).any(holds_names)
+}
+
+/// Whether the rows are like `s1 open close`, or like `7 open` and `7 close`.
+fn open_with_ids(rows: &[&str], reader: &SampleReader) -> bool {
+    let has_digit = |field: &str| field.contains(|c: char| c.is_ascii_digit());
+    let firsts = || rows.iter().filter_map(|row| fields(row).next());
+    if rows.len() < 3 || !firsts().all(|first| has_digit(first) && !reader.has_symbol(first)) {
+        return false;
+    }
+    let others = || {
+        rows.iter()
+            .flat_map(|row| fields(row).skip(1).take(SURVEYED_ROWS))
+    };
+    let ids: HashSet<&str> = firsts().collect();
+    let are_traces = ids.len() == rows.len() && most(rows, |row| fields(row).nth(2).is_some());
+    let are_events = ids.len() > 1
+        && novelty(firsts()) <= 0.75
+        && rows.iter().all(|row| fields(row).count() == 2)
+        && !others().any(has_digit);
+    (are_traces || are_events)
+        && most(others(), is_word)
+        && novelty(others()) <= 0.75
+        && !others().any(|other| ids.contains(other))
+        && !are_values(rows)
+}
+
+/// Fails if lines such as `# positive` and `negatives:` head the strings of `text`.
+pub fn check_sections(text: &str) -> Result<(), SampleDoubt> {
+    const MARKS: [char; 4] = ['#', ':', '[', ']'];
+    if memchr::memchr3(b'#', b':', b'[', text.as_bytes()).is_none() {
+        return Ok(());
+    }
+    let headings = lines(text)
+        .map(|(_, line)| line.trim())
+        .filter(|line| line.starts_with(MARKS) || line.ends_with(':'));
+    let words = headings.filter_map(|line| fields(line.trim_matches(MARKS)).next());
+    let labels = words
+        .map(|word| word.trim_end_matches('s'))
+        .filter(|word| is_word(word));
+    if has_both(labels) {
+        Err(SampleDoubt::Sections)
+    } else {
+        Ok(())
+    }
 }
 
 /// Whether the rows are a few names over and over, or have rules such as `--` between them.

@@ -99,22 +99,56 @@ pub fn has_blank(string: &str) -> bool {
     !string.bytes().all(|byte| byte.is_ascii_graphic()) && fields(string).nth(1).is_some()
 }
 
-/// Whether the strings are like `open,read,close`: words that recur, between separators.
+/// The items of `open,read` or `['open', 'read']`.
+pub fn items(list: &str) -> impl Iterator<Item = &str> + Clone {
+    let inside = bracketed(list);
+    let quotes: &[char] = if inside.is_some() { &['\'', '"'] } else { &[] };
+    let items = inside.unwrap_or(list).split(LIST_SEPARATORS);
+    items
+        .map(move |item| item.trim().trim_matches(quotes))
+        .filter(|item| !item.is_empty())
+}
+
+fn bracketed(list: &str) -> Option<&str> {
+    list.trim().strip_prefix('[')?.strip_suffix(']')
+}
+
+/// Whether the strings are lists of names or numbers that recur.
 pub fn are_lists(strings: &[&str]) -> bool {
-    let items = || {
+    if !most(strings, |string| {
+        string.contains(LIST_SEPARATORS) || bracketed(string).is_some()
+    }) {
+        return false;
+    }
+    let all = || {
         strings
             .iter()
-            .flat_map(|string| string.split(LIST_SEPARATORS))
-            .map(str::trim)
+            .flat_map(|string| items(string).take(SURVEYED_ROWS))
     };
-    let is_name = |item: &str| is_word(item) && !item.contains([' ', '(', ')', '"', '=', '@']);
-    strings
+    let is_name = |item: &str| {
+        item.contains(char::is_alphanumeric)
+            && !item.contains([' ', '(', ')', '[', ']', '"', '=', '@'])
+    };
+    let has_item = |place| {
+        strings
+            .iter()
+            .any(|string| items(string).nth(place).is_some())
+    };
+    // In `1,250,000.00` the commas part thousands.
+    let is_group = |item: &str| {
+        item.split('.')
+            .next()
+            .is_some_and(|digits| digits.len() == 3 && digits.parse::<u16>().is_ok())
+    };
+    let are_amounts = strings
         .iter()
-        .any(|string| string.split(LIST_SEPARATORS).nth(2).is_some())
-        && most(strings, |string| string.contains(LIST_SEPARATORS))
-        && items().all(|item| !item.contains(['(', ')']))
-        && most(items(), is_name)
-        && novelty(items()) <= 0.75
+        .all(|string| items(string).skip(1).all(is_group));
+    let are_bracketed = strings.iter().all(|string| bracketed(string).is_some());
+    all().all(|item| !item.contains(['(', ')', '[', ']']))
+        && most(all(), is_name)
+        && has_item(1)
+        && (are_bracketed
+            || (has_item(2) && !are_amounts && all().any(is_long) && novelty(all()) <= 0.75))
 }
 
 pub fn choose<'a>(
@@ -144,9 +178,16 @@ fn by_alphabet<'a>(
     known: &Alphabet,
 ) -> Split {
     if !known.is_single_chars() {
-        let is_list = survey.iter().any(|string| string.contains(LIST_SEPARATORS))
-            && !known.names().any(|name| name.contains(LIST_SEPARATORS));
+        let has_mark = |text: &str| text.contains(LIST_SEPARATORS) || bracketed(text).is_some();
+        let is_list = survey.iter().any(|string| has_mark(string))
+            && !known.names().any(has_mark)
+            && most(survey.iter().flat_map(|string| items(string)), |item| {
+                known.symbol(item).is_some()
+            });
         return if is_list { Split::List } else { Split::Tokens };
+    }
+    if known.symbol(",").is_none() && are_lists(survey) {
+        return Split::List;
     }
     if known.symbol(" ").is_some() {
         return Split::PaddedChars;
@@ -192,7 +233,7 @@ fn by_evidence<'a>(
         }
         let strangers = lone.difference(&tokens).count();
         if lead > 0 && 4 * strangers > 3 * lone.len() {
-            return if strangers >= ENOUGH_ROWS {
+            return if strangers >= ENOUGH_ROWS || lead >= 2 && strangers > 2 {
                 Ok(Split::Chars)
             } else {
                 Err(SampleDoubt::Blanks)
@@ -202,7 +243,10 @@ fn by_evidence<'a>(
     let are_phrases = survey
         .iter()
         .all(|string| fields(string).nth(PHRASE_WORDS).is_none());
-    if are_phrases && are_values(survey) {
+    if are_phrases
+        && (are_values(survey)
+            || are_names(survey) && novelty(survey.iter().flat_map(|string| fields(string))) > 0.75)
+    {
         return Ok(Split::Chars);
     }
     let words = || {
@@ -229,7 +273,7 @@ fn by_evidence<'a>(
 
 /// Whether the strings are like `3 May 2024`, `+44 20 7946` or `1,200.50 EUR`: all of about one
 /// length, and with a part that no event would be called.
-fn are_values(strings: &[&str]) -> bool {
+pub fn are_values(strings: &[&str]) -> bool {
     let is_value = |field: &str| {
         let digits = field.trim_start_matches(['+', '(', '$', '€', '£']);
         let is_number = digits.starts_with(|first: char| first.is_ascii_digit())
@@ -251,7 +295,7 @@ fn are_names(strings: &[&str]) -> bool {
         .iter()
         .filter_map(|string| fields(string).next())
         .collect();
-    first.len() >= ENOUGH_ROWS
+    first.len() > 2
         && most(strings, |string| {
             fields(string).all(is_capitalised)
                 && fields(string)

@@ -2,7 +2,7 @@
 
 use super::label::LabelColumn;
 use super::rows::fields;
-use super::split::{LIST_SEPARATORS, Split};
+use super::split::{Split, items};
 use super::vocabulary::is_label;
 use super::{SampleFile, SampleFormat, SampleReader, accents};
 use crate::SampleBuilder;
@@ -79,12 +79,7 @@ pub fn read<'a>(
             Split::Tokens => builder
                 .push_fields(string, fields(string), None, line)
                 .map(drop),
-            Split::List => {
-                let items = string.split(LIST_SEPARATORS).map(str::trim);
-                builder
-                    .push_line(items.filter(|item| !item.is_empty()), None, line)
-                    .map(drop)
-            }
+            Split::List => builder.push_line(items(string), None, line).map(drop),
         };
         pushed.map_err(|limit| ParseErrorKind::from(limit).at(line))?;
     }

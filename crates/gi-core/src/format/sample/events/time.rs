@@ -33,7 +33,7 @@ const DATES: &[&str] = &[
 ];
 const DAY_FIRST: &[&str] = &["%d/%m/%Y", "%d/%m/%y", "%d-%m-%Y", "%d-%m-%y"];
 const MONTH_FIRST: &[&str] = &["%m/%d/%Y", "%m/%d/%y", "%m-%d-%Y", "%m-%d-%y"];
-const CLOCKS: &[&str] = &["%H:%M:%S%.f", "%H:%M", "%H%M%S%.f"];
+const CLOCKS: &[&str] = &["%H:%M:%S,%f", "%H:%M:%S%.f", "%H:%M", "%H%M%S%.f"];
 const OFFSETS: &[&str] = &["%:z", "%z", "%:::z"];
 
 /// Times of different kinds cannot be compared.

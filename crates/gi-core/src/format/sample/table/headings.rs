@@ -43,6 +43,10 @@ pub const ID: &[&str] = &[
 pub const LABEL: &[&str] = &[
     "label", "labels", "class", "target", "y", "accepted", "accept", "valid", "positive",
 ];
+/// These are labels only in a table whose columns were not named, and that has no likelier ones.
+pub const CLASS: &[&str] = &["result", "outcome", "verdict", "category", "type"];
+/// These hold small numbers that are no labels.
+pub const COUNT: &[&str] = &["count", "n", "frequency", "weight", "length"];
 /// Only these are sure to describe a whole trace, and not one event.
 pub const TRACE_LABEL: &[&str] = &["label", "caselabel"];
 pub const TIME: &[&str] = &[
@@ -50,6 +54,7 @@ pub const TIME: &[&str] = &[
     "timetimestamp",
     "datetime",
     "eventtime",
+    "eventtimestamp",
     "time",
     "ts",
     "starttime",
@@ -59,10 +64,10 @@ pub const TIME: &[&str] = &[
     "date",
 ];
 
-/// `heading` in lower case, with only its letters and digits.
+/// `heading` in lower case, with only its letters and digits, and without a unit in brackets.
 pub fn plain(heading: &str) -> String {
-    heading
-        .chars()
+    let name = heading.split(['(', '[']).next().unwrap_or(heading);
+    name.chars()
         .filter(|c| c.is_alphanumeric())
         .flat_map(char::to_lowercase)
         .collect()

@@ -111,7 +111,7 @@ impl Layout {
                 || (known > 1 && self.are_headings(at))
                 || (is_first && known == 1 && self.are_headings(at))
                 || (is_first && self.heads_labels(at, reader))
-                || (at == 0 && self.is_bare_frame())
+                || (at == 0 && (self.is_bare_frame() || self.heads_values()))
         };
         (0..self.body.len().min(MAX_PREAMBLE + 1)).find(is_header)
     }
@@ -128,6 +128,20 @@ impl Layout {
                 .enumerate()
                 .all(is_count)
             && self.below(0, 0).enumerate().all(is_count)
+    }
+
+    /// Whether the table is one column, with a word above values that are more than words.
+    fn heads_values(&self) -> bool {
+        let is_wordy = |cell: &str| {
+            cell.chars()
+                .all(|c| c.is_alphabetic() || c == '_' || c == ' ')
+        };
+        let first = &self.body[0][0];
+        self.width == 1
+            && self.body.len() > 2
+            && is_word(first)
+            && is_wordy(first)
+            && (is_among(first, &["name", "value"]) || !self.below(0, 0).any(is_wordy))
     }
 
     /// The filled cells under a cell, but for those of repeated headers.

@@ -3,13 +3,15 @@
 use std::io::Read;
 
 use super::formula::unguarded;
+use super::headings::{self, STRING};
 use super::layout::Layout;
 use super::records::{self, cell, unreadable};
 use super::roles::Roles;
+use crate::format::lines::lines;
 use crate::format::sample::events::{Event, Log};
 use crate::format::sample::split::{self, most};
 use crate::format::sample::strings::{self, StringRow};
-use crate::format::sample::vocabulary::{has_both, is_label};
+use crate::format::sample::vocabulary::{has_both, is_among, is_label};
 use crate::format::sample::{detect, doubt};
 use crate::format::{
     ParseError, ParseErrorKind, SampleDoubt, SampleFile, SampleFormat, SampleReader, SampleWarning,
@@ -73,14 +75,14 @@ impl SampleReader {
         if !self.wants_table() {
             // Most files are one of these, and trying each delimiter takes as long as reading a small one.
             let is_terse = |label: &str| {
-                is_label(label)
-                    && !label.eq_ignore_ascii_case("y")
-                    && !super::headings::is_known(label)
+                is_label(label) && !label.eq_ignore_ascii_case("y") && !headings::is_known(label)
             };
             let has_delimiter = memchr::memchr3(b',', b';', b'|', start)
                 .or(memchr::memchr(b'\t', start))
                 .is_some();
-            if !has_delimiter || detect::are_labelled_strings(&detect::survey(text), is_terse) {
+            if !(has_delimiter || self.has_lone_heading(text))
+                || detect::are_labelled_strings(&detect::survey(text), is_terse)
+            {
                 return Ok(None);
             }
         }
@@ -92,8 +94,25 @@ impl SampleReader {
         self.read_table(&mut normalized, &layout).map(Some)
     }
 
+    /// Whether the first line is a heading such as `string`, which the strings below could not spell.
+    fn has_lone_heading(&self, text: &str) -> bool {
+        let mut rows = lines(text).map(|(_, line)| line.trim());
+        let heading = rows.next().filter(|first| {
+            self.format.is_none() && is_among(first, STRING) && !self.has_symbol(first)
+        });
+        heading.is_some_and(|heading| {
+            rows.clone().next().is_some()
+                && most(heading.chars(), |letter| {
+                    !rows.clone().any(|row| row.contains(letter))
+                })
+        })
+    }
+
     fn is_table(&self, layout: &Layout, text: &str) -> Result<bool, ParseError> {
-        if layout.width < 2 || doubt::check_markup(text).is_err() {
+        if layout.width < 2 {
+            return Ok(layout.skipped > 0 && self.has_lone_heading(text));
+        }
+        if doubt::check_markup(text).is_err() {
             return Ok(false);
         }
         if layout.skipped > 0 || self.format.is_some() {

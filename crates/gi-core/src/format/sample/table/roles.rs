@@ -1,10 +1,10 @@
 //! Giving the columns of a table their roles: as the user named them, by their headings, or by
 //! what they hold.
 
-use super::headings::{self, ID, LABEL, STRING, SYMBOL, TIME, TRACE_LABEL};
+use super::headings::{self, CLASS, COUNT, ID, LABEL, STRING, SYMBOL, TIME, TRACE_LABEL};
 use super::layout::Layout;
 use crate::format::sample::split::{is_word, most, novelty};
-use crate::format::sample::vocabulary::{Spelled, has_both, spelled};
+use crate::format::sample::vocabulary::{Spelled, has_both, is_among, spelled};
 use crate::format::{Labels, ParseError, ParseErrorKind, SampleDoubt, SampleReader};
 
 /// How many columns a message lists, and how much of each name.
@@ -176,6 +176,9 @@ impl Roles {
             self.label
                 .extend(self.labels_by_content(layout, reader).map_err(unclear)?);
         }
+        if self.label.is_empty() && !reader.columns.are_named() {
+            self.label.extend(self.headed(layout, CLASS));
+        }
         if self.string.is_empty() {
             self.string = self.spare(layout);
         }
@@ -214,11 +217,12 @@ impl Roles {
     ) -> Result<Option<usize>, &'static str> {
         let heading = |column: usize| layout.headings.get(column).map_or("", String::as_str);
         let mut found = self.spare(layout);
-        if found.len() + self.string.len() < 2 && layout.width < 2 {
+        if layout.width < 2 {
             return Ok(None);
         }
         found.retain(|&column| {
             layout.has_labels(column, reader)
+                && !is_among(heading(column), COUNT)
                 && !(reader.columns.are_named() && headings::has_role(heading(column), "type"))
         });
         if found.len() > 1 && found.iter().any(|&column| has_both(layout.cells(column))) {
