@@ -3,6 +3,7 @@
 mod classes;
 mod dialects;
 mod evaluate;
+mod evidence;
 mod exchange;
 mod logs;
 mod models;
@@ -10,4 +11,5 @@ mod operations;
 mod probabilities;
 mod sample_files;
 mod samples;
+mod tables;
 mod typed;

@@ -8,6 +8,7 @@ mod manual;
 mod other_tools;
 mod outputs;
 mod report;
+mod samples;
 mod searching;
 mod shell;
 mod traces;
