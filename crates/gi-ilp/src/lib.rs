@@ -106,5 +106,7 @@ pub use syntax::{
     Clause, ClauseError, Float, Interpretation, Literal, MAX_NESTING, Name, ParseError,
     Substitution, Term,
 };
-pub use task::{Bias, BiasOverrides, Mode, ModeArg, Task, TaskBuilder, TaskError, TaskPart};
+pub use task::{
+    Bias, BiasOverrides, Mode, ModeArg, Restriction, Task, TaskBuilder, TaskError, TaskPart,
+};
 pub use theory::Theory;

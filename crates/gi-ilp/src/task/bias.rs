@@ -3,7 +3,8 @@
 use std::str::FromStr;
 
 use super::comparisons::with_comparisons;
-use crate::syntax::{Literal, Name, ParseError, Parser, Term};
+use super::restriction::Restriction;
+use crate::syntax::{Clause, Literal, Name, ParseError, Parser, Term};
 
 /// What may stand in one argument of a literal.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -105,6 +106,8 @@ impl FromStr for Mode {
 pub struct Bias {
     /// The types of the target's arguments, where `modes` are given.
     pub head: Vec<Name>,
+    /// The positions of the target's arguments that are outputs: a body binds them before it reads them.
+    pub outputs: Vec<usize>,
     /// The literals that a body may have.
     pub modes: Vec<Mode>,
     /// If not empty, the only predicates, by name and arity, that inferred modes are made for.
@@ -115,6 +118,10 @@ pub struct Bias {
     pub inequality: bool,
     /// Also allow the target in a body. A mode for the target does the same.
     pub recursion: bool,
+    /// Also allow helper predicates that the learner invents.
+    pub invention: bool,
+    /// Further conditions on each clause, which [`admits`](Self::admits) checks.
+    pub restrictions: Vec<Restriction>,
     /// The most variables in a clause. By default, six beyond those of the head and those that
     /// have one value for each example (four for FOIL), or more if the arities call for it.
     pub max_variables: Option<usize>,
@@ -133,4 +140,77 @@ pub struct Bias {
     /// Bound each search by a seed example's [bottom clause](crate::Task::bottom_clause) of this
     /// depth, as Progol does.
     pub bottom_depth: Option<usize>,
+}
+
+impl Bias {
+    /// Whether `clause` meets the [`restrictions`](Self::restrictions) at this `place` in its program,
+    /// which is 0 unless the program is recursive.
+    ///
+    /// ```
+    /// use gi_ilp::{Bias, Restriction};
+    ///
+    /// let mut bias = Bias::default();
+    /// bias.restrictions.push(Restriction::UsesArgument(1));
+    /// assert!(bias.admits(&"f(A,B) :- p(A,B).".parse()?, 0));
+    /// assert!(!bias.admits(&"f(A,B) :- p(A,C).".parse()?, 0));
+    /// # Ok::<(), gi_ilp::ParseError>(())
+    /// ```
+    pub fn admits(&self, clause: &Clause, place: usize) -> bool {
+        let head = &clause.head.args;
+        let of = |predicate: &Name| {
+            let body = clause.body.iter();
+            Vec::from_iter(body.filter(|literal| literal.predicate == *predicate))
+        };
+        self.restrictions.iter().all(|rule| match rule {
+            Restriction::UsesArgument(at) => match head.get(*at) {
+                Some(variable @ Term::Var(_)) => {
+                    let mut body = clause.body.iter();
+                    body.any(|literal| literal.args.contains(variable))
+                }
+                _ => true,
+            },
+            Restriction::Variables { kind, least, most } => {
+                (*least..=*most).contains(&self.variables_of(kind, clause))
+            }
+            Restriction::Literals { predicate, most } => of(predicate).len() <= *most,
+            Restriction::NoLiteral {
+                clause: at,
+                predicate,
+                arity,
+            } => {
+                let fits = |literal: &Literal| {
+                    predicate.iter().all(|name| *name == literal.predicate)
+                        && arity.is_none_or(|arity| arity == literal.args.len())
+                };
+                at.is_some_and(|at| at != place) || !clause.body.iter().any(fits)
+            }
+            Restriction::NoArguments { predicate, args } => of(predicate).iter().all(|literal| {
+                let in_head = |arg| head.iter().position(|other| other == arg);
+                literal.args.iter().map(in_head).ne(args.iter().copied())
+            }),
+        })
+    }
+
+    /// How many variables stand where the head, or every mode of a literal, has the type `kind`.
+    fn variables_of(&self, kind: &Name, clause: &Clause) -> usize {
+        let in_head = clause.head.args.iter().zip(&self.head);
+        let in_head = in_head.filter(|(_, own)| *own == kind);
+        let mut variables: Vec<&Term> = in_head.map(|(arg, _)| arg).collect();
+        for literal in &clause.body {
+            let is_own = |mode: &&Mode| {
+                mode.predicate == literal.predicate && mode.args.len() == literal.args.len()
+            };
+            let modes: Vec<_> = self.modes.iter().filter(is_own).collect();
+            for (at, arg) in literal.args.iter().enumerate() {
+                if !modes.is_empty() && modes.iter().all(|mode| mode.args[at].kind() == Some(kind))
+                {
+                    variables.push(arg);
+                }
+            }
+        }
+        variables.retain(|arg| matches!(arg, Term::Var(_)));
+        variables.sort();
+        variables.dedup();
+        variables.len()
+    }
 }

@@ -13,6 +13,7 @@ mod infer;
 mod overrides;
 mod part;
 mod program;
+mod restriction;
 
 pub use bias::{Bias, Mode, ModeArg};
 pub use builder::TaskBuilder;
@@ -26,3 +27,4 @@ pub(crate) use files::with_text;
 pub(crate) use infer::Signature;
 pub use overrides::BiasOverrides;
 pub use part::TaskPart;
+pub use restriction::Restriction;

@@ -6,6 +6,7 @@ mod generators;
 mod learners;
 mod maps;
 mod oracle;
+mod popper_bias;
 mod subsumption;
 mod syntax;
 mod tasks;
