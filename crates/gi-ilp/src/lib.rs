@@ -41,7 +41,7 @@
 //! | Build, read and print clauses | [`Term`], [`Literal`], [`Clause`], [`Interpretation`] |
 //! | Compare, reduce and generalise them | [`Clause::subsumes`], [`Clause::reduce`], [`Clause::lgg`] |
 //! | Describe a task, or read Aleph, Popper or FOIL files | [`Task`], [`TaskBuilder`], [`Bias`], [`Mode`], [`BiasOverrides`] |
-//! | Learn a theory | [`Contrast`] to start with; [`Foil`], [`Beam`], [`Genetic`] |
+//! | Learn a theory | [`Portfolio`] to start with; [`Contrast`], [`Foil`], [`Beam`], [`Genetic`] |
 //! | Choose the learner at run time, store its options, and get a report | [`AnyLearner`], [`Algorithm`], [`LearningReport`] |
 //! | Put learners of different types in one list | [`TheoryLearner`] |
 //! | Apply and judge it | [`Theory::classify`], [`Theory::score`], [`TheoryLearner::cross_validate`] |
@@ -91,7 +91,7 @@ pub use gi_core::{
     Budget, CancelToken, Confusion, CrossValidation, Learned, Learner, Progress, Stop,
 };
 pub use learn::{
-    Beam, Contrast, Foil, Genetic, LearnError, Shortfall, TheoryLearner, TheoryReport,
+    Beam, Contrast, Foil, Genetic, LearnError, Portfolio, Shortfall, TheoryLearner, TheoryReport,
 };
 pub use lgg::{LggError, MAX_LGG_LITERALS};
 pub use query::Query;

@@ -21,14 +21,22 @@ pub enum Algorithm {
     Beam,
     /// [`Genetic`](crate::Genetic).
     Genetic,
-    /// [`Contrast`](crate::Contrast), which does best across generated and real tasks.
-    #[default]
+    /// [`Contrast`](crate::Contrast).
     Contrast,
+    /// [`Portfolio`](crate::Portfolio), which does best across generated and real tasks.
+    #[default]
+    Portfolio,
 }
 
 impl Algorithm {
     /// Every algorithm.
-    pub const ALL: [Self; 4] = [Self::Foil, Self::Beam, Self::Genetic, Self::Contrast];
+    pub const ALL: [Self; 5] = [
+        Self::Foil,
+        Self::Beam,
+        Self::Genetic,
+        Self::Contrast,
+        Self::Portfolio,
+    ];
 
     /// The name that [`FromStr`] reads.
     pub fn name(self) -> &'static str {
@@ -37,6 +45,7 @@ impl Algorithm {
             Self::Beam => "beam",
             Self::Genetic => "genetic",
             Self::Contrast => "contrast",
+            Self::Portfolio => "portfolio",
         }
     }
 
@@ -44,7 +53,7 @@ impl Algorithm {
     /// Every algorithm has one at present.
     pub fn default_steps(self, task: &Task) -> Option<u64> {
         Some(match self {
-            Self::Contrast => anytime_steps(task),
+            Self::Contrast | Self::Portfolio => anytime_steps(task),
             Self::Foil | Self::Beam | Self::Genetic => runaway_steps(task),
         })
     }
@@ -58,7 +67,7 @@ impl fmt::Display for Algorithm {
 
 /// A name that is no [`Algorithm`]'s.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("unknown algorithm `{0}`: expected foil, beam, genetic or contrast")]
+#[error("unknown algorithm `{0}`: expected foil, beam, genetic, contrast or portfolio")]
 pub struct UnknownAlgorithm(String);
 
 impl FromStr for Algorithm {

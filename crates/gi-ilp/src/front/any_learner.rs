@@ -6,11 +6,13 @@ use gi_core::{Budget, Learned, Learner};
 
 use super::algorithm::{Algorithm, UnknownAlgorithm};
 use super::reports::LearningReport;
-use crate::learn::{Beam, Contrast, Foil, Genetic, LearnError, TheoryLearner, TheoryReport};
+use crate::learn::{
+    Beam, Contrast, Foil, Genetic, LearnError, Portfolio, TheoryLearner, TheoryReport,
+};
 use crate::task::Task;
 use crate::theory::Theory;
 
-/// Any of the learners, with its options. The default is [`Contrast`], and a learner's name parses
+/// Any of the learners, with its options. The default is [`Portfolio`], and a learner's name parses
 /// to that learner with its default options.
 ///
 /// With the `serde` feature it is stored as `{"algorithm": "beam", "width": 5}`. An option that is
@@ -42,6 +44,8 @@ pub enum AnyLearner {
     Genetic(Genetic),
     /// Beam search on the numbers of substitutions.
     Contrast(Contrast),
+    /// Several searches, judged by one description length.
+    Portfolio(Portfolio),
 }
 
 impl AnyLearner {
@@ -52,6 +56,7 @@ impl AnyLearner {
             Self::Beam(_) => Algorithm::Beam,
             Self::Genetic(_) => Algorithm::Genetic,
             Self::Contrast(_) => Algorithm::Contrast,
+            Self::Portfolio(_) => Algorithm::Portfolio,
         }
     }
 
@@ -72,6 +77,7 @@ impl AnyLearner {
             Self::Beam(beam) => Self::Beam(beam.budget(budget)),
             Self::Genetic(genetic) => Self::Genetic(genetic.budget(budget)),
             Self::Contrast(contrast) => Self::Contrast(contrast.budget(budget)),
+            Self::Portfolio(portfolio) => Self::Portfolio(portfolio.budget(budget)),
         }
     }
 
@@ -87,6 +93,7 @@ impl AnyLearner {
             Self::Beam(beam) => beam,
             Self::Genetic(genetic) => genetic,
             Self::Contrast(contrast) => contrast,
+            Self::Portfolio(portfolio) => portfolio,
         }
     }
 }
@@ -124,6 +131,7 @@ impl From<Algorithm> for AnyLearner {
             Algorithm::Beam => Self::Beam(Beam::new()),
             Algorithm::Genetic => Self::Genetic(Genetic::new()),
             Algorithm::Contrast => Self::Contrast(Contrast::new()),
+            Algorithm::Portfolio => Self::Portfolio(Portfolio::new()),
         }
     }
 }

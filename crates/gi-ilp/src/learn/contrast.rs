@@ -41,7 +41,7 @@ const CHEAP_STEPS: u64 = 3_000_000;
 /// literals are tried, and chance should let none through.
 const SIGNIFICANCE: f64 = 8.0;
 
-/// Beam search guided by each example's number of substitutions. It is the default learner.
+/// Beam search guided by each example's number of substitutions.
 ///
 /// A short clause covers every example, so coverage cannot guide the first steps, and FOIL's sums of
 /// substitutions are swamped by a few examples. That is the blind spot of Giordana, Saitta, Sebag and
@@ -117,7 +117,7 @@ impl TheoryLearner for Contrast {
 }
 
 /// Searches in rounds, each with wider beams than the last.
-fn widen(space: &Space<'_>, best: &mut Clauses) -> Result<(), Stop> {
+pub(super) fn widen(space: &Space<'_>, best: &mut Clauses) -> Result<(), Stop> {
     let scope = Scope::new(space, space.everything(), 1.0);
     let root = space.root()?;
     let may_skip_covering =

@@ -13,15 +13,25 @@ use crate::theory::Theory;
 const REDUCTION_STEPS: u64 = 100_000;
 
 impl Space<'_> {
-    /// Runs `search`, which keeps its best theory so far in its second argument, and reports.
+    /// Runs `search` [with recursion](Self::with_recursion), and reports.
     pub(super) fn learn(
-        mut self,
+        self,
         search: impl FnOnce(&Space<'_>, &mut Clauses) -> Result<(), Stop>,
+    ) -> Result<Learned<Theory, TheoryReport>, LearnError> {
+        self.report_on(|space, best| space.with_recursion(search, best))
+    }
+
+    /// Runs `search`, which keeps its best theory so far in its second argument, and reports.
+    pub(super) fn report_on(
+        mut self,
+        search: impl FnOnce(&mut Self, &mut Clauses) -> Result<(), Stop>,
     ) -> Result<Learned<Theory, TheoryReport>, LearnError> {
         let mut best = Clauses::default();
         let all = self.count(&self.everything());
         let mut outcome = if all.positives > 0 && all.negatives > 0 {
-            self.run(search, &mut best)
+            self.meter
+                .check()
+                .and_then(|()| search(&mut self, &mut best))
         } else {
             Ok(())
         };
@@ -60,12 +70,11 @@ impl Space<'_> {
     }
 
     /// Runs `search`, and where recursion is allowed, the search for whole recursive theories.
-    fn run(
+    pub(super) fn with_recursion(
         &self,
         search: impl FnOnce(&Space<'_>, &mut Clauses) -> Result<(), Stop>,
         best: &mut Clauses,
     ) -> Result<(), Stop> {
-        self.meter.check()?;
         if !self.allows_recursion() {
             return search(self, best);
         }

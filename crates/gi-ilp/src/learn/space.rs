@@ -96,6 +96,23 @@ impl<'t> Space<'t> {
         Gauge::new(Arc::clone(&self.meter), Some(DEFAULT_EVALUATION_STEPS))
     }
 
+    /// Runs `search` for at most `steps` of the run's steps. Returns whether it ended by itself, and
+    /// fails only if the whole run must stop.
+    pub(super) fn for_steps(
+        &mut self,
+        steps: u64,
+        search: impl FnOnce(&Self) -> Result<(), Stop>,
+    ) -> Result<bool, Stop> {
+        let rest = self.meter.remaining();
+        let steps = rest.step_limit().map_or(steps, |left| left.min(steps));
+        let part = Arc::new(rest.with_steps(steps).start());
+        let whole = std::mem::replace(&mut self.meter, part);
+        let outcome = search(self);
+        let part = std::mem::replace(&mut self.meter, whole);
+        self.meter.spend(part.spent())?;
+        Ok(outcome.is_ok())
+    }
+
     pub(super) fn solver(&self) -> Solver<'_> {
         Solver::new(&self.vocabulary, self.gauge())
     }

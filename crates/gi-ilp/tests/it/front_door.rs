@@ -20,7 +20,7 @@ fn a_name_and_a_stored_name_give_the_same_learner() {
         assert_eq!(named.algorithm(), algorithm);
         assert_eq!(named.run(&fruit()).unwrap(), stored.run(&fruit()).unwrap());
     }
-    assert_eq!(AnyLearner::default().algorithm(), Algorithm::Contrast);
+    assert_eq!(AnyLearner::default().algorithm(), Algorithm::Portfolio);
     assert!("golem".parse::<AnyLearner>().is_err());
 }
 

@@ -58,7 +58,7 @@ fn a_generated_folder_is_learned_without_reading_its_test_files() {
     fs::write(workspace.path("problem/test.pos"), "not Prolog").unwrap();
     assert_eq!(
         workspace.json("ilp learn problem -o theory.pl")["algorithm"],
-        "contrast"
+        "portfolio"
     );
     fs::write(workspace.path("problem/test.pos"), held_out).unwrap();
     let report = workspace.json("ilp score theory.pl problem");

@@ -1,0 +1,65 @@
+//! The default learner, which runs several searches under one budget.
+
+mod schedule;
+
+use gi_core::{Budget, Learned, Learner};
+
+use super::learner::{TheoryLearner, anytime_steps};
+use super::space::Space;
+use super::{LearnError, TheoryReport};
+use crate::task::Task;
+use crate::theory::Theory;
+
+/// Several searches under one budget, judged by one description length. It is the default learner.
+///
+/// ```
+/// use gi_ilp::{Learner, Portfolio, Task};
+///
+/// let task = Task::parse("col(a,red). col(b,blue).", "ripe(a).", "ripe(b).")?;
+/// assert_eq!(Portfolio::new().learn(&task)?.model.to_string(), "ripe(A) :- col(A,red).\n");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(default, deny_unknown_fields)
+)]
+pub struct Portfolio {
+    #[cfg_attr(feature = "serde", serde(skip))]
+    budget: Budget,
+}
+
+impl Portfolio {
+    /// The learner with its default budget.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Sets the budget.
+    #[must_use]
+    pub fn budget(self, budget: Budget) -> Self {
+        Self { budget }
+    }
+}
+
+impl Learner<Task> for Portfolio {
+    type Model = Theory;
+    type Report = TheoryReport;
+    type Error = LearnError;
+
+    fn learn(&self, task: &Task) -> Result<Learned<Theory, TheoryReport>, LearnError> {
+        self.learn_within(task, self.budget.clone())
+    }
+}
+
+impl TheoryLearner for Portfolio {
+    fn learn_within(
+        &self,
+        task: &Task,
+        budget: Budget,
+    ) -> Result<Learned<Theory, TheoryReport>, LearnError> {
+        let budget = budget.or_steps(anytime_steps(task));
+        Space::new(task, &budget)?.report_on(schedule::run)
+    }
+}
