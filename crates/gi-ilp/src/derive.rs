@@ -67,8 +67,6 @@ pub(crate) fn derive(
                 return Ok(true);
             }
         }
-        Ok(facts
-            .relation(task.target)
-            .is_some_and(|given| given.contains(&example.head)))
+        Ok(false)
     })
 }

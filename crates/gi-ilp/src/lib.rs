@@ -69,6 +69,7 @@ mod learn;
 mod lgg;
 #[cfg(feature = "maps")]
 pub mod maps;
+mod prolog;
 mod query;
 #[cfg(feature = "files")]
 mod save;

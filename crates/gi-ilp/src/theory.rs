@@ -99,16 +99,6 @@ impl Theory {
                 vocabulary.indicator(task.target)
             )));
         }
-        let mut used = rules
-            .iter()
-            .flat_map(|(_, rule)| &rule.body)
-            .filter_map(|goal| goal.kind.pred());
-        if let Some(pred) = used.find(|pred| *pred != task.target && task.unusable.contains(pred)) {
-            return Err(TaskError::Theory(format!(
-                "the background rules for {} are outside Datalog",
-                vocabulary.indicator(pred)
-            )));
-        }
         derive(
             task,
             &task.examples,

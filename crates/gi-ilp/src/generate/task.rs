@@ -33,7 +33,11 @@ impl Problem {
                 .chain(split.negatives.iter().map(|facts| example(facts, false)))
                 .collect(),
             bias: Bias::default(),
-            unusable: Vec::new(),
+            program: Arc::default(),
+            stored: Vec::new(),
+            computed: Vec::new(),
+            inputs: Vec::new(),
+            filled: Default::default(),
             tests: Vec::new(),
             warnings: Vec::new(),
         }

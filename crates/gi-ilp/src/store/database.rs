@@ -20,6 +20,8 @@ pub struct Database {
     pub(crate) head: Option<(Pred, Tuple)>,
     /// Whether filters are matched as written, not evaluated.
     pub(crate) symbolic: bool,
+    /// An example's own facts, where these are more: with the background, or with what rules derive.
+    pub(crate) own: Option<Arc<Database>>,
     /// In increasing order, beside `relations`.
     predicates: Vec<Pred>,
     relations: Vec<Arc<Relation>>,
@@ -236,6 +238,31 @@ impl DatabaseBuilder {
     pub(crate) fn add_literal(&mut self, vocabulary: &mut Vocabulary, fact: &Literal) {
         let table = self.table(vocabulary.predicate_of(fact), fact.args.len());
         table.extend(fact.args.iter().map(|arg| vocabulary.intern(arg)));
+    }
+
+    /// The facts of `pred`, in the order given.
+    pub(crate) fn rows(&self, pred: Pred) -> impl ExactSizeIterator<Item = &[Value]> {
+        let (count, arity, values) = match self.tables.get(&pred) {
+            Some((arity, values)) => (
+                values.len().checked_div(*arity).unwrap_or(1),
+                *arity,
+                &values[..],
+            ),
+            None => (0, 0, &[][..]),
+        };
+        (0..count).map(move |row| &values[row * arity..][..arity])
+    }
+
+    /// The predicates that have a table, in no particular order.
+    pub(crate) fn predicates(&self) -> impl Iterator<Item = Pred> {
+        self.tables.keys().copied()
+    }
+
+    /// Takes out the facts of `pred`.
+    pub(crate) fn take(&mut self, pred: Pred) -> Vec<Tuple> {
+        let rows = self.rows(pred).map(Tuple::from_slice).collect();
+        self.tables.remove(&pred);
+        rows
     }
 
     pub(crate) fn finish(self) -> Database {

@@ -13,6 +13,6 @@ pub use database::Database;
 pub(crate) use database::DatabaseBuilder;
 pub(crate) use matrices::{BitIndex, CHUNK, Matrices, Widths, with_matrices};
 pub(crate) use relation::{Relation, Span};
-pub(crate) use vocabulary::{Functor, Pred, Tuple};
+pub(crate) use vocabulary::{Entry, Functor, Pred, Tuple};
 pub use vocabulary::{Value, Vocabulary};
 pub(crate) use word::Word;

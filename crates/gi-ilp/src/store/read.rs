@@ -1,7 +1,7 @@
 //! Examples from text, without building their terms where that can be avoided.
 
 use super::{Database, DatabaseBuilder, Tuple, Value, Vocabulary};
-use crate::syntax::{Builtin, ParseError, Parser, Scanner, Term};
+use crate::syntax::{Builtin, Clause, ParseError, Parser, Scanner, Term};
 
 impl Database {
     /// Reads a text of examples, one a clause, as [`from_clause`](Self::from_clause) would index
@@ -15,7 +15,15 @@ impl Database {
     /// # Ok::<(), gi_ilp::ParseError>(())
     /// ```
     pub fn parse_all(vocabulary: &mut Vocabulary, text: &str) -> Result<Vec<Self>, ParseError> {
-        let mut parser = Parser::new(text);
+        Self::read_all(vocabulary, &mut Parser::new(text), |_, _| {})
+    }
+
+    /// The same, giving the goal of each directive to `directive`.
+    pub(crate) fn read_all(
+        vocabulary: &mut Vocabulary,
+        parser: &mut Parser<'_>,
+        mut directive: impl FnMut(&Term, &mut Parser<'_>),
+    ) -> Result<Vec<Self>, ParseError> {
         let mut examples = Vec::new();
         let mut reader = FlatReader {
             vocabulary,
@@ -26,7 +34,13 @@ impl Database {
             if let Some(example) = reader.example(&mut ahead) {
                 parser.scanner = ahead;
                 examples.push(example);
-            } else if let Some(clause) = parser.clause()? {
+            } else if let Some(term) = parser.statement()? {
+                if let Some((":-" | "?-", [goal])) = term.as_call() {
+                    directive(goal, parser);
+                    continue;
+                }
+                let clause =
+                    Clause::from_term(term).map_err(|error| parser.statement_error(error))?;
                 examples.push(Self::from_clause(reader.vocabulary, &clause));
             } else {
                 return Ok(examples);

@@ -6,7 +6,7 @@ use std::hash::BuildHasher;
 use hashbrown::{DefaultHashBuilder, HashMap, HashTable};
 use smallvec::SmallVec;
 
-use crate::syntax::{Float, Literal, Name, Term};
+use crate::syntax::{Float, Literal, MAX_NESTING, Name, Term};
 
 /// A term that a [`Vocabulary`] has interned. Equal terms have equal values.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -30,6 +30,9 @@ impl Pred {
     pub(crate) const MENTIONED: Self = Self(u32::MAX - 1);
 }
 
+/// Evaluation can build terms of any depth. Below this one, they are shown as `...`.
+const MAX_SHOWN_DEPTH: usize = 2 * MAX_NESTING;
+
 /// What builds a compound value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) enum Functor {
@@ -38,8 +41,9 @@ pub(crate) enum Functor {
     Cons,
 }
 
+/// What a value stands for.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-enum Entry {
+pub(crate) enum Entry {
     /// A variable of a clause that is being subsumed, which acts as a constant.
     Frozen(Name),
     Atom(Name),
@@ -105,6 +109,13 @@ impl Vocabulary {
 
     /// The term that `value` stands for, or `None` if it is not of this vocabulary.
     pub fn term(&self, value: Value) -> Option<Term> {
+        self.term_within(value, MAX_SHOWN_DEPTH)
+    }
+
+    fn term_within(&self, value: Value, depth: usize) -> Option<Term> {
+        let Some(depth) = depth.checked_sub(1) else {
+            return Some(Term::atom("..."));
+        };
         Some(match self.entries.get(value.0 as usize)? {
             Entry::Frozen(name) => Term::Var(name.clone()),
             Entry::Atom(name) => Term::Atom(name.clone()),
@@ -113,17 +124,17 @@ impl Vocabulary {
             Entry::Str(text) => Term::Str(text.clone()),
             Entry::Nil => Term::list([]),
             Entry::Compound(Functor::Named(functor), args) => {
-                let args = args.iter().filter_map(|&arg| self.term(arg));
+                let args = args.iter().filter_map(|&arg| self.term_within(arg, depth));
                 Term::compound(self.signature(*functor).0.clone(), args)
             }
             Entry::Compound(Functor::Cons, _) => {
                 let mut items = Vec::new();
                 let mut rest = value;
                 while let Some(&[first, next]) = self.parts(rest, Functor::Cons) {
-                    items.push(self.term(first)?);
+                    items.push(self.term_within(first, depth)?);
                     rest = next;
                 }
-                Term::list_with_tail(items, self.term(rest)?)
+                Term::list_with_tail(items, self.term_within(rest, depth)?)
             }
         })
     }
@@ -143,7 +154,21 @@ impl Vocabulary {
         value
     }
 
-    fn find(&self, entry: &Entry) -> Option<Value> {
+    /// The number of values.
+    pub(crate) fn len(&self) -> usize {
+        self.entries.len()
+    }
+
+    /// What a value of this vocabulary stands for.
+    #[inline]
+    pub(crate) fn entry_of(&self, value: Value) -> &Entry {
+        &self.entries[value.0 as usize]
+    }
+
+    pub(crate) fn find(&self, entry: &Entry) -> Option<Value> {
+        if let Entry::Atom(name) = entry {
+            return self.atoms.get(name).copied();
+        }
         self.others
             .find(self.hasher.hash_one(entry), |value| {
                 self.entries[value.0 as usize] == *entry
@@ -151,7 +176,10 @@ impl Vocabulary {
             .copied()
     }
 
-    fn entry(&mut self, entry: Entry) -> Value {
+    pub(crate) fn entry(&mut self, entry: Entry) -> Value {
+        if let Entry::Atom(name) = &entry {
+            return self.atom(name);
+        }
         self.find(&entry).unwrap_or_else(|| {
             let value = Value(self.entries.len() as u32);
             self.entries.push(entry);

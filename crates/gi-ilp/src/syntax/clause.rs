@@ -87,6 +87,15 @@ impl Literal {
         }
     }
 
+    pub(crate) fn to_term(&self) -> Term {
+        let atom = Term::compound(self.predicate.clone(), self.args.iter().cloned());
+        if self.negated {
+            Term::compound("\\+", [atom])
+        } else {
+            atom
+        }
+    }
+
     pub(crate) fn is_supported(&self) -> bool {
         self.check().is_ok()
     }
@@ -204,6 +213,41 @@ impl Clause {
     /// Whether the clause has no variables.
     pub fn is_ground(&self) -> bool {
         self.literals().all(Literal::is_ground)
+    }
+
+    /// Whether Prolog, going from left to right, binds each filter's variables before it meets the
+    /// filter. Then the body's order makes no difference to the answers. Unless `head_is_bound`, the
+    /// body must bind the head's variables too.
+    pub(crate) fn is_safe(&self, head_is_bound: bool) -> bool {
+        let variables = |terms: &[Term]| {
+            let mut names = Vec::new();
+            for term in terms {
+                term.each_variable(&mut |name| names.push(name.clone()));
+            }
+            names
+        };
+        let head = variables(&self.head.args);
+        let mut bound = hashbrown::HashSet::new();
+        if head_is_bound {
+            bound.extend(head.iter().cloned());
+        }
+        let mut bound_at_last = head;
+        let mut existential = Vec::new();
+        for literal in &self.body {
+            let mut open = variables(&literal.args);
+            open.retain(|name| !bound.contains(name));
+            let is_known = |side: &[Term]| variables(side).iter().all(|name| bound.contains(name));
+            match (&*literal.predicate, literal.builtin(), literal.negated) {
+                (_, None, true) => existential.extend(open),
+                (_, None, false) => bound.extend(open),
+                ("=", _, false) if literal.args.chunks(1).any(is_known) => bound.extend(open),
+                ("dif", _, false) => bound_at_last.extend(open),
+                _ if open.is_empty() => {}
+                _ => return false,
+            }
+        }
+        bound_at_last.iter().all(|name| bound.contains(name))
+            && !existential.iter().any(|name| bound.contains(name))
     }
 
     pub(crate) fn literals(&self) -> impl Iterator<Item = &Literal> {

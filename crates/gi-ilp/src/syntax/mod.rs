@@ -12,6 +12,7 @@ mod term;
 
 pub(crate) use builtin::{Builtin, Comparison};
 pub use clause::{Clause, ClauseError, Interpretation, Literal};
+pub(crate) use operators::Operators;
 pub use parser::MAX_NESTING;
 pub(crate) use parser::Parser;
 pub(crate) use plain::as_plain_literals;

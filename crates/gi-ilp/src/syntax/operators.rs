@@ -1,4 +1,8 @@
-//! Prolog's standard operators, and the `#` of mode declarations.
+//! Prolog's standard operators, the `#` of mode declarations, and those that a text declares.
+
+use hashbrown::HashMap;
+
+use super::Name;
 
 /// An operator's priority, and the highest priorities that its operands may have.
 #[derive(Clone, Copy, Debug)]
@@ -66,4 +70,63 @@ pub(super) fn prefix(name: &str) -> Option<Operator> {
 
 pub(super) fn is_operator(name: &str) -> bool {
     infix(name).is_some() || prefix(name).is_some()
+}
+
+/// The operators of CLP(FD). They are read, but never written.
+fn constraint(name: &str) -> Option<Operator> {
+    match name {
+        "#<==>" => yfx(760),
+        "#==>" => xfy(750),
+        "#<==" => yfx(750),
+        "#\\/" => yfx(740),
+        "#/\\" => yfx(720),
+        "#=" | "#\\=" | "#<" | "#>" | "#=<" | "#>=" | "in" | "ins" => xfx(COMPARISON),
+        ".." => xfx(450),
+        _ => None,
+    }
+}
+
+/// The standard operators, with the changes that `op/3` has made.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Operators {
+    prefix: HashMap<Name, Option<Operator>>,
+    infix: HashMap<Name, Option<Operator>>,
+    postfix: HashMap<Name, Option<Operator>>,
+}
+
+impl Operators {
+    /// Obeys `op(priority, kind, name)`, if it is valid.
+    pub(crate) fn declare(&mut self, priority: i64, kind: &str, name: &Name) -> Option<()> {
+        let priority = u16::try_from(priority).ok().filter(|&own| own <= CLAUSE)?;
+        let (table, make): (_, fn(u16) -> Option<Operator>) = match kind {
+            "fx" => (&mut self.prefix, xfx),
+            "fy" => (&mut self.prefix, xfy),
+            "xfx" => (&mut self.infix, xfx),
+            "xfy" => (&mut self.infix, xfy),
+            "yfx" => (&mut self.infix, yfx),
+            "xf" => (&mut self.postfix, xfx),
+            "yf" => (&mut self.postfix, yfx),
+            _ => return None,
+        };
+        table.insert(
+            name.clone(),
+            (priority > 0).then(|| make(priority)).flatten(),
+        );
+        Some(())
+    }
+
+    pub(super) fn prefix(&self, name: &str) -> Option<Operator> {
+        self.prefix
+            .get(name)
+            .map_or_else(|| prefix(name), |own| *own)
+    }
+
+    pub(super) fn infix(&self, name: &str) -> Option<Operator> {
+        let standard = || infix(name).or_else(|| constraint(name));
+        self.infix.get(name).map_or_else(standard, |own| *own)
+    }
+
+    pub(super) fn postfix(&self, name: &str) -> Option<Operator> {
+        *self.postfix.get(name)?
+    }
 }

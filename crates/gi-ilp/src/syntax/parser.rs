@@ -3,22 +3,27 @@
 use std::fmt::Display;
 use std::str::FromStr;
 
-use super::operators::{self, CLAUSE, COMMA, Operator};
+use super::operators::{CLAUSE, COMMA, Operator, Operators};
 use super::scanner::is_symbol;
 use super::{Clause, ClauseError, Interpretation, Literal, Name, ParseError, Scanner, Term};
 
 /// How deeply terms may nest in a text. The length of a list or of a body does not count.
 pub const MAX_NESTING: usize = 200;
 
+const EXCERPT_CHARACTERS: usize = 80;
+
 /// Reads a text statement by statement.
 #[derive(Debug)]
 pub(crate) struct Parser<'a> {
     pub(crate) scanner: Scanner<'a>,
+    pub(crate) operators: Operators,
     statement: Scanner<'a>,
     /// A position whose line is known, so that lines are counted once.
     counted: (Scanner<'a>, usize),
     depth: usize,
     brackets: usize,
+    /// Whether a comma or a bar ends the term, as among arguments.
+    in_arguments: bool,
     anonymous: usize,
 }
 
@@ -27,10 +32,12 @@ impl<'a> Parser<'a> {
         let scanner = Scanner::new(text);
         Self {
             scanner,
+            operators: Operators::default(),
             statement: scanner,
             counted: (scanner, 1),
             depth: 0,
             brackets: 0,
+            in_arguments: false,
             anonymous: 0,
         }
     }
@@ -44,6 +51,7 @@ impl<'a> Parser<'a> {
         self.statement = self.scanner;
         self.depth = 0;
         self.brackets = 0;
+        self.in_arguments = false;
         self.anonymous = 0;
         let term = self.term(CLAUSE)?;
         if !(self.scanner.at_full_stop() && self.scanner.eat(b'.')) {
@@ -65,6 +73,7 @@ impl<'a> Parser<'a> {
         let mut ahead = Self {
             depth: 0,
             brackets: 0,
+            operators: self.operators.clone(),
             ..*self
         };
         ahead.scanner.skip_layout();
@@ -89,12 +98,15 @@ impl<'a> Parser<'a> {
         Ok(None)
     }
 
-    /// Moves past the next statement without parsing it.
-    #[cfg(feature = "files")]
-    pub(crate) fn skip_statement(&mut self) {
-        self.scanner.skip_layout();
-        self.statement = self.scanner;
-        self.scanner.take(self.statement.statement_text().len());
+    /// The start of the latest statement as it was written, on one line, to quote it.
+    pub(crate) fn excerpt(&self) -> String {
+        let words = self.scanner.since(&self.statement).split_whitespace();
+        let mut characters = words
+            .flat_map(|word| " ".chars().chain(word.chars()))
+            .skip(1);
+        let mut excerpt: String = characters.by_ref().take(EXCERPT_CHARACTERS).collect();
+        excerpt.extend(characters.next().map(|_| "..."));
+        excerpt
     }
 
     /// The line on which the latest statement starts.
@@ -129,17 +141,21 @@ impl<'a> Parser<'a> {
         loop {
             self.scanner.skip_layout();
             match self.scanner.peek(0) {
+                b',' | b'|' if self.in_arguments => break,
                 b',' if max >= COMMA && priority < COMMA => {
                     (left, priority) = (self.sequence(left)?, COMMA)
                 }
                 b',' | b')' => break,
                 _ => {
-                    let Some((name, operator)) = self.infix(priority, max) else {
+                    let Some((name, operator, is_infix)) = self.operator(priority, max) else {
                         break;
                     };
                     self.descend()?;
-                    let right = self.term(operator.right)?;
-                    left = Term::Compound(name.into(), vec![left, right]);
+                    let mut operands = vec![left];
+                    if is_infix {
+                        operands.push(self.term(operator.right)?);
+                    }
+                    left = Term::Compound(name.into(), operands);
                     priority = operator.priority;
                 }
             }
@@ -148,18 +164,20 @@ impl<'a> Parser<'a> {
         Ok(left)
     }
 
-    /// Consumes an infix operator, if one fits here.
-    fn infix(&mut self, left: u16, max: u16) -> Option<(&'a str, Operator)> {
+    /// Consumes an infix or postfix operator, if one fits here, and says whether it is infix.
+    fn operator(&mut self, left: u16, max: u16) -> Option<(&'a str, Operator, bool)> {
         let mut ahead = self.scanner;
         let name = match ahead.peek(0) {
             b';' | b'|' => ahead.next_char().map(|_| ";")?,
             byte if is_symbol(byte) => ahead.symbols(),
             _ => ahead.word(),
         };
-        let operator = operators::infix(name)
+        let infix = self.operators.infix(name);
+        let operator = infix
+            .or_else(|| self.operators.postfix(name))
             .filter(|operator| operator.priority <= max && left <= operator.left)?;
         self.scanner = ahead;
-        Some((name, operator))
+        Some((name, operator, infix.is_some()))
     }
 
     /// `first, second, ...`: flat in a body, nested to the right inside brackets.
@@ -201,6 +219,10 @@ impl<'a> Parser<'a> {
             b'0'..=b'9' => self.scanner.number()?,
             b'-' if start.peek(1).is_ascii_digit() => self.scanner.number()?,
             b'"' => Term::Str(self.scanner.quoted()?.into()),
+            b'`' => {
+                let text = self.scanner.quoted()?;
+                Term::list(text.chars().map(|code| Term::Int(u32::from(code).into())))
+            }
             b'\'' => {
                 let name = self.scanner.quoted()?;
                 self.call(&name)?
@@ -227,7 +249,7 @@ impl<'a> Parser<'a> {
     #[inline]
     fn after_name(&mut self, name: &str, max: u16) -> Result<(Term, u16), ParseError> {
         if !matches!(self.scanner.peek(0), b'(' | b',' | b')')
-            && let Some(operator) = operators::prefix(name)
+            && let Some(operator) = self.operators.prefix(name)
             && self.operand_follows()
         {
             let operand = self.term(operator.right.min(max))?;
@@ -246,7 +268,7 @@ impl<'a> Parser<'a> {
             return false;
         }
         let next = ahead.symbols();
-        operators::infix(next).is_none() || operators::prefix(next).is_some()
+        self.operators.infix(next).is_none() || self.operators.prefix(next).is_some()
     }
 
     #[inline]
@@ -258,6 +280,14 @@ impl<'a> Parser<'a> {
         let args = self.arguments()?;
         self.close(b')')?;
         Ok(Term::Compound(name.into(), args))
+    }
+
+    /// A term inside brackets. As in SWI-Prolog, an argument may have any operator but the comma.
+    fn enclosed(&mut self, is_argument: bool) -> Result<Term, ParseError> {
+        let outer = std::mem::replace(&mut self.in_arguments, is_argument);
+        let term = self.term(CLAUSE);
+        self.in_arguments = outer;
+        term
     }
 
     fn arguments(&mut self) -> Result<Vec<Term>, ParseError> {
@@ -275,7 +305,7 @@ impl<'a> Parser<'a> {
                     Term::atom(word)
                 });
             } else {
-                args.push(self.term(COMMA - 1)?);
+                args.push(self.enclosed(true)?);
             }
             if !self.scanner.eat(b',') {
                 return Ok(args);
@@ -293,15 +323,15 @@ impl<'a> Parser<'a> {
             (b'[', _) => {
                 let items = self.arguments()?;
                 let tail = if self.scanner.eat(b'|') {
-                    self.term(COMMA - 1)?
+                    self.enclosed(true)?
                 } else {
                     Term::list([])
                 };
                 (Term::list_with_tail(items, tail), b']')
             }
             (b'{', b'}') => (Term::atom("{}"), b'}'),
-            (b'{', _) => (Term::compound("{}", [self.term(CLAUSE)?]), b'}'),
-            _ => (self.term(CLAUSE)?, b')'),
+            (b'{', _) => (Term::compound("{}", [self.enclosed(false)?]), b'}'),
+            _ => (self.enclosed(false)?, b')'),
         };
         self.close(close)?;
         Ok(term)

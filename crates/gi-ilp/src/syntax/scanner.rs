@@ -144,17 +144,9 @@ impl<'a> Scanner<'a> {
         self.peek(0) == b'.' && (!is_symbol(self.peek(1)) || self.rest().starts_with("./*"))
     }
 
-    /// The text from here through the next dot that layout follows.
-    #[cfg(feature = "files")]
-    pub(crate) fn statement_text(&self) -> &'a str {
-        let mut ahead = *self;
-        while ahead
-            .next_char()
-            .is_some_and(|next| next != '.' || ahead.peek(0) > b' ' && ahead.peek(0) != b'%')
-        {
-            ahead.skip_layout();
-        }
-        &self.text[self.at..ahead.at]
+    /// The text between `earlier` and here.
+    pub(super) fn since(&self, earlier: &Self) -> &'a str {
+        &self.text[earlier.at..self.at]
     }
 
     /// Letters, digits and underscores.
@@ -214,6 +206,9 @@ impl<'a> Scanner<'a> {
             return Ok(Term::Int(sign * number));
         }
         self.take_while(|byte| byte.is_ascii_digit());
+        while self.peek(0) == b'_' && self.peek(1).is_ascii_digit() {
+            self.digits_after(1);
+        }
         let integer_end = self.at;
         if self.peek(0) == b'.' {
             self.digits_after(1);
@@ -223,7 +218,8 @@ impl<'a> Scanner<'a> {
         }
         let text = &self.text[start.at..self.at];
         let number = if self.at == integer_end {
-            text.parse().ok().map(Term::Int)
+            let ungrouped = || text.replace('_', "").parse();
+            text.parse().or_else(|_| ungrouped()).ok().map(Term::Int)
         } else {
             text.parse().ok().and_then(Float::new).map(Term::Float)
         };
@@ -309,9 +305,9 @@ impl<'a> Scanner<'a> {
 
     /// The line breaks between `earlier` and here.
     pub(super) fn lines_since(&self, earlier: &Self) -> usize {
-        self.text.as_bytes()[earlier.at..self.at]
-            .iter()
-            .filter(|&&byte| byte == b'\n')
+        self.since(earlier)
+            .bytes()
+            .filter(|&byte| byte == b'\n')
             .count()
     }
 

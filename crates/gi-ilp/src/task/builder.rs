@@ -5,19 +5,19 @@ use std::sync::Arc;
 use gi_core::Budget;
 use hashbrown::{HashMap, HashSet};
 
-use super::background::{Definition, Rules};
-use super::{Bias, Example, Mode, ModeArg, Task, TaskError, with_comparisons};
-use crate::datalog::evaluation_gauge;
-use crate::query::intern_clause;
+use super::background::{Background, Definition};
+use super::warnings::Warnings;
+use super::{Bias, Example, Mode, Task, TaskError};
+use crate::datalog::{evaluation_gauge, relation_of};
+use crate::prolog::{self, Program, is_protected};
 use crate::solve::Solver;
-use crate::store::{Database, DatabaseBuilder, Pred, Relation, Vocabulary};
-use crate::syntax::{Clause, Literal, Name, Term};
+use crate::store::{Database, DatabaseBuilder, Pred, Tuple, Vocabulary};
+use crate::syntax::{Clause, Literal, Name, Operators, Parser, Term};
 
 /// Collects the parts of a [`Task`], in any order.
 ///
-/// Background rules are evaluated once, bottom-up, and must be stratified Datalog with comparisons.
-/// The predicate of any other rule is left out of the language, and named in
-/// [`Task::warnings`].
+/// The background is ordinary Prolog. Datalog rules that the bias may use are evaluated once,
+/// bottom-up, and all others when they are called.
 ///
 /// ```
 /// use gi_ilp::Task;
@@ -36,13 +36,16 @@ pub struct TaskBuilder {
     pub(super) vocabulary: Vocabulary,
     pub(super) facts: DatabaseBuilder,
     pub(super) definitions: Vec<Definition>,
-    /// Predicates that exist even if they have no facts.
-    pub(super) declared: HashSet<Pred>,
+    /// The declarations so far. The clauses join them when the target is known.
+    pub(super) program: Program,
+    pub(super) operators: Operators,
+    /// Each `:- atom.` and the warning for it, unless it proves to be a negative example.
+    pub(super) denials: Vec<(Literal, String)>,
     pub(super) examples: Vec<(Database, bool)>,
     pub(super) bias: Bias,
     pub(super) head_modes: Vec<Mode>,
     pub(super) determinations: Vec<((Name, usize), (Name, usize))>,
-    warnings: Vec<String>,
+    pub(super) warnings: Warnings,
     budget: Budget,
 }
 
@@ -59,7 +62,13 @@ impl TaskBuilder {
         if clause.body.is_empty() && clause.head.is_ground() {
             self.facts.add_literal(&mut self.vocabulary, &clause.head);
         } else {
-            self.add_rule(clause, format!("`{clause}`"));
+            let body = clause.body.iter().map(Literal::to_term).collect();
+            self.add_rule(
+                &clause.head.predicate,
+                &clause.head.args,
+                body,
+                format!("`{clause}`"),
+            );
         }
         self
     }
@@ -73,9 +82,13 @@ impl TaskBuilder {
         self
     }
 
-    /// Adds each clause of a Prolog text as an example.
+    /// Adds each clause of a Prolog text as an example. `:- atom.` is a negative one, as in Progol.
     pub fn parse_examples(&mut self, text: &str, positive: bool) -> Result<&mut Self, TaskError> {
-        let examples = Database::parse_all(&mut self.vocabulary, text)?;
+        let mut parser = self.parser(text);
+        let examples = Database::read_all(&mut self.vocabulary, &mut parser, |goal, _| {
+            self.denials
+                .extend(denial(goal).map(|atom| (atom, String::new())));
+        })?;
         self.examples
             .extend(examples.into_iter().map(|example| (example, positive)));
         Ok(self)
@@ -97,92 +110,131 @@ impl TaskBuilder {
         self.warnings.push(warning);
     }
 
-    pub(super) fn add_rule(&mut self, clause: &Clause, origin: String) {
-        let body: Vec<_> = clause.body.iter().cloned().map(with_comparisons).collect();
-        let rule = Ok(intern_clause(&mut self.vocabulary, &clause.head, &body).0);
+    /// A parser that knows the operators declared so far.
+    pub(super) fn parser<'a>(&self, text: &'a str) -> Parser<'a> {
+        let mut parser = Parser::new(text);
+        parser.operators = self.operators.clone();
+        parser
+    }
+
+    pub(super) fn add_example(&mut self, pred: Pred, head: Tuple, positive: bool) {
+        let mut example = Database::default();
+        example.head = Some((pred, head));
+        self.examples.push((example, positive));
+    }
+
+    pub(super) fn add_rule(&mut self, name: &str, head: &[Term], body: Vec<Term>, origin: String) {
+        let pred = self.vocabulary.predicate(name, head.len());
         self.definitions.push(Definition {
-            pred: self.vocabulary.predicate_of(&clause.head),
-            rule,
+            pred,
+            head: head.to_vec(),
+            body,
+            facts_before: self.facts.rows(pred).len(),
             origin,
         });
     }
 
-    /// Checks the examples and evaluates the background rules.
+    /// The predicates that have a clause or an example. From now on the library is known too.
+    pub(super) fn defined(&mut self) -> HashSet<Pred> {
+        self.program.link(&mut self.vocabulary);
+        let mut defined: HashSet<_> = self.facts.predicates().collect();
+        defined.extend(self.definitions.iter().map(|definition| definition.pred));
+        for (example, _) in &self.examples {
+            defined.extend(example.head.iter().map(|head| head.0));
+            defined.extend(example.relations().map(|(pred, _)| pred));
+        }
+        defined
+    }
+
+    /// Whether `pred` exists without a clause: in the library, or by a declaration.
+    pub(super) fn in_library(&self, pred: Pred) -> bool {
+        self.program.definition(pred) != prolog::Definition::Missing
+    }
+
+    /// Checks the examples and evaluates the background's Datalog rules.
     pub fn build(mut self) -> Result<Task, TaskError> {
         let target = self.target()?;
+        self.settle_denials(target);
+        self.warn_of_protected();
+        let given = self.facts.take(target);
+        let mut rules = Background::new(&mut self, target);
         self.settle_modes(target);
-        let Self {
-            vocabulary,
-            definitions,
-            examples,
-            mut warnings,
-            ..
-        } = self;
-        let mut background = self.facts.finish();
-        let separate = examples.iter().any(|(example, _)| !example.is_empty());
-        let mut examples: Vec<_> = examples
-            .into_iter()
-            .map(|(facts, positive)| as_example(facts, positive, separate.then_some(&background)))
-            .collect();
-        if !separate {
-            warnings.extend(contradictions(&vocabulary, target, &examples));
-        }
+        let datalog = rules.choose_stored(&mut self);
 
-        let mut rules = Rules::default();
-        if !definitions.is_empty() {
-            if !separate {
-                // A rule may be asked about a constant that only an example mentions.
-                let mentioned = examples
-                    .iter()
-                    .flat_map(|example| example.head.iter().copied())
-                    .collect();
-                background.set_relation(Pred::MENTIONED, Some(Relation::new(1, mentioned)));
-            }
-            let own = examples
-                .iter_mut()
-                .filter_map(|example| example.facts.as_mut())
-                .map(Arc::make_mut);
-            let mut databases: Vec<_> = if separate {
-                own.collect()
-            } else {
-                vec![&mut background]
-            };
-            let mut defined = self.declared;
-            defined.extend(
-                databases
-                    .iter()
-                    .flat_map(|database| database.relations())
-                    .map(|(pred, _)| pred),
-            );
-            let constants = databases
+        let vocabulary = self.vocabulary;
+        let mut background = self.facts.finish();
+        let separate = self.examples.iter().any(|(example, _)| !example.is_empty());
+        if !given.is_empty() {
+            let heads = self
+                .examples
                 .iter()
-                .map(|database| database.constants().len())
-                .max()
-                .unwrap_or(0);
-            rules = Rules::new(&vocabulary, &definitions, defined, target, constants);
-            let mut solver = Solver::new(&vocabulary, evaluation_gauge(&self.budget));
-            for database in &mut databases {
-                rules
-                    .program
-                    .saturate(database, &mut solver)
-                    .map_err(|cause| TaskError::underivable(cause, &vocabulary))?;
-                let hidden = rules.unusable.iter().chain([&Pred::MENTIONED]);
-                hidden.for_each(|&pred| database.set_relation(pred, None));
-            }
+                .filter_map(|(example, _)| example.head.as_ref());
+            let heads: HashSet<_> = heads.map(|(_, head)| head).collect();
+            let others = given.iter().filter(|fact| !heads.contains(fact));
+            background.set_relation(target, relation_of(others));
         }
-        warnings.append(&mut rules.warnings);
-        let vocabulary = Arc::new(vocabulary);
-        let background = Arc::new(background);
+        let keep_own = !background.is_empty() || !self.definitions.is_empty();
+        let mut examples: Vec<_> = self
+            .examples
+            .into_iter()
+            .map(|(facts, positive)| {
+                as_example(facts, positive, separate.then_some(&background), keep_own)
+            })
+            .collect();
+        let mut solver = Solver::new(&vocabulary, evaluation_gauge(&self.budget));
+        let own = examples
+            .iter_mut()
+            .filter_map(|example| example.facts.as_mut());
+        for database in own
+            .map(Arc::make_mut)
+            .chain((!separate).then_some(&mut background))
+        {
+            datalog
+                .saturate(database, &mut solver)
+                .map_err(|cause| TaskError::underivable(cause, &vocabulary))?;
+        }
+        if !separate && let Some(warning) = contradictions(&vocabulary, target, &examples) {
+            self.warnings.push(warning);
+        }
         Ok(Task {
-            vocabulary,
+            vocabulary: Arc::new(vocabulary),
             target,
-            background,
+            program: Arc::new(self.program),
+            background: Arc::new(background),
             examples,
             bias: self.bias,
-            unusable: rules.unusable,
-            tests: rules.tests,
-            warnings,
+            stored: rules.stored,
+            computed: rules.computed,
+            inputs: Vec::new(),
+            tests: Vec::new(),
+            filled: Default::default(),
+            warnings: self.warnings.finish(),
         })
+    }
+
+    fn settle_denials(&mut self, target: Pred) {
+        for (atom, warning) in std::mem::take(&mut self.denials) {
+            if self.vocabulary.predicate_of(&atom) == target {
+                let head = self.vocabulary.intern_all(&atom.args);
+                self.add_example(target, head, false);
+            } else if !warning.is_empty() {
+                self.warnings.push_like(&atom.predicate, warning);
+            }
+        }
+    }
+
+    fn warn_of_protected(&mut self) {
+        let mut defined = Vec::from_iter(self.defined());
+        defined.sort_unstable();
+        for pred in defined {
+            let (name, arity) = self.vocabulary.signature(pred);
+            if is_protected(name, *arity) {
+                self.warnings.push(format!(
+                    "{} is built into Prolog: the task's own is used here, but SWI-Prolog will refuse its clauses unless it is renamed",
+                    self.vocabulary.indicator(pred)
+                ));
+            }
+        }
     }
 
     fn target(&self) -> Result<Pred, TaskError> {
@@ -213,51 +265,37 @@ impl TaskBuilder {
         }
         target.ok_or(TaskError::NoExamples)
     }
+}
 
-    /// Applies Aleph's head modes and determinations, now that the target is known.
-    fn settle_modes(&mut self, target: Pred) {
-        let target = self.vocabulary.signature(target).clone();
-        let is_target = |mode: &&Mode| (&mode.predicate, mode.args.len()) == (&target.0, target.1);
-        if let Some(mode) = self.head_modes.iter().find(is_target) {
-            self.bias.head = mode
-                .args
-                .iter()
-                .map(|arg| ModeArg::kind(arg).cloned().unwrap_or_default())
-                .collect();
-        }
-        let determined = self
-            .determinations
-            .iter()
-            .filter(|(head, _)| *head == target)
-            .map(|(_, (name, arity))| {
-                (
-                    with_comparisons(Literal::new(
-                        name.clone(),
-                        vec![Term::Int(0); (*arity).min(3)],
-                    ))
-                    .predicate,
-                    *arity,
-                )
-            });
-        let determined: Vec<_> = determined.collect();
-        if !determined.is_empty() {
-            let negation = determined
-                .iter()
-                .any(|(name, _)| matches!(&**name, "not" | "\\+"));
-            self.bias.modes.retain(|mode| {
-                mode.negated && negation
-                    || determined.contains(&(mode.predicate.clone(), mode.args.len()))
-            });
-            self.bias.predicates = determined;
-        }
-    }
+/// The atom of the directive `:- goal.`, if it could be a negative example.
+pub(super) fn denial(goal: &Term) -> Option<Literal> {
+    let atom = Literal::from_term(goal.clone()).ok()?;
+    (atom.is_ground() && !atom.negated).then_some(atom)
 }
 
 /// With `background`, the example keeps its own facts and gets those too.
-fn as_example(mut facts: Database, positive: bool, background: Option<&Database>) -> Example {
-    let head = facts.head.take().map(|(_, head)| head).unwrap_or_default();
+fn as_example(
+    mut facts: Database,
+    positive: bool,
+    background: Option<&Database>,
+    keep_own: bool,
+) -> Example {
+    let (target, head) = facts.head.take().unzip();
+    let head = head.unwrap_or_default();
+    if let Some((target, rows)) = target.and_then(|target| Some((target, facts.relation(target)?)))
+    {
+        let others: Vec<_> = rows
+            .rows()
+            .filter(|row| **row != *head)
+            .map(Tuple::from_slice)
+            .collect();
+        facts.set_relation(target, relation_of(others.iter()));
+    }
     let facts = background.map(|background| {
-        facts.absorb(background);
+        if keep_own {
+            facts.own = Some(Arc::new(facts.clone()));
+            facts.absorb(background);
+        }
         Arc::new(facts)
     });
     Example {

@@ -18,7 +18,10 @@ impl Task {
     #[must_use]
     pub fn with_closed_world(mut self) -> Self {
         let negatives = other_atoms(&self.argument_domains(), &self.examples, MAX_NEGATIVES);
-        self.examples.extend(negatives);
+        let given = self.background.relation(self.target);
+        let is_open = |example: &Example| given.is_none_or(|rows| !rows.contains(&example.head));
+        self.examples.extend(negatives.into_iter().filter(is_open));
+        self.filled = Default::default();
         self
     }
 

@@ -1,10 +1,12 @@
 //! The task itself.
 
-use std::sync::Arc;
+use std::borrow::Cow;
+use std::sync::{Arc, OnceLock};
 
 use gi_core::Dataset;
 
 use super::bias::Bias;
+use crate::prolog::{Definition, Program};
 use crate::store::{Database, Pred, Tuple, Value, Vocabulary};
 use crate::syntax::{Literal, Name};
 
@@ -26,15 +28,31 @@ use crate::syntax::{Literal, Name};
 pub struct Task {
     pub(crate) vocabulary: Arc<Vocabulary>,
     pub(crate) target: Pred,
-    /// The facts given, and those that the background rules derive.
+    /// The background as Prolog runs it, without the target's clauses.
+    pub(crate) program: Arc<Program>,
+    /// The facts given, and those that the Datalog rules derive.
     pub(crate) background: Arc<Database>,
     pub(crate) examples: Vec<Example>,
     pub(crate) bias: Bias,
-    /// Predicates whose rules could not be evaluated.
-    pub(crate) unusable: Vec<Pred>,
-    /// Predicates whose rules Prolog can run only with all arguments bound.
+    /// The predicates with rules, or with a library predicate's name, whose facts are all stored.
+    pub(crate) stored: Vec<Pred>,
+    /// The other predicates with rules that a learner may use.
+    pub(crate) computed: Vec<Pred>,
+    /// Without declared modes: the computed predicates that need arguments bound, and how many of their first.
+    pub(crate) inputs: Vec<(Pred, usize)>,
     pub(crate) tests: Vec<Pred>,
+    pub(crate) filled: Filled,
     pub(crate) warnings: Vec<String>,
+}
+
+/// What [`Task::filled`] has made. A clone starts empty, since its examples or bias may change.
+#[derive(Debug, Default)]
+pub(crate) struct Filled(pub(super) OnceLock<Option<Box<Task>>>);
+
+impl Clone for Filled {
+    fn clone(&self) -> Self {
+        Self::default()
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -43,6 +61,21 @@ pub(crate) struct Example {
     /// Its own facts together with the background, if it has any.
     pub facts: Option<Arc<Database>>,
     pub positive: bool,
+}
+
+impl Example {
+    /// `program`, with the example's own facts.
+    pub(crate) fn added_to<'p>(&self, program: &'p Program) -> Cow<'p, Program> {
+        let mut program = Cow::Borrowed(program);
+        let own = self
+            .facts
+            .iter()
+            .map(|facts| facts.own.as_ref().unwrap_or(facts));
+        for (pred, rows) in own.flat_map(|facts| facts.relations()) {
+            program.to_mut().add_facts(pred, rows.arity(), rows.rows());
+        }
+        program
+    }
 }
 
 impl Task {
@@ -80,10 +113,11 @@ impl Task {
 
     /// The language and its limits, to change.
     pub fn bias_mut(&mut self) -> &mut Bias {
+        self.filled = Filled::default();
         &mut self.bias
     }
 
-    /// What was read but cannot be used, such as a rule outside Datalog. Show these to the user.
+    /// What was read but cannot be used, such as a directive. Show these to the user.
     pub fn warnings(&self) -> &[String] {
         &self.warnings
     }
@@ -105,6 +139,17 @@ impl Task {
     /// Whether each example has facts of its own.
     pub(crate) fn has_interpretations(&self) -> bool {
         self.examples.iter().any(|example| example.facts.is_some())
+    }
+
+    /// Whether the stored facts of `pred` are all that is true of it.
+    pub(crate) fn is_stored(&self, pred: Pred) -> bool {
+        let definition = self.program.definition(pred);
+        matches!(definition, Definition::Facts | Definition::Missing) || self.stored.contains(&pred)
+    }
+
+    /// The background's program, with the example's own facts.
+    pub(crate) fn program_of(&self, example: &Example) -> Cow<'_, Program> {
+        example.added_to(&self.program)
     }
 
     /// The background if it is shared, or else each example's facts.

@@ -37,9 +37,12 @@ pub enum TaskError {
     },
     /// The path names no task.
     #[error(
-        "not a task: expected a folder with train.pos or exs.pl, Aleph's STEM.b and STEM.f, or a FOIL .d file"
+        "not a task: expected a folder with train.pos or exs.pl, Aleph's STEM.b and STEM.f, a .pl file with modes and examples, or a FOIL .d file"
     )]
     NotATask,
+    /// Files include each other too deeply.
+    #[error("files include each other deeper than the limit of {0}")]
+    IncludesTooDeep(usize),
     /// There is no example, so the target is unknown.
     #[error("there are no examples")]
     NoExamples,

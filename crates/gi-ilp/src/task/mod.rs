@@ -1,6 +1,11 @@
 //! What a relational learner learns from: examples, background knowledge and a language.
 
 mod background;
+mod calls;
+mod directives;
+
+mod modes;
+
 mod bias;
 mod builder;
 mod closed_world;
@@ -14,6 +19,7 @@ mod overrides;
 mod part;
 mod program;
 mod restriction;
+mod warnings;
 
 pub use bias::{Bias, Mode, ModeArg};
 pub use builder::TaskBuilder;

@@ -1,55 +1,13 @@
-//! Background knowledge as Prolog text, with Aleph's directives.
+//! Background knowledge as Prolog text.
 
-use super::background::Definition;
-use super::{Mode, Task, TaskBuilder, TaskError, with_comparisons};
-use crate::syntax::{Clause, Literal, Name, Parser, Term};
+use super::builder::denial;
+use super::directives::{Reading, Request, members};
+use super::{Task, TaskBuilder, TaskError};
+use crate::prolog::translate_grammar_rule;
+use crate::syntax::{Clause, ClauseError, Literal, Parser, Term};
 
-/// Directives that change nothing that matters here.
-const HARMLESS: [&str; 9] = [
-    "discontiguous",
-    "multifile",
-    "style_check",
-    "set_prolog_flag",
-    "use_module",
-    "module",
-    "table",
-    "begin_bg",
-    "end_bg",
-];
-
-/// The members of a list, a tuple or a conjunction; or the term itself.
-pub(super) fn members(term: &Term) -> Vec<&Term> {
-    match term {
-        Term::List(items, None) => items.iter().collect(),
-        Term::Compound(name, items) if &**name == "," => items.iter().flat_map(members).collect(),
-        _ => vec![term],
-    }
-}
-
-fn indicator(term: &Term) -> Option<(Name, usize)> {
-    match term.as_call()? {
-        ("/", [Term::Atom(name), Term::Int(arity)]) => {
-            Some((name.clone(), (*arity).try_into().ok()?))
-        }
-        _ => None,
-    }
-}
-
-pub(super) fn whole_number(term: &Term) -> Option<usize> {
-    if let Term::Int(number) = term {
-        (*number).try_into().ok()
-    } else {
-        None
-    }
-}
-
-/// What a text asks of whoever can read files.
-#[derive(Debug, Default)]
-pub(super) struct Requests {
-    pub includes: Vec<Name>,
-    /// Files of held-out examples, with their label.
-    pub held_out: Vec<(Name, bool)>,
-}
+/// Does what a text asks of whoever can read files.
+pub(super) type Obey<'a> = &'a mut dyn FnMut(&mut TaskBuilder, Request) -> Result<(), TaskError>;
 
 impl Task {
     /// A task from three Prolog texts, as Aleph's `.b`, `.f` and `.n` files have them.
@@ -67,130 +25,110 @@ impl TaskBuilder {
     /// Adds Prolog text to the background. Aleph's `modeh`, `modeb`, `determination` and main `set`
     /// directives go to the bias.
     pub fn parse_background(&mut self, text: &str) -> Result<&mut Self, TaskError> {
-        for file in self.read_program(text, "")?.includes {
-            self.warn(format!(
-                "`{file}` is not included, because the background was not read from a file"
-            ));
-        }
+        self.read_program(text, "", &mut |builder, request| {
+            if let Request::Include(file) = request {
+                builder.warn(format!(
+                    "`{file}` is not included, because the background was not read from a file"
+                ));
+            }
+            Ok(())
+        })?;
         Ok(self)
     }
 
     /// Reads facts, rules and directives. `source` starts each message about them.
-    pub(super) fn read_program(&mut self, text: &str, source: &str) -> Result<Requests, TaskError> {
-        let mut parser = Parser::new(text);
-        let mut requests = Requests::default();
+    pub(super) fn read_program(
+        &mut self,
+        text: &str,
+        source: &str,
+        obey: Obey<'_>,
+    ) -> Result<(), TaskError> {
+        let mut parser = self.parser(text);
+        let mut reading = Reading::default();
         while let Some(term) = parser.statement()? {
-            match term.as_call() {
-                Some((":-" | "?-", [goals])) => {
-                    let goals = if matches!(goals, Term::List(..)) {
-                        vec![goals]
-                    } else {
-                        members(goals)
-                    };
-                    for goal in goals {
-                        if self.directive(goal, &mut requests).is_none() {
-                            self.warn(format!(
-                                "{source}line {}: the directive `{goal}` is ignored",
-                                parser.line()
-                            ));
-                        }
-                    }
-                }
-                Some((":-" | "-->", [head, _])) => {
-                    let head = Literal::from_term(head.clone())
+            let Some((":-" | "?-", [goals])) = term.as_call() else {
+                if !reading.is_skipping() {
+                    self.read_clause(term, reading.label, source, &mut parser)
                         .map_err(|error| parser.statement_error(error))?;
-                    let origin = format!("{source}line {}", parser.line());
-                    match Clause::from_term(term) {
-                        _ if with_comparisons(head.clone()).is_filter() => {}
-                        Ok(clause) => self.add_rule(&clause, origin),
-                        Err(error) => {
-                            let pred = self.vocabulary.predicate_of(&head);
-                            self.definitions.push(Definition {
-                                pred,
-                                rule: Err(error.to_string()),
-                                origin,
-                            });
-                        }
-                    }
                 }
-                _ => {
-                    let clause =
-                        Clause::from_term(term).map_err(|error| parser.statement_error(error))?;
-                    if clause.head.is_ground() {
-                        self.facts.add_literal(&mut self.vocabulary, &clause.head);
-                    } else if !with_comparisons(clause.head.clone()).is_filter() {
-                        self.add_rule(&clause, format!("{source}line {}", parser.line()));
-                    }
+                continue;
+            };
+            let goals = match goals {
+                Term::List(..) => vec![goals],
+                _ => members(goals),
+            };
+            for goal in goals {
+                if self.directive(goal, &mut reading).is_none() {
+                    self.ignore(goal, source, &mut parser);
+                }
+                for request in reading.requests.drain(..) {
+                    obey(self, request)?;
                 }
             }
+            parser.operators.clone_from(&self.operators);
         }
-        Ok(requests)
+        Ok(())
     }
 
-    /// Obeys a directive, if it is understood.
-    fn directive(&mut self, goal: &Term, requests: &mut Requests) -> Option<()> {
-        let mut include = |files: &Term| {
-            let names = members(files)
-                .into_iter()
-                .filter(|file| !matches!(file.as_call(), Some(("library", [_]))));
-            requests
-                .includes
-                .extend(names.map(file_name).collect::<Option<Vec<_>>>()?);
-            Some(())
+    fn ignore(&mut self, goal: &Term, source: &str, parser: &mut Parser<'_>) {
+        let line = parser.line();
+        let warning = format!(
+            "{source}line {line}: the directive `{}` is ignored",
+            parser.excerpt()
+        );
+        match denial(goal) {
+            Some(atom) => self.denials.push((atom, warning)),
+            None => self
+                .warnings
+                .push_like(goal.as_call().map_or("", |call| call.0), warning),
+        }
+    }
+
+    /// With a `label`, the clause is an example.
+    fn read_clause(
+        &mut self,
+        term: Term,
+        label: Option<bool>,
+        source: &str,
+        parser: &mut Parser<'_>,
+    ) -> Result<(), ClauseError> {
+        if let Some(positive) = label {
+            self.example(&Clause::from_term(term)?, positive);
+            return Ok(());
+        }
+        let (mut head, body) = match term {
+            Term::Compound(name, mut parts) if &*name == ":-" && parts.len() == 2 => {
+                (parts.remove(0), parts)
+            }
+            Term::Compound(name, parts) if &*name == "-->" && parts.len() == 2 => {
+                let (head, body) = translate_grammar_rule(&parts[0], &parts[1])
+                    .ok_or_else(|| ClauseError::Head(parts[0].to_string()))?;
+                (head, vec![body])
+            }
+            fact => (fact, Vec::new()),
         };
-        if let Term::List(..) = goal {
-            return include(goal);
+        if let Some((":", [Term::Atom(_module), inner])) = head.as_call() {
+            head = inner.clone();
         }
-        match goal.as_call()? {
-            ("consult" | "include" | "ensure_loaded", [files]) => include(files)?,
-            ("dynamic", [predicates, ..]) => {
-                for (name, arity) in members(predicates).into_iter().filter_map(indicator) {
-                    self.declared
-                        .insert(self.vocabulary.predicate(&name, arity));
-                }
-            }
-            ("modeh", [_, atom]) => self.head_modes.push(Mode::from_term(atom.clone())?),
-            ("modeb" | "mode", [recall, atom]) => {
-                let mode = Mode {
-                    recall: whole_number(recall),
-                    ..Mode::from_term(atom.clone())?
-                };
-                if goal.as_call()?.0 == "mode" {
-                    self.head_modes.push(mode.clone());
-                }
-                self.bias.modes.push(mode);
-            }
-            ("determination", [head, body]) => self
-                .determinations
-                .push((indicator(head)?, indicator(body)?)),
-            ("set", [Term::Atom(name), value]) => match &**name {
-                "test_pos" | "test_neg" => requests
-                    .held_out
-                    .push((file_name(value)?, &**name == "test_pos")),
-                "clauselength" => {
-                    self.bias.max_literals = Some(whole_number(value)?.saturating_sub(1))
-                }
-                "noise" => self.bias.max_negatives = Some(whole_number(value)?),
-                "minacc" => self.bias.noise = Some(1.0 - value.as_number()?),
-                "minpos" => self.bias.min_positives = whole_number(value)?,
-                _ => return None,
-            },
-            (name, _) if HARMLESS.contains(&name) => {}
-            _ => return None,
+        let head = Literal::from_term(head)?;
+        let is_reserved = head.is_filter() || !head.is_supported();
+        if body.is_empty() && is_reserved {
+            return Err(ClauseError::Head(head.to_string()));
         }
-        Some(())
-    }
-}
-
-/// A file named by an atom, a string or `folder/file`.
-fn file_name(term: &Term) -> Option<Name> {
-    match term {
-        Term::Atom(name) | Term::Str(name) => Some(name.clone()),
-        _ => match term.as_call()? {
-            ("/", [folder, file]) => {
-                Some(format!("{}/{}", file_name(folder)?, file_name(file)?).into())
-            }
-            _ => None,
-        },
+        if body.is_empty() && head.is_ground() {
+            self.facts.add_literal(&mut self.vocabulary, &head);
+            return Ok(());
+        }
+        let origin = format!("{source}line {}", parser.line());
+        if is_reserved {
+            let warning = format!(
+                "{origin}: `{}` is ignored, because its head is built in",
+                parser.excerpt()
+            );
+            self.warnings.push_like(&head.predicate, warning);
+        } else {
+            self.add_rule(&head.predicate, &head.args, body, origin);
+        }
+        Ok(())
     }
 }

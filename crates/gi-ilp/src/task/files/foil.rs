@@ -2,7 +2,7 @@
 
 use hashbrown::HashSet;
 
-use crate::store::{Database, Pred, Tuple, Value};
+use crate::store::{Pred, Tuple, Value};
 use crate::syntax::{Float, Name, Term};
 use crate::task::closed_world::{MAX_NEGATIVES, other_atoms};
 use crate::task::{Example, Mode, ModeArg, TaskBuilder, TaskError, TaskPart};
@@ -250,18 +250,13 @@ impl<'a> Reader<'a, '_> {
                     .collect();
                 examples.extend(other_atoms(&domains, &examples, MAX_NEGATIVES));
             }
-            examples
-                .into_iter()
-                .for_each(|example| self.add_example(pred, example.head, example.positive));
+            examples.into_iter().for_each(|example| {
+                self.builder
+                    .add_example(pred, example.head, example.positive)
+            });
         }
         *target = Some((pred, columns));
         Ok(())
-    }
-
-    fn add_example(&mut self, pred: Pred, head: Tuple, positive: bool) {
-        let mut example = Database::default();
-        example.head = Some((pred, head));
-        self.builder.examples.push((example, positive));
     }
 
     fn add_modes(&mut self, name: &str, columns: &[usize], keys: &str) -> Result<(), TaskError> {
@@ -311,7 +306,7 @@ impl<'a> Reader<'a, '_> {
             };
             if is_target && part == TaskPart::HeldOut {
                 let head = self.tuple(tuple, columns, false)?;
-                self.add_example(target, head, positive);
+                self.builder.add_example(target, head, positive);
             }
         }
     }

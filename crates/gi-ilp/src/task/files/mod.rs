@@ -38,6 +38,7 @@ impl Task {
     /// | A folder of examples | `train.pos` and `train.neg`, an example a clause, and optionally `bk.pl` |
     /// | A Popper folder | `exs.pl`, `bk.pl` and `bias.pl` |
     /// | An Aleph stem, one of its files, or a folder with one stem | `STEM.b`, `STEM.f` and `STEM.n` |
+    /// | One Prolog file | `NAME.pl`, with modes, background and examples, as Aleph for SWI-Prolog, GILPS or Progol has them |
     /// | A FOIL file | `NAME.d`; its first relation without a `*` is the target |
     pub fn read(path: impl AsRef<Path>, budget: &Budget) -> Result<Self, TaskError> {
         read_part(path.as_ref(), TaskPart::Training, budget)?
@@ -106,6 +107,8 @@ fn read_part(path: &Path, part: TaskPart, budget: &Budget) -> Result<Option<Task
         .is_some_and(|extension| extension.eq_ignore_ascii_case("d"))
     {
         with_text(path, |text| foil::read(&mut builder, text, part))?;
+    } else if path.is_file() && path.extension().is_some_and(|extension| extension == "pl") {
+        aleph::read_single(&mut builder, path, part)?;
     } else {
         return Err(in_file(path, TaskError::NotATask));
     }

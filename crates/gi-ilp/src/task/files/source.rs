@@ -3,8 +3,19 @@
 use std::path::{Path, PathBuf};
 
 use gi_core::text;
+use hashbrown::HashSet;
 
+use crate::task::directives::Request;
 use crate::task::{TaskBuilder, TaskError};
+
+const MAX_INCLUDE_DEPTH: usize = 32;
+
+#[derive(Default)]
+struct Consulted {
+    files: HashSet<PathBuf>,
+    depth: usize,
+    held_out: Vec<(PathBuf, bool)>,
+}
 
 pub(super) fn in_file(path: &Path, cause: TaskError) -> TaskError {
     TaskError::InFile {
@@ -50,34 +61,38 @@ impl TaskBuilder {
         &mut self,
         path: &Path,
     ) -> Result<Vec<(PathBuf, bool)>, TaskError> {
-        let mut files = Vec::from_iter(path.exists().then(|| path.to_owned()));
-        let mut seen = Vec::new();
-        let mut held_out = Vec::new();
-        while let Some(file) = files.pop() {
-            let identity = file.canonicalize().unwrap_or_else(|_| file.clone());
-            if seen.contains(&identity) {
-                continue;
-            }
-            seen.push(identity);
-            let requests = with_text(&file, |text| {
-                self.read_program(text, &format!("{}: ", file.display()))
-            })?;
-            let beside = |name: &str| file.parent().unwrap_or(Path::new("")).join(name);
-            for name in requests.includes.iter().rev() {
-                let with_extension = beside(&format!("{name}.pl"));
-                files.push(if with_extension.is_file() {
-                    with_extension
-                } else {
-                    beside(name)
-                });
-            }
-            held_out.extend(
-                requests
-                    .held_out
-                    .iter()
-                    .map(|(name, positive)| (beside(name), *positive)),
-            );
+        let mut consulted = Consulted::default();
+        if path.exists() {
+            self.consult(path, &mut consulted)?;
         }
-        Ok(held_out)
+        Ok(consulted.held_out)
+    }
+
+    fn consult(&mut self, file: &Path, consulted: &mut Consulted) -> Result<(), TaskError> {
+        let identity = file.canonicalize().unwrap_or_else(|_| file.to_owned());
+        if !consulted.files.insert(identity) {
+            return Ok(());
+        }
+        let beside = |name: &str| file.parent().unwrap_or(Path::new("")).join(name);
+        let mut obey = |builder: &mut Self, request| match request {
+            Request::HeldOut(name, positive) => {
+                consulted.held_out.push((beside(&name), positive));
+                Ok(())
+            }
+            Request::Include(_) if consulted.depth == MAX_INCLUDE_DEPTH => {
+                Err(TaskError::IncludesTooDeep(MAX_INCLUDE_DEPTH))
+            }
+            Request::Include(name) => {
+                let with_extension =
+                    Some(beside(&format!("{name}.pl"))).filter(|file| file.is_file());
+                consulted.depth += 1;
+                builder.consult(&with_extension.unwrap_or_else(|| beside(&name)), consulted)?;
+                consulted.depth -= 1;
+                Ok(())
+            }
+        };
+        with_text(file, |text| {
+            self.read_program(text, &format!("{}: ", file.display()), &mut obey)
+        })
     }
 }

@@ -4,7 +4,7 @@ use super::asp::{Condition, Statement};
 use super::ground::{Bindings, Model, bound, name};
 use crate::syntax::{Name, Term};
 use crate::task::Restriction;
-use crate::task::program::whole_number;
+use crate::task::directives::whole_number;
 
 /// The predicates by which Popper describes a hypothesis.
 const OF_HYPOTHESES: [&str; 14] = [

@@ -7,7 +7,7 @@ use super::constraints::{is_about_hypotheses, restrictions};
 use super::ground::{Model, name, split_dependent};
 use super::tokens::{Token, fault, sentences};
 use crate::syntax::{Name, Term};
-use crate::task::program::whole_number;
+use crate::task::directives::whole_number;
 use crate::task::{Bias, Mode, ModeArg, Restriction, TaskError};
 
 /// Declarations of wider predicates are mistakes, and their modes would fill the memory.

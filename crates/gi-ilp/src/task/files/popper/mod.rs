@@ -10,7 +10,7 @@ use std::path::Path;
 
 use self::declarations::Indicator;
 use super::source::with_text;
-use crate::syntax::{Builtin, Clause, Parser, Term};
+use crate::syntax::{Clause, Term};
 use crate::task::{TaskBuilder, TaskError};
 
 /// The most undefined predicates that a warning names.
@@ -45,7 +45,7 @@ pub(super) fn read(builder: &mut TaskBuilder, folder: &Path) -> Result<(), TaskE
 
 fn read_examples(builder: &mut TaskBuilder, text: &str) -> Result<(), TaskError> {
     let text = without_headings(text);
-    let mut parser = Parser::new(&text);
+    let mut parser = builder.parser(&text);
     while let Some(term) = parser.statement()? {
         match term.as_call() {
             Some((":-", [_])) => {}
@@ -74,10 +74,11 @@ fn without_headings(text: &str) -> String {
 }
 
 /// The declared predicates that have no fact or rule, as a list for a sentence.
-fn undefined(builder: &TaskBuilder) -> Option<String> {
+fn undefined(builder: &mut TaskBuilder) -> Option<String> {
+    let defined = builder.defined();
     let is_undefined = |(name, arity): &&Indicator| {
-        builder.vocabulary.find_predicate(name, *arity).is_none()
-            && Builtin::named(name, *arity).is_none()
+        let pred = builder.vocabulary.find_predicate(name, *arity);
+        !pred.is_some_and(|pred| defined.contains(&pred) || builder.in_library(pred))
     };
     let undefined: Vec<_> = builder
         .bias
