@@ -101,12 +101,14 @@ pub fn competence(
         .score(&problem.test_task(), &unlimited)?
         .accuracy()
         .unwrap_or(0.0);
-    let target = &problem.target;
+    let target = &problem.without_membership(&problem.target);
     let only = match learned.model.clauses() {
-        [only] => Some(only),
+        [only] => Some(problem.without_membership(only)),
         _ => None,
     };
-    let equivalent = only.is_some_and(|clause| clause.is_equivalent(target, &unlimited).is_yes());
+    let equivalent = only
+        .as_ref()
+        .is_some_and(|clause| clause.is_equivalent(target, &unlimited).is_yes());
     let nearly = only.is_some_and(|clause| {
         clause.body().len() + 1 >= target.body().len()
             && clause.subsumes(target, &unlimited).is_yes()

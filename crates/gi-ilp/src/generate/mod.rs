@@ -15,11 +15,14 @@
 
 mod draft;
 mod files;
+mod layout;
 mod model;
 mod problem;
+mod restate;
 mod task;
 
 pub(crate) use draft::Draft;
+pub use layout::{Layout, Restatement};
 pub(crate) use model::concept_plan;
 pub use model::{GenerateError, MAX_FACTS, RandomModel};
 pub use problem::{Problem, ProblemGenerator, Split};

@@ -1,10 +1,12 @@
 //! Learning problems with exactly balanced classes.
 
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use gi_core::Budget;
 use gi_core::internal::{random, threads};
 
+use super::layout::Restatement;
 use super::model::{concept_clause, concept_plan};
 use super::{Draft, GenerateError, MAX_FACTS, RandomModel};
 use crate::solve::{Gauge, Solver};
@@ -41,6 +43,10 @@ pub struct Problem {
     pub train: Split,
     /// The held-out examples.
     pub test: Split,
+    /// The facts that the examples share. There are none unless it is [`restated`](Self::restated).
+    pub background: Arc<Database>,
+    pub(super) seed: u64,
+    pub(super) restatement: Restatement,
 }
 
 /// The settings of a learning problem, from [`RandomModel::problem`].
@@ -169,6 +175,9 @@ impl ProblemGenerator {
             vocabulary,
             train,
             test,
+            background: Arc::default(),
+            seed: self.seed,
+            restatement: Restatement::default(),
         })
     }
 }

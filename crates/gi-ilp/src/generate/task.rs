@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::problem::{Problem, Split};
-use crate::store::{Database, Tuple};
-use crate::task::{Bias, Example, Task};
+use crate::store::Database;
+use crate::task::{Example, Task};
 
 impl Problem {
     /// The training examples as a task.
@@ -19,23 +19,22 @@ impl Problem {
 
     fn task(&self, split: &Split) -> Task {
         let mut vocabulary = self.vocabulary.clone();
-        let example = |facts: &Database, positive| Example {
-            head: Tuple::new(),
-            facts: Some(Arc::new(facts.clone())),
-            positive,
+        let target = vocabulary.predicate_of(&self.target.head);
+        let example = |example: &Database, positive| {
+            let with_background = || {
+                let mut facts = example.clone();
+                facts.absorb(&self.background);
+                Arc::new(facts)
+            };
+            Example {
+                head: example.head.clone().map(|head| head.1).unwrap_or_default(),
+                facts: (!example.is_empty()).then(with_background),
+                positive,
+            }
         };
         let positives = split.positives.iter().map(|facts| example(facts, true));
-        Task {
-            target: vocabulary.predicate("h", 0),
-            vocabulary: Arc::new(vocabulary),
-            background: Arc::default(),
-            examples: positives
-                .chain(split.negatives.iter().map(|facts| example(facts, false)))
-                .collect(),
-            bias: Bias::default(),
-            unusable: Vec::new(),
-            tests: Vec::new(),
-            warnings: Vec::new(),
-        }
+        let negatives = split.negatives.iter().map(|facts| example(facts, false));
+        let examples = positives.chain(negatives).collect();
+        Task::from_interned(vocabulary, target, Arc::clone(&self.background), examples)
     }
 }

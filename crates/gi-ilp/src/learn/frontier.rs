@@ -9,7 +9,7 @@ use gi_core::Stop;
 use gi_core::internal::threads;
 use hashbrown::HashSet;
 
-use super::chance::Chance;
+use super::chance::{Chance, Expectations};
 use super::cover::{Found, Scope};
 use super::hypothesis::Hypothesis;
 use super::mdl::Counts;
@@ -30,6 +30,16 @@ const SHORTLIST_PER_WIDTH: usize = 12;
 const SHORTLIST_EXTRA: usize = 64;
 /// The most children of one parent that are offered as the best clause.
 const MAX_FINISHED: usize = 32;
+/// The levels that a search by tables may take to find its first clause, and one more for each
+/// doubling of its width.
+const FIRST_PATIENCE: usize = 6;
+/// With at most this many open variables, the best child is kept whatever it costs.
+const ALWAYS_AFFORDABLE_VARIABLES: usize = 2;
+/// The least that one more literal adds to a description.
+const LEAST_BITS: f64 = 1.0;
+/// What it takes to put a child on a shortlist.
+const STEPS_PER_CANDIDATE: u64 = 2;
+
 /// What substitutions cost, which depends on how they are counted.
 struct Costs {
     /// The substitutions for one example that take as long to refine as the example itself does.
@@ -39,17 +49,20 @@ struct Costs {
 }
 
 impl Costs {
+    const BY_PAIRS: Self = Self {
+        bindings_per_unit: 40.0,
+        max_excess: 16.0,
+    };
+    const BY_TABLES: Self = Self {
+        bindings_per_unit: 6.0,
+        max_excess: 4.0,
+    };
+
     fn of(space: &Space<'_>) -> Self {
         if space.pairs.is_some() {
-            Self {
-                bindings_per_unit: 40.0,
-                max_excess: 16.0,
-            }
+            Self::BY_PAIRS
         } else {
-            Self {
-                bindings_per_unit: 6.0,
-                max_excess: 4.0,
-            }
+            Self::BY_TABLES
         }
     }
 }
@@ -140,7 +153,7 @@ impl<'a> Frontier<'a> {
         let mut patience = if self.scope.space.pairs.is_some() {
             usize::MAX
         } else {
-            3 * PATIENCE + (self.width.log2() as usize)
+            FIRST_PATIENCE + (self.width.log2() as usize)
         };
         let mut idle = 0;
         while !self.entries.is_empty() {
@@ -217,7 +230,7 @@ impl<'a> Frontier<'a> {
             for candidate in beam {
                 let limit = if used > 0.0 {
                     width
-                } else if self.entries.is_empty() && variables <= 2 {
+                } else if self.entries.is_empty() && variables <= ALWAYS_AFFORDABLE_VARIABLES {
                     f64::INFINITY
                 } else {
                     max_excess * width
@@ -263,7 +276,7 @@ impl<'a> Frontier<'a> {
         hypothesis.len() < space.max_literals()
             && best.as_ref().is_none_or(|best| {
                 self.scope
-                    .quality(ideal, space.language.bits(hypothesis) + 1.0)
+                    .quality(ideal, space.language.bits(hypothesis) + LEAST_BITS)
                     > best.quality
             })
     }
@@ -285,13 +298,12 @@ impl<'a> Frontier<'a> {
         let scope = self.scope;
         let space = self.scope.space;
         let variables = parent.open_variables();
-        let least_bits = space.language.bits(parent) + 1.0;
+        let least_bits = space.language.bits(parent) + LEAST_BITS;
         let own = catalog.len;
         let expected = match self.criterion {
-            Criterion::Surprise(chance) | Criterion::Departure(chance) => {
-                chance.after(space, parent)
-            }
-            Criterion::Gain | Criterion::Contrast => Vec::new(),
+            Criterion::Surprise(chance) => chance.logarithms_after(space, parent),
+            Criterion::Departure(chance) => chance.means_after(space, parent),
+            Criterion::Gain | Criterion::Contrast => Expectations::default(),
         };
         let positives_only = matches!(self.criterion, Criterion::Surprise(_));
         let mut open = Vec::new();
@@ -314,16 +326,20 @@ impl<'a> Frontier<'a> {
                     tally.positive.bindings[index] / tally.bindings(index),
                 ),
                 Criterion::Contrast => welch(scope.all, &tally, index),
-                Criterion::Surprise(chance) | Criterion::Departure(chance) => {
-                    let Some(expected) = child.plain.and_then(|schema| expected[schema]) else {
+                Criterion::Surprise(_) | Criterion::Departure(_) => {
+                    let Some(expected) = expected.of(child.plain, child.new_variables) else {
                         return;
                     };
-                    let expected = chance.with_variables(expected, child.new_variables);
                     if positives_only {
                         f64::from(tally.positive.transformed[index])
-                            - covered.len() as f64 * expected
+                            - covered.len() as f64 * expected.positive
                     } else {
-                        departure(scope.all, &tally, index, expected.exp())
+                        departure(
+                            scope.all,
+                            &tally,
+                            index,
+                            [expected.positive, expected.negative],
+                        )
                     }
                 }
             };
@@ -353,7 +369,7 @@ impl<'a> Frontier<'a> {
                         negatives: 0,
                         ..counts
                     },
-                    least_bits + 1.0,
+                    least_bits + LEAST_BITS,
                 ) > to_beat;
             if (positives_only || promising) && tally.bindings(index) <= space.max_bindings() {
                 open.push((variables + child.new_variables, candidate));
@@ -361,7 +377,7 @@ impl<'a> Frontier<'a> {
         });
         keep_best(&mut finished, MAX_FINISHED);
         Expansion {
-            work: work + catalog.len as u64 + 2 * open.len() as u64,
+            work: work + catalog.len as u64 + STEPS_PER_CANDIDATE * open.len() as u64,
             catalog,
             ids: covered.into(),
             open,

@@ -20,6 +20,7 @@ mod learner;
 mod margin;
 mod mdl;
 mod pair_index;
+mod planted;
 mod recursion;
 mod refine;
 mod report;
@@ -27,6 +28,7 @@ mod run;
 mod scores;
 mod shortfall;
 mod space;
+mod widening;
 mod write;
 
 pub use beam::Beam;

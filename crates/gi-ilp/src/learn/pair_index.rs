@@ -51,7 +51,7 @@ impl PairIndex {
             let bits = facts.bits().filter(|bits| bits.constants.len() <= SIDE)?;
             let side = bits.constants.len();
             let group = |schemas: &[Schema]| {
-                bytes += side * (8 * side + size_of::<[Lanes; 2]>());
+                bytes += side * (side * size_of::<[u32; 2]>() + size_of::<[Lanes; 2]>());
                 let mut group = RelationGroup {
                     cells: vec![[0; 2]; side * side],
                     degrees: vec![[[0.0; LANES]; 2]; side],

@@ -32,17 +32,18 @@ pub(super) fn welch(all: Counts, tally: &Tally, child: usize) -> f64 {
         / (positive.1 / all.positives as f64 + negative.1 / all.negatives.max(1) as f64).sqrt()
 }
 
-/// Either class may carry the signal, so each counts only in its own direction.
-pub(super) fn departure(all: Counts, tally: &Tally, child: usize, expected: f64) -> f64 {
+/// Either class may carry the signal, so each counts only in its own direction. `expected` has
+/// the mean count by chance in the positives, and in the negatives.
+pub(super) fn departure(all: Counts, tally: &Tally, child: usize, expected: [f64; 2]) -> f64 {
     let variance = (moments(&tally.positive, all.positives, child).1
         + moments(&tally.negative, all.negatives, child).1)
         / 2.0;
-    let excess = |sums: &Sums, examples: usize| {
+    let excess = |sums: &Sums, examples: usize, expected: f64| {
         ((sums.bindings[child] / examples as f64).sqrt() - expected.sqrt())
             * (examples as f64 / variance).sqrt()
     };
-    let above = excess(&tally.positive, all.positives);
-    let below = -excess(&tally.negative, all.negatives);
+    let above = excess(&tally.positive, all.positives, expected[0]);
+    let below = -excess(&tally.negative, all.negatives, expected[1]);
     if above.max(below) < 0.0 {
         above.max(below)
     } else {

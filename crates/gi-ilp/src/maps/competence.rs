@@ -13,7 +13,7 @@ use super::results::{Draws, Outcome, Swept};
 use super::sweep::Sweep;
 use crate::experiments::{Category, SUCCESS, competence, generalisations};
 use crate::front::Algorithm;
-use crate::generate::{Problem, RandomModel};
+use crate::generate::{Problem, RandomModel, Restatement};
 use crate::learn::LearnError;
 
 const COLUMNS: [&str; 13] = [
@@ -104,10 +104,12 @@ impl CompetenceSettings {
         &self,
         model: RandomModel,
         problem: &Problem,
+        restatement: Restatement,
         left: Budget,
     ) -> Result<CompetenceResult, LearnError> {
-        let budget = self.budget(problem, left);
-        let row = competence(problem, self.algorithm, self.max_variables, budget)?;
+        let restated = problem.restated(restatement);
+        let budget = self.budget(&restated, left);
+        let row = competence(&restated, self.algorithm, self.max_variables, budget)?;
         let critical_length = model.critical_literals().ceil() as usize;
         let at_transition = generalisations(&problem.target)
             .and_then(|counts| counts.get(critical_length).copied());
@@ -133,8 +135,12 @@ impl Sweep {
         &self,
         settings: CompetenceSettings,
     ) -> Result<Swept<CompetenceResult>, MapError> {
-        self.run_on_problems(&settings.name(), |model, problem, left| {
-            settings.measure(model, problem, left)
+        let mut name = settings.name();
+        if self.restatement != Restatement::default() {
+            name += &format!("-{}", self.restatement);
+        }
+        self.run_on_problems(&name, |model, problem, left| {
+            settings.measure(model, problem, self.restatement, left)
         })
     }
 }

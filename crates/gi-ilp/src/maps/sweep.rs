@@ -20,7 +20,7 @@ use super::error::{MAX_POINTS, MapError};
 use super::points::Point;
 use super::results::{Draws, Outcome, Swept, Trial};
 use crate::experiments::point_seed;
-use crate::generate::{GenerateError, Problem, RandomModel};
+use crate::generate::{GenerateError, Problem, RandomModel, Restatement};
 use crate::learn::LearnError;
 use crate::save::{create_folder, write_file};
 use crate::task::TaskError;
@@ -74,6 +74,7 @@ pub struct Sweep {
     tuples: usize,
     points: Vec<RandomModel>,
     pub(super) draws: Option<u32>,
+    pub(super) restatement: Restatement,
     seed: u64,
     shard: Shard,
     folder: Option<PathBuf>,
@@ -98,6 +99,7 @@ impl Sweep {
             tuples,
             points: points.into_iter().map(model).collect::<Result<_, _>>()?,
             draws: None,
+            restatement: Restatement::default(),
             seed: 0,
             shard: Shard::WHOLE,
             folder: None,
@@ -116,6 +118,13 @@ impl Sweep {
     #[must_use]
     pub fn seed(mut self, seed: u64) -> Self {
         self.seed = seed;
+        self
+    }
+
+    /// Sets how the problems of [`competence`](Self::competence) are stated to the learner.
+    #[must_use]
+    pub fn restated(mut self, restatement: Restatement) -> Self {
+        self.restatement = restatement;
         self
     }
 

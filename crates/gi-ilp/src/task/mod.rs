@@ -10,6 +10,7 @@ mod error;
 #[cfg(feature = "files")]
 mod files;
 mod infer;
+mod interned;
 mod overrides;
 mod part;
 mod program;

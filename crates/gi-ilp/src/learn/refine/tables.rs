@@ -78,12 +78,17 @@ pub(super) fn refine(
 
     let mut counter = Counter::new(space, &catalog, width);
     let mut tally = Tally::new(catalog.len + 1, statistic);
+    // Steps are paid afterwards, yet one hypothesis can take many times what is left.
+    let steps_left = space.meter.remaining().step_limit().unwrap_or(u64::MAX);
     for positive in [true, false] {
         for (id, span) in spans
             .iter()
             .filter(|(id, _)| space.example(*id).positive == positive)
         {
             counter.count(*id, &table[span.clone()], statistic)?;
+            if counter.work > steps_left {
+                return Err(Stop::StepLimit);
+            }
             for range in &counter.dense {
                 tally.add(
                     positive,

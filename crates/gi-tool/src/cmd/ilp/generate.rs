@@ -4,7 +4,8 @@ use std::fs;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use gi_ilp::generate::RandomModel;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use gi_ilp::generate::{Layout, RandomModel, Restatement};
 use serde_json::json;
 
 use crate::output;
@@ -21,6 +22,33 @@ pub struct Shape {
     pub tuples: usize,
 }
 
+/// How a problem is stated to the learner.
+#[derive(Clone, Copy, Debug, clap::Args)]
+pub struct Statement {
+    /// Where an example's facts stand: in its clause, or in one background as p(Scene,X,Y), or as
+    /// has(Scene,X) and p(X,Y)
+    #[arg(long, value_name = "NAME", default_value = "clauses", value_parser = layouts())]
+    layout: Layout,
+    /// Add facts that say nothing of the class
+    #[arg(long)]
+    strays: bool,
+}
+
+impl Statement {
+    pub fn restatement(self) -> Restatement {
+        Restatement::new(self.layout).strays(self.strays)
+    }
+}
+
+fn layouts() -> impl TypedValueParser<Value = Layout> {
+    PossibleValuesParser::new(Layout::ALL.map(Layout::name)).map(|name| {
+        let mut layouts = Layout::ALL.into_iter();
+        layouts
+            .find(|layout| layout.name() == name)
+            .unwrap_or_default()
+    })
+}
+
 #[derive(Debug, clap::Args)]
 pub struct Args {
     /// Literals of the concept
@@ -31,10 +59,12 @@ pub struct Args {
     constants: usize,
     #[command(flatten)]
     shape: Shape,
+    #[command(flatten)]
+    statement: Statement,
     /// Examples of each class, for training and again for testing
     #[arg(long, value_name = "COUNT", default_value_t = 100)]
     examples: usize,
-    /// The folder for target.pl, train.pos, train.neg, test.pos and test.neg
+    /// The folder for target.pl, train.pos, train.neg, test.pos, test.neg and any bk.pl
     #[arg(short, long, value_name = "DIR")]
     output: PathBuf,
 }
@@ -51,6 +81,7 @@ pub fn run(args: &Args, run: &Run) -> Result<()> {
         .examples_per_class(args.examples)
         .seed(run.seed);
     let problem = run.compute(|budget| generator.budget(budget).generate())?;
+    let problem = problem.restated(args.statement.restatement());
 
     fs::create_dir_all(&args.output)
         .with_context(|| format!("cannot create {}", args.output.display()))?;

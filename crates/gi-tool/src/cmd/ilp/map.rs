@@ -11,7 +11,7 @@ use gi_ilp::Algorithm;
 use gi_ilp::maps::{CompetenceSettings, MAX_POINTS, Map, Shard, Sweep, Swept, grid, parse_points};
 use serde_json::json;
 
-use super::generate::Shape;
+use super::generate::{Shape, Statement};
 use crate::run::Run;
 use crate::{input, output};
 
@@ -50,6 +50,8 @@ pub struct Args {
     points: Option<PathBuf>,
     #[command(flatten)]
     shape: Shape,
+    #[command(flatten)]
+    statement: Statement,
     /// Random draws at each point [default: 1000 tests for coverage and cost, else 1 problem]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=MAX_POINTS as i64))]
     draws: Option<u32>,
@@ -144,6 +146,7 @@ impl Args {
             sweep = sweep.draws(draws);
         }
         Ok(sweep
+            .restated(self.statement.restatement())
             .seed(run.seed)
             .shard(self.shard)
             .keep_in(self.output.join("points")))
