@@ -4,11 +4,12 @@ use gi_core::{Budget, Learned, Learner};
 
 use super::learner::{TheoryLearner, anytime_steps};
 use super::space::Space;
+use super::widening::widen;
 use super::{LearnError, TheoryReport, planted};
 use crate::task::Task;
 use crate::theory::Theory;
 
-/// Beam search guided by each example's number of substitutions. It is the default learner.
+/// Beam search guided by each example's number of substitutions.
 ///
 /// A short clause covers every example, so coverage cannot guide the first steps, and FOIL's sums of
 /// substitutions are swamped by a few examples. That is the blind spot of Giordana, Saitta, Sebag and
@@ -83,6 +84,11 @@ impl TheoryLearner for Contrast {
         budget: Budget,
     ) -> Result<Learned<Theory, TheoryReport>, LearnError> {
         let budget = budget.or_steps(anytime_steps(task));
-        Space::new(task, &budget)?.learn(planted::search)
+        Space::new(task, &budget)?.report_on(|space, best| {
+            if planted::search(space, best)? {
+                return Ok(());
+            }
+            space.with_recursion(widen, best)
+        })
     }
 }

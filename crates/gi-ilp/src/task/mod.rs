@@ -14,6 +14,7 @@ mod interned;
 mod overrides;
 mod part;
 mod program;
+mod restriction;
 
 pub use bias::{Bias, Mode, ModeArg};
 pub use builder::TaskBuilder;
@@ -27,3 +28,4 @@ pub(crate) use files::with_text;
 pub(crate) use infer::Signature;
 pub use overrides::BiasOverrides;
 pub use part::TaskPart;
+pub use restriction::Restriction;

@@ -6,7 +6,7 @@ use gi_core::Stop;
 use hashbrown::{HashMap, HashSet};
 
 use super::objects::Objects;
-use super::owners::{Column, Origin, Owned, owned_relations};
+use super::owners::{Column, Origin, Owned, Source, owned_relations};
 use super::views::{Edges, View, views};
 use crate::learn::space::{Id, Space};
 use crate::query::Kind;
@@ -27,20 +27,20 @@ pub(super) struct Membership {
 }
 
 #[derive(Debug)]
-pub(super) struct Graphs<'s> {
+pub(super) struct Graphs {
     /// The graphs as a task without arguments or background.
     pub task: Task,
     /// What each of its predicates stands for.
     pub views: Vec<(Pred, View)>,
-    pub owned: Vec<Owned<'s>>,
+    pub sources: Vec<Source>,
     pub membership: Option<Membership>,
     /// The mean number of edges at an object.
     pub degree: f64,
 }
 
-impl<'s> Graphs<'s> {
+impl Graphs {
     /// `None` if the examples have no graphs of their own.
-    pub(super) fn of(space: &'s Space<'_>) -> Result<Option<Self>, Stop> {
+    pub(super) fn of(space: &Space<'_>) -> Result<Option<Self>, Stop> {
         let owned = owned_relations(space)?;
         let Some(objects) = Objects::find(space, &owned) else {
             return Ok(None);
@@ -69,7 +69,7 @@ impl<'s> Graphs<'s> {
         Ok(Some(Self {
             task,
             views: preds.into_iter().zip(views).collect(),
-            owned,
+            sources: owned.iter().map(|own| own.source).collect(),
             membership,
             degree,
         }))
@@ -162,7 +162,7 @@ fn mean_degree(examples: &[Example]) -> Option<f64> {
 
 fn membership(owned: &[Owned<'_>], objects: &Objects, views: &[View]) -> Option<Membership> {
     let followed = views.iter().find_map(|view| {
-        let key = owned[view.relation].key?;
+        let key = owned[view.relation].source.key?;
         let holds_objects = objects.positions[view.relation].contains(&key.position);
         match key.origin {
             Origin::Column(column) if holds_objects => Some(column),

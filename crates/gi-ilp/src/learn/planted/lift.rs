@@ -5,12 +5,14 @@ use gi_core::internal::DisjointSets;
 
 use super::graphs::Graphs;
 use super::owners::{Column, Origin};
+use super::views::{View, is_constant};
 use crate::learn::cover::Clauses;
 use crate::learn::hypothesis::Hypothesis;
+use crate::learn::language::{Language, Schema};
 use crate::learn::space::Space;
 use crate::query::{Arg, Goal, Kind, Var};
 
-impl Graphs<'_> {
+impl Graphs {
     /// `theory` in the language of `space`, measured there. A clause that the bias does not allow
     /// is left out.
     pub(super) fn lift(&self, space: &Space<'_>, theory: &Clauses) -> Result<Clauses, Stop> {
@@ -49,7 +51,7 @@ impl Graphs<'_> {
             }
         }
         let assemble = |members: &[usize]| {
-            let goals = Writer::new(self, space, variables).write(body, members);
+            let goals = Writer::new(self, &space.language, variables).write(body, members);
             let wanted = goals.len();
             let clause = Hypothesis::assemble(&space.language, goals);
             (wanted - clause.len(), clause)
@@ -83,8 +85,8 @@ impl Graphs<'_> {
 
 /// Writes the literals of one clause. Its variables are the head's, then the graph's, then new ones.
 struct Writer<'a> {
-    graphs: &'a Graphs<'a>,
-    head: usize,
+    graphs: &'a Graphs,
+    language: &'a Language,
     next_variable: usize,
     /// The variable for each column that lies between the head and the objects.
     waypoints: Vec<(Column, Arg)>,
@@ -92,12 +94,11 @@ struct Writer<'a> {
 }
 
 impl<'a> Writer<'a> {
-    fn new(graphs: &'a Graphs<'a>, space: &Space<'_>, variables: usize) -> Self {
-        let head = space.language.head.len();
+    fn new(graphs: &'a Graphs, language: &'a Language, variables: usize) -> Self {
         Self {
             graphs,
-            head,
-            next_variable: head + variables,
+            language,
+            next_variable: language.head.len() + variables,
             waypoints: Vec::new(),
             goals: Vec::new(),
         }
@@ -105,7 +106,7 @@ impl<'a> Writer<'a> {
 
     /// The literals for `body`, after one that says of each of `members` whose object it is.
     fn write(mut self, body: &[Goal], members: &[usize]) -> Vec<Goal> {
-        let head = self.head;
+        let head = self.language.head.len();
         let object = |var: usize| Arg::Var(Var::new(head + var));
         if let Some(membership) = self.graphs.membership {
             let Column { relation, position } = membership.column;
@@ -120,28 +121,53 @@ impl<'a> Writer<'a> {
                 self.goals.push(Goal::new(goal.kind, args));
                 continue;
             };
-            let labels = view
-                .labels
-                .iter()
-                .map(|&(at, label)| (at, Arg::Const(label)));
-            let given = Vec::from_iter(view.positions.into_iter().zip(args).chain(labels));
-            self.add(view.relation, &given);
+            self.add_view(view, args);
         }
         self.goals
     }
 
+    /// Where no mode has a view's labels as constants beside its objects, tests give them.
+    fn add_view(&mut self, view: &View, objects: impl Iterator<Item = Arg>) {
+        let pred = self.graphs.sources[view.relation].pred;
+        let takes_labels = |schema: &Schema| {
+            schema.pred == pred
+                && view
+                    .labels
+                    .iter()
+                    .all(|&(at, _)| is_constant(schema.slots[at]))
+                && !view
+                    .positions
+                    .iter()
+                    .any(|&at| is_constant(schema.slots[at]))
+        };
+        let has_mode = self.language.schemas.iter().any(takes_labels);
+        let mut given = Vec::from_iter(view.positions.into_iter().zip(objects));
+        let mut tests = Vec::new();
+        for &(position, label) in &view.labels {
+            if has_mode {
+                given.push((position, Arg::Const(label)));
+            } else {
+                let variable = self.fresh();
+                given.push((position, variable));
+                tests.push(Goal::new(Kind::EQUAL, [variable, Arg::Const(label)]));
+            }
+        }
+        self.add(view.relation, &given);
+        self.goals.append(&mut tests);
+    }
+
     /// Adds a literal with the arguments that are `given` by position, and its key.
     fn add(&mut self, relation: usize, given: &[(usize, Arg)]) {
-        let owned = &self.graphs.owned[relation];
+        let source = self.graphs.sources[relation];
         let argument = |position| {
             let given = given.iter().find(|(at, _)| *at == position);
-            match (given, owned.key.filter(|key| key.position == position)) {
+            match (given, source.key.filter(|key| key.position == position)) {
                 (Some(&(_, arg)), _) => arg,
                 (None, Some(key)) => self.key(key.origin),
                 (None, None) => self.fresh(),
             }
         };
-        let goal = Goal::new(Kind::Fact(owned.pred), (0..owned.arity).map(argument));
+        let goal = Goal::new(Kind::Fact(source.pred), (0..source.arity).map(argument));
         self.goals.push(goal);
     }
 

@@ -35,99 +35,98 @@ const WELCH_SHARE: f64 = 1.0 / 16.0;
 const COVERING_SHARE: f64 = 1.0 / 64.0;
 const FEW_EXAMPLES: usize = 50;
 /// Before each wide round, the search in the task's own language gets one step for this many that
-/// are spent. While it has the better theory, it gets as many as are spent.
+/// are spent.
 const TURN_ONE_IN: u64 = 16;
 const LEAST_TURN_STEPS: u64 = 10_000_000;
-/// Graphs that chance does not explain are searched only if an object has this many edges, since
-/// that is when substitutions are too many for tables; and for at most this many steps.
+/// Graphs are worth a search of their own if an object has this many edges. With fewer, short
+/// clauses have few substitutions and leave examples out, so any search is guided.
 const DENSE_DEGREE: f64 = 8.0;
-const UNEXPLAINED_STEPS: u64 = 300_000_000;
+/// The most steps for graphs that chance does not explain.
+const UNEXPLAINED_STEPS: u64 = 200_000_000;
 
-/// Searches the examples' graphs if they have any, and the task's own language.
-pub(super) fn search(space: &Space<'_>, best: &mut Clauses) -> Result<(), Stop> {
-    let graphs = if may_skip_covering(space) && !space.code.unlabelled {
-        Graphs::of(space)?
-    } else {
-        None
-    };
-    if let Some(graphs) = graphs
-        && let Ok(mut inner) = Space::new(&graphs.task, &space.meter.remaining())
-    {
-        inner.meter = Arc::clone(&space.meter);
-        let mut search = Search {
-            space,
-            graphs: &graphs,
-            found: Clauses::default(),
-            lifted_quality: None,
-            best,
-        };
-        let outcome = search.run(&inner);
-        search.lift()?;
-        if outcome? == Progress::Done {
-            return Ok(());
-        }
+/// Searches the examples' graphs, if they have dense ones. Returns whether that settles the task.
+pub(super) fn search(space: &mut Space<'_>, best: &mut Clauses) -> Result<bool, Stop> {
+    if !may_skip_covering(space) || space.code.unlabelled {
+        return Ok(false);
     }
-    widen(space, best)
+    let Some(graphs) = Graphs::of(space)? else {
+        return Ok(false);
+    };
+    let is_whole = graphs.are_all_of(space);
+    if graphs.degree < DENSE_DEGREE && !is_whole {
+        return Ok(false);
+    }
+    let Ok(mut inner) = Space::new(&graphs.task, &space.meter.remaining()) else {
+        return Ok(false);
+    };
+    inner.meter = Arc::clone(&space.meter);
+    let mut search = Search {
+        space,
+        best,
+        graphs: &graphs,
+        inner,
+        is_whole,
+        found: Clauses::default(),
+        lifted_quality: None,
+    };
+    let outcome = match Chance::fit(&search.inner)? {
+        Some(chance) => search.against(&chance),
+        None => search.without_chance(),
+    };
+    search.lift()?;
+    outcome
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Progress {
-    Done,
-    /// More search may find a better theory.
-    Open,
-}
-
-struct Search<'a> {
-    space: &'a Space<'a>,
-    graphs: &'a Graphs<'a>,
+struct Search<'a, 't> {
+    /// The task, and its best theory.
+    space: &'a mut Space<'t>,
+    best: &'a mut Clauses,
+    graphs: &'a Graphs,
+    inner: Space<'a>,
+    /// Whether the graphs leave nothing of the task out.
+    is_whole: bool,
     /// The best theory of the graphs, and its quality when it was last lifted.
     found: Clauses,
     lifted_quality: Option<f64>,
-    /// The best theory of the task.
-    best: &'a mut Clauses,
 }
 
-impl Search<'_> {
-    /// `inner` is the space of the graphs.
-    fn run(&mut self, inner: &Space<'_>) -> Result<Progress, Stop> {
-        let is_whole = self.graphs.are_all_of(self.space);
-        let Some(chance) = Chance::fit(inner)? else {
-            if is_whole || self.graphs.degree < DENSE_DEGREE {
-                return Ok(Progress::Open);
-            }
-            for_steps(inner, UNEXPLAINED_STEPS, |inner| {
-                widen(inner, &mut self.found)
-            })?;
-            self.lift()?;
-            if self.best.quality <= CONVINCING_BITS || !self.best.is_exact(self.space) {
-                return Ok(Progress::Open);
-            }
-            // An attribute may say the same more briefly.
-            return self.take_turn().map(|_| Progress::Done);
-        };
+impl Search<'_, '_> {
+    fn against(&mut self, chance: &Chance) -> Result<bool, Stop> {
         for width in widths() {
-            if width >= WIDE && !is_whole && self.take_turn()? == Progress::Done {
-                return Ok(Progress::Done);
-            }
-            round(inner, &chance, width, &mut self.found)?;
-            if self.found.is_exact(inner) {
-                self.lift()?;
-                let stands = self.best.quality > CONVINCING_BITS;
-                if is_whole || stands && self.best.is_exact(self.space) {
-                    return Ok(Progress::Done);
+            if width >= WIDE && !self.is_whole {
+                self.take_turn()?;
+                let graphs_trail =
+                    self.best.quality > self.found.quality.max(0.0) + CONVINCING_BITS;
+                if graphs_trail || self.is_settled() {
+                    return Ok(self.is_settled());
                 }
-                return if stands {
-                    self.take_turn().map(|_| Progress::Done)
-                } else {
-                    Ok(Progress::Open)
-                };
+            }
+            round(&self.inner, chance, width, &mut self.found)?;
+            if self.found.is_exact(&self.inner) {
+                self.lift()?;
+                // What it gets wrong now are the few positives that were set aside.
+                let is_clean =
+                    self.best.covered.negatives == 0 && self.best.quality > CONVINCING_BITS;
+                return Ok(is_clean || self.is_whole && self.best.is_exact(self.space));
             }
         }
-        Ok(if is_whole {
-            Progress::Done
-        } else {
-            Progress::Open
-        })
+        Ok(false)
+    }
+
+    fn without_chance(&mut self) -> Result<bool, Stop> {
+        let found = &mut self.found;
+        self.inner
+            .for_steps(UNEXPLAINED_STEPS, |inner| widen(inner, found))?;
+        self.lift()?;
+        if !self.is_whole && self.best.quality > CONVINCING_BITS {
+            // An attribute may say the same more briefly.
+            self.take_turn()?;
+        }
+        Ok(self.is_settled())
+    }
+
+    fn is_settled(&self) -> bool {
+        self.best.is_exact(self.space) && self.best.quality > CONVINCING_BITS
     }
 
     /// Offers the best theory of the graphs to the task, if it is new.
@@ -140,23 +139,15 @@ impl Search<'_> {
         Ok(())
     }
 
-    /// Searches the task's own language for a while. It is done if that fits the data, or ends by
-    /// itself with something that the graphs do not offer.
-    fn take_turn(&mut self) -> Result<Progress, Stop> {
+    /// Searches the task's own language for a while.
+    fn take_turn(&mut self) -> Result<(), Stop> {
         self.lift()?;
-        let space = self.space;
-        let leads = |best: &Clauses| best.quality > self.found.quality.max(0.0) + CONVINCING_BITS;
-        let one_in = if leads(self.best) { 1 } else { TURN_ONE_IN };
-        let steps = LEAST_TURN_STEPS.max(space.meter.spent() / one_in);
-        for_steps(space, steps, |space| extend(space, self.best))?;
-        let ended = for_steps(space, steps, |space| widen(space, self.best))?;
-        if self.best.is_exact(space) && self.best.quality > CONVINCING_BITS
-            || ended && leads(self.best)
-        {
-            Ok(Progress::Done)
-        } else {
-            Ok(Progress::Open)
-        }
+        let steps = LEAST_TURN_STEPS.max(self.space.meter.spent() / TURN_ONE_IN);
+        self.space
+            .for_steps(steps, |space| extend(space, self.best))?;
+        self.space
+            .for_steps(steps, |space| widen(space, self.best))?;
+        Ok(())
     }
 }
 
@@ -204,26 +195,4 @@ fn extend(space: &Space<'_>, best: &mut Clauses) -> Result<(), Stop> {
         best.keep_better(space, theory);
     }
     outcome
-}
-
-/// Runs `search` for at most `steps` of the budget. Returns whether it ended by itself.
-fn for_steps(
-    space: &Space<'_>,
-    steps: u64,
-    search: impl FnOnce(&Space<'_>) -> Result<(), Stop>,
-) -> Result<bool, Stop> {
-    let left = space.meter.remaining();
-    let steps = steps.min(left.step_limit().unwrap_or(u64::MAX));
-    let Ok(part) = Space::new(space.task, &left.with_steps(steps)) else {
-        return Ok(true);
-    };
-    match search(&part) {
-        Ok(()) => space.meter.spend(part.meter.spent()).map(|()| true),
-        // One step more, so that the whole run stops if these were its last.
-        Err(Stop::StepLimit) => space
-            .meter
-            .spend(part.meter.spent().max(steps + 1))
-            .map(|()| false),
-        Err(stop) => Err(stop),
-    }
 }

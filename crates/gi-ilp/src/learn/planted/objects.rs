@@ -68,14 +68,11 @@ impl Objects {
             [only] => Some(only),
             _ => None,
         });
-        let is_key = |column: Column| {
-            let key = owned[column.relation].key;
-            key.is_some_and(|key| key.position == column.position)
-        };
+        let is_key = |column: Column| owned[column.relation].source.is_key(column.position);
         let list = lists
             .filter(|list| !is_key(list.column))
             .min_by_key(|list| {
-                let arity = owned[list.column.relation].arity;
+                let arity = owned[list.column.relation].source.arity;
                 (std::cmp::Reverse(list.constants.len()), arity)
             });
         Some(Self {
@@ -91,12 +88,15 @@ impl Objects {
 /// The columns of a relation, but for one that only names the example.
 fn contents_of(owned: &[Owned<'_>], relation: usize, sample: &HashSet<Id>) -> Vec<Contents> {
     let own = &owned[relation];
-    if own.arity > MAX_ARITY {
+    if own.source.arity > MAX_ARITY {
         return Vec::new();
     }
     let rows = Vec::from_iter(own.rows.iter().filter(|(id, _)| sample.contains(id)));
-    let name = own.key.filter(|key| matches!(key.origin, Origin::Head(_)));
-    (0..own.arity)
+    let name = own
+        .source
+        .key
+        .filter(|key| matches!(key.origin, Origin::Head(_)));
+    (0..own.source.arity)
         .filter(|&position| name.is_none_or(|key| key.position != position))
         .map(|position| Contents {
             column: Column { relation, position },

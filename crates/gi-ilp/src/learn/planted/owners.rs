@@ -43,13 +43,25 @@ pub(super) struct Key {
     pub origin: Origin,
 }
 
-/// The facts of one relation that belong to some example.
-#[derive(Debug)]
-pub(super) struct Owned<'s> {
+/// A relation, and how its facts are tied to examples.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Source {
     pub pred: Pred,
     pub arity: usize,
     /// Facts in the examples' bodies need none.
     pub key: Option<Key>,
+}
+
+impl Source {
+    pub(super) fn is_key(self, position: usize) -> bool {
+        self.key.is_some_and(|key| key.position == position)
+    }
+}
+
+/// The facts of one relation that belong to some example.
+#[derive(Debug)]
+pub(super) struct Owned<'s> {
+    pub source: Source,
     pub rows: Vec<(Id, &'s [Value])>,
 }
 
@@ -146,9 +158,7 @@ fn from_bodies<'s>(space: &'s Space<'_>, pred: Pred, arity: usize) -> Owned<'s> 
         }
     });
     Owned {
-        pred,
-        arity,
-        key,
+        source: Source { pred, arity, key },
         rows,
     }
 }
@@ -158,15 +168,14 @@ fn from_bodies<'s>(space: &'s Space<'_>, pred: Pred, arity: usize) -> Owned<'s> 
 fn add_routes(owned: &[Owned<'_>], first: usize, routes: &mut Vec<Route>) {
     let mut candidates = Vec::new();
     for (relation, own) in owned.iter().enumerate().skip(first) {
-        let is_key = |position| own.key.is_some_and(|key| key.position == position);
-        for position in (0..own.arity).filter(|&position| !is_key(position)) {
+        for position in (0..own.source.arity).filter(|&position| !own.source.is_key(position)) {
             let mut owners = HashMap::new();
             let rows = own.rows.iter();
             let agreeing =
                 rows.filter(|(id, row)| owners.entry(row[position]).or_insert(*id) == id);
             if agreeing.count() as f64 >= EXCLUSIVE * own.rows.len() as f64 {
                 let origin = Origin::Column(Column { relation, position });
-                candidates.push((own.arity, Route { origin, owners }));
+                candidates.push((own.source.arity, Route { origin, owners }));
             }
         }
     }
@@ -201,12 +210,14 @@ fn claim<'s>(
         let by = |route: &Route, position: usize| {
             let owner = |row: &'s [Value]| Some((*route.owners.get(&row[position])?, row));
             Owned {
-                pred,
-                arity: relation.arity(),
-                key: Some(Key {
-                    position,
-                    origin: route.origin,
-                }),
+                source: Source {
+                    pred,
+                    arity: relation.arity(),
+                    key: Some(Key {
+                        position,
+                        origin: route.origin,
+                    }),
+                },
                 rows: relation.rows().filter_map(owner).collect(),
             }
         };
@@ -222,7 +233,7 @@ fn claim<'s>(
     }
     let best_share = claims.iter().map(|claim| claim.0).fold(0.0, f64::max);
     claims.retain(|(share, _)| 2.0 * share >= best_share);
-    let claimed: HashSet<Pred> = claims.iter().map(|(_, owned)| owned.pred).collect();
+    let claimed: HashSet<Pred> = claims.iter().map(|(_, owned)| owned.source.pred).collect();
     shared.retain(|(pred, _)| !claimed.contains(pred));
     Ok(claims.into_iter().map(|(_, owned)| owned).collect())
 }

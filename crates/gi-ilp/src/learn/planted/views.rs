@@ -100,19 +100,22 @@ fn label_positions(
     let is_label = |&position: &usize| {
         let schemas = space.language.schemas.iter();
         let mut constant = schemas
-            .filter(|schema| schema.pred == own.pred && schema.positive)
-            .map(|schema| matches!(schema.slots[position], Slot::Constant | Slot::Fixed(_)));
+            .filter(|schema| schema.pred == own.source.pred && schema.positive)
+            .map(|schema| is_constant(schema.slots[position]));
         if is_bulk {
             constant.any(|constant| constant)
         } else {
             constant.all(|constant| constant)
         }
     };
-    let is_key = |position: &usize| own.key.is_some_and(|key| key.position == *position);
-    (0..own.arity)
-        .filter(|position| !objects.contains(position) && !is_key(position))
+    (0..own.source.arity)
+        .filter(|position| !objects.contains(position) && !own.source.is_key(*position))
         .filter(is_label)
         .collect()
+}
+
+pub(super) fn is_constant(slot: Slot) -> bool {
+    matches!(slot, Slot::Constant | Slot::Fixed(_))
 }
 
 fn keep_most_present(views: &mut Vec<(View, Edges)>, positives: usize) {
