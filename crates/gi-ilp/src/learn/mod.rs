@@ -20,6 +20,7 @@ mod learner;
 mod margin;
 mod mdl;
 mod pair_index;
+mod planted;
 mod portfolio;
 mod recursion;
 mod refine;
@@ -28,6 +29,7 @@ mod run;
 mod scores;
 mod shortfall;
 mod space;
+mod widening;
 mod write;
 
 pub use beam::Beam;

@@ -109,7 +109,13 @@ impl<'t> Space<'t> {
         let whole = std::mem::replace(&mut self.meter, part);
         let outcome = search(self);
         let part = std::mem::replace(&mut self.meter, whole);
-        self.meter.spend(part.spent())?;
+        // A refinement that the limit cuts short has not paid.
+        let used = if outcome == Err(Stop::StepLimit) {
+            steps
+        } else {
+            0
+        };
+        self.meter.spend(part.spent().max(used))?;
         Ok(outcome.is_ok())
     }
 

@@ -15,6 +15,7 @@ mod error;
 #[cfg(feature = "files")]
 mod files;
 mod infer;
+mod interned;
 mod overrides;
 mod part;
 mod program;
