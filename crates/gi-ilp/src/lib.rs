@@ -41,7 +41,7 @@
 //! | Build, read and print clauses | [`Term`], [`Literal`], [`Clause`], [`Interpretation`] |
 //! | Compare, reduce and generalise them | [`Clause::subsumes`], [`Clause::reduce`], [`Clause::lgg`] |
 //! | Describe a task, or read Aleph, Popper or FOIL files | [`Task`], [`TaskBuilder`], [`Bias`], [`Mode`], [`BiasOverrides`] |
-//! | Learn a theory | [`Contrast`] to start with; [`Foil`], [`Beam`], [`Genetic`] |
+//! | Learn a theory | [`Portfolio`] to start with; [`Contrast`], [`Foil`], [`Beam`], [`Genetic`] |
 //! | Choose the learner at run time, store its options, and get a report | [`AnyLearner`], [`Algorithm`], [`LearningReport`] |
 //! | Put learners of different types in one list | [`TheoryLearner`] |
 //! | Apply and judge it | [`Theory::classify`], [`Theory::score`], [`TheoryLearner::cross_validate`] |
@@ -69,6 +69,7 @@ mod learn;
 mod lgg;
 #[cfg(feature = "maps")]
 pub mod maps;
+mod prolog;
 mod query;
 #[cfg(feature = "files")]
 mod save;
@@ -91,7 +92,7 @@ pub use gi_core::{
     Budget, CancelToken, Confusion, CrossValidation, Learned, Learner, Progress, Stop,
 };
 pub use learn::{
-    Beam, Contrast, Foil, Genetic, LearnError, Shortfall, TheoryLearner, TheoryReport,
+    Beam, Contrast, Foil, Genetic, LearnError, Portfolio, Shortfall, TheoryLearner, TheoryReport,
 };
 pub use lgg::{LggError, MAX_LGG_LITERALS};
 pub use query::Query;
@@ -106,5 +107,7 @@ pub use syntax::{
     Clause, ClauseError, Float, Interpretation, Literal, MAX_NESTING, Name, ParseError,
     Substitution, Term,
 };
-pub use task::{Bias, BiasOverrides, Mode, ModeArg, Task, TaskBuilder, TaskError, TaskPart};
+pub use task::{
+    Bias, BiasOverrides, Mode, ModeArg, Restriction, Task, TaskBuilder, TaskError, TaskPart,
+};
 pub use theory::Theory;

@@ -6,6 +6,8 @@ mod generators;
 mod learners;
 mod maps;
 mod oracle;
+mod popper_bias;
+mod restatements;
 mod subsumption;
 mod syntax;
 mod tasks;
