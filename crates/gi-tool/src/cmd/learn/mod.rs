@@ -58,10 +58,16 @@ impl Args {
         let format = self.output.format()?.unwrap_or(ModelFormat::Text);
         output::check_destination(self.output.file(), &[&self.sample.path])?;
         let learner = self.learner.learner(run);
-        let file = self.sample.read_with(learner.reader(), run)?;
+        let file = self
+            .sample
+            .read_with(self.resume.adapt(learner.reader()), run)?;
         let name = || self.sample.name();
         let data = self.prepare(&learner, file).with_context(name)?;
-        let Outcome { model, report, .. } = self.learn(learner, &data, run).with_context(name)?;
+        let Outcome {
+            model, mut report, ..
+        } = self.learn(learner, &data, run).with_context(name)?;
+        let model = self.output.shape(model)?;
+        report.states = model.state_count();
         announce(&report);
 
         // The report takes standard output, so a model that has no file goes inside it.
