@@ -25,7 +25,8 @@
 //! | [`StrictlyPiecewise`], [`TierLocal`] | Positive strings alone, with rules between symbols that are far apart |
 //! | [`Rig`], [`Brig`], [`Gig`], [`SemiIncremental`] | Searching the lattice of a small sample, NFAs included |
 //! | [`RpniSuppression`] | Study: a variant of RPNI that can lose positive strings |
-//! | [`identify::LStar`] | A system that answers questions, in place of a sample |
+//! | [`active::Explorer`] | A running system that you can ask, in place of a sample |
+//! | [`identify::LStar`] | Oracles for membership and equivalence |
 //! | [`Alergia`] | Logs: a probabilistic automaton that scores anomalies and predicts the next event |
 //! | [`KTails`] | Logs: an automaton to read, from positive traces alone |
 //! | [`Mealy`], [`Moore`] | Input/output [`Traces`], or strings in several classes |
@@ -72,14 +73,15 @@
 //! | `any` | yes | The module `any`; it implies `json` and `text` |
 //! | `json` | yes | Saved models, and saving an [`Rpni2`] |
 //! | `text` | yes | Reading UTF-8 and UTF-16 files |
-//! | `csv` | yes | Event logs |
+//! | `csv` | yes | Event logs, and logs of queries |
 //! | `regex` | yes | Regular expressions, both ways |
 //! | `svg` | yes | Drawings of models and lattices, with their layout engine |
 //! | `formats` | yes | The five above |
+//! | `program` | yes | Another process as a system to explore |
 //! | `parallel` | yes | Work on the threads of the current rayon pool; it never changes a result |
 //! | `proptest` | no | Strategies for your own property tests, from [`gi_core`] |
 
-mod active;
+pub mod active;
 #[cfg(feature = "any")]
 pub mod any;
 mod budgeted;

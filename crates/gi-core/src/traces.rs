@@ -43,17 +43,21 @@ impl Traces {
     pub fn new<I: Display, O: Display>(
         traces: impl IntoIterator<Item: IntoIterator<Item = (I, O)>>,
     ) -> Result<Self, SampleError> {
+        Self::with_initial_outputs(traces.into_iter().map(|steps| (None, steps)))
+    }
+
+    /// As [`new`](Self::new), for a Moore machine: each trace comes with the output before any input.
+    pub fn with_initial_outputs<I: Display, O: Display>(
+        traces: impl IntoIterator<Item = (Option<O>, impl IntoIterator<Item = (I, O)>)>,
+    ) -> Result<Self, SampleError> {
         let mut inputs = SampleBuilder::new();
         let mut outputs = SampleBuilder::new();
-        for trace in traces {
-            let (asked, answered): (Vec<I>, Vec<O>) = trace.into_iter().unzip();
+        for (initial, steps) in traces {
+            let (asked, answered): (Vec<I>, Vec<O>) = steps.into_iter().unzip();
             inputs.push(asked, true)?;
-            outputs.push(answered, true)?;
+            outputs.push(initial.into_iter().chain(answered), true)?;
         }
-        Ok(Self {
-            inputs: inputs.build(),
-            outputs: outputs.build(),
-        })
+        Ok(Self::from_samples(inputs.build(), outputs.build()))
     }
 
     /// Traces from positive rows of inputs, and rows with an output for each, after any initial one.

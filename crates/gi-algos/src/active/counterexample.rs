@@ -10,13 +10,28 @@ use gi_core::Symbol;
 use super::basis::Basis;
 use super::table::{Edge, INITIAL, Table};
 use super::teacher::{Halt, Teacher};
-use super::tree::Node;
+use super::tree::{Node, Pairs, Tree};
+
+/// The fewest inputs that a witness must lose for a shorter one to be worth trying.
+const LEAST_SAVING: usize = 2;
 
 /// A transition, and inputs whose last is answered otherwise after it than after its target.
 #[derive(Debug)]
 pub struct Fault {
     pub edge: Edge,
     pub witness: Vec<Symbol>,
+}
+
+/// The fault with the shortest witness, of those that the tree shows already.
+pub fn known_fault(basis: &Basis, table: &Table, tree: &Tree) -> Option<Fault> {
+    let mut queue = Pairs::new();
+    let fault = |edge| {
+        let target = basis.node(table.target(edge));
+        let witness = tree.witness(basis.frontier(edge)?, target, &mut queue)?;
+        Some(Fault { edge, witness })
+    };
+    let outer = table.edges().filter(|&edge| !basis.is_inner(edge));
+    outer.filter_map(fault).min_by_key(|fault| fault.witness.len())
 }
 
 /// The fault behind the output at `node`, which is not the one that `table` gives.
@@ -39,10 +54,7 @@ pub fn find_fault(
                 edge: edges[at],
                 witness: word.split_off(at + 1),
             };
-            if super::knob("SHORT", 0.0) > 0.0 {
-                return shorten(basis, table, teacher, fault);
-            }
-            return Ok(fault);
+            return shorten(basis, table, teacher, fault);
         }
         let rest = (2 * right).clamp(right + 1, right.midpoint(wrong));
         let cut = word.len() - rest;
@@ -73,7 +85,7 @@ fn shorten(basis: &Basis, table: &Table, teacher: &mut dyn Teacher, fault: Fault
         at + 1 == fault.witness.len() || table.source(edge) != table.target(edge)
     };
     let witness = Vec::from_iter(edges.filter(matters).map(|(_, edge)| table.input(edge)));
-    if witness.len() + (super::knob("SHORT", 0.0) as usize) > fault.witness.len() {
+    if witness.len() + LEAST_SAVING > fault.witness.len() {
         return Ok(fault);
     }
     let after = |start: Vec<Symbol>| table.query(start.into_iter().chain(witness.iter().copied()));

@@ -69,6 +69,12 @@ pub enum ExploreError<E> {
     /// A test has an input that the system was not given.
     #[error("the input {0:?} is not among the system's inputs")]
     UnknownInput(String),
+    /// A DFA was asked for, and this output neither accepts nor rejects.
+    #[error("a DFA needs outputs such as 1 and 0, or yes and no, but the system answered {0:?}")]
+    NoVerdict(String),
+    /// The system has more states than [`Explorer::max_states`](super::Explorer::max_states).
+    #[error("the system has more than {0} states; if its outputs hold a counter or the time, leave that out")]
+    TooManyStates(usize),
     /// A Moore machine or a DFA needs [`System::initial_output`](super::System::initial_output).
     #[error("the system shows no output after a reset, so it can only be learned as a Mealy machine")]
     NoInitialOutput,

@@ -59,7 +59,13 @@ impl Context<'_> {
         let mut text = String::new();
         let mut initial = None;
         let mut answers = Vec::with_capacity(job.steps.len());
-        let failed = |in_reset| move |source| Interruption::Failed { source, in_reset };
+        // A system may give up because the run is ending.
+        let failed = |in_reset| {
+            move |source| match self.meter.check() {
+                Ok(()) => Interruption::Failed { source, in_reset },
+                Err(stop) => Interruption::Stopped(stop),
+            }
+        };
         let mut attempt = || {
             if job.resets {
                 system.reset().map_err(failed(true))?;

@@ -7,7 +7,6 @@ use gi_core::StateId;
 use hashbrown::HashMap;
 
 use super::basis::Basis;
-use super::knob;
 use super::plan::{Candidate, Plan, plan};
 use super::table::Edge;
 use super::teacher::{Halt, Query, Teacher};
@@ -23,14 +22,23 @@ struct Inquiry {
     position: Option<Node>,
 }
 
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub struct Identifier {
+    max_states: usize,
     /// For each state, how many transitions were found to lead to it.
     arrivals: Vec<f32>,
     shared_plans: HashMap<Vec<Node>, Plan>,
 }
 
 impl Identifier {
+    pub fn new(max_states: usize) -> Self {
+        Self {
+            max_states,
+            arrivals: Vec::new(),
+            shared_plans: HashMap::new(),
+        }
+    }
+
     /// Asks until every transition has one candidate, and makes states of those that have none.
     pub fn identify(&mut self, basis: &mut Basis, teacher: &mut dyn Teacher) -> Result<(), Halt> {
         // Shallow transitions go first, so that a state is reached by a short word.
@@ -38,6 +46,9 @@ impl Identifier {
         let mut inquiries: Vec<Inquiry> = Vec::new();
         loop {
             teacher.check()?;
+            if basis.state_count() > self.max_states {
+                return Err(Halt::TooManyStates);
+            }
             let tree = teacher.tree();
             if waiting.is_empty() && inquiries.is_empty() {
                 self.count_arrivals(basis);
@@ -126,9 +137,10 @@ impl Identifier {
         let source = basis.origin(edge).0;
         let candidate = |&state: &StateId| {
             let node = tree.walk(basis.node(state), &given)?;
-            let mut weight = 1.0 + knob("ARR", 1.0) * self.arrivals.get(state.index()).unwrap_or(&0.0);
+            // Transitions tend to lead where others do, and many lead nowhere else.
+            let mut weight = 1.0 + self.arrivals.get(state.index()).unwrap_or(&0.0);
             if state == source {
-                weight += knob("SELF", 1.0) * basis.state_count() as f32;
+                weight += basis.state_count() as f32;
             }
             Some(Candidate { node, weight })
         };

@@ -42,6 +42,8 @@ impl Tally {
 pub struct Session<'a, E> {
     pub seen: Observations,
     pub tally: Tally,
+    /// How many nodes came from old traces.
+    pub given: usize,
     /// The cause of [`Halt::Failed`].
     pub error: Option<ExploreError<E>>,
     runner: &'a mut dyn Runner<E>,
@@ -58,6 +60,7 @@ pub struct Session<'a, E> {
 impl<'a, E> Session<'a, E> {
     pub fn new(seen: Observations, runner: &'a mut dyn Runner<E>, meter: &'a Meter) -> Self {
         Self {
+            given: seen.tree.len(),
             seen,
             tally: Tally::default(),
             error: None,
@@ -85,13 +88,15 @@ impl<'a, E> Session<'a, E> {
         };
         self.run_count = replay.run_count();
         self.positions.fill(None);
+        let size = self.seen.tree.len();
         if replay.add_rest(&mut self.seen) {
+            self.given += self.seen.tree.len() - size;
             return Err(Halt::Revised);
         }
         Ok(())
     }
 
-    fn fail(&mut self, error: impl Into<ExploreError<E>>) -> Halt {
+    pub fn fail(&mut self, error: impl Into<ExploreError<E>>) -> Halt {
         self.error.get_or_insert(error.into());
         Halt::Failed
     }
@@ -244,8 +249,7 @@ impl<'a, E> Session<'a, E> {
     /// Asks again for everything that was taken at its word.
     fn confirm(&mut self) -> Result<(), Halt> {
         let tree = &self.seen.tree;
-        let is_leaf = |&node: &Node| tree.children(node).is_empty();
-        let leaves = Vec::from_iter(tree.nodes_from(0).filter(is_leaf));
+        let leaves = Vec::from_iter(tree.leaves());
         for leaves in leaves.chunks(self.width()) {
             let query = |&leaf: &Node| Query::new(self.seen.tree.word(leaf));
             self.settle(&Vec::from_iter(leaves.iter().map(query)))?;
@@ -275,10 +279,6 @@ impl<E> Teacher for Session<'_, E> {
             return Err(Halt::Revised);
         }
         Ok(())
-    }
-
-    fn effort(&self) -> u64 {
-        self.tally.effort()
     }
 
     fn check(&self) -> Result<(), Stop> {

@@ -1,5 +1,7 @@
 //! A complete machine as two flat tables, in which learners and testers hold a hypothesis.
 
+use std::collections::VecDeque;
+
 use gi_core::{StateId, Symbol, Transition};
 
 use super::teacher::{Query, is_surprise};
@@ -27,7 +29,6 @@ pub struct Table {
 }
 
 impl Table {
-    /// There must be at least one input.
     pub fn new(input_count: usize, steps: Vec<(StateId, Symbol)>) -> Self {
         Self { input_count, steps }
     }
@@ -37,7 +38,7 @@ impl Table {
     }
 
     pub fn state_count(&self) -> usize {
-        self.steps.len() / self.input_count
+        self.steps.len().checked_div(self.input_count).unwrap_or(1)
     }
 
     pub fn edge_count(&self) -> usize {
@@ -98,12 +99,6 @@ impl Table {
         })
     }
 
-    /// The state that `word` leads to from `state`.
-    pub fn walk(&self, state: StateId, word: &[Symbol]) -> StateId {
-        let last = self.run(state, word.iter().copied()).last();
-        last.map_or(state, |edge| self.target(edge))
-    }
-
     /// The query that expects this machine's outputs.
     pub fn query(&self, word: impl IntoIterator<Item = Symbol>) -> Query {
         let expect = |edge| (self.input(edge), Some(self.output(edge)));
@@ -133,42 +128,18 @@ impl Table {
         found
     }
 
-    /// Shortest paths from `source`.
-    pub fn paths_from(&self, source: StateId) -> Paths {
-        let mut last_edges = vec![None; self.state_count()];
-        let mut reached = vec![source];
-        let mut done = 0;
-        while let Some(&state) = reached.get(done) {
-            done += 1;
-            for edge in self.inputs().map(|input| self.edge(state, input)) {
-                let target = self.target(edge);
-                if target != source && last_edges[target.index()].is_none() {
-                    last_edges[target.index()] = Some(edge);
-                    reached.push(target);
+    /// For each state, a shortest word that leads to it.
+    pub fn access_words(&self) -> Vec<Vec<Symbol>> {
+        let mut words = vec![Vec::new(); self.state_count()];
+        let mut waiting = VecDeque::from([INITIAL]);
+        while let Some(state) = waiting.pop_front() {
+            for (input, &(target, _)) in self.inputs().zip(self.row(state)) {
+                if target != INITIAL && words[target.index()].is_empty() {
+                    words[target.index()] = [&words[state.index()][..], &[input]].concat();
+                    waiting.push_back(target);
                 }
             }
         }
-        Paths { source, last_edges }
-    }
-}
-
-/// A shortest path from one state to each that it reaches.
-#[derive(Clone, Debug)]
-pub struct Paths {
-    source: StateId,
-    last_edges: Vec<Option<Edge>>,
-}
-
-impl Paths {
-    /// Appends the inputs that lead to `state`, and says whether there are any such.
-    pub fn append(&self, table: &Table, state: StateId, word: &mut Vec<Symbol>) -> bool {
-        let start = word.len();
-        let mut at = state;
-        while let Some(edge) = self.last_edges[at.index()] {
-            word.push(table.input(edge));
-            at = table.source(edge);
-        }
-        word[start..].reverse();
-        at == self.source
+        words
     }
 }

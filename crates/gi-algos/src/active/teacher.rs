@@ -51,6 +51,8 @@ pub enum Halt {
     Stopped(Stop),
     /// The tree has changed in a way that the learner did not ask for, so it must start again from it.
     Revised,
+    /// The system has more states than it may.
+    TooManyStates,
     /// There is an error, which the teacher holds.
     Failed,
 }
@@ -71,9 +73,6 @@ pub trait Teacher {
 
     /// Puts the answers in the tree. What is there already is not asked again.
     fn ask(&mut self, queries: &[Query]) -> Result<(), Halt>;
-
-    /// What the answers have cost so far.
-    fn effort(&self) -> u64;
 
     /// Looks at the clock and at cancellation.
     fn check(&self) -> Result<(), Stop>;

@@ -74,6 +74,10 @@ impl Tree {
         (first as u32..self.len() as u32).map(Node)
     }
 
+    pub fn leaves(&self) -> impl Iterator<Item = Node> {
+        self.nodes_from(0).filter(|&node| self.children(node).is_empty())
+    }
+
     pub fn output(&self, node: Node) -> Option<Symbol> {
         self.entries[node.index()].output
     }

@@ -31,4 +31,5 @@ pub use gold::GoldEnumeration;
 pub use pac::{PacCheck, PacVerdict};
 pub use presentation::{Example, Presentation};
 
-pub use crate::active::{EquivalenceOracle, LStar, LStarError, LStarReport, MembershipOracle};
+pub use crate::active::lstar::{LStar, LStarError, LStarReport};
+pub use crate::active::oracle::{EquivalenceOracle, MembershipOracle};

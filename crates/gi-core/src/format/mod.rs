@@ -50,4 +50,5 @@ pub use sample::{
     Columns, Labels, SampleDoubt, SampleFile, SampleFormat, SampleReader, SampleWarning,
     UnknownFormat,
 };
+pub use sample::verdict_of;
 pub use write_error::WriteError;

@@ -28,3 +28,4 @@ pub use doubt::SampleDoubt;
 pub use file::{SampleFile, SampleWarning};
 pub use name::{SampleFormat, UnknownFormat};
 pub use reader::{Columns, Labels, SampleReader};
+pub use vocabulary::verdict_of;

@@ -76,3 +76,12 @@ pub fn folded(class: &str) -> String {
         None => class.to_owned(),
     }
 }
+
+/// Whether a label of a sample, such as `1`, `no` or `Accept`, is positive. `None` if it is neither.
+pub fn verdict_of(label: &str) -> Option<bool> {
+    match spelled(label)? {
+        Spelled::Positive => Some(true),
+        Spelled::Negative | Spelled::MinusOne => Some(false),
+        Spelled::Unknown | Spelled::Missing => None,
+    }
+}

@@ -3,7 +3,7 @@
 use gi_core::{StateId, Symbol};
 use hashbrown::HashMap;
 
-use super::table::Table;
+use crate::active::table::Table;
 
 /// The rounds of Moore's refinement: at level d, states share a class if no d + 1 inputs tell them apart.
 #[derive(Clone, Debug)]

@@ -1,0 +1,13 @@
+//! Looking for inputs on which a system and a hypothesis differ.
+
+mod distances;
+mod lottery;
+mod mutants;
+mod prior;
+mod separation;
+mod tester;
+mod wp;
+
+pub use prior::Lesson;
+pub use tester::Tester;
+pub use wp::{MAX_SUITE, wp_tests};

@@ -1,0 +1,150 @@
+//! Which transitions are likely to lead to an unknown state, and which to reveal it.
+//!
+//! An unknown state resembles a known one. So it is likely to differ where known states that resemble
+//! each other differ, and to be entered and revealed by the inputs that earlier ones were.
+
+use gi_core::{StateId, Symbol};
+
+use crate::active::table::Table;
+
+/// The most states that a state is compared with.
+const MAX_COMPARED: usize = 100;
+
+/// How an earlier hypothesis was wrong.
+#[derive(Clone, Debug)]
+pub struct Lesson {
+    /// The inputs that entered an unknown state.
+    pub entry: Vec<Symbol>,
+    /// The inputs that then revealed it.
+    pub witness: Vec<Symbol>,
+    /// What the tests had cost until then.
+    pub wait: u64,
+}
+
+/// Weights for each transition.
+#[derive(Debug)]
+pub struct Prior {
+    /// That it enters an unknown state. They add up to 1.
+    pub entry: Vec<f32>,
+    /// That its output is the first to differ afterwards. They add up to 1.
+    pub reveal: Vec<f32>,
+    /// That a random walk takes it, from 0 to 1.
+    pub walk: Vec<f32>,
+}
+
+impl Prior {
+    pub fn new(table: &Table, lessons: &[Lesson]) -> Self {
+        let mut prior = Self {
+            entry: Vec::with_capacity(table.edge_count()),
+            reveal: Vec::with_capacity(table.edge_count()),
+            walk: Vec::with_capacity(table.edge_count()),
+        };
+        let is_sink = |state| table.row(state).iter().all(|step| step.0 == state);
+        let is_sink = Vec::from_iter(table.states().map(is_sink));
+        for state in table.states() {
+            prior.add_state(table, state, &is_sink);
+        }
+        normalize(&mut prior.entry);
+        normalize(&mut prior.reveal);
+
+        let mut entries = vec![0.0; table.input_count()];
+        let mut reveals = vec![0.0; table.input_count()];
+        for lesson in lessons {
+            let weight = (lesson.wait as f32 + knob!(HB, 50.0)).powf(knob!(HW, 0.5));
+            if let (Some(entry), Some(reveal)) = (lesson.entry.last(), lesson.witness.last()) {
+                entries[entry.index()] += weight;
+                reveals[reveal.index()] += weight;
+            }
+        }
+        favour(&mut prior.entry, &entries, knob!(HE, 0.5));
+        favour(&mut prior.reveal, &reveals, knob!(HL, 0.5));
+        prior
+    }
+
+    fn add_state(&mut self, table: &Table, state: StateId, is_sink: &[bool]) {
+        let row = table.row(state);
+        let likeness = Likeness::new(table, state);
+        let shares = shares_of_targets(row);
+        let input_count = row.len() as f32;
+        let in_sink = is_sink[state.index()];
+        for (input, &(target, _)) in row.iter().enumerate() {
+            let rarity = shares[input] * input_count;
+            let to_sink = is_sink[target.index()];
+            let moves = knob!(BASE, 0.3) + likeness.moves[input];
+            let differs = knob!(BASE2, 0.3) + likeness.differs[input] * input_count;
+            let sink_factor = match (in_sink, to_sink) {
+                (true, _) => knob!(SINKS, 0.3),
+                (false, true) => knob!(TOSINK, 1.0),
+                (false, false) if target == state => knob!(LOOP, 1.0),
+                (false, false) => 1.0,
+            };
+            self.entry.push(rarity.powf(knob!(EP, 0.5)) * moves * sink_factor);
+            self.reveal.push(rarity.powf(knob!(LP, 0.3)) * differs.powf(knob!(SENS, 1.0)) * if in_sink { knob!(SL, 1.0) } else { 1.0 });
+            self.walk.push(shares[input] * if to_sink && !in_sink { knob!(SINK, 0.2) } else { 1.0 });
+        }
+        let walk = &mut self.walk[state.index() * row.len()..];
+        let highest = walk.iter().copied().fold(0.0, f32::max);
+        walk.iter_mut().for_each(|weight| *weight /= highest);
+    }
+}
+
+/// For each input of a state, its part of one lot for each target.
+fn shares_of_targets(row: &[(StateId, Symbol)]) -> Vec<f32> {
+    let mut targets = Vec::from_iter(row.iter().map(|step| step.0));
+    targets.sort_unstable();
+    let count = |target| {
+        targets.partition_point(|&other| other <= target)
+            - targets.partition_point(|&other| other < target)
+    };
+    let mut shares = Vec::from_iter(row.iter().map(|step| 1.0 / count(step.0) as f32));
+    normalize(&mut shares);
+    shares
+}
+
+/// What the states that resemble one state do with each input.
+struct Likeness {
+    /// The share of them that it takes elsewhere.
+    moves: Vec<f32>,
+    /// Its share of the differences in output.
+    differs: Vec<f32>,
+}
+
+impl Likeness {
+    fn new(table: &Table, state: StateId) -> Self {
+        let row = table.row(state);
+        let mut moves = vec![0.0; row.len()];
+        let mut differs = vec![0.0; row.len()];
+        let mut total = f32::MIN_POSITIVE;
+        let stride = table.state_count().div_ceil(MAX_COMPARED);
+        for other in table.states().step_by(stride).filter(|&other| other != state) {
+            let steps = || row.iter().zip(table.row(other));
+            let differences = steps().filter(|(ours, theirs)| ours.1 != theirs.1).count();
+            let differences = differences.max(1) as f32;
+            let weight = differences.powi(-2);
+            total += weight;
+            for (input, (ours, theirs)) in steps().enumerate() {
+                moves[input] += if theirs.0 == other { 0.0 } else { weight };
+                differs[input] += if ours.1 == theirs.1 { 0.0 } else { weight / differences };
+            }
+        }
+        moves.iter_mut().for_each(|weight| *weight /= total);
+        normalize(&mut differs);
+        Self { moves, differs }
+    }
+}
+
+/// Gives `share` of the weight to the transitions in proportion to the weights of their inputs.
+fn favour(weights: &mut [f32], inputs: &[f32], share: f32) {
+    let weighted = weights.iter().zip(inputs.iter().cycle());
+    let mut favoured = Vec::from_iter(weighted.map(|(weight, input)| weight * input));
+    normalize(&mut favoured);
+    for (weight, favoured) in weights.iter_mut().zip(favoured) {
+        *weight += share * (favoured - *weight);
+    }
+    normalize(weights);
+}
+
+fn normalize(weights: &mut [f32]) {
+    let total = weights.iter().sum::<f32>().max(f32::MIN_POSITIVE);
+    weights.iter_mut().for_each(|weight| *weight /= total);
+}

@@ -1,0 +1,263 @@
+//! Composing tests that kill as many mutants as they can for their length.
+//!
+//! A test grows by a few inputs at a time. Each time several pieces are drawn, in several ways, and the
+//! one that kills most for its cost is taken. The test ends when the best piece starts with a reset.
+
+use gi_core::{StateId, Symbol};
+use rand::RngExt;
+use rand_chacha::ChaCha8Rng;
+
+use super::distances::UNREACHABLE;
+use super::lottery::Lottery;
+use super::mutants::{Mutants, Trail};
+use super::prior::{Lesson, Prior};
+use super::separation::Separation;
+use crate::active::table::{Edge, INITIAL, Table};
+use crate::active::tree::Tree;
+
+/// A few inputs, and the state that they lead to.
+#[derive(Clone, Debug)]
+struct Piece {
+    resets: bool,
+    inputs: Vec<Symbol>,
+    state: StateId,
+}
+
+impl Piece {
+    fn new() -> Self {
+        Self {
+            resets: false,
+            inputs: Vec::new(),
+            state: INITIAL,
+        }
+    }
+
+    fn push(&mut self, table: &Table, input: Symbol) {
+        self.inputs.push(input);
+        self.state = table.row(self.state)[input.index()].0;
+    }
+}
+
+#[derive(Debug)]
+pub struct Tester<'t> {
+    table: &'t Table,
+    lessons: &'t [Lesson],
+    mutants: Mutants<'t>,
+    separation: Separation,
+    entries: Lottery,
+    reveals: Lottery,
+    rng: ChaCha8Rng,
+    /// The start of the next test.
+    opening: Piece,
+}
+
+impl<'t> Tester<'t> {
+    /// A tester for a hypothesis that agrees with `tree`.
+    pub fn new(table: &'t Table, tree: &Tree, lessons: &'t [Lesson], rng: ChaCha8Rng) -> Self {
+        let prior = Prior::new(table, lessons);
+        Self {
+            table,
+            lessons,
+            entries: Lottery::new(&prior.entry),
+            reveals: Lottery::new(&prior.reveal),
+            mutants: Mutants::new(table, prior, tree),
+            separation: Separation::new(table),
+            rng,
+            opening: Piece::new(),
+        }
+    }
+
+    /// The next test, on the assumption that those before it were passed.
+    pub fn next_test(&mut self) -> Vec<Symbol> {
+        let max_length = (knob!(MAXLEN, 100.0) as usize).max(2 * self.table.state_count());
+        let mut test = Vec::new();
+        let mut trail = Trail::new();
+        let mut best = std::mem::replace(&mut self.opening, Piece::new());
+        let mut piece = Piece::new();
+        loop {
+            for edge in self.table.run(trail.state, best.inputs.iter().copied()) {
+                self.mutants.take(&mut trail, edge);
+            }
+            test.extend(&best.inputs);
+            if test.len() > max_length {
+                return test;
+            }
+            let mut best_rate = -1.0;
+            for _ in 0..knob!(DRAWS, 8.0) as usize {
+                self.draw(&trail, &mut piece);
+                let rate = self.rate(&trail, &piece);
+                if rate > best_rate {
+                    best_rate = rate;
+                    std::mem::swap(&mut best, &mut piece);
+                }
+            }
+            if best.resets && !test.is_empty() {
+                self.opening = best;
+                return test;
+            }
+        }
+    }
+
+    /// The weight of the mutants that `piece` kills, for its cost.
+    fn rate(&self, trail: &Trail, piece: &Piece) -> f32 {
+        let mut trail = if piece.resets { Trail::new() } else { *trail };
+        let edges = self.table.run(trail.state, piece.inputs.iter().copied());
+        let killed: f32 = edges.map(|edge| self.mutants.rehearse(&mut trail, edge)).sum();
+        let cost = piece.inputs.len() + usize::from(piece.resets);
+        killed / (cost as f32 + knob!(BIAS, 1.0))
+    }
+
+    fn chance(&mut self, probability: f32) -> bool {
+        self.rng.random::<f32>() < probability
+    }
+
+    fn below(&mut self, count: usize) -> usize {
+        self.rng.random_range(0..count as u32) as usize
+    }
+
+    fn any_input(&mut self) -> Symbol {
+        Symbol::from_index(self.below(self.table.input_count()))
+    }
+
+    fn draw(&mut self, trail: &Trail, piece: &mut Piece) {
+        piece.resets = false;
+        piece.inputs.clear();
+        piece.state = trail.state;
+        let hops = trail.len() == 0 || self.chance(knob!(HOP, 0.5));
+        let mut lot = self.rng.random::<f32>();
+        let mut is_drawn = |share: f32| {
+            lot -= share;
+            lot < 0.0
+        };
+        if is_drawn(1.0 - knob!(WALK, 0.2) - knob!(POOL, 0.15) - knob!(SEPA, 0.15)) {
+            self.aim(trail, hops, piece);
+        } else {
+            if hops {
+                let entry = self.entries.draw(&mut self.rng);
+                self.enter(entry, piece);
+            }
+            if is_drawn(knob!(WALK, 0.2)) {
+                self.walk(knob!(LEN, 0.8), piece);
+            } else if is_drawn(knob!(POOL, 0.15)) && !self.lessons.is_empty() {
+                self.walk(knob!(INFIX, 0.5), piece);
+                self.repeat_witness(piece);
+            } else {
+                self.walk(knob!(INFIX, 0.5), piece);
+                self.identify(piece);
+            }
+        }
+        if piece.inputs.is_empty() {
+            piece.push(self.table, self.any_input());
+        }
+    }
+
+    /// Goes for the heaviest of some mutants. Unless it `hops`, their entries are in `trail`.
+    fn aim(&mut self, trail: &Trail, hops: bool, piece: &mut Piece) {
+        let table = self.table;
+        let mut best = None;
+        let mut best_weight = 0.0;
+        for _ in 0..knob!(TOUR, 16.0) as usize {
+            let entry = if hops {
+                self.entries.draw(&mut self.rng)
+            } else {
+                trail.recent(self.below(trail.len().min(3)))
+            };
+            let start = if hops { table.target(entry) } else { trail.state };
+            let reveal = if self.chance(knob!(NEAR, 0.5)) {
+                self.edge_near(start)
+            } else {
+                self.reveals.draw(&mut self.rng)
+            };
+            let weight = self.mutants.weight(entry, reveal);
+            let distance = self.mutants.distances.between(start, table.source(reveal));
+            if weight > best_weight && distance != UNREACHABLE {
+                best_weight = weight;
+                best = Some((entry, reveal));
+            }
+        }
+        let Some((entry, reveal)) = best else {
+            return;
+        };
+        if hops {
+            self.enter(entry, piece);
+        }
+        self.go_through(reveal, piece);
+    }
+
+    fn edge_near(&mut self, mut state: StateId) -> Edge {
+        while self.chance(knob!(NEARLEN, 0.5)) {
+            state = self.table.target(self.walking_edge(state));
+        }
+        self.table.edge(state, self.any_input())
+    }
+
+    fn walking_edge(&mut self, state: StateId) -> Edge {
+        loop {
+            let edge = self.table.edge(state, self.any_input());
+            if self.chance(self.mutants.prior.walk[edge.index()]) {
+                return edge;
+            }
+        }
+    }
+
+    /// Takes `edge`, after a reset if that is the shorter way to it.
+    fn enter(&mut self, edge: Edge, piece: &mut Piece) {
+        let distances = self.mutants.distances.to(self.table.source(edge));
+        if distances[piece.state.index()] > distances[INITIAL.index()] + 1 {
+            piece.resets = true;
+            piece.state = INITIAL;
+        }
+        self.go_through(edge, piece);
+    }
+
+    /// Takes a random shortest path to `edge`, which must be in reach, with a few loops; then `edge`.
+    fn go_through(&mut self, edge: Edge, piece: &mut Piece) {
+        let table = self.table;
+        let destination = table.source(edge);
+        loop {
+            let row = table.row(piece.state);
+            let first = self.any_input();
+            if row[first.index()].0 == piece.state && self.chance(knob!(INS, 0.3)) {
+                piece.push(table, first);
+                continue;
+            }
+            let distances = self.mutants.distances.to(destination);
+            let distance = distances[piece.state.index()];
+            if distance == 0 {
+                return piece.push(table, table.input(edge));
+            }
+            let is_closer = |&input: &usize| distances[row[input].0.index()] < distance;
+            let mut inputs = (first.index()..row.len()).chain(0..first.index());
+            let Some(input) = inputs.find(is_closer) else {
+                return;
+            };
+            piece.push(table, Symbol::from_index(input));
+        }
+    }
+
+    /// Takes random steps, each time with the chance `persistence`.
+    fn walk(&mut self, persistence: f32, piece: &mut Piece) {
+        while self.chance(persistence) {
+            let edge = self.walking_edge(piece.state);
+            piece.push(self.table, self.table.input(edge));
+        }
+    }
+
+    /// Appends inputs that revealed a state before. Recent ones are likelier.
+    fn repeat_witness(&mut self, piece: &mut Piece) {
+        let count = self.lessons.len();
+        let lesson = self.below(count).max(self.below(count));
+        piece.inputs.extend(&self.lessons[lesson].witness);
+    }
+
+    /// Appends inputs that tell the present state from one that resembles it.
+    fn identify(&mut self, piece: &mut Piece) {
+        let state_count = self.table.state_count();
+        let others = [(); 3].map(|()| StateId::from_index(self.below(state_count)));
+        let likeness = |&other: &StateId| self.separation.distance(piece.state, other);
+        let other = others.into_iter().max_by_key(likeness).unwrap_or(INITIAL);
+        let first = self.any_input().index();
+        let states = [piece.state, other];
+        self.separation.append(self.table, states, first, &mut piece.inputs);
+    }
+}
