@@ -103,7 +103,7 @@ pub use lattice_search::{
     Brig, Gig, LatticeReport, LatticeSearch, MAX_SEARCHED_STATES, Rig, SemiIncremental,
     SemiIncrementalReport,
 };
-pub use machines::{Mealy, Moore, OutputConflict};
+pub use machines::{Mealy, Moore, NoisyMealy, NoisyMealyReport, OutputConflict, Suspect, Vouching};
 pub use positive::*;
 pub use stochastic::Alergia;
 

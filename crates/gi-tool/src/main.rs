@@ -9,6 +9,7 @@ mod output;
 mod run;
 mod samples;
 mod scores;
+mod systems;
 mod wording;
 
 use std::io;

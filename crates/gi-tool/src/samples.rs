@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, anyhow};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use gi_algos::any::{self, Data, Error, Source};
-use gi_core::format::{Columns, Legible, ParseErrorKind, SampleFile, SampleFormat, SampleReader};
-use gi_core::{Alphabet, Model, Sample, Windows};
+use gi_core::format::{Columns, Labels, Legible, ParseErrorKind, SampleFile, SampleFormat, SampleReader};
+use gi_core::{Alphabet, Model, Sample, Traces, Windows};
 
 use crate::input;
 use crate::output::{self, count};
@@ -29,7 +29,7 @@ pub struct SampleArgs {
 
 const HEADING: &str = "Reading the sample";
 
-#[derive(Clone, Debug, clap::Args)]
+#[derive(Clone, Debug, Default, clap::Args)]
 pub struct SampleOptions {
     /// The sample's format [default: told from the file]
     #[arg(long, value_name = "NAME", ignore_case = true, value_parser = format_parser(), help_heading = HEADING)]
@@ -81,6 +81,18 @@ impl SampleOptions {
             options: self.clone(),
         }
     }
+}
+
+/// How input/output traces are read.
+pub fn trace_reader() -> SampleReader {
+    SampleReader::new().steps(true).labels(Labels::Ignored)
+}
+
+/// Reads input/output traces from a file that no option describes.
+pub fn read_traces(path: &Path) -> Result<Traces> {
+    let sample = SampleOptions::default().for_file(path);
+    let file = sample.parse(trace_reader(), || {})?;
+    file.into_traces().with_context(|| sample.name())
 }
 
 /// A sample to run a model on.

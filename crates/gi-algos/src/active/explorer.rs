@@ -26,8 +26,8 @@ const MAX_CONFIDENCE: f64 = 0.999_999;
 const DEFAULT_MAX_STATES: usize = 2_000;
 /// The tester holds the distances between all states, which then take 800 MB.
 pub const MAX_STATES: usize = 20_000;
-/// With the most states, the transitions can then still be numbered in 32 bits.
-const MAX_INPUTS: usize = 100_000;
+/// The tester holds a number for each pair of inputs.
+pub const MAX_INPUTS: usize = 5_000;
 
 /// The inputs of the system that `S` has instances of.
 pub type InputOf<'a, S> = <<S as Instances<'a>>::System as System>::Input;

@@ -54,4 +54,4 @@ pub use instances::Instances;
 pub use program::{Program, ProgramError};
 pub use simulation::{NO_OUTPUT, Simulation};
 pub use suite::{SuiteError, SuiteReport, TestFailure, TestSuite};
-pub use system::{MachineKind, System};
+pub use system::{MachineKind, System, parse_inputs};

@@ -80,6 +80,11 @@ impl<'a> Rounds<'a> {
                 Some(fault) => fault,
                 None => find_fault(&self.basis, &table, session, node)?,
             };
+            if knob!(V, 0.0) > 0.0 && wait as f32 >= knob!(V, 0.0) {
+                let name = |e| format!("{}:{}/{}", table.source(e).number(), &session.seen.inputs[table.input(e)][..].chars().take(11).collect::<String>(), table.target(e).number());
+                let sink = table.row(table.target(fault.edge)).iter().all(|x| x.0 == table.target(fault.edge));
+                eprintln!("n={} at {} wait {wait} {} {} | {}", table.state_count(), session.tally.cost(), name(fault.edge), if sink {"SINK"} else {""}, Vec::from_iter(table.run(table.target(fault.edge), fault.witness.iter().copied()).map(name)).join(" "));
+            }
             self.basis.update(session.tree(), fault.edge);
             self.lessons.push(Lesson {
                 entry: self.basis.word(session.tree(), fault.edge),

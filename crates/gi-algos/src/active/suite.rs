@@ -4,7 +4,7 @@ use gi_core::internal::random;
 use gi_core::{Budget, LimitError, Model, Place, SampleError, StateId, Stop, Symbol, Trace, Traces};
 
 use super::error::{ExploreError, Transcript};
-use super::explorer::{ErrorOf, InputOf, MAX_STATES, name_inputs};
+use super::explorer::{ErrorOf, InputOf, MAX_INPUTS, MAX_STATES, name_inputs};
 use super::instances::Instances;
 use super::observations::Observations;
 use super::session::Session;
@@ -105,6 +105,7 @@ impl Specification {
         if graph.alphabet().is_empty() {
             return Err(SuiteError::NoInputs);
         }
+        LimitError::check("the model", graph.alphabet().len(), MAX_INPUTS, "inputs")?;
         let size = graph.state_count().saturating_mul(graph.alphabet().len());
         LimitError::check("the complete model", size, MAX_SUITE, "transitions")?;
 

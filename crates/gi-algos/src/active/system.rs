@@ -1,5 +1,6 @@
 //! What is asked.
 
+use std::collections::BTreeSet;
 use std::fmt::Display;
 
 /// A system that takes one input at a time, answers each, and can be put back in its initial state.
@@ -67,3 +68,9 @@ pub enum MachineKind {
     Dfa,
 }
 
+/// The names in a list of inputs, one a line. Blanks around them, empty lines and repeats do not count.
+pub fn parse_inputs(text: &str) -> Vec<String> {
+    let names = text.split(['\n', '\r']).map(str::trim);
+    let names = BTreeSet::from_iter(names.filter(|name| !name.is_empty()));
+    names.into_iter().map(str::to_owned).collect()
+}

@@ -3,14 +3,16 @@
 use gi_core::{Budget, Learned, Learner, MealyMachine, StateId, Symbol, Traces};
 use gi_lattice::merge::{Hypothesis, MergeReport, MergeRule};
 
-use super::merging::{DEFAULT_STEPS, merge_both_ways};
+use super::merging::{DEFAULT_STEPS, merge_each_way};
+use super::noisy::NoisyMealy;
 use super::output_tree::{OutputConflict, output_tree};
+use crate::Noise;
 
 /// Learns a Mealy machine from input/output traces, by merging the states of their prefix tree that
 /// never answer an input differently.
 ///
-/// It merges once by evidence, as EDSM does, and once in standard order, as RPNI does, and keeps
-/// the smaller machine.
+/// It merges by evidence, as EDSM does, in standard order, as RPNI does, and by apartness, as L# does,
+/// and keeps the smallest machine. [`Vouching`](crate::Vouching) tells how far the traces determine it.
 ///
 /// **Guarantees.** The result replays every trace, even when the budget cuts the run short. If the
 /// traces include a machine's [`characteristic_traces`](crate::generate::characteristic_traces), a
@@ -75,6 +77,12 @@ impl Mealy {
         self.budget = budget;
         self
     }
+
+    /// The learner for traces in which up to so many outputs are wrong.
+    pub fn noise(self, noise: Noise) -> NoisyMealy {
+        let budget = self.budget;
+        NoisyMealy { noise, budget }
+    }
 }
 
 impl Learner<Traces> for Mealy {
@@ -93,7 +101,7 @@ impl Learner<Traces> for Mealy {
             model: merged,
             report,
             stop,
-        } = merge_both_ways(start, inputs.len(), &meter);
+        } = merge_each_way(start, inputs.len(), &meter);
         let dfa = &merged.dfa;
         let output_alphabet = traces.output_alphabet().clone();
         let transitions = dfa.transitions().zip(merged.edges.iter().copied());

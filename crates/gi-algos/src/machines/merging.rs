@@ -2,10 +2,13 @@
 //!
 //! Merging by evidence needs the least data, and standard order is exact on a characteristic
 //! sample, so both are tried, and the smaller machine is kept. By evidence, the merges with ample
-//! evidence are taken as they come, and the rest best first.
+//! evidence are taken as they come, and the rest best first. If the two differ, merging by apartness
+//! is tried too.
 
 use gi_core::{Learned, Meter, StateId, Stop};
 use gi_lattice::merge::{Blue, Event, Hypothesis, MergeReport, MergeRule, Merged, Strategy};
+
+use super::apartness::merge_by_apartness;
 
 /// The default step limit. It allows 1,000 states over few inputs, and 350 over many.
 pub const DEFAULT_STEPS: u64 = 4_000_000;
@@ -109,37 +112,55 @@ impl<'r, R: MergeRule<Score = u32>> Attempt<'r, R> {
     }
 }
 
-/// Merges the states of `tree` both ways, and keeps the result of standard order unless it is larger.
-pub fn merge_both_ways<'r, R: MergeRule<Score = u32> + 'r>(
+/// The steps for the `states`th state. It is scored against the transitions of those before it, and
+/// the scores are kept.
+pub fn state_cost(input_count: usize, states: usize) -> u64 {
+    let charged_inputs = input_count.clamp(MIN_CHARGED_INPUTS, MAX_CHARGED_INPUTS);
+    (states * charged_inputs + input_count / 2) as u64
+}
+
+/// Merges the states of `tree` in each way, and keeps the smallest result. Standard order wins a tie.
+pub fn merge_each_way<'r, R: MergeRule<Score = u32> + 'r>(
     tree: impl Fn() -> Hypothesis<'r, R>,
     input_count: usize,
     meter: &Meter,
 ) -> Learned<Merged<R::State, R::Edge>, MergeReport> {
-    let charged_inputs = input_count.clamp(MIN_CHARGED_INPUTS, MAX_CHARGED_INPUTS);
-    // A new state is scored against the transitions of those before it, and the scores are kept.
-    let state_cost = |states: usize| (states * charged_inputs + input_count / 2) as u64;
+    let cost = |states| state_cost(input_count, states);
     let mut attempt = Attempt::new(tree());
-    let stop = match attempt.take_sure_steps(meter, state_cost) {
-        Ok(()) => attempt.run(Strategy::BestEvidence, meter, state_cost),
+    let stop = match attempt.take_sure_steps(meter, cost) {
+        Ok(()) => attempt.run(Strategy::BestEvidence, meter, cost),
         Err(stop) => stop,
     };
-    let by_evidence = attempt.finish(stop);
-    let most = by_evidence.model.states.len();
+    let mut best = attempt.finish(stop);
+    let most = best.model.states.len();
     if !stop.is_finished() || most == 1 {
-        return by_evidence;
+        return best;
     }
 
+    let rival_meter = || meter.remaining().with_steps(ALL_STEPS).start();
+    let give_up_beyond = |most| move |states| if states > most { ALL_STEPS } else { 0 };
     let mut in_order = Attempt::new(tree());
-    let meter = meter.remaining().with_steps(ALL_STEPS).start();
-    let give_up_if_larger = |states| if states > most { ALL_STEPS } else { 0 };
-    match in_order.run(Strategy::FirstFit, &meter, give_up_if_larger) {
-        Stop::Finished if in_order.hypothesis.reds().len() <= most => {
-            in_order.finish(Stop::Finished)
+    let stop = in_order.run(Strategy::FirstFit, &rival_meter(), give_up_beyond(most));
+    if stop.is_finished() && in_order.hypothesis.reds().len() <= most {
+        let in_order = in_order.finish(stop);
+        if in_order.model == best.model {
+            return in_order;
         }
-        Stop::Finished | Stop::StepLimit => by_evidence,
-        stop => Learned {
-            stop,
-            ..by_evidence
-        },
+        best = in_order;
+    }
+
+    let fewer = best.model.states.len() - 1;
+    let mut apart = Attempt::new(tree());
+    let outcome = merge_by_apartness(
+        &mut apart.hypothesis,
+        &mut apart.report,
+        &rival_meter(),
+        give_up_beyond(fewer),
+        |evidence| Some(evidence.into()),
+    );
+    match outcome {
+        Ok(()) if apart.hypothesis.reds().len() <= fewer => apart.finish(Stop::Finished),
+        Ok(()) | Err(Stop::StepLimit) => best,
+        Err(stop) => Learned { stop, ..best },
     }
 }

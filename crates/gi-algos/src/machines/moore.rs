@@ -8,7 +8,7 @@ use gi_core::{
 };
 use gi_lattice::merge::{Hypothesis, MergeReport, MergeRule};
 
-use super::merging::{DEFAULT_STEPS, merge_both_ways};
+use super::merging::{DEFAULT_STEPS, merge_each_way};
 use super::output_tree::{OutputConflict, output_tree};
 
 /// Learns a Moore machine, from [`Traces`] with an output after each input, or from a [`Sample`]
@@ -97,7 +97,7 @@ pub(crate) fn merge(
         model: merged,
         report,
         stop,
-    } = merge_both_ways(start, tree.alphabet().len(), meter);
+    } = merge_each_way(start, tree.alphabet().len(), meter);
     let dfa = merged.dfa;
     let model = MooreMachine::new(
         dfa.alphabet().clone(),

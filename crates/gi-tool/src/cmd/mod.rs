@@ -5,11 +5,13 @@ mod compare;
 mod completions;
 mod convert;
 mod cv;
+mod explore;
 mod generate;
 mod ilp;
 mod learn;
 mod predict;
 mod score;
+mod test;
 
 use anyhow::Result;
 use clap::Subcommand;
@@ -26,6 +28,10 @@ pub enum Command {
     Score(score::Args),
     /// Cross-validate a learner on a labelled sample
     Cv(cv::Args),
+    /// Learn a running program by asking it
+    Explore(explore::Args),
+    /// Run input/output traces as tests of a program
+    Test(test::Args),
     /// Write a model in another format
     Convert(convert::Args),
     /// Tell whether two models are equivalent, or where they differ
@@ -49,6 +55,8 @@ impl Command {
             Self::Predict(args) => args.run(run.all_or_nothing()),
             Self::Score(args) => args.run(run.all_or_nothing()),
             Self::Cv(args) => args.run(run),
+            Self::Explore(args) => args.run(run),
+            Self::Test(args) => args.run(run),
             Self::Convert(args) => args.run(run.all_or_nothing()),
             Self::Compare(args) => args.run(run.all_or_nothing()),
             Self::Border(args) => args.run(run),

@@ -6,6 +6,7 @@ mod mutants;
 mod prior;
 mod separation;
 mod tester;
+mod transfers;
 mod wp;
 
 pub use prior::Lesson;

@@ -5,10 +5,12 @@
 //! takes the two in turn *kills* the mutant, the less surely the more it strays between them, since a
 //! detour may lead back to the known states.
 
-use gi_core::StateId;
+use gi_core::{StateId, Symbol};
+use smallvec::SmallVec;
 
 use super::distances::{Distances, UNREACHABLE};
 use super::prior::Prior;
+use super::transfers::{Ghosts, Transfers};
 use crate::active::table::{Edge, INITIAL, Table};
 use crate::active::tree::{Node, Tree};
 
@@ -23,6 +25,7 @@ const SCATTER: usize = 0x9E37_79B1;
 #[derive(Clone, Copy, Debug, Default)]
 struct Entry {
     edge: u32,
+    input: u32,
     target: u32,
     /// Its prior weight, or 0 if the place is free.
     weight: f32,
@@ -36,6 +39,7 @@ struct Entry {
 pub struct Trail {
     entries: [Entry; MEMORY],
     length: usize,
+    ghosts: Ghosts,
     pub state: StateId,
 }
 
@@ -44,12 +48,17 @@ impl Trail {
         Self {
             entries: [Entry::default(); MEMORY],
             length: 0,
+            ghosts: Ghosts::default(),
             state: INITIAL,
         }
     }
 
     pub fn len(&self) -> usize {
         self.length
+    }
+
+    pub fn last(&self) -> Option<Edge> {
+        (self.length > 0).then(|| self.recent(0))
     }
 
     /// The transition that was taken `back` steps before the last.
@@ -63,6 +72,7 @@ pub struct Mutants<'t> {
     pub table: &'t Table,
     pub prior: Prior,
     pub distances: Distances,
+    pub transfers: Transfers<'t>,
     /// The chance that each mutant has escaped the tests so far.
     survival: Vec<f32>,
     /// The weight of a mutant, by the distance from its entry to where it is revealed.
@@ -79,6 +89,7 @@ impl<'t> Mutants<'t> {
         };
         let mut mutants = Self {
             table,
+            transfers: Transfers::new(table, &prior),
             prior,
             distances: Distances::new(table),
             survival: vec![1.0; table.edge_count().pow(2).min(MAX_PLACES)],
@@ -104,6 +115,11 @@ impl<'t> Mutants<'t> {
         (reveal.index().wrapping_mul(SCATTER)).wrapping_add(entry as usize) % MAX_PLACES
     }
 
+    fn influence(&self, input: Symbol) -> &[f32] {
+        let input_count = self.table.input_count();
+        &self.prior.influence[input.index() * input_count..][..input_count]
+    }
+
     /// The weight that is left on one mutant.
     pub fn weight(&self, entry: Edge, reveal: Edge) -> f32 {
         let table = self.table;
@@ -113,7 +129,8 @@ impl<'t> Mutants<'t> {
         }
         let prior = self.prior.entry[entry.index()] * self.prior.reveal[reveal.index()];
         let nearness = self.nearness[usize::from(distance).min(MEMORY - 1)];
-        prior * nearness * self.survival[self.place(entry.0, reveal)]
+        let influence = self.influence(table.input(reveal))[table.input(entry).index()];
+        prior * influence * nearness * self.survival[self.place(entry.0, reveal)]
     }
 
     /// For each entry of `trail`: the distance that it has come, and the chance of a kill now.
@@ -129,13 +146,19 @@ impl<'t> Mutants<'t> {
 
     /// Takes `edge` on trial, and returns the weight that it would kill.
     pub fn rehearse(&self, trail: &mut Trail, edge: Edge) -> f32 {
+        let input = self.table.input(edge);
+        let influence = self.influence(input);
         let killed = |(entry, distance, chance): (&Entry, usize, f32)| {
             let survival = self.survival[self.place(entry.edge, edge)];
-            entry.weight * self.nearness[distance] * survival * chance
+            entry.weight * influence[entry.input as usize] * self.nearness[distance] * survival * chance
         };
         let killed: f32 = self.chances(trail).map(killed).sum();
+        let mut killed = killed * self.prior.reveal[edge.index()];
+        let previous = trail.last();
+        let add = |id| killed += self.transfers.weight(id);
+        self.transfers.step(&mut trail.ghosts, previous, edge, input, add);
         self.advance(trail, edge);
-        killed * self.prior.reveal[edge.index()]
+        killed
     }
 
     /// Takes `edge` in a test that is passed.
@@ -148,6 +171,11 @@ impl<'t> Mutants<'t> {
             // Tiny numbers are slow to compute with.
             self.survival[place] = (self.survival[place] * (1.0 - chance)).max(1e-12);
         }
+        let previous = trail.last();
+        let input = self.table.input(edge);
+        let mut killed = SmallVec::<[_; 16]>::new();
+        self.transfers.step(&mut trail.ghosts, previous, edge, input, |id| killed.push(id));
+        killed.into_iter().for_each(|id| self.transfers.kill(id));
         self.advance(trail, edge);
     }
 
@@ -163,6 +191,7 @@ impl<'t> Mutants<'t> {
         }
         trail.entries[trail.length % MEMORY] = Entry {
             edge: edge.0,
+            input: self.table.input(edge).number(),
             target: target.number(),
             weight: self.prior.entry[edge.index()],
             moves: 0,

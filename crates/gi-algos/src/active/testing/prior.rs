@@ -30,6 +30,10 @@ pub struct Prior {
     pub reveal: Vec<f32>,
     /// That a random walk takes it, from 0 to 1.
     pub walk: Vec<f32>,
+    /// For each state, the two that are most like it; itself, for lack of others.
+    pub twins: Vec<[StateId; 2]>,
+    /// For each input, a factor for each earlier input, which grows with how often that changes its output.
+    pub influence: Vec<f32>,
 }
 
 impl Prior {
@@ -38,6 +42,8 @@ impl Prior {
             entry: Vec::with_capacity(table.edge_count()),
             reveal: Vec::with_capacity(table.edge_count()),
             walk: Vec::with_capacity(table.edge_count()),
+            twins: table.states().map(|state| twins(table, state)).collect(),
+            influence: influence(table),
         };
         let is_sink = |state| table.row(state).iter().all(|step| step.0 == state);
         let is_sink = Vec::from_iter(table.states().map(is_sink));
@@ -88,6 +94,46 @@ impl Prior {
     }
 }
 
+/// The states that others are compared with.
+fn compared(table: &Table) -> impl Iterator<Item = StateId> + use<> {
+    table.states().step_by(table.state_count().div_ceil(MAX_COMPARED))
+}
+
+/// How much two states differ: mostly in their outputs, and a little in where their inputs lead.
+pub fn unlikeness(table: &Table, a: StateId, b: StateId) -> f32 {
+    let mut outputs = 0u32;
+    let mut targets = 0u32;
+    for (ours, theirs) in table.row(a).iter().zip(table.row(b)) {
+        outputs += u32::from(ours.1 != theirs.1);
+        targets += u32::from(ours.0 != theirs.0 && (ours.0 != a || theirs.0 != b));
+    }
+    outputs as f32 + knob!(TT, 0.1) * targets as f32
+}
+
+fn twins(table: &Table, state: StateId) -> [StateId; 2] {
+    let others = compared(table).filter(|&other| other != state);
+    let mut others = Vec::from_iter(others.map(|other| (unlikeness(table, state, other), other)));
+    others.sort_by(|a, b| a.0.total_cmp(&b.0));
+    std::array::from_fn(|rank| others.get(rank).map_or(state, |other| other.1))
+}
+
+fn influence(table: &Table) -> Vec<f32> {
+    let input_count = table.input_count();
+    let mut changes = vec![0.0f32; input_count * input_count];
+    for state in compared(table) {
+        let row = table.row(state);
+        for (earlier, &(target, _)) in row.iter().enumerate() {
+            let steps = || row.iter().zip(table.row(target)).enumerate();
+            let changed = || steps().filter(|(_, (before, after))| before.1 != after.1);
+            let share = 1.0 / changed().count().max(1) as f32;
+            changed().for_each(|(input, _)| changes[input * input_count + earlier] += share);
+        }
+    }
+    let mean = (changes.iter().sum::<f32>() / changes.len() as f32).max(f32::MIN_POSITIVE);
+    let share = knob!(INF, 0.5);
+    changes.iter().map(|change| 1.0 - share + share * change / mean).collect()
+}
+
 /// For each input of a state, its part of one lot for each target.
 fn shares_of_targets(row: &[(StateId, Symbol)]) -> Vec<f32> {
     let mut targets = Vec::from_iter(row.iter().map(|step| step.0));
@@ -115,8 +161,7 @@ impl Likeness {
         let mut moves = vec![0.0; row.len()];
         let mut differs = vec![0.0; row.len()];
         let mut total = f32::MIN_POSITIVE;
-        let stride = table.state_count().div_ceil(MAX_COMPARED);
-        for other in table.states().step_by(stride).filter(|&other| other != state) {
+        for other in compared(table).filter(|&other| other != state) {
             let steps = || row.iter().zip(table.row(other));
             let differences = steps().filter(|(ours, theirs)| ours.1 != theirs.1).count();
             let differences = differences.max(1) as f32;

@@ -129,14 +129,21 @@ impl<'t> Tester<'t> {
             lot -= share;
             lot < 0.0
         };
-        if is_drawn(1.0 - knob!(WALK, 0.2) - knob!(POOL, 0.15) - knob!(SEPA, 0.15)) {
+        let _ = &mut is_drawn; let mut lot = self.rng.random::<f32>() * (knob!(TRANS, 0.35) + knob!(AIM, 0.3) + knob!(WALK, 0.15) + knob!(POOL, 0.15) + knob!(SEPA, 0.05));
+        let mut is_drawn = |share: f32| {
+            lot -= share;
+            lot < 0.0
+        };
+        if is_drawn(knob!(TRANS, 0.35)) {
+            self.aim_at_transfer(trail.last().filter(|_| !hops), piece);
+        } else if is_drawn(knob!(AIM, 0.3)) {
             self.aim(trail, hops, piece);
         } else {
             if hops {
                 let entry = self.entries.draw(&mut self.rng);
                 self.enter(entry, piece);
             }
-            if is_drawn(knob!(WALK, 0.2)) {
+            if is_drawn(knob!(WALK, 0.15)) {
                 self.walk(knob!(LEN, 0.8), piece);
             } else if is_drawn(knob!(POOL, 0.15)) && !self.lessons.is_empty() {
                 self.walk(knob!(INFIX, 0.5), piece);
@@ -182,6 +189,32 @@ impl<'t> Tester<'t> {
             self.enter(entry, piece);
         }
         self.go_through(reveal, piece);
+    }
+
+    /// Goes for the heaviest of some transfers. They start with `last`, if it is given.
+    fn aim_at_transfer(&mut self, last: Option<Edge>, piece: &mut Piece) {
+        let mut best = None;
+        let mut best_weight = 0.0;
+        for _ in 0..knob!(TOUR2, 24.0) as usize {
+            let first = last.unwrap_or_else(|| self.entries.draw(&mut self.rng));
+            let input = self.any_input();
+            if let Some((weight, double)) = self.mutants.transfers.heaviest(first, input)
+                && weight > best_weight
+            {
+                best_weight = weight;
+                best = Some((first, input, double));
+            }
+        }
+        let Some((first, input, double)) = best else {
+            return;
+        };
+        if last.is_none() {
+            self.enter(first, piece);
+        }
+        piece.push(self.table, input);
+        let first = self.any_input().index();
+        let states = [piece.state, double];
+        self.separation.append(self.table, states, first, &mut piece.inputs);
     }
 
     fn edge_near(&mut self, mut state: StateId) -> Edge {

@@ -3,6 +3,7 @@
 mod abbadingo;
 mod characteristic;
 mod stamina;
+mod tests;
 mod traces;
 
 use std::path::PathBuf;
@@ -24,6 +25,8 @@ pub enum Command {
     Characteristic(characteristic::Args),
     /// A software-like DFA with random walks, as in the StaMinA competition
     Stamina(stamina::Args),
+    /// Tests of whether a system behaves as a model does, for gi test
+    Tests(tests::Args),
     /// Traces of a Mealy machine, or strings drawn from a probabilistic automaton
     Traces(traces::Args),
 }
@@ -34,6 +37,7 @@ impl Command {
             Self::Abbadingo(args) => args.run(run),
             Self::Characteristic(args) => args.run(run),
             Self::Stamina(args) => args.run(run),
+            Self::Tests(args) => args.run(run.all_or_nothing()),
             Self::Traces(args) => args.run(run.all_or_nothing()),
         }
     }

@@ -1,6 +1,6 @@
 //! `gi generate traces`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 use gi_algos::any::{describe, is_named_csv};
@@ -27,6 +27,13 @@ pub struct Args {
     /// Mealy machines: not random walks, but traces from which it is learned back exactly
     #[arg(long, conflicts_with_all = ["count", "length"])]
     characteristic: bool,
+    #[command(flatten)]
+    output: TraceOutput,
+}
+
+/// Where traces go.
+#[derive(Debug, clap::Args)]
+pub struct TraceOutput {
     /// The format [default: csv for a .csv file or symbols with blanks; else tokens, or stamina for strings]
     #[arg(long, value_name = "NAME", value_parser = samples::format_parser())]
     format: Option<SampleFormat>,
@@ -35,7 +42,19 @@ pub struct Args {
     output: Option<PathBuf>,
 }
 
-impl Args {
+impl TraceOutput {
+    pub fn file(&self) -> Option<&Path> {
+        self.output.as_deref()
+    }
+
+    pub fn write(
+        &self,
+        usual: SampleFormat,
+        to_text: impl Fn(SampleFormat) -> Result<String, WriteError>,
+    ) -> Result<()> {
+        output::write_text(self.file(), self.render(usual, to_text)?)
+    }
+
     /// The text in the format that was asked for, or else in the `usual` one if that can hold it.
     fn render(
         &self,
@@ -51,18 +70,20 @@ impl Args {
         // CSV quotes the symbols that the usual format refuses.
         to_text(usual).or_else(|_| to_text(SampleFormat::Csv))
     }
+}
 
+impl Args {
     pub fn run(self, run: &Run) -> Result<()> {
-        output::check_destination(self.output.as_deref(), &[&self.model])?;
+        output::check_destination(self.output.file(), &[&self.model])?;
         let name = input::name(&self.model);
-        let text = match self.input.read(&self.model)? {
+        match self.input.read(&self.model)? {
             Model::Mealy(machine) => {
                 let traces = if self.characteristic {
                     characteristic_traces(&machine)?
                 } else {
                     random_traces(&machine, self.count, self.length, run.seed)?
                 };
-                self.render(SampleFormat::Tokens, |format| traces.to_text(format))?
+                self.output.write(SampleFormat::Tokens, |format| traces.to_text(format))
             }
             Model::Pfa(pfa) if !self.characteristic => {
                 let mut sample = Sample::new(pfa.alphabet().clone());
@@ -72,7 +93,7 @@ impl Args {
                 if sample.len() < self.count {
                     bail!("{name}: its strings do not come to an end");
                 }
-                self.render(SampleFormat::Stamina, |format| sample.to_text(format))?
+                self.output.write(SampleFormat::Stamina, |format| sample.to_text(format))
             }
             other if self.characteristic => {
                 bail!("{name} is {}, not a Mealy machine", describe(&other))
@@ -83,7 +104,6 @@ impl Args {
                     describe(&other)
                 )
             }
-        };
-        output::write_text(self.output.as_deref(), text)
+        }
     }
 }
