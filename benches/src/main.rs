@@ -4,6 +4,7 @@ mod bench;
 mod features;
 mod languages;
 mod peers;
+mod queries;
 mod report;
 mod traces;
 
@@ -32,6 +33,7 @@ const SUITES: &[(&str, Suite)] = &[
     ("mlregtest", languages::mlregtest::run),
     ("traces", peers::traces::run),
     ("protocols", traces::protocols),
+    ("queries", queries::run),
     ("hdfs", traces::hdfs),
     ("large-log", traces::large_log),
     ("relational", peers::relational::run),

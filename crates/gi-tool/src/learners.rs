@@ -40,12 +40,12 @@ fn algorithm_parser() -> impl TypedValueParser<Value = Algorithm> {
 }
 
 #[derive(Debug, clap::Args)]
-#[command(next_help_heading = "Options of search and exact")]
+#[command(next_help_heading = "Options of search, exact and mealy")]
 struct SearchingArgs {
-    /// search: let up to this share of the labels be wrong, from 0 to 0.5
+    /// search, mealy: let up to this share of the labels or outputs be wrong, from 0 to 0.5
     #[arg(long, value_name = "SHARE", value_parser = up_to_half, conflicts_with = "max_errors")]
     noise: Option<f64>,
-    /// search: let up to this many labels be wrong
+    /// search, mealy: let up to this many labels or outputs be wrong
     #[arg(long, value_name = "N")]
     max_errors: Option<u64>,
     /// exact: list up to N of the smallest automata in the JSON report

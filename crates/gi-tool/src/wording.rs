@@ -23,14 +23,11 @@ pub fn tell(notice: &Notice) {
             format!("{notice}{THAT_JSON_LISTS}")
         }
         Notice::Mislabelled { count, first } => {
-            let mut text = notice.to_string();
-            for row in first {
-                text += &format!("\n  {}: {:.80}", row.place, row.string);
-            }
-            if *count > first.len() {
-                text += "\n  … (--json lists them all)";
-            }
-            text
+            let rows = first.iter().map(|row| format!("{}: {:.80}", row.place, row.string));
+            with_list(notice, rows.collect(), *count)
+        }
+        Notice::SuspectOutputs { count, first } => {
+            with_list(notice, first.iter().map(ToString::to_string).collect(), *count)
         }
         Notice::Doubt(doubt) => {
             let listed = if doubt.support == Support::Explained {
@@ -52,6 +49,14 @@ pub fn tell(notice: &Notice) {
     } else {
         output::note(text);
     }
+}
+
+/// A notice, with the first of its `count` items under it.
+fn with_list(notice: &Notice, mut lines: Vec<String>, count: usize) -> String {
+    if count > lines.len() {
+        lines.push("… (--json lists them all)".to_owned());
+    }
+    format!("{notice}\n  {}", lines.join("\n  "))
 }
 
 fn remedy(remedy: Remedy) -> &'static str {
@@ -97,6 +102,9 @@ pub fn reword(error: Error) -> anyhow::Error {
         }
         Error::NoOutputsToLearn(algorithm) if algorithm.takes_classes() => {
             anyhow!("{error}, or --output-column, or a tab and a class after each string")
+        }
+        Error::OutputConflict(_) => {
+            anyhow!("{error}; if some outputs may be wrong, mealy takes --noise")
         }
         Error::NoOutputsToLearn(_) => anyhow!("{error}, or --output-column"),
         Error::WrongData { algorithm, data } => anyhow!("{algorithm} predicts outputs, not {data}"),

@@ -106,7 +106,7 @@ algorithms! {
         "Positives only: merge the states with the same futures of k symbols [default k: 2]")
     Alergia("alergia", Logs, [Alpha, Smoothing],
         "Positives only: a probabilistic automaton, which scores anomalies")
-    Mealy("mealy", Traces, [],
+    Mealy("mealy", Traces, [Noise],
         "A Mealy machine, from traces whose steps are input/output")
     Moore("moore", TracesOrClasses, [],
         "A Moore machine, from such traces or from strings in any number of classes")

@@ -53,7 +53,7 @@ pub use learner::AnyLearner;
 pub use models::{ModelFormat, ModelReader, ModelWriter, load, save};
 #[doc(hidden)]
 pub use notice::count;
-pub use notice::{NamedRow, Notice};
+pub use notice::{NamedRow, Notice, SuspectStep};
 pub use options::{MorphismKind, OptionName, Options};
 pub use predict::{
     Explained, NextEvent, Prediction, Predictions, Probabilities, predict, trace_ids,

@@ -2,11 +2,12 @@
 
 use std::fmt;
 
-use gi_core::{Place, Sample};
+use gi_core::format::Legible;
+use gi_core::{Place, Sample, Traces};
 use serde::{Serialize, Serializer};
 
 use super::algorithm::Algorithm;
-use crate::{Doubt, Support};
+use crate::{Doubt, Support, Suspect, Vouching};
 
 /// A row of the sample, as a report names it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -31,6 +32,43 @@ impl NamedRow {
             string: sample.alphabet().spell(row.word),
         })
         .collect()
+    }
+}
+
+/// A step of a trace whose output is probably wrong. It displays as a line for a person.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct SuspectStep {
+    /// Where its trace came from.
+    #[serde(serialize_with = "as_text")]
+    pub place: Place,
+    /// Its place in the trace, from 1.
+    pub step: usize,
+    /// Its input.
+    pub input: String,
+    /// Its output.
+    pub found: String,
+    /// The model's output.
+    pub expected: String,
+}
+
+impl SuspectStep {
+    pub(super) fn new(suspect: &Suspect, traces: &Traces) -> Option<Self> {
+        let trace = traces.get(suspect.trace)?;
+        Some(Self {
+            place: trace.place,
+            step: suspect.step + 1,
+            input: traces.input_alphabet()[trace.inputs[suspect.step]].to_owned(),
+            found: traces.output_alphabet()[trace.outputs[suspect.step]].to_owned(),
+            expected: traces.output_alphabet()[suspect.expected].to_owned(),
+        })
+    }
+}
+
+impl fmt::Display for SuspectStep {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let [input, found, expected] = [&self.input, &self.found, &self.expected].map(|name| Legible(name));
+        write!(f, "{}, step {}: {input}/{found}, not {input}/{expected}", self.place, self.step)
     }
 }
 
@@ -63,6 +101,15 @@ pub enum Notice {
         /// The starts of the first few. The report has them all.
         first: Vec<NamedRow>,
     },
+    /// The model does not give some outputs of the traces.
+    SuspectOutputs {
+        /// How many.
+        count: usize,
+        /// The first few. The report has them all.
+        first: Vec<SuspectStep>,
+    },
+    /// The traces leave parts of a Mealy machine open.
+    Unvouched(Vouching),
     /// The search does not trust its model.
     Doubt(Doubt),
     /// The one method that was run found nothing better than a guess.
@@ -114,6 +161,8 @@ impl Notice {
                 | Self::UnseenTierSymbol(_)
                 | Self::Mislabelled { .. }
                 | Self::LostPositives { .. }
+                | Self::SuspectOutputs { .. }
+                | Self::Unvouched(_)
                 | Self::Doubt(_)
                 | Self::Guess
                 | Self::IncompleteSample
@@ -158,6 +207,16 @@ impl fmt::Display for Notice {
                 let more = if *rows > first.len() { ", and more" } else { "" };
                 write!(f, "the model rejects {}: {listed}{more}", count(*rows, "positive string"))
             }
+            Self::SuspectOutputs { count: outputs, .. } => {
+                write!(f, "the model disagrees with {}", count(*outputs, "output"))
+            }
+            Self::Unvouched(vouching) => write!(
+                f,
+                "the traces do not vouch for the whole model: {} of its {} could lead elsewhere, and {} more never occur",
+                vouching.unconfirmed,
+                count(vouching.transitions, "transition"),
+                vouching.missing
+            ),
             Self::Doubt(doubt) => match doubt.support {
                 Support::Guess => f.write_str(
                     "nothing explains this sample, so on other strings the model is no better than a guess",

@@ -4,8 +4,8 @@ use gi_core::{Learned, Model, Stop};
 use serde::{Serialize, Serializer};
 
 use super::algorithm::Algorithm;
-use super::notice::{NamedRow, Notice};
-use crate::{ForbiddenFactor, MergeReport, Method, Rule, Support};
+use super::notice::{NamedRow, Notice, SuspectStep};
+use crate::{ForbiddenFactor, MergeReport, Method, Rule, Support, Vouching};
 
 /// A model of any kind, with its report.
 pub type Outcome = Learned<Model, Report>;
@@ -103,7 +103,7 @@ fn saved_models<S: Serializer>(models: &[Model], serializer: S) -> Result<S::Ok,
 pub enum Details {
     /// The learner has nothing to add.
     None,
-    /// From `edsm`, `rpni`, `alergia`, `mealy` and `moore`.
+    /// From `edsm`, `rpni`, `alergia` and `moore`.
     #[non_exhaustive]
     Merges {
         /// The states of the prefix tree.
@@ -112,6 +112,20 @@ pub enum Details {
         merges: u64,
         /// The merges that were tried.
         attempts: u64,
+    },
+    /// From `mealy`.
+    #[non_exhaustive]
+    Mealy {
+        /// The states of the prefix tree.
+        tree_states: usize,
+        /// The merges that were made.
+        merges: u64,
+        /// The merges that were tried.
+        attempts: u64,
+        /// What the traces leave open, unless the run was cut short.
+        vouching: Option<Vouching>,
+        /// The outputs that the model does not give.
+        suspects: Vec<SuspectStep>,
     },
     /// From `search`.
     #[non_exhaustive]

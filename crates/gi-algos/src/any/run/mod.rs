@@ -3,6 +3,7 @@
 mod job;
 mod labelled;
 mod lattice;
+mod machines;
 mod positive;
 
 use gi_core::{Learned, Learner, Model, Sample, Traces};
@@ -15,7 +16,7 @@ use super::error::Error;
 use super::notice::Notice;
 use super::report::Details;
 use crate::labelled::prefix_closed;
-use crate::{Edsm, Mealy, Moore, Patterns, PrefixClosedError, Recurrent, Rpni, Rpni2, Search};
+use crate::{Edsm, Moore, Patterns, PrefixClosedError, Recurrent, Rpni, Rpni2, Search};
 
 impl Job<'_> {
     pub fn run(&self, algorithm: Algorithm, data: DataRef<'_>) -> Found {
@@ -100,7 +101,7 @@ impl Job<'_> {
     fn on_traces(&self, algorithm: Algorithm, traces: &Traces) -> Found {
         let budget = self.budget();
         match algorithm {
-            Algorithm::Mealy => found(Mealy::new().budget(budget).learn(traces)?, Details::from),
+            Algorithm::Mealy => machines::mealy(self, traces),
             Algorithm::Moore => found(Moore::new().budget(budget).learn(traces)?, Details::from),
             _ => Err(Error::WrongData {
                 algorithm,
