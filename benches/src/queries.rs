@@ -84,9 +84,19 @@ fn is_found_passively(bench: &Bench, machine: &MealyMachine, seed: u64) -> Resul
             token.cancel();
         }
     });
-    trial(machine, Explorer::new().confidence(1.0).budget(budget).log(&log), 0.0, seed)?;
-    let file = SampleReader::new().steps(true).read(&fs::read_to_string(log)?)?;
-    Ok(Mealy::new().learn(&file.into_traces()?)?.model.is_equivalent(machine))
+    trial(
+        machine,
+        Explorer::new().confidence(1.0).budget(budget).log(&log),
+        0.0,
+        seed,
+    )?;
+    let file = SampleReader::new()
+        .steps(true)
+        .read(&fs::read_to_string(log)?)?;
+    Ok(Mealy::new()
+        .learn(&file.into_traces()?)?
+        .model
+        .is_equivalent(machine))
 }
 
 fn median<T: PartialOrd + Copy>(values: impl Iterator<Item = T>) -> T {
@@ -97,7 +107,13 @@ fn median<T: PartialOrd + Copy>(values: impl Iterator<Item = T>) -> T {
 
 fn machines(bench: &Bench) -> Result<Vec<(String, MealyMachine)>> {
     let mut machines = Vec::new();
-    for entry in bench.data("machines").map(fs::read_dir).transpose()?.into_iter().flatten() {
+    for entry in bench
+        .data("machines")
+        .map(fs::read_dir)
+        .transpose()?
+        .into_iter()
+        .flatten()
+    {
         let path = entry?.path();
         if let Model::Mealy(machine) = Model::parse(&fs::read_to_string(&path)?)? {
             let name = path.file_stem().unwrap_or_default().display().to_string();
@@ -106,7 +122,10 @@ fn machines(bench: &Bench) -> Result<Vec<(String, MealyMachine)>> {
     }
     machines.sort_by_key(|(name, machine)| (machine.state_count(), name.clone()));
     for (states, inputs) in RANDOM {
-        machines.push(("random".into(), random_machine(states, inputs, bench.seed)?.minimize()));
+        machines.push((
+            "random".into(),
+            random_machine(states, inputs, bench.seed)?.minimize(),
+        ));
     }
     machines.retain(|(name, _)| bench.wants(name));
     Ok(machines)
@@ -114,13 +133,22 @@ fn machines(bench: &Bench) -> Result<Vec<(String, MealyMachine)>> {
 
 pub fn run(bench: &Bench) -> Result<()> {
     header(&[
-        "Machine", "States x inputs", "First right", "Stops at", "Exact", "Time",
-        "With noise: stops at", "Exact", "Found from the log",
+        "Machine",
+        "States x inputs",
+        "First right",
+        "Stops at",
+        "Exact",
+        "Time",
+        "With noise: stops at",
+        "Exact",
+        "Found from the log",
     ]);
     for (name, machine) in machines(bench)? {
         let seeds = || bench.seed..bench.seed + SEEDS;
         let trials = |noise| -> Result<Vec<_>> {
-            seeds().map(|seed| trial(&machine, Explorer::new(), noise, seed)).collect()
+            seeds()
+                .map(|seed| trial(&machine, Explorer::new(), noise, seed))
+                .collect()
         };
         let clean = trials(0.0)?;
         let noisy = trials(NOISE)?;
@@ -129,8 +157,16 @@ pub fn run(bench: &Bench) -> Result<()> {
         let found = seeds().map(|seed| is_found_passively(bench, &machine, seed).map(usize::from));
         row(&[
             &name,
-            &format!("{} x {}", machine.state_count(), machine.input_alphabet().len()),
-            &median(clean.iter().map(|trial| trial.first_right.unwrap_or(u64::MAX))),
+            &format!(
+                "{} x {}",
+                machine.state_count(),
+                machine.input_alphabet().len()
+            ),
+            &median(
+                clean
+                    .iter()
+                    .map(|trial| trial.first_right.unwrap_or(u64::MAX)),
+            ),
             &cost(&clean),
             &exact(&clean),
             &duration(median(clean.iter().map(|trial| trial.seconds))),
@@ -146,7 +182,10 @@ pub fn run(bench: &Bench) -> Result<()> {
             bail!("the large machine was not learned");
         };
         let time = duration(large.seconds);
-        println!("\nlarge: first right at {first_right}, stops at {}, in {time}", large.cost);
+        println!(
+            "\nlarge: first right at {first_right}, stops at {}, in {time}",
+            large.cost
+        );
     }
     Ok(())
 }

@@ -7,7 +7,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, anyhow};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use gi_algos::any::{self, Data, Error, Source};
-use gi_core::format::{Columns, Labels, Legible, ParseErrorKind, SampleFile, SampleFormat, SampleReader};
+use gi_core::format::{
+    Columns, Labels, Legible, ParseErrorKind, SampleFile, SampleFormat, SampleReader,
+};
 use gi_core::{Alphabet, Model, Sample, Traces, Windows};
 
 use crate::input;

@@ -16,7 +16,11 @@ use crate::{input, models, run};
 #[command(next_help_heading = "The system")]
 pub struct SystemArgs {
     /// The program and its arguments. It answers each line with one line; an empty line asks for a reset
-    #[arg(last = true, value_name = "PROGRAM", required_unless_present = "simulate")]
+    #[arg(
+        last = true,
+        value_name = "PROGRAM",
+        required_unless_present = "simulate"
+    )]
     program: Vec<OsString>,
     /// Ask this model in place of a program
     #[arg(long, value_name = "MODEL", conflicts_with = "program")]

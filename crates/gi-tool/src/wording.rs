@@ -23,12 +23,16 @@ pub fn tell(notice: &Notice) {
             format!("{notice}{THAT_JSON_LISTS}")
         }
         Notice::Mislabelled { count, first } => {
-            let rows = first.iter().map(|row| format!("{}: {:.80}", row.place, row.string));
+            let rows = first
+                .iter()
+                .map(|row| format!("{}: {:.80}", row.place, row.string));
             with_list(notice, rows.collect(), *count)
         }
-        Notice::SuspectOutputs { count, first } => {
-            with_list(notice, first.iter().map(ToString::to_string).collect(), *count)
-        }
+        Notice::SuspectOutputs { count, first } => with_list(
+            notice,
+            first.iter().map(ToString::to_string).collect(),
+            *count,
+        ),
         Notice::Doubt(doubt) => {
             let listed = if doubt.support == Support::Explained {
                 "; --json lists them"

@@ -31,7 +31,9 @@ pub fn known_fault(basis: &Basis, table: &Table, tree: &Tree) -> Option<Fault> {
         Some(Fault { edge, witness })
     };
     let outer = table.edges().filter(|&edge| !basis.is_inner(edge));
-    outer.filter_map(fault).min_by_key(|fault| fault.witness.len())
+    outer
+        .filter_map(fault)
+        .min_by_key(|fault| fault.witness.len())
 }
 
 /// The fault behind the output at `node`, which is not the one that `table` gives.
@@ -78,7 +80,12 @@ pub fn find_fault(
 
 /// Tries the witness without the inputs that leave the hypothesis where it is. It will be asked
 /// after many other transitions, so two more queries are a small price.
-fn shorten(basis: &Basis, table: &Table, teacher: &mut dyn Teacher, fault: Fault) -> Result<Fault, Halt> {
+fn shorten(
+    basis: &Basis,
+    table: &Table,
+    teacher: &mut dyn Teacher,
+    fault: Fault,
+) -> Result<Fault, Halt> {
     let target = table.target(fault.edge);
     let edges = table.run(target, fault.witness.iter().copied()).enumerate();
     let matters = |&(at, edge): &(usize, Edge)| {

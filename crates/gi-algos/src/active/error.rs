@@ -73,10 +73,14 @@ pub enum ExploreError<E> {
     #[error("a DFA needs outputs such as 1 and 0, or yes and no, but the system answered {0:?}")]
     NoVerdict(String),
     /// The system has more states than [`Explorer::max_states`](super::Explorer::max_states).
-    #[error("the system has more than {0} states; if its outputs hold a counter or the time, leave that out")]
+    #[error(
+        "the system has more than {0} states; if its outputs hold a counter or the time, leave that out"
+    )]
     TooManyStates(usize),
     /// A Moore machine or a DFA needs [`System::initial_output`](super::System::initial_output).
-    #[error("the system shows no output after a reset, so it can only be learned as a Mealy machine")]
+    #[error(
+        "the system shows no output after a reset, so it can only be learned as a Mealy machine"
+    )]
     NoInitialOutput,
     /// The log could not be used.
     #[error(transparent)]

@@ -227,7 +227,11 @@ impl Explorer {
         };
         let states = StateId::range(machine.state_count());
         let accepting: Vec<bool> = states.map(accepts).collect::<Result<_, _>>()?;
-        let dfa = to_dfa(machine.input_alphabet(), &accepting, machine.as_dfa().transitions());
+        let dfa = to_dfa(
+            machine.input_alphabet(),
+            &accepting,
+            machine.as_dfa().transitions(),
+        );
         Ok(convert(learned, |_| dfa.trim()))
     }
 

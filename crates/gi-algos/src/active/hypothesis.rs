@@ -19,13 +19,17 @@ pub struct Hypothesis {
 impl Hypothesis {
     /// The complete machine, whose states are at `nodes`.
     pub fn complete(table: &Table, nodes: &[Node], seen: &Observations) -> Self {
-        let steps = table.edges().map(|edge| (table.transition(edge), table.output(edge)));
+        let steps = table
+            .edges()
+            .map(|edge| (table.transition(edge), table.output(edge)));
         Self::new(nodes, steps.collect(), seen)
     }
 
     /// The states, and the transitions whose targets are known.
     pub fn partial(basis: &Basis, seen: &Observations) -> Self {
-        let known = basis.edges().filter(|&edge| basis.is_inner(edge) || basis.is_identified(edge));
+        let known = basis
+            .edges()
+            .filter(|&edge| basis.is_inner(edge) || basis.is_identified(edge));
         let step = |edge| {
             let (from, input) = basis.origin(edge);
             let (to, output) = basis.step(&seen.tree, edge)?;
@@ -34,7 +38,11 @@ impl Hypothesis {
         Self::new(basis.states(), known.filter_map(step).collect(), seen)
     }
 
-    fn new(nodes: &[Node], mut transitions: Vec<(Transition, Symbol)>, seen: &Observations) -> Self {
+    fn new(
+        nodes: &[Node],
+        mut transitions: Vec<(Transition, Symbol)>,
+        seen: &Observations,
+    ) -> Self {
         let mut state_outputs = Vec::from_iter(nodes.iter().map(|&node| seen.tree.output(node)));
         // Outputs that were outvoted stay out of the alphabet.
         let mut is_used = vec![false; seen.outputs.len()];
@@ -57,16 +65,28 @@ impl Hypothesis {
 
     pub fn into_mealy(self) -> MealyMachine {
         let state_count = self.state_outputs.len();
-        MealyMachine::new(self.inputs, self.outputs, state_count, INITIAL, self.transitions)
-            .expect("a hypothesis is deterministic")
-            .renumber()
+        MealyMachine::new(
+            self.inputs,
+            self.outputs,
+            state_count,
+            INITIAL,
+            self.transitions,
+        )
+        .expect("a hypothesis is deterministic")
+        .renumber()
     }
 
     pub fn into_moore(self) -> MooreMachine {
         let transitions = self.transitions.iter().map(|step| step.0);
-        MooreMachine::new(self.inputs, self.outputs, self.state_outputs, INITIAL, transitions)
-            .expect("a hypothesis is deterministic")
-            .renumber()
+        MooreMachine::new(
+            self.inputs,
+            self.outputs,
+            self.state_outputs,
+            INITIAL,
+            transitions,
+        )
+        .expect("a hypothesis is deterministic")
+        .renumber()
     }
 }
 
@@ -77,6 +97,12 @@ pub fn to_dfa(
     transitions: impl IntoIterator<Item = Transition>,
 ) -> Dfa {
     let states = StateId::range(accepting.len()).filter(|state| accepting[state.index()]);
-    Dfa::new(alphabet.clone(), accepting.len(), INITIAL, states, transitions)
-        .expect("a hypothesis is deterministic")
+    Dfa::new(
+        alphabet.clone(),
+        accepting.len(),
+        INITIAL,
+        states,
+        transitions,
+    )
+    .expect("a hypothesis is deterministic")
 }

@@ -176,7 +176,8 @@ impl<S: System<Input: Sync, Error: Send> + Send> Runner<S::Error> for Several<'_
             let ours = first.map(|(system, job)| context.run(system, inputs, job));
             let joined = threads.into_iter().map(|thread| thread.join());
             // A panic is the system's own, and goes on to its caller.
-            let theirs = joined.map(|result| result.unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+            let theirs = joined
+                .map(|result| result.unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
             ours.into_iter().chain(theirs).collect()
         })
     }

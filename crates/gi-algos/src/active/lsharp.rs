@@ -82,7 +82,10 @@ impl Identifier {
     fn count_arrivals(&mut self, basis: &Basis) {
         self.arrivals.clear();
         self.arrivals.resize(basis.state_count(), 0.0);
-        for target in basis.edges().flat_map(|edge| basis.candidates(edge).first()) {
+        for target in basis
+            .edges()
+            .flat_map(|edge| basis.candidates(edge).first())
+        {
             self.arrivals[target.index()] += 1.0;
         }
     }

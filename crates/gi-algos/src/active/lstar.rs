@@ -189,7 +189,9 @@ impl<M: MembershipOracle> ObservationTable<'_, M> {
         loop {
             let open = self.fill_rows()?;
             let tree = self.teacher.tree();
-            if open.is_empty() && let Some(table) = self.basis.table(tree) {
+            if open.is_empty()
+                && let Some(table) = self.basis.table(tree)
+            {
                 return Ok(table);
             }
             for edge in open {
@@ -201,7 +203,8 @@ impl<M: MembershipOracle> ObservationTable<'_, M> {
                         // The tree tells these states apart, but no suffix does yet.
                         let [first, second] = [first, second].map(|state| self.basis.node(state));
                         let witness = tree.witness(first, second, &mut Pairs::new());
-                        self.suffixes.extend(witness.filter(|new| !self.suffixes.contains(new)));
+                        self.suffixes
+                            .extend(witness.filter(|new| !self.suffixes.contains(new)));
                     }
                     _ => {}
                 }
@@ -213,6 +216,10 @@ impl<M: MembershipOracle> ObservationTable<'_, M> {
     fn automaton(&self, alphabet: &Alphabet, table: &Table) -> Dfa {
         let states = self.basis.states().iter();
         let accepting = Vec::from_iter(states.map(|&node| self.teacher.accepts(node)));
-        to_dfa(alphabet, &accepting, table.edges().map(|edge| table.transition(edge)))
+        to_dfa(
+            alphabet,
+            &accepting,
+            table.edges().map(|edge| table.transition(edge)),
+        )
     }
 }

@@ -31,14 +31,17 @@ impl<'a, M: MembershipOracle> Membership<'a, M> {
 
     /// The node that `suffix` leads to from `start`, with its output known.
     pub fn answer(&mut self, start: Node, suffix: &[Symbol]) -> Result<Node, Stop> {
-        let node = suffix.iter().fold(start, |node, &input| self.tree.extend(node, input));
+        let node = suffix
+            .iter()
+            .fold(start, |node, &input| self.tree.extend(node, input));
         if self.tree.output(node).is_none() {
             self.meter.spend(1)?;
             self.query_count += 1;
             let word = self.tree.word(node);
             let names = Vec::from_iter(word.iter().map(|&symbol| &self.alphabet[symbol]));
             let is_member = self.oracle.is_member(&names);
-            self.tree.set_output(node, if is_member { ACCEPTED } else { REJECTED });
+            self.tree
+                .set_output(node, if is_member { ACCEPTED } else { REJECTED });
         }
         Ok(node)
     }

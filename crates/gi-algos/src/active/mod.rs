@@ -10,13 +10,6 @@
 //! [`LStar`](crate::identify::LStar) is for the textbook's setting, in which an oracle gives the
 //! counter-examples.
 
-macro_rules! knob {
-    ($name:ident, $default:expr) => {{
-        static V: std::sync::LazyLock<f32> = std::sync::LazyLock::new(|| std::env::var(stringify!($name)).ok().and_then(|v| v.parse().ok()).unwrap_or($default));
-        *V
-    }};
-}
-
 mod basis;
 mod counterexample;
 mod error;

@@ -86,7 +86,13 @@ impl Observations {
     }
 
     /// Whether the output at `node` can be relied on, for a query that expects `expected` there.
-    pub fn is_settled(&self, node: Node, query: &Query, expected: Option<Symbol>, lead: u32) -> bool {
+    pub fn is_settled(
+        &self,
+        node: Node,
+        query: &Query,
+        expected: Option<Symbol>,
+        lead: u32,
+    ) -> bool {
         // A wrong output is seldom just the one that hides a fault of the hypothesis.
         let is_foreseen = query.is_test && expected == self.tree.output(node);
         let credit = if is_foreseen { lead } else { 0 };

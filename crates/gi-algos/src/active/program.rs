@@ -40,10 +40,14 @@ pub enum ProgramError {
     #[error("the program ended without an answer ({0})")]
     Ended(ExitStatus),
     /// It was silent for this long.
-    #[error("the program gave no answer in {0:?}; it must write a line for each line that it reads, an empty one too, and flush it")]
+    #[error(
+        "the program gave no answer in {0:?}; it must write a line for each line that it reads, an empty one too, and flush it"
+    )]
     Silent(Duration),
     /// It wrote this line without being asked.
-    #[error("the program wrote {0:.60?} unasked; it must write one line for each line that it reads")]
+    #[error(
+        "the program wrote {0:.60?} unasked; it must write one line for each line that it reads"
+    )]
     Unasked(String),
     /// Its answer has no end.
     #[error("the program wrote more than {MAX_ANSWER} bytes without ending the line")]
@@ -136,7 +140,10 @@ impl Program {
     fn exchange(&mut self, line: &str) -> Result<String, ProgramError> {
         self.expect_silence(Duration::ZERO)?;
         let message = [line, "\n"].concat();
-        let sent = self.input.as_mut().map(|input| input.write_all(message.as_bytes()));
+        let sent = self
+            .input
+            .as_mut()
+            .map(|input| input.write_all(message.as_bytes()));
         if !matches!(sent, Some(Ok(()))) {
             return Err(self.ended());
         }
@@ -196,7 +203,10 @@ fn read_lines(output: ChildStdout, sender: &SyncSender<Result<Answer, ProgramErr
     let mut reader = BufReader::new(output);
     loop {
         let mut line = String::new();
-        let read = reader.by_ref().take(MAX_ANSWER as u64 + 1).read_line(&mut line);
+        let read = reader
+            .by_ref()
+            .take(MAX_ANSWER as u64 + 1)
+            .read_line(&mut line);
         let answer = match (read, line.strip_suffix('\n')) {
             (Err(error), _) => Err(ProgramError::Unreadable(error)),
             (Ok(_), Some(text)) => Ok(Answer {

@@ -42,7 +42,9 @@ impl Replay {
         }
         let mut answers = Vec::new();
         for &(input, expected) in &job.steps {
-            let &(_, output) = steps.next().filter(|step| name(step.0) == &seen.inputs[input])?;
+            let &(_, output) = steps
+                .next()
+                .filter(|step| name(step.0) == &seen.inputs[input])?;
             answers.push(answer(output));
             if expected.is_some_and(|expected| seen.outputs.name(expected) != name(output)) {
                 break;

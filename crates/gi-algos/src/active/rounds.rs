@@ -80,11 +80,6 @@ impl<'a> Rounds<'a> {
                 Some(fault) => fault,
                 None => find_fault(&self.basis, &table, session, node)?,
             };
-            if knob!(V, 0.0) > 0.0 && wait as f32 >= knob!(V, 0.0) {
-                let name = |e| format!("{}:{}/{}", table.source(e).number(), &session.seen.inputs[table.input(e)][..].chars().take(11).collect::<String>(), table.target(e).number());
-                let sink = table.row(table.target(fault.edge)).iter().all(|x| x.0 == table.target(fault.edge));
-                eprintln!("n={} at {} wait {wait} {} {} | {}", table.state_count(), session.tally.cost(), name(fault.edge), if sink {"SINK"} else {""}, Vec::from_iter(table.run(table.target(fault.edge), fault.witness.iter().copied()).map(name)).join(" "));
-            }
             self.basis.update(session.tree(), fault.edge);
             self.lessons.push(Lesson {
                 entry: self.basis.word(session.tree(), fault.edge),
@@ -102,12 +97,17 @@ impl<'a> Rounds<'a> {
                 cost: session.tally.cost(),
             });
         }
-        self.meter.report("states", table.state_count() as u64, None);
+        self.meter
+            .report("states", table.state_count() as u64, None);
         self.hypothesis = Some((table.clone(), self.basis.states().to_vec()));
     }
 
     /// A node whose output is not the hypothesis's, unless it passes all its tests.
-    fn test<E>(&mut self, table: &Table, session: &mut Session<'_, E>) -> Result<Option<Node>, Halt> {
+    fn test<E>(
+        &mut self,
+        table: &Table,
+        session: &mut Session<'_, E>,
+    ) -> Result<Option<Node>, Halt> {
         let stakes = Stakes::new(session.tree().len() - session.given, table);
         let rng = random::stream(self.settings.seed, self.rounds.len() as u64);
         let mut tester = Tester::new(table, session.tree(), &self.lessons, rng);
@@ -116,9 +116,9 @@ impl<'a> Rounds<'a> {
         while self.confidence < self.settings.confidence {
             session.check()?;
             let size = session.tree().len();
-            let tests = Vec::from_iter((0..session.width()).map(|_| tester.next_test()));
+            let tests =
+                Vec::from_iter((0..session.width()).map(|_| tester.next_test(session.tree())));
             if let Some(node) = first_failure(table, session, &tests)? {
-                if knob!(W, 0.0) > 0.0 { eprintln!("wait {} {} {} {} {}", passed, size as u64 - passed.min(size as u64), table.edge_count(), table.input_count(), session.tree().depth(node)); }
                 return Ok(Some(node));
             }
             passed += (session.tree().len() - size) as u64 + LEAST_TEST_COST;
@@ -148,6 +148,8 @@ fn first_failure(
     };
     let queries = Vec::from_iter(tests.iter().map(query));
     teacher.ask(&queries)?;
-    let failures = queries.iter().filter_map(|query| query.surprise(teacher.tree()));
+    let failures = queries
+        .iter()
+        .filter_map(|query| query.surprise(teacher.tree()));
     Ok(failures.min_by_key(|&node| teacher.tree().depth(node)))
 }

@@ -171,7 +171,8 @@ impl<'a, E> Session<'a, E> {
         }
         let outcomes = match &self.replay {
             Some(replay) => {
-                let answer = |(job, start): (_, &Position)| replay.answer(&self.seen, start.run, job);
+                let answer =
+                    |(job, start): (_, &Position)| replay.answer(&self.seen, start.run, job);
                 match jobs.iter().zip(&runs).map(answer).collect() {
                     Some(outcomes) => outcomes,
                     None => return self.leave_log(),

@@ -71,7 +71,9 @@ impl<'m> Simulation<'m> {
     /// The output of a state, or of having left the model.
     pub(super) fn output(&self, state: Option<StateId>) -> &'m str {
         match (&self.machine, state) {
-            (Machine::Moore(machine), Some(state)) => machine.output_name(state).unwrap_or(NO_OUTPUT),
+            (Machine::Moore(machine), Some(state)) => {
+                machine.output_name(state).unwrap_or(NO_OUTPUT)
+            }
             (Machine::Dfa(dfa), Some(state)) if dfa.is_accepting(state) => "true",
             (Machine::Dfa(_), _) => "false",
             _ => NO_OUTPUT,

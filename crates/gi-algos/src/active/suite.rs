@@ -1,7 +1,9 @@
 //! Test suites: made from a model, and run against a system.
 
 use gi_core::internal::random;
-use gi_core::{Budget, LimitError, Model, Place, SampleError, StateId, Stop, Symbol, Trace, Traces};
+use gi_core::{
+    Budget, LimitError, Model, Place, SampleError, StateId, Stop, Symbol, Trace, Traces,
+};
 
 use super::error::{ExploreError, Transcript};
 use super::explorer::{ErrorOf, InputOf, MAX_INPUTS, MAX_STATES, name_inputs};
@@ -151,7 +153,9 @@ impl Specification {
         for test in tests {
             let edges = table.run(INITIAL, test);
             let specified = edges.take_while(|&edge| Some(table.output(edge)) != self.unspecified);
-            specified.fold(Node::ROOT, |node, edge| tree.extend(node, table.input(edge)));
+            specified.fold(Node::ROOT, |node, edge| {
+                tree.extend(node, table.input(edge))
+            });
         }
         let step = |edge| {
             let input = &self.inputs[table.input(edge).index()];
@@ -193,7 +197,7 @@ impl TestSuite {
         let mut tests = Vec::new();
         let mut spent = 0;
         while spent < cost {
-            let test = tester.next_test();
+            let test = tester.next_test(&nothing);
             spent += test.len() + 1;
             tests.push(test);
         }
@@ -228,17 +232,29 @@ impl TestSuite {
             return Err(ExploreError::NoInstances);
         }
         let translation = self.traces.input_alphabet().translation_to(&alphabet);
-        let has_initial = self.traces.iter().any(|trace| trace.initial_output.is_some());
-        let outputs = if has_initial { Outputs::InStates } else { Outputs::OnTransitions };
+        let has_initial = self
+            .traces
+            .iter()
+            .any(|trace| trace.initial_output.is_some());
+        let outputs = if has_initial {
+            Outputs::InStates
+        } else {
+            Outputs::OnTransitions
+        };
         let mut seen = Observations::new(alphabet, outputs);
         // The suite's outputs come first, and so keep their numbers.
         seen.outputs.intern(self.traces.output_alphabet().names());
         let meter = budget.start();
         let mut session = Session::new(seen, &mut *runner, &meter);
         let query = |trace: &Trace<'_>| {
-            let inputs = trace.inputs.iter().filter_map(|input| translation[input.index()]);
+            let inputs = trace
+                .inputs
+                .iter()
+                .filter_map(|input| translation[input.index()]);
             Query {
-                steps: inputs.zip(trace.outputs.iter().copied().map(Some)).collect(),
+                steps: inputs
+                    .zip(trace.outputs.iter().copied().map(Some))
+                    .collect(),
                 is_test: true,
             }
         };

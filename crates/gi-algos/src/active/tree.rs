@@ -75,7 +75,8 @@ impl Tree {
     }
 
     pub fn leaves(&self) -> impl Iterator<Item = Node> {
-        self.nodes_from(0).filter(|&node| self.children(node).is_empty())
+        self.nodes_from(0)
+            .filter(|&node| self.children(node).is_empty())
     }
 
     pub fn output(&self, node: Node) -> Option<Symbol> {

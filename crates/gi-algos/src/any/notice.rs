@@ -67,8 +67,13 @@ impl SuspectStep {
 
 impl fmt::Display for SuspectStep {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let [input, found, expected] = [&self.input, &self.found, &self.expected].map(|name| Legible(name));
-        write!(f, "{}, step {}: {input}/{found}, not {input}/{expected}", self.place, self.step)
+        let [input, found, expected] =
+            [&self.input, &self.found, &self.expected].map(|name| Legible(name));
+        write!(
+            f,
+            "{}, step {}: {input}/{found}, not {input}/{expected}",
+            self.place, self.step
+        )
     }
 }
 

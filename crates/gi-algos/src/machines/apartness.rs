@@ -40,12 +40,16 @@ impl Fringe {
         for (input, child, _) in edges {
             if !hypothesis.is_red(child) && self.known.insert((red, input)) {
                 let weight = weight(hypothesis, child);
-                self.waiting.push((Standing::Unseen, weight, Reverse((red, input))));
+                self.waiting
+                    .push((Standing::Unseen, weight, Reverse((red, input))));
             }
         }
     }
 
-    fn next<R: MergeRule>(&mut self, hypothesis: &Hypothesis<'_, R>) -> Option<(Standing, usize, Blue)> {
+    fn next<R: MergeRule>(
+        &mut self,
+        hypothesis: &Hypothesis<'_, R>,
+    ) -> Option<(Standing, usize, Blue)> {
         if self.merges_since_scan * SCANS > self.known.len() || self.waiting.is_empty() {
             self.merges_since_scan = 0;
             for &red in hypothesis.reds() {

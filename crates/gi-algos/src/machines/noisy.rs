@@ -76,9 +76,14 @@ impl Learner<Traces> for NoisyMealy {
     type Report = NoisyMealyReport;
     type Error = Infallible;
 
-    fn learn(&self, traces: &Traces) -> Result<Learned<MealyMachine, NoisyMealyReport>, Infallible> {
+    fn learn(
+        &self,
+        traces: &Traces,
+    ) -> Result<Learned<MealyMachine, NoisyMealyReport>, Infallible> {
         let meter = self.budget.clone().or_steps(DEFAULT_STEPS).start();
-        let lengths = traces.iter().map(|trace| trace.inputs.len() as u64 * u64::from(trace.count));
+        let lengths = traces
+            .iter()
+            .map(|trace| trace.inputs.len() as u64 * u64::from(trace.count));
         let outputs = lengths.sum::<u64>().max(1);
         let share = |errors: u64| errors.max(1) as f64 / outputs as f64;
         let allowed = share(self.noise.allowance(outputs));
@@ -86,18 +91,31 @@ impl Learner<Traces> for NoisyMealy {
         let mut best = merge(traces, &tree, &Tolerance::new(allowed, outputs), &meter);
 
         // A loose allowance hides the states that differ little.
-        let counts = best.report.suspects.iter().filter_map(|suspect| traces.get(suspect.trace));
+        let counts = best
+            .report
+            .suspects
+            .iter()
+            .filter_map(|suspect| traces.get(suspect.trace));
         let found = share(counts.map(|trace| u64::from(trace.count)).sum());
         if best.stop.is_finished() && found < OVERESTIMATE * allowed {
-            let again = merge(traces, &tree, &Tolerance::new(MARGIN * found, outputs), &meter);
+            let again = merge(
+                traces,
+                &tree,
+                &Tolerance::new(MARGIN * found, outputs),
+                &meter,
+            );
             if again.stop.is_finished() {
                 best = again;
             }
         }
         let states = best.model.state_count();
         let inputs = traces.input_alphabet().len();
-        let limit: u64 = (1..=states).map(|count| state_cost(inputs, count) + inputs as u64 + 1).sum();
-        let exact = Mealy::new().budget(meter.remaining().with_steps(2 * limit)).learn(traces);
+        let limit: u64 = (1..=states)
+            .map(|count| state_cost(inputs, count) + inputs as u64 + 1)
+            .sum();
+        let exact = Mealy::new()
+            .budget(meter.remaining().with_steps(2 * limit))
+            .learn(traces);
         if let Ok(exact) = exact
             && exact.stop.is_finished()
             && exact.model.state_count() <= states
@@ -182,5 +200,8 @@ fn with_usual_outputs(dfa: &Dfa, traces: &Traces) -> (MealyMachine, Vec<Suspect>
         dfa.initial_state(),
         transitions.iter().copied().zip(outputs),
     );
-    (machine.expect("the merged automaton is deterministic"), suspects)
+    (
+        machine.expect("the merged automaton is deterministic"),
+        suspects,
+    )
 }

@@ -39,7 +39,11 @@ impl Tally {
         if self.usual == other.usual {
             return Self::of(self.usual, self.count.saturating_add(other.count));
         }
-        let earlier = if self.rival == other.usual { self.streak } else { 0 };
+        let earlier = if self.rival == other.usual {
+            self.streak
+        } else {
+            0
+        };
         let streak = earlier.saturating_add(other.count);
         let mut sides = [(self.count, self.usual), (streak, other.usual)];
         if streak > self.count {
@@ -98,7 +102,11 @@ impl Tolerance {
         let different = f64::from(agreement.different);
         let total = same + different;
         let surprise = |count: f64, chance: f64| {
-            if count == 0.0 { 0.0 } else { count * (count / (total * chance)).ln() }
+            if count == 0.0 {
+                0.0
+            } else {
+                count * (count / (total * chance)).ln()
+            }
         };
         // Chernoff's bound on the binomial tail.
         let exponent = surprise(different, self.mismatch) + surprise(same, 1.0 - self.mismatch);
@@ -121,7 +129,11 @@ impl MergeRule for Tolerance {
         let is_same = kept.usual == absorbed.usual;
         let agreement = Agreement {
             same: u32::from(is_same),
-            different: if is_same { 0 } else { kept.count.min(absorbed.count) },
+            different: if is_same {
+                0
+            } else {
+                kept.count.min(absorbed.count)
+            },
         };
         (pooled.streak < self.telling_streak).then_some((pooled, agreement))
     }

@@ -36,12 +36,19 @@ type Rest<'a> = &'a [(Symbol, Symbol)];
 impl Vouching {
     /// Tries each other target for each transition, until the traces refute it.
     pub fn new(machine: &MealyMachine, traces: &Traces) -> Self {
-        let inputs = traces.input_alphabet().translation_to(machine.input_alphabet());
-        let outputs = traces.output_alphabet().translation_to(machine.output_alphabet());
+        let inputs = traces
+            .input_alphabet()
+            .translation_to(machine.input_alphabet());
+        let outputs = traces
+            .output_alphabet()
+            .translation_to(machine.output_alphabet());
         let translated = Vec::from_iter(traces.iter().map(|trace| {
             let steps = trace.inputs.iter().zip(trace.outputs);
             let known = |(input, output): (&Symbol, &Symbol)| {
-                Some((inputs[input.index()]?, outputs[output.index()].unwrap_or(UNKNOWN)))
+                Some((
+                    inputs[input.index()]?,
+                    outputs[output.index()].unwrap_or(UNKNOWN),
+                ))
             };
             Vec::from_iter(steps.map_while(known))
         }));
@@ -50,7 +57,8 @@ impl Vouching {
         for steps in &translated {
             let mut state = machine.initial_state();
             for (at, &(input, _)) in steps.iter().enumerate() {
-                let place = transitions.binary_search_by_key(&(state, input), |t| (t.from, t.symbol));
+                let place =
+                    transitions.binary_search_by_key(&(state, input), |t| (t.from, t.symbol));
                 let Ok(place) = place else {
                     break;
                 };
@@ -60,16 +68,21 @@ impl Vouching {
         }
         let mut unconfirmed = 0;
         for (transition, rests) in transitions.iter().zip(&mut rests) {
-            let others = StateId::range(machine.state_count()).filter(|&other| other != transition.to);
+            let others =
+                StateId::range(machine.state_count()).filter(|&other| other != transition.to);
             let mut is_refuted = |other| {
                 let refutes = |rest: &Rest<'_>| refutes(machine, [transition.to, other], rest);
                 // What refuted one state is likely to refute the next.
                 let found = rests.iter().position(refutes);
-                found.inspect(|&found| rests[..=found].rotate_right(1)).is_some()
+                found
+                    .inspect(|&found| rests[..=found].rotate_right(1))
+                    .is_some()
             };
             unconfirmed += usize::from(!others.into_iter().all(&mut is_refuted));
         }
-        let pairs = machine.state_count().saturating_mul(machine.input_alphabet().len());
+        let pairs = machine
+            .state_count()
+            .saturating_mul(machine.input_alphabet().len());
         Self {
             transitions: transitions.len(),
             unconfirmed,

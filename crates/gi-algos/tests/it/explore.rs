@@ -86,7 +86,11 @@ impl<'m> System for Device<'m> {
         self.pay()?;
         let Ok(output) = self.simulation.step(input);
         let wrong = if output == "a" { "b" } else { "a" };
-        Ok(if self.rng.random_bool(self.noise) { wrong } else { output })
+        Ok(if self.rng.random_bool(self.noise) {
+            wrong
+        } else {
+            output
+        })
     }
 }
 
@@ -203,7 +207,11 @@ fn instances_share_the_work_and_repeat_it() {
         let explorer = Explorer::new().confidence(0.5);
         let learned = explorer.mealy(&inputs(&target), &mut devices[..]).unwrap();
         assert!(learned.model.is_equivalent(&target));
-        assert!(devices.iter().all(|device| 6 * device.cost > learned.report.cost));
+        assert!(
+            devices
+                .iter()
+                .all(|device| 6 * device.cost > learned.report.cost)
+        );
         learned.report
     };
     assert_eq!(run(), run());
@@ -215,7 +223,9 @@ fn wrong_outputs_are_outvoted() {
         let target = random_machine(8, 3, seed);
         let mut device = Device::new(&target);
         device.noise = 0.02;
-        let learned = Explorer::new().mealy(&inputs(&target), &mut device).unwrap();
+        let learned = Explorer::new()
+            .mealy(&inputs(&target), &mut device)
+            .unwrap();
         assert!(learned.model.is_equivalent(&target));
         assert!(learned.report.disagreements > 0);
     }
@@ -256,7 +266,10 @@ fn a_counter_in_the_outputs_meets_the_limit_on_states() {
     let explorer = Explorer::new().max_states(20);
     let mut counter = Counter(0);
     let mut error = |inputs| explorer.mealy(inputs, &mut counter).unwrap_err();
-    assert!(matches!(error(&['a', 'b']), ExploreError::TooManyStates(20)));
+    assert!(matches!(
+        error(&['a', 'b']),
+        ExploreError::TooManyStates(20)
+    ));
     assert!(matches!(error(&['a', 'a']), ExploreError::InputName(_)));
     assert!(matches!(error(&[]), ExploreError::NoInputs));
 }
@@ -266,7 +279,9 @@ fn old_traces_are_not_asked_again() {
     let target = random_machine(10, 3, 2);
     let suite = TestSuite::wp(&target.clone().into(), 1).unwrap();
     let cost = |explorer: Explorer| {
-        let learned = explorer.confidence(0.0).mealy(&inputs(&target), &mut Device::new(&target));
+        let learned = explorer
+            .confidence(0.0)
+            .mealy(&inputs(&target), &mut Device::new(&target));
         learned.unwrap().report.cost
     };
     assert!(5 * cost(Explorer::new().traces(suite.traces().clone())) < cost(Explorer::new()));
@@ -277,7 +292,9 @@ fn old_traces_are_not_asked_again() {
 fn a_broken_run_goes_on_from_its_log_as_if_nothing_had_happened() {
     let target = random_machine(12, 3, 3);
     let inputs = inputs(&target);
-    let whole = Explorer::new().mealy(&inputs, &mut Device::new(&target)).unwrap();
+    let whole = Explorer::new()
+        .mealy(&inputs, &mut Device::new(&target))
+        .unwrap();
     let folder = tempfile::tempdir().unwrap();
     let log = folder.path().join("log.csv");
     let explorer = Explorer::new().log(&log);
@@ -305,7 +322,10 @@ fn a_broken_run_goes_on_from_its_log_as_if_nothing_had_happened() {
 fn a_suite_ends_where_its_model_is_silent() {
     let traces = Traces::from_strs(["a/x b/y a/x b/y", "a/x a/z"]).unwrap();
     let partial = Model::from(Mealy::new().learn(&traces).unwrap().model);
-    for suite in [TestSuite::wp(&partial, 1), TestSuite::by_mutants(&partial, 200, 0)] {
+    for suite in [
+        TestSuite::wp(&partial, 1),
+        TestSuite::by_mutants(&partial, 200, 0),
+    ] {
         let suite = suite.unwrap();
         assert!(suite.traces().output_alphabet().symbol("?").is_none());
         assert_eq!(failures(&suite, Simulation::new(&partial).unwrap()), 0);
@@ -326,9 +346,15 @@ fn wrong_outputs_in_traces_are_named() {
         };
         inputs.into_iter().zip(outputs.map(flip))
     }));
-    let Ok(learned) = Mealy::new().noise(Noise::Share(0.05)).learn(&noisy.unwrap());
+    let Ok(learned) = Mealy::new()
+        .noise(Noise::Share(0.05))
+        .learn(&noisy.unwrap());
     assert!(learned.model.is_equivalent(&target));
     let suspects = &learned.report.suspects;
-    assert!(suspects.iter().all(|suspect| is_wrong(suspect.trace, suspect.step)));
+    assert!(
+        suspects
+            .iter()
+            .all(|suspect| is_wrong(suspect.trace, suspect.step))
+    );
     assert_eq!(suspects.len(), 48);
 }

@@ -46,9 +46,9 @@ pub use error::{ParseError, ParseErrorKind};
 
 #[cfg(feature = "regex")]
 pub use regex::{RegexReader, RegexWriter};
+pub use sample::verdict_of;
 pub use sample::{
     Columns, Labels, SampleDoubt, SampleFile, SampleFormat, SampleReader, SampleWarning,
     UnknownFormat,
 };
-pub use sample::verdict_of;
 pub use write_error::WriteError;

@@ -110,7 +110,10 @@ impl Args {
     fn simulate(&self, model: &Model, explorer: Explorer, run: &Run) -> Result<Outcome> {
         let simulation = Simulation::new(model)?;
         let inputs = self.read_inputs()?.unwrap_or_else(|| simulation.inputs());
-        if let Some(unknown) = inputs.iter().find(|name| model.alphabet().symbol(name).is_none()) {
+        if let Some(unknown) = inputs
+            .iter()
+            .find(|name| model.alphabet().symbol(name).is_none())
+        {
             return Err(anyhow!("the simulated model has no input {unknown:?}"));
         }
         let kind = self.kind().unwrap_or(simulation.kind());
@@ -127,7 +130,9 @@ impl Args {
             let mut programs = self.system.start(&budget)?;
             let explorer = explorer.budget(self.system.limit(budget));
             let kind = self.kind().unwrap_or_default();
-            explorer.model(kind, inputs, &mut programs[..]).map_err(reword)
+            explorer
+                .model(kind, inputs, &mut programs[..])
+                .map_err(reword)
         })
     }
 
@@ -147,11 +152,16 @@ impl Args {
         let spare = spare.context("cannot make a temporary log; name one with --log")?;
         let spare = spare.into_temp_path();
         let learned = self.ask(&inputs, explorer.log(&*spare), run);
-        let is_finished = learned.as_ref().is_ok_and(|learned| learned.stop.is_finished());
+        let is_finished = learned
+            .as_ref()
+            .is_ok_and(|learned| learned.stop.is_finished());
         let result = learned.and_then(finish);
         if (result.is_err() || !is_finished) && has_answers(&spare) {
             let kept = spare.keep()?;
-            output::note(format_args!("to go on from the answers so far, add --log {}", kept.display()));
+            output::note(format_args!(
+                "to go on from the answers so far, add --log {}",
+                kept.display()
+            ));
         }
         result
     }
@@ -217,13 +227,19 @@ fn announce(learned: &Outcome) {
     }
     output::note(line);
     let percent = (report.confidence * 1000.0).floor() / 10.0;
-    output::note(format_args!("estimated chance that the model is right: {percent}%"));
+    output::note(format_args!(
+        "estimated chance that the model is right: {percent}%"
+    ));
     if let Some(extra) = report.extra_states {
         let bound = count(extra, "more state");
-        output::note(format_args!("it is right if the system has at most {bound}"));
+        output::note(format_args!(
+            "it is right if the system has at most {bound}"
+        ));
     }
     if report.disagreements > 0 {
         let answers = count(report.disagreements as usize, "answer");
-        output::note(format_args!("{answers} differed from earlier ones, and a vote decided"));
+        output::note(format_args!(
+            "{answers} differed from earlier ones, and a vote decided"
+        ));
     }
 }

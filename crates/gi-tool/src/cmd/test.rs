@@ -60,7 +60,10 @@ impl Args {
             bail!("{} of {tests} failed", report.failures.len());
         }
         if !report.stop.is_finished() {
-            bail!("{tests} passed, but the rest were not run because {}", report.stop);
+            bail!(
+                "{tests} passed, but the rest were not run because {}",
+                report.stop
+            );
         }
         output::note(format_args!("{tests} passed"));
         Ok(())
@@ -70,7 +73,10 @@ impl Args {
 fn describe(failure: &TestFailure) -> String {
     let expected = Legible(&failure.expected);
     let found = Legible(&failure.found);
-    format!("{}: expected {expected}, found {found}: {}\n", failure.place, failure.run)
+    format!(
+        "{}: expected {expected}, found {found}: {}\n",
+        failure.place, failure.run
+    )
 }
 
 fn to_json(failure: &TestFailure) -> serde_json::Value {

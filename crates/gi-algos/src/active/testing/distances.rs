@@ -1,6 +1,6 @@
 //! The lengths of the shortest paths between all states.
 
-use gi_core::StateId;
+use gi_core::{StateId, Symbol};
 
 use crate::active::table::Table;
 
@@ -50,6 +50,31 @@ impl Distances {
     /// The distance to `destination` from each state.
     pub fn to(&self, destination: StateId) -> &[u16] {
         &self.lengths[destination.index() * self.state_count..][..self.state_count]
+    }
+
+    /// The first input from the `first`th on, and round, that leads from `state` nearer to `destination`.
+    pub fn step(
+        &self,
+        table: &Table,
+        state: StateId,
+        destination: StateId,
+        first: Symbol,
+    ) -> Option<Symbol> {
+        let distances = self.to(destination);
+        let row = table.row(state);
+        let is_nearer = |&input: &usize| distances[row[input].0.index()] < distances[state.index()];
+        let mut inputs = (first.index()..row.len()).chain(0..first.index());
+        inputs.find(is_nearer).map(Symbol::from_index)
+    }
+
+    /// The first of the shortest words that lead from `state` to `destination`.
+    pub fn path(&self, table: &Table, mut state: StateId, destination: StateId) -> Vec<Symbol> {
+        let step = || {
+            let input = self.step(table, state, destination, Symbol::default())?;
+            state = table.row(state)[input.index()].0;
+            Some(input)
+        };
+        std::iter::from_fn(step).collect()
     }
 
     pub fn between(&self, source: StateId, destination: StateId) -> u16 {

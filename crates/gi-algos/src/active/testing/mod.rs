@@ -1,5 +1,6 @@
 //! Looking for inputs on which a system and a hypothesis differ.
 
+mod cycles;
 mod distances;
 mod lottery;
 mod mutants;

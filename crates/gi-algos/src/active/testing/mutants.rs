@@ -20,6 +20,15 @@ const MEMORY: usize = 10;
 const MAX_PLACES: usize = 1 << 24;
 /// An odd number that scatters the mutants over the places.
 const SCATTER: usize = 0x9E37_79B1;
+/// The chance that a shortest path between the two transitions kills their mutant.
+const DIRECT_KILL: f32 = 0.8;
+/// What is left of that chance after each needless move, and after each loop.
+const PAST_DETOUR: f32 = 0.6;
+const PAST_LOOP: f32 = 0.85;
+/// The power of the distance by which a mutant's weight falls.
+const FALLOFF: f32 = 3.0;
+/// Smaller numbers are slow to compute with.
+const LEAST_SURVIVAL: f32 = 1e-12;
 
 /// A recent transition of a test, as a possible entry.
 #[derive(Clone, Copy, Debug, Default)]
@@ -85,7 +94,7 @@ impl<'t> Mutants<'t> {
     /// The mutants that are left after the observations in `tree`.
     pub fn new(table: &'t Table, prior: Prior, tree: &Tree) -> Self {
         let kill = |moves: usize, loops: usize| {
-            knob!(KILL, 0.8) * knob!(KM, 0.5).powi(moves as i32) * knob!(KL, 0.75).powi(loops as i32)
+            DIRECT_KILL * PAST_DETOUR.powi(moves as i32) * PAST_LOOP.powi(loops as i32)
         };
         let mut mutants = Self {
             table,
@@ -93,7 +102,7 @@ impl<'t> Mutants<'t> {
             prior,
             distances: Distances::new(table),
             survival: vec![1.0; table.edge_count().pow(2).min(MAX_PLACES)],
-            nearness: std::array::from_fn(|distance| (1.0 + distance as f32).powf(-knob!(FAR, 3.0))),
+            nearness: std::array::from_fn(|distance| (1.0 + distance as f32).powf(-FALLOFF)),
             kills: std::array::from_fn(|moves| std::array::from_fn(|loops| kill(moves, loops))),
         };
         let mut waiting = vec![(Node::ROOT, Trail::new())];
@@ -123,7 +132,9 @@ impl<'t> Mutants<'t> {
     /// The weight that is left on one mutant.
     pub fn weight(&self, entry: Edge, reveal: Edge) -> f32 {
         let table = self.table;
-        let distance = self.distances.between(table.target(entry), table.source(reveal));
+        let distance = self
+            .distances
+            .between(table.target(entry), table.source(reveal));
         if distance == UNREACHABLE {
             return 0.0;
         }
@@ -140,7 +151,11 @@ impl<'t> Mutants<'t> {
         entries.map(|entry| {
             let distance = usize::from(distances[entry.target as usize]);
             let detour = usize::from(entry.moves) - distance;
-            (entry, distance, self.kills[detour][usize::from(entry.loops)])
+            (
+                entry,
+                distance,
+                self.kills[detour][usize::from(entry.loops)],
+            )
         })
     }
 
@@ -150,13 +165,18 @@ impl<'t> Mutants<'t> {
         let influence = self.influence(input);
         let killed = |(entry, distance, chance): (&Entry, usize, f32)| {
             let survival = self.survival[self.place(entry.edge, edge)];
-            entry.weight * influence[entry.input as usize] * self.nearness[distance] * survival * chance
+            entry.weight
+                * influence[entry.input as usize]
+                * self.nearness[distance]
+                * survival
+                * chance
         };
         let killed: f32 = self.chances(trail).map(killed).sum();
         let mut killed = killed * self.prior.reveal[edge.index()];
         let previous = trail.last();
         let add = |id| killed += self.transfers.weight(id);
-        self.transfers.step(&mut trail.ghosts, previous, edge, input, add);
+        self.transfers
+            .step(&mut trail.ghosts, previous, edge, input, add);
         self.advance(trail, edge);
         killed
     }
@@ -168,13 +188,15 @@ impl<'t> Mutants<'t> {
             *kill = (self.place(entry.edge, edge), chance);
         }
         for (place, chance) in kills {
-            // Tiny numbers are slow to compute with.
-            self.survival[place] = (self.survival[place] * (1.0 - chance)).max(1e-12);
+            self.survival[place] = (self.survival[place] * (1.0 - chance)).max(LEAST_SURVIVAL);
         }
         let previous = trail.last();
         let input = self.table.input(edge);
         let mut killed = SmallVec::<[_; 16]>::new();
-        self.transfers.step(&mut trail.ghosts, previous, edge, input, |id| killed.push(id));
+        self.transfers
+            .step(&mut trail.ghosts, previous, edge, input, |id| {
+                killed.push(id)
+            });
         killed.into_iter().for_each(|id| self.transfers.kill(id));
         self.advance(trail, edge);
     }

@@ -9,6 +9,27 @@ use crate::active::table::Table;
 
 /// The most states that a state is compared with.
 const MAX_COMPARED: usize = 100;
+/// The weight of a transition that similar states give no reason to suspect.
+const BASE_WEIGHT: f32 = 0.3;
+/// Factors on the weight of an entry: in a state that nothing leaves, into one, and round a loop.
+const ENTRY_IN_SINK: f32 = 0.3;
+const ENTRY_TO_SINK: f32 = 0.6;
+const ENTRY_BY_LOOP: f32 = 2.0;
+/// The factor on a random step into such a state.
+const WALK_TO_SINK: f32 = 0.2;
+/// The powers to which it counts that few of a state's inputs share a transition's target.
+const ENTRY_RARITY: f32 = 0.4;
+const REVEAL_RARITY: f32 = 0.3;
+/// A lesson weighs its wait plus this much, to the power below: hard faults teach most.
+const LEAST_WAIT: f32 = 50.0;
+const WAIT_POWER: f32 = 0.8;
+/// The shares of the weights that follow the lessons.
+const ENTRY_LESSONS: f32 = 0.35;
+const REVEAL_LESSONS: f32 = 0.5;
+/// The share of a mutant's weight that follows the influence of one input on the other.
+const INFLUENCE: f32 = 0.5;
+/// What a different target counts beside a different output.
+const TARGET_DIFFERENCE: f32 = 0.06;
 
 /// How an earlier hypothesis was wrong.
 #[derive(Clone, Debug)]
@@ -56,14 +77,14 @@ impl Prior {
         let mut entries = vec![0.0; table.input_count()];
         let mut reveals = vec![0.0; table.input_count()];
         for lesson in lessons {
-            let weight = (lesson.wait as f32 + knob!(HB, 50.0)).powf(knob!(HW, 0.5));
+            let weight = (lesson.wait as f32 + LEAST_WAIT).powf(WAIT_POWER);
             if let (Some(entry), Some(reveal)) = (lesson.entry.last(), lesson.witness.last()) {
                 entries[entry.index()] += weight;
                 reveals[reveal.index()] += weight;
             }
         }
-        favour(&mut prior.entry, &entries, knob!(HE, 0.5));
-        favour(&mut prior.reveal, &reveals, knob!(HL, 0.5));
+        favour(&mut prior.entry, &entries, ENTRY_LESSONS);
+        favour(&mut prior.reveal, &reveals, REVEAL_LESSONS);
         prior
     }
 
@@ -76,17 +97,24 @@ impl Prior {
         for (input, &(target, _)) in row.iter().enumerate() {
             let rarity = shares[input] * input_count;
             let to_sink = is_sink[target.index()];
-            let moves = knob!(BASE, 0.3) + likeness.moves[input];
-            let differs = knob!(BASE2, 0.3) + likeness.differs[input] * input_count;
-            let sink_factor = match (in_sink, to_sink) {
-                (true, _) => knob!(SINKS, 0.3),
-                (false, true) => knob!(TOSINK, 1.0),
-                (false, false) if target == state => knob!(LOOP, 1.0),
+            let moves = BASE_WEIGHT + likeness.moves[input];
+            let differs = BASE_WEIGHT + likeness.differs[input] * input_count;
+            let shape = match (in_sink, to_sink) {
+                (true, _) => ENTRY_IN_SINK,
+                (false, true) => ENTRY_TO_SINK,
+                (false, false) if target == state => ENTRY_BY_LOOP,
                 (false, false) => 1.0,
             };
-            self.entry.push(rarity.powf(knob!(EP, 0.5)) * moves * sink_factor);
-            self.reveal.push(rarity.powf(knob!(LP, 0.3)) * differs.powf(knob!(SENS, 1.0)) * if in_sink { knob!(SL, 1.0) } else { 1.0 });
-            self.walk.push(shares[input] * if to_sink && !in_sink { knob!(SINK, 0.2) } else { 1.0 });
+            self.entry.push(rarity.powf(ENTRY_RARITY) * moves * shape);
+            self.reveal.push(rarity.powf(REVEAL_RARITY) * differs);
+            self.walk.push(
+                shares[input]
+                    * if to_sink && !in_sink {
+                        WALK_TO_SINK
+                    } else {
+                        1.0
+                    },
+            );
         }
         let walk = &mut self.walk[state.index() * row.len()..];
         let highest = walk.iter().copied().fold(0.0, f32::max);
@@ -96,7 +124,9 @@ impl Prior {
 
 /// The states that others are compared with.
 fn compared(table: &Table) -> impl Iterator<Item = StateId> + use<> {
-    table.states().step_by(table.state_count().div_ceil(MAX_COMPARED))
+    table
+        .states()
+        .step_by(table.state_count().div_ceil(MAX_COMPARED))
 }
 
 /// How much two states differ: mostly in their outputs, and a little in where their inputs lead.
@@ -107,7 +137,7 @@ pub fn unlikeness(table: &Table, a: StateId, b: StateId) -> f32 {
         outputs += u32::from(ours.1 != theirs.1);
         targets += u32::from(ours.0 != theirs.0 && (ours.0 != a || theirs.0 != b));
     }
-    outputs as f32 + knob!(TT, 0.1) * targets as f32
+    outputs as f32 + TARGET_DIFFERENCE * targets as f32
 }
 
 fn twins(table: &Table, state: StateId) -> [StateId; 2] {
@@ -130,8 +160,11 @@ fn influence(table: &Table) -> Vec<f32> {
         }
     }
     let mean = (changes.iter().sum::<f32>() / changes.len() as f32).max(f32::MIN_POSITIVE);
-    let share = knob!(INF, 0.5);
-    changes.iter().map(|change| 1.0 - share + share * change / mean).collect()
+    let share = INFLUENCE;
+    changes
+        .iter()
+        .map(|change| 1.0 - share + share * change / mean)
+        .collect()
 }
 
 /// For each input of a state, its part of one lot for each target.
@@ -169,7 +202,11 @@ impl Likeness {
             total += weight;
             for (input, (ours, theirs)) in steps().enumerate() {
                 moves[input] += if theirs.0 == other { 0.0 } else { weight };
-                differs[input] += if ours.1 == theirs.1 { 0.0 } else { weight / differences };
+                differs[input] += if ours.1 == theirs.1 {
+                    0.0
+                } else {
+                    weight / differences
+                };
             }
         }
         moves.iter_mut().for_each(|weight| *weight /= total);

@@ -57,7 +57,9 @@ impl Separation {
                 let [a, b] = steps(input);
                 match left.checked_sub(1) {
                     None => a.1 != b.1,
-                    Some(level) => self.levels[level][a.0.index()] != self.levels[level][b.0.index()],
+                    Some(level) => {
+                        self.levels[level][a.0.index()] != self.levels[level][b.0.index()]
+                    }
                 }
             };
             let mut inputs = table.inputs().skip(first).chain(table.inputs());

@@ -7,6 +7,7 @@ use gi_core::{StateId, Symbol};
 use rand::RngExt;
 use rand_chacha::ChaCha8Rng;
 
+use super::cycles::Cycles;
 use super::distances::UNREACHABLE;
 use super::lottery::Lottery;
 use super::mutants::{Mutants, Trail};
@@ -14,6 +15,52 @@ use super::prior::{Lesson, Prior};
 use super::separation::Separation;
 use crate::active::table::{Edge, INITIAL, Table};
 use crate::active::tree::Tree;
+
+/// The pieces that each is chosen from.
+const PIECES: usize = 8;
+/// The mutants, and the transfers, that one to aim at is chosen from.
+const MUTANTS_DRAWN: usize = 10;
+const TRANSFERS_DRAWN: usize = 24;
+/// A test ends once it has grown by this many inputs, or by twice the states if that is more.
+const LONG_TEST: usize = 100;
+/// Added to the cost of each piece, so that longer ones have their chance.
+const PIECE_COST: f32 = 1.0;
+/// The chance that a piece first goes to another transition.
+const HOP: f32 = 0.5;
+/// The chances of one more step in a walk, and in a short one.
+const WALK_GOES_ON: f32 = 0.88;
+const SHORT_WALK_GOES_ON: f32 = 0.5;
+/// The chance that a path takes a loop that is drawn on its way.
+const LOOP_ON_THE_WAY: f32 = 0.45;
+/// The share of the inputs that goes to repeating cycles.
+const CYCLE_SHARE: f32 = 0.15;
+
+/// How many of a test's last transitions are aimed from.
+const RECENT_ENTRIES: usize = 3;
+
+/// A way to draw a piece.
+#[derive(Clone, Copy, Debug)]
+enum Way {
+    /// Towards a transfer that is left.
+    Transfer,
+    /// Towards a plain mutant that is left.
+    Mutant,
+    /// A random walk.
+    Walk,
+    /// A short walk, and inputs that revealed a state before.
+    Witness,
+    /// A short walk, and inputs that identify the state that it reaches.
+    Identifier,
+}
+
+/// The ways, each with its share of the draws.
+const WAYS: [(Way, f32); 5] = [
+    (Way::Transfer, 0.39),
+    (Way::Mutant, 0.29),
+    (Way::Walk, 0.14),
+    (Way::Witness, 0.1),
+    (Way::Identifier, 0.08),
+];
 
 /// A few inputs, and the state that they lead to.
 #[derive(Clone, Debug)]
@@ -49,18 +96,23 @@ pub struct Tester<'t> {
     rng: ChaCha8Rng,
     /// The start of the next test.
     opening: Piece,
+    cycles: Cycles,
+    /// The inputs that may be spent on cycles now.
+    cycle_credit: f32,
 }
 
 impl<'t> Tester<'t> {
     /// A tester for a hypothesis that agrees with `tree`.
     pub fn new(table: &'t Table, tree: &Tree, lessons: &'t [Lesson], rng: ChaCha8Rng) -> Self {
-        let prior = Prior::new(table, lessons);
+        let mutants = Mutants::new(table, Prior::new(table, lessons), tree);
         Self {
             table,
             lessons,
-            entries: Lottery::new(&prior.entry),
-            reveals: Lottery::new(&prior.reveal),
-            mutants: Mutants::new(table, prior, tree),
+            entries: Lottery::new(&mutants.prior.entry),
+            reveals: Lottery::new(&mutants.prior.reveal),
+            cycles: Cycles::new(table, &mutants.distances, &mutants.prior.entry),
+            cycle_credit: 0.0,
+            mutants,
             separation: Separation::new(table),
             rng,
             opening: Piece::new(),
@@ -68,11 +120,26 @@ impl<'t> Tester<'t> {
     }
 
     /// The next test, on the assumption that those before it were passed.
-    pub fn next_test(&mut self) -> Vec<Symbol> {
-        let max_length = (knob!(MAXLEN, 100.0) as usize).max(2 * self.table.state_count());
+    pub fn next_test(&mut self, tree: &Tree) -> Vec<Symbol> {
+        let mut opening = Piece::new();
+        if self.cycle_credit > 0.0
+            && let Some(inputs) = self.cycles.next(self.table, &self.mutants.distances, tree)
+        {
+            self.cycle_credit -= inputs.len() as f32;
+            opening.inputs = inputs;
+        } else {
+            std::mem::swap(&mut opening, &mut self.opening);
+        }
+        let test = self.compose(opening);
+        self.cycle_credit += CYCLE_SHARE * test.len() as f32;
+        test
+    }
+
+    /// A test that starts with `best`.
+    fn compose(&mut self, mut best: Piece) -> Vec<Symbol> {
+        let max_length = best.inputs.len() + LONG_TEST.max(2 * self.table.state_count());
         let mut test = Vec::new();
         let mut trail = Trail::new();
-        let mut best = std::mem::replace(&mut self.opening, Piece::new());
         let mut piece = Piece::new();
         loop {
             for edge in self.table.run(trail.state, best.inputs.iter().copied()) {
@@ -83,7 +150,7 @@ impl<'t> Tester<'t> {
                 return test;
             }
             let mut best_rate = -1.0;
-            for _ in 0..knob!(DRAWS, 8.0) as usize {
+            for _ in 0..PIECES {
                 self.draw(&trail, &mut piece);
                 let rate = self.rate(&trail, &piece);
                 if rate > best_rate {
@@ -102,9 +169,11 @@ impl<'t> Tester<'t> {
     fn rate(&self, trail: &Trail, piece: &Piece) -> f32 {
         let mut trail = if piece.resets { Trail::new() } else { *trail };
         let edges = self.table.run(trail.state, piece.inputs.iter().copied());
-        let killed: f32 = edges.map(|edge| self.mutants.rehearse(&mut trail, edge)).sum();
+        let killed: f32 = edges
+            .map(|edge| self.mutants.rehearse(&mut trail, edge))
+            .sum();
         let cost = piece.inputs.len() + usize::from(piece.resets);
-        killed / (cost as f32 + knob!(BIAS, 1.0))
+        killed / (cost as f32 + PIECE_COST)
     }
 
     fn chance(&mut self, probability: f32) -> bool {
@@ -123,33 +192,30 @@ impl<'t> Tester<'t> {
         piece.resets = false;
         piece.inputs.clear();
         piece.state = trail.state;
-        let hops = trail.len() == 0 || self.chance(knob!(HOP, 0.5));
+        let hops = trail.len() == 0 || self.chance(HOP);
         let mut lot = self.rng.random::<f32>();
-        let mut is_drawn = |share: f32| {
+        let is_drawn = |&(_, share): &(Way, f32)| {
             lot -= share;
             lot < 0.0
         };
-        let _ = &mut is_drawn; let mut lot = self.rng.random::<f32>() * (knob!(TRANS, 0.35) + knob!(AIM, 0.3) + knob!(WALK, 0.15) + knob!(POOL, 0.15) + knob!(SEPA, 0.05));
-        let mut is_drawn = |share: f32| {
-            lot -= share;
-            lot < 0.0
-        };
-        if is_drawn(knob!(TRANS, 0.35)) {
-            self.aim_at_transfer(trail.last().filter(|_| !hops), piece);
-        } else if is_drawn(knob!(AIM, 0.3)) {
-            self.aim(trail, hops, piece);
-        } else {
-            if hops {
-                let entry = self.entries.draw(&mut self.rng);
-                self.enter(entry, piece);
-            }
-            if is_drawn(knob!(WALK, 0.15)) {
-                self.walk(knob!(LEN, 0.8), piece);
-            } else if is_drawn(knob!(POOL, 0.15)) && !self.lessons.is_empty() {
-                self.walk(knob!(INFIX, 0.5), piece);
+        let way = WAYS
+            .into_iter()
+            .find(is_drawn)
+            .map_or(Way::Walk, |way| way.0);
+        if hops && !matches!(way, Way::Transfer | Way::Mutant) {
+            let entry = self.entries.draw(&mut self.rng);
+            self.enter(entry, piece);
+        }
+        match way {
+            Way::Transfer => self.aim_at_transfer(trail.last().filter(|_| !hops), piece),
+            Way::Mutant => self.aim(trail, hops, piece),
+            Way::Walk => self.walk(WALK_GOES_ON, piece),
+            Way::Witness if !self.lessons.is_empty() => {
+                self.walk(SHORT_WALK_GOES_ON, piece);
                 self.repeat_witness(piece);
-            } else {
-                self.walk(knob!(INFIX, 0.5), piece);
+            }
+            Way::Witness | Way::Identifier => {
+                self.walk(SHORT_WALK_GOES_ON, piece);
                 self.identify(piece);
             }
         }
@@ -163,14 +229,18 @@ impl<'t> Tester<'t> {
         let table = self.table;
         let mut best = None;
         let mut best_weight = 0.0;
-        for _ in 0..knob!(TOUR, 16.0) as usize {
+        for _ in 0..MUTANTS_DRAWN {
             let entry = if hops {
                 self.entries.draw(&mut self.rng)
             } else {
-                trail.recent(self.below(trail.len().min(3)))
+                trail.recent(self.below(trail.len().min(RECENT_ENTRIES)))
             };
-            let start = if hops { table.target(entry) } else { trail.state };
-            let reveal = if self.chance(knob!(NEAR, 0.5)) {
+            let start = if hops {
+                table.target(entry)
+            } else {
+                trail.state
+            };
+            let reveal = if self.rng.random::<bool>() {
                 self.edge_near(start)
             } else {
                 self.reveals.draw(&mut self.rng)
@@ -195,7 +265,7 @@ impl<'t> Tester<'t> {
     fn aim_at_transfer(&mut self, last: Option<Edge>, piece: &mut Piece) {
         let mut best = None;
         let mut best_weight = 0.0;
-        for _ in 0..knob!(TOUR2, 24.0) as usize {
+        for _ in 0..TRANSFERS_DRAWN {
             let first = last.unwrap_or_else(|| self.entries.draw(&mut self.rng));
             let input = self.any_input();
             if let Some((weight, double)) = self.mutants.transfers.heaviest(first, input)
@@ -214,11 +284,12 @@ impl<'t> Tester<'t> {
         piece.push(self.table, input);
         let first = self.any_input().index();
         let states = [piece.state, double];
-        self.separation.append(self.table, states, first, &mut piece.inputs);
+        self.separation
+            .append(self.table, states, first, &mut piece.inputs);
     }
 
     fn edge_near(&mut self, mut state: StateId) -> Edge {
-        while self.chance(knob!(NEARLEN, 0.5)) {
+        while self.chance(SHORT_WALK_GOES_ON) {
             state = self.table.target(self.walking_edge(state));
         }
         self.table.edge(state, self.any_input())
@@ -250,21 +321,18 @@ impl<'t> Tester<'t> {
         loop {
             let row = table.row(piece.state);
             let first = self.any_input();
-            if row[first.index()].0 == piece.state && self.chance(knob!(INS, 0.3)) {
+            if row[first.index()].0 == piece.state && self.chance(LOOP_ON_THE_WAY) {
                 piece.push(table, first);
                 continue;
             }
-            let distances = self.mutants.distances.to(destination);
-            let distance = distances[piece.state.index()];
-            if distance == 0 {
-                return piece.push(table, table.input(edge));
+            match self
+                .mutants
+                .distances
+                .step(table, piece.state, destination, first)
+            {
+                Some(input) => piece.push(table, input),
+                None => return piece.push(table, table.input(edge)),
             }
-            let is_closer = |&input: &usize| distances[row[input].0.index()] < distance;
-            let mut inputs = (first.index()..row.len()).chain(0..first.index());
-            let Some(input) = inputs.find(is_closer) else {
-                return;
-            };
-            piece.push(table, Symbol::from_index(input));
         }
     }
 
@@ -291,6 +359,7 @@ impl<'t> Tester<'t> {
         let other = others.into_iter().max_by_key(likeness).unwrap_or(INITIAL);
         let first = self.any_input().index();
         let states = [piece.state, other];
-        self.separation.append(self.table, states, first, &mut piece.inputs);
+        self.separation
+            .append(self.table, states, first, &mut piece.inputs);
     }
 }

@@ -17,6 +17,11 @@ const DOUBLES: usize = 3;
 const MAX_TRANSFERS: usize = 1 << 23;
 /// How many a test follows at once.
 const MAX_GHOSTS: usize = 12;
+/// Weights beside those of the plain mutants: for the two states that are most like the right one.
+const TWIN_WEIGHTS: [f32; 2] = [3.0, 1.5];
+/// Those for the state that the other order reaches, if the first transition is a loop and if not.
+const SWAPPED_LOOP_WEIGHT: f32 = 30.0;
+const SWAPPED_WEIGHT: f32 = 10.0;
 
 #[derive(Clone, Copy, Debug)]
 struct Transfer {
@@ -47,24 +52,40 @@ impl<'t> Transfers<'t> {
         let mut mutants = Vec::new();
         let count = table.edge_count() * table.input_count() * DOUBLES;
         let next = |state, input| table.target(table.edge(state, input));
-        let likeness = |a, b| if a == b { 0.0 } else { (1.0 + unlikeness(table, a, b)).powf(-knob!(TSIM, 2.0)) };
-        let twins = Vec::from_iter(table.states().map(|state| {
-            prior.twins[state.index()].map(|twin| (twin, likeness(state, twin)))
-        }));
+        let likeness = |a, b| {
+            if a == b {
+                0.0
+            } else {
+                (1.0 + unlikeness(table, a, b)).powi(-2)
+            }
+        };
+        let twins = Vec::from_iter(
+            table
+                .states()
+                .map(|state| prior.twins[state.index()].map(|twin| (twin, likeness(state, twin)))),
+        );
         for first in table.edges().filter(|_| count <= MAX_TRANSFERS) {
             let entry = prior.entry[first.index()] / table.edge_count() as f32;
             let is_loop = table.source(first) == table.target(first);
+            let swap_weight = if is_loop {
+                SWAPPED_LOOP_WEIGHT
+            } else {
+                SWAPPED_WEIGHT
+            };
             for input in table.inputs() {
                 let second = table.edge(table.target(first), input);
                 let right = table.target(second);
                 let swapped = next(next(table.source(first), input), table.input(first));
-                let weight = entry * prior.walk[second.index()].powf(knob!(TP, 0.5));
+                let weight = entry * prior.walk[second.index()].sqrt();
                 mutants.push(Transfer {
                     double: swapped,
-                    weight: weight * likeness(right, swapped) * if is_loop { knob!(TLOOP, 30.0) } else { knob!(TSWAP, 10.0) },
+                    weight: weight * likeness(right, swapped) * swap_weight,
                 });
-                for (&(double, likeness), share) in twins[right.index()].iter().zip([knob!(TWIN, 5.0), knob!(TWIN2, 2.0)]) {
-                    mutants.push(Transfer { double, weight: weight * likeness * share });
+                for (&(double, likeness), share) in twins[right.index()].iter().zip(TWIN_WEIGHTS) {
+                    mutants.push(Transfer {
+                        double,
+                        weight: weight * likeness * share,
+                    });
                 }
             }
         }
@@ -80,7 +101,9 @@ impl<'t> Transfers<'t> {
 
     /// The heaviest of those, as its weight and its double.
     pub fn heaviest(&self, first: Edge, input: Symbol) -> Option<(f32, StateId)> {
-        let mutants = self.after(first, input).map(|(_, mutant)| (mutant.weight, mutant.double));
+        let mutants = self
+            .after(first, input)
+            .map(|(_, mutant)| (mutant.weight, mutant.double));
         mutants.max_by(|a, b| a.0.total_cmp(&b.0))
     }
 
@@ -93,7 +116,14 @@ impl<'t> Transfers<'t> {
     }
 
     /// Takes `edge`, which follows `previous`, and tells `killed` of each mutant that it kills.
-    pub fn step(&self, ghosts: &mut Ghosts, previous: Option<Edge>, edge: Edge, input: Symbol, mut killed: impl FnMut(TransferId)) {
+    pub fn step(
+        &self,
+        ghosts: &mut Ghosts,
+        previous: Option<Edge>,
+        edge: Edge,
+        input: Symbol,
+        mut killed: impl FnMut(TransferId),
+    ) {
         let table = self.table;
         let mut count = 0;
         for at in 0..ghosts.count {
@@ -106,7 +136,10 @@ impl<'t> Transfers<'t> {
                 count += 1;
             }
         }
-        for (id, mutant) in previous.into_iter().flat_map(|first| self.after(first, input)) {
+        for (id, mutant) in previous
+            .into_iter()
+            .flat_map(|first| self.after(first, input))
+        {
             if mutant.weight > 0.0 && count < MAX_GHOSTS {
                 ghosts.ghosts[count] = (id, mutant.double);
                 count += 1;

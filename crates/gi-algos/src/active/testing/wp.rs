@@ -56,7 +56,12 @@ pub fn wp_tests(table: &Table, extra_states: usize) -> Result<Vec<Vec<Symbol>>, 
     let check = |size| LimitError::check("the test suite", size, MAX_SUITE, "inputs");
     let exponent = u32::try_from(extra_states).unwrap_or(u32::MAX);
     let infixes = table.input_count().saturating_pow(exponent);
-    check(table.edge_count().saturating_mul(infixes).saturating_mul(extra_states.saturating_add(1)))?;
+    check(
+        table
+            .edge_count()
+            .saturating_mul(infixes)
+            .saturating_mul(extra_states.saturating_add(1)),
+    )?;
 
     let characterization = Characterization::new(table);
     let every_word = Vec::from_iter(0..characterization.words.len());
@@ -64,7 +69,9 @@ pub fn wp_tests(table: &Table, extra_states: usize) -> Result<Vec<Vec<Symbol>>, 
     let mut size = 0;
     let access = table.access_words();
     for (state, word) in table.states().zip(&access) {
-        let start = word.iter().fold(Node::ROOT, |node, &input| tree.extend(node, input));
+        let start = word
+            .iter()
+            .fold(Node::ROOT, |node, &input| tree.extend(node, input));
         let mut waiting = vec![(start, state, 0)];
         while let Some((node, state, length)) = waiting.pop() {
             // The first phase verifies the states, and the second the transitions.
@@ -77,9 +84,14 @@ pub fn wp_tests(table: &Table, extra_states: usize) -> Result<Vec<Vec<Symbol>>, 
             } else {
                 &characterization.identifiers[state.index()]
             };
-            for suffix in suffixes.iter().map(|&number| &characterization.words[number]) {
+            for suffix in suffixes
+                .iter()
+                .map(|&number| &characterization.words[number])
+            {
                 size += tree.depth(node) + suffix.len();
-                suffix.iter().fold(node, |node, &input| tree.extend(node, input));
+                suffix
+                    .iter()
+                    .fold(node, |node, &input| tree.extend(node, input));
             }
             check(size)?;
         }

@@ -7,10 +7,10 @@ use gi_algos::active::TestSuite;
 use gi_core::format::SampleFormat;
 
 use super::traces::TraceOutput;
+use crate::input;
 use crate::models::ModelInput;
 use crate::output::{self, count};
 use crate::run::Run;
-use crate::input;
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
@@ -39,7 +39,12 @@ impl Args {
         let suite = suite.with_context(|| input::name(&self.model))?;
         let traces = suite.traces();
         let inputs = traces.iter().map(|trace| trace.inputs.len()).sum();
-        output::note(format_args!("{}, with {}", count(traces.len(), "test"), count(inputs, "input")));
-        self.output.write(SampleFormat::Tokens, |format| traces.to_text(format))
+        output::note(format_args!(
+            "{}, with {}",
+            count(traces.len(), "test"),
+            count(inputs, "input")
+        ));
+        self.output
+            .write(SampleFormat::Tokens, |format| traces.to_text(format))
     }
 }

@@ -83,7 +83,8 @@ impl Args {
                 } else {
                     random_traces(&machine, self.count, self.length, run.seed)?
                 };
-                self.output.write(SampleFormat::Tokens, |format| traces.to_text(format))
+                self.output
+                    .write(SampleFormat::Tokens, |format| traces.to_text(format))
             }
             Model::Pfa(pfa) if !self.characteristic => {
                 let mut sample = Sample::new(pfa.alphabet().clone());
@@ -93,7 +94,8 @@ impl Args {
                 if sample.len() < self.count {
                     bail!("{name}: its strings do not come to an end");
                 }
-                self.output.write(SampleFormat::Stamina, |format| sample.to_text(format))
+                self.output
+                    .write(SampleFormat::Stamina, |format| sample.to_text(format))
             }
             other if self.characteristic => {
                 bail!("{name} is {}, not a Mealy machine", describe(&other))
