@@ -17,6 +17,10 @@ use crate::Noise;
 const OVERESTIMATE: f64 = 0.5;
 /// It then allows this many times that share.
 const MARGIN: f64 = 1.25;
+/// The chances with which noise alone may make a merge fail. Thin traces need the higher ones.
+const RISKS: [f64; 3] = [1e-5, 1e-3, 3e-2];
+
+type Attempt = Learned<MealyMachine, NoisyMealyReport>;
 
 /// Learns a Mealy machine from traces in which some outputs are wrong. [`Mealy::noise`] makes one.
 ///
@@ -25,10 +29,10 @@ const MARGIN: f64 = 1.25;
 ///
 /// **Guarantees.** The result reads every trace, and the report has every output that it does not give.
 /// The noise is the rate that the tests of a merge allow for, not a bound on those. A state shows only
-/// if it was seen to differ several times. If [`Mealy`] finds a machine that is no larger and gives
-/// every output, that is the result.
+/// if it was seen to differ several times. Of the machines from a few strictnesses of the test, and the
+/// one that [`Mealy`] finds, the result is the one that describes the traces in the fewest bits.
 ///
-/// **Costs** are those of [`Mealy`], three times over at most.
+/// **Costs** are those of [`Mealy`], about five times over.
 ///
 /// **Source.** A red-blue merging of states under a binomial test, as in ALERGIA (Carrasco and Oncina,
 /// 1994).
@@ -88,54 +92,67 @@ impl Learner<Traces> for NoisyMealy {
         let share = |errors: u64| errors.max(1) as f64 / outputs as f64;
         let allowed = share(self.noise.allowance(outputs));
         let tree = PrefixTree::new(traces.inputs(), |_| true);
-        let mut best = merge(traces, &tree, &Tolerance::new(allowed, outputs), &meter);
+        let errors = |attempt: &Attempt| -> u64 {
+            let suspects = attempt.report.suspects.iter();
+            let traces = suspects.filter_map(|suspect| traces.get(suspect.trace));
+            traces.map(|trace| u64::from(trace.count)).sum()
+        };
+        let bits = |attempt: &Attempt| description_length(&attempt.model, errors(attempt), outputs);
+        let shorter = |best: Attempt, other: Attempt| {
+            let is_better = other.stop.is_finished() && bits(&other) < bits(&best);
+            if is_better { other } else { best }
+        };
+        let attempt =
+            |noise, risk| merge(traces, &tree, &Tolerance::new(noise, risk, outputs), &meter);
 
-        // A loose allowance hides the states that differ little.
-        let counts = best
-            .report
-            .suspects
-            .iter()
-            .filter_map(|suspect| traces.get(suspect.trace));
-        let found = share(counts.map(|trace| u64::from(trace.count)).sum());
-        if best.stop.is_finished() && found < OVERESTIMATE * allowed {
-            let again = merge(
-                traces,
-                &tree,
-                &Tolerance::new(MARGIN * found, outputs),
-                &meter,
-            );
-            if again.stop.is_finished() {
-                best = again;
-            }
+        let mut best = attempt(allowed, RISKS[0]);
+        if !best.stop.is_finished() {
+            return Ok(best);
         }
-        let states = best.model.state_count();
+        // A loose allowance hides the states that differ little.
+        let found = share(errors(&best));
+        let is_loose = found < OVERESTIMATE * allowed;
+        let noise = if is_loose { MARGIN * found } else { allowed };
+        for &risk in &RISKS[usize::from(!is_loose)..] {
+            best = shorter(best, attempt(noise, risk));
+        }
+
         let inputs = traces.input_alphabet().len();
-        let limit: u64 = (1..=states)
-            .map(|count| state_cost(inputs, count) + inputs as u64 + 1)
-            .sum();
-        let exact = Mealy::new()
-            .budget(meter.remaining().with_steps(2 * limit))
-            .learn(traces);
-        if let Ok(exact) = exact
-            && exact.stop.is_finished()
-            && exact.model.state_count() <= states
+        let cost = |states| state_cost(inputs, states) + inputs as u64 + 1;
+        let limit = (1..=2 * best.model.state_count()).map(cost).sum();
+        if let Ok(exact) = Mealy::new()
+            .budget(meter.remaining().with_steps(limit))
+            .learn(traces)
         {
-            best.model = exact.model;
-            best.report = NoisyMealyReport {
+            let report = NoisyMealyReport {
                 merges: exact.report,
                 suspects: Vec::new(),
             };
+            let Learned { model, stop, .. } = exact;
+            best = shorter(
+                best,
+                Learned {
+                    model,
+                    report,
+                    stop,
+                },
+            );
         }
+        best.stop = Stop::of(meter.check());
         Ok(best)
     }
 }
 
-fn merge(
-    traces: &Traces,
-    tree: &PrefixTree,
-    tolerance: &Tolerance,
-    meter: &Meter,
-) -> Learned<MealyMachine, NoisyMealyReport> {
+/// The bits for a machine, and for correcting `errors` of its `outputs`.
+fn description_length(machine: &MealyMachine, errors: u64, outputs: u64) -> f64 {
+    let output_bits = (machine.output_alphabet().len().max(1) as f64).log2();
+    let target_bits = (machine.state_count() as f64).log2();
+    let place_bits = (std::f64::consts::E * outputs as f64 / errors.max(1) as f64).log2();
+    let transitions = machine.transitions().count() as f64;
+    transitions * (target_bits + output_bits) + errors as f64 * (place_bits + output_bits)
+}
+
+fn merge(traces: &Traces, tree: &PrefixTree, tolerance: &Tolerance, meter: &Meter) -> Attempt {
     let mut tallies = vec![Tally::default(); tree.node_count()];
     for trace in traces.iter() {
         let mut node = StateId::new(0);

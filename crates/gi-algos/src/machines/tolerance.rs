@@ -5,8 +5,6 @@ use std::ops::Add;
 use gi_core::Symbol;
 use gi_lattice::merge::MergeRule;
 
-/// The accepted chance that noise alone makes a merge fail.
-const RISK: f64 = 1e-5;
 /// The accepted number of times that noise alone repeats one wrong output often enough to count.
 const FALSE_STREAKS: f64 = 0.01;
 /// Beyond this share of wrong outputs, the right one may not be the most frequent.
@@ -84,15 +82,19 @@ pub struct Tolerance {
     mismatch: f64,
     /// A streak of this length is no noise.
     telling_streak: u32,
+    /// Differences that are more surprising than this, in nats, are no noise.
+    telling_surprise: f64,
 }
 
 impl Tolerance {
-    pub fn new(noise: f64, output_count: u64) -> Self {
+    /// `risk` is the accepted chance that noise alone makes a merge fail.
+    pub fn new(noise: f64, risk: f64, output_count: u64) -> Self {
         let noise = noise.min(MAX_NOISE);
         let streak = (FALSE_STREAKS / output_count as f64).ln() / noise.ln();
         Self {
             mismatch: 1.0 - (1.0 - noise).powi(2),
             telling_streak: (streak.ceil() as u32).max(2),
+            telling_surprise: -risk.ln(),
         }
     }
 
@@ -110,7 +112,7 @@ impl Tolerance {
         };
         // Chernoff's bound on the binomial tail.
         let exponent = surprise(different, self.mismatch) + surprise(same, 1.0 - self.mismatch);
-        let is_noise = different <= total * self.mismatch || exponent < -RISK.ln();
+        let is_noise = different <= total * self.mismatch || exponent < self.telling_surprise;
         is_noise.then(|| same + different * self.mismatch.log2())
     }
 }

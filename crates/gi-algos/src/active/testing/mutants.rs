@@ -5,7 +5,7 @@
 //! takes the two in turn *kills* the mutant, the less surely the more it strays between them, since a
 //! detour may lead back to the known states.
 
-use gi_core::{StateId, Symbol};
+use gi_core::StateId;
 use smallvec::SmallVec;
 
 use super::distances::{Distances, UNREACHABLE};
@@ -117,16 +117,16 @@ impl<'t> Mutants<'t> {
         mutants
     }
 
+    /// Whether there are too many for each to have a place of its own.
+    pub fn are_vast(&self) -> bool {
+        self.survival.len() == MAX_PLACES
+    }
+
     fn place(&self, entry: u32, reveal: Edge) -> usize {
-        if self.survival.len() < MAX_PLACES {
+        if !self.are_vast() {
             return reveal.index() * self.table.edge_count() + entry as usize;
         }
         (reveal.index().wrapping_mul(SCATTER)).wrapping_add(entry as usize) % MAX_PLACES
-    }
-
-    fn influence(&self, input: Symbol) -> &[f32] {
-        let input_count = self.table.input_count();
-        &self.prior.influence[input.index() * input_count..][..input_count]
     }
 
     /// The weight that is left on one mutant.
@@ -140,7 +140,7 @@ impl<'t> Mutants<'t> {
         }
         let prior = self.prior.entry[entry.index()] * self.prior.reveal[reveal.index()];
         let nearness = self.nearness[usize::from(distance).min(MEMORY - 1)];
-        let influence = self.influence(table.input(reveal))[table.input(entry).index()];
+        let influence = self.prior.influence(table.input(reveal))[table.input(entry).index()];
         prior * influence * nearness * self.survival[self.place(entry.0, reveal)]
     }
 
@@ -162,7 +162,7 @@ impl<'t> Mutants<'t> {
     /// Takes `edge` on trial, and returns the weight that it would kill.
     pub fn rehearse(&self, trail: &mut Trail, edge: Edge) -> f32 {
         let input = self.table.input(edge);
-        let influence = self.influence(input);
+        let influence = self.prior.influence(input);
         let killed = |(entry, distance, chance): (&Entry, usize, f32)| {
             let survival = self.survival[self.place(entry.edge, edge)];
             entry.weight

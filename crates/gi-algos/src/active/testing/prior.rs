@@ -4,6 +4,7 @@
 //! each other differ, and to be entered and revealed by the inputs that earlier ones were.
 
 use gi_core::{StateId, Symbol};
+use hashbrown::HashMap;
 
 use crate::active::table::Table;
 
@@ -20,6 +21,8 @@ const WALK_TO_SINK: f32 = 0.2;
 /// The powers to which it counts that few of a state's inputs share a transition's target.
 const ENTRY_RARITY: f32 = 0.4;
 const REVEAL_RARITY: f32 = 0.3;
+/// The power to which it counts that a transition's output seldom leads to its target.
+const ENTRY_ODDNESS: f32 = 0.3;
 /// A lesson weighs its wait plus this much, to the power below: hard faults teach most.
 const LEAST_WAIT: f32 = 50.0;
 const WAIT_POWER: f32 = 0.8;
@@ -53,8 +56,8 @@ pub struct Prior {
     pub walk: Vec<f32>,
     /// For each state, the two that are most like it; itself, for lack of others.
     pub twins: Vec<[StateId; 2]>,
-    /// For each input, a factor for each earlier input, which grows with how often that changes its output.
-    pub influence: Vec<f32>,
+    input_count: usize,
+    influence: Vec<f32>,
 }
 
 impl Prior {
@@ -64,12 +67,16 @@ impl Prior {
             reveal: Vec::with_capacity(table.edge_count()),
             walk: Vec::with_capacity(table.edge_count()),
             twins: table.states().map(|state| twins(table, state)).collect(),
+            input_count: table.input_count(),
             influence: influence(table),
         };
         let is_sink = |state| table.row(state).iter().all(|step| step.0 == state);
         let is_sink = Vec::from_iter(table.states().map(is_sink));
         for state in table.states() {
             prior.add_state(table, state, &is_sink);
+        }
+        for (weight, oddness) in prior.entry.iter_mut().zip(oddness(table)) {
+            *weight *= oddness;
         }
         normalize(&mut prior.entry);
         normalize(&mut prior.reveal);
@@ -86,6 +93,11 @@ impl Prior {
         favour(&mut prior.entry, &entries, ENTRY_LESSONS);
         favour(&mut prior.reveal, &reveals, REVEAL_LESSONS);
         prior
+    }
+
+    /// For each earlier input, a factor that grows with how often it changes the output of `input`.
+    pub fn influence(&self, input: Symbol) -> &[f32] {
+        &self.influence[input.index() * self.input_count..][..self.input_count]
     }
 
     fn add_state(&mut self, table: &Table, state: StateId, is_sink: &[bool]) {
@@ -138,6 +150,27 @@ pub fn unlikeness(table: &Table, a: StateId, b: StateId) -> f32 {
         targets += u32::from(ours.0 != theirs.0 && (ours.0 != a || theirs.0 != b));
     }
     outputs as f32 + TARGET_DIFFERENCE * targets as f32
+}
+
+/// For each transition, a factor that grows with how seldom its output leads to its target.
+fn oddness(table: &Table) -> impl Iterator<Item = f32> {
+    // Loops count as having one target.
+    let key = |edge| {
+        let target = table.target(edge);
+        (
+            table.output(edge),
+            Some(target).filter(|&target| target != table.source(edge)),
+        )
+    };
+    let mut with_output: HashMap<Symbol, f32> = HashMap::new();
+    let mut with_both: HashMap<_, f32> = HashMap::new();
+    for edge in table.edges() {
+        *with_output.entry(table.output(edge)).or_default() += 1.0;
+        *with_both.entry(key(edge)).or_default() += 1.0;
+    }
+    table.edges().map(move |edge| {
+        (with_output[&table.output(edge)] / with_both[&key(edge)]).powf(ENTRY_ODDNESS)
+    })
 }
 
 fn twins(table: &Table, state: StateId) -> [StateId; 2] {

@@ -18,6 +18,8 @@ use crate::active::tree::Tree;
 
 /// The pieces that each is chosen from.
 const PIECES: usize = 8;
+/// The same where tests can reach few of the mutants, so that choosing gains little for its time.
+const PIECES_IF_VAST: usize = 2;
 /// The mutants, and the transfers, that one to aim at is chosen from.
 const MUTANTS_DRAWN: usize = 10;
 const TRANSFERS_DRAWN: usize = 24;
@@ -138,6 +140,11 @@ impl<'t> Tester<'t> {
     /// A test that starts with `best`.
     fn compose(&mut self, mut best: Piece) -> Vec<Symbol> {
         let max_length = best.inputs.len() + LONG_TEST.max(2 * self.table.state_count());
+        let pieces = if self.mutants.are_vast() {
+            PIECES_IF_VAST
+        } else {
+            PIECES
+        };
         let mut test = Vec::new();
         let mut trail = Trail::new();
         let mut piece = Piece::new();
@@ -150,7 +157,7 @@ impl<'t> Tester<'t> {
                 return test;
             }
             let mut best_rate = -1.0;
-            for _ in 0..PIECES {
+            for _ in 0..pieces {
                 self.draw(&trail, &mut piece);
                 let rate = self.rate(&trail, &piece);
                 if rate > best_rate {

@@ -5,6 +5,9 @@
 //! that then tell those two apart. Two kinds of double are likely. One is the state that the two inputs
 //! reach in the other order, since many inputs set something that others leave alone. The other is the
 //! state that is most like the right one.
+//!
+//! The right state is a double too. That mutant differs in the second output, and only straight after
+//! the first transition: any other input leads back to the known states.
 
 use gi_core::{StateId, Symbol};
 
@@ -12,9 +15,9 @@ use super::prior::{Prior, unlikeness};
 use crate::active::table::{Edge, Table};
 
 /// The doubles for each pair of transitions.
-const DOUBLES: usize = 3;
+const DOUBLES: usize = 4;
 /// With more mutants than this, there are none of this kind.
-const MAX_TRANSFERS: usize = 1 << 23;
+const MAX_TRANSFERS: usize = 1 << 24;
 /// How many a test follows at once.
 const MAX_GHOSTS: usize = 12;
 /// Weights beside those of the plain mutants: for the two states that are most like the right one.
@@ -22,6 +25,8 @@ const TWIN_WEIGHTS: [f32; 2] = [3.0, 1.5];
 /// Those for the state that the other order reaches, if the first transition is a loop and if not.
 const SWAPPED_LOOP_WEIGHT: f32 = 30.0;
 const SWAPPED_WEIGHT: f32 = 10.0;
+/// That for the right state itself.
+const FLEETING_WEIGHT: f32 = 1.5;
 
 #[derive(Clone, Copy, Debug)]
 struct Transfer {
@@ -76,6 +81,14 @@ impl<'t> Transfers<'t> {
                 let second = table.edge(table.target(first), input);
                 let right = table.target(second);
                 let swapped = next(next(table.source(first), input), table.input(first));
+                let influence = prior.influence(input)[table.input(first).index()];
+                mutants.push(Transfer {
+                    double: right,
+                    weight: prior.entry[first.index()]
+                        * prior.reveal[second.index()]
+                        * influence
+                        * FLEETING_WEIGHT,
+                });
                 let weight = entry * prior.walk[second.index()].sqrt();
                 mutants.push(Transfer {
                     double: swapped,
@@ -140,7 +153,9 @@ impl<'t> Transfers<'t> {
             .into_iter()
             .flat_map(|first| self.after(first, input))
         {
-            if mutant.weight > 0.0 && count < MAX_GHOSTS {
+            if mutant.weight > 0.0 && mutant.double == table.target(edge) {
+                killed(id);
+            } else if mutant.weight > 0.0 && count < MAX_GHOSTS {
                 ghosts.ghosts[count] = (id, mutant.double);
                 count += 1;
             }
