@@ -38,6 +38,9 @@ pub struct ModelInput {
     /// The label that reads nothing, if the model is AT&T text [default: told from the file]
     #[arg(long, value_name = "LABEL")]
     epsilon: Option<String>,
+    /// Read AT&T text without its weights
+    #[arg(long)]
+    ignore_weights: bool,
 }
 
 impl ModelInput {
@@ -52,12 +55,11 @@ impl ModelInput {
             format: self.from,
             alphabet: self.alphabet.clone(),
             epsilon: self.epsilon.clone(),
+            ignore_weights: self.ignore_weights,
         };
         let is_regex = reader.format_of(&text, Some(path)) == Some(ModelFormat::Regex);
         let model = reader
-            .read_with(&text, Some(path), |notice| {
-                output::warn(format_args!("{}: {notice}", input::name(path)))
-            })
+            .read(&text, Some(path))
             .map_err(|error| match error {
                 Error::Parse(error) if error.kind == ParseErrorKind::WideClass => {
                     anyhow!(
@@ -68,6 +70,12 @@ impl ModelInput {
                 Error::Parse(error) if error.kind == ParseErrorKind::AmbiguousZero => {
                     anyhow!(
                         "{}: {error}: add --epsilon @0@ if it is a symbol, or --epsilon 0 if not",
+                        input::name(path)
+                    )
+                }
+                Error::Parse(error) if error.kind == ParseErrorKind::OtherWeights => {
+                    anyhow!(
+                        "{}: {error}: --ignore-weights reads the model without them",
                         input::name(path)
                     )
                 }

@@ -17,6 +17,10 @@ pub fn tell(notice: &Notice) {
         Notice::LooksLikeSteps => {
             "if the symbols are steps input/output, add --algorithm mealy".to_owned()
         }
+        Notice::ReadAsSteps => {
+            "the symbols are read as steps input/output; --algorithm k-testable keeps them whole"
+                .to_owned()
+        }
         Notice::IgnoredK(algorithm) => format!("{algorithm} takes no -k, which is ignored"),
         Notice::UnseenTierSymbol(_) => format!("--tier {notice}"),
         Notice::LostPositives { count, first } if *count > first.len() => {

@@ -18,6 +18,7 @@ use super::options::{OptionName, Options};
 use super::report::{Outcome, Report};
 use super::run::Job;
 use super::samples::{SampleOptions, class_count};
+use super::steps::evident_traces;
 use crate::Budgeted;
 
 /// Any learner with its options. It parses from a learner's name, and all of it but the budget and
@@ -132,7 +133,12 @@ impl AnyLearner {
             if has_classes {
                 return Ok(Data::Classes(file.into_classes()));
             }
-            if file.has_steps() {
+            // A Mealy machine takes no options, so one that is given asks for another learner.
+            if file.has_steps() && self.options.given().next().is_none() {
+                if let Some(traces) = evident_traces(&file) {
+                    self.tell(&Notice::ReadAsSteps);
+                    return Ok(Data::Traces(traces));
+                }
                 self.tell(&Notice::LooksLikeSteps);
             }
             return Ok(Data::Labelled(file.sample));

@@ -43,6 +43,7 @@ mod resume;
 mod run;
 mod samples;
 mod scores;
+mod steps;
 mod validate;
 
 pub use algorithm::{Algorithm, UnknownAlgorithm};

@@ -93,6 +93,8 @@ pub struct ModelReader {
     pub alphabet: Option<String>,
     /// The label that reads nothing, in AT&T text.
     pub epsilon: Option<String>,
+    /// Read AT&T text without its weights, which must otherwise be probabilities.
+    pub ignore_weights: bool,
 }
 
 impl ModelReader {
@@ -110,25 +112,11 @@ impl ModelReader {
 
     /// Reads `text`, which may come from a file at `path`.
     pub fn read(&self, text: &str, path: Option<&Path>) -> Result<Model, Error> {
-        self.read_with(text, path, |_| {})
-    }
-
-    /// As [`read`](Self::read). The `listener` is told what the model leaves out.
-    pub fn read_with(
-        &self,
-        text: &str,
-        path: Option<&Path>,
-        mut listener: impl FnMut(Notice),
-    ) -> Result<Model, Error> {
-        let mut read_att = || {
+        let read_att = || {
             let reader = AttReader::new().set(AttReader::epsilon, self.epsilon.as_deref());
-            let file = reader.read(text)?;
-            if file.has_other_weights {
-                listener(Notice::WeightsLeftOut);
-            }
-            Ok(file.model)
+            Ok(reader.ignore_weights(self.ignore_weights).read(text)?)
         };
-        let mut by_content = || {
+        let by_content = || {
             if AttReader::recognises(text) {
                 read_att()
             } else {
@@ -136,7 +124,7 @@ impl ModelReader {
             }
         };
         // A file that is merely named like a format that is never read may hold another.
-        let mut write_only = || match self.format {
+        let write_only = || match self.format {
             Some(format) => Err(Error::WriteOnlyFormat(format.name())),
             None => by_content(),
         };

@@ -41,6 +41,8 @@ impl NamedRow {
 pub enum Notice {
     /// No learner was named, and the symbols look like steps `input/output`.
     LooksLikeSteps,
+    /// No learner was named, and the symbols were read as steps `input/output`.
+    ReadAsSteps,
     /// This learner has no k.
     IgnoredK(Algorithm),
     /// This learner ignores the sample's negative strings.
@@ -89,8 +91,6 @@ pub enum Notice {
     ProbabilitiesLeftOut,
     /// A probabilistic automaton was written without its smoothing.
     SmoothingLeftOut,
-    /// A file has weights that are not probabilities, and was read without them.
-    WeightsLeftOut,
     /// A drawing does not show every state.
     FoldedStates {
         /// How many it leaves out.
@@ -110,7 +110,6 @@ impl Notice {
             Self::IgnoredK(_)
                 | Self::IgnoredNegatives(_)
                 | Self::NoNegatives(_)
-                | Self::WeightsLeftOut
                 | Self::UnseenTierSymbol(_)
                 | Self::Mislabelled { .. }
                 | Self::LostPositives { .. }
@@ -132,6 +131,11 @@ impl fmt::Display for Notice {
             Self::LooksLikeSteps => {
                 f.write_str("if the symbols are steps input/output, the learner for them is mealy")
             }
+            Self::ReadAsSteps => write!(
+                f,
+                "the symbols are read as steps input/output; {} keeps them whole",
+                Algorithm::KTestable
+            ),
             Self::IgnoredK(algorithm) => write!(f, "{algorithm} takes no k, which is ignored"),
             Self::IgnoredNegatives(algorithm) => write!(
                 f,
@@ -142,9 +146,6 @@ impl fmt::Display for Notice {
                 "there is no negative string, so nothing keeps {algorithm} from accepting everything; {} and {} learn from positive strings alone",
                 Algorithm::KTestable,
                 Algorithm::Alergia
-            ),
-            Self::WeightsLeftOut => f.write_str(
-                "the weights are left out: they are not those of a probabilistic automaton",
             ),
             Self::UnseenTierSymbol(name) => {
                 write!(f, "{name:?} is not a symbol of any positive string")

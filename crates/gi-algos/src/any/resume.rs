@@ -4,6 +4,7 @@ use gi_core::{Budget, Learned, Sample};
 
 use super::algorithm::Algorithm;
 use super::error::Error;
+use super::notice::Notice;
 use super::report::{Details, Outcome, Report};
 use crate::{LearnError, Rpni2};
 
@@ -27,6 +28,8 @@ pub fn resume(
         other => other?,
     };
     let state = learner.to_json();
+    let has_negatives = learner.examples().any(|(_, is_positive)| !is_positive);
+    let notices = Vec::from_iter((!has_negatives).then_some(Notice::NoNegatives(Algorithm::Rpni2)));
     let learned = Learned {
         model: learner.model().clone().into(),
         report: Details::Incremental {
@@ -34,5 +37,5 @@ pub fn resume(
         },
         stop,
     };
-    Ok((Report::attach(Algorithm::Rpni2, learned, Vec::new()), state))
+    Ok((Report::attach(Algorithm::Rpni2, learned, notices), state))
 }

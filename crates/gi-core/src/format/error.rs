@@ -70,6 +70,9 @@ pub enum ParseErrorKind {
     /// AT&T text has the label `0`, and does not show which tool's meaning it has.
     #[error("the label 0 is a symbol to foma and HFST, but reads nothing among OpenFst's numbers")]
     AmbiguousZero,
+    /// AT&T text has weights that no kind of model can keep.
+    #[error("the weights are not those of a probabilistic automaton, and no other kind is read")]
+    OtherWeights,
     /// The model was saved by a later version of this library.
     #[error("the model has format version {0}, and this version of gi reads only version 1")]
     UnsupportedVersion(u64),

@@ -37,7 +37,7 @@ mod usage;
 mod write_error;
 
 pub use crate::display::{Legible, SymbolClass};
-pub use att::{AttFile, AttReader};
+pub use att::AttReader;
 #[cfg(feature = "svg")]
 pub use diagram::{Diagram, DrawError, NodeStyle};
 #[cfg(feature = "svg")]

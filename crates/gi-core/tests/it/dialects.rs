@@ -159,8 +159,8 @@ fn the_label_0_is_read_on_evidence_or_asked_about() {
             ParseErrorKind::AmbiguousZero
         );
         for (epsilon, word) in [("0", "1"), ("@0@", "01")] {
-            let file = AttReader::new().epsilon(epsilon).read(text).unwrap();
-            assert!(file.model.as_nfa().accepts_str(word));
+            let model = AttReader::new().epsilon(epsilon).read(text).unwrap();
+            assert!(model.as_nfa().accepts_str(word));
         }
     }
     assert_language("0\t1\t0\t0\n1\t1\ta\ta\n1\n", "0a*");
@@ -181,12 +181,15 @@ fn att_labels_mean_what_foma_and_hfst_take_them_for() {
         assert_refused(&format!("0\t1\t{label}\t{label}\n1\n"), "not read");
     }
     assert_refused("0101\n11\n", "expected a model");
-    assert!(
-        AttReader::new()
-            .read("0 1 a 2.5\n1\n")
-            .unwrap()
-            .has_other_weights
-    );
+}
+
+#[test]
+fn weights_are_probabilities_unless_they_are_ignored() {
+    for text in ["0 1 a 2.5\n1\n", "0 1 a x 2.5\n0\n1\n"] {
+        assert_refused(text, "the weights are not");
+        let model = AttReader::new().ignore_weights(true).read(text).unwrap();
+        assert_eq!(model.state_count(), 2);
+    }
 }
 
 #[test]

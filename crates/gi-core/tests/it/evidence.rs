@@ -53,6 +53,11 @@ fn labels_without_a_tab_are_never_symbols() {
             ("word label / ab yes / a no / b no", "!label at one end"),
             ("1 open close / 0 open", "!label at one end"),
             ("+ab / -a", "!label at one end"),
+            ("__label__1 ab / __label__0 a", "!label at one end"),
+            (
+                "in,out,1 / in,go,out,1 / in,go,go,out,1 / in,0",
+                "!label at one end",
+            ),
             ("ab: 1 / a: 0", "!label at one end"),
             ("a,b,a,1 / b,0", "!which column"),
             ("1,0110 / 0,01", "!which column"),
@@ -111,6 +116,7 @@ fn a_stray_blank_or_comment_does_not_make_tokens() {
     for (text, length, symbols) in [
         (format!("{words}ab ba\n"), 601, 3),
         (format!("ab ba\n{words}"), 601, 3),
+        (format!("#my strings\n{words}"), 600, 2),
         (format!("# my strings\n{words}"), 600, 2),
     ] {
         let file = SampleReader::new().read(&text).unwrap();
@@ -173,6 +179,15 @@ fn headers_and_signs_need_evidence() {
             (
                 "+ open / + open close / - close",
                 "+open +open.close -close",
+            ),
+            ("#a b / #c b #a", "+#a.b +#c.b.#a"),
+            (
+                "in,out / in,go,out / in,go,go,out",
+                "+in.out +in.go.out +in.go.go.out",
+            ),
+            (
+                "s1,in,out / s2,in,go,out / s3,in,go,go,out",
+                "!which column",
             ),
             ("5 22 / 5 5 22 5 / 22 5 5", "+5.22 +5.5.22.5 +22.5.5"),
             ("2 2 / 1 1 tcp:80 / 0 1 tcp:443", "+tcp:80 -tcp:443"),

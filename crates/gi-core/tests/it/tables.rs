@@ -34,6 +34,12 @@ fn tables_of_strings_as_people_save_them() {
         "id,text,length,label,note / 7,ab,2,accept,\"x, y\" / 8,abab,4,accept, / 9,a,1,reject, / 10,ba,2,reject,",
         "My words,, / ,, / string,label, / ab,1, / abab,1, / ,, / a,0, / ba,0,",
         "# exported / string|class / ab|+1 / abab|+1 / string|class / a|-1 / ba|-1",
+        "string→label / 1→ab→1 / 2→abab→1 / 3→a→0 / 4→ba→0",
+        "#string→label / ab→1 / abab→1 / a→0 / ba→0",
+        "Wort;Klasse / ab;WAHR / abab;WAHR / a;FALSCH / ba;FALSCH",
+        r#"label, string / 1, "ab" / 1, "abab" / 0, "a" / 0, "ba""#,
+        "| string | label | / |---|:---| / | ab | 1 | / | abab | 1 | / | a | 0 | / | ba | 0 |",
+        " string | label / -------+------ /  ab | t /  abab | t /  a | f /  ba | f",
         "string,label / a b,pos / a b a b,pos / a,neg / b a,neg",
     ] {
         let expected = "+a.b +a.b.a.b -a -b.a";
@@ -62,6 +68,14 @@ fn tables_of_strings_as_people_save_them() {
                 "string,result / ab,pass / a,fail",
                 "!expected a positive or negative label",
             ),
+            ("positive,negative / ab,a / abab,ba", "!under headings"),
+            ("string,label / ε,1 / a,0", "+ -a"),
+            ("string,label / ε,1 / αε,0", "+ε -α.ε"),
+            (
+                "id,event,class / 1,a,normal / 2,b,anomaly / 1,b,normal",
+                "+a.b -b",
+            ),
+            ("id,event,outcome / 1,a,yes / 1,b,no", "+a.b"),
             ("string / ab / a", "+a.b +a"),
             ("word→yes / a→no", "+w.o.r.d -a"),
             ("id,events / s1,open close / s2,open", "+open.close +open"),
@@ -141,6 +155,13 @@ fn logs_go_in_order_of_time() {
                 "id,symb,time / 1,close,10:02 / 1,read,10:01 / 1,open,10:00",
                 "+open.read.close",
             ),
+            (
+                "id,event,Start,End / 1,b,2024-01-02,2024-01-03 / 1,a,2024-01-01,2024-01-04",
+                "+a.b",
+            ),
+            ("id,event,timestamp_ms / 1,b,20 / 1,a,3", "+a.b"),
+            ("id,step,event / 1,10,b / 1,9,a", "+a.b"),
+            ("id,event,cost,took / 1,b,20,00:09 / 1,a,3,00:05", "+b.a"),
             ("id,symb,Time (s) / 1,c,2 / 1,b,1 / 1,a,1", "+b.a.c"),
             (
                 "id,Case ID,Activity,Date,Time / 1,7,b,2024-01-02,09:00 / 2,7,a,2024-01-01,17:00",
@@ -215,6 +236,7 @@ fn logs_go_in_order_of_time() {
             "Sat, 30 Mar 2024 10:00:00 GMT",
             "02/Apr/2024:10:00:00 +0000",
         ),
+        ("Sun Dec 31 10:00:00 2023", "Mon Jan  1 09:00:00 2024"),
         ("Mar 30 10:00:00", "Apr  2 09:00:00"),
     ];
     let texts = pairs.map(|(early, late)| format!("id;symb;time / 1;b;{late} / 1;a;{early}"));

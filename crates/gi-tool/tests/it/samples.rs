@@ -62,3 +62,51 @@ fn a_saved_state_decides_how_the_next_batch_is_read() {
     workspace.ok("learn second -a rpni2 --state s.json");
     assert!(workspace.read("s.json").contains(r#"[false,["open"]]"#));
 }
+
+#[test]
+fn a_saved_state_without_negatives_is_warned_of() {
+    let workspace = Workspace::with(&[("positive", "ab\t1\n"), ("negative", "a\t0\n")]);
+    let warns = |name| {
+        let (_, messages) = workspace.run(&format!("learn {name} -a rpni2 --state s.json"), 0);
+        messages.contains("no negative string")
+    };
+    assert_eq!(
+        ["positive", "negative", "positive"].map(warns),
+        [true, false, false]
+    );
+}
+
+#[test]
+fn slashes_make_steps_only_on_evidence() {
+    for (text, are_steps) in [
+        ("coin/ok push/tea\npush/none coin/ok\n", true),
+        ("GET/a GET/b\nGET/b POST/a\n", false),
+        ("auth/in db/query\nauth/in db/query db/query\n", false),
+        ("coin/ok push/tea\t1\npush/none coin/ok\t0\n", false),
+    ] {
+        let report = Workspace::with(&[("s", text)]).json("learn s");
+        assert_eq!(report["algorithm"] == "mealy", are_steps, "{text}");
+    }
+}
+
+#[test]
+fn any_number_of_classes_is_cross_validated() {
+    let rows = (0..15).map(|n| format!("{},{}\n", "a".repeat(n), ["red", "green", "blue"][n % 3]));
+    let table = format!("string,class\n{}", String::from_iter(rows));
+    let scores = Workspace::with(&[("t.csv", &table)]).json("cv t.csv -a moore --folds 15");
+    assert!(scores["accuracy"].as_f64() > Some(0.7), "{scores}");
+}
+
+#[test]
+fn weights_that_are_no_probabilities_are_dropped_only_on_request() {
+    let workspace = Workspace::with(&[("a.att", "0 1 a 2.5\n1\n"), ("b.att", "0 1 a 7\n1\n")]);
+    assert!(
+        workspace
+            .error("compare a.att b.att")
+            .contains("--ignore-weights")
+    );
+    assert_eq!(
+        workspace.ok("compare a.att b.att --ignore-weights"),
+        "equivalent\n"
+    );
+}

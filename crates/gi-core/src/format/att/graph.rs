@@ -86,7 +86,12 @@ impl Graph {
         Ok(Self { states, ..graph })
     }
 
-    pub fn has_weights(&self) -> bool {
+    pub fn clear_weights(&mut self) {
+        self.arcs.iter_mut().for_each(|arc| arc.weight = 0.0);
+        self.stops.iter_mut().for_each(|stop| stop.1 = 0.0);
+    }
+
+    fn has_weights(&self) -> bool {
         self.arcs.iter().any(|arc| arc.weight != 0.0) || self.stops.iter().any(|stop| stop.1 != 0.0)
     }
 
@@ -109,6 +114,9 @@ impl Graph {
 
     pub fn into_model(self, is_transducer: bool) -> Result<Model, ParseErrorKind> {
         let is_stochastic = self.is_stochastic();
+        if self.has_weights() && (is_transducer || !is_stochastic) {
+            return Err(ParseErrorKind::OtherWeights);
+        }
         let state_count = self.states.len();
         let (alphabet, inputs) = self.inputs.finish();
         let transition = |arc: &WeightedArc| {

@@ -7,4 +7,4 @@ mod line;
 mod read;
 mod write;
 
-pub use read::{AttFile, AttReader};
+pub use read::AttReader;

@@ -16,23 +16,14 @@ use crate::format::{ParseError, ParseErrorKind};
 /// // To foma this is 01*, and to OpenFst 1*.
 /// let text = "0\t1\t0\t0\n1\t1\t1\t1\n1\n";
 /// assert!(AttReader::new().read(text).is_err());
-/// assert!(AttReader::new().epsilon("@0@").read(text)?.model.as_nfa().accepts_str("01"));
-/// assert!(AttReader::new().epsilon("0").read(text)?.model.as_nfa().accepts_str("1"));
+/// assert!(AttReader::new().epsilon("@0@").read(text)?.as_nfa().accepts_str("01"));
+/// assert!(AttReader::new().epsilon("0").read(text)?.as_nfa().accepts_str("1"));
 /// # Ok::<(), gi_core::format::ParseError>(())
 /// ```
 #[derive(Clone, Debug, Default)]
 pub struct AttReader {
     epsilon: Option<String>,
-}
-
-/// What an [`AttReader`] read.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct AttFile {
-    /// The model.
-    pub model: Model,
-    /// Whether the file has weights that are not probabilities, which the model lacks.
-    pub has_other_weights: bool,
+    ignore_weights: bool,
 }
 
 impl AttReader {
@@ -45,6 +36,13 @@ impl AttReader {
     #[must_use]
     pub fn epsilon(mut self, label: impl Into<String>) -> Self {
         self.epsilon = Some(label.into());
+        self
+    }
+
+    /// Reads the model without its weights. Otherwise they must be probabilities.
+    #[must_use]
+    pub fn ignore_weights(mut self, ignore_weights: bool) -> Self {
+        self.ignore_weights = ignore_weights;
         self
     }
 
@@ -70,7 +68,7 @@ impl AttReader {
 
     /// Reads `text`. Fails with [`ParseErrorKind::AmbiguousZero`] if epsilon was not named, and the
     /// file does not show what its label `0` means.
-    pub fn read(&self, text: &str) -> Result<AttFile, ParseError> {
+    pub fn read(&self, text: &str) -> Result<Model, ParseError> {
         let lines = uncommented_lines(text).map(|(number, line)| Line::parse(number, line));
         let lines = lines.collect::<Result<Vec<_>, _>>()?;
         if lines.is_empty() {
@@ -82,7 +80,7 @@ impl AttReader {
             .map(|line| &line.rest[..]);
         let labels = if has_one_label(arcs.clone()) { 1 } else { 2 };
         let is_transducer = labels == 2 && !repeats_labels(arcs);
-        let graph = if let Some(epsilon) = &self.epsilon {
+        let mut graph = if let Some(epsilon) = &self.epsilon {
             Graph::new(&lines, labels, |label| label == epsilon)?
         } else {
             let accepts_nothing = !is_transducer && lines.iter().all(|line| line.to.is_some());
@@ -98,14 +96,12 @@ impl AttReader {
                 is_epsilon(label) || (zero_is_epsilon && label == ZERO)
             })?
         };
-        let has_weights = graph.has_weights();
-        let model = graph
+        if self.ignore_weights {
+            graph.clear_weights();
+        }
+        graph
             .into_model(is_transducer)
-            .map_err(|kind| kind.at(None))?;
-        Ok(AttFile {
-            has_other_weights: has_weights && !matches!(model, Model::Pfa(_)),
-            model,
-        })
+            .map_err(|kind| kind.at(None))
     }
 }
 
@@ -117,7 +113,7 @@ impl Model {
     ///
     /// Arcs whose outputs differ from their inputs make a Mealy machine. Weights make a
     /// probabilistic automaton if they are minus the natural logarithms of probabilities that add
-    /// up to 1; others are dropped.
+    /// up to 1; others are an error.
     ///
     /// ```
     /// use gi_core::Model;
@@ -128,6 +124,6 @@ impl Model {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn from_att(text: &str) -> Result<Self, ParseError> {
-        Ok(AttReader::new().read(text)?.model)
+        AttReader::new().read(text)
     }
 }

@@ -156,10 +156,14 @@ fn read_signed(
 pub fn read_lines(text: &str, reader: &SampleReader) -> Result<SampleFile, ParseError> {
     let survey = Vec::from_iter(strings::of_lines(text).take(SURVEYED_ROWS));
     let mut others = survey.iter().filter(|row| !row.is_remark()).peekable();
+    // `#my strings` is a comment only if no token of the strings starts so.
+    let is_tight = |row: &StringRow<'_>| row.is_remark() && !row.string.starts_with("# ");
+    let has_tight = survey.first().is_some_and(is_tight);
     let has_comments = !reader.has_symbol("#")
         && others.peek().is_some()
-        && !others
-            .any(|row| row.string.contains('#') && fields(row.string).any(|field| field == "#"));
+        && !others.any(|row| {
+            fields(row.string).any(|field| field == "#" || (has_tight && field.starts_with('#')))
+        });
     let rows = strings::of_lines(text).filter(move |row| !(has_comments && row.is_remark()));
     let has_labels = survey.iter().any(|row| row.label.is_some());
     if !are_labelled_strings(&self::survey(text), is_label)

@@ -5,7 +5,7 @@ use hashbrown::HashSet;
 use super::SampleReader;
 use super::rows::fields;
 use super::split::{
-    LIST_SEPARATORS, SURVEYED_ROWS, are_lists, are_values, has_blank, is_word, most, novelty,
+    LIST_SEPARATORS, SURVEYED_ROWS, are_lists, are_values, has_blank, is_word, items, most, novelty,
 };
 use super::vocabulary::{has_both, is_among, is_label};
 use crate::format::lines::lines;
@@ -13,6 +13,7 @@ use crate::format::{ParseError, ParseErrorKind};
 
 /// What may stand between a string and its label, by mistake for a tab.
 pub const LABEL_SEPARATORS: [char; 6] = [' ', ',', ';', '|', ':', '='];
+const FASTTEXT_LABEL: &str = "__label__";
 const LOG_LEVELS: &[&str] = &["DEBUG", "INFO", "WARN", "WARNING", "ERROR"];
 /// How much of a file's start shows that it is JSON or XML.
 const OPENING_CHARS: usize = 200;
@@ -106,8 +107,11 @@ pub fn check_unlabelled<'a>(
     if survey.first().is_some_and(|row| is_log_line(row)) && most(&survey, |row| is_log_line(row)) {
         return Err(SampleDoubt::RawLog);
     }
-    if have_labels(rows, &survey, reader) {
+    if have_labels(rows, &survey, reader) || most(&survey, |row| row.starts_with(FASTTEXT_LABEL)) {
         return Err(SampleDoubt::Labels);
+    }
+    if are_traces(&survey) {
+        return Ok(());
     }
     let mut delimiters = LIST_SEPARATORS
         .into_iter()
@@ -124,6 +128,23 @@ pub fn check_unlabelled<'a>(
         return Err(SampleDoubt::EventALine);
     }
     Ok(())
+}
+
+/// Whether the rows are like `open,read,close`: lists of many lengths, and not the cells of a table.
+pub fn are_traces(rows: &[&str]) -> bool {
+    let lengths = Vec::from_iter(rows.iter().map(|row| items(row).count()));
+    let firsts = rows.iter().filter_map(|row| items(row).next());
+    // An id or a heading would stand only once, and a table with an optional cell has two widths.
+    let opening = rows.iter().take(1).flat_map(|row| items(row));
+    let recurs = |item| {
+        rows[1..]
+            .iter()
+            .any(|row| items(row).any(|other| other == item))
+    };
+    HashSet::<usize>::from_iter(lengths).len() > 2
+        && are_lists(rows)
+        && novelty(firsts) <= 0.75
+        && most(opening.take(SURVEYED_ROWS), recurs)
 }
 
 /// Whether `row` is a time or a level, and then a message.

@@ -1,7 +1,20 @@
 //! The ways to spell a label. Case never matters.
 
 const POSITIVE: &[&str] = &[
-    "true", "t", "yes", "y", "accept", "accepted", "positive", "pos", "normal", "valid",
+    "true",
+    "t",
+    "yes",
+    "y",
+    "accept",
+    "accepted",
+    "positive",
+    "pos",
+    "normal",
+    "valid",
+    "accepts",
+    "wahr",
+    "vrai",
+    "verdadero",
 ];
 const NEGATIVE: &[&str] = &[
     "false",
@@ -16,6 +29,10 @@ const NEGATIVE: &[&str] = &[
     "anomalous",
     "abnormal",
     "invalid",
+    "rejects",
+    "falsch",
+    "faux",
+    "falso",
 ];
 const MISSING: &[&str] = &["na", "n/a", "nan", "null"];
 

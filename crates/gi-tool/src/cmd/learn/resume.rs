@@ -7,7 +7,7 @@ use gi_algos::any::{self, Algorithm, Error, Outcome};
 use gi_algos::{Budget, Rpni2, Sample};
 use gi_core::format::SampleReader;
 
-use crate::wording::reword;
+use crate::wording::{reword, tell};
 use crate::{UsageError, input, output};
 
 #[derive(Debug, clap::Args)]
@@ -65,5 +65,6 @@ pub fn learn(path: &Path, sample: &Sample, budget: Budget) -> Result<Outcome> {
         other => other.map_err(reword)?,
     };
     output::update(path, state)?;
+    learned.report.notices.iter().for_each(tell);
     Ok(learned)
 }

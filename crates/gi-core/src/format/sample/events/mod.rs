@@ -5,3 +5,4 @@ mod order;
 mod time;
 
 pub use group::{Event, Log};
+pub use time::{Kind, Stamp};

@@ -93,9 +93,15 @@ impl Stamp {
                 day_first: day_first.map(|(_, time)| time),
                 month_first: month_first.map(|(_, time)| time),
             }),
-            None => read(&["%b %d"]).map(sure),
+            None => with_year_last(text).or_else(|| read(&["%b %d"])).map(sure),
         }
     }
+}
+
+/// `Mar 6 10:00:00 2024`, as C's `ctime` and the command `date` write it.
+fn with_year_last(text: &str) -> Option<(Kind, Nanoseconds)> {
+    let (rest, year) = text.rsplit_once(' ')?;
+    moment("%Y %b %d", &format!("{year} {rest}"))
 }
 
 /// A count of any unit, with its fraction kept exactly. `1,250` is refused: it may be 1250.

@@ -29,6 +29,7 @@ pub const SYMBOL: &[&str] = &[
     "eventname",
     "activityname",
     "action",
+    "eventtype",
 ];
 pub const ID: &[&str] = &[
     "caseid",
@@ -44,11 +45,15 @@ pub const LABEL: &[&str] = &[
     "label", "labels", "class", "target", "y", "accepted", "accept", "valid", "positive",
 ];
 /// These are labels only in a table whose columns were not named, and that has no likelier ones.
-pub const CLASS: &[&str] = &["result", "outcome", "verdict", "category", "type"];
+pub const CLASS: &[&str] = &[
+    "result", "outcome", "verdict", "expected", "category", "type",
+];
 /// These hold small numbers that are no labels.
 pub const COUNT: &[&str] = &["count", "n", "frequency", "weight", "length"];
 /// Only these are sure to describe a whole trace, and not one event.
 pub const TRACE_LABEL: &[&str] = &["label", "caselabel"];
+/// These label a trace if all its events have the same known label there.
+pub const OUTCOME: &[&str] = &["class", "target", "outcome", "verdict"];
 pub const TIME: &[&str] = &[
     "timestamp",
     "timetimestamp",
@@ -62,6 +67,20 @@ pub const TIME: &[&str] = &[
     "completetimestamp",
     "createdat",
     "date",
+];
+/// These order events too, if they hold numbers.
+pub const POSITION: &[&str] = &[
+    "timems",
+    "epoch",
+    "unixtime",
+    "t",
+    "step",
+    "seq",
+    "seqno",
+    "seqnum",
+    "sequencenumber",
+    "position",
+    "order",
 ];
 
 /// `heading` in lower case, with only its letters and digits, and without a unit in brackets.
@@ -85,7 +104,9 @@ pub fn has_role(heading: &str, role: &str) -> bool {
 /// Whether `heading` is usual for some role.
 pub fn is_known(heading: &str) -> bool {
     let name = plain(heading);
-    heading.starts_with(char::is_alphabetic)
+    heading
+        .trim_start_matches(['#', ' '])
+        .starts_with(char::is_alphabetic)
         && ([STRING, SYMBOL, ID, LABEL, TIME]
             .iter()
             .any(|names| is_among(&name, names))

@@ -63,7 +63,7 @@ impl Layout {
             Vec::from_iter(
                 record
                     .iter()
-                    .map(|cell| String::from_utf8_lossy(cell).trim().to_owned()),
+                    .map(|cell| unpadded(&String::from_utf8_lossy(cell)).to_owned()),
             )
         };
         let records = dialect(delimiter).from_reader(start).into_byte_records();
@@ -87,7 +87,15 @@ impl Layout {
         if let Some(at) = layout.header(reader) {
             layout.skipped = numbers[at];
             layout.headings = layout.body.drain(..=at).next_back().unwrap_or_default();
+            if layout.body.first().is_some_and(|cells| is_rule(cells)) {
+                layout.skipped = numbers[at + 1];
+                layout.body.remove(0);
+            }
             layout.body.retain(|cells| *cells != layout.headings);
+            // R gives the column of row numbers no heading, not even an empty one.
+            if layout.headings.len() + 1 == width && layout.counts_from(1, 0) {
+                layout.headings.insert(0, String::new());
+            }
             layout.width = layout.headings.len();
         }
         layout
@@ -209,21 +217,35 @@ impl Layout {
 
     /// Whether a column only numbers the rows, as the index of a data frame does.
     pub fn is_index(&self, column: usize) -> bool {
-        let is_count = |(count, cell): (usize, &str)| cell.parse() == Ok(count);
         match self.headings.get(column) {
             Some(heading) => {
                 heading.is_empty()
                     || heading.starts_with("Unnamed: ")
-                    || is_among(heading, &["index", "#", "no", "nr", "row"])
+                    || is_among(heading, &["index", "idx", "#", "no", "nr", "row"])
             }
-            None => {
-                self.width > 2
-                    && [0, 1]
-                        .into_iter()
-                        .any(|first| (first..).zip(self.cells(column)).all(is_count))
-            }
+            None => self.width > 2 && (self.counts_from(0, column) || self.counts_from(1, column)),
         }
     }
+
+    fn counts_from(&self, first: usize, column: usize) -> bool {
+        (first..)
+            .zip(self.cells(column))
+            .all(|(count, cell)| cell.parse() == Ok(count))
+    }
+}
+
+/// A cell without the blanks around it. In `1, "ab"` the quotes go too, which the blank hid from the parser.
+#[inline]
+pub fn unpadded(cell: &str) -> &str {
+    let text = cell.trim();
+    let quoted = || text.strip_prefix('"')?.strip_suffix('"');
+    cell.starts_with(' ').then(quoted).flatten().unwrap_or(text)
+}
+
+/// Whether a record is the line that Markdown and database shells draw under a header.
+fn is_rule(cells: &[String]) -> bool {
+    let text = cells.concat();
+    text.contains("---") && text.chars().all(|c| matches!(c, '-' | '+' | ':'))
 }
 
 fn filled(cells: &[String]) -> usize {

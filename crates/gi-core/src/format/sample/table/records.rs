@@ -4,7 +4,7 @@ use std::io::{self, Read};
 
 use csv::StringRecord;
 
-use super::layout::{Layout, dialect};
+use super::layout::{Layout, dialect, unpadded};
 use crate::format::sample::split::most;
 use crate::format::{ParseError, ParseErrorKind};
 use crate::text;
@@ -104,7 +104,7 @@ pub fn cell<'a>(
     glue: &str,
     joined: &'a mut String,
 ) -> Option<&'a str> {
-    let text = |&column: &usize| record.get(column).unwrap_or_default().trim();
+    let text = |&column: &usize| unpadded(record.get(column).unwrap_or_default());
     match columns {
         [] => None,
         [only] => Some(text(only)),

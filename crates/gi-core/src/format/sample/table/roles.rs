@@ -1,10 +1,15 @@
 //! Giving the columns of a table their roles: as the user named them, by their headings, or by
 //! what they hold.
 
-use super::headings::{self, CLASS, COUNT, ID, LABEL, STRING, SYMBOL, TIME, TRACE_LABEL};
+use hashbrown::HashMap;
+
+use super::headings::{
+    self, CLASS, COUNT, ID, LABEL, OUTCOME, POSITION, STRING, SYMBOL, TIME, TRACE_LABEL,
+};
 use super::layout::Layout;
+use crate::format::sample::events::{Kind, Stamp};
 use crate::format::sample::split::{is_word, most, novelty};
-use crate::format::sample::vocabulary::{Spelled, has_both, is_among, spelled};
+use crate::format::sample::vocabulary::{Spelled, has_both, is_among, is_label, spelled};
 use crate::format::{Labels, ParseError, ParseErrorKind, SampleDoubt, SampleReader};
 
 /// How many columns a message lists, and how much of each name.
@@ -121,6 +126,12 @@ impl Roles {
         if self.label.is_empty() {
             self.label.extend(self.headed(layout, TRACE_LABEL));
         }
+        if self.label.is_empty() && !reader.columns.are_named() {
+            self.label
+                .extend(headings::likeliest(&layout.headings, OUTCOME, |column| {
+                    self.is_free(column) && self.labels_traces(layout, column)
+                }));
+        }
         if !reader.steps {
             self.output.clear();
         } else if self.output.is_empty() {
@@ -132,7 +143,10 @@ impl Roles {
         if reader.file_order {
             self.time.clear();
         } else if self.time.is_empty() {
-            self.time.extend(self.headed(layout, TIME));
+            self.time.extend(
+                self.headed(layout, TIME)
+                    .or_else(|| self.times_by_content(layout)),
+            );
             // A date and a time of day may have a column each.
             let is_clock = |cell: &str| cell.find(':').is_some_and(|colon| colon <= 2);
             if self
@@ -147,6 +161,37 @@ impl Roles {
         Ok(())
     }
 
+    /// Whether a column holds labels, and the same one throughout each trace.
+    fn labels_traces(&self, layout: &Layout, column: usize) -> bool {
+        let mut labels = HashMap::new();
+        layout.body.iter().all(|cells| {
+            let id = Vec::from_iter(self.id.iter().map(|&id| cells.get(id)));
+            let label = cells.get(column).filter(|label| is_label(label));
+            label.is_some_and(|label| *labels.entry(id).or_insert(label) == label)
+        })
+    }
+
+    /// The first free column that holds dates. Numbers could be anything, and need a heading too.
+    fn times_by_content(&self, layout: &Layout) -> Option<usize> {
+        let holds = |column: usize, test: fn(Kind) -> bool| {
+            let is_time = |cell: &String| Stamp::parse(cell).is_some_and(|time| test(time.kind));
+            self.is_free(column)
+                && layout
+                    .body
+                    .iter()
+                    .all(|cells| cells.get(column).is_some_and(is_time))
+        };
+        let has_numbers = |column| holds(column, |kind| kind == Kind::Number);
+        let has_dates = |column| holds(column, |kind| !matches!(kind, Kind::Number | Kind::Clock));
+        let is_stamp = |column: usize| {
+            let heading = layout.headings.get(column);
+            heading.is_some_and(|heading| headings::plain(heading).contains("timestamp"))
+        };
+        (0..layout.width)
+            .find(|&column| has_dates(column) || (is_stamp(column) && has_numbers(column)))
+            .or_else(|| headings::likeliest(&layout.headings, POSITION, has_numbers))
+    }
+
     fn complete_strings(
         &mut self,
         layout: &Layout,
@@ -158,6 +203,9 @@ impl Roles {
                 "no column is headed symb, and none was named for the events",
                 layout,
             ));
+        }
+        if !is_named && layout.width == 2 && has_both(layout.headings.iter().map(String::as_str)) {
+            return Err(SampleDoubt::Sections.into());
         }
         if !is_named {
             self.string.extend(self.headed(layout, STRING));
