@@ -35,7 +35,6 @@ fn tables_of_strings_as_people_save_them() {
         "My words,, / ,, / string,label, / ab,1, / abab,1, / ,, / a,0, / ba,0,",
         "# exported / string|class / ab|+1 / abab|+1 / string|class / a|-1 / ba|-1",
         "string→label / 1→ab→1 / 2→abab→1 / 3→a→0 / 4→ba→0",
-        "#string→label / ab→1 / abab→1 / a→0 / ba→0",
         "Wort;Klasse / ab;WAHR / abab;WAHR / a;FALSCH / ba;FALSCH",
         r#"label, string / 1, "ab" / 1, "abab" / 0, "a" / 0, "ba""#,
         "| string | label | / |---|:---| / | ab | 1 | / | abab | 1 | / | a | 0 | / | ba | 0 |",

@@ -99,7 +99,7 @@ fn any_number_of_classes_is_cross_validated() {
 
 #[test]
 fn weights_that_are_no_probabilities_are_dropped_only_on_request() {
-    let workspace = Workspace::with(&[("a.att", "0 1 a 2.5\n1\n"), ("b.att", "0 1 a 7\n1\n")]);
+    let workspace = Workspace::with(&[("a.att", "0 1 a 2.5\n1\n"), ("b.att", "0 1 a 7.5\n1\n")]);
     assert!(
         workspace
             .error("compare a.att b.att")
