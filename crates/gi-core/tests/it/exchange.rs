@@ -1,6 +1,6 @@
 //! Every kind of model through JSON, DOT, AT&T text, grammars, expressions and drawings.
 
-use gi_core::format::{Drawing, RegexReader, RegexWriter};
+use gi_core::format::{AttReader, Drawing, RegexReader, RegexWriter};
 use gi_core::strategies::{self, seeded};
 use gi_core::{
     Alphabet, Dfa, Grammar, MealyMachine, Model, MooreMachine, Sample, SampleBuilder, Symbol,
@@ -168,7 +168,7 @@ fn a_version_1_file_of_each_kind_loads_and_saves_exactly() {
 }
 
 #[test]
-fn att_weights_are_probabilities_or_dropped() {
+fn att_weights_are_probabilities_or_ignored_on_request() {
     let Model::Pfa(pfa) =
         Model::parse(&Model::parse(SAVED[2].1).unwrap().to_att().unwrap()).unwrap()
     else {
@@ -184,7 +184,8 @@ fn att_weights_are_probabilities_or_dropped() {
         Some("a")
     );
 
-    let acceptor = language(&Model::from_att("3 1 a 2.5\n1 2 0\n2 0.5\n3 Infinity\n").unwrap());
+    let text = "3 1 a 2.5\n1 2 0\n2 0.5\n3 Infinity\n";
+    let acceptor = language(&AttReader::new().ignore_weights(true).read(text).unwrap());
     assert!(acceptor.accepts_str("a") && !acceptor.accepts_str(""));
 }
 
