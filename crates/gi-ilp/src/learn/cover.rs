@@ -84,16 +84,16 @@ impl<'a> Scope<'a> {
 
     /// Whether a clause with this coverage may be part of a theory.
     pub(super) fn accepts(&self, covered: Counts) -> bool {
-        let bias = &self.space.task.bias;
-        covered.positives >= bias.min_positives.max(1)
-            && covered.negatives as f64 <= self.noise * covered.total() as f64 + ROUNDING
-            && covered.negatives <= bias.max_negatives.unwrap_or(usize::MAX)
+        self.space.tolerates(covered, self.noise)
             && covered.positives * self.all.negatives > covered.negatives * self.all.positives
     }
 
-    /// Without negatives, nothing else stops a clause from saying only what each argument is.
+    /// A clause must bind the head's outputs. And without negatives, nothing else stops it from
+    /// saying only what each argument is.
     fn is_relational(&self, hypothesis: &Hypothesis) -> bool {
-        !self.space.code.unlabelled || hypothesis.trimmed(&self.space.language).links_head()
+        let language = &self.space.language;
+        hypothesis.bound_outputs(language) == language.outputs
+            && (!self.space.code.unlabelled || hypothesis.trimmed(language).links_head())
     }
 
     pub(super) fn quality(&self, covered: Counts, bits: f64) -> f64 {
@@ -205,7 +205,7 @@ impl Clauses {
 
     /// Becomes `other` if that is better. Returns whether it did.
     pub(super) fn keep_better(&mut self, space: &Space<'_>, other: Self) -> bool {
-        let exact_wins = space.task.bias.noise == Some(0.0) || space.examples.len() <= TINY_TASK;
+        let exact_wins = space.must_fit();
         let rank = |theory: &Self| {
             let bonus = if theory.is_exact(space) && !space.code.unlabelled {
                 CREDIT
@@ -228,6 +228,19 @@ impl Clauses {
 }
 
 impl Space<'_> {
+    /// Whether the bias allows a clause with this coverage, of which a share of `noise` may be negative.
+    pub(super) fn tolerates(&self, covered: Counts, noise: f64) -> bool {
+        let bias = &self.task.bias;
+        covered.positives >= bias.min_positives.max(1)
+            && covered.negatives as f64 <= noise * covered.total() as f64 + ROUNDING
+            && covered.negatives <= bias.max_negatives.unwrap_or(usize::MAX)
+    }
+
+    /// Whether fitting the examples comes before brevity.
+    pub(super) fn must_fit(&self) -> bool {
+        self.task.bias.noise == Some(0.0) || self.examples.len() <= TINY_TASK
+    }
+
     /// The examples that `hypotheses` derive together, as a theory does once it is written out.
     /// `None` if they cannot be evaluated together, which rules the candidate out but not the search.
     pub(super) fn derived(
@@ -283,9 +296,7 @@ pub(super) fn cover(
         derived: Vec::new(),
         paid_for: 0,
     };
-    let must_compress = keep == Keep::Compressive
-        && space.task.bias.noise != Some(0.0)
-        && space.examples.len() > TINY_TASK;
+    let must_compress = keep == Keep::Compressive && !space.must_fit();
     let outcome = covering.run(noise, must_compress, search);
     let mut theory = Clauses::with_coverage(space, &covering.derived, covering.hypotheses);
     if must_compress

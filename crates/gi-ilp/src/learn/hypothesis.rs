@@ -182,6 +182,12 @@ impl Hypothesis {
             .filter_map(|(var, kind)| Some((Var::new(var), (*kind)?)))
     }
 
+    /// The outputs of the head that the body binds, a bit each.
+    pub(super) fn bound_outputs(&self, language: &Language) -> u64 {
+        let head = self.variables().take(language.head.len());
+        head.fold(0, |bound, (var, _)| bound | language.output_bit(var))
+    }
+
     /// How many variables can take several values for one example.
     pub(super) fn open_variables(&self) -> usize {
         let firsts = self.introducers();

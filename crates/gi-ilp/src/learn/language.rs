@@ -2,7 +2,7 @@
 
 use hashbrown::{HashMap, HashSet, HashTable};
 
-use crate::query::{Arg, Goal, Kind};
+use crate::query::{Arg, Goal, Kind, Var};
 use crate::store::{Pred, Tuple, Value, Vocabulary};
 use crate::syntax::{Builtin, Name};
 use crate::task::{Mode, ModeArg, Signature, Task};
@@ -104,6 +104,9 @@ pub(super) struct Test {
 #[derive(Clone, Debug, Default)]
 pub(super) struct Language {
     pub head: Vec<Type>,
+    /// The arguments of the head that the body must bind, a bit each. Until it does they have no
+    /// type, and so are no literal's input.
+    pub outputs: u64,
     pub schemas: Vec<Schema>,
     pub tests: Vec<Test>,
     types: Vec<Name>,
@@ -140,6 +143,16 @@ impl Language {
             }
         }
         language
+    }
+
+    /// The bit of `var` among the head's outputs, or 0.
+    pub(super) fn output_bit(&self, var: Var) -> u64 {
+        self.outputs & 1u64.checked_shl(var.0).unwrap_or(0)
+    }
+
+    /// Whether `var` has a value before the body runs.
+    pub(super) fn is_given(&self, var: Var) -> bool {
+        var.index() < self.head.len() && self.output_bit(var) == 0
     }
 
     fn count_values(&self, task: &Task, kind: Type) -> usize {

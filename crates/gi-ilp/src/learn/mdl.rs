@@ -7,7 +7,7 @@ use crate::query::{Arg, Kind};
 /// What naming a threshold takes. Its neighbours would do nearly as well, so it is not many.
 const THRESHOLD_BITS: f64 = 4.0;
 /// Many clauses say the same thing, so a clause's bits overstate its cost. C4.5rules and RIPPER discount them too.
-const THEORY_WEIGHT: f64 = 0.6;
+pub(super) const THEORY_WEIGHT: f64 = 0.6;
 /// Without negatives, leaving a positive out costs this much beyond naming it.
 const OMISSION_BITS: f64 = 16.0;
 

@@ -155,7 +155,9 @@ impl<'t> Space<'t> {
     }
 
     pub(super) fn noise(&self) -> f64 {
-        self.task.bias.noise.unwrap_or(if self.code.unlabelled {
+        // A limit on the number of negatives takes the place of the default limit on their share.
+        let unlimited = self.code.unlabelled || self.task.bias.max_negatives.is_some();
+        self.task.bias.noise.unwrap_or(if unlimited {
             1.0
         } else {
             DEFAULT_NOISE

@@ -171,6 +171,25 @@ impl Catalog {
         }
     }
 
+    /// Keeps the blocks whose first literal `keep` accepts, and numbers the children afresh.
+    pub(super) fn retain(&mut self, space: &Space<'_>, keep: impl Fn(&Goal) -> bool) {
+        let mut kept = Self {
+            vars: self.vars,
+            ..Self::default()
+        };
+        for entry in &self.entries {
+            if entry.len > 0 && keep(&self.goal(space, entry.start)) {
+                kept.push(entry.block.clone(), entry.new_variables, entry.len, entry.len);
+            }
+        }
+        *self = kept;
+    }
+
+    /// The numbers of the children, in runs that differ only in a constant or a right-hand side.
+    pub(in crate::learn) fn blocks(&self) -> impl Iterator<Item = std::ops::Range<usize>> {
+        self.entries.iter().map(PlacedBlock::children)
+    }
+
     pub(in crate::learn) fn children(&self) -> impl Iterator<Item = Child> {
         self.entries.iter().flat_map(|entry| {
             let (plain, step, pattern) = match &entry.block {

@@ -1,5 +1,7 @@
 //! Counting children from a table of the parent's substitutions. It serves any language.
 
+pub(super) mod coverage;
+
 use std::ops::{ControlFlow, Range};
 
 use gi_core::Stop;
@@ -23,6 +25,50 @@ const COUNTS_PER_STEP: usize = 8;
 /// Steps between two looks at the clock.
 const POLL_EVERY: u64 = 10_000;
 
+/// A hypothesis's substitutions, a row each.
+struct Substitutions {
+    width: usize,
+    table: Vec<Value>,
+    /// The examples that have any, each with its part of the table.
+    spans: Vec<(Id, Range<usize>)>,
+}
+
+impl Substitutions {
+    /// `None` if there are too many.
+    fn of(
+        space: &Space<'_>,
+        plan: &Plan,
+        parent: &Hypothesis,
+        ids: &[Id],
+        solver: &mut Solver<'_>,
+    ) -> Result<Option<Self>, Stop> {
+        // One spare column, so that a substitution of no variables is still a row.
+        let width = parent.rule.vars + 1;
+        let mut table = Vec::new();
+        let mut spans = Vec::new();
+        let limit = 2 * space.max_bindings() as usize * width;
+        for &id in ids {
+            let start = table.len();
+            space.for_each_binding(plan, id, solver, |values| {
+                table.extend_from_slice(values);
+                table.push(Value::UNBOUND);
+                if table.len() > limit {
+                    ControlFlow::Break(())
+                } else {
+                    ControlFlow::Continue(())
+                }
+            })?;
+            if table.len() > limit {
+                return Ok(None);
+            }
+            if table.len() > start {
+                spans.push((id, start..table.len()));
+            }
+        }
+        Ok(Some(Self { width, table, spans }))
+    }
+}
+
 pub(super) fn refine(
     space: &Space<'_>,
     parent: &Hypothesis,
@@ -31,33 +77,12 @@ pub(super) fn refine(
     statistic: Statistic,
     solver: &mut Solver<'_>,
 ) -> Result<Refinements, Stop> {
-    // One spare column, so that a substitution of no variables is still a row.
-    let width = parent.rule.vars + 1;
-    let mut table = Vec::new();
-    let mut spans = Vec::new();
-    let limit = 2 * space.max_bindings() as usize * width;
-    for &id in ids {
-        let start = table.len();
-        space.for_each_binding(plan, id, solver, |values| {
-            table.extend_from_slice(values);
-            table.push(Value::UNBOUND);
-            if table.len() > limit {
-                ControlFlow::Break(())
-            } else {
-                ControlFlow::Continue(())
-            }
-        })?;
-        if table.len() > limit {
-            return Ok(Refinements {
-                tally: Tally::new(1, statistic),
-                ..Refinements::default()
-            });
-        }
-        if table.len() > start {
-            spans.push((id, start..table.len()));
-        }
-    }
-
+    let Some(Substitutions { width, table, spans }) = Substitutions::of(space, plan, parent, ids, solver)? else {
+        return Ok(Refinements {
+            tally: Tally::new(1, statistic),
+            ..Refinements::default()
+        });
+    };
     let mut catalog = Catalog::new(parent);
     catalog.push_relations(space, parent);
     let mut numbers: Vec<Option<Vec<Value>>> = vec![None; width];
@@ -76,7 +101,7 @@ pub(super) fn refine(
         }
     });
 
-    let mut counter = Counter::new(space, &catalog, width);
+    let mut counter = Counter::new(space, &catalog, width, true);
     let mut tally = Tally::new(catalog.len + 1, statistic);
     for positive in [true, false] {
         for (id, span) in spans
@@ -205,7 +230,8 @@ struct Counter<'a> {
 }
 
 impl<'a> Counter<'a> {
-    fn new(space: &'a Space<'a>, catalog: &'a Catalog, width: usize) -> Self {
+    /// With `sums_only`, comparisons with constants have no `counts`, which is quicker.
+    fn new(space: &'a Space<'a>, catalog: &'a Catalog, width: usize, sums_only: bool) -> Self {
         let mut projections = Vec::new();
         let projection = |entry: &PlacedBlock| {
             let mut vars: SmallVec<[Var; 4]> = match &entry.block {
@@ -241,7 +267,7 @@ impl<'a> Counter<'a> {
         let mut start = 0;
         for entry in &catalog.entries {
             let own = match &entry.block {
-                Block::Test { kind, rights, .. } => Thresholds::new(*kind, rights),
+                Block::Test { kind, rights, .. } if sums_only => Thresholds::new(*kind, rights),
                 _ => None,
             };
             if own.is_some() {
