@@ -37,6 +37,7 @@ mod usage;
 mod write_error;
 
 pub use crate::display::{Legible, SymbolClass};
+pub use att::{AttFile, AttReader};
 #[cfg(feature = "svg")]
 pub use diagram::{Diagram, DrawError, NodeStyle};
 #[cfg(feature = "svg")]
@@ -46,6 +47,7 @@ pub use error::{ParseError, ParseErrorKind};
 #[cfg(feature = "regex")]
 pub use regex::{RegexReader, RegexWriter};
 pub use sample::{
-    Columns, Labels, SampleFile, SampleFormat, SampleReader, SampleWarning, UnknownFormat,
+    Columns, Labels, SampleDoubt, SampleFile, SampleFormat, SampleReader, SampleWarning,
+    UnknownFormat,
 };
 pub use write_error::WriteError;

@@ -78,12 +78,17 @@ impl Layout {
     /// The examples of `among` that are misclassified if just those of `covered` are called positive.
     pub(super) fn mistakes(&self, covered: &[u64], among: &[u64]) -> ExampleSet {
         let mut wrong = covered.to_vec();
-        wrong[..self.positive_words].iter_mut().for_each(|word| *word = !*word);
+        wrong[..self.positive_words]
+            .iter_mut()
+            .for_each(|word| *word = !*word);
         both(&wrong, among)
     }
 }
 
-#[cfg_attr(feature = "simd", multiversion::multiversion(targets("x86_64+avx2+popcnt")))]
+#[cfg_attr(
+    feature = "simd",
+    multiversion::multiversion(targets("x86_64+avx2+popcnt"))
+)]
 fn count_each(layout: &Layout, rows: &[u64], set: &[u64], counts: &mut Vec<Counts>) {
     // A closure would be compiled without the instructions above.
     for row in rows.chunks_exact(layout.words) {

@@ -22,6 +22,7 @@ mod learner;
 mod margin;
 mod mdl;
 mod pair_index;
+mod planted;
 mod portfolio;
 mod recursion;
 mod refine;
@@ -30,6 +31,7 @@ mod run;
 mod scores;
 mod shortfall;
 mod space;
+mod widening;
 mod write;
 
 pub use beam::Beam;

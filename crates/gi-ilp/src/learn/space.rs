@@ -109,7 +109,13 @@ impl<'t> Space<'t> {
         let whole = std::mem::replace(&mut self.meter, part);
         let outcome = search(self);
         let part = std::mem::replace(&mut self.meter, whole);
-        self.meter.spend(part.spent())?;
+        // A refinement that the limit cuts short has not paid.
+        let used = if outcome == Err(Stop::StepLimit) {
+            steps
+        } else {
+            0
+        };
+        self.meter.spend(part.spent().max(used))?;
         Ok(outcome.is_ok())
     }
 
@@ -157,11 +163,10 @@ impl<'t> Space<'t> {
     pub(super) fn noise(&self) -> f64 {
         // A limit on the number of negatives takes the place of the default limit on their share.
         let unlimited = self.code.unlabelled || self.task.bias.max_negatives.is_some();
-        self.task.bias.noise.unwrap_or(if unlimited {
-            1.0
-        } else {
-            DEFAULT_NOISE
-        })
+        self.task
+            .bias
+            .noise
+            .unwrap_or(if unlimited { 1.0 } else { DEFAULT_NOISE })
     }
 
     pub(super) fn max_literals(&self) -> usize {

@@ -1,8 +1,8 @@
 //! Local search for the set of rules with the shortest description.
 
 use gi_core::Stop;
-use rand::{Rng, RngExt};
 use rand::seq::IndexedRandom;
+use rand::{Rng, RngExt};
 
 use super::rule::{Composer, Leader, NO_GAIN, Prices, Rule, uncovered};
 use crate::learn::example_set::{ExampleSet, without};
@@ -21,7 +21,8 @@ impl Composer<'_> {
     /// The bits that `rules` save, at these prices, on the theory that covers nothing.
     pub(super) fn gain(&self, rules: &[Rule]) -> f64 {
         let covered = without(self.training, &uncovered(self.training, rules));
-        self.prices.worth(self.pool.layout.count(&covered)) - rules.iter().map(Rule::cost).sum::<f64>()
+        self.prices.worth(self.pool.layout.count(&covered))
+            - rules.iter().map(Rule::cost).sum::<f64>()
     }
 
     /// Changes, drops and adds rules while that shortens the description.
@@ -43,10 +44,17 @@ impl Composer<'_> {
     fn revise(&self, rules: &mut Vec<Rule>, at: usize) -> Result<(), Stop> {
         let open = uncovered(self.training, rules[..at].iter().chain(&rules[at + 1..]));
         let rule = &rules[at];
-        let mut leader = Leader { rule: None, gain: 0.0 };
+        let mut leader = Leader {
+            rule: None,
+            gain: 0.0,
+        };
         self.extend(&mut leader, rule, &open)?;
         for dropped in &rule.features {
-            let rest = rule.features.iter().copied().filter(|feature| feature != dropped);
+            let rest = rule
+                .features
+                .iter()
+                .copied()
+                .filter(|feature| feature != dropped);
             self.extend(&mut leader, &Rule::of(self.pool, rest), &open)?;
         }
         match leader.rule {
@@ -59,7 +67,10 @@ impl Composer<'_> {
     fn add_rules(&self, rules: &mut Vec<Rule>, width: usize) -> Result<(), Stop> {
         let mut open = uncovered(self.training, &*rules);
         while rules.len() < self.space.task.bias.max_clauses.unwrap_or(usize::MAX) {
-            let mut leader = Leader { rule: None, gain: 0.0 };
+            let mut leader = Leader {
+                rule: None,
+                gain: 0.0,
+            };
             self.grow(&mut leader, &open, width)?;
             let Some(rule) = leader.rule else { break };
             open = without(&open, &rule.covered);
@@ -72,7 +83,8 @@ impl Composer<'_> {
     pub(super) fn refit(&self, rules: &mut Vec<Rule>) -> Result<(), Stop> {
         self.descend(rules)?;
         let mut fresh = Vec::new();
-        self.stricter(FRESH_STRICTNESS).add_rules(&mut fresh, WIDTH)?;
+        self.stricter(FRESH_STRICTNESS)
+            .add_rules(&mut fresh, WIDTH)?;
         self.descend(&mut fresh)?;
         self.keep_better(rules, fresh);
         Ok(())
@@ -82,7 +94,10 @@ impl Composer<'_> {
         // Cheaper literals make up for the gain that dear false positives take from every rule.
         let false_negative = self.prices.false_negative * factor.sqrt();
         Self {
-            prices: Prices { false_negative, false_positive: self.prices.false_positive * factor * factor.sqrt() },
+            prices: Prices {
+                false_negative,
+                false_positive: self.prices.false_positive * factor * factor.sqrt(),
+            },
             ..*self
         }
     }
@@ -98,7 +113,11 @@ impl Composer<'_> {
         let mut sampled = |word: &u64| word & (rng.random::<u64>() | rng.random::<u64>());
         let sample: ExampleSet = self.training.iter().map(&mut sampled).collect();
         let strictness = STRICTNESS.choose(rng).copied().unwrap_or(1.0);
-        Composer { training: &sample, ..self.stricter(strictness) }.add_rules(&mut trial, WIDTH)?;
+        Composer {
+            training: &sample,
+            ..self.stricter(strictness)
+        }
+        .add_rules(&mut trial, WIDTH)?;
         self.descend(&mut trial)?;
         Ok(self.keep_better(rules, trial))
     }

@@ -11,7 +11,9 @@ pub(super) struct Evidence {
 impl Evidence {
     pub(super) fn new(examples: usize) -> Self {
         Self {
-            logarithms: (0..=examples).map(|count| (count.max(1) as f64).log2()).collect(),
+            logarithms: (0..=examples)
+                .map(|count| (count.max(1) as f64).log2())
+                .collect(),
         }
     }
 

@@ -91,10 +91,13 @@ impl Miner {
             let level = self.queues.range((literals, 0)..(literals + 1, 0));
             let keys: Vec<_> = level.map(|(key, _)| *key).collect();
             for (done, key) in keys.iter().enumerate() {
-                let share = level_end.saturating_sub(space.meter.spent()) / (keys.len() - done) as u64;
+                let share =
+                    level_end.saturating_sub(space.meter.spent()) / (keys.len() - done) as u64;
                 let queue = self.queues.remove(key).unwrap_or_default();
                 let order = ranking(pool, evidence, contexts, &queue);
-                space.meter.spend((queue.len() * contexts.len()) as u64 * ranking_steps(pool))?;
+                space
+                    .meter
+                    .spend((queue.len() * contexts.len()) as u64 * ranking_steps(pool))?;
                 let rest = self.serve(space, pool, queue, &order, share, steps / DEAREST_ONE_IN)?;
                 if !rest.is_empty() {
                     self.queues.insert(*key, rest);
@@ -129,7 +132,12 @@ impl Miner {
     }
 
     /// Adds the children of `waiting`, or of the root, to the pool and to the queues.
-    fn refine(&mut self, space: &Space<'_>, pool: &mut Pool, waiting: Option<&Waiting>) -> Result<(), Stop> {
+    fn refine(
+        &mut self,
+        space: &Space<'_>,
+        pool: &mut Pool,
+        waiting: Option<&Waiting>,
+    ) -> Result<(), Stop> {
         let parent = Parent::new(space, pool, waiting);
         if !self.refined.insert(parent.hypothesis.fingerprint()) {
             return space.meter.spend(2 * STEPS_PER_SIZE);
@@ -151,7 +159,9 @@ impl Miner {
                 }
                 work += STEPS_PER_CHILD + words as u64;
                 let goal = children.catalog.goal(space, child);
-                let Some(aside) = parent.aside_after(space, &goal) else { continue };
+                let Some(aside) = parent.aside_after(space, &goal) else {
+                    continue;
+                };
                 if bindings == own_bindings && parent.is_implied(space, &goal) {
                     continue;
                 }
@@ -164,17 +174,30 @@ impl Miner {
                     continue;
                 }
                 let set = pool.intern(set);
-                let body = Body { first: Arc::clone(&parent.goals), last: goal };
+                let body = Body {
+                    first: Arc::clone(&parent.goals),
+                    last: goal,
+                };
                 if aside == 0 {
                     pool.add(set, size, &body);
                 }
                 let is_open = size.variables > 0 || size.outputs != 0;
-                let may_grow = size.literals < MAX_LITERALS && usize::from(size.literals) < space.max_literals();
+                let may_grow = size.literals < MAX_LITERALS
+                    && usize::from(size.literals) < space.max_literals();
                 let may_gain = covered.negatives > 0 || !parent.binds_all(space, size);
                 if is_open && may_grow && may_gain && bindings <= space.max_bindings() {
                     let steps = (children.work as f64 * bindings / own_bindings) as u64;
-                    let queue = self.queues.entry((size.literals, size.variables)).or_default();
-                    queue.push(Waiting { body, size, set, aside, steps });
+                    let queue = self
+                        .queues
+                        .entry((size.literals, size.variables))
+                        .or_default();
+                    queue.push(Waiting {
+                        body,
+                        size,
+                        set,
+                        aside,
+                        steps,
+                    });
                     self.queued += 1;
                 }
             }
@@ -198,7 +221,11 @@ struct Parent {
 
 impl Parent {
     fn new(space: &Space<'_>, pool: &Pool, waiting: Option<&Waiting>) -> Self {
-        let goals: Arc<[Goal]> = waiting.iter().flat_map(|waiting| waiting.body.goals()).cloned().collect();
+        let goals: Arc<[Goal]> = waiting
+            .iter()
+            .flat_map(|waiting| waiting.body.goals())
+            .cloned()
+            .collect();
         let aside = waiting.map_or(0, |waiting| waiting.aside);
         let mut hypothesis = pool.root.clone();
         let mut first_aside = hypothesis.rule.vars;
@@ -212,7 +239,10 @@ impl Parent {
             hypothesis,
             goals,
             size: waiting.map_or_else(Size::default, |waiting| waiting.size),
-            ids: waiting.map_or_else(|| space.everything(), |waiting| pool.layout.members(pool.set(waiting.set))),
+            ids: waiting.map_or_else(
+                || space.everything(),
+                |waiting| pool.layout.members(pool.set(waiting.set)),
+            ),
             aside,
             first_own: pool.root.rule.vars,
             first_aside,
@@ -220,28 +250,44 @@ impl Parent {
     }
 
     fn brings_variables(&self, goal: &Goal) -> bool {
-        matches!(goal.kind, Kind::Fact(_)) && goal.vars().any(|var| var.index() >= self.hypothesis.rule.vars)
+        matches!(goal.kind, Kind::Fact(_))
+            && goal
+                .vars()
+                .any(|var| var.index() >= self.hypothesis.rule.vars)
     }
 
     /// How many literals are aside once `goal` is added. `None` if it is not to be added.
     fn aside_after(&self, space: &Space<'_>, goal: &Goal) -> Option<u8> {
         let is_own = |var: Var| var.index() >= self.first_own;
         // A literal that reuses a variable says the same as a new one and an equality.
-        let merges = goal.kind == Kind::EQUAL && goal.vars().count() == 2 && goal.vars().any(is_own)
-            && goal.vars().all(|var| self.hypothesis.types[var.index()].is_some());
+        let merges = goal.kind == Kind::EQUAL
+            && goal.vars().count() == 2
+            && goal.vars().any(is_own)
+            && goal
+                .vars()
+                .all(|var| self.hypothesis.types[var.index()].is_some());
         let is_old = |var: Var| var.index() < self.hypothesis.rule.vars;
         let is_wide = goal.vars().count() > MAX_NARROW;
-        if merges || is_wide && !reuses_little(space, goal, is_old, 0) || goal.kind.pred() == Some(space.task.target) {
+        if merges
+            || is_wide && !reuses_little(space, goal, is_old, 0)
+            || goal.kind.pred() == Some(space.task.target)
+        {
             return None;
         }
-        let is_output = |var: Var| !is_own(var) && self.size.outputs & space.language.output_bit(var) != 0;
-        let in_main = goal.vars().any(|var| is_own(var) && var.index() < self.first_aside || is_output(var));
-        let in_aside = goal.vars().any(|var| (self.first_aside..self.hypothesis.rule.vars).contains(&var.index()));
+        let is_output =
+            |var: Var| !is_own(var) && self.size.outputs & space.language.output_bit(var) != 0;
+        let in_main = goal
+            .vars()
+            .any(|var| is_own(var) && var.index() < self.first_aside || is_output(var));
+        let in_aside = goal
+            .vars()
+            .any(|var| (self.first_aside..self.hypothesis.rule.vars).contains(&var.index()));
         let goes_on = in_aside == (self.aside > 0);
         if self.goals.is_empty() || in_main && goes_on {
             Some(0)
         } else {
-            (!in_main && goes_on && self.aside < MAX_ASIDE && self.brings_variables(goal)).then_some(self.aside + 1)
+            (!in_main && goes_on && self.aside < MAX_ASIDE && self.brings_variables(goal))
+                .then_some(self.aside + 1)
         }
     }
 
@@ -250,10 +296,16 @@ impl Parent {
         let is_new = |var: Var| var.index() >= self.hypothesis.rule.vars;
         let repeats = |old: &Goal| {
             let mut args = old.args.iter().zip(&goal.args);
-            old.kind == goal.kind && args.all(|(old, own)| old == own || old.var().is_some() && own.var().is_some_and(is_new))
+            old.kind == goal.kind
+                && args.all(|(old, own)| {
+                    old == own || old.var().is_some() && own.var().is_some_and(is_new)
+                })
         };
-        let binds_output = goal.vars().any(|var| space.language.output_bit(var) & !self.size.outputs != 0);
-        !binds_output && (!self.brings_variables(goal) || self.hypothesis.rule.body.iter().any(repeats))
+        let binds_output = goal
+            .vars()
+            .any(|var| space.language.output_bit(var) & !self.size.outputs != 0);
+        !binds_output
+            && (!self.brings_variables(goal) || self.hypothesis.rule.body.iter().any(repeats))
     }
 
     fn binds_all(&self, space: &Space<'_>, size: Size) -> bool {
@@ -281,7 +333,12 @@ fn ranking_steps(pool: &Pool) -> u64 {
 }
 
 /// Positions in `queue`: each context's best, then each one's second best, and so on. They repeat.
-fn ranking(pool: &Pool, evidence: &Evidence, contexts: &[ExampleSet], queue: &[Waiting]) -> Vec<usize> {
+fn ranking(
+    pool: &Pool,
+    evidence: &Evidence,
+    contexts: &[ExampleSet],
+    queue: &[Waiting],
+) -> Vec<usize> {
     let ranked = |context: &ExampleSet| {
         let all = pool.layout.count(context);
         let merit = |waiting: &Waiting| {

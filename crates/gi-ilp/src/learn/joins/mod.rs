@@ -30,7 +30,12 @@ use super::cover::{Clauses, TINY_TASK};
 use super::example_set::{ExampleSet, both, without};
 use super::space::Space;
 
-pub(crate) fn k(name: &str, default: f64) -> f64 { std::env::var(name).ok().and_then(|v| v.parse().ok()).unwrap_or(default) }
+pub(crate) fn k(name: &str, default: f64) -> f64 {
+    std::env::var(name)
+        .ok()
+        .and_then(|v| v.parse().ok())
+        .unwrap_or(default)
+}
 
 /// The least that a mistake costs, in bits: what it does when a quarter of the labels are wrong.
 const LEAST_PRICE: f64 = 1.6;
@@ -86,7 +91,11 @@ impl Joins {
     /// Takes in the features of another search's theory, and starts the next round from it too.
     pub(super) fn adopt(&mut self, space: &Space<'_>, theory: &Clauses) -> Result<(), Stop> {
         let mut rules = Vec::new();
-        for clause in theory.hypotheses.iter().filter(|clause| !clause.calls(space.task.target)) {
+        for clause in theory
+            .hypotheses
+            .iter()
+            .filter(|clause| !clause.calls(space.task.target))
+        {
             let features = self.pool.split(space, clause)?;
             rules.push(Rule::of(&self.pool, features));
         }
@@ -96,11 +105,24 @@ impl Joins {
 
     /// Mines for about `steps`, then composes for at most half as many, and offers the result to `best`.
     /// Returns whether this search's own theory improved.
-    pub(super) fn round(&mut self, space: &Space<'_>, steps: u64, best: &mut Clauses) -> Result<bool, Stop> {
+    pub(super) fn round(
+        &mut self,
+        space: &Space<'_>,
+        steps: u64,
+        best: &mut Clauses,
+    ) -> Result<bool, Stop> {
         self.rounds += 1;
         let contexts = self.contexts();
-        self.miner.mine(space, &mut self.pool, &self.evidence, &contexts, steps)?;
-        if k("DBG",0.0)>0.0 { eprintln!("DBG mined {} {} sets at {}M", self.progress(), self.pool.shortest.len(), space.meter.spent()/1000000); }
+        self.miner
+            .mine(space, &mut self.pool, &self.evidence, &contexts, steps)?;
+        if k("DBG", 0.0) > 0.0 {
+            eprintln!(
+                "DBG mined {} {} sets at {}M",
+                self.progress(),
+                self.pool.shortest.len(),
+                space.meter.spent() / 1000000
+            );
+        }
         let shortlist = Shortlist::new(&self.pool, &self.evidence, &contexts, &space.meter)?;
         let adopted = std::mem::take(&mut self.adopted);
         let mut rules = self.rules.clone();
@@ -108,7 +130,17 @@ impl Joins {
         let before = composer.gain(&rules);
         let outcome = self.compose(composer, &mut rules, &adopted, steps / 2);
         let improved = composer.gain(&rules) > before + 1.0;
-        if k("DBG",0.0)>0.0 { eprintln!("DBG price {:.2} gain {:.1} rules {} errors {} q {:.0} at {}M", composer.prices.false_negative, composer.gain(&rules), rules.len(), self.mistakes(&rules), self.clauses(space, &rules).quality, space.meter.spent()/1000000); }
+        if k("DBG", 0.0) > 0.0 {
+            eprintln!(
+                "DBG price {:.2} gain {:.1} rules {} errors {} q {:.0} at {}M",
+                composer.prices.false_negative,
+                composer.gain(&rules),
+                rules.len(),
+                self.mistakes(&rules),
+                self.clauses(space, &rules).quality,
+                space.meter.spent() / 1000000
+            );
+        }
         self.rules = rules;
         best.keep_better(space, self.clauses(space, &self.rules));
         outcome?;
@@ -118,14 +150,28 @@ impl Joins {
             let exacting = self.composer(space, &shortlist, EXACTING_PRICE);
             let mut rules = self.rules.clone();
             self.compose(exacting, &mut rules, &adopted, 0)?;
-            if k("DBG",0.0)>0.0 { eprintln!("DBG exacting rules {} errors {} q {:.0} at {}M", rules.len(), self.mistakes(&rules), self.clauses(space, &rules).quality, space.meter.spent()/1000000); }
+            if k("DBG", 0.0) > 0.0 {
+                eprintln!(
+                    "DBG exacting rules {} errors {} q {:.0} at {}M",
+                    rules.len(),
+                    self.mistakes(&rules),
+                    self.clauses(space, &rules).quality,
+                    space.meter.spent() / 1000000
+                );
+            }
             best.keep_better(space, self.clauses(space, &rules));
         }
         Ok(improved)
     }
 
     /// Improves `rules`, from themselves, from each of `starts`, and then by kicks for at most `steps`.
-    fn compose(&self, composer: Composer<'_>, rules: &mut Vec<Rule>, starts: &[Vec<Rule>], steps: u64) -> Result<(), Stop> {
+    fn compose(
+        &self,
+        composer: Composer<'_>,
+        rules: &mut Vec<Rule>,
+        starts: &[Vec<Rule>],
+        steps: u64,
+    ) -> Result<(), Stop> {
         let meter = &composer.space.meter;
         let end = meter.spent().saturating_add(steps);
         composer.refit(rules)?;
@@ -136,41 +182,92 @@ impl Joins {
         let mut rng = random::stream(1, self.rounds);
         let mut idle = 0;
         while idle < IDLE_KICKS * self.rounds * self.rounds && meter.spent() < end {
-            idle = if composer.kick(rules, &mut rng)? { 0 } else { idle + 1 };
+            idle = if composer.kick(rules, &mut rng)? {
+                0
+            } else {
+                idle + 1
+            };
         }
         Ok(())
     }
 
     /// Cross-validates prices of a mistake for about `steps`, and returns the theory of the one that
     /// predicts best. Description length is `trusted` unless another price clearly wins.
-    pub(super) fn validated(&mut self, space: &mut Space<'_>, trusted: bool, steps: u64) -> Result<Clauses, Stop> {
+    pub(super) fn validated(
+        &mut self,
+        space: &mut Space<'_>,
+        trusted: bool,
+        steps: u64,
+    ) -> Result<Clauses, Stop> {
         let own_price = self.price(space);
-        let first_price = if trusted { own_price } else { LEAST_PRICE / 1.5 };
+        let first_price = if trusted {
+            own_price
+        } else {
+            LEAST_PRICE / 1.5
+        };
         let mut trials = Vec::new();
         space.for_steps(steps, |space| {
-            try_prices(space, (&self.pool, &self.evidence), tolerated_noise(space), first_price, &mut trials)
+            try_prices(
+                space,
+                (&self.pool, &self.evidence),
+                tolerated_noise(space),
+                first_price,
+                &mut trials,
+            )
         })?;
         let majority = self.majority(space);
         let price = match (best_trial(&self.pool, &trials), trials.first()) {
-            (Some(best), Some(own)) if trusted && lead(&self.pool, best, own) < k("LEAD",CLEAR_LEAD) => own_price,
-            (Some(best), _) if !trusted && lead(&self.pool, best, &majority) < 0.0 => majority.price,
+            (Some(best), Some(own))
+                if trusted && lead(&self.pool, best, own) < k("LEAD", CLEAR_LEAD) =>
+            {
+                own_price
+            }
+            (Some(best), _) if !trusted && lead(&self.pool, best, &majority) < 0.0 => {
+                majority.price
+            }
             (Some(best), _) => best.price,
             (None, _) => own_price,
         };
-        if k("DBG",0.0)>0.0 { eprintln!("DBG trusted {trusted} {:?} maj {} -> {price:.2} at {}M", trials.iter().map(|t| ((t.price*10.0) as u32, self.pool.layout.count(&t.mistakes).total())).collect::<Vec<_>>(), self.pool.layout.count(&majority.mistakes).total(), space.meter.spent()/1000000); }
+        if k("DBG", 0.0) > 0.0 {
+            eprintln!(
+                "DBG trusted {trusted} {:?} maj {} -> {price:.2} at {}M",
+                trials
+                    .iter()
+                    .map(|t| (
+                        (t.price * 10.0) as u32,
+                        self.pool.layout.count(&t.mistakes).total()
+                    ))
+                    .collect::<Vec<_>>(),
+                self.pool.layout.count(&majority.mistakes).total(),
+                space.meter.spent() / 1000000
+            );
+        }
         let shortlist = Shortlist::new(&self.pool, &self.evidence, &self.contexts(), &space.meter)?;
         let adopted = std::mem::take(&mut self.adopted);
         let mut rules = self.rules.clone();
         if price != own_price || !adopted.is_empty() {
             space.for_steps(steps / 2, |space| {
-                self.compose(self.composer(space, &shortlist, price), &mut rules, &adopted, steps / 8)
+                self.compose(
+                    self.composer(space, &shortlist, price),
+                    &mut rules,
+                    &adopted,
+                    steps / 8,
+                )
             })?;
         }
         // The clause with no body is all that it takes to do as well as the majority class.
-        let mut default = rule::Leader { rule: None, gain: 0.0 };
-        self.composer(space, &shortlist, EXACTING_PRICE).offer(&mut default, Rule::of(&self.pool, []), &self.everything);
+        let mut default = rule::Leader {
+            rule: None,
+            gain: 0.0,
+        };
+        self.composer(space, &shortlist, EXACTING_PRICE).offer(
+            &mut default,
+            Rule::of(&self.pool, []),
+            &self.everything,
+        );
         let default = Vec::from_iter(default.rule);
-        if self.mistakes(&default) < self.mistakes(&rules) && space.task.bias.max_clauses != Some(0) {
+        if self.mistakes(&default) < self.mistakes(&rules) && space.task.bias.max_clauses != Some(0)
+        {
             rules = default;
         }
         Ok(self.clauses(space, &rules))
@@ -181,11 +278,19 @@ impl Joins {
         let minority = 2 * space.task.positive_count() < space.examples.len();
         Trial {
             price: 0.0,
-            mistakes: self.pool.layout.set_of(space.of_class(&space.everything(), minority)),
+            mistakes: self
+                .pool
+                .layout
+                .set_of(space.of_class(&space.everything(), minority)),
         }
     }
 
-    fn composer<'a>(&'a self, space: &'a Space<'a>, shortlist: &'a Shortlist, price: f64) -> Composer<'a> {
+    fn composer<'a>(
+        &'a self,
+        space: &'a Space<'a>,
+        shortlist: &'a Shortlist,
+        price: f64,
+    ) -> Composer<'a> {
         Composer {
             space,
             pool: &self.pool,
@@ -205,7 +310,7 @@ impl Joins {
         }
         let wrong = self.mistakes(&self.rules);
         let odds = (space.examples.len() - wrong + 1) as f64 / (wrong + 1) as f64;
-        odds.log2().max(k("LP",LEAST_PRICE)) * k("PM",1.0)
+        odds.log2().max(k("LP", LEAST_PRICE)) * k("PM", 1.0)
     }
 
     fn covered(&self, rules: &[Rule]) -> ExampleSet {
@@ -214,7 +319,9 @@ impl Joins {
 
     fn mistakes(&self, rules: &[Rule]) -> usize {
         let layout = &self.pool.layout;
-        layout.count(&layout.mistakes(&self.covered(rules), &self.everything)).total()
+        layout
+            .count(&layout.mistakes(&self.covered(rules), &self.everything))
+            .total()
     }
 
     /// The sets of examples on which a better feature would help: all of them, those that the theory
@@ -243,9 +350,17 @@ impl Joins {
     fn clauses(&self, space: &Space<'_>, rules: &[Rule]) -> Clauses {
         let layout = &self.pool.layout;
         let mut rules = rules.to_vec();
-        rules.sort_by_key(|rule| std::cmp::Reverse(layout.count_both(&rule.covered, &self.everything).positives));
-        let hypotheses = rules.iter().map(|rule| self.pool.join(space, &rule.features));
-        Clauses::with_coverage(space, &layout.members(&self.covered(&rules)), hypotheses.collect())
+        rules.sort_by_key(|rule| {
+            std::cmp::Reverse(layout.count_both(&rule.covered, &self.everything).positives)
+        });
+        let hypotheses = rules
+            .iter()
+            .map(|rule| self.pool.join(space, &rule.features));
+        Clauses::with_coverage(
+            space,
+            &layout.members(&self.covered(&rules)),
+            hypotheses.collect(),
+        )
     }
 }
 

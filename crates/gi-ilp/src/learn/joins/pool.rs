@@ -103,7 +103,10 @@ impl Pool {
             let known = needs.len();
             let inputs = goal.vars().filter_map(|var| needs.get(var.index()));
             let own = inputs.fold(1 << at, |own, input| own | input);
-            let after = goal.vars().map(|var| var.index() + 1).fold(known, usize::max);
+            let after = goal
+                .vars()
+                .map(|var| var.index() + 1)
+                .fold(known, usize::max);
             needs.resize(after, own);
             brings.push(after - known);
         }
@@ -135,7 +138,8 @@ impl Pool {
             return id;
         }
         let id = SetId(self.shortest.len() as u32);
-        self.index.insert_unique(hash, id, |id| self.hasher.hash_one(stored(id)));
+        self.index
+            .insert_unique(hash, id, |id| self.hasher.hash_one(stored(id)));
         self.sets.extend(set);
         self.shortest.push(None);
         id
@@ -149,7 +153,11 @@ impl Pool {
             return known;
         }
         let id = FeatureId(self.features.len() as u32);
-        self.features.push(Feature { body: body.clone(), size, set });
+        self.features.push(Feature {
+            body: body.clone(),
+            size,
+            set,
+        });
         self.shortest[set.0 as usize] = Some(id);
         id
     }
@@ -164,7 +172,13 @@ impl Pool {
     pub(super) fn allows(&self, space: &Space<'_>, size: Size) -> bool {
         let head = space.language.head.len();
         let needed = |&(at, _): &(usize, &usize)| size.root_goals >> at & 1 == 1;
-        let of_root = || self.brings.iter().enumerate().filter(needed).map(|(_, brought)| brought);
+        let of_root = || {
+            self.brings
+                .iter()
+                .enumerate()
+                .filter(needed)
+                .map(|(_, brought)| brought)
+        };
         let variables = || head + usize::from(size.variables) + of_root().sum::<usize>();
         let limit = space.task.bias.max_variables;
         usize::from(size.literals) + size.root_goals.count_ones() as usize <= space.max_literals()
@@ -178,16 +192,28 @@ impl Pool {
         for feature in features.iter().map(|&id| self.feature(id)) {
             let needed = feature.size.root_goals & !written.root_goals;
             let root = self.root.rule.body.iter().enumerate();
-            goals.extend(root.filter(|(at, _)| needed >> at & 1 == 1).map(|(_, goal)| goal.clone()));
+            goals.extend(
+                root.filter(|(at, _)| needed >> at & 1 == 1)
+                    .map(|(_, goal)| goal.clone()),
+            );
             let shift = usize::from(written.variables);
-            goals.extend(feature.body.goals().map(|goal| shifted(goal, self.root.rule.vars, shift)));
+            goals.extend(
+                feature
+                    .body
+                    .goals()
+                    .map(|goal| shifted(goal, self.root.rule.vars, shift)),
+            );
             written = written.plus(feature.size);
         }
         Hypothesis::assemble(&space.language, goals)
     }
 
     /// Adds the features of a clause that another search has found, and returns them.
-    pub(super) fn split(&mut self, space: &Space<'_>, clause: &Hypothesis) -> Result<Vec<FeatureId>, Stop> {
+    pub(super) fn split(
+        &mut self,
+        space: &Space<'_>,
+        clause: &Hypothesis,
+    ) -> Result<Vec<FeatureId>, Stop> {
         let language = &space.language;
         let head = language.head.len();
         let mut features = Vec::new();
@@ -197,7 +223,12 @@ impl Pool {
             let covered = space.covered(&part, &space.everything(), &mut solver)?;
             space.meter.spend(work_of(&solver, space.examples.len()))?;
             let shift = self.root.rule.vars - head;
-            let mut goals: Vec<_> = part.rule.body.iter().map(|goal| shifted(goal, head, shift)).collect();
+            let mut goals: Vec<_> = part
+                .rule
+                .body
+                .iter()
+                .map(|goal| shifted(goal, head, shift))
+                .collect();
             let Some(last) = goals.pop() else { continue };
             let size = Size {
                 own_bits: language.bits(&part) as f32,
@@ -207,7 +238,14 @@ impl Pool {
                 outputs: part.bound_outputs(language),
             };
             let set = self.intern(&self.layout.set_of(covered));
-            features.push(self.add(set, size, &Body { first: goals.into(), last }));
+            features.push(self.add(
+                set,
+                size,
+                &Body {
+                    first: goals.into(),
+                    last,
+                },
+            ));
         }
         Ok(features)
     }
@@ -222,7 +260,9 @@ fn connected_parts(goals: &[Goal], given: impl Fn(Var) -> bool) -> Vec<Vec<Goal>
     let mut groups = DisjointSets::new(goals.len());
     for (at, goal) in goals.iter().enumerate() {
         for var in goal.vars().filter(|&var| !given(var)) {
-            let first = goals.iter().position(|other| other.args.contains(&Arg::Var(var)));
+            let first = goals
+                .iter()
+                .position(|other| other.args.contains(&Arg::Var(var)));
             let roots = [first.unwrap_or(at), at].map(|member| groups.find(member));
             groups.union(roots[0].min(roots[1]), roots[0].max(roots[1]));
         }

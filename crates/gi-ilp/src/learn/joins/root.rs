@@ -44,16 +44,28 @@ pub(super) fn root(space: &Space<'_>, layout: &Layout) -> Result<Hypothesis, Sto
                 continue;
             }
             let goal = children.catalog.goal(space, child);
-            let own = columns(space, &parent.with(language, goal.clone()), parent.rule.vars)?;
-            let fits = root.rule.body.len() < MAX_GOALS && root.rule.vars + own.len() <= MAX_VARIABLES;
+            let own = columns(
+                space,
+                &parent.with(language, goal.clone()),
+                parent.rule.vars,
+            )?;
+            let fits =
+                root.rule.body.len() < MAX_GOALS && root.rule.vars + own.len() <= MAX_VARIABLES;
             if fits && own.iter().any(|column| !known.contains(column)) {
                 known.extend(own);
-                root = root.with(language, shifted(&goal, parent.rule.vars, root.rule.vars - parent.rule.vars));
+                root = root.with(
+                    language,
+                    shifted(&goal, parent.rule.vars, root.rule.vars - parent.rule.vars),
+                );
                 root.determinate.push(root.rule.body.len() - 1);
             }
         }
         let of_type = |kind| root.variables().filter(|&(_, own)| own == kind).count();
-        if depth > 0 && root.variables().any(|(_, kind)| of_type(kind) > MAX_OF_A_TYPE) {
+        if depth > 0
+            && root
+                .variables()
+                .any(|(_, kind)| of_type(kind) > MAX_OF_A_TYPE)
+        {
             return Ok(parent);
         }
     }
@@ -61,19 +73,44 @@ pub(super) fn root(space: &Space<'_>, layout: &Layout) -> Result<Hypothesis, Sto
 }
 
 /// Whether `goal` has at most `extra` variables that are `old` beyond those that a mode of it needs.
-pub(super) fn reuses_little(space: &Space<'_>, goal: &Goal, old: impl Fn(Var) -> bool, extra: usize) -> bool {
-    let schemas = space.language.schemas.iter().filter(|schema| goal.kind.pred() == Some(schema.pred));
-    let inputs = schemas.map(|schema| schema.slots.iter().filter(|slot| matches!(slot, Slot::Input(_))).count());
+pub(super) fn reuses_little(
+    space: &Space<'_>,
+    goal: &Goal,
+    old: impl Fn(Var) -> bool,
+    extra: usize,
+) -> bool {
+    let schemas = space
+        .language
+        .schemas
+        .iter()
+        .filter(|schema| goal.kind.pred() == Some(schema.pred));
+    let inputs = schemas.map(|schema| {
+        schema
+            .slots
+            .iter()
+            .filter(|slot| matches!(slot, Slot::Input(_)))
+            .count()
+    });
     let head = space.language.head.len();
-    let reused = goal.vars().filter(|&var| old(var) && var.index() >= head).count();
+    let reused = goal
+        .vars()
+        .filter(|&var| old(var) && var.index() >= head)
+        .count();
     reused <= inputs.max().unwrap_or(0).max(1) + extra
 }
 
 /// The type and the values in each example of the variables from `first` on.
-fn columns(space: &Space<'_>, hypothesis: &Hypothesis, first: usize) -> Result<Vec<(Option<Type>, Vec<Value>)>, Stop> {
+fn columns(
+    space: &Space<'_>,
+    hypothesis: &Hypothesis,
+    first: usize,
+) -> Result<Vec<(Option<Type>, Vec<Value>)>, Stop> {
     let plan = Plan::new(&hypothesis.rule, Shape::Whole);
     let mut solver = space.solver();
-    let mut columns: Vec<_> = hypothesis.types[first..].iter().map(|&kind| (kind, Vec::new())).collect();
+    let mut columns: Vec<_> = hypothesis.types[first..]
+        .iter()
+        .map(|&kind| (kind, Vec::new()))
+        .collect();
     for id in space.everything() {
         space.for_each_binding(&plan, id, &mut solver, |values| {
             for ((_, column), &value) in columns.iter_mut().zip(&values[first..]) {

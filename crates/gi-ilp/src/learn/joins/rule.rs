@@ -34,7 +34,9 @@ impl Rule {
             size: Size::default(),
             covered: vec![u64::MAX; pool.layout.words],
         };
-        features.into_iter().fold(empty, |rule, feature| rule.with(pool, feature))
+        features
+            .into_iter()
+            .fold(empty, |rule, feature| rule.with(pool, feature))
     }
 
     fn with(&self, pool: &Pool, id: FeatureId) -> Self {
@@ -53,8 +55,13 @@ impl Rule {
 }
 
 /// The examples of `among` that none of `rules` covers.
-pub(super) fn uncovered<'r>(among: &[u64], rules: impl IntoIterator<Item = &'r Rule>) -> ExampleSet {
-    rules.into_iter().fold(among.to_vec(), |open, rule| without(&open, &rule.covered))
+pub(super) fn uncovered<'r>(
+    among: &[u64],
+    rules: impl IntoIterator<Item = &'r Rule>,
+) -> ExampleSet {
+    rules
+        .into_iter()
+        .fold(among.to_vec(), |open, rule| without(&open, &rule.covered))
 }
 
 static CB: std::sync::LazyLock<f64> = std::sync::LazyLock::new(|| super::k("CLB", CLAUSE_BITS));
@@ -71,12 +78,16 @@ pub(super) struct Prices {
 
 impl Prices {
     pub(super) fn even(bits: f64) -> Self {
-        Self { false_negative: bits, false_positive: bits }
+        Self {
+            false_negative: bits,
+            false_positive: bits,
+        }
     }
 
     /// What covering these examples is worth.
     pub(super) fn worth(self, covered: Counts) -> f64 {
-        self.false_negative * covered.positives as f64 - self.false_positive * covered.negatives as f64
+        self.false_negative * covered.positives as f64
+            - self.false_positive * covered.negatives as f64
     }
 }
 
@@ -118,12 +129,20 @@ impl Composer<'_> {
             && self.pool.allows(self.space, rule.size)
             && rule.size.outputs == self.space.language.outputs
         {
-            *leader = Leader { rule: Some(rule), gain };
+            *leader = Leader {
+                rule: Some(rule),
+                gain,
+            };
         }
     }
 
     /// Offers `start` with each one feature more.
-    pub(super) fn extend(&self, leader: &mut Leader, start: &Rule, open: &[u64]) -> Result<(), Stop> {
+    pub(super) fn extend(
+        &self,
+        leader: &mut Leader,
+        start: &Rule,
+        open: &[u64],
+    ) -> Result<(), Stop> {
         self.offer(leader, start.clone(), open);
         self.pass(leader, start, open, |_, _, _| {})
     }
@@ -147,13 +166,23 @@ impl Composer<'_> {
                         && next.iter().all(|other| (other.0 - merit).abs() > NO_GAIN)
                         && self.pool.allows(self.space, size)
                     {
-                        next.insert(next.partition_point(|other| other.0 > merit), (merit, parent, feature));
+                        next.insert(
+                            next.partition_point(|other| other.0 > merit),
+                            (merit, parent, feature),
+                        );
                         next.truncate(width);
                     }
                 })?;
             }
-            beam = next.iter().map(|&(_, parent, feature)| beam[parent].with(self.pool, feature)).collect();
-            idle = if leader.gain > before || leader.rule.is_none() { 0 } else { idle + 1 };
+            beam = next
+                .iter()
+                .map(|&(_, parent, feature)| beam[parent].with(self.pool, feature))
+                .collect();
+            idle = if leader.gain > before || leader.rule.is_none() {
+                0
+            } else {
+                idle + 1
+            };
             if beam.is_empty() || idle == PATIENCE {
                 break;
             }
@@ -180,13 +209,16 @@ impl Composer<'_> {
         let mut counts = Vec::with_capacity(self.shortlist.features.len());
         layout.count_each(&self.shortlist.sets, &within, &mut counts);
         for (&(feature, size), &covered) in self.shortlist.features.iter().zip(&counts) {
-            let narrows = covered.negatives < own.negatives || size.outputs & !rule.size.outputs != 0;
+            let narrows =
+                covered.negatives < own.negatives || size.outputs & !rule.size.outputs != 0;
             if !narrows || ideal(covered) - least_cost <= leader.gain {
                 continue;
             }
             let size = rule.size.plus(size);
             let cost = cost_of(size);
-            if self.prices.worth(covered) - cost > leader.gain + NO_GAIN && self.pool.allows(self.space, size) {
+            if self.prices.worth(covered) - cost > leader.gain + NO_GAIN
+                && self.pool.allows(self.space, size)
+            {
                 self.offer(leader, rule.with(self.pool, feature), open);
             }
             if ideal(covered) - cost > leader.gain {

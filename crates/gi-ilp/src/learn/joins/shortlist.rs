@@ -22,24 +22,41 @@ pub(super) struct Shortlist {
 
 impl Shortlist {
     /// The shortest features, and those that do best on each of the `contexts`.
-    pub(super) fn new(pool: &Pool, evidence: &Evidence, contexts: &[ExampleSet], meter: &Meter) -> Result<Self, Stop> {
+    pub(super) fn new(
+        pool: &Pool,
+        evidence: &Evidence,
+        contexts: &[ExampleSet],
+        meter: &Meter,
+    ) -> Result<Self, Stop> {
         let cost = |id: FeatureId| THEORY_WEIGHT * pool.feature(id).size.bits();
-        let mut chosen = best(pool.shortest.iter().flatten().map(|&id| (-cost(id), id)), SHORTEST);
+        let mut chosen = best(
+            pool.shortest.iter().flatten().map(|&id| (-cost(id), id)),
+            SHORTEST,
+        );
         let mut counts = Vec::new();
         for context in contexts {
             let all = pool.layout.count(context);
             counts.clear();
             pool.layout.count_each(&pool.sets, context, &mut counts);
             let features = pool.shortest.iter().zip(&counts);
-            let merits = features.filter_map(|(id, &covered)| id.map(|id| (evidence.of_split(all, covered) - cost(id), id)));
+            let merits = features.filter_map(|(id, &covered)| {
+                id.map(|id| (evidence.of_split(all, covered) - cost(id), id))
+            });
             chosen.extend(best(merits, TELLING / contexts.len()));
             meter.spend(2 * counts.len() as u64 + (pool.sets.len() / WORDS_PER_STEP) as u64)?;
         }
         chosen.sort_unstable();
         chosen.dedup();
         Ok(Self {
-            sets: chosen.iter().flat_map(|&id| pool.set(pool.feature(id).set)).copied().collect(),
-            features: chosen.into_iter().map(|id| (id, pool.feature(id).size)).collect(),
+            sets: chosen
+                .iter()
+                .flat_map(|&id| pool.set(pool.feature(id).set))
+                .copied()
+                .collect(),
+            features: chosen
+                .into_iter()
+                .map(|id| (id, pool.feature(id).size))
+                .collect(),
         })
     }
 

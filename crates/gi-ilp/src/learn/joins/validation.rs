@@ -50,12 +50,30 @@ pub(super) fn try_prices(
     let mut idle = 0;
     while price <= MAX_PRICE && idle < PATIENCE {
         let mut mistakes = layout.set_of([]);
-        for Fold { training, held_out, shortlist, rules } in &mut folds {
+        for Fold {
+            training,
+            held_out,
+            shortlist,
+            rules,
+        } in &mut folds
+        {
             let prices = Prices::even(price);
-            Composer { space, pool, evidence, shortlist, training, noise, prices }.refit(rules)?;
+            Composer {
+                space,
+                pool,
+                evidence,
+                shortlist,
+                training,
+                noise,
+                prices,
+            }
+            .refit(rules)?;
             let open = uncovered(held_out, &*rules);
             let wrong = layout.mistakes(&without(held_out, &open), held_out);
-            mistakes.iter_mut().zip(wrong).for_each(|(all, own)| *all |= own);
+            mistakes
+                .iter_mut()
+                .zip(wrong)
+                .for_each(|(all, own)| *all |= own);
         }
         let count = layout.count(&mistakes).total();
         idle = if count <= fewest { 0 } else { idle + 1 };
@@ -73,24 +91,45 @@ fn folds(space: &Space<'_>, pool: &Pool, evidence: &Evidence) -> Result<Vec<Fold
     ids.sort_by_key(|&id| space.example(id).positive);
     let everything = pool.layout.set_of(space.everything());
     let fold = |number| {
-        let held_out = pool.layout.set_of(ids.iter().copied().skip(number).step_by(FOLDS));
+        let held_out = pool
+            .layout
+            .set_of(ids.iter().copied().skip(number).step_by(FOLDS));
         let training = without(&everything, &held_out);
-        let shortlist = Shortlist::new(pool, evidence, std::slice::from_ref(&training), &space.meter)?;
-        Ok(Fold { training, held_out, shortlist, rules: Vec::new() })
+        let shortlist = Shortlist::new(
+            pool,
+            evidence,
+            std::slice::from_ref(&training),
+            &space.meter,
+        )?;
+        Ok(Fold {
+            training,
+            held_out,
+            shortlist,
+            rules: Vec::new(),
+        })
     };
     (0..FOLDS).map(fold).collect()
 }
 
 /// The trial with the fewest mistakes, where each also counts those of its neighbours a little.
 pub(super) fn best_trial<'t>(pool: &Pool, trials: &'t [Trial]) -> Option<&'t Trial> {
-    let mistakes = |at: usize| pool.layout.count(&trials[at.min(trials.len() - 1)].mistakes).total();
-    let smoothed = |&at: &usize| mistakes(at.saturating_sub(1)) + 2 * mistakes(at) + mistakes(at + 1);
+    let mistakes = |at: usize| {
+        pool.layout
+            .count(&trials[at.min(trials.len() - 1)].mistakes)
+            .total()
+    };
+    let smoothed =
+        |&at: &usize| mistakes(at.saturating_sub(1)) + 2 * mistakes(at) + mistakes(at + 1);
     (0..trials.len()).min_by_key(smoothed).map(|at| &trials[at])
 }
 
 /// By how many standard errors `trial` makes fewer mistakes than `other`, as in McNemar's test.
 pub(super) fn lead(pool: &Pool, trial: &Trial, other: &Trial) -> f64 {
-    let only = |a: &Trial, b: &Trial| pool.layout.count(&without(&a.mistakes, &b.mistakes)).total() as f64;
+    let only = |a: &Trial, b: &Trial| {
+        pool.layout
+            .count(&without(&a.mistakes, &b.mistakes))
+            .total() as f64
+    };
     let wins = only(other, trial);
     let losses = only(trial, other);
     (wins - losses) / (wins + losses).max(1.0).sqrt()

@@ -179,7 +179,12 @@ impl Catalog {
         };
         for entry in &self.entries {
             if entry.len > 0 && keep(&self.goal(space, entry.start)) {
-                kept.push(entry.block.clone(), entry.new_variables, entry.len, entry.len);
+                kept.push(
+                    entry.block.clone(),
+                    entry.new_variables,
+                    entry.len,
+                    entry.len,
+                );
             }
         }
         *self = kept;

@@ -65,7 +65,11 @@ impl Substitutions {
                 spans.push((id, start..table.len()));
             }
         }
-        Ok(Some(Self { width, table, spans }))
+        Ok(Some(Self {
+            width,
+            table,
+            spans,
+        }))
     }
 }
 
@@ -77,7 +81,12 @@ pub(super) fn refine(
     statistic: Statistic,
     solver: &mut Solver<'_>,
 ) -> Result<Refinements, Stop> {
-    let Some(Substitutions { width, table, spans }) = Substitutions::of(space, plan, parent, ids, solver)? else {
+    let Some(Substitutions {
+        width,
+        table,
+        spans,
+    }) = Substitutions::of(space, plan, parent, ids, solver)?
+    else {
         return Ok(Refinements {
             tally: Tally::new(1, statistic),
             ..Refinements::default()
@@ -103,12 +112,17 @@ pub(super) fn refine(
 
     let mut counter = Counter::new(space, &catalog, width, true);
     let mut tally = Tally::new(catalog.len + 1, statistic);
+    // Steps are paid afterwards, yet one hypothesis can take many times what is left.
+    let steps_left = space.meter.remaining().step_limit().unwrap_or(u64::MAX);
     for positive in [true, false] {
         for (id, span) in spans
             .iter()
             .filter(|(id, _)| space.example(*id).positive == positive)
         {
             counter.count(*id, &table[span.clone()], statistic)?;
+            if counter.work > steps_left {
+                return Err(Stop::StepLimit);
+            }
             for range in &counter.dense {
                 tally.add(
                     positive,

@@ -41,12 +41,24 @@ impl Space<'_> {
         let mut solver = self.solver();
         let substitutions = Substitutions::of(self, &plan, parent, ids, &mut solver)?;
         let mut work = work_of(&solver, ids.len()) + SETUP_STEPS;
-        let nothing = |work| Coverages { work, ..Coverages::default() };
-        let Some(Substitutions { width, table, spans }) = substitutions else {
+        let nothing = |work| Coverages {
+            work,
+            ..Coverages::default()
+        };
+        let Some(Substitutions {
+            width,
+            table,
+            spans,
+        }) = substitutions
+        else {
             return Ok(nothing(work));
         };
         let rows = table.len() / width;
-        let thresholds = if rows == spans.len() { FINE_THRESHOLDS } else { COARSE_THRESHOLDS };
+        let thresholds = if rows == spans.len() {
+            FINE_THRESHOLDS
+        } else {
+            COARSE_THRESHOLDS
+        };
         let mut catalog = Catalog::new(parent);
         catalog.push_relations(self, parent);
         catalog.push_tests(self, parent, |var, kind| {
@@ -75,8 +87,16 @@ impl Space<'_> {
                 *sum += f64::from(count);
             }
         }
-        work += counter.work + (table.len() + spans.len() * (catalog.entries.len() + 2 * catalog.len / COUNTS_PER_STEP)) as u64;
-        Ok(Coverages { catalog, sets, bindings, work })
+        work += counter.work
+            + (table.len()
+                + spans.len() * (catalog.entries.len() + 2 * catalog.len / COUNTS_PER_STEP))
+                as u64;
+        Ok(Coverages {
+            catalog,
+            sets,
+            bindings,
+            work,
+        })
     }
 
     /// The distinct numbers among `values` in order, or if they are more than `count`, so many quantiles.
@@ -87,7 +107,9 @@ impl Space<'_> {
         let mut chosen: Vec<_> = numbers.iter().map(|number| number.1).collect();
         chosen.dedup();
         if chosen.len() > count {
-            chosen = (1..=count).map(|rank| numbers[rank * numbers.len() / (count + 1)].1).collect();
+            chosen = (1..=count)
+                .map(|rank| numbers[rank * numbers.len() / (count + 1)].1)
+                .collect();
             chosen.dedup();
         }
         chosen
