@@ -27,7 +27,8 @@ use crate::theory::Theory;
 ///
 /// Steps 2 and 4 work on each example's own facts, seen as a graph. Those are its body, or the facts
 /// that are reached from the constant in its head. Each relation is judged on its own: its other
-/// columns are projected away, and one that does not fit is left to the search of step 1.
+/// columns are projected away, and one that does not fit is left to the search of step 1. Up to a
+/// tenth of the positives may lack the pattern.
 ///
 /// The theory with the shortest description of the labels is returned, unless it leaves most
 /// positives out and FOIL's does far better. No search here is complete,

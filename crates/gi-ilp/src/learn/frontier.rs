@@ -14,7 +14,7 @@ use super::cover::{Found, Scope};
 use super::hypothesis::Hypothesis;
 use super::mdl::Counts;
 use super::refine::{Catalog, Refinements, Statistic};
-use super::scores::{departure, gain, welch};
+use super::scores::{departure, gain, surprise, welch};
 use super::space::{Id, Space};
 
 /// Beams for more open variables than this are narrower by [`NARROWING`] for each one more.
@@ -95,6 +95,8 @@ pub(super) struct Frontier<'a> {
     /// In hypotheses with few substitutions. One with many counts as several.
     width: f64,
     min_positives: usize,
+    /// How far below `min_positives` a child may fall, if it scores better than its parent.
+    outliers: usize,
     /// Beam after beam, each from its best.
     pub entries: Vec<Member>,
     seen: HashSet<u64>,
@@ -142,9 +144,16 @@ impl<'a> Frontier<'a> {
             criterion,
             width,
             min_positives: min_positives.max(1),
+            outliers: 0,
             entries,
             seen: HashSet::new(),
         }
+    }
+
+    /// Lets clauses leave out this many more positives, where the evidence of the others makes up
+    /// for it. Otherwise one wrong label would hide the target.
+    pub(super) fn allow_outliers(&mut self, outliers: usize) {
+        self.outliers = outliers.min(self.min_positives - 1);
     }
 
     /// Goes down until no hypothesis can beat `best`, or for a few levels after its last gain.
@@ -183,15 +192,10 @@ impl<'a> Frontier<'a> {
                 batch.len(),
                 || space.refiner(),
                 |refiner, at| {
-                    let Member {
-                        hypothesis, ids, ..
-                    } = &batch[at];
-                    Ok::<_, Stop>(self.expand(
-                        first + at,
-                        hypothesis,
-                        space.refine(hypothesis, ids, self.statistic(), refiner)?,
-                        to_beat,
-                    ))
+                    let parent = &batch[at];
+                    let refinements =
+                        space.refine(&parent.hypothesis, &parent.ids, self.statistic(), refiner)?;
+                    Ok::<_, Stop>(self.expand(first + at, parent, refinements, to_beat))
                 },
             )?;
             let work = batch.iter().map(|expansion| expansion.work).sum();
@@ -285,7 +289,7 @@ impl<'a> Frontier<'a> {
     fn expand(
         &self,
         number: usize,
-        parent: &Hypothesis,
+        member: &Member,
         refinements: Refinements,
         to_beat: f64,
     ) -> Expansion {
@@ -297,9 +301,11 @@ impl<'a> Frontier<'a> {
         } = refinements;
         let scope = self.scope;
         let space = self.scope.space;
+        let parent = &member.hypothesis;
         let variables = parent.open_variables();
         let least_bits = space.language.bits(parent) + LEAST_BITS;
         let own = catalog.len;
+        let usual_positives = self.min_positives.min(tally.covered(own).positives);
         let expected = match self.criterion {
             Criterion::Surprise(chance) => chance.logarithms_after(space, parent),
             Criterion::Departure(chance) => chance.means_after(space, parent),
@@ -316,7 +322,7 @@ impl<'a> Frontier<'a> {
             } else {
                 child.detached && variables > 0 && counts == tally.covered(own)
             };
-            if counts.positives < self.min_positives || idle {
+            if counts.positives + self.outliers < self.min_positives || idle {
                 return;
             }
             let score = match self.criterion {
@@ -331,8 +337,7 @@ impl<'a> Frontier<'a> {
                         return;
                     };
                     if positives_only {
-                        f64::from(tally.positive.transformed[index])
-                            - covered.len() as f64 * expected.positive
+                        surprise(scope.all, &tally, index, covered.len(), expected.positive)
                     } else {
                         departure(
                             scope.all,
@@ -343,6 +348,9 @@ impl<'a> Frontier<'a> {
                     }
                 }
             };
+            if counts.positives < usual_positives && score <= f64::from(member.score.max(0.0)) {
+                return;
+            }
             let cost = (1.0
                 + tally.bindings(index)
                     / (Costs::of(space).bindings_per_unit * covered.len() as f64))

@@ -1,10 +1,12 @@
 //! The statistics that rank clauses in a beam.
 
 use super::mdl::Counts;
-use super::refine::{Sums, Tally};
+use super::refine::{Statistic, Sums, Tally};
 
 /// The weight in gain of the substitutions, beside that of the examples.
 const PURITY_WEIGHT: f64 = 0.05;
+/// The logarithm of the chance that a positive example lacks the pattern: about one in twenty.
+const OUTLIER_NATS: f64 = -3.0;
 
 /// `purity` is the positives' share of the substitutions. It decides while a clause covers everything.
 pub(super) fn gain(all: Counts, covered: Counts, purity: f64) -> f64 {
@@ -30,6 +32,21 @@ pub(super) fn welch(all: Counts, tally: &Tally, child: usize) -> f64 {
     let negative = moments(&tally.negative, all.negatives, child);
     (positive.0 - negative.0)
         / (positive.1 / all.positives as f64 + negative.1 / all.negatives.max(1) as f64).sqrt()
+}
+
+/// The log-likelihood ratio of the positives against chance. `tally` is over `tallied` of them, and
+/// `expected` is the logarithm of the count by chance.
+pub(super) fn surprise(
+    all: Counts,
+    tally: &Tally,
+    child: usize,
+    tallied: usize,
+    expected: f64,
+) -> f64 {
+    let covered = tally.covered(child).positives;
+    let zeros = (tallied - covered) as f64 * f64::from(Statistic::Logarithms.of(0.0));
+    let observed = f64::from(tally.positive.transformed[child]) - zeros;
+    observed - covered as f64 * expected + (all.positives - covered) as f64 * OUTLIER_NATS
 }
 
 /// Either class may carry the signal, so each counts only in its own direction. `expected` has

@@ -18,6 +18,8 @@ pub(super) const WIDE: f64 = 64.0;
 const SEARCH_SHARE: f64 = 0.5;
 /// Welch's t ranks only clauses that cover one in this many of the remaining positives.
 const WELCH_SUPPORT_ONE_IN: usize = 4;
+/// Against chance, one in this many positives may turn out to lack the pattern.
+const OUTLIER_ONE_IN: usize = 10;
 /// FOIL's theory is taken if it makes fewer errors, by one for each this many positives.
 const FALLBACK_MARGIN_ONE_IN: usize = 10;
 /// A theory that saves this many bits has found something real.
@@ -119,6 +121,7 @@ pub(super) fn one_clause(
 }
 
 /// Looks for one clause that covers all the positives, or all but the noise that the bias declares.
+/// Against chance, it may also leave out a few outliers.
 fn descend(
     scope: &Scope<'_>,
     root: &Hypothesis,
@@ -132,9 +135,13 @@ fn descend(
     if matches!(criterion, Criterion::Contrast) && scope.space.pairs.is_none() {
         return frontier.search(best);
     }
-    while !frontier.entries.is_empty()
-        && best.as_ref().is_none_or(|best| best.covered.negatives > 0)
+    if matches!(criterion, Criterion::Surprise(_) | Criterion::Departure(_))
+        && !scope.space.must_fit()
     {
+        frontier.allow_outliers(scope.all.positives / OUTLIER_ONE_IN);
+    }
+    let is_final = |best: &Found| best.covered.negatives == 0 && best.covered.positives >= wanted;
+    while !frontier.entries.is_empty() && !best.as_ref().is_some_and(is_final) {
         frontier.advance(best)?;
         if let Criterion::Surprise(_) = criterion {
             // This criterion never looks at the negatives, so only the leader is tried on them.

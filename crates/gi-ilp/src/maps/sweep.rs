@@ -10,9 +10,10 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
 use std::{fs, thread};
 
-use gi_core::internal::threads;
+use gi_core::internal::{random, threads};
 use gi_core::{Budget, Stop};
 use hashbrown::{HashMap, HashSet};
+use rand::seq::index;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -105,6 +106,16 @@ impl Sweep {
             folder: None,
             budget: Budget::unlimited(),
         })
+    }
+
+    /// Keeps `count` of the points, drawn uniformly with `seed`, or all if there are no more.
+    #[must_use]
+    pub fn sample(mut self, count: usize, seed: u64) -> Self {
+        let all = self.points.len();
+        let mut kept = index::sample(&mut random::stream(seed, 0), all, count.min(all)).into_vec();
+        kept.sort_unstable();
+        self.points = kept.into_iter().map(|at| self.points[at]).collect();
+        self
     }
 
     /// Sets the random draws at each point. The default is 1,000 tests, or one problem.

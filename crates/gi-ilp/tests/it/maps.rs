@@ -28,6 +28,18 @@ fn shards_and_damaged_files_resume_to_the_whole_sweep() {
 }
 
 #[test]
+fn a_sample_has_distinct_points_that_depend_on_its_seed() {
+    let points = |count, seed| {
+        let swept = sweep().sample(count, seed).transition().unwrap();
+        Vec::from_iter(swept.measured().map(|(trial, _)| Point::from(trial.model)))
+    };
+    assert_eq!(points(7, 0), Vec::from_iter(grid(6..=8, 20..=21)));
+    let drawn = points(3, 0);
+    assert!(drawn.len() == 3 && drawn.windows(2).all(|pair| pair[0] != pair[1]));
+    assert!((1..4).any(|seed| points(3, seed) != drawn));
+}
+
+#[test]
 fn a_step_limit_is_given_as_the_reason_for_missing_trials() {
     let swept = sweep().budget(Budget::steps(1)).transition().unwrap();
     assert_eq!((swept.finished.len(), swept.stop), (0, Stop::StepLimit));

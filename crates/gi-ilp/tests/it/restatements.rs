@@ -1,5 +1,8 @@
 //! A problem in the blind spot is solved however it is stated.
 
+use std::fs;
+use std::sync::LazyLock;
+
 use gi_ilp::experiments::competence;
 use gi_ilp::generate::{Layout, Problem, RandomModel, Restatement};
 use gi_ilp::{Algorithm, Bias, Budget, Clause, Database, Task, Theory};
@@ -52,6 +55,8 @@ impl Scene {
     }
 }
 
+static SCENES: LazyLock<Vec<Scene>> = LazyLock::new(scenes);
+
 fn scenes() -> Vec<Scene> {
     let problem = problem();
     let number = |name: String| name[1..].parse().unwrap();
@@ -80,10 +85,9 @@ fn scenes() -> Vec<Scene> {
     examples.enumerate().map(scene).collect()
 }
 
-/// Learns from the scenes as `state` writes them: an example, and its part of the background. The
-/// theory must be one clause, and right on nearly all held-out scenes.
-fn solve(state: impl Fn(&Scene) -> (String, Vec<String>), bias: impl Fn(&mut Bias)) -> Theory {
-    let scenes = scenes();
+/// The scenes as `state` writes them: an example, and its part of the background.
+fn task(state: impl Fn(&Scene) -> (String, Vec<String>)) -> Task {
+    let scenes = &*SCENES;
     let (examples, facts): (Vec<_>, Vec<_>) = scenes.iter().map(state).unzip();
     let background: String = facts
         .iter()
@@ -97,11 +101,20 @@ fn solve(state: impl Fn(&Scene) -> (String, Vec<String>), bias: impl Fn(&mut Bia
             .parse_examples(&format!("{example}."), scene.positive)
             .unwrap();
     }
-    let mut task = builder.build().unwrap();
+    builder.build().unwrap()
+}
+
+fn solve(state: impl Fn(&Scene) -> (String, Vec<String>), bias: impl Fn(&mut Bias)) -> Theory {
+    let mut task = task(state);
     bias(task.bias_mut());
+    learn(Algorithm::default(), &task)
+}
+
+/// Learns from the training scenes. The theory must be one clause, and right on nearly all the others.
+fn learn(algorithm: Algorithm, task: &Task) -> Theory {
     let train = task.filter(|at| at < 2 * EXAMPLES);
     let test = task.filter(|at| at >= 2 * EXAMPLES);
-    let theory = Algorithm::default()
+    let theory = algorithm
         .learn(&train, 0, Budget::steps(STEPS))
         .unwrap()
         .model;
@@ -166,6 +179,96 @@ fn every_generated_restatement_yields_the_target() {
 }
 
 #[test]
+fn one_stray_fact_changes_nothing() {
+    let with = |stray: Option<&str>| {
+        task(|scene| {
+            let mut facts = scene.plain();
+            facts.extend(stray.filter(|_| scene.number == 0).map(str::to_owned));
+            (format!("h :- {}", facts.join(",")), Vec::new())
+        })
+    };
+    let clean = learn(Algorithm::Contrast, &with(None)).to_string();
+    for stray in ["odd(c1)", "odd(c1,c2)", "odd(c1,c2,c3)", "p0(new,newer)"] {
+        let task = with(Some(stray));
+        for algorithm in [Algorithm::Contrast, Algorithm::default()] {
+            assert_eq!(learn(algorithm, &task).to_string(), clean, "{stray}");
+        }
+    }
+}
+
+#[test]
+fn every_scene_may_have_a_lone_stray_edge() {
+    let facts = |scene: &Scene| {
+        let s = scene.number;
+        let lone = format!("seen(s{s},c{},c{})", s % CONSTANTS, s * s % CONSTANTS);
+        [scene.keyed(), vec![lone]].concat()
+    };
+    assert_eq!(length(&over_one_background(facts, inferred)), LITERALS);
+}
+
+#[test]
+fn a_few_labels_may_be_wrong() {
+    let facts = |scene: &Scene| match scene.number {
+        0 | 1 => SCENES[scene.number + EXAMPLES].plain(),
+        EXAMPLES => SCENES[0].plain(),
+        _ => scene.plain(),
+    };
+    in_bodies(facts);
+}
+
+#[test]
+fn objects_may_have_the_numbers_of_scenes() {
+    let fact = |s, p, x, y| format!("p{p}({x},{y},{s})");
+    let state = |scene: &Scene| (format!("good({})", scene.number), scene.each_edge(fact));
+    assert_eq!(length(&solve(state, inferred)), LITERALS);
+}
+
+#[test]
+fn a_popper_bias_is_obeyed() {
+    let folder = tempfile::tempdir().unwrap();
+    let write = |name: &str, lines: Vec<String>| {
+        fs::write(folder.path().join(name), lines.join(".\n") + ".\n").unwrap();
+    };
+    let example = |scene: &Scene| {
+        let class = if scene.positive { "pos" } else { "neg" };
+        format!("{class}(good(s{}))", scene.number)
+    };
+    let mut bias = vec![format!(
+        "head_pred(good,1). type(good,(scene,)). direction(good,(in,)). max_vars(5). max_body({LITERALS})"
+    )];
+    bias.extend((0..LITERALS).map(|p| {
+        format!("body_pred(p{p},3). type(p{p},(scene,thing,thing)). direction(p{p},(in,out,out))")
+    }));
+    write("bias.pl", bias);
+    write("bk.pl", SCENES.iter().flat_map(Scene::keyed).collect());
+    let training = &SCENES[..2 * EXAMPLES];
+    write("exs.pl", training.iter().map(example).collect());
+    let train = Task::open(folder.path()).unwrap();
+    let learned = Algorithm::default().learn(&train, 0, Budget::steps(STEPS));
+    let theory = learned.unwrap().model;
+    let all = task(|scene| (format!("good(s{})", scene.number), scene.keyed()));
+    let errors = theory.score(&all, &Budget::unlimited()).unwrap().errors();
+    assert_eq!((errors, length(&theory)), (0, LITERALS), "{theory}");
+}
+
+#[test]
+fn a_pattern_too_long_for_the_bias_is_cut_short() {
+    // The modes ask for a membership literal for each of the four objects.
+    let mut task = task(|scene| {
+        let listed = scene.each_object(|s, x| format!("has(s{s},c{x})"));
+        let facts = [scene.keyed(), listed].concat();
+        (format!("good(s{})", scene.number), facts)
+    });
+    modes(&["(+scene,+object,+object)"], &["has(+scene,-object)"])(task.bias_mut());
+    task.bias_mut().max_literals = Some(LITERALS + 3);
+    task.bias_mut().noise = Some(0.4);
+    let learned = Algorithm::Contrast.learn(&task, 0, Budget::steps(STEPS));
+    let learned = learned.unwrap();
+    assert_eq!(length(&learned.model), LITERALS + 3);
+    assert!(learned.report.training.accuracy() > Some(0.7));
+}
+
+#[test]
 fn the_scene_may_be_any_argument() {
     let fact = |s, p, x, y| match p % 3 {
         0 => format!("p{p}(s{s},c{x},c{y})"),
@@ -183,13 +286,14 @@ fn a_body_may_repeat_its_head() {
 }
 
 #[test]
-fn scenes_and_objects_may_both_be_numbered() {
+fn scenes_objects_and_sizes_may_all_be_numbers() {
     let facts = |scene: &Scene| {
         let object = |x| scene.number * CONSTANTS + x;
         let edges = scene.each_edge(|_, p, x, y| format!("p{p}({},{})", object(x), object(y)));
         [
             edges,
             scene.each_object(|s, x| format!("in({},{s})", object(x))),
+            scene.each_object(|s, x| format!("size({},{})", object(x), (7 * s + x * x) % 60)),
         ]
         .concat()
     };
@@ -333,7 +437,7 @@ fn an_attribute_is_not_lost_among_random_relations() {
         };
         [edges, vec![format!("colour(s{},{colour})", scene.number)]].concat()
     };
-    let scenes = scenes();
+    let scenes = &*SCENES;
     let background: String = scenes
         .iter()
         .flat_map(facts)

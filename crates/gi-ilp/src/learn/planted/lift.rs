@@ -14,11 +14,14 @@ use crate::query::{Arg, Goal, Kind, Var};
 
 impl Graphs {
     /// `theory` in the language of `space`, measured there. A clause that the bias does not allow
-    /// is left out.
+    /// loses its last literals, and is left out if it then covers too many negatives.
     pub(super) fn lift(&self, space: &Space<'_>, theory: &Clauses) -> Result<Clauses, Stop> {
         let measure = |bodies: &[Vec<Goal>]| {
-            let clauses = bodies.iter().filter_map(|body| self.lift_body(space, body));
-            Ok(Clauses::measure(space, clauses.collect())?.unwrap_or_default())
+            let mut clauses = Vec::new();
+            for body in bodies {
+                clauses.extend(self.lift_longest(space, body)?);
+            }
+            Ok(Clauses::measure(space, clauses)?.unwrap_or_default())
         };
         let clauses = theory.hypotheses.iter();
         let mut bodies: Vec<_> = clauses.map(|clause| clause.rule.body.clone()).collect();
@@ -38,6 +41,20 @@ impl Graphs {
             }
         }
         Ok(best)
+    }
+
+    /// The clause for as much of `body` as the bias has room for.
+    fn lift_longest(&self, space: &Space<'_>, body: &[Goal]) -> Result<Option<Hypothesis>, Stop> {
+        if let Some(whole) = self.lift_body(space, body) {
+            return Ok(Some(whole));
+        }
+        let mut lengths = (1..body.len()).rev();
+        let Some(part) = lengths.find_map(|length| self.lift_body(space, &body[..length])) else {
+            return Ok(None);
+        };
+        let alone = Clauses::measure(space, vec![part.clone()])?.unwrap_or_default();
+        let is_useful = alone.quality > 0.0 && space.tolerates(alone.covered, space.noise());
+        Ok(is_useful.then_some(part))
     }
 
     /// The clause for `body`, with as few membership literals as its meaning and the modes need.

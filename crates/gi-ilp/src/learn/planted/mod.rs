@@ -41,6 +41,9 @@ const LEAST_TURN_STEPS: u64 = 10_000_000;
 /// Graphs are worth a search of their own if an object has this many edges. With fewer, short
 /// clauses have few substitutions and leave examples out, so any search is guided.
 const DENSE_DEGREE: f64 = 8.0;
+/// A theory that is wrong on at most one in this many examples is final, once a wide round has
+/// failed to better it.
+const NOISE_ONE_IN: usize = 10;
 /// The most steps for graphs that chance does not explain.
 const UNEXPLAINED_STEPS: u64 = 200_000_000;
 
@@ -101,6 +104,7 @@ impl Search<'_, '_> {
                     return Ok(self.is_settled());
                 }
             }
+            let before = self.found.quality;
             round(&self.inner, chance, width, &mut self.found)?;
             if self.found.is_exact(&self.inner) {
                 self.lift()?;
@@ -108,6 +112,10 @@ impl Search<'_, '_> {
                 let is_clean =
                     self.best.covered.negatives == 0 && self.best.quality > CONVINCING_BITS;
                 return Ok(is_clean || self.is_whole && self.best.is_exact(self.space));
+            }
+            if width >= WIDE && self.found.quality <= before && is_close(&self.inner, &self.found) {
+                self.lift()?;
+                return Ok(self.best.quality > CONVINCING_BITS);
             }
         }
         Ok(false)
@@ -149,6 +157,14 @@ impl Search<'_, '_> {
             .for_steps(steps, |space| widen(space, self.best))?;
         Ok(())
     }
+}
+
+/// Whether what `theory` gets wrong may be put down to wrong labels.
+fn is_close(space: &Space<'_>, theory: &Clauses) -> bool {
+    let errors = space.task.positive_count() - theory.covered.positives + theory.covered.negatives;
+    !space.must_fit()
+        && theory.quality > CONVINCING_BITS
+        && errors * NOISE_ONE_IN <= space.examples.len()
 }
 
 /// One round on graphs that chance explains. The criteria that know it get most of the effort.

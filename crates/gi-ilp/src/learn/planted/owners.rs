@@ -17,6 +17,8 @@ const MAX_ROUNDS: usize = 8;
 const MAX_ROUTES: usize = 8;
 /// A column is followed if this share of its facts agree on whose each constant is.
 const EXCLUSIVE: f64 = 0.9;
+/// The facts of a relation that are looked at to see whether its columns agree.
+const AGREEMENT_SAMPLE: usize = 64;
 /// How many facts are looked up in one step.
 const LOOKUPS_PER_STEP: usize = 4;
 
@@ -69,6 +71,56 @@ pub(super) struct Owned<'s> {
 struct Route {
     origin: Origin,
     owners: HashMap<Value, Id>,
+}
+
+impl Route {
+    /// The facts of `relation` whose argument at `position` leads to an example.
+    fn follow<'s>(&self, pred: Pred, relation: &'s Relation, position: usize) -> Claim<'s> {
+        let owner = |row: &'s [Value]| Some((*self.owners.get(&row[position])?, row));
+        let rows = Vec::from_iter(relation.rows().filter_map(owner));
+        let examples = HashSet::<Id>::from_iter(rows.iter().map(|row| row.0)).len();
+        let agrees = |(id, row): &&(Id, &[Value])| {
+            let mut others = row.iter().filter(|value| **value != row[position]);
+            others.any(|value| self.owners.get(value) == Some(id))
+        };
+        let stride = rows.len().div_ceil(AGREEMENT_SAMPLE).max(1);
+        let sample = rows.iter().step_by(stride);
+        let agreement = sample.clone().filter(agrees).count() as f64 / sample.len().max(1) as f64;
+        let source = Source {
+            pred,
+            arity: relation.arity(),
+            key: Some(Key {
+                position,
+                origin: self.origin,
+            }),
+        };
+        Claim {
+            reach: examples as f64 * rows.len() as f64 / relation.len().max(1) as f64,
+            examples,
+            agreement,
+            owned: Owned { source, rows },
+        }
+    }
+}
+
+/// One way to share a relation out among the examples.
+///
+/// Where scenes, objects and measurements are all numbers, a wrong column leads to examples too.
+/// But it leads to fewer of them, or the other columns of its facts lead elsewhere.
+struct Claim<'s> {
+    owned: Owned<'s>,
+    /// The examples that get some fact.
+    examples: usize,
+    /// Their number, times the share of the facts that get an example.
+    reach: f64,
+    /// The share of those facts in which another constant leads to the same example.
+    agreement: f64,
+}
+
+impl Claim<'_> {
+    fn strength(&self) -> f64 {
+        self.reach * (1.0 + self.agreement)
+    }
 }
 
 /// The relations of the language, as far as their facts belong to examples.
@@ -207,33 +259,16 @@ fn claim<'s>(
     for &(pred, relation) in shared.iter() {
         let lookups = routes.len() * relation.values().len();
         space.meter.spend((lookups / LOOKUPS_PER_STEP) as u64)?;
-        let by = |route: &Route, position: usize| {
-            let owner = |row: &'s [Value]| Some((*route.owners.get(&row[position])?, row));
-            Owned {
-                source: Source {
-                    pred,
-                    arity: relation.arity(),
-                    key: Some(Key {
-                        position,
-                        origin: route.origin,
-                    }),
-                },
-                rows: relation.rows().filter_map(owner).collect(),
-            }
-        };
-        let ways = routes
-            .iter()
-            .flat_map(|route| (0..relation.arity()).map(move |position| by(route, position)));
-        let best = ways.min_by_key(|owned| Reverse(owned.rows.len()));
-        let examples =
-            |owned: &Owned<'_>| HashSet::<Id>::from_iter(owned.rows.iter().map(|row| row.0));
-        if let Some(owned) = best.filter(|owned| examples(owned).len() > least_examples) {
-            claims.push((owned.rows.len() as f64 / relation.len() as f64, owned));
-        }
+        let ways = routes.iter().flat_map(|route| {
+            (0..relation.arity()).map(move |position| route.follow(pred, relation, position))
+        });
+        let best = ways.min_by(|a, b| b.strength().total_cmp(&a.strength()));
+        claims.extend(best.filter(|claim| claim.examples > least_examples));
     }
-    let best_share = claims.iter().map(|claim| claim.0).fold(0.0, f64::max);
-    claims.retain(|(share, _)| 2.0 * share >= best_share);
-    let claimed: HashSet<Pred> = claims.iter().map(|(_, owned)| owned.source.pred).collect();
+    let best_reach = claims.iter().map(|claim| claim.reach).fold(0.0, f64::max);
+    claims.retain(|claim| 2.0 * claim.reach >= best_reach);
+    let owned = Vec::from_iter(claims.into_iter().map(|claim| claim.owned));
+    let claimed: HashSet<Pred> = owned.iter().map(|own| own.source.pred).collect();
     shared.retain(|(pred, _)| !claimed.contains(pred));
-    Ok(claims.into_iter().map(|(_, owned)| owned).collect())
+    Ok(owned)
 }

@@ -14,7 +14,12 @@ const MAX_VIEWS: usize = 256;
 /// A pattern that all positives have cannot use a relation that many lack. One that this share of
 /// them have is kept, and the others are set aside, as long as enough remain.
 const LEAST_PRESENCE: f64 = 0.9;
-const LEAST_REMAINING: f64 = 0.7;
+const LEAST_REMAINING: f64 = 0.5;
+/// No positive is set aside for a relation that is this many times smaller than the largest.
+const SPARSE_ONE_IN: usize = 4;
+/// With fewer edges in an example, a relation marks some objects and makes no graph. A search would
+/// start from it, as the cheapest, and see nothing but their neighbours.
+const LEAST_EDGES: usize = 2;
 
 /// Two columns of a relation, in those of its facts that have some given constants.
 #[derive(Debug)]
@@ -51,7 +56,7 @@ pub(super) fn views(
             let labels = labelled.iter().map(|&position| row[position]).collect();
             groups.entry(labels).or_default().push((id, row));
         }
-        groups.retain(|_, rows| rows.len() + most_lacking >= positives.len());
+        groups.retain(|_, rows| rows.len() >= LEAST_EDGES * space.examples.len());
         for (labels, rows) in groups {
             let mut present = vec![false; space.examples.len()];
             rows.iter().for_each(|&(id, _)| present[id as usize] = true);
@@ -119,6 +124,9 @@ pub(super) fn is_constant(slot: Slot) -> bool {
 }
 
 fn keep_most_present(views: &mut Vec<(View, Edges)>, positives: usize) {
+    let sizes = views.iter().map(|(_, edges)| edges.len());
+    let sparse = sizes.max().unwrap_or(0) / SPARSE_ONE_IN;
+    views.retain(|(view, edges)| view.lacking.is_empty() || edges.len() >= sparse);
     views.sort_by_key(|(view, _)| view.lacking.len());
     let most_lost = (1.0 - LEAST_REMAINING) * positives as f64;
     let mut lost = hashbrown::HashSet::<Id>::new();

@@ -16,7 +16,7 @@ pub(in crate::learn) enum Statistic {
 
 impl Statistic {
     #[inline(always)]
-    pub(super) fn of(self, count: f32) -> f32 {
+    pub(in crate::learn) fn of(self, count: f32) -> f32 {
         match self {
             Self::Bindings => count,
             Self::Roots => count.sqrt(),

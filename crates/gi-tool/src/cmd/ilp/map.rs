@@ -48,6 +48,9 @@ pub struct Args {
     /// Visit the points in this CSV file, with columns m and L, not the whole plane
     #[arg(long, value_name = "FILE", conflicts_with_all = ["literals", "constants"])]
     points: Option<PathBuf>,
+    /// Visit only this many of the points, drawn at random
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    sample: Option<u32>,
     #[command(flatten)]
     shape: Shape,
     #[command(flatten)]
@@ -142,6 +145,9 @@ impl Args {
                 grid(self.literals.clone(), self.constants.clone()),
             )?,
         };
+        if let Some(count) = self.sample {
+            sweep = sweep.sample(count as usize, run.seed);
+        }
         if let Some(draws) = self.draws {
             sweep = sweep.draws(draws);
         }
