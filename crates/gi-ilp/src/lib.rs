@@ -44,7 +44,7 @@
 //! | Learn a theory | [`Portfolio`] to start with; [`Contrast`], [`Foil`], [`Beam`], [`Genetic`] |
 //! | Choose the learner at run time, store its options, and get a report | [`AnyLearner`], [`Algorithm`], [`LearningReport`] |
 //! | Put learners of different types in one list | [`TheoryLearner`] |
-//! | Apply and judge it | [`Theory::classify`], [`Theory::score`], [`TheoryLearner::cross_validate`] |
+//! | Apply and judge it | [`Theory::classify`], [`Theory::score`], [`Predictor`], [`TheoryLearner::cross_validate`] |
 //! | Limit or cancel any of that | [`Budget`] |
 //! | Draw random problems, and repeat the phase-transition experiments | [`generate`], [`experiments`], [`maps`] |
 //!
@@ -110,4 +110,4 @@ pub use syntax::{
 pub use task::{
     Bias, BiasOverrides, Mode, ModeArg, Restriction, Task, TaskBuilder, TaskError, TaskPart,
 };
-pub use theory::Theory;
+pub use theory::{DEFAULT_PROLOG_STEPS, Prediction, Predictions, Predictor, Proof, Theory};

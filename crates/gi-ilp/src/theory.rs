@@ -1,23 +1,33 @@
 //! Sets of clauses, and what they say about a task's examples.
 
+mod dependencies;
+mod evaluate;
+mod predict;
+mod proof;
+mod read;
+
+use std::collections::BTreeSet;
 use std::fmt;
-use std::str::FromStr;
 
 use gi_core::{Budget, Classifier, Confusion};
 
-use crate::datalog::evaluation_gauge;
-use crate::derive::derive;
-use crate::query::intern_clause;
-use crate::store::Vocabulary;
-use crate::syntax::{Clause, Literal, Name, ParseError, Term};
-use crate::task::{Task, TaskError, with_comparisons};
+pub use self::evaluate::DEFAULT_PROLOG_STEPS;
+use self::evaluate::Evaluation;
+pub use self::predict::{Prediction, Predictions, Predictor};
+pub use self::proof::Proof;
+use crate::syntax::{Clause, Literal, Name, Term};
+use crate::task::{Task, TaskError};
+
+/// A predicate's name and arity.
+type Indicator = (Name, usize);
 
 /// Clauses that define a target predicate. An example is positive if they derive it.
 ///
 /// It displays as a Prolog program with one clause a line, which SWI-Prolog loads beside the
 /// background and runs with the same answers. So a recursive theory starts with a `table`
 /// directive, and an empty one is a `dynamic` directive. With the `serde` feature it is stored as
-/// the list of its clauses.
+/// the list of its clauses. A theory that is read from text may have any goals in its bodies, such as
+/// cuts and arithmetic.
 ///
 /// ```
 /// use gi_ilp::{Budget, Task, Theory};
@@ -32,7 +42,9 @@ use crate::task::{Task, TaskError, with_comparisons};
 pub struct Theory {
     clauses: Vec<Clause>,
     /// What an empty theory is a theory of, if that is known.
-    target: Option<(Name, usize)>,
+    target: Option<Indicator>,
+    /// The `table` directives of a program with cuts or arithmetic. In any other, all recursion is tabled.
+    declared_tables: Option<BTreeSet<Indicator>>,
 }
 
 impl Theory {
@@ -40,14 +52,14 @@ impl Theory {
     pub fn new(clauses: impl IntoIterator<Item = Clause>) -> Self {
         Self {
             clauses: clauses.into_iter().collect(),
-            target: None,
+            ..Self::default()
         }
     }
 
     pub(crate) fn for_task(task: &Task, clauses: Vec<Clause>) -> Self {
         Self {
-            clauses,
             target: Some(task.vocabulary.signature(task.target).clone()),
+            ..Self::new(clauses.into_iter().map(|clause| task.unfold(clause)))
         }
     }
 
@@ -68,79 +80,28 @@ impl Theory {
         &self.clauses
     }
 
-    /// Whether each example of `task` is derived from the theory and the background. Recursion and
-    /// helper predicates are evaluated to their least fixed point, never by looking at labels.
+    /// Whether Prolog derives each example of `task` from the theory and the background. No label,
+    /// and no fact of the target, answers for an example. One that raises an error or does not end is
+    /// not derived; a [`Predictor`] says which those are.
     ///
-    /// It fails if the theory is of another target, or uses a predicate whose background rules
-    /// could not be evaluated. A step limit applies to each test, and is
-    /// [`DEFAULT_EVALUATION_STEPS`](crate::DEFAULT_EVALUATION_STEPS) by default.
+    /// It fails if the theory is of another target, or if the budget runs out. A step limit applies to
+    /// each example. Without one, an example that takes over [`DEFAULT_PROLOG_STEPS`] is taken not to
+    /// end, and Datalog has [`DEFAULT_EVALUATION_STEPS`](crate::DEFAULT_EVALUATION_STEPS).
     pub fn classify(&self, task: &Task, budget: &Budget) -> Result<Vec<bool>, TaskError> {
-        let mut vocabulary = Vocabulary::clone(&task.vocabulary);
-        let mut intern = |clause: &Clause| {
-            let comparison = |literal: &Literal| {
-                let known = vocabulary.find_predicate(&literal.predicate, literal.args.len());
-                let has_facts = known.is_some_and(|pred| task.has_facts(pred));
-                if has_facts {
-                    literal.clone()
-                } else {
-                    with_comparisons(literal.clone())
-                }
-            };
-            let body: Vec<_> = clause.body.iter().map(comparison).collect();
-            (
-                vocabulary.predicate_of(&clause.head),
-                intern_clause(&mut vocabulary, &clause.head, &body).0,
-            )
-        };
-        let rules: Vec<_> = self.clauses.iter().map(&mut intern).collect();
-        if !rules.is_empty() && rules.iter().all(|(pred, _)| *pred != task.target) {
-            return Err(TaskError::Theory(format!(
-                "it has no clause for {}",
-                vocabulary.indicator(task.target)
-            )));
-        }
-        derive(
-            task,
-            &task.examples,
-            &vocabulary,
-            &rules,
-            &evaluation_gauge(budget),
-        )
-        .map_err(|cause| TaskError::underivable(cause, &vocabulary))
+        let verdicts = Evaluation::new(self, task, budget)?.verdicts(&task.examples)?;
+        Ok(verdicts
+            .iter()
+            .map(|verdict| *verdict == Ok(true))
+            .collect())
     }
 
     /// [`classify`](Self::classify), compared with the labels.
     pub fn score(&self, task: &Task, budget: &Budget) -> Result<Confusion, TaskError> {
         Ok(task.labels().zip(self.classify(task, budget)?).collect())
     }
-
-    /// The predicates, by name and arity, that the theory calls and that neither it nor `task` has
-    /// any fact or rule for. They are false, which is often a sign of a misspelling.
-    pub fn undefined_predicates(&self, task: &Task) -> Vec<(Name, usize)> {
-        let has_facts = |(name, arity): &(Name, usize)| {
-            let pred = task.vocabulary.find_predicate(name, *arity);
-            pred.is_some_and(|pred| task.has_facts(pred))
-        };
-        let called = self.clauses.iter().flat_map(|clause| &clause.body);
-        let relations = called
-            .filter(|&literal| with_comparisons(literal.clone()).builtin().is_none())
-            .map(indicator);
-        let mut undefined: Vec<_> = relations
-            .filter(|called| !has_facts(called) && !self.defines(called))
-            .collect();
-        undefined.sort();
-        undefined.dedup();
-        undefined
-    }
-
-    fn defines(&self, predicate: &(Name, usize)) -> bool {
-        self.clauses
-            .iter()
-            .any(|clause| indicator(&clause.head) == *predicate)
-    }
 }
 
-fn indicator(literal: &Literal) -> (Name, usize) {
+fn indicator(literal: &Literal) -> Indicator {
     (literal.predicate.clone(), literal.args.len())
 }
 
@@ -160,14 +121,6 @@ impl PartialEq for Theory {
 
 impl Eq for Theory {}
 
-impl FromStr for Theory {
-    type Err = ParseError;
-
-    fn from_str(text: &str) -> Result<Self, ParseError> {
-        Clause::parse_all(text).map(Self::new)
-    }
-}
-
 impl fmt::Display for Theory {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut directive = |word, (name, arity): &(Name, usize)| {
@@ -176,15 +129,7 @@ impl fmt::Display for Theory {
         if let Some(target) = self.target.as_ref().filter(|_| self.clauses.is_empty()) {
             directive("dynamic", target)?;
         }
-        // Without tabling, Prolog can loop on a recursion that has a finite answer.
-        let called = self
-            .clauses
-            .iter()
-            .flat_map(|clause| &clause.body)
-            .map(indicator);
-        let tabled: std::collections::BTreeSet<_> =
-            called.filter(|called| self.defines(called)).collect();
-        tabled
+        self.tabled()
             .iter()
             .try_for_each(|predicate| directive("table", predicate))?;
         self.clauses

@@ -36,7 +36,7 @@ pub struct LearningReport {
     pub bits_saved: f64,
     /// The steps taken.
     pub steps: u64,
-    /// The task's [warnings](Task::warnings).
+    /// The task's [warnings](Task::warnings), and then those about predicates that could not be called.
     pub warnings: Vec<String>,
 }
 
@@ -73,7 +73,7 @@ impl LearningReport {
             shortfall: report.shortfall,
             bits_saved: report.bits_saved,
             steps: report.steps,
-            warnings: task.warnings().to_vec(),
+            warnings: task.warnings_after_learning().to_vec(),
         }
     }
 

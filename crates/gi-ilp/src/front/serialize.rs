@@ -5,7 +5,7 @@ use serde::ser::SerializeStruct;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::learn::Shortfall;
-use crate::syntax::{Clause, Literal};
+use crate::syntax::{Clause, Literal, Term};
 use crate::theory::Theory;
 
 pub(super) fn stop<S: Serializer>(stop: &Stop, serializer: S) -> Result<S::Ok, S::Error> {
@@ -50,7 +50,7 @@ macro_rules! serialize_as_text {
     )*};
 }
 
-serialize_as_text!(Clause, Literal, Shortfall);
+serialize_as_text!(Clause, Literal, Shortfall, Term);
 
 impl<'de> Deserialize<'de> for Clause {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {

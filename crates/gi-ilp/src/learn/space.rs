@@ -50,6 +50,7 @@ impl<'t> Space<'t> {
         if let Some(noise) = task.bias.noise.filter(|noise| !(0.0..=1.0).contains(noise)) {
             return Err(LearnError::Noise(noise));
         }
+        let task = task.filled(&meter);
         let mut vocabulary = Vocabulary::clone(&task.vocabulary);
         let language = Language::new(task, &mut vocabulary);
         let mut background = Cow::Borrowed(&*task.background);

@@ -93,6 +93,15 @@ impl Machine<'_> {
                 self.tables.add(table?, answer)?
             }
             Control::CloseTable => self.tables.close(table?),
+            Control::Note => {
+                let head = self.heap.freeze(args[0])?;
+                if !self.notes.contains_key(&head) {
+                    let goals = self.heap.items(args[2])?.into_iter();
+                    let goals: Result<_, _> = goals.map(|goal| self.heap.freeze(goal)).collect();
+                    self.notes.insert(head, (number(1)?, goals?));
+                }
+                true
+            }
             Control::GetAnswer => match self.tables.answer(table?, number(1)?) {
                 Some(mut answer) => {
                     let answer = self.heap.load(&mut answer)?;

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use hashbrown::HashMap;
+
 use super::code::Op;
 use super::halt::{Fault, Halt};
 use super::heap::{Cell, Cells, Heap, check_size};
@@ -10,7 +12,7 @@ use super::procedure::{Candidates, Procedure};
 use super::program::{Callee, Program};
 use super::tables::Tables;
 use crate::solve::Gauge;
-use crate::store::{Pred, Value, Vocabulary};
+use crate::store::{Pred, Tuple, Value, Vocabulary};
 
 /// A frame or a choice point takes the memory of about this many cells.
 const CELLS_PER_RECORD: usize = 4;
@@ -79,6 +81,8 @@ pub(crate) struct Machine<'p> {
     /// Where each call's answers start.
     pub(super) bags: Vec<usize>,
     pub(super) tables: Tables,
+    /// The first [note](super::NOTE) on each atom.
+    pub(super) notes: HashMap<Value, (usize, Tuple)>,
 }
 
 /// Where to go on, or `None` to backtrack.
@@ -95,6 +99,7 @@ impl<'p> Machine<'p> {
             found: Vec::new(),
             bags: Vec::new(),
             tables: Tables::default(),
+            notes: HashMap::new(),
         }
     }
 
@@ -119,6 +124,21 @@ impl<'p> Machine<'p> {
     pub(crate) fn holds(&mut self, pred: Pred, args: &[Value]) -> Result<bool, Halt> {
         let start = self.start(pred, args);
         self.run(start)
+    }
+
+    /// What the first answer gives the unbound arguments, which may hold variables; or nothing.
+    pub(crate) fn first_answer(&mut self, pred: Pred, args: &[Value]) -> Result<Tuple, Halt> {
+        let holds = self.holds(pred, args)?;
+        let open = (0..args.len()).filter(|&at| holds && args[at] == Value::UNBOUND);
+        open.map(|at| self.heap.freeze(self.heap.cells[at]))
+            .collect()
+    }
+
+    /// The number and the goals that the latest call first [noted](super::NOTE) for `head`.
+    pub(crate) fn note(&self, head: Value) -> Option<(usize, &[Value])> {
+        self.notes
+            .get(&head)
+            .map(|(number, goals)| (*number, &goals[..]))
     }
 
     /// Appends to `rows` the arguments of the first `limit` answers to `pred(args)`.
@@ -156,6 +176,7 @@ impl<'p> Machine<'p> {
         self.found.clear();
         self.bags.clear();
         self.tables.clear();
+        self.notes.clear();
         self.frames.clear();
         // Returning to the first frame is an answer.
         self.frames.push(Frame {

@@ -24,5 +24,5 @@ mod text;
 pub(crate) use grammar::translate_grammar_rule;
 pub(crate) use halt::{Fault, Halt};
 pub(crate) use machine::Machine;
-pub(crate) use natives::missing;
+pub(crate) use natives::{NOTE, missing};
 pub(crate) use program::{Definition, Program, is_protected};

@@ -35,14 +35,18 @@ pub(super) enum Control {
     AddAnswer,
     CloseTable,
     GetAnswer,
+    Note,
 }
 
 impl Control {
     /// The others trust their caller, so only the library may call them.
     pub(super) fn is_public(self) -> bool {
-        matches!(self, Self::Call | Self::Throw)
+        matches!(self, Self::Call | Self::Throw | Self::Note)
     }
 }
+
+/// `NOTE(Head, Number, Goals)` has the machine keep that a clause derived `Head` from a list of goals.
+pub(crate) const NOTE: &str = "$note";
 
 const MAX_CALL_ARITY: usize = 8;
 
@@ -60,6 +64,7 @@ const CONTROLS: &[(&str, usize, Control)] = &[
     ("$add_answer", 2, Control::AddAnswer),
     ("$close_table", 1, Control::CloseTable),
     ("$get_answer", 3, Control::GetAnswer),
+    (NOTE, 3, Control::Note),
 ];
 
 const TESTS: &[(&str, usize, Test)] = &[

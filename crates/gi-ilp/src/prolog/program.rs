@@ -90,6 +90,10 @@ impl Program {
         self.change(pred, arity, |procedure| procedure.tabled = true);
     }
 
+    pub(crate) fn is_tabled(&self, pred: Pred) -> bool {
+        matches!(self.user(pred), Some(Callee::Clauses(procedure)) if procedure.tabled)
+    }
+
     /// Takes away a predicate's clauses, and leaves it declared.
     pub(crate) fn clear(&mut self, pred: Pred, arity: usize) {
         *self.slot(pred) = None;

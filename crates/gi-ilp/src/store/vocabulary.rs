@@ -232,6 +232,14 @@ impl Vocabulary {
         ))
     }
 
+    /// The term `pred(args)`.
+    pub(crate) fn goal(&mut self, pred: Pred, args: &[Value]) -> Value {
+        self.entry(match args {
+            [] => Entry::Atom(self.signature(pred).0.clone()),
+            _ => Entry::Compound(Functor::Named(pred), args.into()),
+        })
+    }
+
     /// The arguments of `value`, if `functor` built it.
     pub(crate) fn parts(&self, value: Value, functor: Functor) -> Option<&[Value]> {
         match self.entries.get(value.0 as usize)? {

@@ -87,6 +87,17 @@ impl Literal {
         }
     }
 
+    /// Any goal of Prolog as a literal, which may be one that [`Clause::new`] refuses.
+    pub(crate) fn of_any_goal(goal: Term) -> Self {
+        let goal = with_binary_commas(goal);
+        Self::from_term(goal.clone()).unwrap_or_else(|_| Self::new("call", [goal]))
+    }
+
+    /// Whether it is control, arithmetic or inspection of terms, as opposed to a relation or a test.
+    pub(crate) fn is_procedural(&self) -> bool {
+        matches!(self.check(), Err(ClauseError::Control(_)))
+    }
+
     pub(crate) fn to_term(&self) -> Term {
         let atom = Term::compound(self.predicate.clone(), self.args.iter().cloned());
         if self.negated {
@@ -255,32 +266,56 @@ impl Clause {
     }
 
     pub(crate) fn from_term(term: Term) -> Result<Self, ClauseError> {
-        let (head, goals) = match term {
-            Term::Compound(name, mut args) if &*name == ":-" && args.len() == 2 => {
-                (args.remove(0), args)
-            }
-            fact => (fact, Vec::new()),
-        };
-        let mut body = Vec::new();
-        goals
-            .into_iter()
-            .try_for_each(|goal| flatten_into(goal, &mut body))?;
-        Self::new(Literal::from_term(head)?, body)
+        let (head, goals) = head_and_goals(term);
+        let body: Result<Vec<_>, _> = goals.into_iter().map(Literal::from_term).collect();
+        Self::new(Literal::from_term(head)?, body?)
+    }
+
+    /// A clause for Prolog to run, whose body need not be a conjunction of literals.
+    pub(crate) fn of_any_goals(term: Term) -> Result<Self, ClauseError> {
+        let (head, goals) = head_and_goals(term);
+        let mut clause = Self::new(Literal::from_term(head)?, [])?;
+        clause
+            .body
+            .extend(goals.into_iter().map(Literal::of_any_goal));
+        Ok(clause)
     }
 }
 
-fn flatten_into(goal: Term, body: &mut Vec<Literal>) -> Result<(), ClauseError> {
+fn head_and_goals(clause: Term) -> (Term, Vec<Term>) {
+    let mut goals = Vec::new();
+    match clause {
+        Term::Compound(name, mut args) if &*name == ":-" && args.len() == 2 => {
+            flatten_into(args.remove(1), &mut goals);
+            (args.remove(0), goals)
+        }
+        fact => (fact, goals),
+    }
+}
+
+fn flatten_into(goal: Term, body: &mut Vec<Term>) {
     match goal {
         Term::Compound(name, goals) if &*name == "," => {
             body.reserve(goals.len());
-            goals
-                .into_iter()
-                .try_for_each(|goal| flatten_into(goal, body))?;
+            goals.into_iter().for_each(|goal| flatten_into(goal, body));
         }
         Term::Atom(name) if &*name == "true" => {}
-        goal => body.push(Literal::from_term(goal)?),
+        goal => body.push(goal),
     }
-    Ok(())
+}
+
+/// The parser leaves a conjunction flat outside brackets, and only pairs can be printed.
+fn with_binary_commas(goal: Term) -> Term {
+    match goal {
+        Term::Compound(name, goals) if matches!(&*name, "," | ";" | "->" | "*->") => {
+            let goals = goals.into_iter().map(with_binary_commas).collect();
+            match &*name {
+                "," => Term::conjunction(goals),
+                _ => Term::Compound(name, goals),
+            }
+        }
+        other => other,
+    }
 }
 
 /// A set of ground facts: one example, or a body of background knowledge.

@@ -54,7 +54,9 @@ impl<'a> Parser<'a> {
         self.in_arguments = false;
         self.anonymous = 0;
         let term = self.term(CLAUSE)?;
-        if !(self.scanner.at_full_stop() && self.scanner.eat(b'.')) {
+        // Progol ends a directive with a question mark.
+        let is_query = matches!(term.as_call(), Some((":-", [_]))) && self.scanner.eat(b'?');
+        if !(is_query || self.scanner.at_full_stop() && self.scanner.eat(b'.')) {
             let cause = self.scanner.expected("a comma or a full stop");
             // A forgotten full stop shows only on the next line, so say where the clause began.
             return Err(match self.line() {
@@ -228,6 +230,9 @@ impl<'a> Parser<'a> {
                 self.call(&name)?
             }
             b'(' | b'[' | b'{' => self.bracketed()?,
+            b'.' if self.brackets > 0 && matches!(start.peek(1), b',' | b')' | b']' | b'|') => {
+                Term::atom(self.scanner.take(1))
+            }
             byte @ (b'!' | b';') => {
                 self.scanner.eat(byte);
                 self.call(if byte == b'!' { "!" } else { ";" })?

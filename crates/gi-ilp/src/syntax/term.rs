@@ -181,6 +181,15 @@ impl Term {
         Self::List(items.into_iter().collect(), None)
     }
 
+    /// The goals joined by commas, in a balanced tree so that many nest little.
+    pub(crate) fn conjunction(mut goals: Vec<Term>) -> Self {
+        if goals.len() < 2 {
+            return goals.pop().unwrap_or(Self::atom("true"));
+        }
+        let rest = goals.split_off(goals.len() / 2);
+        Self::compound(",", [goals, rest].map(Self::conjunction))
+    }
+
     /// `[items|tail]`, in the one form that equal lists share.
     pub(crate) fn list_with_tail(mut items: Vec<Term>, tail: Term) -> Self {
         match tail {

@@ -229,7 +229,9 @@ impl Background {
         };
         let stored: HashSet<_> = rules.iter().map(|(pred, _)| *pred).collect();
         let circular = self.calls.above([self.target]);
-        self.computed = wanted;
+        self.computed = builder.definitions.iter().map(|own| own.pred).collect();
+        self.computed.sort_unstable();
+        self.computed.dedup();
         self.computed
             .retain(|pred| !stored.contains(pred) && !circular.contains(pred));
         self.stored = stored.into_iter().collect();

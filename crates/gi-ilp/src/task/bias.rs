@@ -20,6 +20,16 @@ pub enum ModeArg {
 }
 
 impl ModeArg {
+    /// What `+type`, `-type` or `#type` says.
+    pub(super) fn marked(term: &Term) -> Option<Self> {
+        match term.as_call()? {
+            ("+", [kind]) => Some(Self::Input(kind.to_string().into())),
+            ("-", [kind]) => Some(Self::Output(kind.to_string().into())),
+            ("#", [kind]) => Some(Self::Constant(kind.to_string().into())),
+            _ => None,
+        }
+    }
+
     /// The type, unless the argument is fixed.
     pub fn kind(&self) -> Option<&Name> {
         match self {
@@ -68,12 +78,9 @@ impl Mode {
     /// `None` if an argument is a structure with modes inside it.
     pub(super) fn from_term(term: Term) -> Option<Self> {
         let literal = with_comparisons(Literal::from_term(term).ok()?);
-        let args = literal.args.iter().map(|arg| match arg.as_call() {
-            Some(("+", [kind])) => Some(ModeArg::Input(kind.to_string().into())),
-            Some(("-", [kind])) => Some(ModeArg::Output(kind.to_string().into())),
-            Some(("#", [kind])) => Some(ModeArg::Constant(kind.to_string().into())),
-            _ if !arg.is_ground() || has_marks(arg) => None,
-            _ => Some(ModeArg::Fixed(arg.clone())),
+        let args = literal.args.iter().map(|arg| {
+            let is_fixed = arg.is_ground() && !has_marks(arg);
+            ModeArg::marked(arg).or_else(|| is_fixed.then(|| ModeArg::Fixed(arg.clone())))
         });
         Some(Self {
             negated: literal.negated,
@@ -83,7 +90,7 @@ impl Mode {
 }
 
 fn has_marks(term: &Term) -> bool {
-    matches!(term.as_call(), Some(("+" | "-" | "#", [_]))) || term.children().any(has_marks)
+    ModeArg::marked(term).is_some() || term.children().any(has_marks)
 }
 
 impl FromStr for Mode {

@@ -43,6 +43,7 @@ pub struct TaskBuilder {
     pub(super) denials: Vec<(Literal, String)>,
     pub(super) examples: Vec<(Database, bool)>,
     pub(super) bias: Bias,
+    pub(super) templates: Vec<Clause>,
     pub(super) head_modes: Vec<Mode>,
     pub(super) determinations: Vec<((Name, usize), (Name, usize))>,
     pub(super) warnings: Warnings,
@@ -206,8 +207,9 @@ impl TaskBuilder {
             bias: self.bias,
             stored: rules.stored,
             computed: rules.computed,
-            inputs: Vec::new(),
-            tests: Vec::new(),
+            found_modes: Vec::new(),
+            templates: self.templates,
+            operators: self.operators,
             filled: Default::default(),
             warnings: self.warnings.finish(),
             sources: self.sources,
@@ -276,7 +278,7 @@ pub(super) fn denial(goal: &Term) -> Option<Literal> {
 }
 
 /// With `background`, the example keeps its own facts and gets those too.
-fn as_example(
+pub(super) fn as_example(
     mut facts: Database,
     positive: bool,
     background: Option<&Database>,

@@ -40,7 +40,7 @@ pub(crate) struct Calls {
 }
 
 impl Calls {
-    pub(super) fn add(&mut self, vocabulary: &mut Vocabulary, caller: Pred, body: &[Term]) {
+    pub(crate) fn add(&mut self, vocabulary: &mut Vocabulary, caller: Pred, body: &[Term]) {
         for goal in body {
             each_goal(goal, &mut |name, arity| {
                 // Commas and cuts are no predicates, and need not be defined.
@@ -57,8 +57,13 @@ impl Calls {
         self.callees.get(&pred).map_or(&[], Vec::as_slice)
     }
 
+    /// The predicates that some rule calls.
+    pub(crate) fn called(&self) -> impl Iterator<Item = Pred> {
+        self.callers.keys().copied()
+    }
+
     /// `roots`, and all that they may call.
-    pub(super) fn below(&self, roots: impl IntoIterator<Item = Pred>) -> HashSet<Pred> {
+    pub(crate) fn below(&self, roots: impl IntoIterator<Item = Pred>) -> HashSet<Pred> {
         closure(&self.callees, roots)
     }
 
@@ -68,7 +73,7 @@ impl Calls {
     }
 
     /// The predicates on a cycle of calls, or between two cycles.
-    pub(super) fn recursive(&self) -> Vec<Pred> {
+    pub(crate) fn recursive(&self) -> Vec<Pred> {
         let endless = |forward: &BTreeMap<Pred, Vec<Pred>>, back: &BTreeMap<Pred, Vec<Pred>>| {
             let mut open: BTreeMap<_, _> = forward
                 .iter()

@@ -5,10 +5,10 @@ use std::sync::{Arc, OnceLock};
 
 use gi_core::Dataset;
 
-use super::bias::Bias;
+use super::bias::{Bias, Mode};
 use crate::prolog::{Definition, Program};
 use crate::store::{Database, Pred, Tuple, Value, Vocabulary};
-use crate::syntax::{Literal, Name};
+use crate::syntax::{Clause, Literal, Name, Operators};
 
 /// A learning task: labelled examples of one target predicate, what is known about them, and the
 /// [`Bias`] that says which clauses may be learned.
@@ -36,11 +36,13 @@ pub struct Task {
     pub(crate) bias: Bias,
     /// The predicates with rules, or with a library predicate's name, whose facts are all stored.
     pub(crate) stored: Vec<Pred>,
-    /// The other predicates with rules that a learner may use.
+    /// The other predicates with rules, unless they call the target.
     pub(crate) computed: Vec<Pred>,
-    /// Without declared modes: the computed predicates that need arguments bound, and how many of their first.
-    pub(crate) inputs: Vec<(Pred, usize)>,
-    pub(crate) tests: Vec<Pred>,
+    /// Without declared modes, those that [`filled`](Self::filled) found for computed predicates.
+    pub(crate) found_modes: Vec<Mode>,
+    /// The clauses that some modes stand for.
+    pub(crate) templates: Vec<Clause>,
+    pub(crate) operators: Operators,
     pub(crate) filled: Filled,
     pub(crate) warnings: Vec<String>,
     pub(crate) sources: Vec<std::path::PathBuf>,

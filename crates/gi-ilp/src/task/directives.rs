@@ -4,7 +4,8 @@ use super::{Mode, TaskBuilder};
 use crate::syntax::{Literal, Name, Term};
 
 /// Directives that change nothing that matters here.
-const HARMLESS: [&str; 10] = [
+const HARMLESS: [&str; 11] = [
+    "set_random",
     "style_check",
     "set_prolog_flag",
     "meta_predicate",
@@ -16,6 +17,12 @@ const HARMLESS: [&str; 10] = [
     "lazy_evaluate",
     "use_rendering",
 ];
+
+/// Settings that steer or report on another system's own search, and say nothing about the task.
+const SEARCH_SETTINGS: &str = "i h depth nodes resolutions min_resolutions search openlist explore \
+    samplesize gsamplesize lookahead caching good example_inflation cross_validation_folds verbose \
+    verbosity print record recordfile portray_literals portray_examples portray_hypothesis \
+    portray_search";
 
 /// What a text asks of whoever can read files.
 #[derive(Debug)]
@@ -85,10 +92,18 @@ impl Reading {
 }
 
 /// The members of a list, a tuple or a conjunction; or the term itself.
-pub(super) fn members(term: &Term) -> Vec<&Term> {
+fn members(term: &Term) -> Vec<&Term> {
     match term {
         Term::List(items, None) => items.iter().collect(),
         Term::Compound(name, items) if &**name == "," => items.iter().flat_map(members).collect(),
+        _ => vec![term],
+    }
+}
+
+/// The goals of a conjunction. A list among them is one goal, which loads files.
+pub(super) fn conjuncts(term: &Term) -> Vec<&Term> {
+    match term.as_call() {
+        Some((",", goals)) => goals.iter().flat_map(conjuncts).collect(),
         _ => vec![term],
     }
 }
@@ -99,6 +114,11 @@ fn indicator(term: &Term) -> Option<(Name, usize)> {
         ("//", [Term::Atom(name), arity]) => Some((name.clone(), whole_number(arity)? + 2)),
         _ => None,
     }
+}
+
+/// The predicates that a directive such as `table` lists.
+pub(crate) fn indicators(term: &Term) -> Option<Vec<(Name, usize)>> {
+    members(term).into_iter().map(indicator).collect()
 }
 
 pub(super) fn whole_number(term: &Term) -> Option<usize> {
@@ -149,8 +169,7 @@ impl TaskBuilder {
                 reading.include(files)?;
             }
             ("dynamic" | "discontiguous" | "multifile" | "table", [predicates, ..]) => {
-                for predicate in members(predicates) {
-                    let (predicate, arity) = indicator(predicate)?;
+                for (predicate, arity) in indicators(predicates)? {
                     let pred = self.vocabulary.predicate(&predicate, arity);
                     self.program.declare(pred, arity);
                     if name == "table" {
@@ -175,7 +194,7 @@ impl TaskBuilder {
             ("modeb" | "mode", [atom] | [_, atom, ..]) => {
                 let mode = Mode {
                     recall: whole_number(&args[0]),
-                    ..mode(atom)?
+                    ..mode(atom).or_else(|| self.structured_mode(atom))?
                 };
                 if name == "mode" {
                     self.head_modes.push(mode.clone());
@@ -207,6 +226,7 @@ impl TaskBuilder {
             "noise" => self.bias.max_negatives = Some(whole_number(value)?),
             "minacc" => self.bias.noise = Some(1.0 - value.as_number()?),
             "minpos" => self.bias.min_positives = whole_number(value)?,
+            _ if SEARCH_SETTINGS.split(' ').any(|known| known == name) => {}
             _ => return None,
         }
         Some(())

@@ -9,7 +9,7 @@ use crate::store::{Pred, Value};
 use crate::syntax::{Builtin, Name};
 
 /// Numbers with more distinct values than this are measurements, not labels.
-const MAX_LABELS: usize = 16;
+pub(super) const MAX_LABELS: usize = 16;
 
 /// The types of the head, and every mode that the bias allows.
 #[derive(Debug)]
@@ -167,7 +167,8 @@ fn infer(task: &Task) -> Signature {
         task.examples.iter().map(|example| &example.head[..]),
     );
     for (pred, rows) in task.databases().flat_map(|database| database.relations()) {
-        if allowed.is_empty() || allowed.contains(vocabulary.signature(pred)) {
+        let is_allowed = allowed.is_empty() || allowed.contains(vocabulary.signature(pred));
+        if is_allowed && task.is_stored(pred) {
             columns.add(pred, rows.arity(), rows.rows());
         }
     }
@@ -206,17 +207,12 @@ fn infer(task: &Task) -> Signature {
 
     let mut modes = Vec::new();
     for (pred, (predicate, arity)) in relations() {
-        let variable = if task.tests.contains(&pred) {
-            ModeArg::Input
-        } else {
-            ModeArg::Output
-        };
         let mode = |constants: bool| {
             let arg = |kind| {
                 if constants && is_label(kind) {
                     ModeArg::Constant(name(kind))
                 } else {
-                    variable(name(kind))
+                    ModeArg::Output(name(kind))
                 }
             };
             Mode::new(predicate.clone(), columns.kinds_of(pred, *arity).map(arg))
@@ -241,6 +237,7 @@ fn infer(task: &Task) -> Signature {
             modes.push(test("=", ModeArg::Constant));
         }
     }
+    modes.extend(task.found_modes.iter().cloned());
     Signature {
         head: columns.kinds_of(task.target, arity).map(name).collect(),
         modes,

@@ -20,6 +20,10 @@ impl Task {
                 program.add_facts(pred, rows.arity(), rows.rows());
             }
         }
+        let own = examples.iter().filter_map(|example| example.facts.as_ref());
+        for (pred, rows) in own.flat_map(|facts| facts.relations()) {
+            program.declare(pred, rows.arity());
+        }
         Self {
             vocabulary: Arc::new(vocabulary),
             target,
@@ -29,9 +33,10 @@ impl Task {
             program: Arc::new(program),
             stored: Vec::new(),
             computed: Vec::new(),
-            inputs: Vec::new(),
+            found_modes: Vec::new(),
+            templates: Vec::new(),
             filled: Default::default(),
-            tests: Vec::new(),
+            operators: Default::default(),
             warnings: Vec::new(),
             sources: Vec::new(),
         }

@@ -1,33 +1,35 @@
 //! What a relational learner learns from: examples, background knowledge and a language.
 
 mod background;
-mod calls;
-mod directives;
-
-mod modes;
-
 mod bias;
 mod builder;
+mod calls;
 mod closed_world;
 mod comparisons;
+mod computed;
 mod data;
+mod directives;
 mod error;
 #[cfg(feature = "files")]
 mod files;
 mod infer;
 mod interned;
+mod modes;
+mod new_examples;
 mod overrides;
 mod part;
 mod program;
 mod restriction;
+mod templates;
 mod warnings;
 
 pub use bias::{Bias, Mode, ModeArg};
 pub use builder::TaskBuilder;
+pub(crate) use calls::Calls;
 pub(crate) use closed_world::other_atoms;
-pub(crate) use comparisons::with_comparisons;
 pub(crate) use data::Example;
 pub use data::Task;
+pub(crate) use directives::indicators;
 pub use error::TaskError;
 #[cfg(feature = "files")]
 pub(crate) use files::with_text;

@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use gi_core::Budget;
 
-use super::{Mode, ModeArg, TaskBuilder, with_comparisons};
+use super::comparisons::with_comparisons;
+use super::{Mode, ModeArg, TaskBuilder};
 use crate::prolog::{Definition, Machine};
 use crate::solve::Gauge;
 use crate::store::Pred;
@@ -53,10 +54,19 @@ impl TaskBuilder {
     fn apply_determinations(&mut self, determined: Vec<(Name, usize)>) {
         let is_negation = |name: &Name| matches!(&**name, "not" | "\\+");
         let negation = determined.iter().any(|(name, _)| is_negation(name));
-        let indicator = |mode: &Mode| (mode.predicate.clone(), mode.args.len());
+        let indicator = |mode: &Mode| self.declared_predicate(mode);
+        let is_determined =
+            |mode: &&Mode| mode.negated && negation || determined.contains(&indicator(mode));
+        let declared: Vec<_> = self.bias.modes.iter().map(indicator).collect();
+        self.bias.modes = self
+            .bias
+            .modes
+            .iter()
+            .filter(is_determined)
+            .cloned()
+            .collect();
         for wanted in determined.iter().filter(|(name, _)| !is_negation(name)) {
-            let modes = &self.bias.modes;
-            if !modes.is_empty() && !modes.iter().any(|mode| indicator(mode) == *wanted) {
+            if !declared.is_empty() && !declared.contains(wanted) {
                 let name = Term::Atom(wanted.0.clone());
                 let warning = format!(
                     "{name}/{} has a determination but no mode, so no clause can use it",
@@ -65,9 +75,6 @@ impl TaskBuilder {
                 self.warnings.push_like("no mode", warning);
             }
         }
-        let is_determined =
-            |mode: &Mode| mode.negated && negation || determined.contains(&indicator(mode));
-        self.bias.modes.retain(is_determined);
         self.bias.predicates = determined;
     }
 

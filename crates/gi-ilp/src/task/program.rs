@@ -1,7 +1,7 @@
 //! Background knowledge as Prolog text.
 
 use super::builder::denial;
-use super::directives::{Reading, Request, members};
+use super::directives::{Reading, Request, conjuncts};
 use super::{Task, TaskBuilder, TaskError};
 use crate::prolog::translate_grammar_rule;
 use crate::syntax::{Clause, ClauseError, Literal, Parser, Term};
@@ -53,11 +53,7 @@ impl TaskBuilder {
                 }
                 continue;
             };
-            let goals = match goals {
-                Term::List(..) => vec![goals],
-                _ => members(goals),
-            };
-            for goal in goals {
+            for goal in conjuncts(goals) {
                 if self.directive(goal, &mut reading).is_none() {
                     self.ignore(goal, source, &mut parser);
                 }

@@ -14,6 +14,13 @@ impl Warnings {
         self.push_like(&warning.clone(), warning);
     }
 
+    /// Adds a warning unless it is there.
+    pub(super) fn push_once(&mut self, warning: String) {
+        if !self.places.contains_key(&warning) {
+            self.push(warning);
+        }
+    }
+
     /// Adds a warning, or counts it if there is one of this `kind` already.
     pub(super) fn push_like(&mut self, kind: &str, warning: String) {
         if let Some(&place) = self.places.get(kind) {

@@ -42,30 +42,6 @@ fn rules_apply_to_each_example_that_has_its_own_facts() {
 }
 
 #[test]
-fn a_rule_that_cannot_be_evaluated_is_named() {
-    for (rule, cause) in [
-        ("r(X) :- p(X), Y is X + 1, p(Y).", "arithmetic"),
-        ("r(X) :- p(X), !.", "cut"),
-        ("r(X) :- p(X), member(X,[1]).", "member/2"),
-        ("r(X) :- p(X), \\+ r(X).", "negation"),
-        ("r(f(X)) :- p(X).", "new terms"),
-    ] {
-        let task = Task::parse(&format!("p(1).\n{rule}\ns(X) :- r(X)."), "t(1).", "t(2).").unwrap();
-        let warnings = task.warnings().join("\n");
-        assert!(
-            warnings.contains("line 2: a rule for r/1")
-                && warnings.contains(cause)
-                && warnings.contains("s/1"),
-            "{warnings}"
-        );
-        assert!(matches!(
-            score("t(X) :- s(X).", &task),
-            Err(TaskError::Theory(_))
-        ));
-    }
-}
-
-#[test]
 fn a_negative_that_only_both_clauses_derive_is_a_false_positive() {
     let task = Task::parse("e(a,b). e(b,c). e(c,d).", "t(a,b).", "t(a,d). t(d,a).").unwrap();
     let confusion = score("t(X,Y) :- e(X,Y). t(X,Z) :- e(X,Y), t(Y,Z).", &task).unwrap();

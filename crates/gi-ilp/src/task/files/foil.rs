@@ -1,5 +1,7 @@
 //! FOIL's `.d` files: types, relations and optional test cases.
 
+mod literals;
+
 use hashbrown::HashSet;
 
 use crate::store::{Pred, Tuple, Value};
@@ -10,13 +12,30 @@ use crate::task::{Example, Mode, ModeArg, TaskBuilder, TaskError, TaskPart};
 #[derive(Debug, Default)]
 struct DeclaredType {
     name: Name,
-    /// Types that share a constant can share a variable, and go by the first one's name.
+    /// Types that share a constant can share a variable. They go by the first one's name, unless it
+    /// is a theory constant of only one.
     group: Name,
     continuous: bool,
     constants: Vec<Value>,
     members: HashSet<Value>,
     /// The constants that a clause may mention.
     theory: Vec<Term>,
+    /// The same as values.
+    starred: HashSet<Value>,
+    /// Whether some tuple has a `?` for it.
+    has_missing: bool,
+}
+
+impl DeclaredType {
+    fn overlaps(&self, other: &Self) -> bool {
+        !self.members.is_disjoint(&other.members)
+    }
+
+    /// Whether a clause may mention the same ones of the constants that both have.
+    fn agrees_with(&self, other: &Self) -> bool {
+        let mut shared = self.members.intersection(&other.members);
+        shared.all(|value| self.starred.contains(value) == other.starred.contains(value))
+    }
 }
 
 struct Reader<'a, 'b> {
@@ -25,11 +44,13 @@ struct Reader<'a, 'b> {
     lines: Vec<(usize, &'a str)>,
     line: usize,
     types: Vec<DeclaredType>,
+    /// The number of missing values so far.
+    missing: i64,
 }
 
 pub(super) fn read(builder: &mut TaskBuilder, text: &str, part: TaskPart) -> Result<(), TaskError> {
     let mut lines: Vec<_> = (1..)
-        .zip(text.lines().map(str::trim))
+        .zip(text.lines().map(without_comment))
         .filter(|(_, line)| !line.is_empty())
         .collect();
     lines.reverse();
@@ -38,6 +59,7 @@ pub(super) fn read(builder: &mut TaskBuilder, text: &str, part: TaskPart) -> Res
         lines,
         line: 1,
         types: Vec::new(),
+        missing: 0,
     };
     while reader.peek().is_some_and(|line| {
         line.split('(')
@@ -56,8 +78,15 @@ pub(super) fn read(builder: &mut TaskBuilder, text: &str, part: TaskPart) -> Res
     while reader.peek().is_some() {
         reader.read_tests(target, &columns, part)?;
     }
-    reader.add_tests();
+    reader.add_literals(target);
     Ok(())
+}
+
+/// A comment runs from an unescaped `|` to the end of its line.
+fn without_comment(line: &str) -> &str {
+    let mut bars = line.match_indices('|').map(|(at, _)| at);
+    let end = bars.find(|&at| !line[..at].ends_with('\\'));
+    line[..end.unwrap_or(line.len())].trim()
 }
 
 /// Splits at unescaped commas, and takes the escapes out.
@@ -130,6 +159,7 @@ impl<'a> Reader<'a, '_> {
             let term = constant(field.strip_prefix('*').unwrap_or(field));
             kind.constants.push(self.builder.vocabulary.intern(&term));
             if field.starts_with('*') {
+                kind.starred.extend(kind.constants.last());
                 kind.theory.push(term);
             }
         }
@@ -137,7 +167,7 @@ impl<'a> Reader<'a, '_> {
         let overlapping = self
             .types
             .iter()
-            .filter(|other| !other.members.is_disjoint(&kind.members));
+            .filter(|other| other.overlaps(&kind) && other.agrees_with(&kind));
         let groups: Vec<Name> = overlapping.map(|other| other.group.clone()).collect();
         self.types.push(kind);
         if let Some(first) = groups.first() {
@@ -163,11 +193,17 @@ impl<'a> Reader<'a, '_> {
             )));
         }
         let mut tuple = Tuple::new();
-        for (field, kind) in fields
-            .iter()
-            .zip(columns.iter().map(|&column| &self.types[column]))
-        {
-            let unknown = matches!(field.as_str(), "?" | "^");
+        for (field, &column) in fields.iter().zip(columns) {
+            if field == "?" {
+                // A missing value equals nothing, not even another.
+                self.missing += 1;
+                self.types[column].has_missing = true;
+                let own = Term::compound("?", [Term::Int(self.missing)]);
+                tuple.push(self.builder.vocabulary.intern(&own));
+                continue;
+            }
+            let kind = &self.types[column];
+            let unknown = field == "^";
             let number = || field.parse().ok().and_then(Float::new).map(Term::Float);
             let term = if kind.continuous && !unknown {
                 number()
@@ -279,10 +315,8 @@ impl<'a> Reader<'a, '_> {
                     ModeArg::Output(kind)
                 }
             };
-            self.builder
-                .bias
-                .modes
-                .push(Mode::new(name, key.chars().zip(columns).map(arg)));
+            let mode = Mode::new(name, key.chars().zip(columns).map(arg));
+            self.add_mode(mode, columns);
         }
         Ok(())
     }
@@ -307,31 +341,10 @@ impl<'a> Reader<'a, '_> {
             if is_target && part == TaskPart::HeldOut {
                 let head = self.tuple(tuple, columns, false)?;
                 self.builder.add_example(target, head, positive);
-            }
-        }
-    }
-
-    /// FOIL's own literals: equality, theory constants, thresholds, and the negation of each.
-    fn add_tests(&mut self) {
-        let bias = &mut self.builder.bias;
-        bias.negation = true;
-        bias.inequality = true;
-        for kind in &self.types {
-            let test = |name: &str, right: ModeArg| {
-                Mode::new(name, [ModeArg::Input(kind.group.clone()), right])
-            };
-            bias.modes.extend(
-                kind.theory
-                    .iter()
-                    .map(|constant| test("=", ModeArg::Fixed(constant.clone()))),
-            );
-            if kind.continuous {
-                let threshold = || ModeArg::Constant(kind.group.clone());
-                bias.modes.extend([
-                    test(">=", threshold()),
-                    test("=<", threshold()),
-                    test("<", ModeArg::Input(kind.group.clone())),
-                ]);
+            } else if is_target {
+                for (field, &column) in fields(tuple).iter().zip(columns) {
+                    self.types[column].has_missing |= field == "?";
+                }
             }
         }
     }

@@ -28,6 +28,8 @@ pub fn run(args: &Args, run: &Run) -> Result<()> {
         );
     }
     let report = run.compute(|budget| learner.budget(args.task.limit(budget)).run(&task))?;
+    let later = report.warnings.iter().skip(task.warnings().len());
+    later.for_each(output::warn);
     summarise(&report);
     if args.output.is_some() || !run.json {
         output::write_text(args.output.as_deref(), &report.theory)?;

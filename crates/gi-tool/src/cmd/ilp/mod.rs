@@ -4,6 +4,7 @@ mod cv;
 mod generate;
 mod learn;
 mod map;
+mod predict;
 mod score;
 mod subsume;
 mod task;
@@ -21,6 +22,8 @@ pub enum Command {
     Generate(generate::Args),
     /// Learn a Prolog theory from examples and background knowledge
     Learn(learn::Args),
+    /// Give a theory's verdict or class for each example
+    Predict(predict::Args),
     /// Measure a theory against a task's examples
     Score(score::Args),
     /// Cross-validate a learner on a task
@@ -35,6 +38,7 @@ impl Command {
             Self::Subsume(args) => subsume::run(&args, run),
             Self::Generate(args) => generate::run(&args, run),
             Self::Learn(args) => learn::run(&args, run),
+            Self::Predict(args) => predict::run(&args, run),
             Self::Score(args) => score::run(&args, run),
             Self::Cv(args) => cv::run(&args, run),
             Self::Map(args) => map::run(&args, run),

@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
-use gi_ilp::{ScoreReport, Task, TaskPart, Theory};
+use anyhow::Result;
+use gi_ilp::{Predictor, ScoreReport, Task, TaskPart};
 
 use super::task;
 use crate::run::Run;
@@ -28,9 +28,7 @@ pub struct Args {
 
 pub fn run(args: &Args, run: &Run) -> Result<()> {
     task::check_destination(args.output.as_deref(), &args.task, Some(&args.theory))?;
-    let theory: Theory = input::read_text(&args.theory)?
-        .parse()
-        .with_context(|| input::name(&args.theory))?;
+    let theory = task::read_theory(&args.theory)?;
     let budget = task::reading_budget(run);
     let (mut task, part) = if args.train {
         (Task::read(&args.task, &budget)?, TaskPart::Training)
@@ -46,12 +44,10 @@ pub fn run(args: &Args, run: &Run) -> Result<()> {
         "{} in the {part} part",
         task::describe(&args.task, &task)
     ));
-    for (name, arity) in theory.undefined_predicates(&task) {
-        output::warn(format_args!(
-            "{name}/{arity} has no facts or rules, so it is false"
-        ));
-    }
-    let confusion = run.compute(|budget| theory.score(&task, &budget))?;
+    let predictor = Predictor::new(&theory, &task).classes(false);
+    let predicted = run.compute(|budget| predictor.budget(budget).predict())?;
+    predicted.warnings.iter().for_each(output::warn);
+    let confusion = predicted.confusion();
     if run.json {
         let report = serde_json::to_value(ScoreReport { part, confusion })?;
         return output::write_json(args.output.as_deref(), &report);

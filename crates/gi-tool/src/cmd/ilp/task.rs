@@ -2,10 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use gi_core::Budget;
-use gi_ilp::{Algorithm, AnyLearner, Beam, BiasOverrides, Clause, Confusion, Foil, Task};
+use gi_ilp::{Algorithm, AnyLearner, Beam, BiasOverrides, Clause, Confusion, Foil, Task, Theory};
 
 use crate::run::{LEAST_TIME, Run, share};
 use crate::scores::Scores;
@@ -143,6 +143,11 @@ pub fn check_destination(
         destination,
         &Vec::from_iter(files.iter().map(PathBuf::as_path).chain(theory)),
     )
+}
+
+pub fn read_theory(path: &Path) -> Result<Theory> {
+    let text = input::read_text(path)?;
+    text.parse().with_context(|| input::name(path))
 }
 
 /// Even a time limit of 0 must give a theory, so the background's rules get a little time of their own.

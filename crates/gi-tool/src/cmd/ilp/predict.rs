@@ -1,0 +1,61 @@
+//! `gi ilp predict`.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use gi_ilp::{Predictor, Task, TaskError};
+
+use super::task;
+use crate::run::Run;
+use crate::{input, output};
+
+#[derive(Debug, clap::Args)]
+pub struct Args {
+    /// Prolog clauses
+    theory: PathBuf,
+    /// The task, for its background
+    task: PathBuf,
+    /// Atoms of the target, where a variable asks for a class [default: the task's held-out part, or
+    /// else its training examples]
+    examples: Option<PathBuf>,
+    /// Add the clause and the facts that derive each example
+    #[arg(long)]
+    explain: bool,
+    /// Write the result here
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+}
+
+pub fn run(args: &Args, run: &Run) -> Result<()> {
+    task::check_destination(args.output.as_deref(), &args.task, Some(&args.theory))?;
+    if let Some(examples) = &args.examples {
+        input::check_one_dash(&[&args.theory, examples])?;
+    }
+    let theory = task::read_theory(&args.theory)?;
+    let examples = args.examples.as_deref().map(input::read_text).transpose()?;
+    let budget = task::reading_budget(run);
+    let task = match examples {
+        Some(_) => Task::read(&args.task, &budget)?,
+        None => Task::read_for_scoring(&args.task, &budget)?.0,
+    };
+    input::protect(task.sources())?;
+    task.warnings().iter().for_each(output::warn);
+    let predicted = run.compute(|budget| {
+        let predictor = Predictor::new(&theory, &task)
+            .explain(args.explain)
+            .budget(budget);
+        match &examples {
+            Some(text) => predictor.predict_new(text),
+            None => predictor.predict(),
+        }
+    });
+    let predicted = match (predicted, &args.examples) {
+        (Err(error @ TaskError::Parse(_)), Some(file)) => Err(error).context(input::name(file))?,
+        (predicted, _) => predicted?,
+    };
+    predicted.warnings.iter().for_each(output::warn);
+    if run.json {
+        return output::write_json(args.output.as_deref(), &serde_json::to_value(&predicted)?);
+    }
+    output::write_text(args.output.as_deref(), &predicted)
+}
