@@ -4,6 +4,7 @@ use hashbrown::HashMap;
 
 use super::halt::Halt;
 use super::heap::{Cell, Heap};
+use super::integers::Shortcut;
 use crate::store::{Functor, Pred, Vocabulary};
 use crate::syntax::{Name, Term};
 
@@ -21,6 +22,8 @@ pub(super) enum Pattern {
 #[derive(Clone, Debug)]
 pub(super) enum Op {
     Call(Pred, Box<[Pattern]>),
+    /// Takes the place of the call that follows, if it can.
+    Shortcut(Box<Shortcut>),
     /// Goes on, and comes back to this instruction on failure.
     Try(u32),
     Jump(u32),
@@ -113,6 +116,9 @@ impl Compiler<'_> {
     fn call(&mut self, name: &str, args: &[Term]) {
         let pred = self.vocabulary.predicate(name, args.len());
         let args = self.patterns(args);
+        let shortcut = Shortcut::new(name, &args, self.vocabulary);
+        self.ops
+            .extend(shortcut.map(|shortcut| Op::Shortcut(shortcut.into())));
         self.ops.push(Op::Call(pred, args));
     }
 

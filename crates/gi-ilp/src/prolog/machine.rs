@@ -229,6 +229,11 @@ impl<'p> Machine<'p> {
                 let args = self.heap.build_all(args, frame.base);
                 return self.call(*pred, args, then, frame.in_library);
             }
+            Op::Shortcut(shortcut) => match shortcut.decide(&mut self.heap, frame.base)? {
+                Some(true) => then.op += 1,
+                Some(false) => return Ok(None),
+                None => {}
+            },
             Op::Try(other) => self.push_choice(Alternative::Branch, at(*other)),
             Op::Jump(to) => then = at(*to),
             Op::Mark(var) => {

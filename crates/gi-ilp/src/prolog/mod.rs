@@ -13,6 +13,7 @@ mod copy;
 mod grammar;
 mod halt;
 mod heap;
+mod integers;
 mod machine;
 mod natives;
 mod order;

@@ -22,7 +22,7 @@ const HARMLESS: [&str; 11] = [
 const SEARCH_SETTINGS: &str = "i h depth nodes resolutions min_resolutions search openlist explore \
     samplesize gsamplesize lookahead caching good example_inflation cross_validation_folds verbose \
     verbosity print record recordfile portray_literals portray_examples portray_hypothesis \
-    portray_search";
+    portray_search evalfn minscore star_default_recall mode_overlap_threshold";
 
 /// What a text asks of whoever can read files.
 #[derive(Debug)]

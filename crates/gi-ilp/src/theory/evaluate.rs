@@ -198,7 +198,13 @@ impl<'a> Evaluation<'a> {
                 program.add_facts(pred, arity(pred), stored(pred));
             }
         }
-        program.add_facts(task.target, arity(task.target), stored(task.target));
+        if self
+            .theory
+            .called()
+            .contains(vocabulary.signature(task.target))
+        {
+            program.add_facts(task.target, arity(task.target), stored(task.target));
+        }
         for Clause { head, body } in clauses {
             let body: Vec<_> = body.iter().map(Literal::to_term).collect();
             program.add_rule(&mut vocabulary, &head.predicate, &head.args, &body);

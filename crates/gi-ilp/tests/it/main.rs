@@ -7,6 +7,7 @@ mod learners;
 mod maps;
 mod oracle;
 mod popper_bias;
+mod prolog;
 mod restatements;
 mod subsumption;
 mod syntax;
