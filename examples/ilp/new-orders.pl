@@ -1,0 +1,2 @@
+review(o7).
+review(o8).
