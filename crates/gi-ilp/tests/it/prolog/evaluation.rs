@@ -108,7 +108,7 @@ fn deep_recursion_and_deep_terms_need_no_stack() {
 fn runaway_programs_meet_a_limit() {
     for (rule, cause) in [
         (
-            "r :- s(z). s(X) :- s(f(X,X,X,X,X,X,X,X)), s(X).",
+            "r :- s(z). s(X) :- s(f(X,X,X,X,X,X,X,X)), !.",
             "memory limit",
         ),
         ("r :- functor(_,f,1000000000000).", "memory limit"),

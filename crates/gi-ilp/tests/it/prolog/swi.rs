@@ -171,11 +171,20 @@ impl<R: Rng> Writer<R> {
     }
 }
 
+/// SWI-Prolog 9.0.4 can take the two `Y` of a last call `e(Y,Y)` for different variables.
+fn without_last_call(line: &str) -> String {
+    match line.strip_suffix('.') {
+        Some(rule) if rule.contains(" :- ") => format!("{rule}, done.\n"),
+        _ => format!("{line}\n"),
+    }
+}
+
 #[test]
 fn random_programs_and_theories_have_the_same_verdicts() {
     let mut program = String::from(
         "mark(G) :- catch((G -> M = 1 ; M = 0), _, M = e), write(M).
         marks(T) :- forall((between(0,3,X), between(0,3,Y)), mark(call(T,X,Y))), nl.
+        done.
         main :- forall(case(T), marks(T)).\n",
     );
     let mut cases = Vec::new();
@@ -208,7 +217,7 @@ fn random_programs_and_theories_have_the_same_verdicts() {
                 .is_some_and(|proof| !proof.clauses.is_empty());
             assert_eq!(is_proved, one.holds, "{} in\n{text}", one.example);
         }
-        program += &text;
+        program.extend(text.lines().map(without_last_call));
         cases.push((marks(&predicted), text));
     }
     program.extend((0..CASES).map(|case| format!("case(t{case}).\n")));
