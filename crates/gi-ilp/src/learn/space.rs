@@ -50,6 +50,7 @@ impl<'t> Space<'t> {
         if let Some(noise) = task.bias.noise.filter(|noise| !(0.0..=1.0).contains(noise)) {
             return Err(LearnError::Noise(noise));
         }
+        let task = task.filled(&meter);
         let mut vocabulary = Vocabulary::clone(&task.vocabulary);
         let language = Language::new(task, &mut vocabulary);
         let mut background = Cow::Borrowed(&*task.background);
@@ -161,11 +162,12 @@ impl<'t> Space<'t> {
     }
 
     pub(super) fn noise(&self) -> f64 {
-        self.task.bias.noise.unwrap_or(if self.code.unlabelled {
-            1.0
-        } else {
-            DEFAULT_NOISE
-        })
+        // A limit on the number of negatives takes the place of the default limit on their share.
+        let unlimited = self.code.unlabelled || self.task.bias.max_negatives.is_some();
+        self.task
+            .bias
+            .noise
+            .unwrap_or(if unlimited { 1.0 } else { DEFAULT_NOISE })
     }
 
     pub(super) fn max_literals(&self) -> usize {
