@@ -33,6 +33,7 @@
 //! |---|---|---|
 //! | `automata` | yes | Everything but [`Budget`], [`Learner`], [`Confusion`] and [`CrossValidation`] |
 //! | `csv` | yes | Event logs, both ways; turns on `text` |
+//! | `logs` | yes | Logs in JSON Lines, XES or raw lines, and gzip; turns on `csv` and `json` |
 //! | `regex` | yes | Regular expressions, both ways |
 //! | `json` | yes | Saved models |
 //! | `svg` | yes | Drawings |
@@ -42,6 +43,8 @@
 
 mod budget;
 mod evaluate;
+#[cfg(feature = "logs")]
+mod gzip;
 #[doc(hidden)]
 pub mod internal;
 mod learner;
@@ -100,7 +103,7 @@ pub use {
     model::Model,
     partition::{Partition, PartitionError},
     pfa::{
-        Explanation, MAX_SURPRISAL, NextSymbol, Pfa, PfaDifference, PfaError, SURPRISING, Smoothing,
+        AnomalyScore, Calibration, Explanation, MAX_SURPRISAL, NextSymbol, Pfa, PfaDifference, PfaError, SURPRISING, Smoothing, Surprise, UnknownScore, Walk,
     },
     sample::{Contradiction, Place, PrefixTree, Row, Sample, SampleBuilder, SampleError, Windows},
     traces::{Trace, Traces},

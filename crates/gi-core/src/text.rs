@@ -1,5 +1,6 @@
 //! Files as text: UTF-8, or UTF-16 with a byte-order mark. This is the only place where bytes are
-//! decoded. The mark is dropped, and every line end becomes a line feed.
+//! decoded. The mark is dropped, and every line end becomes a line feed. With the feature `logs`,
+//! a file may be compressed with gzip.
 
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read};
@@ -7,6 +8,9 @@ use std::path::Path;
 use std::str::Utf8Error;
 
 use encoding_rs::{Decoder, DecoderResult, UTF_8};
+
+#[cfg(feature = "logs")]
+pub(crate) use crate::gzip::unpack;
 
 /// The largest input that is read: 2 GiB.
 pub const MAX_INPUT_BYTES: u64 = 1 << 31;
@@ -74,9 +78,16 @@ pub fn read(mut reader: impl Read) -> Result<String, TextError> {
     read_into(&mut reader, Vec::new())
 }
 
-fn read_into(reader: &mut dyn Read, mut bytes: Vec<u8>) -> Result<String, TextError> {
-    let mut limited = reader.take(MAX_INPUT_BYTES + 1);
-    decode(&mut limited).read_to_end(&mut bytes)?;
+fn read_into(reader: &mut dyn Read, bytes: Vec<u8>) -> Result<String, TextError> {
+    #[cfg(feature = "logs")]
+    let reader = unpack(Box::new(reader))?;
+    read_decoded(&mut decode(reader), bytes)
+}
+
+/// All that [`decode`] gives, after `bytes`.
+pub(crate) fn read_decoded(decoded: &mut dyn Read, mut bytes: Vec<u8>) -> Result<String, TextError> {
+    let mut limited = decoded.take(MAX_INPUT_BYTES + 1);
+    limited.read_to_end(&mut bytes)?;
     if limited.limit() == 0 {
         return Err(TextError::TooLarge);
     }

@@ -56,6 +56,12 @@ pub enum ParseErrorKind {
     /// A table lacks a column that is needed.
     #[error("{0}")]
     MissingColumn(String),
+    /// A regular expression for the lines of a log, or for a mask, is wrong or missing.
+    #[error("{0}")]
+    Pattern(String),
+    /// A raw line, of which this is the start, has no match of the pattern.
+    #[error("the pattern does not match {0}")]
+    Unmatched(String),
     /// Two events of one trace give it different labels.
     #[error("the event's label differs from that of its trace on line {first_line}")]
     MixedLabels {
@@ -71,7 +77,7 @@ pub enum ParseErrorKind {
     #[error("the label 0 is a symbol to foma and HFST, but reads nothing among OpenFst's numbers")]
     AmbiguousZero,
     /// The model was saved by a later version of this library.
-    #[error("the model has format version {0}, and this version of gi reads only version 1")]
+    #[error("the model has format version {0}, and this version of gi reads only versions 1 and 2")]
     UnsupportedVersion(u64),
     /// The states and transitions do not fit together.
     #[error(transparent)]
@@ -94,6 +100,11 @@ impl ParseErrorKind {
             expected,
             found: quoted(found),
         }
+    }
+
+    #[cfg(feature = "logs")]
+    pub(crate) fn unmatched(line: &str) -> Self {
+        Self::Unmatched(quoted(Some(line)))
     }
 
     pub(crate) fn unknown_label(label: &str) -> Self {

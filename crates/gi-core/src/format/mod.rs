@@ -29,6 +29,7 @@ mod grammar;
 #[cfg(feature = "json")]
 mod json;
 mod lines;
+mod model_file;
 #[cfg(feature = "regex")]
 mod regex;
 mod sample;
@@ -43,11 +44,13 @@ pub use diagram::{Diagram, DrawError, NodeStyle};
 #[cfg(feature = "svg")]
 pub use drawing::Drawing;
 pub use error::{ParseError, ParseErrorKind};
-
+pub use model_file::ModelFile;
 #[cfg(feature = "regex")]
 pub use regex::{RegexReader, RegexWriter};
 pub use sample::{
-    Columns, Labels, SampleDoubt, SampleFile, SampleFormat, SampleReader, SampleWarning,
+    Columns, Labels, LogSettings, Messages, SampleDoubt, SampleFile, SampleFormat, SampleReader, SampleWarning,
     UnknownFormat,
 };
+#[cfg(feature = "logs")]
+pub use sample::{LogEntry, SampleStream};
 pub use write_error::WriteError;

@@ -1,8 +1,8 @@
 //! How strange a trace is, and where.
 
-use std::fmt::Display;
+use std::fmt::{self, Display};
 
-use super::Pfa;
+use super::{AnomalyScore, Pfa, Surprise};
 use super::forward::Forward;
 use crate::{Sample, StateId, Symbol};
 
@@ -11,6 +11,9 @@ pub const MAX_SURPRISAL: f64 = 1024.0;
 
 /// A usual threshold for [`Explanation::first_surprise`], in bits: about one chance in a thousand.
 pub const SURPRISING: f64 = 10.0;
+
+/// The usual peak of a model that was never calibrated, in bits: about one chance in a million.
+const ASSUMED_PEAK: f64 = 20.0;
 
 /// A trace's way through a [`Pfa`], event by event.
 #[derive(Clone, Debug, PartialEq)]
@@ -22,12 +25,18 @@ pub struct Explanation {
     /// The state in which each of those events came; the likeliest, if there are several. It is
     /// `None` after an impossible event.
     pub path: Vec<Option<StateId>>,
+    usual_peak: f64,
 }
 
 impl Explanation {
-    /// The trace's anomaly score: the surprisal of its strangest event.
+    /// The trace's default anomaly score.
     pub fn score(&self) -> f64 {
-        self.surprisals.iter().copied().fold(0.0, f64::max)
+        self.score_by(AnomalyScore::default())
+    }
+
+    /// The trace's anomaly score of this kind.
+    pub fn score_by(&self, score: AnomalyScore) -> f64 {
+        Surprise::from_iter(self.surprisals.iter().copied()).score(score, self.usual_peak)
     }
 
     /// The position, from 0, of the first event whose surprisal is `threshold` or more. The
@@ -41,17 +50,39 @@ impl Explanation {
 
 /// Symbols match by name.
 impl Pfa {
-    /// For each row of `sample`, labelled or not, the surprisal in bits of its strangest event, the
-    /// end included. Higher is stranger, and every score is finite. Unlike a trace's probability,
-    /// it does not count length against a trace.
+    /// The default [`AnomalyScore`] of each row of `sample`, labelled or not. Higher is stranger, and
+    /// every score is finite. Unlike a trace's probability, it does not count length against a trace.
     pub fn anomaly_scores<L>(&self, sample: &Sample<L>) -> Vec<f64> {
+        self.anomaly_scores_by(sample, AnomalyScore::default())
+    }
+
+    /// As [`anomaly_scores`](Self::anomaly_scores), with a score of this kind.
+    pub fn anomaly_scores_by<L>(&self, sample: &Sample<L>, score: AnomalyScore) -> Vec<f64> {
         self.map_rows(sample, |position, word| {
-            let least = word
-                .iter()
-                .map(|&symbol| position.read(symbol))
-                .fold(1.0, f64::min);
-            surprisal(least.min(position.end()))
+            surprise(position, word).score(score, self.usual_peak())
         })
+    }
+
+    /// What the scores of each row of `sample` are made from.
+    pub fn surprises<L>(&self, sample: &Sample<L>) -> Vec<Surprise> {
+        self.map_rows(sample, surprise)
+    }
+
+    /// The surprisal that the strangest event of a normal trace rarely passes: that of its
+    /// [`calibration`](Self::calibration), or else 20 bits.
+    pub fn usual_peak(&self) -> f64 {
+        self.calibration()
+            .map_or(ASSUMED_PEAK, |calibration| calibration.usual_peak)
+    }
+
+    /// The score above which a trace raises an alarm, if the model is calibrated.
+    pub fn threshold(&self, score: AnomalyScore) -> Option<f64> {
+        self.calibration()?.thresholds.get(&score).copied()
+    }
+
+    /// The start of a trace that is to be read one event at a time.
+    pub fn walk(&self) -> Walk<'_> {
+        Walk(Forward::new(self))
     }
 
     /// The state and the surprisal of each event of the trace whose symbols have these names.
@@ -66,22 +97,58 @@ impl Pfa {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn explain(&self, trace: impl IntoIterator<Item: Display>) -> Explanation {
-        explain(
-            &mut Forward::new(self),
-            &Vec::from_iter(self.alphabet().look_up(trace)),
-        )
+        let mut walk = self.walk();
+        let mut surprisals = Vec::new();
+        let mut path = vec![walk.0.state()];
+        for symbol in self.alphabet().look_up(trace) {
+            surprisals.push(walk.read(symbol));
+            path.push(walk.0.state());
+        }
+        surprisals.push(walk.end());
+        Explanation {
+            surprisals,
+            path,
+            usual_peak: self.usual_peak(),
+        }
     }
 }
 
-fn explain(position: &mut Forward<'_>, trace: &[Option<Symbol>]) -> Explanation {
-    let mut surprisals = Vec::new();
-    let mut path = vec![position.state()];
-    for &symbol in trace {
-        surprisals.push(surprisal(position.read(symbol)));
-        path.push(position.state());
+/// A place in a trace; see [`Pfa::walk`]. It takes constant memory in a deterministic automaton, and
+/// otherwise 16 bytes a state.
+#[derive(Clone)]
+pub struct Walk<'a>(Forward<'a>);
+
+impl Walk<'_> {
+    /// Reads an event, which is `None` if the model does not know it, and returns its surprisal.
+    #[inline]
+    pub fn read(&mut self, symbol: Option<Symbol>) -> f64 {
+        surprisal(self.0.read(symbol))
     }
-    surprisals.push(surprisal(position.end()));
-    Explanation { surprisals, path }
+
+    /// The surprisal of the trace ending here.
+    pub fn end(&self) -> f64 {
+        surprisal(self.0.end())
+    }
+
+    /// Whether it keeps one state, and not a probability for each.
+    pub fn has_one_path(&self) -> bool {
+        self.0.has_one_path()
+    }
+}
+
+impl fmt::Debug for Walk<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Walk").field(&self.0.state()).finish()
+    }
+}
+
+fn surprise(position: &mut Forward<'_>, word: &[Option<Symbol>]) -> Surprise {
+    let mut surprise: Surprise = word
+        .iter()
+        .map(|&symbol| surprisal(position.read(symbol)))
+        .collect();
+    surprise.add(surprisal(position.end()));
+    surprise
 }
 
 fn surprisal(probability: f64) -> f64 {

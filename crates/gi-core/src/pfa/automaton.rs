@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::PfaError;
+use super::{Calibration, PfaError};
 use super::smoothing::{Smoother, Smoothing};
 use super::weighted::{Support, Weighted};
 use crate::display::Legible;
@@ -45,6 +45,7 @@ pub struct Pfa {
     pub(super) weighted: Weighted,
     smoothing: Smoothing,
     pub(super) smoother: Smoother,
+    calibration: Option<Box<Calibration>>,
 }
 
 impl Pfa {
@@ -86,6 +87,7 @@ impl Pfa {
             weighted,
             smoothing: Smoothing::None,
             smoother: Smoother::None,
+            calibration: None,
         }
     }
 
@@ -126,11 +128,23 @@ impl Pfa {
         .expect("a DFA's parts fit together, and counts are valid weights")
     }
 
-    /// The same weights with another smoothing.
+    /// The same weights with another smoothing, and so without a calibration.
     pub fn with_smoothing(mut self, smoothing: Smoothing) -> Result<Self, PfaError> {
         self.smoother = Smoother::new(self.as_nfa(), smoothing)?;
         self.smoothing = smoothing;
-        Ok(self)
+        Ok(self.with_calibration(None))
+    }
+
+    /// The same distribution, with what normal traces score under it.
+    #[must_use]
+    pub fn with_calibration(mut self, calibration: impl Into<Option<Calibration>>) -> Self {
+        self.calibration = calibration.into().map(Box::new);
+        self
+    }
+
+    /// What normal traces score under it, if that was measured.
+    pub fn calibration(&self) -> Option<&Calibration> {
+        self.calibration.as_deref()
     }
 
     /// How it treats what has no weight.
@@ -202,7 +216,7 @@ impl Pfa {
         ))
         .with_smoothing(self.smoothing)
         .expect("renumbering states keeps a smoothing valid");
-        Some(renumbered)
+        Some(renumbered.with_calibration(self.calibration().cloned()))
     }
 }
 

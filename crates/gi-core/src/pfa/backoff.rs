@@ -1,5 +1,6 @@
 //! The tables of [`Smoothing::Backoff`](super::Smoothing::Backoff).
 
+use std::cmp::Reverse;
 use std::sync::OnceLock;
 
 use hashbrown::HashMap;
@@ -185,31 +186,48 @@ impl Backoff {
         outcome: Outcome,
         weight: f64,
     ) -> f64 {
-        let interpolate = |weight: f64, tally: Tally, prior: f64| {
-            let extra = self.strength * tally.kinds.max(1) as f64;
-            (weight + extra * prior) / (tally.total + extra)
+        let nfa = weighted.as_nfa();
+        let tally = Tally {
+            total: weighted.total_weight(state),
+            kinds: nfa.edges(state).len() + usize::from(nfa.is_accepting(state)),
         };
+        self.interpolate(weight, tally, self.prior(self.pools[state.index()], outcome))
+    }
+
+    /// The probability of `outcome` in `pool`.
+    fn prior(&self, pool: u32, outcome: Outcome) -> f64 {
         let overall = self
             .overall_slot(outcome)
             .map_or(UNKNOWN_WEIGHT, |slot| self.overall[slot])
             / self.overall_total;
-        let pool = self.pools[state.index()];
-        let pooled = self
-            .pool_weights
-            .get(&(pool, outcome))
-            .copied()
-            .unwrap_or(0.0);
-        let kinds = weighted.as_nfa().edges(state).len()
-            + usize::from(weighted.as_nfa().is_accepting(state));
-        let prior = interpolate(pooled, self.pool_tallies[pool as usize], overall);
-        interpolate(
-            weight,
-            Tally {
-                total: weighted.total_weight(state),
-                kinds,
-            },
-            prior,
-        )
+        let pooled = self.pool_weights.get(&(pool, outcome)).copied().unwrap_or(0.0);
+        self.interpolate(pooled, self.pool_tallies[pool as usize], overall)
+    }
+
+    fn interpolate(&self, weight: f64, tally: Tally, prior: f64) -> f64 {
+        let extra = self.strength * tally.kinds.max(1) as f64;
+        (weight + extra * prior) / (tally.total + extra)
+    }
+
+    pub fn pool(&self, state: StateId) -> usize {
+        self.pools[state.index()] as usize
+    }
+
+    /// The likeliest symbol of each pool. Ties go to the first.
+    pub fn favourites(&self) -> Vec<Option<Symbol>> {
+        let symbols = Symbol::range(self.overall.len() - 1);
+        let weight = |symbol: &Symbol| self.overall[symbol.index()];
+        let commonest = symbols.rev().max_by(|a, b| weight(a).total_cmp(&weight(b)));
+        let mut favourites = vec![commonest; self.pool_tallies.len()];
+        for &(pool, outcome) in self.pool_weights.keys() {
+            let rank = |symbol| (self.prior(pool, Outcome::Symbol(symbol)), Reverse(symbol));
+            if let (Outcome::Symbol(symbol), Some(best)) = (outcome, &mut favourites[pool as usize])
+                && rank(symbol) > rank(*best)
+            {
+                *best = symbol;
+            }
+        }
+        favourites
     }
 
     /// Where `symbol` leads from `state` without a transition.

@@ -90,7 +90,7 @@ impl Pfa {
     pub(super) fn map_rows<L, T>(
         &self,
         sample: &Sample<L>,
-        score: impl Fn(&mut Forward<'_>, &[Option<Symbol>]) -> T,
+        mut score: impl FnMut(&mut Forward<'_>, &[Option<Symbol>]) -> T,
     ) -> Vec<T> {
         let translation = sample.alphabet().translation_to(self.alphabet());
         let mut position = Forward::new(self);

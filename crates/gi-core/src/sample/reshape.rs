@@ -15,6 +15,7 @@ const MAX_EXPANSION: usize = 1 << 27;
 
 /// Sliding windows over long traces; see [`Sample::windows`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "json", derive(serde::Serialize, serde::Deserialize))]
 pub struct Windows {
     /// The number of symbols in a window.
     pub size: NonZeroUsize,

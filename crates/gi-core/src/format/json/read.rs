@@ -6,9 +6,10 @@ use hashbrown::HashMap;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
-use super::{FORMAT, SavedSmoothing, VERSION};
+use super::calibration::SavedCalibration;
+use super::{FORMAT, SavedSmoothing, VERSION, VERSION_FOR_LOGS};
 use crate::format::lines::count_line_ends;
-use crate::format::{ParseError, ParseErrorKind};
+use crate::format::{LogSettings, ModelFile, ParseError, ParseErrorKind};
 use crate::{
     Alphabet, AutomatonError, Dfa, MAX_STATES, MealyMachine, Model, MooreMachine, Nfa, Pfa,
     Smoothing, StateId, Symbol, Transition,
@@ -42,6 +43,8 @@ struct Saved<'a> {
     stop_weights: Option<Vec<f64>>,
     #[serde(default, with = "SavedSmoothing")]
     smoothing: Smoothing,
+    calibration: Option<SavedCalibration>,
+    log: Option<LogSettings>,
 }
 
 type SavedTransition<'a> = (u32, Name<'a>, u32);
@@ -151,7 +154,7 @@ impl<'a> Source<'a> {
             return Err(self.unexpected(format, "the format gi-model"));
         }
         match self.value(version, "a version number")? {
-            VERSION => Ok(()),
+            VERSION | VERSION_FOR_LOGS => Ok(()),
             other => Err(self.error(version, ParseErrorKind::UnsupportedVersion(other))),
         }
     }
@@ -299,6 +302,7 @@ impl<'a> Source<'a> {
         let transitions = paired(transitions, &saved.weights, "weights", "transition")?;
         Pfa::new(alphabet, state_count, initial, stops, transitions)
             .and_then(|pfa| pfa.with_smoothing(saved.smoothing))
+            .map(|pfa| pfa.with_calibration(saved.calibration.as_ref().map(Into::into)))
             .map_err(|error| ParseErrorKind::from(error).at(None))
     }
 
@@ -342,18 +346,29 @@ fn paired<P, V: Clone>(
 impl Model {
     /// Reads a saved model. Fields that it does not know are passed over.
     pub fn from_json(text: &str) -> Result<Self, ParseError> {
-        let source = Source(text);
-        let saved = source.saved()?;
+        ModelFile::from_json(text).map(|file| file.model)
+    }
+
+    fn from_saved<'a>(source: Source<'a>, saved: &Saved<'a>) -> Result<Self, ParseError> {
         match source
             .value::<String>(saved.kind, "a kind of model")?
             .as_str()
         {
-            "dfa" => source.deterministic(&saved).map(Self::Dfa),
-            "nfa" => source.automaton(&saved).map(Self::Nfa),
-            "pfa" => source.probabilistic(&saved).map(Self::Pfa),
-            "mealy" => source.mealy(&saved).map(Self::Mealy),
-            "moore" => source.moore(&saved).map(Self::Moore),
+            "dfa" => source.deterministic(saved).map(Self::Dfa),
+            "nfa" => source.automaton(saved).map(Self::Nfa),
+            "pfa" => source.probabilistic(saved).map(Self::Pfa),
+            "mealy" => source.mealy(saved).map(Self::Mealy),
+            "moore" => source.moore(saved).map(Self::Moore),
             _ => Err(source.unexpected(saved.kind, "the kind dfa, nfa, pfa, mealy or moore")),
         }
+    }
+}
+
+impl ModelFile {
+    /// As [`Model::from_json`], with the settings of its log.
+    pub fn from_json(text: &str) -> Result<Self, ParseError> {
+        let source = Source(text);
+        let saved = source.saved()?;
+        Ok(Self::new(Model::from_saved(source, &saved)?, saved.log))
     }
 }

@@ -5,7 +5,9 @@ use serde::{Serialize, Serializer};
 use serde_json::value::{RawValue, to_raw_value};
 
 use super::layout::{Layout, TABLE_FIELD};
-use super::{FORMAT, SavedSmoothing, VERSION};
+use super::calibration::SavedCalibration;
+use super::{FORMAT, SavedSmoothing, VERSION, VERSION_FOR_LOGS};
+use crate::format::LogSettings;
 use crate::{Alphabet, Model, StateId, Transition};
 
 /// About what a row of the table takes, so that the text is seldom moved as it grows.
@@ -15,9 +17,15 @@ impl Model {
     /// The model as a saved file. A deterministic one is numbered breadth-first in alphabet order,
     /// so that equal models are equal bytes.
     pub fn to_json(&self) -> String {
+        self.to_json_with(None)
+    }
+
+    /// As [`to_json`](Self::to_json), with the [`settings`](crate::format::SampleFile::settings) of
+    /// the log that it learned from.
+    pub fn to_json_with(&self, log: Option<&LogSettings>) -> String {
         let mut bytes = Vec::with_capacity(BYTES_PER_TRANSITION * self.as_nfa().transition_count());
         let mut serializer = serde_json::Serializer::with_formatter(&mut bytes, Layout::default());
-        Fields(&self.canonical())
+        Fields(&self.canonical(), log)
             .serialize(&mut serializer)
             .expect("names and numbers can be written to memory");
         bytes.push(b'\n');
@@ -26,15 +34,21 @@ impl Model {
 }
 
 /// A model as the fields of its file.
-struct Fields<'a>(&'a Model);
+struct Fields<'a>(&'a Model, Option<&'a LogSettings>);
 
 impl Serialize for Fields<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let nfa = self.0.as_nfa();
         let names = quoted(nfa.alphabet())?;
+        let calibration = match self.0 {
+            Model::Pfa(pfa) => pfa.calibration().map(SavedCalibration::from),
+            _ => None,
+        };
+        let is_for_logs = calibration.is_some() || self.1.is_some();
+        let version = if is_for_logs { VERSION_FOR_LOGS } else { VERSION };
         let mut map = serializer.serialize_map(None)?;
         map.serialize_entry("format", FORMAT)?;
-        map.serialize_entry("version", &VERSION)?;
+        map.serialize_entry("version", &version)?;
         map.serialize_entry("kind", self.0.kind())?;
         map.serialize_entry("alphabet", &names)?;
         map.serialize_entry("states", &nfa.state_count())?;
@@ -53,6 +67,14 @@ impl Serialize for Fields<'_> {
             |Transition { from, symbol, to }| (from.number(), &names[symbol.index()], to.number());
         map.serialize_entry(TABLE_FIELD, &List(|| nfa.transitions().map(row)))?;
         serialize_own_fields(self.0, &mut map)?;
+        // These come quoted, so that the layout takes none of their strings for the table's name.
+        if let Some(calibration) = calibration {
+            let calibration = to_raw_value(&calibration).map_err(S::Error::custom)?;
+            map.serialize_entry("calibration", &calibration)?;
+        }
+        if let Some(log) = self.1 {
+            map.serialize_entry("log", &to_raw_value(log).map_err(S::Error::custom)?)?;
+        }
         map.end()
     }
 }

@@ -1,6 +1,6 @@
 //! What a sample file holds.
 
-use super::SampleFormat;
+use super::{LogSettings, SampleFormat};
 use super::steps::split_step;
 use crate::format::ParseError;
 use crate::{LimitError, Sample, Traces, Windows};
@@ -19,10 +19,16 @@ pub struct SampleFile {
     pub classes: Option<Vec<Option<String>>>,
     /// The id of each row, in a table that has ids.
     pub ids: Option<Vec<String>>,
+    /// Where each row starts in its trace, from 0, if the rows are windows.
+    pub window_starts: Option<Vec<u32>>,
+    /// The options that it was read with, to save with a model; `None` if it took none that matter.
+    pub settings: Option<LogSettings>,
     /// What a user should be told.
     pub warnings: Vec<SampleWarning>,
     /// An output for each symbol, from a log's output column or from `symbol/data`.
     pub(super) outputs: Option<Sample>,
+    /// Whether its rows were put together from events.
+    pub(super) is_log: bool,
 }
 
 impl SampleFile {
@@ -33,6 +39,9 @@ impl SampleFile {
             has_labels,
             classes: None,
             ids: None,
+            window_starts: None,
+            settings: None,
+            is_log: false,
             warnings: Vec::new(),
             outputs: None,
         }
@@ -79,8 +88,11 @@ impl SampleFile {
             .sample
             .rows()
             .map(|row| windows.ranges(row.word.len()).count());
+        let rows = self.sample.rows();
+        let ranges = rows.flat_map(|row| windows.ranges(row.word.len()));
         Ok(Self {
             sample: self.sample.windows(windows)?,
+            window_starts: Some(ranges.map(|range| range.start as u32).collect()),
             outputs: self
                 .outputs
                 .map(|outputs| outputs.windows(windows))
@@ -128,6 +140,9 @@ pub enum SampleWarning {
     /// Symbols are written `symbol/data`, and only the symbols were read.
     #[error("the data after / in symbols were ignored")]
     IgnoredData,
+    /// So many raw lines have no match of the pattern.
+    #[error("the pattern does not match {0} of the lines, which were passed over")]
+    SkippedLines(usize),
     /// These columns of a table have no role.
     #[error("these columns were ignored: {}", .0.join(", "))]
     IgnoredColumns(Vec<String>),

@@ -61,6 +61,20 @@ impl LabelColumn {
             || folded(&a.text) == folded(&b.text)
     }
 
+    /// Whether each spelling marks an anomaly.
+    #[cfg(feature = "csv")]
+    pub fn negatives(&self, reader: &SampleReader) -> Vec<bool> {
+        let is_negative = |name: &Name| match &reader.positive {
+            _ if matches!(name.spelled, Some(Spelled::Missing | Spelled::Unknown)) => false,
+            Some(positive) => {
+                let is_alike = name.spelled.is_some() && name.spelled == spelled(positive);
+                !(reader.is_positive(&name.text) || (is_alike && self.in_vocabulary()))
+            }
+            None => matches!(name.spelled, Some(Spelled::Negative | Spelled::MinusOne)),
+        };
+        self.names.iter().map(is_negative).collect()
+    }
+
     /// Labels the rows of `sample`, which are as many as were pushed.
     pub fn apply(
         self,

@@ -2,7 +2,8 @@
 //!
 //! `detect` tells the format. Its rows then come from `rows` (Abbadingo, StaMinA, PAutomaC), from
 //! `strings` (a string a line) or from `table` (cells). Strings are cut into symbols as `split` says,
-//! events are made into traces by `events`, and `label` gives all labels their meaning.
+//! events are made into traces by `events`, and `label` gives all labels their meaning. `log` reads the
+//! formats that only logs have.
 
 mod accents;
 mod detect;
@@ -12,10 +13,13 @@ mod doubt;
 mod events;
 mod file;
 mod label;
+#[cfg(feature = "logs")]
+mod log;
 mod name;
 mod read;
 mod reader;
 mod rows;
+mod settings;
 mod split;
 mod steps;
 mod strings;
@@ -26,5 +30,8 @@ mod write;
 
 pub use doubt::SampleDoubt;
 pub use file::{SampleFile, SampleWarning};
+#[cfg(feature = "logs")]
+pub use log::{LogEntry, SampleStream};
 pub use name::{SampleFormat, UnknownFormat};
 pub use reader::{Columns, Labels, SampleReader};
+pub use settings::{LogSettings, Messages};

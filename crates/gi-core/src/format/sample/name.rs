@@ -21,6 +21,13 @@ pub enum SampleFormat {
     Tokens,
     /// A table with any delimiter, of strings or of events; see [`Columns`](super::Columns).
     Csv,
+    /// JSON Lines: an object a line, whose keys are [`Columns`](super::Columns). It is an event, or
+    /// has a list of them. A nested key is `outer.inner`.
+    Jsonl,
+    /// XES, the XML of process mining. The keys of its attributes are [`Columns`](super::Columns).
+    Xes,
+    /// Raw lines, which a pattern cuts into columns; see [`Messages`](super::Messages).
+    Raw,
 }
 
 impl SampleFormat {
@@ -32,6 +39,9 @@ impl SampleFormat {
         Self::Chars,
         Self::Tokens,
         Self::Csv,
+        Self::Jsonl,
+        Self::Xes,
+        Self::Raw,
     ];
 
     /// Its name in lower case, which [`FromStr`] reads.
@@ -43,7 +53,15 @@ impl SampleFormat {
             Self::Chars => "chars",
             Self::Tokens => "tokens",
             Self::Csv => "csv",
+            Self::Jsonl => "jsonl",
+            Self::Xes => "xes",
+            Self::Raw => "raw",
         }
+    }
+
+    /// Whether samples are written in it, as well as read.
+    pub fn is_written(self) -> bool {
+        !matches!(self, Self::Jsonl | Self::Xes | Self::Raw)
     }
 }
 

@@ -7,6 +7,11 @@ use crate::format::{ParseError, ParseErrorKind};
 impl SampleReader {
     /// Reads `text`.
     pub fn read(&self, text: &str) -> Result<SampleFile, ParseError> {
+        #[cfg(feature = "logs")]
+        if self.needs_stream(text) {
+            let stream = self.open(text.as_bytes());
+            return stream.map_err(super::table::unreadable)?.read();
+        }
         self.finish(self.read_rows(text)?)
     }
 
@@ -25,6 +30,10 @@ impl SampleReader {
             return Ok(file);
         }
         match self.format {
+            _ if self.messages.pattern.is_some() || self.format.is_some_and(|format| !format.is_written()) => {
+                let cause = "reading such a log needs the feature logs";
+                Err(ParseErrorKind::Invalid(cause.into()).at(None))
+            }
             _ if self.wants_table() => Err(ParseErrorKind::Invalid(
                 "reading a table needs the feature csv".into(),
             )
@@ -43,11 +52,12 @@ impl SampleReader {
         file.outputs = file
             .outputs
             .map(|outputs| accents::symbols(outputs, self.known()));
+        file.settings = self.settings(file.is_log);
         match self.windows {
-            Some(windows) => file
+            Some(windows) if file.window_starts.is_none() => file
                 .into_windows(windows)
                 .map_err(|limit| ParseErrorKind::from(limit).at(None)),
-            None => Ok(file),
+            _ => Ok(file),
         }
     }
 }

@@ -1,6 +1,6 @@
 //! The options of the reader.
 
-use super::SampleFormat;
+use super::{LogSettings, Messages, SampleFormat};
 use crate::{Alphabet, Windows};
 
 /// What the labels of a file may be.
@@ -30,6 +30,7 @@ pub enum Labels {
 /// `event` or `timestamp`, or with one of FlexFringe's: `id`, `symb`, `type` and `eval`, alone or as
 /// `role:name`. Several columns in one role are joined by `__`, and those of a time by a blank.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "json", derive(serde::Serialize, serde::Deserialize), serde(default))]
 pub struct Columns {
     /// The string, in a table that has one on each row.
     pub string: Vec<String>,
@@ -98,6 +99,8 @@ pub struct SampleReader {
     pub(super) steps: bool,
     pub(super) columns: Columns,
     pub(super) windows: Option<Windows>,
+    pub(super) messages: Messages,
+    pub(super) saved: Option<LogSettings>,
 }
 
 impl SampleReader {
@@ -157,11 +160,38 @@ impl SampleReader {
         self
     }
 
-    /// Cuts each trace into windows. A log without an id column is then one trace.
+    /// Cuts each trace into windows. A log without an id column is then one trace, and a window with
+    /// a negative event is negative.
     #[must_use]
     pub fn windows(mut self, windows: impl Into<Option<Windows>>) -> Self {
         self.windows = windows.into();
         self
+    }
+
+    /// Says how raw lines become events. It needs the feature `logs`.
+    #[must_use]
+    pub fn messages(mut self, messages: Messages) -> Self {
+        self.messages = messages;
+        self
+    }
+
+    /// Reads a file as a model's log was read, where nothing else is said and the file is like that
+    /// log: a column that it lacks is not asked for. It needs the feature `logs`.
+    #[must_use]
+    pub fn like(mut self, saved: impl Into<Option<LogSettings>>) -> Self {
+        self.saved = saved.into();
+        self
+    }
+
+    /// The windows that traces are cut into.
+    pub fn window_shape(&self) -> Option<Windows> {
+        self.windows
+    }
+
+    /// Whether labels matter: a model may be run on a file without them.
+    #[cfg(feature = "logs")]
+    pub(super) fn reads_labels(&self) -> bool {
+        self.labels != Labels::Ignored && self.alphabet.is_none()
     }
 
     /// Whether the user has said that the file is a table.

@@ -11,6 +11,12 @@ use crate::format::WriteError;
 impl Sample {
     /// The sample as the text of a file, each row as many times as its count.
     pub fn to_text(&self, format: SampleFormat) -> Result<String, WriteError> {
+        if !format.is_written() {
+            return Err(WriteError::Unsupported {
+                format: format.name(),
+                what: "what gi writes: it is only read",
+            });
+        }
         if format == SampleFormat::Csv {
             return to_log(self, None);
         }

@@ -1,10 +1,11 @@
 //! Grouping events into traces.
 
 use super::order::Times;
+use super::windows::label_windows;
 use crate::format::sample::label::LabelColumn;
 use crate::format::{ParseError, ParseErrorKind, SampleFile, SampleFormat, SampleReader};
 use crate::interner::Interner;
-use crate::{LimitError, Sample, Symbol};
+use crate::{LimitError, Sample, Symbol, Windows};
 
 const MAX_EVENTS: usize = 1 << 31;
 
@@ -16,8 +17,22 @@ pub struct Event<'a> {
     pub symbol: &'a str,
     pub output: Option<&'a str>,
     pub time: Option<&'a str>,
-    /// The label of its trace. One event of the trace is enough to give it.
+    /// The label of its trace, or of its windows. One event is enough to give it.
     pub label: Option<&'a str>,
+}
+
+impl Event<'_> {
+    /// Fails if a part that it has is empty.
+    #[inline]
+    pub fn check(&self) -> Result<(), ParseError> {
+        let expected = match self {
+            Self { id: Some(""), .. } => "an id",
+            Self { symbol: "", .. } => "an event",
+            Self { output: Some(""), .. } => "an output",
+            _ => return Ok(()),
+        };
+        Err(ParseErrorKind::unexpected(expected, None).at(self.line))
+    }
 }
 
 /// A symbol for each event, in the order of arrival.
@@ -29,13 +44,10 @@ struct Column {
 
 impl Column {
     #[inline]
-    fn push(&mut self, name: Option<&str>, expected: &'static str) -> Result<(), ParseErrorKind> {
-        match name {
-            Some("") => return Err(ParseErrorKind::unexpected(expected, None)),
-            Some(name) => self.symbols.push(self.names.intern(name)),
-            None => {}
+    fn push(&mut self, name: Option<&str>) {
+        if let Some(name) = name {
+            self.symbols.push(self.names.intern(name));
         }
-        Ok(())
     }
 }
 
@@ -56,11 +68,37 @@ pub struct Log {
     times: Times,
     labels: LabelColumn,
     traces: Vec<TraceSummary>,
+    /// The ids of the traces that were opened one after the other. They need not differ.
+    opened: Vec<String>,
+    windows: Option<Windows>,
+    /// With windows, the label of each event up to the last that has one.
+    event_labels: Vec<Option<Symbol>>,
 }
 
 impl Log {
+    pub fn new(reader: &SampleReader) -> Self {
+        Self {
+            windows: reader.windows,
+            ..Self::default()
+        }
+    }
+
+    /// Starts a trace, to which the next events belong. They have no id.
+    #[cfg(feature = "logs")]
+    pub fn open_trace(&mut self, id: String, line: usize, label: Option<&str>) {
+        self.opened.push(id);
+        self.labels.push(label, line);
+        let line = u32::try_from(line).unwrap_or(0);
+        self.traces.push(TraceSummary {
+            length: 0,
+            first_line: line,
+            label_line: line,
+        });
+    }
+
     #[inline]
     pub fn add(&mut self, event: &Event<'_>) -> Result<(), ParseError> {
+        event.check()?;
         self.try_add(event).map_err(|kind| kind.at(event.line))
     }
 
@@ -72,9 +110,12 @@ impl Log {
             MAX_EVENTS,
             "events",
         )?;
-        self.ids.push(event.id, "an id")?;
-        self.events.push(Some(event.symbol), "an event")?;
-        self.outputs.push(event.output, "an output")?;
+        self.ids.push(event.id);
+        if let Some(last) = self.opened.len().checked_sub(1) {
+            self.ids.symbols.push(Symbol::from_index(last));
+        }
+        self.events.push(Some(event.symbol));
+        self.outputs.push(event.output);
         let line = u32::try_from(event.line).unwrap_or(0);
         if let Some(time) = event.time {
             self.times.push(time, line)?;
@@ -94,11 +135,16 @@ impl Log {
             return Ok(());
         };
         let label = self.labels.number(label, event.line);
+        if self.windows.is_some() {
+            self.event_labels.resize(self.events.symbols.len() - 1, None);
+            self.event_labels.push(Some(label));
+        }
         match self.labels.rows[number] {
             None => {
                 self.labels.rows[number] = Some(label);
                 trace.label_line = line;
             }
+            Some(_) if self.windows.is_some() => {}
             Some(first) if first == label || self.labels.agree(first, label) => {}
             Some(_) => {
                 return Err(ParseErrorKind::MixedLabels {
@@ -120,8 +166,11 @@ impl Log {
             events,
             outputs,
             times,
-            labels,
+            mut labels,
             traces,
+            opened,
+            windows,
+            event_labels,
         } = self;
         let lengths = traces.iter().map(|trace| trace.length);
         let mut next = Vec::from_iter(
@@ -136,9 +185,9 @@ impl Log {
             order[*slot as usize] = event as u32;
             *slot += 1;
         }
-        let has_ids = !ids.symbols.is_empty();
+        let has_ids = !(ids.symbols.is_empty() && opened.is_empty());
         drop(ids.symbols);
-        times.sort(&mut order, lengths)?;
+        times.sort(&mut order, lengths.clone())?;
         let arrange = |column: Column| {
             let (alphabet, renumbering) = column.names.finish();
             let symbols = order
@@ -149,9 +198,22 @@ impl Log {
                 .map(|trace| (trace.length, Some(true), trace.first_line));
             Sample::from_parts(alphabet, symbols.collect(), rows)
         };
-        let mut file = labels.apply(arrange(events), format, reader)?;
+        let mut file = SampleFile::new(arrange(events), format, false);
         file.outputs = (!outputs.symbols.is_empty()).then(|| arrange(outputs));
-        file.ids = has_ids.then(|| ids.names.into_names());
-        Ok(file)
+        file.ids = has_ids.then(|| if opened.is_empty() { ids.names.into_names() } else { opened });
+        if let Some(windows) = windows.filter(|_| !event_labels.is_empty()) {
+            let too_large = |limit| ParseErrorKind::TooLarge(limit).at(None);
+            file = file.into_windows(windows).map_err(too_large)?;
+            let label = |&event: &u32| event_labels.get(event as usize).copied().flatten();
+            let event_labels = Vec::from_iter(order.iter().map(label));
+            labels.rows = label_windows(&mut labels, &event_labels, lengths, windows, reader);
+        }
+        Ok(SampleFile {
+            outputs: file.outputs,
+            ids: file.ids,
+            window_starts: file.window_starts,
+            is_log: true,
+            ..labels.apply(file.sample, format, reader)?
+        })
     }
 }

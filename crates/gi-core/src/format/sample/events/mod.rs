@@ -3,5 +3,8 @@
 mod group;
 mod order;
 mod time;
+mod windows;
 
 pub use group::{Event, Log};
+#[cfg(feature = "logs")]
+pub use time::Stamp;

@@ -68,6 +68,12 @@ pub struct Stamp {
 }
 
 impl Stamp {
+    /// The time with the day first, if it can be read so.
+    #[cfg(feature = "logs")]
+    pub fn likeliest(&self) -> Nanoseconds {
+        self.day_first.or(self.month_first).unwrap_or_default()
+    }
+
     pub fn parse(text: &str) -> Option<Self> {
         let sure = |(kind, time)| Self {
             kind,

@@ -29,15 +29,23 @@ pub const SYMBOL: &[&str] = &[
     "eventname",
     "activityname",
     "action",
+    "eventtype",
+    "eventaction",
+    "eventactivity",
+    "eventtemplate",
 ];
 pub const ID: &[&str] = &[
     "caseid",
     "caseconceptname",
     "case",
+    "casename",
+    "casekey",
+    "processinstanceid",
     "traceid",
     "trace",
     "sessionid",
     "session",
+    "requestid",
     "id",
 ];
 pub const LABEL: &[&str] = &[
@@ -60,6 +68,9 @@ pub const TIME: &[&str] = &[
     "starttime",
     "starttimestamp",
     "completetimestamp",
+    "completetime",
+    "endtime",
+    "endtimestamp",
     "createdat",
     "date",
 ];

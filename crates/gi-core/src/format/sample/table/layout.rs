@@ -58,6 +58,23 @@ impl Layout {
         likeliest.unwrap_or_else(|| Self::under(b',', start, reader))
     }
 
+    /// The layout of records whose cells have names, such as the keys of JSON.
+    #[cfg(feature = "logs")]
+    pub fn of_fields(headings: Vec<String>, body: impl Iterator<Item = Vec<String>>) -> Self {
+        let width = headings.len();
+        let padded = body.take(SURVEYED_ROWS).map(|mut cells| {
+            cells.resize(width, String::new());
+            cells
+        });
+        Self {
+            delimiter: b',',
+            skipped: 1,
+            body: padded.collect(),
+            headings,
+            width,
+        }
+    }
+
     fn under(delimiter: u8, start: &[u8], reader: &SampleReader) -> Self {
         let cells = |record: csv::ByteRecord| {
             Vec::from_iter(

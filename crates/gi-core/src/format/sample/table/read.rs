@@ -2,10 +2,12 @@
 
 use std::io::Read;
 
+use csv::StringRecord;
+
 use super::formula::unguarded;
 use super::headings::{self, STRING};
 use super::layout::Layout;
-use super::records::{self, cell, unreadable};
+use super::records::{self, Visit, cell, unreadable};
 use super::roles::Roles;
 use crate::format::lines::lines;
 use crate::format::sample::events::{Event, Log};
@@ -19,23 +21,25 @@ use crate::format::{
 use crate::text;
 
 /// How much of a table shows its layout.
-const START_BYTES: usize = 1 << 16;
+pub const START_BYTES: usize = 1 << 16;
 /// What joins the columns of one role.
-const GLUE: &str = "__";
+pub const GLUE: &str = "__";
 
 impl SampleReader {
     /// Reads a table, such as a file named `.csv`. An event log is read as it streams by, so that
     /// memory follows the number of events and not the size of the file: 12 bytes an event, 20 more
     /// for its time, and the distinct ids. Its bytes are UTF-8, or UTF-16 with a byte-order mark.
     /// Traces come in the order of their first rows.
-    pub fn read_log(&self, mut bytes: impl Read) -> Result<SampleFile, ParseError> {
-        self.finish(self.read_stream(&mut bytes)?)
+    pub fn read_log(&self, bytes: impl Read) -> Result<SampleFile, ParseError> {
+        #[cfg(feature = "logs")]
+        return self.open(bytes).map_err(unreadable)?.or_table(true).read();
+        #[cfg(not(feature = "logs"))]
+        self.finish(self.read_decoded(&mut text::decode(bytes))?)
     }
 
-    fn read_stream(&self, bytes: &mut dyn Read) -> Result<SampleFile, ParseError> {
-        let mut rest = text::decode(bytes);
+    pub(in crate::format::sample) fn read_decoded(&self, rest: &mut dyn Read) -> Result<SampleFile, ParseError> {
         let mut start = Vec::new();
-        let mut limited = rest.by_ref().take(START_BYTES as u64);
+        let mut limited = rest.take(START_BYTES as u64);
         limited.read_to_end(&mut start).map_err(unreadable)?;
         let invalid = |error: text::TextError| match error {
             text::TextError::Encoding { line } => {
@@ -161,7 +165,7 @@ impl SampleReader {
     fn read_table(&self, text: &mut dyn Read, layout: &Layout) -> Result<SampleFile, ParseError> {
         let roles = Roles::assign(layout, self)?;
         let mut file = if roles.symbol.is_empty() {
-            self.read_strings(text, layout, &roles)?
+            self.read_strings(|visit| records::for_each(text, layout, visit), &roles)?
         } else {
             self.read_events(text, layout, &roles)?
         };
@@ -187,32 +191,17 @@ impl SampleReader {
         layout: &Layout,
         roles: &Roles,
     ) -> Result<SampleFile, ParseError> {
-        let mut log = Log::default();
-        let [mut id, mut symbol, mut output, mut time, mut label] = [const { String::new() }; 5];
-        records::for_each(text, layout, |record, line| {
-            log.add(&Event {
-                line,
-                id: cell(record, &roles.id, GLUE, &mut id).map(unguarded),
-                symbol: cell(record, &roles.symbol, GLUE, &mut symbol).map_or("", unguarded),
-                output: cell(record, &roles.output, GLUE, &mut output).map(unguarded),
-                time: cell(record, &roles.time, " ", &mut time),
-                label: cell(record, &roles.label, GLUE, &mut label)
-                    .filter(|label| !label.is_empty()),
-            })
-        })?;
+        let mut log = Log::new(self);
+        records::for_each(text, layout, as_events(roles, |event| log.add(&event)))?;
         let file = log.finish(SampleFormat::Csv, self)?;
-        let traces = file.sample.len();
-        if roles.has_guessed_id && traces > 2 && traces == file.sample.symbol_count() {
-            let cause = "no two rows have the same id, so it does not group events into traces";
-            return Err(ParseErrorKind::MissingColumn(cause.into()).at(None));
-        }
+        roles.check_grouping(&file)?;
         Ok(file)
     }
 
-    fn read_strings(
+    /// Reads the records that `records` visits, each of which has a string.
+    pub(in crate::format::sample) fn read_strings(
         &self,
-        text: &mut dyn Read,
-        layout: &Layout,
+        records: impl FnOnce(Visit<'_>) -> Result<(), ParseError>,
         roles: &Roles,
     ) -> Result<SampleFile, ParseError> {
         // All strings are needed to tell their symbols. Each row is its line, and where its string and its label end.
@@ -220,7 +209,7 @@ impl SampleReader {
         let mut ends = Vec::new();
         let mut ids = Vec::new();
         let mut joined = String::new();
-        records::for_each(text, layout, |record, line| {
+        records(&mut |record, line| {
             cells += cell(record, &roles.string, " ", &mut joined).map_or("", unguarded);
             let string_end = cells.len();
             cells += cell(record, &roles.label, GLUE, &mut joined).unwrap_or_default();
@@ -246,8 +235,26 @@ impl SampleReader {
     }
 }
 
+/// Makes a visitor of records from one of events.
+pub fn as_events(
+    roles: &Roles,
+    mut visit: impl FnMut(Event<'_>) -> Result<(), ParseError>,
+) -> impl FnMut(&StringRecord, usize) -> Result<(), ParseError> {
+    let [mut id, mut symbol, mut output, mut time, mut label] = [const { String::new() }; 5];
+    move |record, line| {
+        visit(Event {
+            line,
+            id: cell(record, &roles.id, GLUE, &mut id).map(unguarded),
+            symbol: cell(record, &roles.symbol, GLUE, &mut symbol).map_or("", unguarded),
+            output: cell(record, &roles.output, GLUE, &mut output).map(unguarded),
+            time: cell(record, &roles.time, " ", &mut time),
+            label: cell(record, &roles.label, GLUE, &mut label).filter(|label| !label.is_empty()),
+        })
+    }
+}
+
 /// The start of `text`, without a line that is cut short.
-fn whole_lines(text: &[u8]) -> &[u8] {
+pub fn whole_lines(text: &[u8]) -> &[u8] {
     match text.get(..START_BYTES) {
         Some(start) => &start[..memchr::memrchr2(b'\n', b'\r', start).unwrap_or(START_BYTES)],
         None => text,

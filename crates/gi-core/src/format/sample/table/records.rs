@@ -13,6 +13,9 @@ const BUFFER_BYTES: usize = 1 << 16;
 /// A record that is put after the last one. A quote that is never closed swallows it.
 const END_MARK: &str = "\0";
 
+/// Takes a record, and its first line.
+pub type Visit<'a> = &'a mut dyn FnMut(&StringRecord, usize) -> Result<(), ParseError>;
+
 /// Calls `visit` with each record of data in `text`, and its first line.
 pub fn for_each(
     text: &mut dyn Read,

@@ -5,7 +5,7 @@ use super::headings::{self, CLASS, COUNT, ID, LABEL, STRING, SYMBOL, TIME, TRACE
 use super::layout::Layout;
 use crate::format::sample::split::{is_word, most, novelty};
 use crate::format::sample::vocabulary::{Spelled, has_both, is_among, spelled};
-use crate::format::{Labels, ParseError, ParseErrorKind, SampleDoubt, SampleReader};
+use crate::format::{Labels, ParseError, ParseErrorKind, SampleDoubt, SampleFile, SampleReader};
 
 /// How many columns a message lists, and how much of each name.
 const SHOWN_COLUMNS: usize = 12;
@@ -58,6 +58,16 @@ impl Roles {
             roles.label.clear();
         }
         Ok(roles)
+    }
+
+    /// Fails if the ids of the log `file` were guessed, and turn out to number its events.
+    pub fn check_grouping(&self, file: &SampleFile) -> Result<(), ParseError> {
+        let traces = file.sample.len();
+        if self.has_guessed_id && traces > 2 && traces == file.sample.symbol_count() {
+            let cause = "no two rows have the same id, so it does not group events into traces";
+            return Err(ParseErrorKind::MissingColumn(cause.into()).at(None));
+        }
+        Ok(())
     }
 
     pub fn is_free(&self, column: usize) -> bool {
