@@ -58,6 +58,7 @@
 //! | Name the learner at run time, or open, score and save any kind of model | [`any`] |
 //! | Learn from events of your own type | [`SampleBuilder`] |
 //! | Judge a model, or a learner | [`Dfa::score`], [`evaluate`], [`CrossValidation`] |
+//! | Raise alarms on a log | [`anomaly`] |
 //! | Make benchmark problems | [`generate`] |
 //! | Measure how a learner converges | [`identify`] |
 //! | Merge states by a rule of your own | [`gi_lattice::merge`] |
@@ -69,17 +70,19 @@
 //! | `exact` | yes | `Exact`, with its SAT solver |
 //! | `simd` | yes | Vector instructions, chosen at run time |
 //! | `counting` | yes | Exact Bell and Stirling numbers, from [`gi_lattice`] |
-//! | `any` | yes | The module `any`; it implies `json` and `text` |
+//! | `any` | yes | The module `any`; it implies `json`, `logs` and `text` |
 //! | `json` | yes | Saved models, and saving an [`Rpni2`] |
 //! | `text` | yes | Reading UTF-8 and UTF-16 files |
 //! | `csv` | yes | Event logs |
+//! | `logs` | yes | Logs in JSON Lines, XES or raw lines, gzip, and following a log as it grows |
 //! | `regex` | yes | Regular expressions, both ways |
 //! | `svg` | yes | Drawings of models and lattices, with their layout engine |
-//! | `formats` | yes | The five above |
+//! | `formats` | yes | The six above |
 //! | `parallel` | yes | Work on the threads of the current rayon pool; it never changes a result |
 //! | `proptest` | no | Strategies for your own property tests, from [`gi_core`] |
 
 mod active;
+pub mod anomaly;
 #[cfg(feature = "any")]
 pub mod any;
 mod budgeted;

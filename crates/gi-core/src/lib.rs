@@ -103,7 +103,8 @@ pub use {
     model::Model,
     partition::{Partition, PartitionError},
     pfa::{
-        AnomalyScore, Calibration, Explanation, MAX_SURPRISAL, NextSymbol, Pfa, PfaDifference, PfaError, SURPRISING, Smoothing, Surprise, UnknownScore, Walk,
+        AnomalyScore, Calibration, Explanation, MAX_SURPRISAL, NextSymbol, Pfa, PfaDifference,
+        PfaError, SURPRISING, Smoothing, Surprise, UnknownScore, Walk,
     },
     sample::{Contradiction, Place, PrefixTree, Row, Sample, SampleBuilder, SampleError, Windows},
     traces::{Trace, Traces},

@@ -85,7 +85,10 @@ fn read_into(reader: &mut dyn Read, bytes: Vec<u8>) -> Result<String, TextError>
 }
 
 /// All that [`decode`] gives, after `bytes`.
-pub(crate) fn read_decoded(decoded: &mut dyn Read, mut bytes: Vec<u8>) -> Result<String, TextError> {
+pub(crate) fn read_decoded(
+    decoded: &mut dyn Read,
+    mut bytes: Vec<u8>,
+) -> Result<String, TextError> {
     let mut limited = decoded.take(MAX_INPUT_BYTES + 1);
     limited.read_to_end(&mut bytes)?;
     if limited.limit() == 0 {

@@ -136,6 +136,9 @@ struct TraceArgs {
     /// alergia: how much probability goes to what was never seen; 0 gives none [default: 1]
     #[arg(long, value_name = "STRENGTH")]
     smoothing: Option<f64>,
+    /// Probabilistic models: the share of normal traces that may raise an alarm [default: 1%]
+    #[arg(long, value_name = "SHARE", value_parser = run::share)]
+    false_alarms: Option<f64>,
 }
 
 impl LearnerArgs {
@@ -171,7 +174,8 @@ impl LearnerArgs {
             noise: noise.unwrap_or(Noise::None),
             enumerate: searching.enumerate,
             morphism,
-            stochastic: classic.stochastic,
+            stochastic: classic.stochastic
+                || (self.algorithm.is_none() && traces.false_alarms.is_some()),
             semi_incremental: classic.semi_incremental,
             batch: classic.batch,
             passes: classic.passes,
@@ -187,6 +191,7 @@ impl LearnerArgs {
             accepted_tails: traces.accepted_tails,
             alpha: traces.alpha,
             smoothing: traces.smoothing,
+            false_alarms: traces.false_alarms,
         }
     }
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, anyhow, bail};
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use gi_algos::any::{self, Data, Error, ModelFormat, ModelReader, ModelWriter, describe};
-use gi_core::format::ParseErrorKind;
+use gi_core::format::{LogSettings, ModelFile, ParseErrorKind};
 use gi_core::{Model, Sample};
 
 use crate::{UsageError, input, output, wording};
@@ -42,11 +42,16 @@ pub struct ModelInput {
 
 impl ModelInput {
     pub fn read(&self, path: &Path) -> Result<Model> {
+        Ok(self.read_file(path)?.model)
+    }
+
+    /// The model, with the settings of its log.
+    pub fn read_file(&self, path: &Path) -> Result<ModelFile> {
         Ok(self.read_telling_regex(path)?.0)
     }
 
     /// The model, and whether it was a regular expression.
-    pub fn read_telling_regex(&self, path: &Path) -> Result<(Model, bool)> {
+    pub fn read_telling_regex(&self, path: &Path) -> Result<(ModelFile, bool)> {
         let text = input::read_text(path)?;
         let reader = ModelReader {
             format: self.from,
@@ -55,7 +60,7 @@ impl ModelInput {
         };
         let is_regex = reader.format_of(&text, Some(path)) == Some(ModelFormat::Regex);
         let model = reader
-            .read_with(&text, Some(path), |notice| {
+            .read_file(&text, Some(path), |notice| {
                 output::warn(format_args!("{}: {notice}", input::name(path)))
             })
             .map_err(|error| match error {
@@ -106,6 +111,9 @@ pub struct ModelOutput {
     /// The most states that a drawing shows; rarer ones are folded away [default: 30]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..=60))]
     draw_states: Option<u8>,
+    /// In a drawing, hide the transitions that are taken less than this share as often as the busiest
+    #[arg(long, value_name = "SHARE", value_parser = crate::run::share)]
+    hide_rare: Option<f64>,
     /// The longest regular expression to write [default: 65536]
     #[arg(long, value_name = "BYTES")]
     max_length: Option<usize>,
@@ -146,17 +154,24 @@ impl ModelOutput {
         model: &Model,
         format: ModelFormat,
         traffic: Option<&Sample>,
+        log: Option<&LogSettings>,
     ) -> Result<()> {
-        output::write_text(self.file(), self.render(model, format, traffic)?)
+        output::write_text(self.file(), self.render(model, format, traffic, log)?)
     }
 
     /// As [`write`](Self::write), for a model that is nowhere else: if the format cannot hold it, it
     /// is saved as JSON beside the file.
-    pub fn write_learned(&self, model: &Model, format: ModelFormat, data: &Data) -> Result<()> {
+    pub fn write_learned(
+        &self,
+        model: &Model,
+        format: ModelFormat,
+        data: &Data,
+        log: Option<&LogSettings>,
+    ) -> Result<()> {
         let strings = (format == ModelFormat::Svg).then(|| data.strings());
         let traffic = strings.as_deref().map(Sample::only_positives);
         let text = self
-            .render(model, format, traffic.as_deref())
+            .render(model, format, traffic.as_deref(), log)
             .or_else(|error| {
                 let spare = self
                     .file()
@@ -164,7 +179,7 @@ impl ModelOutput {
                 let Some(spare) = spare.filter(|spare| !spare.exists()) else {
                     return Err(error);
                 };
-                output::write_text(Some(&spare), model.to_json())?;
+                output::write_text(Some(&spare), model.to_json_with(log))?;
                 bail!(
                     "{error:#}; the model was saved as {} instead",
                     spare.display()
@@ -178,9 +193,12 @@ impl ModelOutput {
         model: &Model,
         format: ModelFormat,
         traffic: Option<&Sample>,
+        log: Option<&LogSettings>,
     ) -> Result<String> {
         let writer = ModelWriter {
             draw_states: self.draw_states.map(usize::from),
+            hide_rare: self.hide_rare,
+            log,
             counts: traffic,
             max_length: self.max_length,
         };

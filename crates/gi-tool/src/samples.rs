@@ -1,13 +1,16 @@
 //! The sample that a command reads.
 
-use std::io;
+use std::io::{self, Read};
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use gi_algos::any::{self, Data, Error, Source};
-use gi_core::format::{Columns, Legible, ParseErrorKind, SampleFile, SampleFormat, SampleReader};
+use gi_core::format::{
+    Columns, Legible, Messages, ParseErrorKind, SampleFile, SampleFormat, SampleReader,
+    SampleStream,
+};
 use gi_core::{Alphabet, Model, Sample, Windows};
 
 use crate::input;
@@ -32,7 +35,7 @@ const HEADING: &str = "Reading the sample";
 #[derive(Clone, Debug, clap::Args)]
 pub struct SampleOptions {
     /// The sample's format [default: told from the file]
-    #[arg(long, value_name = "NAME", ignore_case = true, value_parser = format_parser(), help_heading = HEADING)]
+    #[arg(long, value_name = "NAME", ignore_case = true, value_parser = formats_parser(|_| true), help_heading = HEADING)]
     format: Option<SampleFormat>,
     /// Pass over the labels: every row is positive
     #[arg(long, help_heading = HEADING)]
@@ -49,28 +52,46 @@ pub struct SampleOptions {
     /// CSV: the column of the strings, by heading or by number from 1 [default: string]
     #[arg(long, value_name = "NAME", conflicts_with = "symbol_column", help_heading = HEADING)]
     string_column: Vec<String>,
-    /// CSV: the column that groups events into traces; may be repeated [default: id]
+    /// Tables and logs: the column that groups events into traces; may be repeated [default: id]
     #[arg(long, value_name = "NAME", help_heading = HEADING)]
     id_column: Vec<String>,
-    /// CSV: the column of the events; may be repeated [default: symb]
+    /// Tables and logs: the column of the events; may be repeated [default: symb]
     #[arg(long, alias = "event-column", value_name = "NAME", help_heading = HEADING)]
     symbol_column: Vec<String>,
-    /// CSV: the column of the labels or classes [default: label]
+    /// Tables and logs: the column of the labels or classes [default: label]
     #[arg(long, value_name = "NAME", help_heading = HEADING)]
     label_column: Vec<String>,
-    /// CSV: the column of the outputs, for Mealy and Moore machines [default: eval]
+    /// Tables and logs: the column of the outputs, for Mealy and Moore machines [default: eval]
     #[arg(long, value_name = "NAME", help_heading = HEADING)]
     output_column: Vec<String>,
-    /// CSV: the column that orders the events of a trace; may be repeated [default: time]
+    /// Tables and logs: the column that orders the events of a trace; may be repeated [default: time]
     #[arg(long, value_name = "NAME", help_heading = HEADING)]
     time_column: Vec<String>,
-    /// CSV: keep events in the order of the file, whatever their times
+    /// Tables and logs: keep events in the order of the file, whatever their times
     #[arg(long, conflicts_with = "time_column", help_heading = HEADING)]
     file_order: bool,
+    /// Raw lines: a regular expression with the named groups id and event, and perhaps time and label
+    #[arg(long, alias = "line-pattern", value_name = "REGEX", allow_hyphen_values = true, help_heading = HEADING)]
+    pattern: Option<String>,
+    /// Raw lines: pass over those that the pattern does not match
+    #[arg(long, help_heading = HEADING)]
+    skip_unmatched: bool,
+    /// Logs: write * in each event for what this matches, or for its groups, and for numbers; may be repeated
+    #[arg(long, value_name = "REGEX", allow_hyphen_values = true, help_heading = HEADING)]
+    mask: Vec<String>,
+    /// Logs: do not mask the words with digits in a message
+    #[arg(long, alias = "no-mask", help_heading = HEADING)]
+    keep_numbers: bool,
 }
 
+/// Parses the formats that samples are written in.
 pub fn format_parser() -> impl TypedValueParser<Value = SampleFormat> {
-    PossibleValuesParser::new(SampleFormat::ALL.iter().map(|format| format.name()))
+    formats_parser(|format| format.is_written())
+}
+
+fn formats_parser(keep: fn(&SampleFormat) -> bool) -> impl TypedValueParser<Value = SampleFormat> {
+    let formats = SampleFormat::ALL.iter().copied().filter(keep);
+    PossibleValuesParser::new(formats.map(SampleFormat::name))
         .try_map(|name| name.parse::<SampleFormat>())
 }
 
@@ -116,6 +137,27 @@ impl SampleArgs {
         Ok(Rows { data, ids })
     }
 
+    /// Reads a sample as it is.
+    pub fn read_file(&self, reader: SampleReader) -> Result<SampleFile> {
+        self.parse(reader, || {})
+    }
+
+    /// Opens the sample's `bytes`, which are still being written.
+    pub fn open_live<'a>(
+        &self,
+        reader: SampleReader,
+        bytes: impl Read + 'a,
+    ) -> Result<SampleStream<'a>> {
+        let stream = self.library_options().open_live(reader, bytes);
+        let stream = stream.map_err(|error| self.explain(&error))?;
+        Ok(stream.or_table(any::is_named_csv(&self.path)))
+    }
+
+    /// `error`, with the file's name and the options that may help.
+    pub fn explain(&self, error: &Error) -> anyhow::Error {
+        anyhow!("{}: {error}{}", self.name(), self.hint(error))
+    }
+
     fn warn_of_unknown_symbols(&self, used: &Alphabet, known: &Alphabet) {
         let unknown: Vec<&str> = used.missing_from(known).collect();
         if !unknown.is_empty() {
@@ -159,6 +201,12 @@ impl SampleArgs {
             file_order: options.file_order,
             windows,
             columns,
+            messages: Messages {
+                pattern: options.pattern,
+                skip_unmatched: options.skip_unmatched,
+                masks: options.mask,
+                keep_numbers: options.keep_numbers,
+            },
         }
     }
 
@@ -169,8 +217,7 @@ impl SampleArgs {
         } else {
             options.read(reader, Source::File(&self.path), when_in)
         };
-        let file =
-            file.map_err(|error| anyhow!("{}: {error}{}", self.name(), self.hint(&error)))?;
+        let file = file.map_err(|error| self.explain(&error))?;
         output::note(format_args!(
             "{}: {} format, {}",
             self.name(),
@@ -200,10 +247,11 @@ impl SampleArgs {
                 " (name another column with --time-column, or keep the rows' order with --file-order)"
             }
             ParseErrorKind::MixedLabels { .. } => {
-                " (if that column holds no labels of traces, add --no-labels)"
+                " (--window N lets events label their windows, and --no-labels passes over them)"
             }
-            ParseErrorKind::TooLarge(_) => "",
-            _ if self.options.format.is_some() || is_log => "",
+            ParseErrorKind::Unmatched(_) => " (--skip-unmatched passes over such lines)",
+            ParseErrorKind::TooLarge(_) | ParseErrorKind::Pattern(_) => "",
+            _ if self.options.format.is_some() || self.options.pattern.is_some() || is_log => "",
             _ => " (if the format was misjudged, name it with --format)",
         }
     }

@@ -4,12 +4,26 @@ use std::fmt;
 use std::path::Path;
 
 use anyhow::Result;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use gi_algos::any;
-use gi_core::Confusion;
+use gi_core::{AnomalyScore, Confusion};
 use serde_json::Value;
 
 use crate::output;
 use crate::run::Run;
+
+/// The choice of an anomaly score.
+#[derive(Debug, clap::Args)]
+pub struct ScoreArgs {
+    /// Probabilistic models: how a trace's surprisals make its anomaly score [default: balanced]
+    #[arg(long, value_name = "NAME", ignore_case = true, value_parser = score_parser())]
+    pub score: Option<AnomalyScore>,
+}
+
+fn score_parser() -> impl TypedValueParser<Value = AnomalyScore> {
+    PossibleValuesParser::new(AnomalyScore::ALL.iter().map(|score| score.name()))
+        .try_map(|name| name.parse::<AnomalyScore>())
+}
 
 /// A model's scores, with the fields of their JSON report.
 pub struct Scores {

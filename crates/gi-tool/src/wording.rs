@@ -42,6 +42,7 @@ pub fn tell(notice: &Notice) {
             format!("{notice}{listed}\n  what can help: {remedies}")
         }
         Notice::Guess => format!("{notice}; without --algorithm, other methods are tried too"),
+        Notice::NothingRare => format!("{notice}; add --counts"),
         Notice::FoldedStates { .. } => {
             format!("{notice}; --draw-states shows more, and .json or .dot keeps all")
         }
@@ -72,6 +73,9 @@ pub fn settle(doubt: SampleDoubt) -> &'static str {
         SampleDoubt::EventALine => {
             " (--symbol-column 1 --window N reads one long trace, and --format chars reads each line as a string)"
         }
+        SampleDoubt::RawLog => {
+            r" (as in --pattern '\[(?<id>\d+)\]: (?<event>.*)'; --format tokens reads each line as it is)"
+        }
         SampleDoubt::Blanks => " (say which with --format chars or --format tokens)",
         SampleDoubt::SignedWords => " (--format stamina reads each word as a symbol)",
         SampleDoubt::Quotes => " (--format csv drops them, and --format chars keeps them)",
@@ -92,6 +96,7 @@ pub fn reword(error: Error) -> anyhow::Error {
         }
         Error::WriteOnlyFormat(_) => usage("--from takes json, dot, att, regex or grammar".into()),
         Error::OnPrefixes(cause) => reword(*cause).context("with --prefix-closed"),
+        Error::NoThreshold => anyhow!("{error}; learn it again, or give --threshold"),
         Error::LatticeTooLarge(limit) => {
             anyhow!("{limit}; --semi-incremental searches smaller ones")
         }
@@ -111,6 +116,9 @@ fn misplaced(option: OptionName, algorithm: Algorithm) -> String {
     match option {
         OptionName::Noise => {
             format!("--noise and --max-errors are options of {takers}, not of {algorithm}")
+        }
+        OptionName::FalseAlarms => {
+            format!("--{flag} needs probabilities, as --stochastic learns them")
         }
         OptionName::Enumerate => format!("--{flag} is an option of {takers}, not of {algorithm}"),
         OptionName::PrefixClosed

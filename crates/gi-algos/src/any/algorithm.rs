@@ -104,7 +104,7 @@ algorithms! {
         "Positives only: grow an automaton without cycles by error-correcting alignment")
     KTails("k-tails", Logs, [K, AcceptedTails, PrefixClosed],
         "Positives only: merge the states with the same futures of k symbols [default k: 2]")
-    Alergia("alergia", Logs, [Alpha, Smoothing],
+    Alergia("alergia", Logs, [Alpha, Smoothing, FalseAlarms],
         "Positives only: a probabilistic automaton, which scores anomalies")
     Mealy("mealy", Traces, [],
         "A Mealy machine, from traces whose steps are input/output")

@@ -82,6 +82,9 @@ pub enum Error {
     /// Probabilities were asked of this kind of model.
     #[error("{0} has no probabilities")]
     NoProbabilities(&'static str),
+    /// Alarms were asked of a model that is not calibrated.
+    #[error("the model has no threshold for alarms")]
+    NoThreshold,
     /// Models of these two kinds were compared.
     #[error("{0} and {1} do not answer the same question")]
     Incomparable(&'static str, &'static str),

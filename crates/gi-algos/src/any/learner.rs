@@ -42,7 +42,7 @@ use crate::Budgeted;
 #[serde(default, deny_unknown_fields)]
 pub struct AnyLearner {
     algorithm: Option<Algorithm>,
-    options: Options,
+    pub(super) options: Options,
     pub(super) seed: u64,
     #[serde(skip)]
     pub(super) budget: Budget,
@@ -173,16 +173,20 @@ impl AnyLearner {
         })
     }
 
+    pub(super) fn learns_probabilities(&self, algorithm: Algorithm) -> bool {
+        self.options.stochastic || algorithm.takes(OptionName::FalseAlarms)
+    }
+
     pub(super) fn check_options(
         &self,
         algorithm: Algorithm,
         listener: &dyn Fn(Notice),
     ) -> Result<(), Error> {
-        for option in self
-            .options
-            .given()
-            .filter(|&option| !algorithm.takes(option))
-        {
+        let is_heeded = |option| match option {
+            OptionName::FalseAlarms => self.learns_probabilities(algorithm),
+            _ => algorithm.takes(option),
+        };
+        for option in self.options.given().filter(|&option| !is_heeded(option)) {
             if option != OptionName::K {
                 return Err(Error::MisplacedOption { option, algorithm });
             }

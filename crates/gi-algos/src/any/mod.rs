@@ -22,8 +22,9 @@
 //! | Open a sample | [`AnyLearner::open`], [`open_for`] | [`SampleOptions`] |
 //! | Learn, and get a [`Report`] | [`AnyLearner`], [`resume`] | [`Algorithm`], [`Options`] |
 //! | Judge a learner | [`AnyLearner::cross_validate`] | |
-//! | Judge a model | [`score`] | [`score_at`] |
+//! | Judge a model | [`score`] | [`score_at`], [`score_by`] |
 //! | Run a model | [`predict`] | [`Probabilities`] |
+//! | Raise alarms | [`Probabilities::monitor`], on [`load_file`] and [`open_like`] | [`anomaly`](crate::anomaly) |
 //! | Load or save one | [`load`], [`save`] | [`ModelReader`], [`ModelWriter`] |
 //! | Compare two, or shrink one | [`compare`], [`minimize`] | [`Comparison`] |
 //!
@@ -32,6 +33,7 @@
 mod algorithm;
 mod compare;
 mod data;
+mod distribution;
 mod error;
 mod learner;
 mod models;
@@ -45,12 +47,13 @@ mod samples;
 mod scores;
 mod validate;
 
+pub use crate::anomaly::DEFAULT_FALSE_ALARMS;
 pub use algorithm::{Algorithm, UnknownAlgorithm};
 pub use compare::{Comparison, Difference, compare, complete, minimize};
 pub use data::Data;
 pub use error::{Error, describe};
 pub use learner::AnyLearner;
-pub use models::{ModelFormat, ModelReader, ModelWriter, load, save};
+pub use models::{ModelFormat, ModelReader, ModelWriter, load, load_file, save};
 #[doc(hidden)]
 pub use notice::count;
 pub use notice::{NamedRow, Notice};
@@ -58,10 +61,11 @@ pub use options::{MorphismKind, OptionName, Options};
 pub use predict::{
     Explained, NextEvent, Prediction, Predictions, Probabilities, predict, trace_ids,
 };
-pub use report::{Details, Enumeration, LostRow, Outcome, Report, Summary};
+pub use report::{Details, Enumeration, LostRow, Outcome, Report, Summary, Threshold};
 pub use resume::resume;
 pub use samples::{
-    SampleOptions, Source, class_count, is_named_csv, open_for, reader_to_predict, reader_to_score,
+    SampleOptions, Source, class_count, is_named_csv, open_for, open_like, reader_like,
+    reader_to_predict, reader_to_score,
 };
-pub use scores::{Alarms, DEFAULT_FALSE_ALARMS, Scores, score, score_at};
+pub use scores::{Alarms, SavedThreshold, Scores, score, score_at, score_by};
 pub use validate::Validation;

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::str::FromStr;
 
-use gi_core::format::AttReader;
+use gi_core::format::{AttReader, LogSettings, ModelFile};
 use gi_core::text::{self, TextError};
 use gi_core::{Grammar, Model, Sample, Smoothing};
 
@@ -113,6 +113,20 @@ impl ModelReader {
         self.read_with(text, path, |_| {})
     }
 
+    /// As [`read_with`](Self::read_with), with the settings of the model's log if it has some.
+    pub fn read_file(
+        &self,
+        text: &str,
+        path: Option<&Path>,
+        listener: impl FnMut(Notice),
+    ) -> Result<ModelFile, Error> {
+        let may_be_saved = matches!(self.format_of(text, path), None | Some(ModelFormat::Json));
+        if may_be_saved && text.trim_start().starts_with('{') {
+            return Ok(ModelFile::from_json(text)?);
+        }
+        Ok(ModelFile::new(self.read_with(text, path, listener)?, None))
+    }
+
     /// As [`read`](Self::read). The `listener` is told what the model leaves out.
     pub fn read_with(
         &self,
@@ -163,6 +177,10 @@ impl ModelReader {
 pub struct ModelWriter<'a> {
     /// The most states that a drawing shows; rarer ones are folded away.
     pub draw_states: Option<usize>,
+    /// A drawing hides the transitions that are taken less than this share as often as the busiest.
+    pub hide_rare: Option<f64>,
+    /// A saved model says that its log is read with these settings.
+    pub log: Option<&'a LogSettings>,
     /// A drawing shows how often these rows take each transition.
     pub counts: Option<&'a Sample>,
     /// The longest regular expression to write, in bytes.
@@ -178,14 +196,21 @@ impl ModelWriter<'_> {
         mut listener: impl FnMut(Notice),
     ) -> Result<String, Error> {
         Ok(match format {
-            ModelFormat::Json => model.to_json(),
+            ModelFormat::Json => model.to_json_with(self.log),
             ModelFormat::Dot => model.to_dot(),
             #[cfg(feature = "svg")]
             ModelFormat::Svg => {
                 use gi_core::format::Drawing;
                 let drawing = Drawing::new(model)
                     .set(Drawing::counts, self.counts)
+                    .set(Drawing::hide_rare, self.hide_rare)
                     .set(Drawing::max_states, self.draw_states);
+                if self.hide_rare.is_some()
+                    && self.counts.is_none()
+                    && !matches!(model, Model::Pfa(_))
+                {
+                    listener(Notice::NothingRare);
+                }
                 let folded = drawing.folded_states();
                 if folded > 0 {
                     listener(Notice::FoldedStates {
@@ -234,9 +259,14 @@ fn check_language(model: &Model, mut listener: impl FnMut(Notice)) -> Result<(),
 
 /// Reads the model at `path`, in whatever format it is.
 pub fn load(path: impl AsRef<Path>) -> Result<Model, Error> {
+    load_file(path).map(|file| file.model)
+}
+
+/// As [`load`], with the settings of the model's log, for [`open_like`](super::open_like).
+pub fn load_file(path: impl AsRef<Path>) -> Result<ModelFile, Error> {
     let path = path.as_ref();
     in_file(path, || {
-        ModelReader::default().read(&text::read_file(path)?, Some(path))
+        ModelReader::default().read_file(&text::read_file(path)?, Some(path), |_| {})
     })
 }
 

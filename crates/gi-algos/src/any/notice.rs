@@ -85,6 +85,10 @@ pub enum Notice {
         /// Whether there is no other.
         is_all: bool,
     },
+    /// A probabilistic automaton could not be calibrated.
+    NoThreshold,
+    /// Rare transitions were to be hidden, in a drawing without counts.
+    NothingRare,
     /// A probabilistic automaton was written as a language.
     ProbabilitiesLeftOut,
     /// A probabilistic automaton was written without its smoothing.
@@ -116,6 +120,7 @@ impl Notice {
                 | Self::LostPositives { .. }
                 | Self::Doubt(_)
                 | Self::Guess
+                | Self::NothingRare
                 | Self::IncompleteSample
         )
     }
@@ -183,11 +188,15 @@ impl fmt::Display for Notice {
                 let bound = if *is_all { "exactly" } else { "at least" };
                 write!(f, "{bound} {} of that size", count(*found, "DFA"))
             }
+            Self::NoThreshold => f.write_str(
+                "the model has no threshold for alarms, which takes two traces or more, and time to learn again",
+            ),
+            Self::NothingRare => f.write_str("without counts no transition is rare, so none is hidden"),
             Self::ProbabilitiesLeftOut => f.write_str(
                 "probabilities are left out: this describes the strings that are possible without smoothing",
             ),
             Self::SmoothingLeftOut => {
-                f.write_str("the smoothing is left out: AT&T text has no place for it")
+                f.write_str("the smoothing and any thresholds are left out: AT&T text has no place for them")
             }
             Self::FoldedStates { folded, states } => {
                 write!(f, "the drawing folds {folded} of {} away", count(*states, "state"))

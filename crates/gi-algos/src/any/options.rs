@@ -29,6 +29,8 @@ pub struct Options {
     pub alpha: Option<f64>,
     /// `alergia`: how much probability goes to what was never seen; 0 gives none.
     pub smoothing: Option<f64>,
+    /// Learners of probabilities: the share of normal traces that may be above the model's threshold.
+    pub false_alarms: Option<f64>,
     /// `rig`, `brig`, `gig`: search as [`SemiIncremental`](crate::SemiIncremental) does.
     pub semi_incremental: bool,
     /// The strings to add before each semi-incremental search. It implies `semi_incremental`.
@@ -114,6 +116,7 @@ option_names! {
     PrefixClosed("prefix_closed", options.prefix_closed),
     AcceptedTails("accepted_tails", options.accepted_tails),
     Alpha("alpha", options.alpha.is_some()),
+    FalseAlarms("false_alarms", options.false_alarms.is_some()),
     Smoothing("smoothing", options.smoothing.is_some()),
 }
 

@@ -1,9 +1,10 @@
 //! What any model says of each row.
 
-use gi_core::{Model, Pfa, Place, Row, Sample};
+use gi_core::{AnomalyScore, Model, Pfa, Place, Sample};
 use serde::{Serialize, Serializer};
 
 use super::error::{Error, describe};
+use crate::anomaly::Monitor;
 
 /// What a model says of one row. A name is `None` where the model does not know.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -99,21 +100,49 @@ pub fn trace_ids<'a, L>(
 
 /// The further questions that a probabilistic model answers.
 #[derive(Clone, Copy, Debug)]
-pub struct Probabilities<'a>(&'a Pfa);
+pub struct Probabilities<'a> {
+    pfa: &'a Pfa,
+    score: AnomalyScore,
+}
 
 impl<'a> Probabilities<'a> {
     /// Fails unless `model` has probabilities.
     pub fn of(model: &'a Model) -> Result<Self, Error> {
         match model {
-            Model::Pfa(pfa) => Ok(Self(pfa)),
+            Model::Pfa(pfa) => Ok(Self {
+                pfa,
+                score: AnomalyScore::default(),
+            }),
             _ => Err(Error::NoProbabilities(describe(model))),
         }
+    }
+
+    /// Sets the anomaly score that the answers use.
+    #[must_use]
+    pub fn score(self, score: AnomalyScore) -> Self {
+        Self { score, ..self }
+    }
+
+    /// Each row's anomaly score.
+    pub fn scores(self, sample: &Sample) -> Predictions<'a> {
+        let scores = self.pfa.anomaly_scores_by(sample, self.score);
+        Box::new(scores.into_iter().map(Prediction::Number))
+    }
+
+    /// What raises alarms above `threshold`, or else above the model's own. Fails if there is neither.
+    pub fn monitor(self, threshold: Option<f64>) -> Result<Monitor<'a>, Error> {
+        let threshold = threshold.or(self.pfa.threshold(self.score));
+        Ok(Monitor::new(
+            self.pfa,
+            self.score,
+            threshold.ok_or(Error::NoThreshold)?,
+        ))
     }
 
     /// Each row's probability, as its logarithm to base 2.
     pub fn logarithms(self, sample: &Sample) -> Predictions<'a> {
         Box::new(
-            self.0
+            self.pfa
                 .log2_probabilities(sample)
                 .into_iter()
                 .map(Prediction::Number),
@@ -122,17 +151,12 @@ impl<'a> Probabilities<'a> {
 
     /// The likeliest event after each row.
     pub fn next_events(self, sample: &'a Sample) -> Predictions<'a> {
-        let Self(pfa) = self;
-        let likeliest = move |row: Row<'_>| {
-            let next =
-                pfa.next_symbol(row.word.iter().map(|&symbol| &sample.alphabet()[symbol]))?;
-            let symbol = next.likeliest();
-            Some(NextEvent {
-                symbol: symbol.map(|symbol| &pfa.alphabet()[symbol]),
-                probability: symbol.map_or(next.end, |symbol| next.symbols[symbol.index()]),
-            })
+        let name = move |(symbol, probability): (Option<_>, f64)| NextEvent {
+            symbol: symbol.map(|symbol| &self.pfa.alphabet()[symbol]),
+            probability,
         };
-        Box::new(sample.rows().map(likeliest).map(Prediction::Next))
+        let guesses = self.pfa.likeliest_next(sample).into_iter();
+        Box::new(guesses.map(move |guess| Prediction::Next(guess.map(name))))
     }
 
     /// Explains each row, which goes by its entry in `ids` if it has one. An event of `threshold`
@@ -150,14 +174,14 @@ impl<'a> Probabilities<'a> {
                 .map(move |(row, trace)| {
                     let events =
                         Vec::from_iter(row.word.iter().map(|&symbol| &sample.alphabet()[symbol]));
-                    let explanation = self.0.explain(&events);
+                    let explanation = self.pfa.explain(&events);
                     let path = explanation
                         .path
                         .iter()
                         .map(|state| state.map(|state| state.number()));
                     Prediction::Explained(Box::new(Explained {
                         trace,
-                        score: explanation.score(),
+                        score: explanation.score_by(self.score),
                         first_surprise: explanation.first_surprise(threshold),
                         events,
                         path: path.collect(),

@@ -1,6 +1,6 @@
 //! What any learner has to say about a run.
 
-use gi_core::{Learned, Model, Stop};
+use gi_core::{AnomalyScore, Learned, Model, Stop};
 use serde::{Serialize, Serializer};
 
 use super::algorithm::Algorithm;
@@ -21,11 +21,42 @@ pub struct Report {
     /// Why the run ended.
     #[serde(serialize_with = "stop_name")]
     pub stop: Stop,
+    /// The threshold for alarms, of a probabilistic model.
+    #[serde(flatten)]
+    pub threshold: Option<Threshold>,
     /// The learner's own findings.
     #[serde(flatten)]
     pub details: Details,
     /// What a user should be told, in order.
     pub notices: Vec<Notice>,
+}
+
+/// The threshold of the default anomaly score.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Threshold {
+    /// The score above which a trace raises an alarm.
+    pub threshold: f64,
+    /// The share of normal traces to expect above it: the one asked for, unless the traces are too few.
+    pub false_alarms: f64,
+    /// The held-out traces that it was found from.
+    pub held_out: u64,
+}
+
+impl Threshold {
+    fn of(model: &Model) -> Option<Self> {
+        let Model::Pfa(pfa) = model else {
+            return None;
+        };
+        let calibration = pfa.calibration()?;
+        Some(Self {
+            threshold: pfa.threshold(AnomalyScore::default())?,
+            false_alarms: calibration
+                .false_alarms
+                .max(1.0 / (calibration.traces + 1) as f64),
+            held_out: calibration.traces,
+        })
+    }
 }
 
 pub(super) fn stop_name<S: Serializer>(stop: &Stop, serializer: S) -> Result<S::Ok, S::Error> {
@@ -42,6 +73,7 @@ impl Report {
             algorithm,
             states: learned.model.state_count(),
             stop: learned.stop,
+            threshold: Threshold::of(&learned.model),
             details: learned.report,
             notices,
         };

@@ -1,11 +1,15 @@
 //! Opening samples.
 
 use std::collections::BTreeSet;
+use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use gi_core::format::{Columns, Labels, SampleFile, SampleFormat, SampleReader};
-use gi_core::{Model, Windows, text};
+use gi_core::format::{
+    Columns, Labels, Messages, ModelFile, SampleFile, SampleFormat, SampleReader, SampleStream,
+};
+use gi_core::text::{MAX_INPUT_BYTES, TextError};
+use gi_core::{Model, Windows};
 
 use super::data::Data;
 use super::error::{Error, in_file};
@@ -25,6 +29,8 @@ pub struct SampleOptions {
     pub windows: Option<Windows>,
     /// The roles of a table's columns.
     pub columns: Columns,
+    /// How raw lines become events.
+    pub messages: Messages,
 }
 
 /// Where a sample's bytes come from.
@@ -59,8 +65,46 @@ impl SampleOptions {
         source: Source<'_>,
         when_in: impl FnOnce(),
     ) -> Result<SampleFile, Error> {
+        let reader = self.configure(reader);
+        let mut size = 0;
+        let mut stream = match source {
+            Source::File(path) => {
+                let file = File::open(path).map_err(TextError::from)?;
+                size = file.metadata().map_err(TextError::from)?.len();
+                reader
+                    .open(file)
+                    .map(|stream| stream.or_table(is_named_csv(path)))
+            }
+            Source::Stream(stream) => reader.open(stream),
+        }
+        .map_err(TextError::from)?;
+        if stream.is_streamed() {
+            return Ok(stream.read().inspect(|_| when_in())?);
+        }
+        if size > MAX_INPUT_BYTES {
+            return Err(TextError::TooLarge.into());
+        }
+        let text = stream.text()?;
+        when_in();
+        Ok(stream.reader().read(&text)?)
+    }
+
+    /// Opens bytes that are still being written, for [`Monitor::follow`](crate::anomaly::Monitor::follow).
+    pub fn open_live<'a>(
+        &self,
+        reader: SampleReader,
+        bytes: impl Read + 'a,
+    ) -> Result<SampleStream<'a>, Error> {
+        Ok(self
+            .configure(reader)
+            .open_live(bytes)
+            .map_err(TextError::from)?)
+    }
+
+    fn configure(&self, reader: SampleReader) -> SampleReader {
         let mut reader = reader
             .format(self.format)
+            .messages(self.messages.clone())
             .columns(self.columns.clone())
             .file_order(self.file_order)
             .windows(self.windows);
@@ -70,28 +114,18 @@ impl SampleOptions {
         if self.no_labels {
             reader = reader.labels(Labels::Ignored);
         }
-        let text = match source {
-            #[cfg(feature = "csv")]
-            Source::File(path) if self.is_log(Some(path)) => {
-                let file = std::fs::File::open(path).map_err(text::TextError::from)?;
-                return Ok(reader.read_log(file).inspect(|_| when_in())?);
-            }
-            #[cfg(feature = "csv")]
-            Source::Stream(stream) if self.is_log(None) => {
-                return Ok(reader.read_log(stream).inspect(|_| when_in())?);
-            }
-            Source::File(path) => text::read_file(path)?,
-            Source::Stream(stream) => text::read(stream)?,
-        };
-        when_in();
-        Ok(reader.read(&text)?)
+        reader
     }
 }
 
-/// Whether `path` ends in `.csv`, in any case.
+/// Whether `path` ends in `.csv` or `.csv.gz`, in any case.
 pub fn is_named_csv(path: &Path) -> bool {
-    path.extension()
-        .is_some_and(|extension| extension.eq_ignore_ascii_case("csv"))
+    let name = path
+        .file_name()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .to_lowercase();
+    name.ends_with(".csv") || name.ends_with(".csv.gz")
 }
 
 /// The number of distinct classes in a file; 0 if its labels are not classes.
@@ -129,4 +163,18 @@ pub fn open_for(model: &Model, path: impl AsRef<Path>) -> Result<Data, Error> {
     let path = path.as_ref();
     let file = SampleOptions::default().open(reader_to_score(model), path)?;
     in_file(path, || Data::for_model(model, file))
+}
+
+/// Opens a sample for a saved model to answer, as the model's own log was read.
+pub fn open_like(saved: &ModelFile, path: impl AsRef<Path>) -> Result<SampleFile, Error> {
+    SampleOptions::default().open(reader_like(saved), path)
+}
+
+/// As [`reader_to_predict`], with the settings of the model's log. Such a log's labels are passed over.
+pub fn reader_like(saved: &ModelFile) -> SampleReader {
+    let reader = reader_to_predict(&saved.model);
+    match &saved.log {
+        Some(log) => reader.like(log.clone()).labels(Labels::Ignored),
+        None => reader,
+    }
 }

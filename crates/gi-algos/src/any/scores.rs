@@ -3,16 +3,15 @@
 use std::fmt;
 
 use gi_core::format::Legible;
-use gi_core::{Confusion, Model, Pfa, Sample};
+use gi_core::{AnomalyScore, Confusion, Model};
 use serde::{Serialize, Serializer};
 use serde_json::json;
 
 use super::data::Data;
+use super::distribution::Judged;
 use super::error::Error;
-use crate::evaluate::{Agreement, ClassConfusion, Detection};
-
-/// The share of normal traces that [`score`] lets a probabilistic model flag as anomalies.
-pub const DEFAULT_FALSE_ALARMS: f64 = 0.01;
+use crate::anomaly::DEFAULT_FALSE_ALARMS;
+use crate::evaluate::{Agreement, ClassConfusion};
 
 /// What a model scored. It displays as a table, and serialises as its rates and counts.
 #[derive(Clone, Debug, PartialEq)]
@@ -33,6 +32,8 @@ pub enum Scores {
         perplexity: Option<f64>,
         /// How it tells negative rows from positive ones, if there are both.
         alarms: Option<Alarms>,
+        /// What the model's own threshold gives, if it has one.
+        saved: Option<SavedThreshold>,
     },
 }
 
@@ -50,6 +51,18 @@ pub struct Alarms {
     pub detected: f64,
 }
 
+/// Anomaly detection at the threshold that was saved with a model.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct SavedThreshold {
+    /// The threshold. In cross-validation it is the mean of the folds' own.
+    pub threshold: f64,
+    /// The share of normal traces above it, if there are any.
+    pub false_alarms: Option<f64>,
+    /// The share of anomalies above it, if there are any.
+    pub detected: Option<f64>,
+}
+
 /// Scores `model` in the way that suits its kind. Fails if `data` has nothing to score it against.
 pub fn score(model: &Model, data: &Data) -> Result<Scores, Error> {
     score_at(model, data, DEFAULT_FALSE_ALARMS)
@@ -57,6 +70,16 @@ pub fn score(model: &Model, data: &Data) -> Result<Scores, Error> {
 
 /// As [`score`], with the share of normal traces that a probabilistic model may flag.
 pub fn score_at(model: &Model, data: &Data, false_alarms: f64) -> Result<Scores, Error> {
+    score_by(model, data, false_alarms, AnomalyScore::default())
+}
+
+/// As [`score_at`], with the anomaly score that a probabilistic model is judged by.
+pub fn score_by(
+    model: &Model,
+    data: &Data,
+    false_alarms: f64,
+    score: AnomalyScore,
+) -> Result<Scores, Error> {
     let scores = match (model, data) {
         (Model::Mealy(machine), Data::Traces(traces)) => {
             Scores::Outputs(Agreement::of_mealy(machine, traces))
@@ -69,11 +92,14 @@ pub fn score_at(model: &Model, data: &Data, false_alarms: f64) -> Result<Scores,
             Scores::Classes(ClassConfusion::of(machine, sample))
         }
         (Model::Moore(_), _) => return Err(Error::NoLabelsToScore),
-        (Model::Pfa(pfa), _) => Scores::of_distribution(pfa, &data.strings(), false_alarms),
+        (Model::Pfa(pfa), _) => {
+            Judged::total(&[Judged::new(pfa, &data.strings(), score)], false_alarms)
+        }
         (_, Data::Labelled(sample)) => Scores::Verdicts(model.score(sample)),
         _ => return Err(Error::NoLabelsToScore),
     };
-    if scores.rates().iter().any(|(_, rate)| rate.is_some()) {
+    let is_rate = |&(name, rate): &(&str, Option<f64>)| rate.is_some() && name != "saved_threshold";
+    if scores.rates().iter().any(is_rate) {
         Ok(scores)
     } else if matches!(model, Model::Pfa(_)) {
         Err(Error::NoPositivesToScore)
@@ -83,27 +109,6 @@ pub fn score_at(model: &Model, data: &Data, false_alarms: f64) -> Result<Scores,
 }
 
 impl Scores {
-    fn of_distribution(pfa: &Pfa, sample: &Sample, false_alarms: f64) -> Self {
-        let mut detection = None;
-        if sample.negatives().next().is_some() {
-            detection = Detection::of(&pfa.anomaly_scores(sample), sample);
-        }
-        let alarms = detection.map(|detection| {
-            let threshold = detection.threshold(false_alarms);
-            Alarms {
-                auc: detection.auc(),
-                threshold,
-                false_alarms: detection.false_alarms(threshold),
-                detected: detection.detected(threshold),
-            }
-        });
-        Self::Distribution {
-            strings: sample.len(),
-            perplexity: pfa.perplexity(sample),
-            alarms,
-        }
-    }
-
     /// Its rates by name, the main one first. A rate is `None` when there is nothing to take it of.
     pub fn rates(&self) -> Vec<(&'static str, Option<f64>)> {
         match self {
@@ -119,7 +124,10 @@ impl Scores {
             ],
             Self::Classes(confusion) => vec![("accuracy", confusion.accuracy())],
             Self::Distribution {
-                perplexity, alarms, ..
+                perplexity,
+                alarms,
+                saved,
+                ..
             } => {
                 let mut rates = vec![
                     ("perplexity", *perplexity),
@@ -132,6 +140,14 @@ impl Scores {
                         ("false_alarms", Some(alarms.false_alarms)),
                         ("detected", Some(alarms.detected)),
                     ]);
+                }
+                if let Some(saved) = saved {
+                    let shares = [
+                        ("saved_false_alarms", saved.false_alarms),
+                        ("saved_detected", saved.detected),
+                    ];
+                    rates.push(("saved_threshold", Some(saved.threshold)));
+                    rates.extend(shares.into_iter().filter(|(_, share)| share.is_some()));
                 }
                 rates
             }

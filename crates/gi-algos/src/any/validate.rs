@@ -5,18 +5,21 @@ use std::convert::Infallible;
 use std::sync::{Mutex, PoisonError};
 
 use gi_core::{
-    Budget, Classifier, Confusion, CrossValidation, CrossValidationError, Dataset, Learned, Model,
-    Sample, Stop, Symbol, Traces, Validated,
+    AnomalyScore, Budget, Classifier, Confusion, CrossValidation, CrossValidationError, Dataset,
+    Learned, Model, Sample, Stop, Symbol, Traces, Validated,
 };
 use serde::Serialize;
 
 use super::algorithm::Algorithm;
 use super::data::{Data, DataRef};
-use super::error::Error;
+use super::distribution::Judged;
+use super::error::{Error, describe};
 use super::learner::AnyLearner;
 use super::notice::Notice;
 use super::report::{Details, stop_name};
 use super::scores::Scores;
+use crate::anomaly::DEFAULT_FALSE_ALARMS;
+use crate::anomaly::folds::Folds;
 use crate::evaluate::{Agreement, ClassConfusion};
 
 /// The result of [`AnyLearner::cross_validate`].
@@ -42,9 +45,20 @@ impl AnyLearner {
     /// Holds out each of so many random folds in turn, as [`CrossValidation`] does. Copies of a string
     /// share a fold, and the folds share the budget's time.
     ///
-    /// On positive and negative strings every model is judged as an acceptor. Traces are judged by
-    /// the outputs of their steps, without their initial outputs.
+    /// Traces are judged by the outputs of their steps, without their initial outputs. A probabilistic
+    /// model is judged by its perplexity and its anomaly scores, and its copies are dealt one by one,
+    /// since how often a trace recurs is what it learns.
     pub fn cross_validate(&self, data: &Data, folds: usize) -> Result<Validation, Error> {
+        self.cross_validate_by(data, folds, AnomalyScore::default())
+    }
+
+    /// As [`cross_validate`](Self::cross_validate), with the anomaly score of a probabilistic model.
+    pub fn cross_validate_by(
+        &self,
+        data: &Data,
+        folds: usize,
+        score: AnomalyScore,
+    ) -> Result<Validation, Error> {
         let notices = Mutex::new(Vec::new());
         let listener = |notice: Notice| {
             let mut notices = notices.lock().unwrap_or_else(PoisonError::into_inner);
@@ -63,6 +77,9 @@ impl AnyLearner {
             .seed(self.seed)
             .budget(self.budget.clone());
         let totals = match data {
+            Data::Labelled(sample) if self.learns_probabilities(algorithm) => {
+                self.on_distribution(&sample.labelled(), folds, score, learn)?
+            }
             Data::Labelled(sample) => {
                 let validated = plan.run(sample, |train, budget| {
                     learn(DataRef::Labelled(train), budget)
@@ -78,6 +95,50 @@ impl AnyLearner {
             fold_stops: totals.fold_stops,
             stop: totals.stop,
             notices: notices.into_inner().unwrap_or_else(PoisonError::into_inner),
+        })
+    }
+
+    fn on_distribution(
+        &self,
+        sample: &Sample,
+        count: usize,
+        score: AnomalyScore,
+        learn: impl Fn(DataRef<'_>, Budget) -> Result<Learned<Model, Details>, Error> + Sync,
+    ) -> Result<Totals, Error> {
+        let normal = sample.count_of(&true);
+        if count < 2 || normal < count as u64 {
+            let cause = format!(
+                "cannot split {normal} positive strings into {count} folds, none of them empty"
+            );
+            return Err(Error::Folds(cause));
+        }
+        let folds = Folds::new(sample, count, self.seed);
+        // The plan shares out the time and the threads. Each of its rows stands for a whole fold.
+        let plan = CrossValidation::with_folds((0..count).map(|fold| vec![fold]).collect());
+        let rows = Rows {
+            words: vec![Some(&[]); count],
+            has: vec![true; count],
+        };
+        let validated = plan
+            .budget(self.budget.clone())
+            .run(&rows, |train, budget| {
+                let (rest, held_out) =
+                    folds.split(train.has.iter().take_while(|&&has| has).count());
+                let learned = learn(DataRef::Labelled(&rest.only_positives()), budget)?;
+                match &learned.model {
+                    Model::Pfa(pfa) => Ok(scored(Judged::new(pfa, &held_out, score), learned.stop)),
+                    other => Err(Error::NoProbabilities(describe(other))),
+                }
+            })?;
+        let fold_stops = validated.folds.iter().map(|fold| fold.stop).collect();
+        let judged = Vec::from_iter(validated.folds.into_iter().map(|fold| fold.model.0));
+        Ok(Totals {
+            scores: Judged::total(
+                &judged,
+                self.options.false_alarms.unwrap_or(DEFAULT_FALSE_ALARMS),
+            ),
+            fold_stops,
+            stop: validated.stop,
         })
     }
 }

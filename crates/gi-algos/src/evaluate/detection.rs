@@ -23,13 +23,10 @@ pub struct Detection {
 struct CumulativeScores(Vec<(f64, u64)>);
 
 impl CumulativeScores {
-    fn new(scores: &[f64], sample: &Sample, label: bool) -> Option<Self> {
-        let rows = sample
-            .rows()
-            .zip(scores)
-            .filter(|(row, _)| row.label == Some(&label));
+    fn new(rows: impl Iterator<Item = (f64, bool, u32)>, label: bool) -> Option<Self> {
+        let rows = rows.filter(|row| row.1 == label);
         let mut scores: Vec<(f64, u64)> = rows
-            .map(|(row, &score)| (score, row.count.into()))
+            .map(|(score, _, count)| (score, count.into()))
             .collect();
         scores.sort_by(|a, b| a.0.total_cmp(&b.0));
         for at in 1..scores.len() {
@@ -49,9 +46,15 @@ impl CumulativeScores {
 impl Detection {
     /// From a score for each row of `sample`; `None` unless it has rows of both labels.
     pub fn of(scores: &[f64], sample: &Sample) -> Option<Self> {
+        let rows = sample.rows().zip(scores);
+        Self::of_rows(rows.filter_map(|(row, &score)| Some((score, *row.label?, row.count))))
+    }
+
+    /// From the score, label and count of each row.
+    pub(crate) fn of_rows(rows: impl Iterator<Item = (f64, bool, u32)> + Clone) -> Option<Self> {
         Some(Self {
-            normal: CumulativeScores::new(scores, sample, true)?,
-            anomalous: CumulativeScores::new(scores, sample, false)?,
+            normal: CumulativeScores::new(rows.clone(), true)?,
+            anomalous: CumulativeScores::new(rows, false)?,
         })
     }
 

@@ -9,8 +9,9 @@ use gi_core::{Dfa, Learned, Learner, LimitError, Sample};
 /// learner is consistent with its sample, so is this. A negative row that is a prefix of a positive
 /// one is then a contradiction, which names both rows.
 ///
-/// **Costs.** Those of the inner learner on [`Sample::with_prefixes`], which is quadratic in the
-/// length of a row and so has a limit.
+/// **Costs.** Those of the inner learner on [`Sample::with_prefixes`], whose memory is linear.
+/// So is the time of the learners that start from a prefix tree. One that reads each row takes time
+/// quadratic in the length of a trace.
 ///
 /// ```
 /// use gi_algos::{Edsm, Learner, PrefixClosed, Sample};

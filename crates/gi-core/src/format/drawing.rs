@@ -45,6 +45,8 @@ pub struct Drawing {
     model: Model,
     counts: Option<Usage>,
     max_states: usize,
+    /// Transitions are hidden if their count is below this share of the highest.
+    least_share: f64,
 }
 
 impl Drawing {
@@ -66,6 +68,7 @@ impl Drawing {
             model,
             counts,
             max_states: DEFAULT_STATES,
+            least_share: 0.0,
         }
     }
 
@@ -83,6 +86,34 @@ impl Drawing {
     pub fn max_states(mut self, states: usize) -> Self {
         self.max_states = states.clamp(1, MAX_STATES);
         self
+    }
+
+    /// Hides the transitions that are taken less than `share` times as often as the busiest one, and
+    /// folds away the states that only they reach. It needs counts.
+    #[must_use]
+    pub fn hide_rare(mut self, share: f64) -> Self {
+        self.least_share = share;
+        self
+    }
+
+    /// How many transitions are hidden for being rare.
+    pub fn hidden_transitions(&self) -> usize {
+        let least = self.least_count();
+        let all = 0..self.model.as_nfa().transition_count();
+        all.filter(|&index| self.count(index) < least).count()
+    }
+
+    fn least_count(&self) -> f64 {
+        let counts = self.counts.iter().flat_map(|counts| &counts.transitions);
+        self.least_share * counts.copied().fold(0.0, f64::max)
+    }
+
+    /// The transitions out of `from` that have a count of `least` or more, with their indices.
+    fn transitions(&self, from: StateId, least: f64) -> impl Iterator<Item = (usize, Transition)> {
+        let nfa = self.model.as_nfa();
+        let edges = nfa.transition_range(from).zip(nfa.edges(from));
+        let all = edges.map(move |(index, &(symbol, to))| (index, Transition { from, symbol, to }));
+        all.filter(move |&(index, _)| self.count(index) >= least)
     }
 
     /// How many states are folded away.
@@ -107,7 +138,8 @@ impl Drawing {
             .collect();
         let mut shown = Vec::new();
         let mut arrows = 0;
-        let mut unreached = nfa.states();
+        let least = self.least_count();
+        let mut unreached = nfa.states().filter(|_| least == 0.0);
         let mut targets: Vec<HashSet<StateId>> = Vec::new();
         while let Some(state) = queue
             .pop()
@@ -117,7 +149,11 @@ impl Drawing {
             if shown.contains(&state) {
                 continue;
             }
-            targets.push(nfa.edges(state).iter().map(|edge| edge.1).collect());
+            targets.push(
+                self.transitions(state, least)
+                    .map(|(_, edge)| edge.to)
+                    .collect(),
+            );
             shown.push(state);
             let arrows_from = |targets: &HashSet<StateId>| {
                 let inside = shown
@@ -132,8 +168,8 @@ impl Drawing {
                 break;
             }
             queue.extend(
-                nfa.transition_range(state)
-                    .map(|index| (self.count(index).to_bits(), Reverse(nfa.target_at(index)))),
+                self.transitions(state, least)
+                    .map(|(index, edge)| (self.count(index).to_bits(), Reverse(edge.to))),
             );
         }
         shown.sort_unstable();
@@ -155,7 +191,10 @@ impl Drawing {
             diagram.node(&self.state_label(state), style);
         }
         let folded = nfa.state_count() - shown.len();
-        if folded > 0 {
+        let least = self.least_count();
+        let mut edges = shown.iter().flat_map(|&from| self.transitions(from, least));
+        // Where only hidden transitions lead to the rest, its node would stand alone.
+        if folded > 0 && (least == 0.0 || edges.any(|(_, edge)| !shown.contains(&edge.to))) {
             diagram.node(
                 &format!("{folded} more\nstate{}", if folded == 1 { "" } else { "s" }),
                 NodeStyle::Faint,
@@ -172,11 +211,11 @@ impl Drawing {
         }
         let mut arrows: BTreeMap<_, Vec<(usize, Transition)>> = BTreeMap::new();
         for &from in &shown {
-            for (index, &(symbol, to)) in nfa.transition_range(from).zip(nfa.edges(from)) {
+            for (index, edge) in self.transitions(from, least) {
                 arrows
-                    .entry((node(from), node(to)))
+                    .entry((node(from), node(edge.to)))
                     .or_default()
-                    .push((index, Transition { from, symbol, to }));
+                    .push((index, edge));
             }
         }
         let total = |transitions: &[(usize, Transition)]| {
@@ -190,11 +229,10 @@ impl Drawing {
             .map(|transitions| total(transitions))
             .fold(0.0, f64::max);
         let moves_from = |&from: &StateId| {
+            let edges = self.transitions(from, least);
             moves(
                 nfa.alphabet(),
-                nfa.edges(from)
-                    .iter()
-                    .map(|&(symbol, to)| (symbol, node(to))),
+                edges.map(|(_, edge)| (edge.symbol, node(edge.to))),
             )
         };
         let mut needs_alphabet = false;
@@ -220,6 +258,13 @@ impl Drawing {
                 lines.push(format!("… {} in all]", nfa.alphabet().len()));
             }
             diagram.node(&lines.join("\n"), NodeStyle::Note);
+        }
+        let hidden = self.hidden_transitions();
+        if hidden > 0 {
+            diagram.node(
+                &format!("rare transitions\nhidden: {hidden}"),
+                NodeStyle::Note,
+            );
         }
         diagram.to_svg()
     }

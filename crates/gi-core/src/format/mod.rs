@@ -48,8 +48,8 @@ pub use model_file::ModelFile;
 #[cfg(feature = "regex")]
 pub use regex::{RegexReader, RegexWriter};
 pub use sample::{
-    Columns, Labels, LogSettings, Messages, SampleDoubt, SampleFile, SampleFormat, SampleReader, SampleWarning,
-    UnknownFormat,
+    Columns, Labels, LogSettings, Messages, SampleDoubt, SampleFile, SampleFormat, SampleReader,
+    SampleWarning, UnknownFormat,
 };
 #[cfg(feature = "logs")]
 pub use sample::{LogEntry, SampleStream};

@@ -2,8 +2,8 @@
 
 use std::fmt::{self, Display};
 
-use super::{AnomalyScore, Pfa, Surprise};
 use super::forward::Forward;
+use super::{AnomalyScore, Pfa, Surprise};
 use crate::{Sample, StateId, Symbol};
 
 /// The surprisal, in bits, of an event that is impossible. No score is higher.

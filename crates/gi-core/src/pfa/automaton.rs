@@ -2,9 +2,9 @@
 
 use std::fmt;
 
-use super::{Calibration, PfaError};
 use super::smoothing::{Smoother, Smoothing};
 use super::weighted::{Support, Weighted};
+use super::{Calibration, PfaError};
 use crate::display::Legible;
 use crate::{Alphabet, Dfa, Nfa, Sample, StateId, Transition};
 

@@ -191,7 +191,11 @@ impl Backoff {
             total: weighted.total_weight(state),
             kinds: nfa.edges(state).len() + usize::from(nfa.is_accepting(state)),
         };
-        self.interpolate(weight, tally, self.prior(self.pools[state.index()], outcome))
+        self.interpolate(
+            weight,
+            tally,
+            self.prior(self.pools[state.index()], outcome),
+        )
     }
 
     /// The probability of `outcome` in `pool`.
@@ -200,7 +204,11 @@ impl Backoff {
             .overall_slot(outcome)
             .map_or(UNKNOWN_WEIGHT, |slot| self.overall[slot])
             / self.overall_total;
-        let pooled = self.pool_weights.get(&(pool, outcome)).copied().unwrap_or(0.0);
+        let pooled = self
+            .pool_weights
+            .get(&(pool, outcome))
+            .copied()
+            .unwrap_or(0.0);
         self.interpolate(pooled, self.pool_tallies[pool as usize], overall)
     }
 

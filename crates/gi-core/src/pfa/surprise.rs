@@ -28,7 +28,13 @@ pub enum AnomalyScore {
 
 impl AnomalyScore {
     /// Every score.
-    pub const ALL: &[Self] = &[Self::Balanced, Self::Mean, Self::Max, Self::Rms, Self::Total];
+    pub const ALL: &[Self] = &[
+        Self::Balanced,
+        Self::Mean,
+        Self::Max,
+        Self::Rms,
+        Self::Total,
+    ];
 
     /// Its name in lower case, which [`FromStr`] reads.
     pub fn name(self) -> &'static str {

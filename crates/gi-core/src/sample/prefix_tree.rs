@@ -50,8 +50,41 @@ impl PrefixTree {
     /// The tree of the rows that `keep` picks.
     pub fn new<L>(sample: &Sample<L>, mut keep: impl FnMut(Row<'_, L>) -> bool) -> Self {
         let kept = sample.rows().zip(0..).filter(|&(row, _)| keep(row));
-        let mut cursors: Vec<Cursor> = kept
-            .map(|(_, row)| Cursor {
+        let kept = kept.map(|(_, row)| row);
+        if sample.shares_symbols() {
+            Self::of_shared_rows(sample, kept.collect())
+        } else {
+            Self::of_rows(sample, kept)
+        }
+    }
+
+    /// Rows that start together are prefixes of the longest, so only that one is read.
+    fn of_shared_rows<L>(sample: &Sample<L>, mut rows: Vec<u32>) -> Self {
+        let stored = |row: u32| &sample.rows[row as usize];
+        rows.sort_unstable_by_key(|&row| (stored(row).start, stored(row).end));
+        let groups = rows.chunk_by(|&a, &b| stored(a).start == stored(b).start);
+        let longest = groups.clone().filter_map(|group| group.last().copied());
+        let mut tree = Self::of_rows(sample, longest);
+        tree.ends.clear();
+        for group in groups {
+            let mut node = StateId::default();
+            let mut read = stored(group[0]).start as usize;
+            for &row in group {
+                let end = stored(row).end as usize;
+                for &symbol in &sample.symbols[read..end] {
+                    node = tree.child(node, symbol).unwrap_or(node);
+                }
+                read = end;
+                tree.ends.push((node, row));
+            }
+        }
+        tree.ends.sort_unstable();
+        tree
+    }
+
+    fn of_rows<L>(sample: &Sample<L>, rows: impl Iterator<Item = u32>) -> Self {
+        let mut cursors: Vec<Cursor> = rows
+            .map(|row| Cursor {
                 key: 0,
                 row,
                 node: 0,

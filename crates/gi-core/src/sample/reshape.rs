@@ -5,12 +5,13 @@ use std::fmt::Display;
 use std::num::NonZeroUsize;
 use std::ops::Range;
 
+use super::rows::{MAX_SAMPLE_SIZE, StoredRow};
 use super::{PrefixTree, Sample};
 use crate::internal::render;
 use crate::interner::Interner;
 use crate::{Alphabet, LimitError, StateId, Symbol};
 
-/// The most symbols and rows that windows or prefixes may add up to, unless the sample has more.
+/// The most symbols and rows that windows may add up to, unless the sample has more.
 const MAX_EXPANSION: usize = 1 << 27;
 
 /// Sliding windows over long traces; see [`Sample::windows`].
@@ -44,7 +45,7 @@ impl<L> Sample<L> {
         let mut end = 0;
         let rows = rows.map(|(length, label, line)| {
             end += length;
-            super::rows::StoredRow {
+            StoredRow {
                 start: end - length,
                 end,
                 count: 1,
@@ -110,15 +111,7 @@ impl<L: Clone> Sample<L> {
                 .ranges(row.word.len())
                 .map(move |range| (index, range))
         });
-        self.slices("the sample of windows", parts)
-    }
-
-    /// A row for each part, which is a row's index and a range of its symbols.
-    fn slices(
-        &self,
-        operation: &'static str,
-        parts: impl Iterator<Item = (usize, Range<usize>)> + Clone,
-    ) -> Result<Self, LimitError> {
+        let operation = "the sample of windows";
         let limit = MAX_EXPANSION.max(self.symbols.len() + self.rows.len());
         let size = parts.clone().try_fold(0, |size, (_, range)| {
             LimitError::check(operation, size + range.len() + 1, limit, "symbols")
@@ -154,30 +147,32 @@ impl Sample {
     }
 
     /// The same rows, then a positive one for each other prefix of a positive row, with that row's
-    /// line. Their size is quadratic in a row's length, so this fails past 2²⁷ symbols.
+    /// line. A prefix shares the symbols of its row, so memory stays linear. Fails past 2³¹ rows.
     pub fn with_prefixes(&self) -> Result<Self, LimitError> {
         let tree = PrefixTree::new(self, |row| row.label == Some(&true));
         let mut is_listed = vec![false; tree.node_count()];
         tree.row_ends()
             .for_each(|(node, _)| is_listed[node.index()] = true);
-        let mut parts: Vec<_> = self
-            .rows()
-            .map(|row| 0..row.word.len())
-            .enumerate()
-            .collect();
-        for (index, row) in self
-            .rows()
-            .enumerate()
-            .filter(|(_, row)| row.label == Some(&true))
-        {
+        let mut closed = self.clone();
+        let rows = self.rows().zip(&self.rows);
+        for (row, stored) in rows.filter(|(row, _)| row.label == Some(&true)) {
             let mut node = StateId::new(0);
             for (length, &symbol) in row.word.iter().enumerate() {
                 if !std::mem::replace(&mut is_listed[node.index()], true) {
-                    parts.push((index, 0..length));
+                    closed.rows.push(StoredRow {
+                        end: stored.start + length as u32,
+                        ..stored.clone()
+                    });
                 }
                 node = tree.child(node, symbol).unwrap_or(node);
             }
         }
-        self.slices("the sample with all prefixes", parts.iter().cloned())
+        LimitError::check(
+            "the sample with all prefixes",
+            closed.len(),
+            MAX_SAMPLE_SIZE,
+            "rows",
+        )?;
+        Ok(closed)
     }
 }

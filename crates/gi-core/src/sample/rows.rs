@@ -1,6 +1,7 @@
 //! A sample, stored as one flat array of symbols, and its rows.
 
 use std::borrow::Cow;
+use std::cmp::Reverse;
 use std::fmt;
 use std::hash::Hash;
 
@@ -9,7 +10,7 @@ use hashbrown::HashMap;
 use crate::{Alphabet, LimitError, Symbol};
 
 /// The most symbols, and the most rows, in a sample. It keeps every index within 32 bits.
-const MAX_SAMPLE_SIZE: usize = 1 << 31;
+pub(super) const MAX_SAMPLE_SIZE: usize = 1 << 31;
 
 /// Strings in the order they came, each with a count and, optionally, a label of type `L`.
 ///
@@ -23,14 +24,15 @@ const MAX_SAMPLE_SIZE: usize = 1 << 31;
 /// assert_eq!((sample.len(), sample.alphabet().len(), sample.count_of(&true)), (3, 2, 2));
 /// # Ok::<(), gi_core::SampleError>(())
 /// ```
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone)]
 pub struct Sample<L = bool> {
     pub(super) alphabet: Alphabet,
+    /// Rows lie end to end here, except that a prefix may share the start of its row.
     pub(super) symbols: Vec<Symbol>,
     pub(super) rows: Vec<StoredRow<L>>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug)]
 pub(super) struct StoredRow<L> {
     pub(super) start: u32,
     pub(super) end: u32,
@@ -103,8 +105,9 @@ impl<L> Sample<L> {
         {
             return Err(SampleError::UnknownSymbol(unknown));
         }
+        let start = self.symbols.len() as u32;
         self.symbols.extend_from_slice(word);
-        Ok(self.end_row(label.into(), 1, 0)?)
+        Ok(self.end_row_from(start, label.into(), 1, 0)?)
     }
 
     /// Makes a row of the symbols after the last one, or drops them if they are too many.
@@ -116,6 +119,17 @@ impl<L> Sample<L> {
         line: u32,
     ) -> Result<(), LimitError> {
         let start = self.rows.last().map_or(0, |row| row.end);
+        self.end_row_from(start, label, count, line)
+    }
+
+    #[inline]
+    fn end_row_from(
+        &mut self,
+        start: u32,
+        label: Option<L>,
+        count: u32,
+        line: u32,
+    ) -> Result<(), LimitError> {
         let size = self.symbols.len().max(self.rows.len() + 1);
         LimitError::check("the sample", size, MAX_SAMPLE_SIZE, "symbols or rows")
             .inspect_err(|_| self.symbols.truncate(start as usize))?;
@@ -146,7 +160,15 @@ impl<L> Sample<L> {
 
     /// The summed length of its rows.
     pub fn symbol_count(&self) -> usize {
-        self.symbols.len()
+        self.rows
+            .iter()
+            .map(|row| (row.end - row.start) as usize)
+            .sum()
+    }
+
+    /// Whether some rows are stored as prefixes of others.
+    pub(super) fn shares_symbols(&self) -> bool {
+        self.symbol_count() > self.symbols.len()
     }
 
     /// The row at `index`.
@@ -234,6 +256,14 @@ impl<L: Clone> Sample<L> {
     #[must_use]
     pub fn filter(&self, mut keep: impl FnMut(usize, Row<'_, L>) -> bool) -> Self {
         let mut kept = Self::new(self.alphabet.clone());
+        if self.shares_symbols() {
+            let rows = self.rows().zip(&self.rows).enumerate();
+            let rows = rows.filter(|&(index, (row, _))| keep(index, row));
+            kept.rows
+                .extend(rows.map(|(_, (_, stored))| stored.clone()));
+            kept.copy_shared(&self.symbols);
+            return kept;
+        }
         for (index, (row, stored)) in self.rows().zip(&self.rows).enumerate() {
             if keep(index, row) {
                 let start = kept.symbols.len() as u32;
@@ -246,6 +276,37 @@ impl<L: Clone> Sample<L> {
             }
         }
         kept
+    }
+
+    /// The same rows with the counts that `count` gives them. A count of 0 drops the row.
+    #[must_use]
+    pub fn recount(&self, mut count: impl FnMut(usize, Row<'_, L>) -> u32) -> Self {
+        let counts = Vec::from_iter(
+            self.rows()
+                .enumerate()
+                .map(|(index, row)| count(index, row)),
+        );
+        let mut kept = self.filter(|index, _| counts[index] > 0);
+        let counts = counts.iter().filter(|&&count| count > 0);
+        for (row, &count) in kept.rows.iter_mut().zip(counts) {
+            row.count = count;
+        }
+        kept
+    }
+
+    /// Gives rows that point into `symbols` their own, with one copy for all that start together.
+    fn copy_shared(&mut self, symbols: &[Symbol]) {
+        let mut order = Vec::from_iter(self.rows.iter_mut());
+        order.sort_unstable_by_key(|row| (row.start, Reverse(row.end)));
+        for rows in order.chunk_by_mut(|a, b| a.start == b.start) {
+            let start = self.symbols.len() as u32;
+            self.symbols
+                .extend_from_slice(&symbols[rows[0].start as usize..rows[0].end as usize]);
+            for row in rows {
+                row.end = start + (row.end - row.start);
+                row.start = start;
+            }
+        }
     }
 
     /// What a learner trains on: the sample less its unlabelled rows and, if there were any, less
@@ -270,15 +331,7 @@ impl<L: Clone> Sample<L> {
             let total = &mut counts[*first.entry((row.word, row.label)).or_insert(index)];
             *total = total.saturating_add(row.count);
         }
-        let mut distinct = self.filter(|index, _| counts[index] > 0);
-        for (row, &count) in distinct
-            .rows
-            .iter_mut()
-            .zip(counts.iter().filter(|&&count| count > 0))
-        {
-            row.count = count;
-        }
-        distinct
+        self.recount(|index, _| counts[index])
     }
 }
 
@@ -297,6 +350,14 @@ impl Sample {
             .map(|row| row.word)
     }
 }
+
+impl<L: PartialEq> PartialEq for Sample<L> {
+    fn eq(&self, other: &Self) -> bool {
+        self.alphabet == other.alphabet && self.rows().eq(other.rows())
+    }
+}
+
+impl<L: Eq> Eq for Sample<L> {}
 
 impl<L: fmt::Debug> fmt::Debug for Sample<L> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

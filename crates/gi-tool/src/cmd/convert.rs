@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use gi_algos::any::{self, ModelFormat};
-use gi_core::format::Labels;
+use gi_core::format::{Labels, ModelFile};
 
 use crate::models::{ModelInput, ModelOutput};
 use crate::run::Run;
@@ -44,7 +44,7 @@ impl Args {
             input::check_one_dash(&[&self.model, counts])?;
         }
         output::check_destination(self.output.file(), self.counts.as_deref().as_slice())?;
-        let mut model = self.input.read(&self.model)?;
+        let ModelFile { mut model, log, .. } = self.input.read_file(&self.model)?;
         if self.minimize {
             model = any::minimize(&model).with_context(|| input::name(&self.model))?;
         }
@@ -53,11 +53,13 @@ impl Args {
             .shape(model)
             .with_context(|| input::name(&self.model))?;
         let Some(counts) = &self.counts else {
-            return self.output.write(&model, format, None);
+            return self.output.write(&model, format, None, log.as_ref());
         };
-        let reader = any::reader_to_predict(&model).labels(Labels::Ignored);
+        let reader = any::reader_to_predict(&model)
+            .labels(Labels::Ignored)
+            .like(log);
         let rows = self.sample.for_file(counts).read_for(&model, reader)?;
         self.output
-            .write(&model, format, Some(&rows.data.strings()))
+            .write(&model, format, Some(&rows.data.strings()), None)
     }
 }

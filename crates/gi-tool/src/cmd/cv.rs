@@ -10,7 +10,7 @@ use crate::learners::LearnerArgs;
 use crate::output;
 use crate::run::Run;
 use crate::samples::SampleArgs;
-use crate::scores::Scores;
+use crate::scores::{ScoreArgs, Scores};
 use crate::wording::reword;
 
 #[derive(Debug, clap::Args)]
@@ -20,6 +20,8 @@ pub struct Args {
     /// The number of folds
     #[arg(long, value_name = "N", default_value_t = 10, value_parser = clap::value_parser!(u16).range(2..))]
     folds: u16,
+    #[command(flatten)]
+    anomalies: ScoreArgs,
     /// Write the scores here
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
@@ -37,9 +39,11 @@ impl Args {
             .map_err(reword)
             .with_context(|| self.sample.name())?;
         let result = run.compute(|budget| {
-            learner
-                .budget(budget)
-                .cross_validate(&data, self.folds.into())
+            learner.budget(budget).cross_validate_by(
+                &data,
+                self.folds.into(),
+                self.anomalies.score.unwrap_or_default(),
+            )
         });
         let validation = result.map_err(|error| match error {
             Error::MisplacedOption { .. } => reword(error),

@@ -33,12 +33,16 @@ impl Workspace {
         fs::read_to_string(self.path(name)).unwrap()
     }
 
-    /// `gi` with blank-separated arguments.
+    /// `gi` with blank-separated arguments. Single quotes keep blanks within one.
     pub fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_gi"));
-        command
-            .current_dir(self.0.path())
-            .args(arguments.split_whitespace());
+        command.current_dir(self.0.path());
+        for (index, part) in arguments.split('\'').enumerate() {
+            match index % 2 {
+                0 => command.args(part.split_whitespace()),
+                _ => command.arg(part),
+            };
+        }
         command
     }
 

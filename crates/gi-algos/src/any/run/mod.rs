@@ -1,5 +1,6 @@
 //! From an algorithm's name to its learner.
 
+mod calibrate;
 mod job;
 mod labelled;
 mod lattice;
@@ -23,7 +24,7 @@ impl Job<'_> {
             DataRef::Labelled(sample) if self.options.prefix_closed => {
                 self.on_prefixes(algorithm, sample)
             }
-            DataRef::Labelled(sample) => self.on_labels(algorithm, sample),
+            DataRef::Labelled(sample) => self.calibrated(algorithm, sample),
             DataRef::Classes(sample) => self.on_classes(algorithm, sample),
             DataRef::Traces(traces) => self.on_traces(algorithm, traces),
         }

@@ -48,7 +48,7 @@ const DEFAULT_SIGNIFICANCE: f64 = 0.05;
 /// let sessions = ["oc", "orc", "oc", "orrc", "oc", "orc", "oc", "orrrc"].repeat(100);
 /// let pfa = Alergia::new().learn(&Sample::from_strs(sessions, [])?)?.model;
 /// let scores = pfa.anomaly_scores(&Sample::from_strs(["orrc", "orr"], [])?);
-/// assert!(scores[0] < 3.0 && scores[1] > 10.0);
+/// assert!(scores[1] > 3.0 * scores[0]);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Debug)]

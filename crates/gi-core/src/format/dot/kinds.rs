@@ -282,6 +282,25 @@ impl Drawn<'_> {
             stops,
             transitions.into_iter().zip(weights),
         )?;
-        Ok(pfa.with_smoothing(smoothing)?.into())
+        let calibration = calibration(self.comment);
+        Ok(pfa
+            .with_smoothing(smoothing)?
+            .with_calibration(calibration)
+            .into())
     }
+}
+
+/// The calibration in a start node's comment, if a whole one is there.
+fn calibration(comment: &str) -> Option<crate::Calibration> {
+    let (_, fields) = comment.split_once(super::CALIBRATION)?;
+    let fields = Vec::from_iter(fields.split_whitespace());
+    let ([usual_peak, false_alarms, traces], thresholds) = fields.split_first_chunk()?;
+    let number = |text: &str| text.parse().ok().filter(|number: &f64| number.is_finite());
+    let threshold = |pair: &[&str]| Some((pair[0].parse().ok()?, number(pair.get(1)?)?));
+    Some(crate::Calibration {
+        usual_peak: number(usual_peak)?,
+        false_alarms: number(false_alarms)?,
+        traces: traces.parse().ok()?,
+        thresholds: thresholds.chunks(2).filter_map(threshold).collect(),
+    })
 }

@@ -10,3 +10,5 @@ mod write;
 
 /// The invisible node whose edge marks an initial state, as AALpy and LearnLib name it.
 const START_NODE: &str = "__start";
+/// In a start node's comment, this word is followed by the fields of a calibration.
+const CALIBRATION: &str = "calibration";

@@ -1,9 +1,9 @@
 //! From a model to DOT.
 
-use super::START_NODE;
 use super::escape::{escape, escape_part};
+use super::{CALIBRATION, START_NODE};
 use crate::format::append::append;
-use crate::{Model, Smoothing, Transition};
+use crate::{Model, Pfa, Smoothing, Transition};
 
 /// Ends a quoted attribute, and starts the one that holds a weight.
 const XLABEL: &str = "\", xlabel=\"";
@@ -19,23 +19,12 @@ impl Model {
         let mut text = format!("digraph {} {{\nrankdir=LR;\n", model.kind());
         model.append_states(&mut text);
         model.append_edges(&mut text);
-        let smoothing = match self {
-            Self::Pfa(pfa) => pfa.smoothing(),
-            _ => Smoothing::None,
-        };
-        let smoothing = match smoothing {
-            Smoothing::None => String::new(),
-            Smoothing::Backoff { strength } => format!(", comment=\"backoff {strength}\""),
-            Smoothing::Edits {
-                insertion,
-                deletion,
-                substitution,
-            } => {
-                format!(", comment=\"edits {insertion} {deletion} {substitution}\"")
-            }
+        let comment = match self {
+            Self::Pfa(pfa) => comment(pfa),
+            _ => String::new(),
         };
         for number in 0..nfa.initial_states().len().max(1) {
-            text += &format!("{START_NODE}{number} [label=\"\", shape=\"none\"{smoothing}];\n");
+            text += &format!("{START_NODE}{number} [label=\"\", shape=\"none\"{comment}];\n");
         }
         for (number, state) in nfa.initial_states().iter().enumerate() {
             text += &format!("{START_NODE}{number} -> s{state};\n");
@@ -113,4 +102,28 @@ impl Model {
                 .for_each(|step| edge(step, "", "")),
         }
     }
+}
+
+/// The attribute that holds what `pfa` has besides its weights, if anything.
+fn comment(pfa: &Pfa) -> String {
+    let mut words = match pfa.smoothing() {
+        Smoothing::None if pfa.calibration().is_none() => return String::new(),
+        Smoothing::None => "none".to_owned(),
+        Smoothing::Backoff { strength } => format!("backoff {strength}"),
+        Smoothing::Edits {
+            insertion,
+            deletion,
+            substitution,
+        } => format!("edits {insertion} {deletion} {substitution}"),
+    };
+    if let Some(calibration) = pfa.calibration() {
+        words += &format!(
+            " {CALIBRATION} {} {} {}",
+            calibration.usual_peak, calibration.false_alarms, calibration.traces
+        );
+        for (score, level) in &calibration.thresholds {
+            words += &format!(" {score} {level}");
+        }
+    }
+    format!(", comment=\"{words}\"")
 }

@@ -4,8 +4,8 @@ use serde::ser::{Error, SerializeMap, SerializeSeq};
 use serde::{Serialize, Serializer};
 use serde_json::value::{RawValue, to_raw_value};
 
-use super::layout::{Layout, TABLE_FIELD};
 use super::calibration::SavedCalibration;
+use super::layout::{Layout, TABLE_FIELD};
 use super::{FORMAT, SavedSmoothing, VERSION, VERSION_FOR_LOGS};
 use crate::format::LogSettings;
 use crate::{Alphabet, Model, StateId, Transition};
@@ -45,7 +45,11 @@ impl Serialize for Fields<'_> {
             _ => None,
         };
         let is_for_logs = calibration.is_some() || self.1.is_some();
-        let version = if is_for_logs { VERSION_FOR_LOGS } else { VERSION };
+        let version = if is_for_logs {
+            VERSION_FOR_LOGS
+        } else {
+            VERSION
+        };
         let mut map = serializer.serialize_map(None)?;
         map.serialize_entry("format", FORMAT)?;
         map.serialize_entry("version", &version)?;

@@ -24,13 +24,19 @@ const LETTERS_OF_NAMES: usize = 6;
 #[non_exhaustive]
 pub enum SampleDoubt {
     /// JSON, other than JSON Lines of events.
-    #[error("the file seems to be JSON, which is read only as JSON Lines: an object a line, with an id and an event")]
+    #[error(
+        "the file seems to be JSON, which is read only as JSON Lines: an object a line, with an id and an event"
+    )]
     Json,
     /// XML, other than XES.
-    #[error("the file seems to be XML other than XES, which is not read as a sample; save its events as CSV")]
+    #[error(
+        "the file seems to be XML other than XES, which is not read as a sample; save its events as CSV"
+    )]
     Xml,
     /// The lines that a program logged.
-    #[error("the file seems to be raw log lines, which need a pattern that finds the id and the event in each")]
+    #[error(
+        "the file seems to be raw log lines, which need a pattern that finds the id and the event in each"
+    )]
     RawLog,
     /// A table whose columns have no known roles.
     #[error("the file seems to be a table, but nothing tells which column is which")]

@@ -1,7 +1,7 @@
 //! What a sample file holds.
 
-use super::{LogSettings, SampleFormat};
 use super::steps::split_step;
+use super::{LogSettings, SampleFormat};
 use crate::format::ParseError;
 use crate::{LimitError, Sample, Traces, Windows};
 

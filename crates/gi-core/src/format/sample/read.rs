@@ -30,7 +30,9 @@ impl SampleReader {
             return Ok(file);
         }
         match self.format {
-            _ if self.messages.pattern.is_some() || self.format.is_some_and(|format| !format.is_written()) => {
+            _ if self.messages.pattern.is_some()
+                || self.format.is_some_and(|format| !format.is_written()) =>
+            {
                 let cause = "reading such a log needs the feature logs";
                 Err(ParseErrorKind::Invalid(cause.into()).at(None))
             }

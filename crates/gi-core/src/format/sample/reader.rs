@@ -30,7 +30,11 @@ pub enum Labels {
 /// `event` or `timestamp`, or with one of FlexFringe's: `id`, `symb`, `type` and `eval`, alone or as
 /// `role:name`. Several columns in one role are joined by `__`, and those of a time by a blank.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[cfg_attr(feature = "json", derive(serde::Serialize, serde::Deserialize), serde(default))]
+#[cfg_attr(
+    feature = "json",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(default)
+)]
 pub struct Columns {
     /// The string, in a table that has one on each row.
     pub string: Vec<String>,

@@ -9,7 +9,11 @@ use crate::Windows;
 /// becomes `*`, so that `Accepted from 10.0.0.7` and `Accepted from 10.0.0.9` are one event. An event
 /// that is a single word, such as `E12` or `404`, stays whole.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[cfg_attr(feature = "json", derive(serde::Serialize, serde::Deserialize), serde(default))]
+#[cfg_attr(
+    feature = "json",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(default)
+)]
 pub struct Messages {
     /// A regular expression that is found in each line. Its named groups are the log's
     /// [`Columns`], such as `id`, `event`, `time` and `label`.
@@ -25,7 +29,11 @@ pub struct Messages {
 
 /// The options that an event log was read with.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[cfg_attr(feature = "json", derive(serde::Serialize, serde::Deserialize), serde(default))]
+#[cfg_attr(
+    feature = "json",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(default)
+)]
 #[non_exhaustive]
 pub struct LogSettings {
     /// The columns that were named.

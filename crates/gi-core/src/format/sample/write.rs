@@ -14,7 +14,7 @@ impl Sample {
         if !format.is_written() {
             return Err(WriteError::Unsupported {
                 format: format.name(),
-                what: "what gi writes: it is only read",
+                what: "a sample that gi writes",
             });
         }
         if format == SampleFormat::Csv {

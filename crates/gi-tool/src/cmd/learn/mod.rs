@@ -61,6 +61,7 @@ impl Args {
         let file = self
             .sample
             .read_with(self.resume.adapt(learner.reader()), run)?;
+        let log = file.settings.clone();
         let name = || self.sample.name();
         let data = self.prepare(&learner, file).with_context(name)?;
         let Outcome {
@@ -75,13 +76,14 @@ impl Args {
             // The model is JSON already, and may be too large to parse again.
             let fields = format!("{:#}", to_json(&report)?);
             let fields = fields.strip_suffix("\n}").unwrap_or(&fields);
-            let model = model.to_json();
+            let model = model.to_json_with(log.as_ref());
             return output::write_text(
                 None,
                 format_args!("{fields},\n  \"model\": {}\n}}\n", model.trim_end()),
             );
         }
-        self.output.write_learned(&model, format, &data)?;
+        self.output
+            .write_learned(&model, format, &data, log.as_ref())?;
         if run.json {
             output::write_json(None, &to_json(&report)?)?;
         }
@@ -95,6 +97,14 @@ fn announce(report: &Report) {
         line += &format!("; stopped early because {}", report.stop);
     }
     output::note(line);
+    if let Some(found) = report.threshold {
+        output::note(format_args!(
+            "alarms above {:.3} bits: about {}% of normal traces, judged on {} held out",
+            found.threshold,
+            (found.false_alarms * 1e5).round() / 1e3,
+            found.held_out
+        ));
+    }
     if let Some(summary) = summary(report) {
         output::note(summary);
     }

@@ -28,7 +28,9 @@ impl Event<'_> {
         let expected = match self {
             Self { id: Some(""), .. } => "an id",
             Self { symbol: "", .. } => "an event",
-            Self { output: Some(""), .. } => "an output",
+            Self {
+                output: Some(""), ..
+            } => "an output",
             _ => return Ok(()),
         };
         Err(ParseErrorKind::unexpected(expected, None).at(self.line))
@@ -136,7 +138,8 @@ impl Log {
         };
         let label = self.labels.number(label, event.line);
         if self.windows.is_some() {
-            self.event_labels.resize(self.events.symbols.len() - 1, None);
+            self.event_labels
+                .resize(self.events.symbols.len() - 1, None);
             self.event_labels.push(Some(label));
         }
         match self.labels.rows[number] {
@@ -200,7 +203,13 @@ impl Log {
         };
         let mut file = SampleFile::new(arrange(events), format, false);
         file.outputs = (!outputs.symbols.is_empty()).then(|| arrange(outputs));
-        file.ids = has_ids.then(|| if opened.is_empty() { ids.names.into_names() } else { opened });
+        file.ids = has_ids.then(|| {
+            if opened.is_empty() {
+                ids.names.into_names()
+            } else {
+                opened
+            }
+        });
         if let Some(windows) = windows.filter(|_| !event_labels.is_empty()) {
             let too_large = |limit| ParseErrorKind::TooLarge(limit).at(None);
             file = file.into_windows(windows).map_err(too_large)?;

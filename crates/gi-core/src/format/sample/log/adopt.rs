@@ -47,7 +47,9 @@ impl SampleReader {
         let layout = match format {
             Some(SampleFormat::Xes) => None,
             Some(SampleFormat::Jsonl) => json::layout(start).ok(),
-            Some(SampleFormat::Raw) => RawLines::new(&self.messages).ok().map(|raw| raw.layout(start)),
+            Some(SampleFormat::Raw) => RawLines::new(&self.messages)
+                .ok()
+                .map(|raw| raw.layout(start)),
             Some(SampleFormat::Csv) | None => {
                 let hopeful = self.clone().columns(saved.clone());
                 Some(Layout::find(whole_lines(start.as_bytes()), &hopeful))
@@ -56,7 +58,9 @@ impl SampleReader {
         };
         let has = |name: &String| match &layout {
             Some(layout) => {
-                let is_numbered = name.parse().is_ok_and(|number: usize| number <= layout.width);
+                let is_numbered = name
+                    .parse()
+                    .is_ok_and(|number: usize| number <= layout.width);
                 is_numbered || headings::position(&layout.headings, name).is_some()
             }
             None => xes::has_key(start, name),

@@ -116,7 +116,11 @@ impl SampleStream<'_> {
     }
 }
 
-fn visit_rows(file: &SampleFile, lines_before: usize, visit: Listener<'_>) -> Result<(), ParseError> {
+fn visit_rows(
+    file: &SampleFile,
+    lines_before: usize,
+    visit: Listener<'_>,
+) -> Result<(), ParseError> {
     let alphabet = file.sample.alphabet();
     file.sample.rows().enumerate().try_for_each(|(index, row)| {
         let (Place::Line(line) | Place::Row(line)) = row.place;
@@ -143,11 +147,20 @@ fn follow_events(
                 trace: event.id.unwrap_or(first_line),
                 symbol: &composed(event.symbol, reader),
                 line: event.line,
-                time: event.time.and_then(Stamp::parse).as_ref().map(Stamp::likeliest),
+                time: event
+                    .time
+                    .and_then(Stamp::parse)
+                    .as_ref()
+                    .map(Stamp::likeliest),
             })
         }
         Item::Trace(trace) => {
-            let names = Vec::from_iter(trace.steps.iter().map(|step| composed(&step.symbol, reader)));
+            let names = Vec::from_iter(
+                trace
+                    .steps
+                    .iter()
+                    .map(|step| composed(&step.symbol, reader)),
+            );
             visit(LogEntry::Trace {
                 trace: &trace.id.clone().unwrap_or_else(|| trace.line.to_string()),
                 symbols: &Vec::from_iter(names.iter().map(AsRef::as_ref)),

@@ -50,7 +50,9 @@ impl<'a> Visitor<'a> for Fields<'_, 'a> {
                     depth: self.depth + 1,
                     visit: self.visit,
                 };
-                value.deserialize_map(inner).map_err(serde::de::Error::custom)?;
+                value
+                    .deserialize_map(inner)
+                    .map_err(serde::de::Error::custom)?;
             } else {
                 (self.visit)(self.path, value.get());
             }
@@ -157,7 +159,9 @@ pub fn for_each(
                 }
             }
         });
-        parsed.and(decoded).map_err(|error| broken(&error, number))?;
+        parsed
+            .and(decoded)
+            .map_err(|error| broken(&error, number))?;
         record.clear();
         for cell in &mut cells {
             record.push_field(cell);

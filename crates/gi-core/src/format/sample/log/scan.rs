@@ -67,12 +67,16 @@ impl Table {
                 let layout = lines.layout(start);
                 (Source::Raw(lines), layout)
             }
-            _ => (Source::Csv, Layout::find(table::whole_lines(start.as_bytes()), reader)),
+            _ => (
+                Source::Csv,
+                Layout::find(table::whole_lines(start.as_bytes()), reader),
+            ),
         };
         let mut reader = reader.clone();
         let columns = &mut reader.columns;
         let find = |usual| headings::likeliest(&layout.headings, usual, |_| true);
-        let is_log = format == SampleFormat::Raw || reader.windows.is_some() || find(headings::ID).is_some();
+        let is_log =
+            format == SampleFormat::Raw || reader.windows.is_some() || find(headings::ID).is_some();
         let has_events = !(columns.symbol.is_empty() && columns.string.is_empty())
             || find(headings::SYMBOL).is_some();
         if format != SampleFormat::Csv && !has_events && (is_log || !columns.id.is_empty()) {
@@ -108,7 +112,9 @@ impl Table {
         let has_role = |column| !self.roles.is_free(column);
         match &self.source {
             Source::Csv => table::for_each(text, &self.layout, visit).map(|()| 0),
-            Source::Json => json::for_each(text, &self.layout.headings, has_role, visit).map(|()| 0),
+            Source::Json => {
+                json::for_each(text, &self.layout.headings, has_role, visit).map(|()| 0)
+            }
             Source::Raw(lines) => lines.for_each(text, visit),
         }
     }
@@ -147,7 +153,8 @@ impl Table {
         };
         self.for_each(text, &mut |record, line| {
             let cell = |columns: &[usize]| {
-                let cell = table::cell(record, columns, table::GLUE, &mut String::new())?.to_owned();
+                let cell =
+                    table::cell(record, columns, table::GLUE, &mut String::new())?.to_owned();
                 Some(cell).filter(|cell| !cell.is_empty())
             };
             let list = record.get(lists).filter(|list| !list.is_empty());
@@ -171,7 +178,11 @@ impl Table {
 }
 
 impl<'r> Scanner<'r> {
-    pub fn new(reader: &'r SampleReader, format: SampleFormat, start: &str) -> Result<Self, ParseError> {
+    pub fn new(
+        reader: &'r SampleReader,
+        format: SampleFormat,
+        start: &str,
+    ) -> Result<Self, ParseError> {
         let table = (format != SampleFormat::Xes).then(|| Table::new(reader, format, start));
         Ok(Self {
             reader,
@@ -237,7 +248,10 @@ impl<'r> Scanner<'r> {
             && !file.has_labels
             && reader.reads_labels()
         {
-            let cause = format!("nothing has a label under {:?}", reader.columns.label.join(", "));
+            let cause = format!(
+                "nothing has a label under {:?}",
+                reader.columns.label.join(", ")
+            );
             return Err(ParseErrorKind::MissingColumn(cause).at(None));
         }
         file.warnings

@@ -45,7 +45,11 @@ impl SampleReader {
         self.open_with(Box::new(bytes), 0)
     }
 
-    fn open_with<'a>(&self, bytes: Box<dyn Read + 'a>, least: usize) -> io::Result<SampleStream<'a>> {
+    fn open_with<'a>(
+        &self,
+        bytes: Box<dyn Read + 'a>,
+        least: usize,
+    ) -> io::Result<SampleStream<'a>> {
         let mut rest = BufReader::with_capacity(START_BYTES, text::decode(text::unpack(bytes)?));
         let mut start = Vec::new();
         // Where the last line that is whole and not blank ends.
@@ -60,7 +64,13 @@ impl SampleReader {
                 whole = start.len();
                 break;
             }
-            let is_filled = |&end: &usize| whole > 0 || start[..end].iter().rfind(|byte| !byte.is_ascii_whitespace()).is_some();
+            let is_filled = |&end: &usize| {
+                whole > 0
+                    || start[..end]
+                        .iter()
+                        .rfind(|byte| !byte.is_ascii_whitespace())
+                        .is_some()
+            };
             whole = end.filter(is_filled).unwrap_or(whole);
         }
         let shown = if whole == 0 { &start } else { &start[..whole] };
@@ -114,7 +124,9 @@ impl SampleStream<'_> {
             Some(SampleFormat::Csv) if self.reader.messages.masks.is_empty() => {
                 self.reader.read_decoded(&mut self.text)?
             }
-            Some(format) => Scanner::new(&self.reader, format, &self.start)?.read(&mut self.text)?,
+            Some(format) => {
+                Scanner::new(&self.reader, format, &self.start)?.read(&mut self.text)?
+            }
         };
         self.reader.finish(file)
     }

@@ -117,8 +117,17 @@ impl<'a> Keys<'a> {
     }
 
     fn has(&self, key: &str) -> bool {
-        let roles = [&self.id, &self.symbol, &self.label, &self.output, &self.time];
-        roles.into_iter().flatten().any(|wanted| is_key(key, wanted))
+        let roles = [
+            &self.id,
+            &self.symbol,
+            &self.label,
+            &self.output,
+            &self.time,
+        ];
+        roles
+            .into_iter()
+            .flatten()
+            .any(|wanted| is_key(key, wanted))
     }
 
     /// The key and the value of the attribute `tag`, if it has a role.
@@ -156,7 +165,9 @@ impl<'a> Keys<'a> {
             Ok(Step {
                 line: event.line,
                 symbol: required(event, &self.symbol)?,
-                output: has_output.then(|| required(event, &self.output)).transpose()?,
+                output: has_output
+                    .then(|| required(event, &self.output))
+                    .transpose()?,
                 label: event.first(&self.label),
             })
         };
@@ -180,7 +191,12 @@ struct Position {
 }
 
 impl Position {
-    fn enter(&mut self, tag: &BytesStart<'_>, keys: &Keys<'_>, line: usize) -> Result<(), ParseError> {
+    fn enter(
+        &mut self,
+        tag: &BytesStart<'_>,
+        keys: &Keys<'_>,
+        line: usize,
+    ) -> Result<(), ParseError> {
         let misplaced = |cause: &str| Err(ParseErrorKind::Invalid(cause.into()).at(line));
         let owner = match (self.depth, tag.local_name().as_ref()) {
             (0, "log") => {
@@ -229,7 +245,11 @@ fn broken(error: quick_xml::Error, line: usize) -> ParseError {
 }
 
 /// Hands each trace of `text` to `sink`.
-pub fn scan(text: &mut dyn BufRead, reader: &SampleReader, sink: Sink<'_>) -> Result<(), ParseError> {
+pub fn scan(
+    text: &mut dyn BufRead,
+    reader: &SampleReader,
+    sink: Sink<'_>,
+) -> Result<(), ParseError> {
     let keys = Keys::of(reader);
     let mut xml = Reader::from_reader(Numbered { text, line: 1 });
     xml.config_mut().expand_empty_elements = true;
@@ -238,7 +258,10 @@ pub fn scan(text: &mut dyn BufRead, reader: &SampleReader, sink: Sink<'_>) -> Re
     loop {
         buffer.clear();
         let line = xml.get_ref().line;
-        match xml.read_event_into(&mut buffer).map_err(|error| broken(error, line))? {
+        match xml
+            .read_event_into(&mut buffer)
+            .map_err(|error| broken(error, line))?
+        {
             Xml::Start(tag) => position.enter(&tag, &keys, line)?,
             Xml::End(_) => {
                 if let Some((trace, events)) = position.leave() {

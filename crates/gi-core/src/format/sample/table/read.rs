@@ -37,7 +37,10 @@ impl SampleReader {
         self.finish(self.read_decoded(&mut text::decode(bytes))?)
     }
 
-    pub(in crate::format::sample) fn read_decoded(&self, rest: &mut dyn Read) -> Result<SampleFile, ParseError> {
+    pub(in crate::format::sample) fn read_decoded(
+        &self,
+        rest: &mut dyn Read,
+    ) -> Result<SampleFile, ParseError> {
         let mut start = Vec::new();
         let mut limited = rest.take(START_BYTES as u64);
         limited.read_to_end(&mut start).map_err(unreadable)?;

@@ -1,9 +1,11 @@
 //! `gi predict`.
 
+mod alarms;
+
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
 use gi_algos::any::{self, Explained, Prediction, Probabilities};
 use gi_core::SURPRISING;
 use gi_core::format::Legible;
@@ -12,7 +14,9 @@ use serde_json::{Value, json};
 use crate::models::ModelInput;
 use crate::run::Run;
 use crate::samples::SampleArgs;
-use crate::{input, output};
+use crate::scores::ScoreArgs;
+use crate::wording::reword;
+use crate::{UsageError, input, output};
 
 /// Stands for an output that a machine does not know.
 const UNKNOWN: &str = "?";
@@ -30,9 +34,14 @@ pub struct Args {
     /// Probabilistic models: also each event's state and score, and the first surprising event
     #[arg(long, group = "answer")]
     explain: bool,
-    /// With --explain, the least score of a surprising event
-    #[arg(long, value_name = "BITS", default_value_t = SURPRISING, requires = "explain")]
-    threshold: f64,
+    /// Probabilistic models: only the traces above the model's threshold, with their ids and causes
+    #[arg(long, group = "answer")]
+    alarms: bool,
+    /// With --alarms, a threshold in place of the model's; with --explain, the least surprisal of a surprising event [default: 10]
+    #[arg(long, value_name = "BITS")]
+    threshold: Option<f64>,
+    #[command(flatten)]
+    anomalies: ScoreArgs,
     /// Probabilistic models: each row's probability, as its logarithm to base 2
     #[arg(long, group = "answer")]
     log_probability: bool,
@@ -45,34 +54,50 @@ pub struct Args {
     /// Write the predictions here
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
+    #[command(flatten)]
+    stream: alarms::StreamArgs,
 }
 
 impl Args {
     pub fn run(self, run: &Run) -> Result<()> {
+        if self.threshold.is_some() && !(self.alarms || self.explain) {
+            return Err(UsageError("--threshold needs --alarms or --explain".into()).into());
+        }
         let inputs = [&*self.model, &self.sample.path];
         input::check_one_dash(&inputs)?;
         output::check_destination(self.output.as_deref(), &inputs)?;
-        let model = self.input.read(&self.model)?;
-        let probabilities = Probabilities::of(&model);
-        if (self.explain || self.log_probability || self.next) && probabilities.is_err() {
+        let saved = self.input.read_file(&self.model)?;
+        let model = &saved.model;
+        let score = self.anomalies.score;
+        let probabilities =
+            Probabilities::of(model).map(|all| all.score(score.unwrap_or_default()));
+        let needs_probabilities =
+            self.explain || self.log_probability || self.next || self.alarms || score.is_some();
+        if needs_probabilities && probabilities.is_err() {
             bail!(
                 "{} is {}, which has no probabilities; alergia learns some",
                 input::name(&self.model),
-                any::describe(&model)
+                any::describe(model)
             );
         }
-        let rows = self
-            .sample
-            .read_for(&model, any::reader_to_predict(&model))?;
+        let reader = any::reader_like(&saved);
+        if self.alarms {
+            let monitor = probabilities?.monitor(self.threshold).map_err(reword);
+            let monitor = monitor.with_context(|| input::name(&self.model))?;
+            return self.raise_alarms(&monitor, reader, run);
+        }
+        let rows = self.sample.read_for(model, reader)?;
         let sample = rows.data.strings();
         let mut predictions = if self.explain {
-            probabilities?.explanations(&sample, &rows.ids, self.threshold)
+            probabilities?.explanations(&sample, &rows.ids, self.threshold.unwrap_or(SURPRISING))
         } else if self.next {
             probabilities?.next_events(&sample)
         } else if self.log_probability {
             probabilities?.logarithms(&sample)
+        } else if let Ok(probabilities) = probabilities {
+            probabilities.scores(&sample)
         } else {
-            any::predict(&model, &sample)
+            any::predict(model, &sample)
         };
         let mut ids = self.ids.then(|| any::trace_ids(&sample, &rows.ids));
         if run.json {
