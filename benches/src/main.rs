@@ -3,6 +3,7 @@
 mod bench;
 mod features;
 mod languages;
+mod logs;
 mod peers;
 mod report;
 mod traces;
@@ -32,8 +33,9 @@ const SUITES: &[(&str, Suite)] = &[
     ("mlregtest", languages::mlregtest::run),
     ("traces", peers::traces::run),
     ("protocols", traces::protocols),
-    ("hdfs", traces::hdfs),
-    ("large-log", traces::large_log),
+    ("hdfs", logs::hdfs),
+    ("adfa", logs::adfa),
+    ("large-log", logs::large_log),
     ("relational", peers::relational::run),
     ("features", features::run),
     ("k-testable", report::k_testable),

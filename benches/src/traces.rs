@@ -1,17 +1,15 @@
 //! Random sources of traces, and what the learners for traces reach on public data.
 
-use std::fmt::Write;
 use std::fs;
 
 use anyhow::{Context, Result, bail};
-use gi_algos::evaluate::{Agreement, Detection};
+use gi_algos::evaluate::Agreement;
 use gi_algos::generate::{characteristic_traces, random_traces};
 use gi_algos::gi_core::Transition;
 use gi_algos::{
     Alergia, Alphabet, Learner, Mealy, MealyMachine, Model, Pfa, Sample, SampleBuilder, StateId,
     Symbol,
 };
-use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
@@ -136,86 +134,3 @@ pub fn protocols(bench: &Bench) -> Result<()> {
     Ok(())
 }
 
-/// The share of HDFS anomalies that ALERGIA flags at 1% false alarms, over random splits.
-pub fn hdfs(bench: &Bench) -> Result<()> {
-    let (Some(normal), Some(anomalous)) = (
-        bench.data("hdfs/hdfs_train"),
-        bench.data("hdfs/hdfs_test_abnormal"),
-    ) else {
-        return Ok(());
-    };
-    let (normal, anomalous) = (fs::read_to_string(normal)?, fs::read_to_string(anomalous)?);
-    let (mut normal, mut rng) = (
-        Vec::from_iter(normal.lines()),
-        ChaCha8Rng::seed_from_u64(bench.seed),
-    );
-    let mut shares = Vec::new();
-    for _ in 0..100 {
-        normal.shuffle(&mut rng);
-        let (mut train, mut test) = (SampleBuilder::new(), SampleBuilder::new());
-        for (index, trace) in normal.iter().enumerate() {
-            if index % 5 == 0 {
-                &mut test
-            } else {
-                &mut train
-            }
-            .push(trace.split_whitespace(), true)?;
-        }
-        anomalous
-            .lines()
-            .try_for_each(|trace| test.push(trace.split_whitespace(), false))?;
-        let (pfa, test) = (Alergia::new().learn(&train.build())?.model, test.build());
-        let detection = Detection::of(&pfa.anomaly_scores(&test), &test)
-            .context("a file of traces is empty")?;
-        shares.push(100.0 * detection.detected(detection.threshold(0.01)));
-    }
-    shares.sort_by(f64::total_cmp);
-    let [worst, median, mean] = [shares[0], shares[50], shares.iter().sum::<f64>() / 100.0]
-        .map(|share| format!("{share:.1}%"));
-    header(&["Median", "Mean", "Worst", "Splits of 100 at 99% or more"]);
-    row(&[
-        &median,
-        &mean,
-        &worst,
-        &shares.iter().filter(|&&share| share >= 99.0).count(),
-    ]);
-    Ok(())
-}
-
-/// A CSV log of ten million events, in which a hundred traces at a time interleave.
-pub fn large_log(bench: &Bench) -> Result<()> {
-    let sample = draw(&random_source(100, 30, bench.seed)?, 500_000, bench.seed)?;
-    let (rows, mut text) = (
-        Vec::from_iter(sample.rows().enumerate()),
-        "time,id,symb\n".to_owned(),
-    );
-    for group in rows.chunks(100) {
-        for position in 0..group
-            .iter()
-            .map(|(_, row)| row.word.len())
-            .max()
-            .unwrap_or(0)
-        {
-            for (id, symbol) in group
-                .iter()
-                .filter_map(|(id, row)| Some((id, *row.word.get(position)?)))
-            {
-                writeln!(
-                    text,
-                    "2024-05-01T12:00:00Z,request-{id},{}",
-                    &sample.alphabet()[symbol]
-                )?;
-            }
-        }
-    }
-    bench.write("log.csv", text)?;
-    header(&["Learner", "Events", "Command"]);
-    for algorithm in ["alergia", "k-tails"] {
-        row(&[
-            &algorithm,
-            &sample.symbol_count(),
-            &bench.gi(&format!("learn log.csv -a {algorithm} -o model.json"))?,
-        ]);
-    }
-    Ok(())
-}

@@ -2,6 +2,8 @@
 
 mod abbadingo;
 #[cfg(feature = "any")]
+mod anomalies;
+#[cfg(feature = "any")]
 mod any;
 mod edges;
 mod edsm;

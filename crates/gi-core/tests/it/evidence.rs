@@ -211,17 +211,17 @@ fn the_models_alphabet_decides() {
 fn other_kinds_of_file_are_named() {
     for (text, doubt) in [
         (
-            r#"{"id": 1, "event": "open"} / {"id": 1, "event": "close"}"#,
+            r#"{"positive": ["ab"], "negative": ["a"]}"#,
             SampleDoubt::Json,
         ),
         (
             r#"[ /   {"id": 1, /    "event": "a"} / ]"#,
             SampleDoubt::Json,
         ),
-        (r#"["open", "close"] / ["open"]"#, SampleDoubt::Json),
-        ("[5, 22, 5] / [5, 1]", SampleDoubt::Json),
+        (r#"["open", "close"]"#, SampleDoubt::Json),
+        ("[[5, 22, 5], / [5, 1]]", SampleDoubt::Json),
         (
-            "<?xml version=\"1.0\"?> / <log> / →<trace/> / </log>",
+            "<?xml version=\"1.0\"?> / <rows> / →<row/> / </rows>",
             SampleDoubt::Xml,
         ),
         (
@@ -268,19 +268,19 @@ fn other_kinds_of_file_are_named() {
             "{text}"
         );
     }
-    let gzip = b"\x1f\x8b\x08\0\0\0\0\0";
+    let zip = b"PK\x03\x04\0\0\0\0";
     assert!(
-        gi_core::text::read(&gzip[..])
+        gi_core::text::read(&zip[..])
             .unwrap_err()
             .to_string()
-            .contains("gzip -dc")
+            .contains("unpack it")
     );
     assert!(
         SampleReader::new()
-            .read_log(&gzip[..])
+            .read_log(&zip[..])
             .unwrap_err()
             .to_string()
-            .contains("gzip -dc")
+            .contains("unpack it")
     );
 }
 

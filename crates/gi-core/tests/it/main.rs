@@ -5,6 +5,7 @@ mod dialects;
 mod evaluate;
 mod evidence;
 mod exchange;
+mod log_formats;
 mod logs;
 mod models;
 mod operations;

@@ -109,7 +109,17 @@ proptest! {
     }
 
     #[test]
-    fn a_score_is_the_strangest_event(pfa in smoothed_pfa(), sample in strategies::sample(3, 6, 5)) {
+    fn the_likeliest_next_event_is_that_of_the_whole_distribution(pfa in smoothed_pfa(), sample in strategies::sample(3, 6, 5)) {
+        let expected = sample.rows().map(|row| {
+            let next = pfa.next_symbol(sample.alphabet().decode(row.word))?;
+            let symbol = next.likeliest();
+            Some((symbol, symbol.map_or(next.end, |symbol| next.symbols[symbol.index()])))
+        });
+        prop_assert_eq!(pfa.likeliest_next(&sample), Vec::from_iter(expected));
+    }
+
+    #[test]
+    fn a_score_is_that_of_the_explanation(pfa in smoothed_pfa(), sample in strategies::sample(3, 6, 5)) {
         let explained = sample.rows().map(|row| pfa.explain(sample.alphabet().decode(row.word)).score());
         prop_assert_eq!(pfa.anomaly_scores(&sample), Vec::from_iter(explained));
     }

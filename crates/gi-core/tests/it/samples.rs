@@ -86,3 +86,21 @@ fn unlabelled_rows_leave_no_trace_in_training() {
         Sample::from_strs(["b"], []).unwrap()
     );
 }
+
+proptest::proptest! {
+    #![proptest_config(gi_core::strategies::seeded(64))]
+
+    #[test]
+    fn prefixes_that_share_symbols_behave_as_copies(sample in gi_core::strategies::sample(3, 8, 6)) {
+        let mut shared = sample.with_prefixes().unwrap();
+        let longest = sample.rows().map(|row| row.word).max_by_key(|word| word.len());
+        shared.push(longest.unwrap_or_default(), false).unwrap();
+        let mut copied = gi_core::Sample::new(shared.alphabet().clone());
+        shared.rows().for_each(|row| copied.push(row.word, row.label.copied()).unwrap());
+        proptest::prop_assert_eq!(copied.rows().last().unwrap().word, longest.unwrap_or_default());
+        let odd = |sample: &gi_core::Sample| format!("{:?}", sample.filter(|at, _| at % 2 == 1));
+        proptest::prop_assert_eq!(odd(&shared), odd(&copied));
+        let tree = |sample| gi_core::PrefixTree::new::<bool>(sample, |row| row.word.len() != 2);
+        proptest::prop_assert_eq!(tree(&shared), tree(&copied));
+    }
+}

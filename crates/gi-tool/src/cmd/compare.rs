@@ -77,6 +77,7 @@ impl Args {
     fn difference(&self, names: &[String; 2]) -> Result<Option<Difference>> {
         let (first, first_is_regex) = self.input.read_telling_regex(&self.first)?;
         let (second, second_is_regex) = self.input.read_telling_regex(&self.second)?;
+        let (first, second) = (first.model, second.model);
         let comparison = Comparison {
             as_text: first_is_regex || second_is_regex,
         };

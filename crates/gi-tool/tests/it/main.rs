@@ -1,5 +1,6 @@
 //! The `gi` command, run as a user runs it.
 
+mod alarms;
 mod automata;
 mod ilp_learn;
 mod ilp_subsume;

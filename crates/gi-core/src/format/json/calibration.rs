@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::Calibration;
 
-#[derive(Deserialize, Serialize)]
+#[derive(Debug, Deserialize, Serialize)]
 pub struct SavedCalibration {
     usual_peak: f64,
     false_alarms: f64,
