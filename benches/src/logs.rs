@@ -50,7 +50,12 @@ fn detect(train: &Sample, test: Sample) -> Result<Vec<[f64; 3]>> {
 
 /// Prints the means over `splits`.
 fn report(splits: &[Vec<[f64; 3]>]) {
-    header(&["Score", "AUC", "Detected at 1%", "False alarms at the saved threshold"]);
+    header(&[
+        "Score",
+        "AUC",
+        "Detected at 1%",
+        "False alarms at the saved threshold",
+    ]);
     for (index, score) in AnomalyScore::ALL.iter().enumerate() {
         let mean = |column: usize| {
             splits.iter().map(|split| split[index][column]).sum::<f64>() / splits.len() as f64
@@ -62,7 +67,9 @@ fn report(splits: &[Vec<[f64; 3]>]) {
 
 /// Learns from a random four fifths of the normal HDFS block traces.
 pub fn hdfs(bench: &Bench) -> Result<()> {
-    let files = bench.data("hdfs/hdfs_train").zip(bench.data("hdfs/hdfs_test_abnormal"));
+    let files = bench
+        .data("hdfs/hdfs_train")
+        .zip(bench.data("hdfs/hdfs_test_abnormal"));
     let Some((normal, anomalous)) = files else {
         return Ok(());
     };
@@ -101,7 +108,9 @@ pub fn adfa(bench: &Bench) -> Result<()> {
     };
     let read = |part: &str| texts(&folder.join(format!("{part}_Data_Master")));
     let parts = [read("Training")?, read("Validation")?, read("Attack")?];
-    let [train, normal, attacks] = parts.each_ref().map(|part| Vec::from_iter(part.iter().map(String::as_str)));
+    let [train, normal, attacks] = parts
+        .each_ref()
+        .map(|part| Vec::from_iter(part.iter().map(String::as_str)));
     report(&[detect(&sample(&train, &[])?, sample(&normal, &attacks)?)?]);
     Ok(())
 }
@@ -118,7 +127,10 @@ pub fn large_log(bench: &Bench) -> Result<()> {
             for (id, row) in group.iter().filter(|(_, row)| position < row.word.len()) {
                 let event = &sample.alphabet()[row.word[position]];
                 writeln!(csv, "2024-05-01T12:00:00Z,request-{id},{event}")?;
-                writeln!(jsonl, r#"{{"time":"2024-05-01T12:00:00Z","id":"request-{id}","event":"{event}"}}"#)?;
+                writeln!(
+                    jsonl,
+                    r#"{{"time":"2024-05-01T12:00:00Z","id":"request-{id}","event":"{event}"}}"#
+                )?;
             }
         }
     }

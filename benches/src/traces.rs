@@ -133,4 +133,3 @@ pub fn protocols(bench: &Bench) -> Result<()> {
     }
     Ok(())
 }
-

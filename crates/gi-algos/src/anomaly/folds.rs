@@ -22,11 +22,14 @@ pub struct Folds<'a> {
     window: Option<usize>,
 }
 
-/// The length of the rows, if they are windows: neighbours that come from one line of a file.
+/// The length of the rows, if they are windows: neighbours from one line of a file, all equally long.
 pub fn window_length(sample: &Sample) -> Option<usize> {
-    let mut pairs = sample.rows().zip(sample.rows().skip(1));
-    let pair = pairs.find(|(a, b)| a.place == b.place && matches!(a.place, Place::Line(_)));
-    pair.map(|(row, _)| row.word.len())
+    let pairs = sample.rows().zip(sample.rows().skip(1));
+    let mut pairs = pairs.filter(|(a, b)| a.place == b.place && matches!(a.place, Place::Line(_)));
+    let length = pairs.clone().next()?.0.word.len();
+    pairs
+        .all(|(a, b)| a.word.len() == length && b.word.len() == length)
+        .then_some(length)
 }
 
 impl<'a> Folds<'a> {

@@ -45,6 +45,7 @@ mod resume;
 mod run;
 mod samples;
 mod scores;
+mod steps;
 mod validate;
 
 pub use crate::anomaly::DEFAULT_FALSE_ALARMS;

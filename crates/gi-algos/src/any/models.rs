@@ -93,6 +93,8 @@ pub struct ModelReader {
     pub alphabet: Option<String>,
     /// The label that reads nothing, in AT&T text.
     pub epsilon: Option<String>,
+    /// Read AT&T text without its weights, which must otherwise be probabilities.
+    pub ignore_weights: bool,
 }
 
 impl ModelReader {
@@ -108,41 +110,22 @@ impl ModelReader {
         }
     }
 
-    /// Reads `text`, which may come from a file at `path`.
-    pub fn read(&self, text: &str, path: Option<&Path>) -> Result<Model, Error> {
-        self.read_with(text, path, |_| {})
-    }
-
-    /// As [`read_with`](Self::read_with), with the settings of the model's log if it has some.
-    pub fn read_file(
-        &self,
-        text: &str,
-        path: Option<&Path>,
-        listener: impl FnMut(Notice),
-    ) -> Result<ModelFile, Error> {
+    /// As [`read`](Self::read), with the settings of the model's log if it has some.
+    pub fn read_file(&self, text: &str, path: Option<&Path>) -> Result<ModelFile, Error> {
         let may_be_saved = matches!(self.format_of(text, path), None | Some(ModelFormat::Json));
         if may_be_saved && text.trim_start().starts_with('{') {
             return Ok(ModelFile::from_json(text)?);
         }
-        Ok(ModelFile::new(self.read_with(text, path, listener)?, None))
+        Ok(ModelFile::new(self.read(text, path)?, None))
     }
 
-    /// As [`read`](Self::read). The `listener` is told what the model leaves out.
-    pub fn read_with(
-        &self,
-        text: &str,
-        path: Option<&Path>,
-        mut listener: impl FnMut(Notice),
-    ) -> Result<Model, Error> {
-        let mut read_att = || {
+    /// Reads `text`, which may come from a file at `path`.
+    pub fn read(&self, text: &str, path: Option<&Path>) -> Result<Model, Error> {
+        let read_att = || {
             let reader = AttReader::new().set(AttReader::epsilon, self.epsilon.as_deref());
-            let file = reader.read(text)?;
-            if file.has_other_weights {
-                listener(Notice::WeightsLeftOut);
-            }
-            Ok(file.model)
+            Ok(reader.ignore_weights(self.ignore_weights).read(text)?)
         };
-        let mut by_content = || {
+        let by_content = || {
             if AttReader::recognises(text) {
                 read_att()
             } else {
@@ -150,7 +133,7 @@ impl ModelReader {
             }
         };
         // A file that is merely named like a format that is never read may hold another.
-        let mut write_only = || match self.format {
+        let write_only = || match self.format {
             Some(format) => Err(Error::WriteOnlyFormat(format.name())),
             None => by_content(),
         };
@@ -266,7 +249,7 @@ pub fn load(path: impl AsRef<Path>) -> Result<Model, Error> {
 pub fn load_file(path: impl AsRef<Path>) -> Result<ModelFile, Error> {
     let path = path.as_ref();
     in_file(path, || {
-        ModelReader::default().read_file(&text::read_file(path)?, Some(path), |_| {})
+        ModelReader::default().read_file(&text::read_file(path)?, Some(path))
     })
 }
 

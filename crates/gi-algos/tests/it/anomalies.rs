@@ -33,7 +33,9 @@ fn sessions(count: usize, rounds: usize, rare: f64, seed: u64) -> Vec<Vec<String
 
 fn sample(traces: &[Vec<String>]) -> Sample {
     let mut builder = SampleBuilder::new();
-    traces.iter().for_each(|trace| builder.push(trace, true).unwrap());
+    traces
+        .iter()
+        .for_each(|trace| builder.push(trace, true).unwrap());
     builder.build()
 }
 
@@ -46,7 +48,11 @@ fn learner(algorithm: &str, false_alarms: f64) -> AnyLearner {
 }
 
 fn learn(algorithm: &str, normal: &Sample, false_alarms: f64) -> Pfa {
-    match learner(algorithm, false_alarms).learn(normal).unwrap().model {
+    match learner(algorithm, false_alarms)
+        .learn(normal)
+        .unwrap()
+        .model
+    {
         Model::Pfa(pfa) => pfa,
         other => panic!("learned {other}"),
     }
@@ -60,11 +66,23 @@ fn share_flagged(pfa: &Pfa, sample: &Sample) -> f64 {
 
 #[test]
 fn the_threshold_gives_the_rate_that_was_asked_for() {
-    for (algorithm, traces, rare) in [("alergia", 1000, 0.0), ("k-testable", 1000, 0.02), ("alergia", 60, 0.0)] {
+    for (algorithm, traces, rare) in [
+        ("alergia", 1000, 0.0),
+        ("k-testable", 1000, 0.02),
+        ("alergia", 60, 0.0),
+    ] {
         let unseen = sample(&sessions(2000, 12, rare, 100));
-        let flagged = |seed| share_flagged(&learn(algorithm, &sample(&sessions(traces, 12, rare, seed)), 0.05), &unseen);
+        let flagged = |seed| {
+            share_flagged(
+                &learn(algorithm, &sample(&sessions(traces, 12, rare, seed)), 0.05),
+                &unseen,
+            )
+        };
         let mean = (0..4).map(flagged).sum::<f64>() / 4.0;
-        assert!((0.015..0.07).contains(&mean), "{algorithm}, {traces}: {mean}");
+        assert!(
+            (0.015..0.07).contains(&mean),
+            "{algorithm}, {traces}: {mean}"
+        );
     }
 }
 
@@ -72,12 +90,17 @@ fn the_threshold_gives_the_rate_that_was_asked_for() {
 fn a_common_trace_raises_no_alarm_however_many_tie() {
     for copies in [3, 100, 100_000] {
         let mut builder = SampleBuilder::new();
-        builder.push_counted("abc".chars(), true, 3 * copies + 1).unwrap();
+        builder
+            .push_counted("abc".chars(), true, 3 * copies + 1)
+            .unwrap();
         builder.push_counted("ac".chars(), true, copies).unwrap();
         let normal = builder.build();
         let pfa = learn("alergia", &normal, 0.01);
         assert_eq!(share_flagged(&pfa, &normal), 0.0);
-        assert_eq!(share_flagged(&pfa, &Sample::from_strs(["ax"], []).unwrap()), 1.0);
+        assert_eq!(
+            share_flagged(&pfa, &Sample::from_strs(["ax"], []).unwrap()),
+            1.0
+        );
     }
 }
 
@@ -117,7 +140,10 @@ fn interleaved(traces: &[Vec<String>]) -> String {
 fn a_stream_raises_the_alarms_of_its_file_with_few_traces_open() {
     let normal = sample(&sessions(60, 3, 0.0, 0));
     let mut traces = sessions(300, 3, 0.05, 1);
-    traces.iter_mut().step_by(17).for_each(|trace| trace.truncate(2));
+    traces
+        .iter_mut()
+        .step_by(17)
+        .for_each(|trace| trace.truncate(2));
     let log = interleaved(&traces);
     let windows = Windows {
         size: NonZeroUsize::new(4).unwrap(),
@@ -128,13 +154,17 @@ fn a_stream_raises_the_alarms_of_its_file_with_few_traces_open() {
         idle: None,
     };
     let places = |alarms: Vec<Alarm>| {
-        let mut places = Vec::from_iter(alarms.into_iter().map(|alarm| (alarm.trace, alarm.window)));
+        let mut places =
+            Vec::from_iter(alarms.into_iter().map(|alarm| (alarm.trace, alarm.window)));
         places.sort();
         places
     };
     for algorithm in ["alergia", "ecgi"] {
         let pfa = learn(algorithm, &normal, 0.02);
-        for (&score, windows) in AnomalyScore::ALL.iter().flat_map(|score| [(score, None), (score, Some(windows))]) {
+        for (&score, windows) in AnomalyScore::ALL
+            .iter()
+            .flat_map(|score| [(score, None), (score, Some(windows))])
+        {
             let monitor = Monitor::new(&pfa, score, pfa.threshold(score).unwrap());
             let reader = SampleReader::new().windows(windows);
             let expected = places(monitor.alarms(&reader.read(&log).unwrap()));
@@ -155,12 +185,21 @@ fn cross_validation_gives_auc_and_perplexity() {
     let normal = ["ab", "ac"].repeat(100);
     let data = Data::from(Sample::from_strs(normal, vec!["ba", "a", "abx"]).unwrap());
     let validation = learner("alergia", 0.01).cross_validate(&data, 4).unwrap();
-    let Scores::Distribution { perplexity, alarms, saved, .. } = validation.scores else {
+    let Scores::Distribution {
+        perplexity,
+        alarms,
+        saved,
+        ..
+    } = validation.scores
+    else {
         panic!("scored as an acceptor");
     };
     // One bit for three events.
     assert!((perplexity.unwrap().log2() - 1.0 / 3.0).abs() < 0.01);
     assert_eq!(alarms.unwrap().auc, 1.0);
-    assert_eq!((saved.unwrap().false_alarms, saved.unwrap().detected), (Some(0.0), Some(1.0)));
+    assert_eq!(
+        (saved.unwrap().false_alarms, saved.unwrap().detected),
+        (Some(0.0), Some(1.0))
+    );
     assert_eq!(validation.notices, []);
 }

@@ -90,7 +90,10 @@ fn a_cut_archive_is_an_error_with_its_line() {
                 Ok(stream) => stream.read().unwrap_err().to_string(),
                 Err(error) => error.to_string(),
             };
-            assert!(error.starts_with("line ") && error.ends_with("is cut short"), "{error}");
+            assert!(
+                error.starts_with("line ") && error.ends_with("is cut short"),
+                "{error}"
+            );
         }
     }
 }
@@ -106,7 +109,11 @@ fn a_broken_line_is_an_error_with_its_line() {
         (&plain, format!("{JSONL}oops\n"), 6),
         (&plain, XES.replace("</log>\n", ""), 11),
         (&plain, XES.replace("</list>", "</lost>"), 7),
-        (&plain, XES.replace("\"concept:name\" value=\"close\"", "\"x\" value=\"\""), 6),
+        (
+            &plain,
+            XES.replace("\"concept:name\" value=\"close\"", "\"x\" value=\"\""),
+            6,
+        ),
         (&lines, RAW.replace("[b]", "b"), 2),
     ] {
         assert_eq!(reader.read(&text).unwrap_err().line, Some(line), "{text}");
@@ -120,9 +127,15 @@ fn unmatched_lines_are_counted_if_they_are_passed_over() {
         skip_unmatched: true,
         ..Messages::default()
     });
-    assert_eq!(reader.read(RAW).unwrap().warnings, [SampleWarning::SkippedLines(1)]);
+    assert_eq!(
+        reader.read(RAW).unwrap().warnings,
+        [SampleWarning::SkippedLines(1)]
+    );
     for reader in [reader, raw("(", &[]), raw(r"(?<id>\w+)", &[])] {
-        assert!(matches!(reader.read("x\n").unwrap_err().kind, ParseErrorKind::Pattern(_)));
+        assert!(matches!(
+            reader.read("x\n").unwrap_err().kind,
+            ParseErrorKind::Pattern(_)
+        ));
     }
 }
 
@@ -132,14 +145,20 @@ fn numbers_and_ids_are_masked() {
     for (message, event) in [
         ("from 10.0.0.7 port 22: bye.", "from * port *: bye."),
         ("got blk_-695  of size 0x1F", "got * of size *"),
-        ("[req-38101a0b-2096] GET /v2/54fa/servers", "[*] GET /*/*/servers"),
+        (
+            "[req-38101a0b-2096] GET /v2/54fa/servers",
+            "[*] GET /*/*/servers",
+        ),
         ("uid=0 mail to a@b.org", "uid=* mail to *"),
         ("drop 1, 2, 3 now", "drop * now"),
         ("bad user zoë here", "bad user * here"),
         ("E12", "E12"),
         ("404", "404"),
     ] {
-        assert_eq!(traces(&reader.read(&format!("a {message}\n")).unwrap()), [event]);
+        assert_eq!(
+            traces(&reader.read(&format!("a {message}\n")).unwrap()),
+            [event]
+        );
     }
     let json = SampleReader::new().read("{\"session\": 1, \"msg\": \"took 5 ms\"}\n");
     assert_eq!(traces(&json.unwrap()), ["took * ms"]);
@@ -152,19 +171,28 @@ fn json_may_nest_its_keys_or_list_its_events() {
         symbol: vec!["op".into()],
         ..Columns::default()
     };
-    let nested = "{\"user\": {\"name\": \"a\"}, \"op\": 1}\n{\"op\": 2, \"user\": {\"name\": \"a\"}}\n";
-    assert_eq!(traces(&SampleReader::new().columns(columns).read(nested).unwrap()), ["1|2"]);
+    let nested =
+        "{\"user\": {\"name\": \"a\"}, \"op\": 1}\n{\"op\": 2, \"user\": {\"name\": \"a\"}}\n";
+    assert_eq!(
+        traces(&SampleReader::new().columns(columns).read(nested).unwrap()),
+        ["1|2"]
+    );
     for text in [
         "[\"a, b\", 7]\n[]\n",
         "{\"events\": [\"a, b\", 7], \"label\": true}\n{\"events\": [], \"label\": false}\n",
     ] {
-        assert_eq!(traces(&SampleReader::new().read(text).unwrap()), ["a, b|7", ""]);
+        assert_eq!(
+            traces(&SampleReader::new().read(text).unwrap()),
+            ["a, b|7", ""]
+        );
     }
 }
 
 #[test]
 fn xes_traces_may_be_empty_or_share_a_name() {
-    let text = XES.replace("value=\"b\"", "value=\"a\"").replace("</log>", "<trace/></log>");
+    let text = XES
+        .replace("value=\"b\"", "value=\"a\"")
+        .replace("</log>", "<trace/></log>");
     let file = SampleReader::new().read(&text).unwrap();
     assert_eq!(traces(&file), ["open|read|close", "open", ""]);
     assert_eq!(file.ids.unwrap(), ["a", "a", "11"]);
@@ -191,7 +219,8 @@ fn events_label_their_windows() {
         (reader.clone().positive("-"), ["-", "KERNDTLB"]),
         (reader.positive("0"), ["0", "1"]),
     ] {
-        let text = format!("event,label\na,{normal}\nb,{normal}\nc,{odd}\na,{normal}\nb,{normal}\n");
+        let text =
+            format!("event,label\na,{normal}\nb,{normal}\nc,{odd}\na,{normal}\nb,{normal}\n");
         let file = reader.read_log(text.as_bytes()).unwrap();
         let labels = Vec::from_iter(file.sample.rows().map(|row| row.label.copied()));
         assert_eq!(labels, [true, false, false, true].map(Some), "{text}");
@@ -207,7 +236,10 @@ fn saved_settings_apply_where_the_file_is_like_the_log() {
         label: vec!["fine".into()],
         ..Columns::default()
     };
-    let log = SampleReader::new().columns(columns).read("who,what,fine\n1,a,1\n").unwrap();
+    let log = SampleReader::new()
+        .columns(columns)
+        .read("who,what,fine\n1,a,1\n")
+        .unwrap();
     let like = SampleReader::new().like(log.settings);
     for text in [
         "what;who\nab;1\ncd;1\n",
@@ -231,7 +263,10 @@ fn a_model_of_version_2_opens_whole() {
     };
     assert_eq!(pfa.usual_peak(), 1.5);
     assert_eq!(pfa.threshold(AnomalyScore::Mean), Some(0.5));
-    let file = SampleReader::new().like(log).read("7 user al\nnoise\n7 b\n7 b\n").unwrap();
+    let file = SampleReader::new()
+        .like(log)
+        .read("7 user al\nnoise\n7 b\n7 b\n")
+        .unwrap();
     assert_eq!(traces(&file), ["user *|b", "b|b"]);
 }
 

@@ -75,7 +75,7 @@ impl Args {
             self.explain || self.log_probability || self.next || self.alarms || score.is_some();
         if needs_probabilities && probabilities.is_err() {
             bail!(
-                "{} is {}, which has no probabilities; alergia learns some",
+                "{} is {}, which has no probabilities; alergia learns some, and so does --stochastic",
                 input::name(&self.model),
                 any::describe(model)
             );

@@ -6,5 +6,4 @@ mod time;
 mod windows;
 
 pub use group::{Event, Log};
-#[cfg(feature = "logs")]
-pub use time::Stamp;
+pub use time::{Kind, Stamp};

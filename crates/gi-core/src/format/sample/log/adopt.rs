@@ -29,10 +29,7 @@ impl SampleReader {
         let Ok(raw) = RawLines::new(&saved.messages) else {
             return;
         };
-        let is_other = || {
-            let layout = Layout::find(whole_lines(start.as_bytes()), self);
-            self.log_format(start).is_some() || (layout.skipped > 0 && layout.width > 1)
-        };
+        let is_other = || self.log_format(start).is_some() || self.finds_header(start);
         let fits = match self.format {
             Some(format) => format == SampleFormat::Raw,
             None => lines::filled(start).any(|line| raw.fits(line)) || !is_other(),

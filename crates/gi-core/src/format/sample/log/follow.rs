@@ -9,7 +9,7 @@ use super::scan::{Item, Scanner};
 use super::stream::SampleStream;
 use crate::Place;
 use crate::format::sample::events::Stamp;
-use crate::format::sample::table::{Layout, unreadable, whole_lines};
+use crate::format::sample::table::unreadable;
 use crate::format::{ParseError, ParseErrorKind, SampleFile, SampleFormat, SampleReader};
 
 /// What comes next in a log; see [`SampleStream::follow`].
@@ -62,8 +62,7 @@ impl SampleStream<'_> {
         if self.start.trim().is_empty() {
             return Ok(());
         }
-        let layout = Layout::find(whole_lines(self.start.as_bytes()), &self.reader);
-        let has_header = layout.skipped > 0 && layout.width > 1;
+        let has_header = self.reader.finds_header(&self.start);
         self = self.or_table(has_header);
         if let Some(format) = self.format {
             let scanner = Scanner::new(&self.reader, format, &self.start)?;

@@ -1,11 +1,18 @@
 //! Telling JSON Lines and XES from their first lines.
 
 use super::{json, lines};
+use crate::format::sample::table::{Layout, whole_lines};
 use crate::format::sample::vocabulary::is_label;
 use crate::format::sample::{detect, doubt};
 use crate::format::{SampleDoubt, SampleFormat, SampleReader};
 
 impl SampleReader {
+    /// Whether `start` is a table of several columns, with a header.
+    pub(super) fn finds_header(&self, start: &str) -> bool {
+        let layout = Layout::find(whole_lines(start.as_bytes()), self);
+        layout.skipped > 0 && layout.width > 1
+    }
+
     /// The format of a file that opens with `start`, if that is raw lines, JSON Lines or XES.
     pub(in crate::format::sample) fn log_format(&self, start: &str) -> Option<SampleFormat> {
         use SampleFormat::{Jsonl, Raw, Xes};

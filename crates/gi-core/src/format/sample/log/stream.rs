@@ -1,6 +1,5 @@
 //! A sample of which only the first bytes have been read.
 
-use std::borrow::Cow;
 use std::io::{self, BufRead, BufReader, Cursor, Read};
 
 use super::lines::MAX_LINE_BYTES;
@@ -76,7 +75,10 @@ impl SampleReader {
         let shown = if whole == 0 { &start } else { &start[..whole] };
         let shown = String::from_utf8_lossy(shown).into_owned();
         let reader = self.adopt(&shown);
-        let table = reader.wants_table().then_some(SampleFormat::Csv);
+        // Only the events of a log that streams by are masked.
+        let has_masks = !reader.messages.masks.is_empty() && reader.format.is_none();
+        let is_table = reader.wants_table() || (has_masks && reader.finds_header(&shown));
+        let table = is_table.then_some(SampleFormat::Csv);
         Ok(SampleStream {
             format: reader.log_format(&shown).or(table),
             reader,
@@ -136,7 +138,7 @@ impl SampleReader {
     /// Whether `text` must be read through [`open`](Self::open).
     pub(in crate::format::sample) fn needs_stream(&self, text: &str) -> bool {
         let start = &text.as_bytes()[..text.len().min(START_BYTES)];
-        let start: Cow<'_, str> = String::from_utf8_lossy(start);
+        let start = String::from_utf8_lossy(start);
         self.saved.is_some() || !self.messages.masks.is_empty() || self.log_format(&start).is_some()
     }
 }
