@@ -11,7 +11,7 @@ use crate::any::notice::Notice;
 use crate::any::options::SetIfGiven;
 
 impl Job<'_> {
-    /// Runs `algorithm`, and again on folds of the sample if its model has probabilities.
+    /// Runs `algorithm`, and again on folds of the sample if its model has probabilities and no thresholds yet.
     pub(super) fn calibrated(&self, algorithm: Algorithm, sample: &Sample) -> Found {
         let false_alarms = self.options.false_alarms;
         LearnError::require(
@@ -20,8 +20,9 @@ impl Job<'_> {
         )?;
         let meter = self.budget.start();
         let mut learned = self.on_labels(algorithm, sample)?;
-        let Model::Pfa(pfa) = learned.model else {
-            return Ok(learned);
+        let pfa = match learned.model {
+            Model::Pfa(pfa) if pfa.calibration().is_none() => pfa,
+            _ => return Ok(learned),
         };
         let Job { options, seed, .. } = *self;
         let learn = |rest: &Sample, budget: Budget| {
