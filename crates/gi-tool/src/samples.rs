@@ -79,9 +79,9 @@ pub struct SampleOptions {
     /// Logs: write * in each event for what this matches, or for its groups, and for numbers; may be repeated
     #[arg(long, value_name = "REGEX", allow_hyphen_values = true, help_heading = HEADING)]
     mask: Vec<String>,
-    /// Logs: do not mask the words with digits in a message
+    /// Logs: do not mask the numbers and ids in a message
     #[arg(long, alias = "no-mask", help_heading = HEADING)]
-    keep_numbers: bool,
+    keep_ids: bool,
 }
 
 /// Parses the formats that samples are written in.
@@ -205,7 +205,7 @@ impl SampleArgs {
                 pattern: options.pattern,
                 skip_unmatched: options.skip_unmatched,
                 masks: options.mask,
-                keep_numbers: options.keep_numbers,
+                keep_ids: options.keep_ids,
             },
         }
     }
@@ -250,7 +250,9 @@ impl SampleArgs {
                 " (--window N lets events label their windows, and --no-labels passes over them)"
             }
             ParseErrorKind::Unmatched(_) => " (--skip-unmatched passes over such lines)",
-            ParseErrorKind::TooLarge(_) | ParseErrorKind::Pattern(_) => "",
+            ParseErrorKind::TooLarge(_)
+            | ParseErrorKind::Pattern(_)
+            | ParseErrorKind::Unreadable(_) => "",
             _ if self.options.format.is_some() || self.options.pattern.is_some() || is_log => "",
             _ => " (if the format was misjudged, name it with --format)",
         }

@@ -56,6 +56,9 @@ pub enum ParseErrorKind {
     /// A table lacks a column that is needed.
     #[error("{0}")]
     MissingColumn(String),
+    /// The bytes stopped coming, as those of a cut archive do.
+    #[error("{0}")]
+    Unreadable(String),
     /// A regular expression for the lines of a log, or for a mask, is wrong or missing.
     #[error("{0}")]
     Pattern(String),

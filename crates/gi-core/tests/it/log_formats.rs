@@ -152,6 +152,10 @@ fn numbers_and_ids_are_masked() {
         ("uid=0 mail to a@b.org", "uid=* mail to *"),
         ("drop 1, 2, 3 now", "drop * now"),
         ("bad user zoë here", "bad user * here"),
+        (
+            "Failed for root from h rhost=a.org",
+            "Failed for * from h rhost=*",
+        ),
         ("E12", "E12"),
         ("404", "404"),
     ] {

@@ -7,7 +7,8 @@ use crate::Windows;
 ///
 /// In a raw line, and in a JSON field called `message` or `msg`, each word with a digit or an `@`
 /// becomes `*`, so that `Accepted from 10.0.0.7` and `Accepted from 10.0.0.9` are one event. An event
-/// that is a single word, such as `E12` or `404`, stays whole.
+/// that is a single word, such as `E12` or `404`, stays whole. A name is masked where the words
+/// around it mark it, as in `user=ana`, `invalid user ana` and `for ana from`.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(
     feature = "json",
@@ -23,8 +24,8 @@ pub struct Messages {
     /// More to mask, in a log of any format: what these regular expressions match or, if they have
     /// groups, what those match.
     pub masks: Vec<String>,
-    /// Leave the words with digits as they are.
-    pub keep_numbers: bool,
+    /// Leave the words with digits, and such names, as they are.
+    pub keep_ids: bool,
 }
 
 /// The options that an event log was read with.

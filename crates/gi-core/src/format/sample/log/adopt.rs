@@ -18,7 +18,7 @@ impl SampleReader {
             reader.messages.masks = saved.messages.masks;
         }
         reader.messages.skip_unmatched |= saved.messages.skip_unmatched;
-        reader.messages.keep_numbers |= saved.messages.keep_numbers;
+        reader.messages.keep_ids |= saved.messages.keep_ids;
         reader.file_order |= saved.file_order && reader.columns.time.is_empty();
         reader.positive = reader.positive.or(saved.positive);
         reader.windows = reader.windows.or(saved.windows);

@@ -11,6 +11,12 @@ use crate::format::{Messages, ParseError};
 const MASK: char = '*';
 /// What holds an address, a time or an id together, between its letters and digits.
 const JOINERS: [char; 5] = ['.', ':', '-', '_', '@'];
+/// Names of users and hosts, where the words around them leave no doubt. `user deleted` has none.
+const NAMES: &str = concat!(
+    r"(?-u:\b)(?:r?user(?:name)?|logname|r?host(?:name)?)=([^\s,;)]+)",
+    r"|(?-u:\b)(?:[Ii]nvalid|[Ii]llegal|authenticating|for|from|by|as) user +([^\s,;:(]+)",
+    r"|(?-u:\b)for (\S+) from ",
+);
 
 pub struct Masker {
     patterns: Vec<Regex>,
@@ -23,10 +29,12 @@ pub struct Masker {
 impl Masker {
     /// `are_messages` says that the events are free text, whose numbers are masked unasked.
     pub fn new(messages: &Messages, are_messages: bool) -> Result<Self, ParseError> {
-        let patterns = messages.masks.iter().map(|mask| compile(mask));
+        let masks_numbers = !messages.keep_ids && (are_messages || !messages.masks.is_empty());
+        let patterns = messages.masks.iter().map(String::as_str);
+        let patterns = patterns.chain(masks_numbers.then_some(NAMES)).map(compile);
         Ok(Self {
             patterns: patterns.collect::<Result<_, _>>()?,
-            masks_numbers: !messages.keep_numbers && (are_messages || !messages.masks.is_empty()),
+            masks_numbers,
             partial: String::new(),
             masked: String::new(),
         })
@@ -34,7 +42,7 @@ impl Masker {
 
     #[inline]
     pub fn mask<'a>(&'a mut self, event: &'a str) -> &'a str {
-        if self.patterns.is_empty() && !self.masks_numbers {
+        if self.patterns.is_empty() {
             return event;
         }
         self.partial.clear();

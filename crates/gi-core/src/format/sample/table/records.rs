@@ -124,5 +124,5 @@ pub fn cell<'a>(
 }
 
 pub fn unreadable(error: io::Error) -> ParseError {
-    ParseErrorKind::Invalid(error.to_string()).at(None)
+    ParseErrorKind::Unreadable(error.to_string()).at(None)
 }
