@@ -52,9 +52,12 @@ pub fn rows(table: &Table<'_>) -> Result<()> {
         walks,
         |traces| Ok(Moore::new().learn(traces)?),
     )?;
-    table.add("alergia", Some("learn log.csv -a alergia"), log, |log| {
-        Ok(Alergia::new().learn(&log.1)?)
-    })?;
+    table.add(
+        "alergia",
+        Some("learn log.csv -a alergia --no-threshold"),
+        log,
+        |log| Ok(Alergia::new().learn(&log.1)?),
+    )?;
     table.add("k-tails", Some("learn log.csv -a k-tails"), log, |log| {
         Ok(KTails::new().learn(&log.1)?)
     })?;

@@ -57,7 +57,7 @@ fn compare(
         Ok(format!("{} states, {}", dfa.state_count(), quality(&dfa)?))
     };
     let ours = bench.gi(&format!(
-        "learn train.dat -a {algorithm} --threads 1 --to json"
+        "learn train.dat -a {algorithm} --no-threshold --threads 1 --to json"
     ))?;
     let mut cells = vec![format!("{ours}; {}", describe(&ours.stdout)?)];
     for peer in ["flexfringe", "aalpy"] {

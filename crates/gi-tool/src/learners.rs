@@ -139,6 +139,9 @@ struct TraceArgs {
     /// Probabilistic models: the share of normal traces that may raise an alarm [default: 1%]
     #[arg(long, value_name = "SHARE", value_parser = run::share)]
     false_alarms: Option<f64>,
+    /// Probabilistic models: learn once, without the runs on held-out traces that find a threshold
+    #[arg(long, conflicts_with = "false_alarms")]
+    no_threshold: bool,
 }
 
 impl LearnerArgs {
@@ -192,6 +195,7 @@ impl LearnerArgs {
             alpha: traces.alpha,
             smoothing: traces.smoothing,
             false_alarms: traces.false_alarms,
+            no_threshold: traces.no_threshold,
         }
     }
 }

@@ -31,6 +31,8 @@ pub struct Options {
     pub smoothing: Option<f64>,
     /// Learners of probabilities: the share of normal traces that may be above the model's threshold.
     pub false_alarms: Option<f64>,
+    /// Learn once, and give a probabilistic model no threshold. Other learners have none anyway.
+    pub no_threshold: bool,
     /// `rig`, `brig`, `gig`: search as [`SemiIncremental`](crate::SemiIncremental) does.
     pub semi_incremental: bool,
     /// The strings to add before each semi-incremental search. It implies `semi_incremental`.

@@ -37,10 +37,11 @@ fn a_model_keeps_its_threshold_and_how_its_log_is_read() {
         workspace.json("score m.json log")["saved_false_alarms"],
         0.0
     );
-    workspace.ok("convert m.json -o m.att");
+    workspace.ok("learn log --format tokens -a alergia --no-threshold -o bare.json");
+    assert!(workspace.read("bare.json").contains("\"version\": 1"));
     assert!(
         workspace
-            .error("predict m.att today --alarms")
+            .error("predict bare.json today --alarms")
             .contains("--threshold")
     );
 }

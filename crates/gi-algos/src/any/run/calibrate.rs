@@ -21,7 +21,7 @@ impl Job<'_> {
         let meter = self.budget.start();
         let mut learned = self.on_labels(algorithm, sample)?;
         let pfa = match learned.model {
-            Model::Pfa(pfa) if pfa.calibration().is_none() => pfa,
+            Model::Pfa(pfa) if pfa.calibration().is_none() && !self.options.no_threshold => pfa,
             _ => return Ok(learned),
         };
         let Job { options, seed, .. } = *self;
