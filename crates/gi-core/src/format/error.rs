@@ -54,7 +54,7 @@ pub enum ParseErrorKind {
     },
     /// A regular expression has a class such as `.`, and no alphabet was named for it to range over.
     #[error(
-        "a class such as . or \\w has more than 1024 characters, and needs an alphabet to range over"
+        "a class such as . or \\w has more than 65,536 characters, and needs an alphabet to range over"
     )]
     WideClass,
     /// The model was saved by a later version of this library.

@@ -44,7 +44,7 @@ pub use drawing::Drawing;
 pub use error::{ParseError, ParseErrorKind};
 
 #[cfg(feature = "regex")]
-pub use regex::{RegexReader, RegexWriter};
+pub use regex::{Regex, RegexDialect, RegexReader, RegexWriter, UnknownDialect};
 pub use sample::{
     Columns, Labels, SampleFile, SampleFormat, SampleReader, SampleWarning, UnknownFormat,
 };

@@ -1,7 +1,9 @@
-//! Regular expressions that simplify themselves as they are built.
+//! The labels of state elimination: expressions that share their parts, and factor their choices.
 
 use std::collections::BTreeMap;
 use std::rc::Rc;
+
+use super::tree::Regex;
 
 /// A shared expression. Comparing two compares their structure.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -146,6 +148,15 @@ impl Expression {
             alternatives.remove(0)
         } else {
             Self::new(Shape::Choice(alternatives))
+        }
+    }
+
+    pub fn to_regex(&self) -> Regex {
+        match self.shape() {
+            Shape::Text(text) => Regex::text(text),
+            Shape::Sequence(parts) => Regex::sequence(parts.iter().map(Self::to_regex)),
+            Shape::Choice(parts) => Regex::choice(parts.iter().map(Self::to_regex)),
+            Shape::Star(inner) => inner.to_regex().repeat(0, None),
         }
     }
 

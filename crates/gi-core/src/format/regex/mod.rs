@@ -1,10 +1,15 @@
-//! Regular expressions in the syntax of the `regex` crate, both ways.
+//! Regular expressions: read in the syntax of the `regex` crate, and written for any common engine.
 
+mod characters;
+mod dialect;
 mod eliminate;
 mod expression;
 mod print;
 mod read;
+mod tree;
 mod write;
 
+pub use dialect::{RegexDialect, UnknownDialect};
 pub use read::RegexReader;
+pub use tree::Regex;
 pub use write::RegexWriter;

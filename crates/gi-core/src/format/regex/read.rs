@@ -1,15 +1,18 @@
 //! From a regular expression to a DFA, by Thompson's construction.
 
-use regex_syntax::hir::{Class, Hir, HirKind, Look, Repetition};
+use regex_syntax::hir::{Class, ClassUnicode, ClassUnicodeRange, Hir, HirKind, Look, Repetition};
 
+use super::tree::{Kind, Regex};
 use crate::automaton::EmptyMoveNfa;
 use crate::format::lines::lines;
 use crate::format::{ParseError, ParseErrorKind};
 use crate::interner::Interner;
 use crate::{Alphabet, Dfa, LimitError, MAX_STATES, Nfa, StateId};
 
-/// A class with more characters than this needs an alphabet to range over.
-const MAX_CLASS_SIZE: usize = 1024;
+/// A class with more characters than this ranges over the alphabet, if one is given.
+const WIDE_CLASS_SIZE: usize = 1024;
+/// A class with more characters than this needs an alphabet. The letters of any one script are fewer.
+const MAX_CLASS_SIZE: usize = 1 << 16;
 
 /// Reads a regular expression in the syntax of the `regex` crate, as the smallest DFA for the
 /// strings that it matches whole. Each character is a symbol. `^` and `$` may stand at the ends;
@@ -31,7 +34,7 @@ pub struct RegexReader {
 }
 
 impl RegexReader {
-    /// A reader for expressions without classes of more than 1,024 characters.
+    /// A reader for expressions without classes of more than 65,536 characters.
     pub fn new() -> Self {
         Self::default()
     }
@@ -45,6 +48,13 @@ impl RegexReader {
 
     /// Reads `pattern`. Fails too as [`Nfa::determinize`] does.
     pub fn read(&self, pattern: &str) -> Result<Dfa, ParseError> {
+        // Python's name for the end of the string.
+        let pattern = match pattern.strip_suffix('Z') {
+            Some(rest) if (rest.len() - rest.trim_end_matches('\\').len()) % 2 == 1 => {
+                &format!("{rest}z")
+            }
+            _ => pattern,
+        };
         let hir = regex_syntax::parse(pattern).map_err(|error| {
             let (cause, start) = match &error {
                 regex_syntax::Error::Parse(error) => (error.kind().to_string(), error.span().start),
@@ -88,11 +98,51 @@ impl RegexReader {
             .iter()
             .flatten()
             .for_each(|character| _ = builder.names.intern(&character.to_string()));
-        let start = builder.start();
-        let end = builder.add(hir, start, [true; 2])?;
-        builder.nfa.accepting.push(end);
+        builder.add_whole(hir)?;
         Ok(builder.finish()?.determinize()?.minimize())
     }
+}
+
+impl Regex {
+    /// An automaton for it, in which each character is a symbol. Fails if that would have more than
+    /// [`MAX_STATES`] states and transitions, or a class has more than 65,536 characters.
+    pub fn to_nfa(&self) -> Result<Nfa, LimitError> {
+        let mut builder = Builder::default();
+        match builder.add_whole(&self.to_hir()) {
+            Ok(()) => builder.finish(),
+            Err(ParseErrorKind::TooLarge(limit)) => Err(limit),
+            // A tree has no assertions, so only a class can be at fault.
+            Err(_) => Err(LimitError {
+                operation: "a class",
+                limit: MAX_CLASS_SIZE,
+                unit: "characters",
+            }),
+        }
+    }
+
+    fn to_hir(&self) -> Hir {
+        let count = |count: usize| u32::try_from(count).unwrap_or(u32::MAX);
+        match &self.0 {
+            Kind::Class(ranges) => {
+                let ranges = ranges.iter();
+                let ranges = ranges.map(|range| ClassUnicodeRange::new(*range.start(), *range.end()));
+                Hir::class(Class::Unicode(ClassUnicode::new(ranges)))
+            }
+            Kind::Sequence(parts) => Hir::concat(parts.iter().map(Self::to_hir).collect()),
+            Kind::Choice(parts) => Hir::alternation(parts.iter().map(Self::to_hir).collect()),
+            Kind::Repeat(body, min, max) => Hir::repetition(Repetition {
+                min: count(*min),
+                max: max.map(count),
+                greedy: true,
+                sub: Box::new(body.to_hir()),
+            }),
+        }
+    }
+}
+
+/// Whether the pair is like `a^`, the way to match nothing that all engines share.
+fn starts_after_text(pair: &[Hir]) -> bool {
+    matches!(pair[0].kind(), HirKind::Literal(_)) && *pair[1].kind() == HirKind::Look(Look::Start)
 }
 
 #[derive(Default)]
@@ -107,6 +157,13 @@ impl Builder<'_> {
         let start = self.nfa.add_state();
         self.nfa.initial.push(start);
         start
+    }
+
+    fn add_whole(&mut self, hir: &Hir) -> Result<(), ParseErrorKind> {
+        let start = self.start();
+        let end = self.add(hir, start, [true; 2])?;
+        self.nfa.accepting.push(end);
+        Ok(())
     }
 
     /// A new state that `from` moves to on each of `characters`.
@@ -164,6 +221,7 @@ impl Builder<'_> {
             HirKind::Class(class) => self.step(from, self.members(class)?),
             HirKind::Capture(group) => self.add(&group.sub, from, ends)?,
             HirKind::Repetition(repetition) => self.repeat(repetition, from, ends)?,
+            HirKind::Concat(parts) if parts.windows(2).any(starts_after_text) => self.join([]),
             HirKind::Concat(parts) => {
                 let reads = |part: &Hir| part.properties().maximum_len() != Some(0);
                 let first = parts.iter().position(reads);
@@ -234,13 +292,13 @@ impl Builder<'_> {
             .take(MAX_CLASS_SIZE + 1)
             .collect();
         match self.range {
-            _ if all.len() <= MAX_CLASS_SIZE => Ok(all),
-            Some(range) => Ok(range
+            Some(range) if all.len() > WIDE_CLASS_SIZE => Ok(range
                 .iter()
                 .copied()
                 .filter(|character| ranges.iter().any(|range| range.contains(character)))
                 .collect()),
-            None => Err(ParseErrorKind::WideClass),
+            _ if all.len() <= MAX_CLASS_SIZE => Ok(all),
+            _ => Err(ParseErrorKind::WideClass),
         }
     }
 

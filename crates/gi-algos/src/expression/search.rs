@@ -1,0 +1,337 @@
+//! The search for the layout with the least description length.
+//!
+//! It works from the top down. A column is one field, or is split: cut in two, read as lists, or
+//! sorted into formats. Splits are ranked by what their parts would take as single fields, and the
+//! best few are followed. Each column is solved once, so that cuts made in another order cost nothing.
+
+use std::rc::Rc;
+
+use gi_core::Meter;
+use hashbrown::HashMap;
+
+use super::column::{Text, are_joined, character_count, is_digit, is_letter, tally};
+use super::layout::{Field, Layout};
+use super::profile::{Bits, Profile, choice_bits, size_bits, spelling_bits};
+use super::splits::{self, Split, Splits};
+use super::words;
+
+/// The examples count for as much as this many would. Otherwise every quirk of a large sample
+/// would pay for a part of its own, and a small sample for none.
+const NOMINAL_EXAMPLES: f64 = 25.0;
+const LITERAL_BITS: f64 = 2.0;
+const OPTIONAL_BITS: f64 = 16.0;
+const LIST_BITS: f64 = 22.0;
+const FORMAT_BITS: f64 = 14.0;
+/// A branch that one example takes hints at others that none took. It costs this, divided by the
+/// square of its examples.
+const RARE_BRANCH_BITS: f64 = 30.0;
+/// How many splits of a column are followed, in each pass.
+const BREADTHS: [usize; 2] = [1, 3];
+/// The characters that a pass may look at. After that it follows one split, and after four times
+/// as many it splits no more.
+const WORK: usize = 600_000;
+const MAX_DEPTH: usize = 64;
+/// A split is followed only if its parts, as single fields, take at most this much more than the
+/// whole does.
+const SLACK_BITS: f64 = 30.0;
+/// A column with this share of the characters is as good as the whole string.
+const WHOLE: f64 = 0.9;
+
+/// A layout, and its description length in bits.
+#[derive(Clone, Debug)]
+pub struct Solution<'a> {
+    pub layout: Rc<Layout<'a>>,
+    pub bits: f64,
+}
+
+/// Where each value of a column lies in memory, which names it without reading it.
+type Key = Vec<(*const char, usize)>;
+
+/// The best layout found for `examples`, and whatever the meter allows.
+pub fn search<'a>(examples: &[Text<'a>], meter: &Meter) -> Solution<'a> {
+    let mut search = Search {
+        meter,
+        weight: weight(examples.len()),
+        examples: examples.len(),
+        characters: character_count(examples),
+        breadth: 0,
+        work: 0,
+        solved: HashMap::new(),
+        estimates: HashMap::new(),
+    };
+    let [first, second] = BREADTHS.map(|breadth| {
+        search.breadth = breadth;
+        search.solved.clear();
+        search.solve(examples, 0)
+    });
+    if second.bits < first.bits { second } else { first }
+}
+
+/// What a bit of the examples counts for, beside a bit of the expression.
+pub fn weight(examples: usize) -> f64 {
+    let ratio = NOMINAL_EXAMPLES / examples.max(1) as f64;
+    ratio.min(ratio.sqrt())
+}
+
+struct Search<'m, 'a> {
+    meter: &'m Meter,
+    weight: f64,
+    examples: usize,
+    characters: usize,
+    breadth: usize,
+    work: usize,
+    solved: HashMap<Key, Solution<'a>>,
+    estimates: HashMap<Key, f64>,
+}
+
+fn key(column: &[Text<'_>]) -> Key {
+    let place = |value: &Text<'_>| (value.as_ptr(), value.len());
+    column.iter().map(place).collect()
+}
+
+fn solution(layout: Layout<'_>, bits: f64) -> Solution<'_> {
+    let layout = Rc::new(layout);
+    Solution { layout, bits }
+}
+
+fn without_empty<'a>(column: &[Text<'a>]) -> Vec<Text<'a>> {
+    let values = column.iter().copied();
+    values.filter(|value| !value.is_empty()).collect()
+}
+
+impl<'a> Search<'_, 'a> {
+    fn total(&self, bits: Bits) -> f64 {
+        bits.model + self.weight * bits.data
+    }
+
+    fn share(&self, column: &[Text<'_>]) -> f64 {
+        character_count(column) as f64 / self.characters.max(1) as f64
+    }
+
+    fn profile(&mut self, column: &[Text<'_>]) -> Profile {
+        let size = character_count(column) + column.len();
+        self.work += size;
+        if self.meter.spend(size as u64).is_err() {
+            self.work = self.work.max(4 * WORK);
+        }
+        Profile::of(column)
+    }
+
+    /// What it takes to have branches with these counts, and to say which each value takes.
+    fn branch_bits(&self, counts: &[usize]) -> f64 {
+        let scale = (NOMINAL_EXAMPLES / self.examples as f64).min(1.0).sqrt();
+        let risk = |&count: &usize| RARE_BRANCH_BITS * scale / (count * count) as f64;
+        counts.iter().map(risk).sum::<f64>() + self.weight * choice_bits(counts)
+    }
+
+    fn literal_bits(&self, texts: [Text<'_>; 2], values: usize) -> f64 {
+        self.total(Bits {
+            model: character_count(&texts) as f64 * LITERAL_BITS,
+            data: texts.map(spelling_bits).iter().sum::<f64>() * values as f64,
+        })
+    }
+
+    fn optional_bits(&self, present: usize, all: usize) -> f64 {
+        OPTIONAL_BITS + self.branch_bits(&[present, all - present])
+    }
+
+    /// What a column takes without a search: its common ends, around one field.
+    fn estimate(&mut self, column: &[Text<'a>]) -> f64 {
+        let present = without_empty(column);
+        if present.is_empty() {
+            return 0.0;
+        }
+        if present.len() < column.len() {
+            return self.optional_bits(present.len(), column.len()) + self.estimate(&present);
+        }
+        let key = key(column);
+        if let Some(&bits) = self.estimates.get(&key) {
+            return bits;
+        }
+        let bits = match trim(column) {
+            Some((head, middle, tail)) => {
+                self.literal_bits([head, tail], column.len()) + self.estimate(&middle)
+            }
+            None => self.words(column).map_or_else(
+                || {
+                    let bits = self.profile(column).bits(self.share(column) >= WHOLE);
+                    self.total(bits)
+                },
+                |words| words.bits,
+            ),
+        };
+        self.estimates.insert(key, bits);
+        bits
+    }
+
+    fn solve(&mut self, column: &[Text<'a>], depth: usize) -> Solution<'a> {
+        let present = without_empty(column);
+        if present.is_empty() {
+            return solution(Layout::Sequence(Vec::new()), 0.0);
+        }
+        if present.len() < column.len() {
+            let inner = self.solve(&present, depth + 1);
+            let bits = self.optional_bits(present.len(), column.len()) + inner.bits;
+            return solution(Layout::Optional(inner.layout), bits);
+        }
+        let key = key(column);
+        if let Some(known) = self.solved.get(&key) {
+            return known.clone();
+        }
+        let best = match trim(column) {
+            Some((head, middle, tail)) => {
+                let inner = self.solve(&middle, depth);
+                let parts = constants(head).chain([inner.layout]).chain(constants(tail));
+                let bits = self.literal_bits([head, tail], column.len()) + inner.bits;
+                solution(Layout::sequence(parts), bits)
+            }
+            None => (self.words(column)).unwrap_or_else(|| self.field_or_split(column, depth)),
+        };
+        self.solved.insert(key, best.clone());
+        best
+    }
+
+    fn words(&self, column: &[Text<'a>]) -> Option<Solution<'a>> {
+        let words = words::closed_set(column, self.share(column))?;
+        let counts = Vec::from_iter(tally(column).into_iter().map(|entry| entry.1));
+        let model = OPTIONAL_BITS + (character_count(&words) + words.len()) as f64 * LITERAL_BITS;
+        let data = column.iter().map(|word| spelling_bits(word)).sum();
+        let bits = self.total(Bits { model, data }) + self.branch_bits(&counts);
+        Some(solution(Layout::Words(words), bits))
+    }
+
+    fn field_or_split(&mut self, column: &[Text<'a>], depth: usize) -> Solution<'a> {
+        let profile = self.profile(column);
+        let is_whole = self.share(column) >= WHOLE;
+        let field = Field {
+            values: column.to_vec(),
+            is_free: profile.is_free(is_whole),
+            is_prose: profile.is_prose(),
+        };
+        let mut best = solution(Layout::Field(field), self.total(profile.bits(is_whole)));
+        if depth >= MAX_DEPTH || self.work >= 4 * WORK {
+            return best;
+        }
+        let splits = Splits::of(column, profile.is_prose());
+        let mut ranked = Vec::new();
+        for (index, split) in splits.found.into_iter().enumerate() {
+            let (own_bits, parts) = self.parts(column, &split);
+            let estimate = match index {
+                0 if splits.first_is_obvious => 0.0,
+                _ => own_bits + parts.iter().map(|part| self.estimate(part)).sum::<f64>(),
+            };
+            ranked.push((estimate, split, own_bits, parts));
+        }
+        ranked.sort_by(|a, b| a.0.total_cmp(&b.0));
+        // The best split is followed whatever it promises, if there are marks to explain.
+        let forced = usize::from(profile.has_separators());
+        let hopeless = best.bits + SLACK_BITS;
+        let mut followed = 0;
+        for (estimate, split, own_bits, parts) in ranked {
+            let is_spent = followed >= self.breadth || (followed > 0 && self.work >= WORK);
+            if is_spent || (followed >= forced && estimate > hopeless) {
+                break;
+            }
+            let limit = best.bits - own_bits;
+            if let Some((layouts, bits)) = self.solve_all(&parts, limit, depth + 1)
+                && let Some(layout) = assemble(column, &split, layouts)
+            {
+                best = solution(layout, own_bits + bits);
+            }
+            followed += 1;
+        }
+        best
+    }
+
+    /// The layouts of `parts` and their bits, if those stay below `limit`.
+    fn solve_all(
+        &mut self,
+        parts: &[Vec<Text<'a>>],
+        limit: f64,
+        depth: usize,
+    ) -> Option<(Vec<Rc<Layout<'a>>>, f64)> {
+        let mut layouts = Vec::new();
+        let mut bits = 0.0;
+        for part in parts {
+            let solved = self.solve(part, depth);
+            bits += solved.bits;
+            layouts.push(solved.layout);
+            if bits >= limit {
+                return None;
+            }
+        }
+        Some((layouts, bits))
+    }
+
+    /// The bits of a split itself, and the columns that it leaves.
+    fn parts(&self, column: &[Text<'a>], split: &Split<'a>) -> (f64, Vec<Vec<Text<'a>>>) {
+        match split {
+            Split::Cut(places) => {
+                let halves = column.iter().zip(places);
+                let (left, right) = halves.map(|(value, &at)| value.split_at(at)).unzip();
+                (0.0, vec![left, right])
+            }
+            Split::List(separator) => {
+                let lists = column.iter().map(|value| splits::items(value, separator));
+                let lists = Vec::from_iter(lists);
+                let model = LIST_BITS + separator.len() as f64 * LITERAL_BITS;
+                let data = size_bits(&tally(lists.iter().map(Vec::len)));
+                (self.total(Bits { model, data }), vec![lists.concat()])
+            }
+            Split::Mix(formats) => {
+                let counts = Vec::from_iter(formats.iter().map(Vec::len));
+                let model = FORMAT_BITS * formats.len() as f64;
+                (model + self.branch_bits(&counts), formats.clone())
+            }
+        }
+    }
+}
+
+/// The layout of a split from those of its parts, unless nobody would write that.
+fn assemble<'a>(
+    column: &[Text<'a>],
+    split: &Split<'a>,
+    mut parts: Vec<Rc<Layout<'a>>>,
+) -> Option<Layout<'a>> {
+    let layout = match *split {
+        Split::Cut(_) => Layout::sequence(parts),
+        Split::Mix(_) => Layout::Choice(parts),
+        Split::List(separator) => {
+            let count = |value: &Text<'_>| splits::items(value, separator).len();
+            Layout::List {
+                item: parts.pop()?,
+                separator,
+                counts: column.iter().map(count).collect(),
+            }
+        }
+    };
+    layout.is_natural().then_some(layout)
+}
+
+/// The text that all values start with, the rest of each, and the text that all end with.
+fn trim<'a>(column: &[Text<'a>]) -> Option<(Text<'a>, Vec<Text<'a>>, Text<'a>)> {
+    let (head, rest) = column[0].split_at(splits::common_prefix(column));
+    let mut middle = Vec::from_iter(column.iter().map(|value| &value[head.len()..]));
+    let tail = &rest[rest.len() - splits::common_suffix(&middle)..];
+    for value in &mut middle {
+        *value = &value[..value.len() - tail.len()];
+    }
+    (head.len() + tail.len() > 0).then_some((head, middle, tail))
+}
+
+/// Text that never varied. Its numbers are fields all the same, unless they are part of a name.
+fn constants<'a>(text: Text<'a>) -> impl Iterator<Item = Rc<Layout<'a>>> {
+    let is_word_part = |character: char| is_letter(character) || is_digit(character);
+    let tokens = text.chunk_by(move |&a, &b| are_joined(a, b) || (is_word_part(a) && is_word_part(b)));
+    tokens.map(|token| {
+        Rc::new(if token.iter().all(char::is_ascii_digit) {
+            Layout::Field(Field {
+                values: vec![token],
+                is_free: false,
+                is_prose: false,
+            })
+        } else {
+            Layout::Literal(token)
+        })
+    })
+}
