@@ -1,6 +1,11 @@
 //! What a relational learner learns from: examples, background knowledge and a language.
 
 mod background;
+mod calls;
+mod directives;
+
+mod modes;
+
 mod bias;
 mod builder;
 mod closed_world;
@@ -10,9 +15,12 @@ mod error;
 #[cfg(feature = "files")]
 mod files;
 mod infer;
+mod interned;
 mod overrides;
 mod part;
 mod program;
+mod restriction;
+mod warnings;
 
 pub use bias::{Bias, Mode, ModeArg};
 pub use builder::TaskBuilder;
@@ -26,3 +34,4 @@ pub(crate) use files::with_text;
 pub(crate) use infer::Signature;
 pub use overrides::BiasOverrides;
 pub use part::TaskPart;
+pub use restriction::Restriction;
