@@ -79,6 +79,8 @@ mod partition;
 #[cfg(feature = "automata")]
 mod pfa;
 #[cfg(feature = "automata")]
+mod regex;
+#[cfg(feature = "automata")]
 mod sample;
 #[cfg(feature = "proptest")]
 pub mod strategies;
@@ -102,6 +104,7 @@ pub use {
     pfa::{
         Explanation, MAX_SURPRISAL, NextSymbol, Pfa, PfaDifference, PfaError, SURPRISING, Smoothing,
     },
+    regex::{Regex, RegexAcceptor},
     sample::{Contradiction, Place, PrefixTree, Row, Sample, SampleBuilder, SampleError, Windows},
     traces::{Trace, Traces},
     union_find::{UnionFind, UnionFindCheckpoint},

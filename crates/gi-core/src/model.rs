@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::fmt;
 
-use crate::{Alphabet, Dfa, LimitError, MealyMachine, MooreMachine, Nfa, Pfa, Sample};
+use crate::{Alphabet, Dfa, LimitError, MealyMachine, MooreMachine, Nfa, Pfa, RegexAcceptor, Sample};
 
 /// An automaton of any kind, as a file holds it. The [`format`](crate::format) module reads and
 /// writes it.
@@ -20,6 +20,8 @@ pub enum Model {
     Mealy(MealyMachine),
     /// A machine with outputs in its states. As an acceptor, it takes the inputs that it can read.
     Moore(MooreMachine),
+    /// An acceptor with its regular expression. It is saved as a DFA or an NFA with one more field.
+    Regex(RegexAcceptor),
 }
 
 impl Model {
@@ -31,6 +33,8 @@ impl Model {
             Self::Pfa(_) => "pfa",
             Self::Mealy(_) => "mealy",
             Self::Moore(_) => "moore",
+            Self::Regex(acceptor) if acceptor.as_dfa().is_some() => "dfa",
+            Self::Regex(_) => "nfa",
         }
     }
 
@@ -47,6 +51,7 @@ impl Model {
             Self::Pfa(pfa) => pfa.as_nfa(),
             Self::Mealy(machine) => machine.as_dfa().as_nfa(),
             Self::Moore(machine) => machine.as_dfa().as_nfa(),
+            Self::Regex(acceptor) => acceptor.as_nfa(),
         }
     }
 
@@ -57,6 +62,7 @@ impl Model {
             Self::Pfa(pfa) => pfa.as_dfa(),
             Self::Mealy(machine) => Some(machine.as_dfa()),
             Self::Moore(machine) => Some(machine.as_dfa()),
+            Self::Regex(acceptor) => acceptor.as_dfa(),
         }
     }
 
@@ -98,7 +104,7 @@ impl Model {
         let renumbered = match self {
             _ if self.as_dfa().is_some_and(is_breadth_first) => None,
             Self::Dfa(dfa) => Some(dfa.renumber().into()),
-            Self::Nfa(_) => None,
+            Self::Nfa(_) | Self::Regex(_) => None,
             Self::Pfa(pfa) => pfa.renumber().map(Self::Pfa),
             Self::Mealy(machine) => Some(machine.renumber().into()),
             Self::Moore(machine) => Some(machine.renumber().into()),
@@ -131,5 +137,6 @@ kinds!(
     Nfa(Nfa),
     Pfa(Pfa),
     Mealy(MealyMachine),
-    Moore(MooreMachine)
+    Moore(MooreMachine),
+    Regex(RegexAcceptor)
 );

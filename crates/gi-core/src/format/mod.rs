@@ -45,7 +45,7 @@ pub use drawing::Drawing;
 pub use error::{ParseError, ParseErrorKind};
 
 #[cfg(feature = "regex")]
-pub use regex::{Regex, RegexDialect, RegexReader, RegexWriter, UnknownDialect};
+pub use regex::{RegexDialect, RegexReader, RegexWriter, UnknownDialect};
 pub use sample::{
     Columns, Labels, SampleDoubt, SampleFile, SampleFormat, SampleReader, SampleWarning,
     UnknownFormat,

@@ -89,7 +89,7 @@ impl Model {
                 ends.collect()
             }
             Self::Mealy(machine) => mealy_ends(machine, inputs),
-            Self::Dfa(_) | Self::Nfa(_) => Vec::new(),
+            Self::Dfa(_) | Self::Nfa(_) | Self::Regex(_) => Vec::new(),
         })
     }
 

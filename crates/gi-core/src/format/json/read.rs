@@ -31,6 +31,8 @@ struct Saved<'a> {
     format: Option<&'a RawValue>,
     version: Option<&'a RawValue>,
     kind: &'a RawValue,
+    #[cfg(feature = "regex")]
+    regex: Option<&'a RawValue>,
     alphabet: Vec<String>,
     states: &'a RawValue,
     initial: &'a RawValue,
@@ -306,6 +308,19 @@ impl<'a> Source<'a> {
         Dfa::try_from(self.automaton(saved)?).map_err(|error| self.blame(saved, error))
     }
 
+    /// An acceptor with its expression. The automaton is the model, so an expression that no longer
+    /// gives it, as after an edit to either, is dropped.
+    #[cfg(feature = "regex")]
+    fn with_regex(self, saved: &Saved<'a>) -> Result<Model, ParseError> {
+        let plain = Model::acceptor(self.automaton(saved)?);
+        let pattern = saved.regex.and_then(|value| self.value::<String>(value, "text").ok());
+        let acceptor = pattern.and_then(|pattern| {
+            let regex = crate::format::RegexReader::new().parse(&pattern).ok()?;
+            crate::RegexAcceptor::for_automaton(regex, plain.as_nfa())
+        });
+        Ok(acceptor.map_or(plain, Model::Regex))
+    }
+
     /// `error`, at the line of the transition or the initial state that breaks determinism.
     fn blame(self, saved: &Saved<'a>, error: AutomatonError) -> ParseError {
         let is_culprit = |(from, Name(name), _): &SavedTransition<'_>| match &error {
@@ -348,6 +363,8 @@ impl Model {
             .value::<String>(saved.kind, "a kind of model")?
             .as_str()
         {
+            #[cfg(feature = "regex")]
+            "dfa" | "nfa" if saved.regex.is_some() => source.with_regex(&saved),
             "dfa" => source.deterministic(&saved).map(Self::Dfa),
             "nfa" => source.automaton(&saved).map(Self::Nfa),
             "pfa" => source.probabilistic(&saved).map(Self::Pfa),

@@ -36,6 +36,10 @@ impl Serialize for Fields<'_> {
         map.serialize_entry("format", FORMAT)?;
         map.serialize_entry("version", &VERSION)?;
         map.serialize_entry("kind", self.0.kind())?;
+        #[cfg(feature = "regex")]
+        if let Model::Regex(acceptor) = self.0 {
+            map.serialize_entry("regex", &acceptor.regex().to_string())?;
+        }
         map.serialize_entry("alphabet", &names)?;
         map.serialize_entry("states", &nfa.state_count())?;
         match nfa.initial_states() {
@@ -60,7 +64,7 @@ impl Serialize for Fields<'_> {
 /// The fields that only this kind of model has.
 fn serialize_own_fields<M: SerializeMap>(model: &Model, map: &mut M) -> Result<(), M::Error> {
     match model {
-        Model::Dfa(_) | Model::Nfa(_) => Ok(()),
+        Model::Dfa(_) | Model::Nfa(_) | Model::Regex(_) => Ok(()),
         Model::Mealy(machine) => {
             let names = quoted(machine.output_alphabet())?;
             let outputs = || {

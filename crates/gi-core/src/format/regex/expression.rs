@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use super::tree::Regex;
+use crate::Regex;
 
 /// A shared expression. Comparing two compares their structure.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]

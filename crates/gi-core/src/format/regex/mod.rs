@@ -6,10 +6,9 @@ mod eliminate;
 mod expression;
 mod print;
 mod read;
-mod tree;
+mod spelled;
 mod write;
 
 pub use dialect::{RegexDialect, UnknownDialect};
 pub use read::RegexReader;
-pub use tree::Regex;
 pub use write::RegexWriter;

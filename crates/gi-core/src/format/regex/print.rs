@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::characters::{self, Binding};
 use super::dialect::RegexDialect;
-use super::tree::{Kind, Regex};
+use crate::regex::{Kind, Regex};
 
 /// The greatest count that GNU grep takes.
 const MAX_COUNT: usize = 32_767;

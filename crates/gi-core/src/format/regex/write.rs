@@ -2,8 +2,7 @@
 
 use super::dialect::RegexDialect;
 use super::eliminate;
-use super::tree::Regex;
-use crate::{Dfa, LimitError, Nfa};
+use crate::{Dfa, LimitError, Nfa, Regex};
 
 /// The default limit on the length of an expression, in bytes.
 const MAX_LENGTH: usize = 1 << 16;

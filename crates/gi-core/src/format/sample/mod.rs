@@ -22,6 +22,7 @@ mod strings;
 #[cfg(feature = "csv")]
 mod table;
 mod vocabulary;
+mod whole_lines;
 mod write;
 
 pub use doubt::SampleDoubt;

@@ -1,7 +1,7 @@
 //! Reading a sample from text, in whichever format.
 
 use super::SampleFormat::{Abbadingo, Chars, Pautomac, Stamina, Tokens};
-use super::{SampleFile, SampleReader, accents, detect, rows, split, strings};
+use super::{SampleFile, SampleReader, accents, detect, rows, split, strings, whole_lines};
 use crate::format::{ParseError, ParseErrorKind};
 
 impl SampleReader {
@@ -14,7 +14,11 @@ impl SampleReader {
         if let Some(format @ (Abbadingo | Stamina | Pautomac)) = self.format {
             return rows::read(text, format, self);
         }
+        if self.whole_lines && whole_lines::applies(text, self) {
+            return whole_lines::read(text, self);
+        }
         if self.format.is_none()
+            && (!self.whole_lines || whole_lines::has_fields(text))
             && !self.columns.are_named()
             && let Some(file) = detect::read_fields(text, &detect::survey(text), self)?
         {

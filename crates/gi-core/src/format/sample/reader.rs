@@ -96,6 +96,7 @@ pub struct SampleReader {
     pub(super) positive: Option<String>,
     pub(super) file_order: bool,
     pub(super) steps: bool,
+    pub(super) whole_lines: bool,
     pub(super) columns: Columns,
     pub(super) windows: Option<Windows>,
 }
@@ -147,6 +148,15 @@ impl SampleReader {
     #[must_use]
     pub fn steps(mut self, steps: bool) -> Self {
         self.steps = steps;
+        self
+    }
+
+    /// Says that the strings are text, as a regular expression sees it: a line is one string of
+    /// characters, blanks, commas and all. Labels after a tab, a table with a header or with labels,
+    /// and the formats of fields are still recognised.
+    #[must_use]
+    pub fn whole_lines(mut self, whole_lines: bool) -> Self {
+        self.whole_lines = whole_lines;
         self
     }
 

@@ -166,7 +166,11 @@ pub fn choose<'a>(
         return Ok(Split::Tokens);
     }
     match reader.known() {
-        Some(known) => Ok(by_alphabet(filled, &survey, known)),
+        Some(known) => Ok(match by_alphabet(filled, &survey, known) {
+            Split::Chars | Split::List if reader.whole_lines => Split::PaddedChars,
+            split => split,
+        }),
+        None if reader.whole_lines => Ok(Split::PaddedChars),
         None if are_lists(&survey) => Ok(Split::List),
         None => by_evidence(filled, &survey),
     }

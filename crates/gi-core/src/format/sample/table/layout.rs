@@ -8,7 +8,7 @@ use hashbrown::HashSet;
 use super::headings::{self, LABEL, STRING};
 use crate::format::SampleReader;
 use crate::format::sample::split::{SURVEYED_ROWS, is_word, most};
-use crate::format::sample::vocabulary::{is_among, is_label, spelled};
+use crate::format::sample::vocabulary::{has_both, is_among, is_label, spelled};
 
 const DELIMITERS: [u8; 4] = [b'\t', b',', b';', b'|'];
 /// How many records, such as a title, may stand above the header.
@@ -205,6 +205,16 @@ impl Layout {
     pub fn has_labels(&self, column: usize, reader: &SampleReader) -> bool {
         most(self.cells(column), |cell| spelled(cell).is_some())
             || self.cells(column).any(|cell| reader.is_positive(cell))
+    }
+
+    /// Whether it has two columns, of which one has labels of both kinds or the one named as positive.
+    pub fn has_strings_and_labels(&self, reader: &SampleReader) -> bool {
+        let is_labels = |column: usize| {
+            let mut cells = self.cells(column);
+            (cells.clone().all(is_label) && has_both(cells.clone()))
+                || cells.any(|cell| reader.is_positive(cell))
+        };
+        self.width == 2 && (0..2).any(is_labels)
     }
 
     /// Whether a column only numbers the rows, as the index of a data frame does.

@@ -51,10 +51,10 @@ impl SampleReader {
         }
         let opening = String::from_utf8_lossy(&start);
         let layout = Layout::find(whole_lines(&start), self);
-        if layout.skipped == 0 {
+        if layout.skipped == 0 && !self.whole_lines {
             doubt::check_markup(&opening)?;
         }
-        if layout.width > 1
+        if (layout.width > 1 && (!self.whole_lines || layout.has_strings_and_labels(self)))
             || layout.skipped > 0
             || self.wants_table()
             || opening.starts_with('"')
@@ -92,6 +92,13 @@ impl SampleReader {
         }
         let mut normalized = text::decode(text.as_bytes());
         self.read_table(&mut normalized, &layout).map(Some)
+    }
+
+    /// Whether `text` is a table even to a reader of whole lines: by its header, or by its labels.
+    pub(in crate::format::sample) fn is_plainly_table(&self, text: &str) -> bool {
+        let layout = Layout::find(whole_lines(text.as_bytes()), self);
+        (layout.skipped > 0 || layout.has_strings_and_labels(self))
+            && self.is_table(&layout, text) != Ok(false)
     }
 
     /// Whether the first line is a heading such as `string`, which the strings below could not spell.

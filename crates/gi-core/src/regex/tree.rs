@@ -4,11 +4,11 @@ use std::ops::RangeInclusive;
 
 /// A regular expression over characters, which matches strings whole.
 ///
-/// It simplifies itself as it is built. It displays as the portable text of
-/// [`RegexWriter`](super::RegexWriter), which also writes it in other dialects.
+/// It simplifies itself as it is built. With the feature `regex` it displays as the portable text of
+/// `format::RegexWriter`, which also writes it in other dialects.
 ///
 /// ```
-/// use gi_core::format::Regex;
+/// use gi_core::Regex;
 ///
 /// let number = Regex::class('0'..='9').repeat(1, Some(3));
 /// let rest = Regex::sequence([Regex::text("."), number.clone()]).repeat(3, Some(3));
@@ -18,10 +18,10 @@ use std::ops::RangeInclusive;
 /// # Ok::<(), gi_core::LimitError>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Regex(pub(super) Kind);
+pub struct Regex(pub(crate) Kind);
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Kind {
+pub(crate) enum Kind {
     /// Sorted ranges that do not touch. Without any, it matches nothing.
     Class(Vec<RangeInclusive<char>>),
     /// No part is a sequence. Without parts, it is the empty string.
@@ -88,11 +88,7 @@ impl Regex {
             [] if is_optional => return Self::text(""),
             [] => Self::class([]),
             [_] => longer.remove(0),
-            [short, long] if long.parts().starts_with(short.parts()) => {
-                let rest = Self::sequence(long.parts()[short.parts().len()..].to_vec());
-                Self::sequence([short.clone(), rest.optional()])
-            }
-            _ => Self(Kind::Choice(longer)),
+            _ => factored(longer),
         };
         required.repeat(usize::from(!is_optional), Some(1))
     }
@@ -119,58 +115,29 @@ impl Regex {
         self.repeat(0, Some(1))
     }
 
-    /// Whether it matches the whole of `text`. For many strings, [`to_nfa`](Self::to_nfa) is faster.
-    pub fn matches(&self, text: &[char]) -> bool {
-        self.ends(text, vec![0]).last() == Some(&text.len())
-    }
-
-    /// Where the matches end that begin at one of `starts`. Both lists are sorted.
-    fn ends(&self, text: &[char], mut starts: Vec<usize>) -> Vec<usize> {
-        if starts.is_empty() {
-            return starts;
-        }
-        let mut ends: Vec<usize> = match &self.0 {
-            Kind::Class(ranges) => {
-                let is_member = |character| ranges.iter().any(|range| range.contains(character));
-                starts.retain(|&at| text.get(at).is_some_and(is_member));
-                starts.iter_mut().for_each(|at| *at += 1);
-                return starts;
-            }
-            Kind::Sequence(parts) => {
-                return parts.iter().fold(starts, |at, part| part.ends(text, at));
-            }
-            Kind::Choice(alternatives) => alternatives
-                .iter()
-                .flat_map(|alternative| alternative.ends(text, starts.clone()))
-                .collect(),
-            Kind::Repeat(body, min, max) => {
-                let mut is_reached = vec![false; text.len() + 1];
-                let mut ends = Vec::new();
-                for count in 0.. {
-                    if count >= *min {
-                        starts.retain(|&at| !std::mem::replace(&mut is_reached[at], true));
-                        ends.extend(&starts);
-                    }
-                    if starts.is_empty() || Some(count) == *max {
-                        break;
-                    }
-                    starts = body.ends(text, starts);
-                }
-                ends
-            }
-        };
-        ends.sort_unstable();
-        ends.dedup();
-        ends
-    }
-
     /// What it is a sequence of.
-    pub(super) fn parts(&self) -> &[Self] {
+    fn parts(&self) -> &[Self] {
         match &self.0 {
             Kind::Sequence(parts) => parts,
             _ => std::slice::from_ref(self),
         }
     }
+}
+
+/// The choice among two or more `alternatives`, after the parts that all start with.
+fn factored(alternatives: Vec<Regex>) -> Regex {
+    let first = alternatives[0].parts();
+    let common = |other: &Regex| {
+        let pairs = first.iter().zip(other.parts());
+        pairs.take_while(|(a, b)| a == b).count()
+    };
+    let shared = alternatives.iter().map(common).min().unwrap_or(0);
+    if shared == 0 {
+        return Regex(Kind::Choice(alternatives));
+    }
+    let rest = |whole: &Regex| Regex::sequence(whole.parts()[shared..].iter().cloned());
+    let rests = Vec::from_iter(alternatives.iter().map(rest));
+    Regex::sequence(first[..shared].iter().cloned().chain([Regex::choice(rests)]))
 }
 
 /// Appends `part`, and lets a repeat take in the copies of its body that stand beside it.
