@@ -51,6 +51,8 @@ budgeted! {
 
 #[cfg(feature = "exact")]
 budgeted!(crate::labelled::Exact);
+#[cfg(feature = "regex")]
+budgeted!(crate::ShortRegex);
 
 impl<L: Budgeted> Budgeted for Classes<L> {
     fn with_budget(self, budget: Budget) -> Self {

@@ -21,6 +21,7 @@
 //! | [`Rpni`] | Plenty of both, and a guarantee of identification in the limit |
 //! | [`Rpni2`] | The same result, kept up to date as examples arrive |
 //! | [`Trakhtenbrot`] | A sample that labels every string up to some length |
+//! | [`ShortRegex`] | Dates, ids, addresses or log lines: the regular expression that a person would write |
 //! | [`KTestable`], [`KReversible`], [`Mggi`], [`Ecgi`] | Positive strings alone |
 //! | [`StrictlyPiecewise`], [`TierLocal`] | Positive strings alone, with rules between symbols that are far apart |
 //! | [`Rig`], [`Brig`], [`Gig`], [`SemiIncremental`] | Searching the lattice of a small sample, NFAs included |
@@ -73,7 +74,7 @@
 //! | `json` | yes | Saved models, and saving an [`Rpni2`] |
 //! | `text` | yes | Reading UTF-8 and UTF-16 files |
 //! | `csv` | yes | Event logs |
-//! | `regex` | yes | Regular expressions, both ways |
+//! | `regex` | yes | Regular expressions, both ways, and `ShortRegex` |
 //! | `svg` | yes | Drawings of models and lattices, with their layout engine |
 //! | `formats` | yes | The five above |
 //! | `parallel` | yes | Work on the threads of the current rayon pool; it never changes a result |
@@ -85,6 +86,8 @@ pub mod any;
 mod budgeted;
 mod error;
 pub mod evaluate;
+#[cfg(feature = "regex")]
+mod expression;
 pub mod generate;
 pub mod identify;
 mod labelled;
@@ -96,6 +99,8 @@ mod vocabulary;
 
 pub use budgeted::Budgeted;
 pub use error::LearnError;
+#[cfg(feature = "regex")]
+pub use expression::{RegexReport, ShortRegex};
 pub use labelled::*;
 pub use lattice_search::{
     Brig, Gig, LatticeReport, LatticeSearch, MAX_SEARCHED_STATES, Rig, SemiIncremental,

@@ -3,7 +3,9 @@
 use std::borrow::Cow;
 use std::fmt;
 
-use crate::{Alphabet, Dfa, LimitError, MealyMachine, MooreMachine, Nfa, Pfa, RegexAcceptor, Sample};
+use crate::{
+    Alphabet, Dfa, LimitError, MealyMachine, MooreMachine, Nfa, Pfa, RegexAcceptor, Sample,
+};
 
 /// An automaton of any kind, as a file holds it. The [`format`](crate::format) module reads and
 /// writes it.

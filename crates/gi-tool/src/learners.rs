@@ -18,6 +18,9 @@ pub struct LearnerArgs {
     k: Option<usize>,
     #[command(flatten)]
     searching: SearchingArgs,
+    /// regex: match every positive string, and leave none out as an outlier
+    #[arg(long)]
+    keep_outliers: bool,
     #[command(flatten)]
     classic: ClassicArgs,
     #[command(flatten)]
@@ -170,6 +173,7 @@ impl LearnerArgs {
             k: self.k,
             noise: noise.unwrap_or(Noise::None),
             enumerate: searching.enumerate,
+            keep_outliers: self.keep_outliers,
             morphism,
             stochastic: classic.stochastic,
             semi_incremental: classic.semi_incremental,

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, anyhow, bail};
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use gi_algos::any::{self, Data, Error, ModelFormat, ModelReader, ModelWriter, describe};
-use gi_core::format::ParseErrorKind;
+use gi_core::format::{ParseErrorKind, RegexDialect};
 use gi_core::{Model, Sample};
 
 use crate::{UsageError, input, output, wording};
@@ -42,19 +42,13 @@ pub struct ModelInput {
 
 impl ModelInput {
     pub fn read(&self, path: &Path) -> Result<Model> {
-        Ok(self.read_telling_regex(path)?.0)
-    }
-
-    /// The model, and whether it was a regular expression.
-    pub fn read_telling_regex(&self, path: &Path) -> Result<(Model, bool)> {
         let text = input::read_text(path)?;
         let reader = ModelReader {
             format: self.from,
             alphabet: self.alphabet.clone(),
             epsilon: self.epsilon.clone(),
         };
-        let is_regex = reader.format_of(&text, Some(path)) == Some(ModelFormat::Regex);
-        let model = reader
+        reader
             .read_with(&text, Some(path), |notice| {
                 output::warn(format_args!("{}: {notice}", input::name(path)))
             })
@@ -73,8 +67,7 @@ impl ModelInput {
                 }
                 Error::Parse(error) => anyhow!("{}: {error}", input::name(path)),
                 other => wording::reword(other),
-            })?;
-        Ok((model, is_regex))
+            })
     }
 }
 
@@ -109,6 +102,9 @@ pub struct ModelOutput {
     /// The longest regular expression to write [default: 65536]
     #[arg(long, value_name = "BYTES")]
     max_length: Option<usize>,
+    /// The engine that a regular expression is for: rust, pcre, python, javascript or grep [default: portable, which suits all]
+    #[arg(long, value_name = "ENGINE")]
+    dialect: Option<RegexDialect>,
 }
 
 impl ModelOutput {
@@ -183,6 +179,7 @@ impl ModelOutput {
             draw_states: self.draw_states.map(usize::from),
             counts: traffic,
             max_length: self.max_length,
+            dialect: self.dialect,
         };
         Ok(writer.write(model, format, |notice| wording::tell(&notice))?)
     }

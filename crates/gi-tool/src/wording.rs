@@ -22,8 +22,12 @@ pub fn tell(notice: &Notice) {
         Notice::LostPositives { count, first } if *count > first.len() => {
             format!("{notice}{THAT_JSON_LISTS}")
         }
-        Notice::Mislabelled { count, first } => {
+        Notice::NotPortable => format!("{notice}: --dialect grep"),
+        Notice::Mislabelled { count, first } | Notice::Outliers { count, first } => {
             let mut text = notice.to_string();
+            if matches!(notice, Notice::Outliers { .. }) {
+                text += " (--keep-outliers matches every string)";
+            }
             for row in first {
                 text += &format!("\n  {}: {:.80}", row.place, row.string);
             }

@@ -14,6 +14,9 @@ pub(super) enum Input {
     Labels,
     /// Those, or strings in any number of classes.
     LabelsOrClasses,
+    /// Lines of text, and perhaps negative ones.
+    #[cfg(feature = "regex")]
+    Text,
     /// Positive strings. Negative ones are ignored.
     Positives,
     /// The same, from a log whose rows may all have one class.
@@ -90,6 +93,9 @@ algorithms! {
         [SemiIncremental, Nondeterministic, Population, Evaluations, CrossoverRate, MutationRate,
             DescentRate, PrefixClosed],
         "Genetic search in the lattice")
+    #[cfg(feature = "regex")]
+    Regex("regex", Text, [KeepOutliers],
+        "A short regular expression, from lines of text; negatives are optional; the default when one is to be written")
     KTestable("k-testable", Positives, [K, Stochastic, PrefixClosed],
         "Positives only: allow the runs of k symbols that were seen [default k: 3, or more if needed]")
     KReversible("k-reversible", Positives, [K, PrefixClosed],

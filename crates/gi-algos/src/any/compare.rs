@@ -43,7 +43,7 @@ pub fn compare(first: &Model, second: &Model) -> Result<Option<Difference>, Erro
 /// How two models are compared.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Comparison {
-    /// Spell longer symbols out as characters, to compare with a regular expression.
+    /// Spell longer symbols out as characters. Beside a regular expression they always are.
     #[cfg(feature = "regex")]
     pub as_text: bool,
 }
@@ -80,26 +80,27 @@ impl Comparison {
                 if matches!(first, Model::Pfa(_)) || matches!(second, Model::Pfa(_)) {
                     listener(Notice::ComparedLanguages);
                 }
-                let first = self
-                    .language(first)
+                let ours = self
+                    .language(first, second)
                     .map_err(|limit| Error::LanguageTooLarge(0, limit))?;
-                let second = self
-                    .language(second)
+                let theirs = self
+                    .language(second, first)
                     .map_err(|limit| Error::LanguageTooLarge(1, limit))?;
-                first
-                    .distinguishing_word(&second)
+                ours.distinguishing_word(&theirs)
                     .map(|word| Difference::Verdicts {
-                        accepted_by: usize::from(!first.accepts(&word)),
+                        accepted_by: usize::from(!ours.accepts(&word)),
                         word,
                     })
             }
         })
     }
 
-    fn language(&self, model: &Model) -> Result<Dfa, LimitError> {
+    #[cfg_attr(not(feature = "regex"), allow(unused_variables))]
+    fn language(&self, model: &Model, other: &Model) -> Result<Dfa, LimitError> {
         let dfa = model.to_dfa()?;
         #[cfg(feature = "regex")]
-        if self.as_text && !model.alphabet().is_single_chars() {
+        if (self.as_text || matches!(other, Model::Regex(_))) && !model.alphabet().is_single_chars()
+        {
             return dfa.spelled();
         }
         Ok(dfa.into_owned())
@@ -119,7 +120,7 @@ pub fn minimize(model: &Model) -> Result<Model, Error> {
 /// A DFA for an acceptor's language, with a transition from every state on every symbol.
 pub fn complete(model: &Model) -> Result<Model, Error> {
     match model {
-        Model::Dfa(_) | Model::Nfa(_) => Ok(model.to_dfa()?.complete()?.into()),
+        Model::Dfa(_) | Model::Nfa(_) | Model::Regex(_) => Ok(model.to_dfa()?.complete()?.into()),
         _ => Err(Error::NotAnAcceptor(describe(model))),
     }
 }

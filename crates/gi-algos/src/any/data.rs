@@ -39,6 +39,8 @@ impl Data {
             Self::Traces(file.into_traces()?)
         } else if matches!(model, Model::Moore(_)) && file.has_labels {
             Self::Classes(file.into_classes())
+        } else if matches!(model, Model::Regex(_)) && !file.sample.alphabet().is_single_chars() {
+            Self::Labelled(file.sample.spelled()?)
         } else {
             Self::Labelled(file.sample)
         })

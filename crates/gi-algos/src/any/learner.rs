@@ -13,6 +13,7 @@ use serde::{Deserialize, Serialize};
 use super::algorithm::{Algorithm, Input, UnknownAlgorithm};
 use super::data::{Data, DataRef};
 use super::error::{Error, in_file};
+use super::models::ModelFormat;
 use super::notice::Notice;
 use super::options::{OptionName, Options};
 use super::report::{Outcome, Report};
@@ -79,6 +80,23 @@ impl AnyLearner {
         self
     }
 
+    /// Says in which format the model will be written; call it after the learner and the options are
+    /// set. For a regular expression the learner is then `regex`, unless another is named or an
+    /// option of another is set.
+    #[must_use]
+    pub fn for_format(self, format: ModelFormat) -> Self {
+        match format {
+            #[cfg(feature = "regex")]
+            ModelFormat::Regex
+                if self.algorithm.is_none()
+                    && (self.options.given()).all(|option| Algorithm::Regex.takes(option)) =>
+            {
+                self.algorithm(Algorithm::Regex)
+            }
+            _ => self,
+        }
+    }
+
     /// Sets the seed of every random choice, which is 0 by default.
     #[must_use]
     pub fn seed(mut self, seed: u64) -> Self {
@@ -118,6 +136,8 @@ impl AnyLearner {
             Some(Input::TracesOrClasses) => reader.steps(true).labels(Labels::Classes),
             None | Some(Input::LabelsOrClasses) => reader.labels(Labels::BooleanOrClasses),
             Some(Input::Logs) => reader.labels(Labels::BooleanOrOneClass),
+            #[cfg(feature = "regex")]
+            Some(Input::Text) => reader.whole_lines(true),
             Some(Input::Labels | Input::Positives) => reader,
         }
     }
@@ -147,6 +167,8 @@ impl AnyLearner {
                 self.check_options(algorithm, &|notice| self.tell(&notice))?;
                 Err(error)
             }),
+            #[cfg(feature = "regex")]
+            Input::Text => Ok(Data::Labelled(file.sample.spelled()?)),
             _ => Ok(Data::Labelled(file.sample)),
         }
     }

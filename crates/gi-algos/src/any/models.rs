@@ -149,7 +149,7 @@ impl ModelReader {
                 use gi_core::format::RegexReader;
                 let characters = self.alphabet.as_deref().map(str::chars);
                 let reader = RegexReader::new().set(RegexReader::alphabet, characters);
-                Ok(reader.read_line(text)?.into())
+                Ok(reader.read_acceptor(text)?.into())
             }
             #[cfg(feature = "svg")]
             Some(ModelFormat::Svg) => write_only(),
@@ -167,6 +167,9 @@ pub struct ModelWriter<'a> {
     pub counts: Option<&'a Sample>,
     /// The longest regular expression to write, in bytes.
     pub max_length: Option<usize>,
+    /// The engine that a regular expression is written for. By default it suits all.
+    #[cfg(feature = "regex")]
+    pub dialect: Option<gi_core::format::RegexDialect>,
 }
 
 impl ModelWriter<'_> {
@@ -203,21 +206,31 @@ impl ModelWriter<'_> {
             }
             ModelFormat::Syms => model.att_symbols(),
             #[cfg(feature = "regex")]
-            ModelFormat::Regex => {
-                use gi_core::format::RegexWriter;
-                check_language(model, listener)?;
-                let writer = RegexWriter::new().set(RegexWriter::max_length, self.max_length);
-                writer
-                    .write(&*model.to_dfa()?)
-                    .map_err(Error::RegexTooLong)?
-                    + "\n"
-            }
+            ModelFormat::Regex => self.regex(model, listener)? + "\n",
             ModelFormat::Grammar => {
                 check_language(model, listener)?;
                 Grammar::from_nfa(model.as_nfa()).to_string()
             }
             ModelFormat::Text => model.to_string(),
         })
+    }
+
+    #[cfg(feature = "regex")]
+    fn regex(&self, model: &Model, mut listener: impl FnMut(Notice)) -> Result<String, Error> {
+        use gi_core::format::RegexWriter;
+        check_language(model, &mut listener)?;
+        let writer = RegexWriter::new()
+            .set(RegexWriter::max_length, self.max_length)
+            .set(RegexWriter::dialect, self.dialect);
+        let regex = match model {
+            Model::Regex(acceptor) => Ok(acceptor.regex().clone()),
+            _ => writer.regex_of(&*model.to_dfa()?),
+        };
+        let regex = regex.map_err(Error::RegexTooLong)?;
+        if self.dialect.is_none() && !regex.is_portable() {
+            listener(Notice::NotPortable);
+        }
+        writer.write_regex(&regex).map_err(Error::RegexTooLong)
     }
 }
 

@@ -63,6 +63,15 @@ pub enum Notice {
         /// The starts of the first few. The report has them all.
         first: Vec<NamedRow>,
     },
+    /// The expression leaves out some positive rows, which are unlike the rest.
+    Outliers {
+        /// How many.
+        count: usize,
+        /// The first few. The report has them all.
+        first: Vec<NamedRow>,
+    },
+    /// No one text of this expression suits every engine, and no dialect was named.
+    NotPortable,
     /// The search does not trust its model.
     Doubt(Doubt),
     /// The one method that was run found nothing better than a guess.
@@ -114,6 +123,8 @@ impl Notice {
                 | Self::UnseenTierSymbol(_)
                 | Self::Mislabelled { .. }
                 | Self::LostPositives { .. }
+                | Self::Outliers { .. }
+                | Self::NotPortable
                 | Self::Doubt(_)
                 | Self::Guess
                 | Self::IncompleteSample
@@ -158,6 +169,12 @@ impl fmt::Display for Notice {
                 let more = if *rows > first.len() { ", and more" } else { "" };
                 write!(f, "the model rejects {}: {listed}{more}", count(*rows, "positive string"))
             }
+            Self::Outliers { count: rows, .. } => {
+                write!(f, "the expression leaves out {}", count(*rows, "outlier"))
+            }
+            Self::NotPortable => f.write_str(
+                "the expression has control characters or long ranges beyond ASCII, so grep -E needs its own dialect",
+            ),
             Self::Doubt(doubt) => match doubt.support {
                 Support::Guess => f.write_str(
                     "nothing explains this sample, so on other strings the model is no better than a guess",

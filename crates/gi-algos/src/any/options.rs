@@ -17,6 +17,8 @@ pub struct Options {
     pub noise: Noise,
     /// `exact`: list up to this many of the smallest automata in the report.
     pub enumerate: Option<usize>,
+    /// `regex`: match every positive string, however odd.
+    pub keep_outliers: bool,
     /// `k-testable`, `ecgi`: learn probabilities too.
     pub stochastic: bool,
     /// `mggi`: the index that tells a symbol's occurrences apart.
@@ -111,6 +113,7 @@ option_names! {
     Tier("tier", !options.tier.is_empty()),
     Noise("noise", options.noise != Noise::None),
     Enumerate("enumerate", options.enumerate.is_some()),
+    KeepOutliers("keep_outliers", options.keep_outliers),
     PrefixClosed("prefix_closed", options.prefix_closed),
     AcceptedTails("accepted_tails", options.accepted_tails),
     Alpha("alpha", options.alpha.is_some()),

@@ -200,6 +200,14 @@ pub enum Details {
         /// The most states in the base of one.
         lattice_states: usize,
     },
+    /// From `regex`.
+    #[non_exhaustive]
+    Regex {
+        /// The expression, in the portable dialect.
+        regex: String,
+        /// The positive rows that it does not match.
+        outliers: Vec<NamedRow>,
+    },
     /// From `k-testable` and `k-tails`.
     #[non_exhaustive]
     Context {

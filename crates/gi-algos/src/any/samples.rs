@@ -103,6 +103,7 @@ fn reader_for(model: &Model) -> SampleReader {
     SampleReader::new()
         .for_alphabet(model.alphabet())
         .steps(model.has_outputs())
+        .whole_lines(matches!(model, Model::Regex(_)))
 }
 
 /// Reads the labels that `model` is scored against.

@@ -47,6 +47,17 @@ pub fn is_separator(character: char) -> bool {
     Kind::of(character) >= Kind::Blank
 }
 
+/// Whether it is one of the marks that join the parts of a name.
+pub fn is_weak(text: Text<'_>) -> bool {
+    matches!(text, ['.' | '-' | '_'])
+}
+
+/// Whether it has one of the marks that part names from each other.
+pub fn has_strong_mark(text: Text<'_>) -> bool {
+    let is_strong = |next: &char| matches!(next, '/' | '\\' | ' ' | ':' | '@' | '=');
+    text.iter().any(is_strong)
+}
+
 /// Whether the two would belong to one word, or to one number.
 pub fn are_joined(first: char, second: char) -> bool {
     (is_letter(first) && is_letter(second)) || (is_digit(first) && is_digit(second))

@@ -4,6 +4,7 @@
 //! and dropped where they thin out.
 
 use super::column::{Text, is_letter, is_numeric, tally};
+use super::profile::Profile;
 
 /// A wider field has no upper bound, since engines unroll counts.
 const MAX_BOUND: usize = 1000;
@@ -16,6 +17,8 @@ const CLIFF_EXAMPLES: f64 = 3.0;
 const WORD_CAUTION: f64 = 1.6;
 /// Numbers are bounded if at most this share is expected to have another digit.
 const NEGLIGIBLE: f64 = 0.002;
+/// This many words of three letters, such as endings of names, do not show that all have three.
+const FEW_WORDS: usize = 6;
 /// The evidence for a gap between two widths, in distinct values of each.
 const EVIDENCE_FOR_GAP: usize = 4;
 
@@ -27,7 +30,7 @@ pub struct Bounds {
 }
 
 impl Bounds {
-    const OPEN: Self = Self { min: 1, max: None };
+    pub const OPEN: Self = Self { min: 1, max: None };
 
     /// The tightest around `sizes`.
     pub fn around(sizes: impl Iterator<Item = usize> + Clone) -> Self {
@@ -40,20 +43,29 @@ impl Bounds {
     pub fn is_fixed(self) -> bool {
         self.max == Some(self.min)
     }
-
-    /// The tightest that hold both.
-    pub fn union(self, other: Self) -> Self {
-        Self {
-            min: self.min.min(other.min),
-            max: self.max.zip(other.max).map(|(a, b)| a.max(b)),
-        }
-    }
 }
 
 /// Whether some value is a number with a zero in front, which shows that its width is meant.
 pub fn is_padded(values: &[Text<'_>]) -> bool {
     let is_padded = |value: &Text<'_>| value.len() > 1 && value[0] == '0';
     values.iter().any(is_padded)
+}
+
+/// The widths of `count` numbers with dots between them, if their `values` are those of an IP address
+/// or of a version. Dates and amounts have zeros in front, or years.
+pub fn dotted_widths(values: &[Text<'_>], count: usize) -> Option<Bounds> {
+    /// The greatest number in an address, and how many it has.
+    const OCTET: Text<'_> = &['2', '5', '5'];
+    const OCTETS: usize = 4;
+    const YEAR_DIGITS: usize = 4;
+
+    let widest = values.iter().max_by_key(|value| (value.len(), **value))?;
+    if count < 3 || is_padded(values) || widest.len() >= YEAR_DIGITS {
+        return None;
+    }
+    let is_address = count == OCTETS && widest.len() == OCTET.len() && *widest <= OCTET;
+    let max = is_address.then_some(OCTET.len());
+    Some(Bounds { min: 1, max })
 }
 
 /// The widths of a field with these distinct values, which holds `share` of the text. There are
@@ -69,7 +81,13 @@ pub fn widths(values: &[Text<'_>], share: f64) -> Vec<Bounds> {
     if seen.is_fixed() {
         // Two or three words can have one length by chance.
         let is_chance = is_word && max > 3 && values.len() <= 3;
-        return vec![if is_chance { Bounds::OPEN } else { seen }];
+        let is_ending =
+            max == 3 && characters().all(char::is_lowercase) && values.len() <= FEW_WORDS;
+        return vec![match () {
+            () if is_chance => Bounds::OPEN,
+            () if is_ending && share < 0.5 => Bounds { min: 2, max: None },
+            () => seen,
+        }];
     }
     let has_gaps = lengths.len() <= 3
         && lengths.windows(2).all(|pair| pair[1].0 > pair[0].0 + 1)
@@ -91,6 +109,9 @@ pub fn widths(values: &[Text<'_>], share: f64) -> Vec<Bounds> {
             min: if keeps_min { seen.min } else { 1 },
             max: is_bounded.then_some(max),
         }];
+    }
+    if ends_at_cliff && Profile::of(values).is_hexadecimal() && !is_padded(values) {
+        return vec![Bounds { min: 1, ..seen }];
     }
     vec![match (starts_at_cliff, ends_at_cliff) {
         (true, true) => seen,

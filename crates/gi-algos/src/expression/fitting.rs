@@ -2,8 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use gi_core::format::Regex;
-use gi_core::{LimitError, Meter, Nfa, Sample, Symbol};
+use gi_core::{LimitError, Meter, RegexAcceptor, Sample, Symbol};
 
 use super::column::{Text, distinct};
 use super::negatives::excluding;
@@ -19,22 +18,14 @@ const ADDED_STRINGS: usize = 48;
 const PATIENT_ROUNDS: usize = 6;
 /// In a sample that is larger than the first round, one string in this many may be an outlier.
 const STRINGS_PER_UNSEEN_OUTLIER: usize = 50;
-/// An automaton stays nondeterministic if it would otherwise have more states than this.
-const MAX_DETERMINISTIC_STATES: usize = 5000;
 
 /// An expression that rejects every negative.
 pub struct Fitted {
-    pub regex: Regex,
-    pub automaton: Nfa,
+    pub acceptor: RegexAcceptor,
     /// The rows of the positives that it does not match.
     pub outliers: Vec<usize>,
-}
-
-/// The smallest DFA of `regex`, or an NFA if that would be large.
-pub fn automaton(regex: &Regex) -> Result<Nfa, LimitError> {
-    let nfa = regex.to_nfa()?;
-    let dfa = nfa.determinize_within(MAX_DETERMINISTIC_STATES);
-    Ok(dfa.map_or(nfa, |dfa| dfa.minimize().into()))
+    /// Whether the expression for the positives alone would have matched a negative.
+    pub is_tightened: bool,
 }
 
 /// Each symbol of `sample` is a character, and no string has both labels.
@@ -50,14 +41,14 @@ pub fn fit(sample: &Sample, allows_outliers: bool, meter: &Meter) -> Result<Fitt
     let mut round = 0;
     loop {
         let examples = distinct(&texts(&positives));
-        let (solution, kept) = search_without(&examples, allowed, meter);
+        let (solution, kept) = search_without(&examples, allowed, !negatives.is_empty(), meter);
         let regex = if kept.is_empty() {
             any_of(&[])
         } else {
             excluding(&solution.layout, &kept, &texts(&negatives), meter)
         };
-        let automaton = automaton(&regex)?;
-        let verdicts = automaton.classify(sample);
+        let acceptor = RegexAcceptor::new(regex)?;
+        let verdicts = acceptor.as_nfa().classify(sample);
         let wrong = |label: bool| {
             let rows = sample.rows().zip(&verdicts).enumerate();
             rows.filter(move |(_, (row, verdict))| row.label == Some(&label) && **verdict != label)
@@ -74,9 +65,9 @@ pub fn fit(sample: &Sample, allows_outliers: bool, meter: &Meter) -> Result<Fitt
         let is_settled = round > 0 && left_out >= ADDED_STRINGS / 2 && is_few;
         if admitted.is_empty() && (missed.is_empty() || is_settled) {
             return Ok(Fitted {
-                regex,
-                automaton,
+                acceptor,
                 outliers,
+                is_tightened: !negatives.is_empty(),
             });
         }
         round += 1;
@@ -121,5 +112,9 @@ fn draw<'a>(words: impl Iterator<Item = &'a [Symbol]>, count: usize) -> Vec<&'a 
         room = room.saturating_sub(word.len());
         has_room
     };
-    least.into_iter().map(|entry| entry.1).take_while(fits).collect()
+    least
+        .into_iter()
+        .map(|entry| entry.1)
+        .take_while(fits)
+        .collect()
 }

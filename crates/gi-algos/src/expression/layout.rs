@@ -2,7 +2,25 @@
 
 use std::rc::Rc;
 
-use super::column::Text;
+use super::column::{Text, has_strong_mark, is_weak};
+
+const MAX_BRANCHES_IN_PROSE: usize = 2;
+
+/// Whether the parts around a free field show where it starts and where it ends.
+fn is_set_apart(field: &Field<'_>, before: &[Rc<Layout<'_>>], after: &[Rc<Layout<'_>>]) -> bool {
+    let delimits =
+        |part: &Rc<Layout<'_>>| matches!(**part, Layout::Literal(text) if !is_weak(text));
+    let is_last_mark = matches!(after, [part] if matches!(**part, Layout::Literal(_)));
+    // A mere blank does not show that for a sentence.
+    let is_filled =
+        |part: &&Rc<Layout<'_>>| !(field.is_prose && matches!(***part, Layout::Literal([' '])));
+    let mut earlier = before.iter().rev().filter(is_filled).peekable();
+    earlier.next_if(|part| part.is_keyword());
+    let mut neighbours = earlier.take(1).chain(after.iter().find(is_filled));
+    before.last().is_none_or(delimits)
+        && (is_last_mark || after.first().is_none_or(delimits))
+        && !neighbours.any(|part| part.is_like_text())
+}
 
 /// A format whose classes and counts are still to be chosen.
 #[derive(Debug)]
@@ -36,7 +54,7 @@ pub struct Field<'a> {
 
 impl<'a> Layout<'a> {
     /// Whether `test` holds for it, or for any part of it.
-    fn contains(&self, test: fn(&Self) -> bool) -> bool {
+    fn contains(&self, test: &impl Fn(&Self) -> bool) -> bool {
         test(self)
             || match self {
                 Self::Literal(_) | Self::Words(_) | Self::Field(_) => false,
@@ -54,7 +72,7 @@ impl<'a> Layout<'a> {
     /// Whether it may be missing, repeated or replaced. A sign that may be missing does not count.
     fn branches(&self) -> bool {
         match self {
-            Self::Optional(inner) => inner.contains(|part| matches!(part, Self::Field(_))),
+            Self::Optional(inner) => inner.contains(&|part| matches!(part, Self::Field(_))),
             Self::List { .. } | Self::Choice(_) => true,
             _ => false,
         }
@@ -73,24 +91,57 @@ impl<'a> Layout<'a> {
         }
     }
 
+    /// Whether it is a word in lower case, such as a level or an action.
+    fn is_keyword(&self) -> bool {
+        let (Self::Words(values) | Self::Field(Field { values, .. })) = self else {
+            return false;
+        };
+        values
+            .iter()
+            .copied()
+            .flatten()
+            .all(char::is_ascii_lowercase)
+    }
+
+    fn has_strong_marks(&self) -> bool {
+        matches!(self, Self::Field(field) if field.values.iter().any(|value| has_strong_mark(value)))
+    }
+
+    /// How many of its parts branch.
+    fn branch_count(&self) -> usize {
+        let inner = match self {
+            Self::Literal(_) | Self::Words(_) | Self::Field(_) => 0,
+            Self::Optional(inner) | Self::List { item: inner, .. } => inner.branch_count(),
+            Self::Sequence(parts) | Self::Choice(parts) => {
+                parts.iter().map(|part| part.branch_count()).sum()
+            }
+        };
+        inner + usize::from(self.branches())
+    }
+
+    /// Whether it suits running text. Without a free field, many branches would only spell out the
+    /// few sentences that were seen.
+    pub fn suits_prose(&self) -> bool {
+        self.contains(&|part| matches!(part, Self::Field(field) if field.is_free && field.is_prose))
+            || self.branch_count() <= MAX_BRANCHES_IN_PROSE
+    }
+
     /// Whether a person would write it, given that they would write its parts.
     pub fn is_natural(&self) -> bool {
         match self {
-            Self::List { item, .. } => !item.contains(|part| part.is_free() || part.branches()),
-            Self::Choice(formats) => !formats.iter().any(|format| {
-                format.contains(|part| part.is_free() || matches!(part, Self::Choice(_)))
+            Self::List {
+                item, separator, ..
+            } => !item.contains(&|part| {
+                part.is_free() || part.branches() || (is_weak(separator) && part.has_strong_marks())
             }),
-            Self::Sequence(parts) => (0..parts.len()).all(|at| {
-                let Self::Field(field @ Field { is_free: true, .. }) = &*parts[at] else {
-                    return true;
-                };
-                // A mere blank does not show where a sentence starts or ends.
-                let is_gap = |part: &&Rc<Self>| {
-                    field.is_prose && matches!(***part, Self::Literal(text) if text == [' '])
-                };
-                let before = parts[..at].iter().rev().find(|part| !is_gap(part));
-                let after = parts[at + 1..].iter().find(|part| !is_gap(part));
-                !before.into_iter().chain(after).any(|part| part.is_like_text())
+            Self::Choice(formats) => !formats.iter().any(|format| {
+                format.contains(&|part| part.is_free() || matches!(part, Self::Choice(_)))
+            }),
+            Self::Sequence(parts) => (0..parts.len()).all(|at| match &*parts[at] {
+                Self::Field(field) if field.is_free => {
+                    is_set_apart(field, &parts[..at], &parts[at + 1..])
+                }
+                _ => true,
             }),
             _ => true,
         }

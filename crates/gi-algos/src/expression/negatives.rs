@@ -1,7 +1,7 @@
 //! An expression that matches the examples and none of the negatives.
 
 use gi_core::Meter;
-use gi_core::format::Regex;
+use gi_core::Regex;
 
 use super::column::{Text, character_count};
 use super::layout::Layout;
@@ -57,8 +57,10 @@ fn tightened(
         }
         let length = regex.to_string().len();
         let mut best: Option<(f64, Vec<Fit>, Regex)> = None;
-        for field in 0..fits.len().min(MAX_FIELDS) {
-            for fit in Fit::TIGHTER.into_iter().filter(|&fit| fit > fits[field]) {
+        for tier in Fit::TIERS {
+            let fields = 0..fits.len().min(MAX_FIELDS);
+            let trials = fields.flat_map(|field| tier.iter().map(move |&fit| (field, fit)));
+            for (field, fit) in trials.filter(|&(field, fit)| fit > fits[field]) {
                 let work = character_count(examples) + character_count(&wrong);
                 meter.spend(work as u64).ok()?;
                 let mut trial = fits.clone();
@@ -70,6 +72,9 @@ fn tightened(
                 if merit > best.as_ref().map_or(0.0, |best| best.0) {
                     best = Some((merit, trial, tighter));
                 }
+            }
+            if best.is_some() {
+                break;
             }
         }
         (_, fits, regex) = best?;

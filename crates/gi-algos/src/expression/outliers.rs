@@ -12,18 +12,22 @@ use super::search::{Solution, search, weight};
 pub const STRINGS_PER_OUTLIER: usize = 10;
 /// What a character of an outlier takes to spell out.
 const CHARACTER_BITS: f64 = 6.5;
+/// What leaving a string out costs besides. In a small sample, one string stands for many more.
+const OUTLIER_BITS: f64 = 30.0;
 /// Strings that share an outline and make up one in this many are a format of their own.
 const STRINGS_PER_FORMAT: usize = 25;
 /// If there are more kinds of suspect than this, they are tried together.
-const MAX_TRIALS: usize = 3;
+const MAX_TRIALS: usize = 2;
 
 /// The layout of the sorted `examples` less at most `allowed` outliers, and the examples that it is for.
 ///
 /// A string is a suspect if its outline is rare where most strings share a few. It is left out if
-/// spelling it out takes fewer bits than making room for it in the expression.
+/// spelling it out takes fewer bits than making room for it in the expression. If the layout `will_tighten`,
+/// its fields must hold the values of all the examples that are kept.
 pub fn search_without<'a>(
     examples: &[Text<'a>],
     allowed: usize,
+    will_tighten: bool,
     meter: &Meter,
 ) -> (Solution<'a>, Vec<Text<'a>>) {
     let suspects = suspects(examples, allowed);
@@ -39,6 +43,9 @@ pub fn search_without<'a>(
     let regex = render(&best.layout, &kept, &mut Vec::new());
     let mut left_out = suspects;
     left_out.retain(|suspect| !regex.matches(suspect));
+    if left_out.is_empty() && !will_tighten {
+        return (best, examples.to_vec());
+    }
     if kept.len() + left_out.len() < examples.len() {
         kept = without(&left_out);
         best = search(&kept, meter);
@@ -56,7 +63,9 @@ pub fn search_without<'a>(
         let more = without(&others);
         let with_them = search(&more, meter);
         // The examples of both have one total weight, so the bits of an ordinary string cancel out.
-        let spelled = weight(more.len()) * CHARACTER_BITS * character_count(&trial) as f64;
+        let own_bits =
+            CHARACTER_BITS * character_count(&trial) as f64 + OUTLIER_BITS * trial.len() as f64;
+        let spelled = weight(more.len()) * own_bits;
         let scale = weight(more.len()) / weight(kept.len());
         if with_them.bits < best.bits * scale + spelled {
             (best, kept, left_out) = (with_them, more, others);
@@ -93,7 +102,9 @@ fn suspects<'a>(examples: &[Text<'a>], allowed: usize) -> Vec<Text<'a>> {
     consider(rare_by(examples, outline));
     consider(rare_by(examples, separators));
     consider(rare_by(examples, |text| text.len()));
-    consider(rare_by(examples, |text| outline(&text[..text.len().min(1)])));
+    consider(rare_by(examples, |text| {
+        outline(&text[..text.len().min(1)])
+    }));
     let kinds = |text: &Text<'_>| BTreeSet::from_iter(outline(text));
     for (kind, count) in tally(examples.iter().flat_map(kinds)) {
         if count + allowed >= examples.len() && count < examples.len() {

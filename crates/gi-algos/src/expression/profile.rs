@@ -84,7 +84,9 @@ impl Profile {
             most_words = most_words.max(words);
         }
         let lower_case_words = pairs[Kind::Blank as usize][Kind::Lower as usize];
-        let weighted = marks.iter().map(|&(all, values)| f64::from(all) * f64::from(values));
+        let weighted = marks
+            .iter()
+            .map(|&(all, values)| f64::from(all) * f64::from(values));
         let common_marks = weighted.sum::<f64>() / column.len() as f64;
         marks[usize::from(b' ')] = (0, 0);
         Self {

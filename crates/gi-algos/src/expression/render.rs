@@ -2,13 +2,13 @@
 
 use std::rc::Rc;
 
-use gi_core::format::Regex;
+use gi_core::Regex;
 
 use super::classes::{self, Class};
-use super::column::{Text, character_count, distinct, is_numeric, is_separator};
+use super::column::{Text, character_count, distinct, is_numeric};
 use super::counts::{self, Bounds};
 use super::layout::{Field, Layout};
-use super::ranges;
+use super::{ranges, splits, vocabulary};
 
 /// With this many examples, a lone digit that never varies is taken to be meant.
 const EVIDENCE_FOR_DIGIT: usize = 8;
@@ -21,7 +21,9 @@ pub enum Fit {
     Usual,
     /// The sizes, and the kinds of character, that were seen.
     Sizes,
-    /// Also only the first characters that were seen.
+    /// A well-known range of numbers, such as that of months.
+    Known,
+    /// The first characters that were seen, and then any of their kinds.
     Start,
     /// The numbers from the least to the greatest, or the characters that were seen.
     Range,
@@ -30,7 +32,14 @@ pub enum Fit {
 }
 
 impl Fit {
-    pub const TIGHTER: [Self; 4] = [Self::Sizes, Self::Start, Self::Range, Self::Values];
+    /// The tighter fits. A tier is tried only if the earlier ones do not help, since it is likelier to
+    /// shut out strings that belong.
+    pub const TIERS: [&[Self]; 4] = [
+        &[Self::Sizes, Self::Known],
+        &[Self::Start],
+        &[Self::Range],
+        &[Self::Values],
+    ];
 }
 
 /// The expression of a layout for `examples`. `fits` has an entry for each field and list, in the
@@ -50,8 +59,8 @@ pub fn render(layout: &Layout<'_>, examples: &[Text<'_>], fits: &mut Vec<Fit>) -
 struct Context {
     /// The character that follows it.
     delimiter: Option<char>,
-    /// The widths of the numbers that it is joined to, as in an address or a version, if they vary.
-    siblings: Option<Bounds>,
+    /// Its widths as a number in an address or a version.
+    dotted: Option<Bounds>,
 }
 
 struct Renderer<'f> {
@@ -83,6 +92,35 @@ fn number_in<'l, 'a>(layout: &'l Layout<'a>) -> Option<&'l Field<'a>> {
     }
 }
 
+/// The widths of the parts that are among three or more numbers with dots between them. The numbers of
+/// an address or a version are alike, however few values some of them have in the examples.
+fn dotted_widths(parts: &[Rc<Layout<'_>>]) -> Vec<Option<Bounds>> {
+    let is_dot = |at: usize| matches!(*parts[at], Layout::Literal(['.']));
+    let mut widths = vec![None; parts.len()];
+    let mut start = 0;
+    while start < parts.len() {
+        let link = |at: usize| number_in(&parts[at]).filter(|_| at == start || is_dot(at - 1));
+        let chain = Vec::from_iter((start..parts.len()).step_by(2).map_while(link));
+        let end = start + (2 * chain.len()).saturating_sub(1).max(1);
+        let numbers = parts[start..end]
+            .iter()
+            .step_by(2)
+            .map(|part| match &**part {
+                Layout::List {
+                    separator: ['.'],
+                    counts,
+                    ..
+                } => counts[0],
+                _ => 1,
+            });
+        let values = chain.iter().flat_map(|field| &field.values);
+        let joint = counts::dotted_widths(&Vec::from_iter(values.copied()), numbers.sum());
+        widths[start..end].fill(joint);
+        start = end;
+    }
+    widths
+}
+
 impl Renderer<'_> {
     fn next_fit(&mut self) -> Fit {
         self.met += 1;
@@ -94,24 +132,14 @@ impl Renderer<'_> {
 
     fn part(&mut self, layout: &Layout<'_>, context: Context) -> Regex {
         match layout {
-            Layout::Literal(text) => literal(text),
-            Layout::Words(words) => any_of(words),
+            Layout::Literal(text) => self.words(&[text]),
+            Layout::Words(words) => self.words(words),
             Layout::Field(field) => self.field(field, context),
             Layout::Optional(inner) => self.part(inner, context).optional(),
             Layout::Choice(formats) => {
                 Regex::choice(formats.iter().map(|format| self.part(format, context)))
             }
-            Layout::Sequence(parts) => {
-                let siblings = self.siblings(parts);
-                Regex::sequence(parts.iter().enumerate().map(|(at, part)| {
-                    let next = parts.get(at + 1);
-                    let context = Context {
-                        delimiter: next.map_or(context.delimiter, |next| next.first_character()),
-                        siblings: siblings[at],
-                    };
-                    self.part(part, context)
-                }))
-            }
+            Layout::Sequence(parts) => self.sequence(parts, context),
             Layout::List {
                 item,
                 separator,
@@ -129,42 +157,67 @@ impl Renderer<'_> {
         }
     }
 
+    fn sequence(&mut self, parts: &[Rc<Layout<'_>>], context: Context) -> Regex {
+        let dotted = dotted_widths(parts);
+        let mut written = Vec::new();
+        let mut at = 0;
+        while at < parts.len() {
+            if let Some(names) = parts.get(at..at + 2).and_then(|pair| self.names(pair)) {
+                written.push(names);
+                at += 2;
+                continue;
+            }
+            let next = parts.get(at + 1);
+            let context = Context {
+                delimiter: next.map_or(context.delimiter, |next| next.first_character()),
+                dotted: dotted[at],
+            };
+            written.push(self.part(&parts[at], context));
+            at += 1;
+        }
+        Regex::sequence(written)
+    }
+
+    /// For a mark beside a field that has it too: `([a-z]+\.)+`, which is stricter than `[a-z.]+\.`.
+    fn names(&mut self, pair: &[Rc<Layout<'_>>]) -> Option<Regex> {
+        let (field, mark, is_mark_first) = match (&*pair[0], &*pair[1]) {
+            (Layout::Field(field), Layout::Literal(mark @ ['.' | '/'])) => (field, *mark, false),
+            (Layout::Literal(mark @ ['.' | '/']), Layout::Field(field)) => (field, *mark, true),
+            _ => return None,
+        };
+        let names = Vec::from_iter(
+            field
+                .values
+                .iter()
+                .flat_map(|value| splits::items(value, mark)),
+        );
+        let is_usual = self.fits.get(self.met).is_none_or(|&fit| fit == Fit::Usual);
+        if field.is_free
+            || !is_usual
+            || names.len() == field.values.len()
+            || names.contains(&&[][..])
+        {
+            return None;
+        }
+        self.next_fit();
+        let mut parts = [
+            run(&classes::for_name(&distinct(&names)), Bounds::OPEN),
+            literal(mark),
+        ];
+        if is_mark_first {
+            parts.reverse();
+        }
+        Some(Regex::sequence(parts).repeat(1, None))
+    }
+
+    fn words(&mut self, words: &[Text<'_>]) -> Regex {
+        let completed = vocabulary::completed(words).filter(|_| self.next_fit() == Fit::Usual);
+        completed.unwrap_or_else(|| any_of(words))
+    }
+
     fn widths(&self, field: &Field<'_>) -> Vec<Bounds> {
         let share = character_count(&field.values) as f64 / self.characters as f64;
         counts::widths(&distinct(&field.values), share)
-    }
-
-    /// For each part in a chain of three or more numbers with one separator, the widths of those
-    /// numbers that vary.
-    fn siblings(&self, parts: &[Rc<Layout<'_>>]) -> Vec<Option<Bounds>> {
-        let separator_at = |at: usize| match **parts.get(at)? {
-            Layout::Literal(&[mark]) if is_separator(mark) && mark != ' ' => Some(mark),
-            _ => None,
-        };
-        let number_at = |at: usize| number_in(parts.get(at)?);
-        let mut siblings = vec![None; parts.len()];
-        let mut start = 0;
-        while start < parts.len() {
-            let separator = separator_at(start + 1);
-            let is_linked = |&at: &usize| {
-                number_at(at).is_some()
-                    && (at == start || (separator.is_some() && separator_at(at - 1) == separator))
-            };
-            let chain = Vec::from_iter((start..parts.len()).step_by(2).take_while(is_linked));
-            let has_list = (chain.iter()).any(|&at| matches!(*parts[at], Layout::List { .. }));
-            if chain.len() + usize::from(has_list) >= 3 {
-                let fields = chain.iter().filter_map(|&at| number_at(at));
-                let varying = fields.filter(|field| !self.widths(field)[0].is_fixed());
-                let values = Vec::from_iter(varying.flat_map(|field| distinct(&field.values)));
-                let share = character_count(&values) as f64 / self.characters as f64;
-                let joint = counts::widths(&values, share).into_iter().reduce(Bounds::union);
-                let joint = joint.filter(|_| !values.is_empty());
-                chain.iter().for_each(|&at| siblings[at] = joint);
-                start += 2 * chain.len() - 2;
-            }
-            start += 1;
-        }
-        siblings
     }
 
     fn field(&mut self, field: &Field<'_>, context: Context) -> Regex {
@@ -173,10 +226,13 @@ impl Renderer<'_> {
         match self.next_fit() {
             Fit::Usual if field.is_free => {
                 let class = classes::for_free_text(&values, context.delimiter);
-                run(&class, Bounds { min: 1, max: None })
+                run(&class, Bounds::OPEN)
             }
             Fit::Usual => self.usual_field(field, &values, context),
             Fit::Sizes => run(&classes::usual(&values), seen),
+            Fit::Known => {
+                ranges::well_known(&values).unwrap_or_else(|| run(&classes::usual(&values), seen))
+            }
             Fit::Start => ranges::by_first_character(&values),
             Fit::Range => {
                 ranges::of_numbers(&values).unwrap_or_else(|| run(&classes::seen(&values), seen))
@@ -186,16 +242,9 @@ impl Renderer<'_> {
     }
 
     fn usual_field(&self, field: &Field<'_>, values: &[Text<'_>], context: Context) -> Regex {
-        let mut widths = self.widths(field);
-        if let (Some(siblings), [own]) = (context.siblings, &mut widths[..]) {
-            let is_unproven = own.min == 1 || 4 * values.len() <= self.examples.max(4);
-            let is_like_them = own.min <= siblings.max.unwrap_or(3) && !counts::is_padded(values);
-            if !own.is_fixed() {
-                *own = siblings;
-            } else if is_unproven && is_like_them {
-                *own = own.union(siblings);
-            }
-        }
+        let widths = context
+            .dotted
+            .map_or_else(|| self.widths(field), |joint| vec![joint]);
         let class = match (values, &widths[..]) {
             ([only @ [_]], [own]) if own.is_fixed() && self.examples >= EVIDENCE_FOR_DIGIT => {
                 return literal(only);

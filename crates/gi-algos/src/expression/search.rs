@@ -18,18 +18,22 @@ use super::words;
 /// The examples count for as much as this many would. Otherwise every quirk of a large sample
 /// would pay for a part of its own, and a small sample for none.
 const NOMINAL_EXAMPLES: f64 = 25.0;
-const LITERAL_BITS: f64 = 2.0;
+const LITERAL_BITS: f64 = 3.5;
 const OPTIONAL_BITS: f64 = 16.0;
 const LIST_BITS: f64 = 22.0;
 const FORMAT_BITS: f64 = 14.0;
 /// A branch that one example takes hints at others that none took. It costs this, divided by the
 /// square of its examples.
 const RARE_BRANCH_BITS: f64 = 30.0;
-/// How many splits of a column are followed, in each pass.
-const BREADTHS: [usize; 2] = [1, 3];
-/// The characters that a pass may look at. After that it follows one split, and after four times
-/// as many it splits no more.
-const WORK: usize = 600_000;
+/// How many splits of a column are followed in the second pass. The first follows one.
+const BREADTH: usize = 3;
+/// The characters that a search may look at before it follows only one split: for each example,
+/// and at least. Past the limit it splits no more.
+const WORK_PER_EXAMPLE: usize = 2500;
+const LEAST_WORK: usize = 250_000;
+const WORK_LIMIT: usize = 5_000_000;
+/// How many more splits are followed in place of those that nobody would write.
+const SPARE_TURNS: usize = 2;
 const MAX_DEPTH: usize = 64;
 /// A split is followed only if its parts, as single fields, take at most this much more than the
 /// whole does.
@@ -54,17 +58,23 @@ pub fn search<'a>(examples: &[Text<'a>], meter: &Meter) -> Solution<'a> {
         weight: weight(examples.len()),
         examples: examples.len(),
         characters: character_count(examples),
-        breadth: 0,
+        breadth: 1,
         work: 0,
         solved: HashMap::new(),
         estimates: HashMap::new(),
     };
-    let [first, second] = BREADTHS.map(|breadth| {
-        search.breadth = breadth;
-        search.solved.clear();
-        search.solve(examples, 0)
-    });
-    if second.bits < first.bits { second } else { first }
+    let first = search.solve(examples, 0);
+    if search.is_tired() {
+        return first;
+    }
+    search.breadth = BREADTH;
+    search.solved.clear();
+    let second = search.solve(examples, 0);
+    if second.bits < first.bits {
+        second
+    } else {
+        first
+    }
 }
 
 /// What a bit of the examples counts for, beside a bit of the expression.
@@ -104,6 +114,10 @@ impl<'a> Search<'_, 'a> {
         bits.model + self.weight * bits.data
     }
 
+    fn is_tired(&self) -> bool {
+        self.work >= LEAST_WORK.max(WORK_PER_EXAMPLE * self.examples)
+    }
+
     fn share(&self, column: &[Text<'_>]) -> f64 {
         character_count(column) as f64 / self.characters.max(1) as f64
     }
@@ -112,7 +126,7 @@ impl<'a> Search<'_, 'a> {
         let size = character_count(column) + column.len();
         self.work += size;
         if self.meter.spend(size as u64).is_err() {
-            self.work = self.work.max(4 * WORK);
+            self.work = self.work.max(WORK_LIMIT);
         }
         Profile::of(column)
     }
@@ -208,11 +222,11 @@ impl<'a> Search<'_, 'a> {
             is_free: profile.is_free(is_whole),
             is_prose: profile.is_prose(),
         };
+        let splits = Splits::of(column, &field, self.breadth == 1 || self.is_tired());
         let mut best = solution(Layout::Field(field), self.total(profile.bits(is_whole)));
-        if depth >= MAX_DEPTH || self.work >= 4 * WORK {
+        if depth >= MAX_DEPTH || self.work >= WORK_LIMIT {
             return best;
         }
-        let splits = Splits::of(column, profile.is_prose());
         let mut ranked = Vec::new();
         for (index, split) in splits.found.into_iter().enumerate() {
             let (own_bits, parts) = self.parts(column, &split);
@@ -227,18 +241,25 @@ impl<'a> Search<'_, 'a> {
         let forced = usize::from(profile.has_separators());
         let hopeless = best.bits + SLACK_BITS;
         let mut followed = 0;
-        for (estimate, split, own_bits, parts) in ranked {
-            let is_spent = followed >= self.breadth || (followed > 0 && self.work >= WORK);
+        for (estimate, split, own_bits, parts) in
+            ranked.into_iter().take(self.breadth + SPARE_TURNS)
+        {
+            let is_spent = followed >= self.breadth || (followed > 0 && self.is_tired());
             if is_spent || (followed >= forced && estimate > hopeless) {
                 break;
             }
             let limit = best.bits - own_bits;
-            if let Some((layouts, bits)) = self.solve_all(&parts, limit, depth + 1)
-                && let Some(layout) = assemble(column, &split, layouts)
+            let Some((layouts, bits)) = self.solve_all(&parts, limit, depth + 1) else {
+                followed += 1;
+                continue;
+            };
+            // A split that nobody would write does not use up a turn.
+            if let Some(layout) = assemble(column, &split, layouts)
+                && (!profile.is_prose() || layout.suits_prose())
             {
                 best = solution(layout, own_bits + bits);
+                followed += 1;
             }
-            followed += 1;
         }
         best
     }
@@ -322,7 +343,8 @@ fn trim<'a>(column: &[Text<'a>]) -> Option<(Text<'a>, Vec<Text<'a>>, Text<'a>)> 
 /// Text that never varied. Its numbers are fields all the same, unless they are part of a name.
 fn constants<'a>(text: Text<'a>) -> impl Iterator<Item = Rc<Layout<'a>>> {
     let is_word_part = |character: char| is_letter(character) || is_digit(character);
-    let tokens = text.chunk_by(move |&a, &b| are_joined(a, b) || (is_word_part(a) && is_word_part(b)));
+    let tokens =
+        text.chunk_by(move |&a, &b| are_joined(a, b) || (is_word_part(a) && is_word_part(b)));
     tokens.map(|token| {
         Rc::new(if token.iter().all(char::is_ascii_digit) {
             Layout::Field(Field {

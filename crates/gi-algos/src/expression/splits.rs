@@ -1,15 +1,25 @@
 //! The ways to take a column apart.
 
 use super::column::{
-    Kind, Text, are_joined, distinct, find, find_last, is_digit, is_letter, is_separator, tally,
+    Kind, Text, are_joined, distinct, find, find_last, has_strong_mark, is_digit, is_letter,
+    is_separator, is_weak, tally,
 };
+use super::layout::Field;
 
 /// Only this many of the commonest separators are tried.
 const MAX_SEPARATORS: usize = 8;
+/// A separator is tried if at least one value in this many has it.
+const VALUES_PER_SEPARATOR: usize = 25;
 /// A mix has at most this many formats.
 const MAX_FORMATS: usize = 5;
+/// A fixed number of items, up to this, are fields of their own, as in a date.
+const MAX_RECORD: usize = 3;
 /// Cutting at a fixed place inside a run needs this many distinct values as evidence.
 const EVIDENCE_FOR_OFFSET: usize = 8;
+
+/// Marks that end a field of free text, and marks that do if every value has as many.
+const CLOSING_MARKS: [char; 4] = ['"', ']', '|', '\t'];
+const DELIMITERS: [char; 5] = [',', ';', ':', '=', '\''];
 
 /// The runs that a value may start or end with.
 const RUNS: [fn(char) -> bool; 6] = [
@@ -85,6 +95,11 @@ pub fn items<'a>(value: Text<'a>, separator: Text<'_>) -> Vec<Text<'a>> {
     items
 }
 
+fn is_constant(mut counts: impl Iterator<Item = usize>) -> bool {
+    let first = counts.next();
+    counts.all(|count| Some(count) == first)
+}
+
 fn first_separator<'a>(value: Text<'a>) -> Option<Text<'a>> {
     let at = value.iter().position(|&next| is_separator(next))?;
     Some(&value[at..=at])
@@ -101,30 +116,51 @@ pub struct Splits<'c, 'a> {
 }
 
 impl<'c, 'a> Splits<'c, 'a> {
-    pub fn of(column: &'c [Text<'a>], is_prose: bool) -> Self {
+    /// A search that `is_greedy` needs no others beside an obvious one.
+    pub fn of(column: &'c [Text<'a>], field: &Field<'_>, is_greedy: bool) -> Self {
+        let is_prose = field.is_prose;
         let mut splits = Self {
             column,
             is_prose,
             found: Vec::new(),
             first_is_obvious: false,
         };
-        let first = first_separator(column[0]);
-        let is_shared = column.iter().all(|value| first_separator(value) == first);
-        match first {
+        let has_strong = |value: &&Text<'_>| has_strong_mark(value);
+        let has_names = 2 * column.iter().filter(has_strong).count() > column.len();
+        let leading = |value: Text<'a>| {
+            let mut characters = value.chunks(1);
+            characters.find(|next| is_separator(next[0]) && !(has_names && is_weak(next)))
+        };
+        let first = leading(column[0]);
+        match first.filter(|_| column.iter().all(|value| leading(value) == first)) {
             // Nobody would cut anywhere else first, and this keeps the search linear on long lines.
-            Some(separator) if is_shared => {
+            Some(separator) => {
                 splits.add_cut(|value| find(value, separator).unwrap_or(0));
                 splits.first_is_obvious = !splits.found.is_empty();
+                if splits.first_is_obvious && is_greedy && !is_prose {
+                    return splits;
+                }
                 splits.add_at(separator);
                 if is_prose {
+                    splits.add_closing_marks();
                     (splits.spaced_pairs().into_iter()).for_each(|pair| splits.add_at(pair));
+                } else if separator == ['/'] || separator == ['\\'] {
+                    splits.add_extension();
                 }
             }
-            _ => {
-                for separator in splits.separators() {
+            None => {
+                let separators = splits.separators().into_iter();
+                for separator in
+                    separators.filter(|next| !((has_names || field.is_free) && is_weak(next)))
+                {
                     splits.add_at(separator);
                 }
-                splits.add_runs();
+                if has_names {
+                    splits.add_extension();
+                }
+                if !field.is_free {
+                    splits.add_runs();
+                }
                 splits.add_mixes();
             }
         }
@@ -141,8 +177,51 @@ impl<'c, 'a> Splits<'c, 'a> {
         let places = Vec::from_iter(self.column.iter().map(|value| place(value)));
         let pairs = || places.iter().zip(self.column);
         let is_inner = |(&at, value): (&usize, &Text<'_>)| 0 < at && at < value.len();
-        if pairs().any(is_inner) && (!self.is_prose || pairs().all(is_inner)) {
+        let is_fit = if self.is_prose {
+            pairs().all(is_inner) && self.is_outside_sentences(&places)
+        } else {
+            pairs().any(is_inner)
+        };
+        if is_fit {
             self.add(Split::Cut(places));
+        }
+    }
+
+    /// Cuts a path before the last dot of its last name.
+    fn add_extension(&mut self) {
+        let dot =
+            |value: Text<'_>| find_last(value, &['.']).filter(|&at| !has_strong_mark(&value[at..]));
+        if self.column.iter().all(|value| dot(value).is_some()) {
+            self.add_cut(|value| dot(value).unwrap_or(0));
+        }
+    }
+
+    /// Whether a cut of running text takes a header or a trailer off it, or is at a mark that parts
+    /// its fields. Elsewhere it would rest on what a few sentences happen to share.
+    fn is_outside_sentences(&self, places: &[usize]) -> bool {
+        let halves = || {
+            self.column
+                .iter()
+                .zip(places)
+                .map(|(value, &at)| value.split_at(at))
+        };
+        let words = |text: Text<'_>| {
+            text.split(|&next| next == ' ')
+                .filter(|word| !word.is_empty())
+                .count()
+        };
+        let mark = self.column[0][places[0]];
+        let marks = |value: &Text<'_>| value.iter().filter(|&&next| next == mark).count();
+        let is_delimiter = CLOSING_MARKS.contains(&mark)
+            || (DELIMITERS.contains(&mark) && is_constant(self.column.iter().map(marks)));
+        is_constant(halves().map(|half| words(half.0)))
+            || is_constant(halves().map(|half| words(half.1)))
+            || (is_delimiter && halves().all(|half| half.1[0] == mark && !half.0.contains(&mark)))
+    }
+
+    fn add_closing_marks(&mut self) {
+        for mark in CLOSING_MARKS {
+            self.add_cut(|value| find(value, &[mark]).unwrap_or(0));
         }
     }
 
@@ -163,6 +242,7 @@ impl<'c, 'a> Splits<'c, 'a> {
             }
         }
         found.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
+        found.retain(|&(_, count)| count * VALUES_PER_SEPARATOR >= self.column.len());
         found.truncate(MAX_SEPARATORS);
         let singles = found.into_iter().map(|entry| entry.0);
         singles.chain(self.spaced_pairs()).collect()
@@ -184,12 +264,13 @@ impl<'c, 'a> Splits<'c, 'a> {
 
     fn add_at(&mut self, separator: Text<'a>) {
         let is_universal = (self.column.iter()).all(|value| find(value, separator).is_some());
-        for locate in [find, find_last] {
-            // A value that lacks the separator lacks what follows it, or else what precedes it.
-            self.add_cut(|value| locate(value, separator).unwrap_or(value.len()));
-            if !is_universal {
-                self.add_cut(|value| locate(value, separator).map_or(0, |at| at + separator.len()));
-            }
+        let count = |value: &Text<'_>| value.iter().filter(|&&next| next == separator[0]).count();
+        // A value that lacks the separator lacks what follows it, or else what precedes it.
+        self.add_cut(|value| find(value, separator).unwrap_or(value.len()));
+        if !is_universal {
+            self.add_cut(|value| find_last(value, separator).map_or(0, |at| at + separator.len()));
+        } else if !is_constant(self.column.iter().map(count)) {
+            self.add_cut(|value| find_last(value, separator).unwrap_or(0));
         }
         if !(self.is_prose && separator == [' ']) {
             self.add_list(self.with_its_blank(separator));
@@ -202,11 +283,13 @@ impl<'c, 'a> Splits<'c, 'a> {
     /// Adds a list, unless its items plainly differ by their place.
     fn add_list(&mut self, separator: Text<'a>) {
         let lists = Vec::from_iter(self.column.iter().map(|value| items(value, separator)));
-        let widths = |items: &mut dyn Iterator<Item = &Text<'_>>| tally(items.map(|item| item.len()));
+        let widths =
+            |items: &mut dyn Iterator<Item = &Text<'_>>| tally(items.map(|item| item.len()));
         let all = widths(&mut lists.iter().flatten());
         let later = widths(&mut lists.iter().flat_map(|list| &list[1..]));
         let has_own_head = matches!(later[..], [(_, count)] if count >= EVIDENCE_FOR_OFFSET);
-        let is_record = lists.iter().all(|list| list.len() == lists[0].len());
+        let is_record =
+            lists[0].len() <= MAX_RECORD && lists.iter().all(|list| list.len() == lists[0].len());
         if all.len() == 1 || !(has_own_head || is_record) {
             self.add(Split::List(separator));
         }
@@ -222,17 +305,34 @@ impl<'c, 'a> Splits<'c, 'a> {
         }
     }
 
+    /// Adds a cut, unless it is inside a word and after more than its capitals.
+    fn add_run_cut(&mut self, place: impl Fn(Text<'a>) -> usize) {
+        let breaks_word = |value: &Text<'a>| match value.split_at(place(value)) {
+            (left @ [.., last], [next, ..]) => {
+                is_letter(*last) && is_letter(*next) && left.iter().any(|any| any.is_lowercase())
+            }
+            _ => false,
+        };
+        if !self.column.iter().any(breaks_word) {
+            self.add_cut(place);
+        }
+    }
+
     fn add_runs(&mut self) {
         let has_evidence = distinct(self.column).len() >= EVIDENCE_FOR_OFFSET;
+        let mut characters = self.column.iter().copied().flatten();
+        let is_code = !characters.clone().any(|&next| is_separator(next))
+            && (is_constant(self.column.iter().map(|value| value.len()))
+                || !characters.any(|next| next.is_lowercase()));
         for is_member in RUNS {
             let leading = |value: Text<'_>| value.iter().take_while(|&&c| is_member(c)).count();
             let trailing = |value: Text<'_>| {
                 let backward = value.iter().rev();
                 backward.take_while(|&&c| is_member(c)).count()
             };
-            self.add_cut(leading);
-            self.add_cut(|value| value.len() - trailing(value));
-            if has_evidence && !self.is_prose {
+            self.add_run_cut(leading);
+            self.add_run_cut(|value| value.len() - trailing(value));
+            if has_evidence && is_code {
                 let values = || self.column.iter().copied();
                 let head = values().map(leading).min().unwrap_or(0);
                 let tail = values().map(trailing).min().unwrap_or(0);

@@ -6,6 +6,7 @@ mod any;
 mod edges;
 mod edsm;
 mod exact;
+mod expressions;
 mod identify;
 mod incremental;
 mod long_strings;

@@ -8,7 +8,7 @@ use gi_algos::identify::GoldEnumeration;
 use gi_algos::{
     Brig, Budget, CancelToken, Dfa, Ecgi, Edsm, Exact, Gig, KReversible, KTails, KTestable,
     Learner, Mggi, Model, Nfa, Rig, Rpni, Rpni2, RpniSuppression, Sample, SampleBuilder, Search,
-    SemiIncremental, Stop, StrictlyPiecewise, TierLocal, Trakhtenbrot,
+    SemiIncremental, ShortRegex, Stop, StrictlyPiecewise, TierLocal, Trakhtenbrot,
 };
 use gi_core::format::SampleReader;
 use gi_core::strategies::{dfa, sample, seeded};
@@ -84,6 +84,7 @@ const CASES: &[Case] = cases! {
     TierLocal::new() => [AcceptsPositives, AnyTime, IgnoresOrder, Deterministic],
     KTails::new() => [AcceptsPositives, IgnoresOrder, InLatticeOfMca, Scales],
     Mggi::new() => [AcceptsPositives, AnyTime, IgnoresOrder, InLatticeOfMca, Scales],
+    ShortRegex::new().keep_outliers(true) => [AcceptsPositives, RejectsNegatives, AnyTime, IgnoresOrder],
     Ecgi::new() => [AcceptsPositives, AnyTime],
 };
 

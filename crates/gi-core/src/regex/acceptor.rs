@@ -91,6 +91,15 @@ impl RegexAcceptor {
     }
 }
 
+impl From<RegexAcceptor> for Nfa {
+    fn from(acceptor: RegexAcceptor) -> Self {
+        match acceptor.automaton {
+            Automaton::Dfa(dfa) => dfa.into(),
+            Automaton::Nfa(nfa) => nfa,
+        }
+    }
+}
+
 /// The automaton, one line a state.
 impl fmt::Display for RegexAcceptor {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

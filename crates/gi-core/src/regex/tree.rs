@@ -132,12 +132,25 @@ fn factored(alternatives: Vec<Regex>) -> Regex {
         pairs.take_while(|(a, b)| a == b).count()
     };
     let shared = alternatives.iter().map(common).min().unwrap_or(0);
-    if shared == 0 {
+    // Words read best whole, unless one merely goes on from the other.
+    let is_word = |whole: &Regex| {
+        whole.parts().iter().all(|part| matches!(&part.0, Kind::Class(ranges) if matches!(&ranges[..], [only] if only.start() == only.end())))
+    };
+    let goes_on = alternatives.len() == 2
+        && alternatives
+            .iter()
+            .any(|whole| whole.parts().len() == shared);
+    if shared == 0 || (alternatives.iter().all(is_word) && !goes_on) {
         return Regex(Kind::Choice(alternatives));
     }
     let rest = |whole: &Regex| Regex::sequence(whole.parts()[shared..].iter().cloned());
     let rests = Vec::from_iter(alternatives.iter().map(rest));
-    Regex::sequence(first[..shared].iter().cloned().chain([Regex::choice(rests)]))
+    Regex::sequence(
+        first[..shared]
+            .iter()
+            .cloned()
+            .chain([Regex::choice(rests)]),
+    )
 }
 
 /// Appends `part`, and lets a repeat take in the copies of its body that stand beside it.

@@ -83,6 +83,32 @@ impl<L> Sample<L> {
         Self { alphabet, ..self }
     }
 
+    /// The same rows as [`Alphabet::spell`] writes them, with each character as a symbol. Fails if
+    /// that makes too many.
+    pub fn spelled(mut self) -> Result<Self, LimitError> {
+        if self.alphabet.is_single_chars() {
+            return Ok(self);
+        }
+        let mut interner = Interner::default();
+        let mut spelled = Self::default();
+        for row in std::mem::take(&mut self.rows) {
+            let text = (self.alphabet).spell(&self.symbols[row.start as usize..row.end as usize]);
+            let characters = text.split_inclusive(|_| true);
+            spelled
+                .symbols
+                .extend(characters.map(|name| interner.intern(name)));
+            spelled.end_row(row.label, row.count, row.line)?;
+        }
+        let (alphabet, renumbering): (Alphabet, _) = interner.finish();
+        for symbol in &mut spelled.symbols {
+            *symbol = renumbering[symbol.index()];
+        }
+        Ok(Self {
+            alphabet,
+            ..spelled
+        })
+    }
+
     /// Drops the first symbol of each row that starts with one that `is_dropped` picks.
     pub(crate) fn drop_first_symbols(&mut self, is_dropped: impl Fn(Symbol) -> bool) {
         let mut length = 0;

@@ -211,7 +211,7 @@ fn expressions_have_limits() {
         .into_iter()
         .for_each(|word| words.push([word], true).unwrap());
     let dfa = Dfa::prefix_tree(&words.build());
-    assert_eq!(RegexWriter::new().write(&dfa).unwrap(), "^(?:go|goto)$");
+    assert_eq!(RegexWriter::new().write(&dfa).unwrap(), "^go(to)?$");
     assert_eq!(
         RegexWriter::new()
             .max_length(5)

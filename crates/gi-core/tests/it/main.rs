@@ -2,6 +2,7 @@
 
 mod classes;
 mod dialects;
+mod engines;
 mod evaluate;
 mod evidence;
 mod exchange;

@@ -75,12 +75,9 @@ fn describe(difference: &Difference, names: &[String; 2]) -> String {
 
 impl Args {
     fn difference(&self, names: &[String; 2]) -> Result<Option<Difference>> {
-        let (first, first_is_regex) = self.input.read_telling_regex(&self.first)?;
-        let (second, second_is_regex) = self.input.read_telling_regex(&self.second)?;
-        let comparison = Comparison {
-            as_text: first_is_regex || second_is_regex,
-        };
-        let result = comparison.run(&first, &second, |notice| wording::tell(&notice));
+        let first = self.input.read(&self.first)?;
+        let second = self.input.read(&self.second)?;
+        let result = Comparison::default().run(&first, &second, |notice| wording::tell(&notice));
         result.map_err(|error| match error {
             Error::Incomparable(first, second) => anyhow!(
                 "{} is {first} and {} is {second}, so they do not answer the same question",

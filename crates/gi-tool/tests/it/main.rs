@@ -1,6 +1,7 @@
 //! The `gi` command, run as a user runs it.
 
 mod automata;
+mod expressions;
 mod ilp_learn;
 mod ilp_subsume;
 mod limits;

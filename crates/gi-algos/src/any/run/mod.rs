@@ -1,5 +1,7 @@
 //! From an algorithm's name to its learner.
 
+#[cfg(feature = "regex")]
+mod expression;
 mod job;
 mod labelled;
 mod lattice;
@@ -59,6 +61,8 @@ impl Job<'_> {
             Algorithm::Rig => lattice::rig(self, sample),
             Algorithm::Brig => lattice::brig(self, sample),
             Algorithm::Gig => lattice::gig(self, sample),
+            #[cfg(feature = "regex")]
+            Algorithm::Regex => expression::short_regex(self, sample),
             Algorithm::KTestable => positive::k_testable(self, sample),
             Algorithm::KReversible => positive::k_reversible(self, sample),
             Algorithm::StrictlyPiecewise => positive::strictly_piecewise(self, sample),

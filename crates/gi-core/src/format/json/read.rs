@@ -313,7 +313,9 @@ impl<'a> Source<'a> {
     #[cfg(feature = "regex")]
     fn with_regex(self, saved: &Saved<'a>) -> Result<Model, ParseError> {
         let plain = Model::acceptor(self.automaton(saved)?);
-        let pattern = saved.regex.and_then(|value| self.value::<String>(value, "text").ok());
+        let pattern = saved
+            .regex
+            .and_then(|value| self.value::<String>(value, "text").ok());
         let acceptor = pattern.and_then(|pattern| {
             let regex = crate::format::RegexReader::new().parse(&pattern).ok()?;
             crate::RegexAcceptor::for_automaton(regex, plain.as_nfa())

@@ -144,7 +144,8 @@ impl Brackets {
 
     fn text(&mut self) -> Option<(String, Binding)> {
         // A caret must not come first, and a hyphen must come last.
-        self.spans.sort_by_key(|&(first, _)| (first == '-', first));
+        self.spans
+            .sort_by_key(|&(first, _)| (first == '-', !first.is_alphanumeric(), first));
         match self.spans[..] {
             [] => return None,
             [(first, last)] if first == last => return Some(single(first, self.dialect)),

@@ -113,7 +113,10 @@ impl RegexReader {
         }
         let regex = self.parse(pattern).map_err(|error| error.kind.at(number))?;
         let dfa = self.compile(&regex);
-        Ok((regex, dfa.map_err(|limit| ParseErrorKind::from(limit).at(number))?))
+        Ok((
+            regex,
+            dfa.map_err(|limit| ParseErrorKind::from(limit).at(number))?,
+        ))
     }
 }
 
@@ -134,7 +137,9 @@ impl Converter<'_> {
     fn convert(&mut self, hir: &Hir, ends: [bool; 2]) -> Result<Regex, ParseErrorKind> {
         Ok(match hir.kind() {
             HirKind::Empty => Regex::text(""),
-            HirKind::Look(Look::Start | Look::StartLF | Look::StartCRLF) if ends[0] => Regex::text(""),
+            HirKind::Look(Look::Start | Look::StartLF | Look::StartCRLF) if ends[0] => {
+                Regex::text("")
+            }
             HirKind::Look(Look::End | Look::EndLF | Look::EndCRLF) if ends[1] => Regex::text(""),
             HirKind::Look(_) => {
                 return Err(ParseErrorKind::Invalid(

@@ -23,7 +23,11 @@ impl Dfa {
             builder.nfa.accepting.push(start);
         }
         for edge in self.transitions() {
-            let end = text(&mut builder, twins[edge.from.index()], &self.alphabet()[edge.symbol]);
+            let end = text(
+                &mut builder,
+                twins[edge.from.index()],
+                &self.alphabet()[edge.symbol],
+            );
             builder.nfa.add_move(end, None, edge.to);
         }
         builder.finish()?.determinize()

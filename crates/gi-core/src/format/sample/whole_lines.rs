@@ -15,7 +15,7 @@ const ROWS_PER_MISTAKE: usize = 10;
 /// Whether `text` is to be read a string a line.
 pub fn applies(text: &str, reader: &SampleReader) -> bool {
     #[cfg(feature = "csv")]
-    if reader.is_plainly_table(text) && !has_tabbed_labels(text, reader) {
+    if reader.is_plainly_table(text) {
         return false;
     }
     !reader.wants_table()
@@ -39,12 +39,15 @@ pub fn has_fields(text: &str) -> bool {
 /// Whether the rows end in a tab and a label, with no header above them.
 fn has_tabbed_labels(text: &str, reader: &SampleReader) -> bool {
     let rows = strings::of_lines(text).filter(|row| !row.is_remark());
-    let labels = Vec::from_iter(rows.take(SURVEYED_ROWS).filter_map(|row| {
-        let is_one_string = !row.string.trim().contains('\t');
-        (row.label).map(|label| is_one_string && (is_label(label) || reader.positive.is_some()))
-    }));
-    let mistakes = labels.iter().filter(|&&is_fit| !is_fit).count();
-    labels.first() == Some(&true) && mistakes <= labels.len() / ROWS_PER_MISTAKE
+    let rows = Vec::from_iter(rows.take(SURVEYED_ROWS).filter(|row| row.label.is_some()));
+    // A row with more tabs may well end in a flag of its own.
+    let are_mixed = has_both(rows.iter().filter_map(|row| row.label));
+    let fits = |row: &StringRow<'_>| {
+        (are_mixed || !row.string.trim().contains('\t'))
+            && (row.label.is_some_and(is_label) || reader.positive.is_some())
+    };
+    let mistakes = rows.iter().filter(|row| !fits(row)).count();
+    rows.first().is_some_and(fits) && mistakes <= rows.len() / ROWS_PER_MISTAKE
 }
 
 pub fn read(text: &str, reader: &SampleReader) -> Result<SampleFile, ParseError> {

@@ -5,6 +5,7 @@ mod resume;
 use anyhow::{Context, Result};
 use gi_algos::Learner;
 use gi_algos::any::{AnyLearner, Data, Error, ModelFormat, Outcome, Report};
+use gi_core::Model;
 use gi_core::format::SampleFile;
 use serde_json::Value;
 
@@ -55,9 +56,10 @@ impl Args {
     }
 
     pub fn run(self, run: &Run) -> Result<()> {
-        let format = self.output.format()?.unwrap_or(ModelFormat::Text);
+        let asked = self.output.format()?;
         output::check_destination(self.output.file(), &[&self.sample.path])?;
         let learner = self.learner.learner(run);
+        let learner = learner.for_format(asked.unwrap_or(ModelFormat::Text));
         let file = self
             .sample
             .read_with(self.resume.adapt(learner.reader()), run)?;
@@ -81,6 +83,10 @@ impl Args {
                 format_args!("{fields},\n  \"model\": {}\n}}\n", model.trim_end()),
             );
         }
+        let format = asked.unwrap_or(match model {
+            Model::Regex(_) => ModelFormat::Regex,
+            _ => ModelFormat::Text,
+        });
         self.output.write_learned(&model, format, &data)?;
         if run.json {
             output::write_json(None, &to_json(&report)?)?;

@@ -97,8 +97,10 @@ impl SampleReader {
     /// Whether `text` is a table even to a reader of whole lines: by its header, or by its labels.
     pub(in crate::format::sample) fn is_plainly_table(&self, text: &str) -> bool {
         let layout = Layout::find(whole_lines(text.as_bytes()), self);
-        (layout.skipped > 0 || layout.has_strings_and_labels(self))
-            && self.is_table(&layout, text) != Ok(false)
+        match layout.skipped {
+            0 => layout.has_strings_and_labels(self) && self.is_table(&layout, text) != Ok(false),
+            _ => layout.width > 1 || self.has_lone_heading(text),
+        }
     }
 
     /// Whether the first line is a heading such as `string`, which the strings below could not spell.
