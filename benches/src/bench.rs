@@ -107,20 +107,25 @@ impl Bench {
 
     /// Times a peer, with `{name}` in its command replaced by each value; or gives `None` and a note.
     pub fn peer(&self, name: &str, values: &[(&str, &str)]) -> Result<Option<Cost>> {
+        let Some(words) = self.peer_words(name, values) else {
+            return Ok(None);
+        };
+        let (program, arguments) = words.split_first().context("a peer's command is empty")?;
+        self.process(Path::new(program), arguments.iter().map(String::as_str))
+            .map(Some)
+    }
+
+    /// The words of a peer's command, filled in as for [`peer`](Self::peer); or `None` and a note.
+    pub fn peer_words(&self, name: &str, values: &[(&str, &str)]) -> Option<Vec<String>> {
         let Some((_, command)) = self.peers.iter().find(|peer| peer.0 == name) else {
-            return Ok(skipped(format_args!(
-                "{name}, for want of --peer {name}=COMMAND"
-            )));
+            return skipped(format_args!("{name}, for want of --peer {name}=COMMAND"));
         };
         let fill = |word: &str| {
             values.iter().fold(word.to_owned(), |word, (key, value)| {
                 word.replace(&format!("{{{key}}}"), value)
             })
         };
-        let words: Vec<String> = command.split_whitespace().map(fill).collect();
-        let (program, arguments) = words.split_first().context("a peer's command is empty")?;
-        self.process(Path::new(program), arguments.iter().map(String::as_str))
-            .map(Some)
+        Some(command.split_whitespace().map(fill).collect())
     }
 
     fn process<'a>(

@@ -30,6 +30,7 @@ const SUITES: &[(&str, Suite)] = &[
     ("language-files", languages::write_files),
     ("gru", languages::gru::run),
     ("mlregtest", languages::mlregtest::run),
+    ("formats", peers::formats::run),
     ("traces", peers::traces::run),
     ("protocols", traces::protocols),
     ("hdfs", traces::hdfs),
@@ -67,7 +68,7 @@ struct Args {
 
 fn main() -> Result<()> {
     let args = Args::parse();
-    let times_nothing = args.suites == ["language-files"];
+    let times_nothing = args.suites == ["language-files"] || args.suites == ["formats"];
     if cfg!(debug_assertions) && !times_nothing {
         bail!("timings of a debug build mean nothing: add --release");
     }

@@ -1,6 +1,7 @@
 //! Suites that time gi and a peer side by side.
 
 pub mod classifying;
+pub mod formats;
 pub mod merging;
 pub mod relational;
 pub mod sparse;

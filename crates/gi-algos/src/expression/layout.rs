@@ -65,8 +65,13 @@ impl<'a> Layout<'a> {
             }
     }
 
-    fn is_free(&self) -> bool {
-        matches!(self, Self::Field(field) if field.is_free)
+    /// The free field that it is, or may be.
+    fn free_field(&self) -> Option<&Field<'a>> {
+        match self {
+            Self::Field(field) => field.is_free.then_some(field),
+            Self::Optional(inner) => inner.free_field(),
+            _ => None,
+        }
     }
 
     /// Whether it may be missing, repeated or replaced. A sign that may be missing does not count.
@@ -132,16 +137,14 @@ impl<'a> Layout<'a> {
             Self::List {
                 item, separator, ..
             } => !item.contains(&|part| {
-                part.is_free() || part.branches() || (is_weak(separator) && part.has_strong_marks())
+                part.free_field().is_some() || part.branches() || (is_weak(separator) && part.has_strong_marks())
             }),
             Self::Choice(formats) => !formats.iter().any(|format| {
-                format.contains(&|part| part.is_free() || matches!(part, Self::Choice(_)))
+                format.contains(&|part| part.free_field().is_some() || matches!(part, Self::Choice(_)))
             }),
-            Self::Sequence(parts) => (0..parts.len()).all(|at| match &*parts[at] {
-                Self::Field(field) if field.is_free => {
-                    is_set_apart(field, &parts[..at], &parts[at + 1..])
-                }
-                _ => true,
+            Self::Sequence(parts) => (0..parts.len()).all(|at| {
+                let field = parts[at].free_field();
+                field.is_none_or(|field| is_set_apart(field, &parts[..at], &parts[at + 1..]))
             }),
             _ => true,
         }

@@ -29,8 +29,8 @@ const RARE_BRANCH_BITS: f64 = 30.0;
 const BREADTH: usize = 3;
 /// The characters that a search may look at before it follows only one split: for each example,
 /// and at least. Past the limit it splits no more.
-const WORK_PER_EXAMPLE: usize = 2500;
-const LEAST_WORK: usize = 250_000;
+const WORK_PER_EXAMPLE: usize = 2000;
+const LEAST_WORK: usize = 200_000;
 const WORK_LIMIT: usize = 5_000_000;
 /// How many more splits are followed in place of those that nobody would write.
 const SPARE_TURNS: usize = 2;
@@ -114,8 +114,12 @@ impl<'a> Search<'_, 'a> {
         bits.model + self.weight * bits.data
     }
 
+    fn allowance(&self) -> usize {
+        LEAST_WORK.max(WORK_PER_EXAMPLE * self.examples)
+    }
+
     fn is_tired(&self) -> bool {
-        self.work >= LEAST_WORK.max(WORK_PER_EXAMPLE * self.examples)
+        self.work >= self.allowance()
     }
 
     fn share(&self, column: &[Text<'_>]) -> f64 {
@@ -217,9 +221,10 @@ impl<'a> Search<'_, 'a> {
     fn field_or_split(&mut self, column: &[Text<'a>], depth: usize) -> Solution<'a> {
         let profile = self.profile(column);
         let is_whole = self.share(column) >= WHOLE;
+        let is_free = profile.is_free(is_whole);
         let field = Field {
             values: column.to_vec(),
-            is_free: profile.is_free(is_whole),
+            is_free,
             is_prose: profile.is_prose(),
         };
         let splits = Splits::of(column, &field, self.breadth == 1 || self.is_tired());
@@ -234,19 +239,24 @@ impl<'a> Search<'_, 'a> {
                 0 if splits.first_is_obvious => 0.0,
                 _ => own_bits + parts.iter().map(|part| self.estimate(part)).sum::<f64>(),
             };
-            ranked.push((estimate, split, own_bits, parts));
+            // Lists and mixes of free text come to nothing, unless their parts fall apart further.
+            let is_doubtful = is_free
+                && !matches!(split, Split::Cut(_))
+                && parts.iter().any(|part| self.profile(&without_empty(part)).is_free(false));
+            ranked.push(((is_doubtful, estimate), split, own_bits, parts));
         }
-        ranked.sort_by(|a, b| a.0.total_cmp(&b.0));
+        ranked.sort_by(|a, b| a.0.0.cmp(&b.0.0).then(a.0.1.total_cmp(&b.0.1)));
         // The best split is followed whatever it promises, if there are marks to explain.
         let forced = usize::from(profile.has_separators());
         let hopeless = best.bits + SLACK_BITS;
         let mut followed = 0;
-        for (estimate, split, own_bits, parts) in
-            ranked.into_iter().take(self.breadth + SPARE_TURNS)
-        {
-            let is_spent = followed >= self.breadth || (followed > 0 && self.is_tired());
+        ranked.truncate(self.breadth + SPARE_TURNS);
+        for (tried, ((_, estimate), split, own_bits, parts)) in ranked.into_iter().enumerate() {
+            let is_spent = followed >= self.breadth
+                || (followed > 0 && self.is_tired())
+                || (tried > 0 && self.work >= 2 * self.allowance());
             if is_spent || (followed >= forced && estimate > hopeless) {
-                break;
+                continue;
             }
             let limit = best.bits - own_bits;
             let Some((layouts, bits)) = self.solve_all(&parts, limit, depth + 1) else {

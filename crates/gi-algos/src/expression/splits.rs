@@ -126,7 +126,7 @@ impl<'c, 'a> Splits<'c, 'a> {
             first_is_obvious: false,
         };
         let has_strong = |value: &&Text<'_>| has_strong_mark(value);
-        let has_names = 2 * column.iter().filter(has_strong).count() > column.len();
+        let has_names = 4 * column.iter().filter(has_strong).count() > column.len();
         let leading = |value: Text<'a>| {
             let mut characters = value.chunks(1);
             characters.find(|next| is_separator(next[0]) && !(has_names && is_weak(next)))
@@ -267,10 +267,11 @@ impl<'c, 'a> Splits<'c, 'a> {
         let count = |value: &Text<'_>| value.iter().filter(|&&next| next == separator[0]).count();
         // A value that lacks the separator lacks what follows it, or else what precedes it.
         self.add_cut(|value| find(value, separator).unwrap_or(value.len()));
-        if !is_universal {
-            self.add_cut(|value| find_last(value, separator).map_or(0, |at| at + separator.len()));
-        } else if !is_constant(self.column.iter().map(count)) {
+        let is_prefix = |value: &Text<'_>| count(value) <= 1 && !value.ends_with(separator);
+        if is_universal && !is_constant(self.column.iter().map(count)) {
             self.add_cut(|value| find_last(value, separator).unwrap_or(0));
+        } else if !is_universal && self.column.iter().all(is_prefix) {
+            self.add_cut(|value| find(value, separator).map_or(0, |at| at + separator.len()));
         }
         if !(self.is_prose && separator == [' ']) {
             self.add_list(self.with_its_blank(separator));
