@@ -70,18 +70,27 @@ fn stem(path: &Path) -> String {
 
 fn print(name: &str, scores: &[Vec<Score>; 2]) {
     let [ours, theirs] = scores.each_ref().map(|scores| {
-        let mean = |at: usize| scores.iter().map(|score| score[at]).sum::<f64>() / scores.len() as f64;
+        let mean =
+            |at: usize| scores.iter().map(|score| score[at]).sum::<f64>() / scores.len() as f64;
         let [matched, refused, length, ratio] = [0, 1, 2, 3].map(mean);
         let is_good = |score: &&Score| score[0] >= 0.98 && score[1] >= 0.95 && score[3] <= 2.0;
         let good = scores.iter().filter(is_good).count();
-        let text = format!("{matched:.3} / {refused:.3} / {length:.0} ({ratio:.1}x), {good} of {} good", scores.len());
+        let text = format!(
+            "{matched:.3} / {refused:.3} / {length:.0} ({ratio:.1}x), {good} of {} good",
+            scores.len()
+        );
         cell((!scores.is_empty()).then_some(text))
     });
     row(&[&name, &ours, &theirs]);
 }
 
 /// The scores of gi and of the peer, for each draw of `examples` strings.
-fn measure(bench: &Bench, file: &Path, examples: usize, peer: Option<&[String]>) -> Result<[Vec<Score>; 2]> {
+fn measure(
+    bench: &Bench,
+    file: &Path,
+    examples: usize,
+    peer: Option<&[String]>,
+) -> Result<[Vec<Score>; 2]> {
     let text = fs::read_to_string(file)?;
     let mut strings = Vec::from_iter(text.lines());
     let usual = fs::read_to_string(file.with_extension("regex"))?;
@@ -95,9 +104,17 @@ fn measure(bench: &Bench, file: &Path, examples: usize, peer: Option<&[String]>)
         let unseen = &rest[..rest.len().min(TESTS)];
         let score = |pattern: &str| -> Option<Score> {
             // ASCII classes, where the pattern allows, are far quicker to compile.
-            let regex = Regex::new(&format!("(?-u){pattern}")).ok().or_else(|| Regex::new(pattern).ok())?;
-            let matched = unseen.iter().filter(|string| regex.is_match(**string)).count();
-            let refused = misses.iter().filter(|string| !regex.is_match(string.as_str())).count();
+            let regex = Regex::new(&format!("(?-u){pattern}"))
+                .ok()
+                .or_else(|| Regex::new(pattern).ok())?;
+            let matched = unseen
+                .iter()
+                .filter(|string| regex.is_match(**string))
+                .count();
+            let refused = misses
+                .iter()
+                .filter(|string| !regex.is_match(string.as_str()))
+                .count();
             let length = pattern.chars().count() as f64;
             Some([
                 matched as f64 / unseen.len() as f64,
@@ -110,7 +127,10 @@ fn measure(bench: &Bench, file: &Path, examples: usize, peer: Option<&[String]>)
         scores[0].push(score(&learned.model.regex().to_string()).context("an invalid expression")?);
         if let Some([program, arguments @ ..]) = peer {
             bench.write("train.txt", train.join("\n"))?;
-            let output = Command::new(program).args(arguments).current_dir(bench.scratch()).output()?;
+            let output = Command::new(program)
+                .args(arguments)
+                .current_dir(bench.scratch())
+                .output()?;
             let printed = String::from_utf8(output.stdout)?;
             let candidates = printed.lines().filter_map(score);
             scores[1].extend(candidates.max_by(|a, b| (a[0] + a[1]).total_cmp(&(b[0] + b[1]))));
@@ -126,7 +146,11 @@ fn near_misses(strings: &[&str], usual: &Regex, random: &mut ChaCha8Rng) -> Vec<
         let mut text = Vec::from_iter(strings.choose(random)?.chars());
         let at = random.random_range(0..text.len().max(1));
         let own = *Vec::from_iter(strings.choose(random)?.chars()).choose(random)?;
-        let new = if random.random_bool(0.5) { own } else { random.random_range(' '..='~') };
+        let new = if random.random_bool(0.5) {
+            own
+        } else {
+            random.random_range(' '..='~')
+        };
         match random.random_range(0..4) {
             0 => text.insert(at, new),
             1 => *text.get_mut(at)? = new,
@@ -136,5 +160,8 @@ fn near_misses(strings: &[&str], usual: &Regex, random: &mut ChaCha8Rng) -> Vec<
         Some(String::from_iter(text))
     };
     let edited = (0..EDITS).filter_map(edit);
-    edited.filter(|text| !usual.is_match(text.as_str())).take(TESTS).collect()
+    edited
+        .filter(|text| !usual.is_match(text.as_str()))
+        .take(TESTS)
+        .collect()
 }

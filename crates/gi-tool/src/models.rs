@@ -38,6 +38,9 @@ pub struct ModelInput {
     /// The label that reads nothing, if the model is AT&T text [default: told from the file]
     #[arg(long, value_name = "LABEL")]
     epsilon: Option<String>,
+    /// Read AT&T text without its weights
+    #[arg(long)]
+    ignore_weights: bool,
 }
 
 impl ModelInput {
@@ -47,27 +50,30 @@ impl ModelInput {
             format: self.from,
             alphabet: self.alphabet.clone(),
             epsilon: self.epsilon.clone(),
+            ignore_weights: self.ignore_weights,
         };
-        reader
-            .read_with(&text, Some(path), |notice| {
-                output::warn(format_args!("{}: {notice}", input::name(path)))
-            })
-            .map_err(|error| match error {
-                Error::Parse(error) if error.kind == ParseErrorKind::WideClass => {
-                    anyhow!(
-                        "{}: {error}: name its characters with --alphabet",
-                        input::name(path)
-                    )
-                }
-                Error::Parse(error) if error.kind == ParseErrorKind::AmbiguousZero => {
-                    anyhow!(
-                        "{}: {error}: add --epsilon @0@ if it is a symbol, or --epsilon 0 if not",
-                        input::name(path)
-                    )
-                }
-                Error::Parse(error) => anyhow!("{}: {error}", input::name(path)),
-                other => wording::reword(other),
-            })
+        reader.read(&text, Some(path)).map_err(|error| match error {
+            Error::Parse(error) if error.kind == ParseErrorKind::WideClass => {
+                anyhow!(
+                    "{}: {error}: name its characters with --alphabet",
+                    input::name(path)
+                )
+            }
+            Error::Parse(error) if error.kind == ParseErrorKind::AmbiguousZero => {
+                anyhow!(
+                    "{}: {error}: add --epsilon @0@ if it is a symbol, or --epsilon 0 if not",
+                    input::name(path)
+                )
+            }
+            Error::Parse(error) if error.kind == ParseErrorKind::OtherWeights => {
+                anyhow!(
+                    "{}: {error}: --ignore-weights reads the model without them",
+                    input::name(path)
+                )
+            }
+            Error::Parse(error) => anyhow!("{}: {error}", input::name(path)),
+            other => wording::reword(other),
+        })
     }
 }
 

@@ -84,7 +84,20 @@ pub fn for_name(values: &[Text<'_>]) -> Class {
         if groups.len() > 3 {
             class.insert('_');
         }
-        class.extend('0'..='9');
+        // Words with capitals are those of a language, which has no digits.
+        let capitalised = values.iter().filter(|value| value[0].is_uppercase());
+        if 2 * capitalised.count() <= values.len() {
+            class.extend('0'..='9');
+        }
+    }
+    class
+}
+
+/// For a label in the name of a host, which may have digits and hyphens though few do.
+pub fn for_host(values: &[Text<'_>]) -> Class {
+    let mut class = usual(values);
+    if class.contains(&'z') {
+        class.extend(('0'..='9').chain(['-']));
     }
     class
 }

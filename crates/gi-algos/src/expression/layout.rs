@@ -2,18 +2,23 @@
 
 use std::rc::Rc;
 
-use super::column::{Text, has_strong_mark, is_weak};
+use super::column::{Text, character_count, has_strong_mark, is_weak};
 
 const MAX_BRANCHES_IN_PROSE: usize = 2;
+/// The most fixed text, in characters, in a part that varies from one example to the next.
+const MAX_RECITED: usize = 36;
 
 /// Whether the parts around a free field show where it starts and where it ends.
 fn is_set_apart(field: &Field<'_>, before: &[Rc<Layout<'_>>], after: &[Rc<Layout<'_>>]) -> bool {
-    let delimits =
-        |part: &Rc<Layout<'_>>| matches!(**part, Layout::Literal(text) if !is_weak(text));
+    let delimits = |part: &Rc<Layout<'_>>| match **part {
+        Layout::Literal(text) => !is_weak(text),
+        _ => matches!(**part, Layout::Padding),
+    };
     let is_last_mark = matches!(after, [part] if matches!(**part, Layout::Literal(_)));
     // A mere blank does not show that for a sentence.
-    let is_filled =
-        |part: &&Rc<Layout<'_>>| !(field.is_prose && matches!(***part, Layout::Literal([' '])));
+    let is_filled = |part: &&Rc<Layout<'_>>| {
+        !(field.is_prose && matches!(***part, Layout::Literal([' ']) | Layout::Padding))
+    };
     let mut earlier = before.iter().rev().filter(is_filled).peekable();
     earlier.next_if(|part| part.is_keyword());
     let mut neighbours = earlier.take(1).chain(after.iter().find(is_filled));
@@ -27,6 +32,8 @@ fn is_set_apart(field: &Field<'_>, before: &[Rc<Layout<'_>>], after: &[Rc<Layout
 pub enum Layout<'a> {
     /// The same text in every example.
     Literal(Text<'a>),
+    /// Blanks that line up columns.
+    Padding,
     /// One of a few words.
     Words(Vec<Text<'a>>),
     /// A run of characters of one class.
@@ -55,14 +62,7 @@ pub struct Field<'a> {
 impl<'a> Layout<'a> {
     /// Whether `test` holds for it, or for any part of it.
     fn contains(&self, test: &impl Fn(&Self) -> bool) -> bool {
-        test(self)
-            || match self {
-                Self::Literal(_) | Self::Words(_) | Self::Field(_) => false,
-                Self::Optional(inner) | Self::List { item: inner, .. } => inner.contains(test),
-                Self::Sequence(parts) | Self::Choice(parts) => {
-                    parts.iter().any(|part| part.contains(test))
-                }
-            }
+        test(self) || self.children().iter().any(|part| part.contains(test))
     }
 
     /// The free field that it is, or may be.
@@ -90,7 +90,7 @@ impl<'a> Layout<'a> {
             characters.any(|character| character.is_lowercase())
         };
         match self {
-            Self::Literal(_) => false,
+            Self::Literal(_) | Self::Padding => false,
             Self::Words(values) | Self::Field(Field { values, .. }) => has_lower_case(values),
             _ => true,
         }
@@ -112,23 +112,59 @@ impl<'a> Layout<'a> {
         matches!(self, Self::Field(field) if field.values.iter().any(|value| has_strong_mark(value)))
     }
 
-    /// How many of its parts branch.
-    fn branch_count(&self) -> usize {
-        let inner = match self {
-            Self::Literal(_) | Self::Words(_) | Self::Field(_) => 0,
-            Self::Optional(inner) | Self::List { item: inner, .. } => inner.branch_count(),
-            Self::Sequence(parts) | Self::Choice(parts) => {
-                parts.iter().map(|part| part.branch_count()).sum()
-            }
-        };
-        inner + usize::from(self.branches())
+    /// The parts that it is made of.
+    fn children(&self) -> &[Rc<Self>] {
+        match self {
+            Self::Literal(_) | Self::Padding | Self::Words(_) | Self::Field(_) => &[],
+            Self::Optional(inner) | Self::List { item: inner, .. } => std::slice::from_ref(inner),
+            Self::Sequence(parts) | Self::Choice(parts) => parts,
+        }
     }
 
-    /// Whether it suits running text. Without a free field, many branches would only spell out the
+    /// The sum of `measure` over it and all its parts.
+    fn total(&self, measure: &impl Fn(&Self) -> usize) -> usize {
+        measure(self)
+            + self
+                .children()
+                .iter()
+                .map(|part| part.total(measure))
+                .sum::<usize>()
+    }
+
+    /// Whether it has so much fixed text that it recites its examples.
+    pub fn recites(&self) -> bool {
+        let text = |part: &Self| match part {
+            Self::Literal(text) => text.len(),
+            Self::Words(words) => character_count(words),
+            _ => 0,
+        };
+        self.total(&text) > MAX_RECITED
+    }
+
+    /// How many of its parts branch. Two sets of words count as one.
+    fn branch_count(&self) -> usize {
+        let sets = self.total(&|part| usize::from(matches!(part, Self::Words(_))));
+        self.total(&|part| usize::from(part.branches())) + sets / 2
+    }
+
+    /// Whether it suits running text. Many branches in place of a free field, or after the last, would only spell out the
     /// few sentences that were seen.
     pub fn suits_prose(&self) -> bool {
-        self.contains(&|part| matches!(part, Self::Field(field) if field.is_free && field.is_prose))
-            || self.branch_count() <= MAX_BRANCHES_IN_PROSE
+        let parts = match self {
+            Self::Sequence(parts) => &parts[..],
+            _ => &[],
+        };
+        let is_prose = |part: &Rc<Self>| matches!(&**part, Self::Field(field) if field.is_free && field.is_prose);
+        match parts.iter().rposition(is_prose) {
+            Some(last) => {
+                parts[last + 1..]
+                    .iter()
+                    .map(|part| part.branch_count())
+                    .sum::<usize>()
+                    <= 1
+            }
+            None => self.branch_count() <= MAX_BRANCHES_IN_PROSE,
+        }
     }
 
     /// Whether a person would write it, given that they would write its parts.
@@ -137,10 +173,14 @@ impl<'a> Layout<'a> {
             Self::List {
                 item, separator, ..
             } => !item.contains(&|part| {
-                part.free_field().is_some() || part.branches() || (is_weak(separator) && part.has_strong_marks())
+                part.free_field().is_some()
+                    || part.branches()
+                    || (is_weak(separator) && part.has_strong_marks())
             }),
             Self::Choice(formats) => !formats.iter().any(|format| {
-                format.contains(&|part| part.free_field().is_some() || matches!(part, Self::Choice(_)))
+                format.contains(&|part| {
+                    part.free_field().is_some() || matches!(part, Self::Choice(_))
+                })
             }),
             Self::Sequence(parts) => (0..parts.len()).all(|at| {
                 let field = parts[at].free_field();
@@ -163,6 +203,7 @@ impl<'a> Layout<'a> {
     pub fn first_character(&self) -> Option<char> {
         match self {
             Self::Literal(text) => text.first().copied(),
+            Self::Padding => Some(' '),
             Self::Sequence(parts) => parts.first()?.first_character(),
             Self::Optional(inner) => inner.first_character(),
             _ => None,

@@ -16,6 +16,8 @@ const VARYING_BITS: f64 = 10.0;
 const FREE_BITS: f64 = 40.0;
 /// With this many different marks a field is free text, since more are likely to come.
 const MANY_MARKS: usize = 6;
+/// Among more values than this, a mark that only one has says less about the marks to come.
+const TELLING_VALUES: usize = 50;
 /// The slot of the marks beyond ASCII. It is that of a letter, so no mark has it.
 const OTHER_MARK: usize = b'a' as usize;
 
@@ -89,15 +91,18 @@ impl Profile {
             .map(|&(all, values)| f64::from(all) * f64::from(values));
         let common_marks = weighted.sum::<f64>() / column.len() as f64;
         marks[usize::from(b' ')] = (0, 0);
+        let kinds_of_mark = marks.iter().filter(|mark| mark.1 > 0).count();
+        let is_wordy = 2 * lower_case_words > column.len() || kinds_of_mark >= MANY_MARKS;
+        let rare_marks = marks.iter().filter(|mark| mark.1 == 1).count();
         Self {
             pairs,
             seen,
             has_foreign_letters,
-            marks: marks.iter().filter(|mark| mark.1 > 0).count(),
-            rare_marks: marks.iter().filter(|mark| mark.1 == 1).count(),
+            marks: kinds_of_mark,
+            rare_marks: rare_marks.min(rare_marks * TELLING_VALUES / column.len().max(1)),
             common_marks,
             lengths: tally(column.iter().map(|value| value.len())),
-            has_sentences: most_words > fewest_words.max(2) && 2 * lower_case_words > column.len(),
+            has_sentences: most_words > fewest_words.max(2) && is_wordy,
         }
     }
 
@@ -107,6 +112,11 @@ impl Profile {
 
     pub fn has_separators(&self) -> bool {
         self.count(Kind::Blank) + self.count(Kind::Mark) > 0
+    }
+
+    /// Whether it has words, and not only numbers and codes.
+    pub fn has_names(&self) -> bool {
+        4 * self.count(Kind::Lower) > self.count(Kind::Digit) && !self.is_hexadecimal()
     }
 
     fn has_fixed_width(&self) -> bool {

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use gi_core::Regex;
 
 use super::classes::{self, Class};
-use super::column::{Text, character_count, distinct, is_numeric};
+use super::column::{Text, character_count, distinct, has_strong_mark, is_numeric};
 use super::counts::{self, Bounds};
 use super::layout::{Field, Layout};
 use super::{ranges, splits, vocabulary};
@@ -61,6 +61,8 @@ struct Context {
     delimiter: Option<char>,
     /// Its widths as a number in an address or a version.
     dotted: Option<Bounds>,
+    /// Whether it is in the name of a host, after `@` or `://`.
+    is_host: bool,
 }
 
 struct Renderer<'f> {
@@ -133,6 +135,7 @@ impl Renderer<'_> {
     fn part(&mut self, layout: &Layout<'_>, context: Context) -> Regex {
         match layout {
             Layout::Literal(text) => self.words(&[text]),
+            Layout::Padding => Regex::text(" ").repeat(1, None),
             Layout::Words(words) => self.words(words),
             Layout::Field(field) => self.field(field, context),
             Layout::Optional(inner) => self.part(inner, context).optional(),
@@ -149,7 +152,18 @@ impl Renderer<'_> {
                     Fit::Usual => counts::list_lengths(counts, number_in(item).is_some()),
                     _ => Bounds::around(counts.iter().copied()),
                 };
-                let item = self.part(item, context);
+                let delimiter = separator
+                    .first()
+                    .copied()
+                    .filter(|_| context.is_host)
+                    .or(context.delimiter);
+                let item = self.part(
+                    item,
+                    Context {
+                        delimiter,
+                        ..context
+                    },
+                );
                 let more = Regex::sequence([literal(separator), item.clone()]);
                 let more = more.repeat(lengths.min - 1, lengths.max.map(|max| max - 1));
                 Regex::sequence([item, more])
@@ -161,8 +175,19 @@ impl Renderer<'_> {
         let dotted = dotted_widths(parts);
         let mut written = Vec::new();
         let mut at = 0;
+        let mut is_host = context.is_host;
         while at < parts.len() {
-            if let Some(names) = parts.get(at..at + 2).and_then(|pair| self.names(pair)) {
+            if at > 0
+                && let Layout::Literal(text) = *parts[at - 1]
+                && has_strong_mark(text)
+            {
+                is_host = text.ends_with(&['@']) || text.ends_with(&[':', '/', '/']);
+            }
+            is_host &= parts[at].first_character() != Some('/');
+            if let Some(names) = parts
+                .get(at..at + 2)
+                .and_then(|pair| self.names(pair, is_host))
+            {
                 written.push(names);
                 at += 2;
                 continue;
@@ -171,6 +196,7 @@ impl Renderer<'_> {
             let context = Context {
                 delimiter: next.map_or(context.delimiter, |next| next.first_character()),
                 dotted: dotted[at],
+                is_host,
             };
             written.push(self.part(&parts[at], context));
             at += 1;
@@ -179,7 +205,7 @@ impl Renderer<'_> {
     }
 
     /// For a mark beside a field that has it too: `([a-z]+\.)+`, which is stricter than `[a-z.]+\.`.
-    fn names(&mut self, pair: &[Rc<Layout<'_>>]) -> Option<Regex> {
+    fn names(&mut self, pair: &[Rc<Layout<'_>>], is_host: bool) -> Option<Regex> {
         let (field, mark, is_mark_first) = match (&*pair[0], &*pair[1]) {
             (Layout::Field(field), Layout::Literal(mark @ ['.' | '/'])) => (field, *mark, false),
             (Layout::Literal(mark @ ['.' | '/']), Layout::Field(field)) => (field, *mark, true),
@@ -200,10 +226,12 @@ impl Renderer<'_> {
             return None;
         }
         self.next_fit();
-        let mut parts = [
-            run(&classes::for_name(&distinct(&names)), Bounds::OPEN),
-            literal(mark),
-        ];
+        let class = if is_host {
+            classes::for_host
+        } else {
+            classes::for_name
+        };
+        let mut parts = [run(&class(&distinct(&names)), Bounds::OPEN), literal(mark)];
         if is_mark_first {
             parts.reverse();
         }
@@ -248,6 +276,11 @@ impl Renderer<'_> {
         let class = match (values, &widths[..]) {
             ([only @ [_]], [own]) if own.is_fixed() && self.examples >= EVIDENCE_FOR_DIGIT => {
                 return literal(only);
+            }
+            (_, [own])
+                if own.max.is_none() && context.is_host && context.delimiter == Some('.') =>
+            {
+                classes::for_host(values)
             }
             (_, [own]) if own.max.is_none() => classes::for_name(values),
             _ => classes::usual(values),

@@ -9,7 +9,7 @@ use std::rc::Rc;
 use gi_core::Meter;
 use hashbrown::HashMap;
 
-use super::column::{Text, are_joined, character_count, is_digit, is_letter, tally};
+use super::column::{Text, character_count, is_digit, is_letter, tally};
 use super::layout::{Field, Layout};
 use super::profile::{Bits, Profile, choice_bits, size_bits, spelling_bits};
 use super::splits::{self, Split, Splits};
@@ -35,11 +35,21 @@ const WORK_LIMIT: usize = 5_000_000;
 /// How many more splits are followed in place of those that nobody would write.
 const SPARE_TURNS: usize = 2;
 const MAX_DEPTH: usize = 64;
+/// Names vary without end, so detail below this many irregular splits is only that of the sample.
+/// In free text, one is enough.
+const MAX_IRREGULAR: usize = 2;
 /// A split is followed only if its parts, as single fields, take at most this much more than the
 /// whole does.
 const SLACK_BITS: f64 = 30.0;
 /// A column with this share of the characters is as good as the whole string.
 const WHOLE: f64 = 0.9;
+
+/// How many splits lie above a column, and how many of those are irregular splits of names.
+#[derive(Clone, Copy, Default)]
+struct Depth {
+    splits: usize,
+    irregular: usize,
+}
 
 /// A layout, and its description length in bits.
 #[derive(Clone, Debug)]
@@ -63,13 +73,13 @@ pub fn search<'a>(examples: &[Text<'a>], meter: &Meter) -> Solution<'a> {
         solved: HashMap::new(),
         estimates: HashMap::new(),
     };
-    let first = search.solve(examples, 0);
+    let first = search.solve(examples, Depth::default());
     if search.is_tired() {
         return first;
     }
     search.breadth = BREADTH;
     search.solved.clear();
-    let second = search.solve(examples, 0);
+    let second = search.solve(examples, Depth::default());
     if second.bits < first.bits {
         second
     } else {
@@ -90,7 +100,7 @@ struct Search<'m, 'a> {
     characters: usize,
     breadth: usize,
     work: usize,
-    solved: HashMap<Key, Solution<'a>>,
+    solved: HashMap<(Key, usize), Solution<'a>>,
     estimates: HashMap<Key, f64>,
 }
 
@@ -182,24 +192,35 @@ impl<'a> Search<'_, 'a> {
         bits
     }
 
-    fn solve(&mut self, column: &[Text<'a>], depth: usize) -> Solution<'a> {
+    fn solve(&mut self, column: &[Text<'a>], depth: Depth) -> Solution<'a> {
         let present = without_empty(column);
         if present.is_empty() {
             return solution(Layout::Sequence(Vec::new()), 0.0);
         }
         if present.len() < column.len() {
-            let inner = self.solve(&present, depth + 1);
+            let inner = self.solve(&present, depth);
             let bits = self.optional_bits(present.len(), column.len()) + inner.bits;
             return solution(Layout::Optional(inner.layout), bits);
         }
-        let key = key(column);
+        let key = (key(column), depth.irregular);
         if let Some(known) = self.solved.get(&key) {
             return known.clone();
         }
         let best = match trim(column) {
             Some((head, middle, tail)) => {
                 let inner = self.solve(&middle, depth);
-                let parts = constants(head).chain([inner.layout]).chain(constants(tail));
+                let is_padded = column
+                    .iter()
+                    .zip(&middle)
+                    .any(|(value, rest)| value.len() > head.len() + rest.len() + tail.len());
+                let blanks = head
+                    .iter()
+                    .rev()
+                    .take_while(|&&next| is_padded && next == ' ')
+                    .count();
+                let padding = is_padded.then(|| Rc::new(Layout::Padding));
+                let opening = constants(&head[..head.len() - blanks]).chain(padding);
+                let parts = opening.chain([inner.layout]).chain(constants(tail));
                 let bits = self.literal_bits([head, tail], column.len()) + inner.bits;
                 solution(Layout::sequence(parts), bits)
             }
@@ -218,7 +239,7 @@ impl<'a> Search<'_, 'a> {
         Some(solution(Layout::Words(words), bits))
     }
 
-    fn field_or_split(&mut self, column: &[Text<'a>], depth: usize) -> Solution<'a> {
+    fn field_or_split(&mut self, column: &[Text<'a>], depth: Depth) -> Solution<'a> {
         let profile = self.profile(column);
         let is_whole = self.share(column) >= WHOLE;
         let is_free = profile.is_free(is_whole);
@@ -227,13 +248,22 @@ impl<'a> Search<'_, 'a> {
             is_free,
             is_prose: profile.is_prose(),
         };
-        let splits = Splits::of(column, &field, self.breadth == 1 || self.is_tired());
+        let splits = Splits::of(
+            column,
+            &field,
+            (self.breadth == 1 || self.is_tired()) && depth.irregular < MAX_IRREGULAR,
+        );
         let mut best = solution(Layout::Field(field), self.total(profile.bits(is_whole)));
-        if depth >= MAX_DEPTH || self.work >= WORK_LIMIT {
+        if depth.splits >= MAX_DEPTH || self.work >= WORK_LIMIT {
             return best;
         }
+        let has_names = (is_free || profile.has_names()) && !profile.is_prose();
+        let is_irregular = |split: &Split<'_>| has_names && !split.is_regular(column);
         let mut ranked = Vec::new();
         for (index, split) in splits.found.into_iter().enumerate() {
+            if depth.irregular >= MAX_IRREGULAR && is_irregular(&split) {
+                continue;
+            }
             let (own_bits, parts) = self.parts(column, &split);
             let estimate = match index {
                 0 if splits.first_is_obvious => 0.0,
@@ -242,7 +272,9 @@ impl<'a> Search<'_, 'a> {
             // Lists and mixes of free text come to nothing, unless their parts fall apart further.
             let is_doubtful = is_free
                 && !matches!(split, Split::Cut(_))
-                && parts.iter().any(|part| self.profile(&without_empty(part)).is_free(false));
+                && parts
+                    .iter()
+                    .any(|part| self.profile(&without_empty(part)).is_free(false));
             ranked.push(((is_doubtful, estimate), split, own_bits, parts));
         }
         ranked.sort_by(|a, b| a.0.0.cmp(&b.0.0).then(a.0.1.total_cmp(&b.0.1)));
@@ -258,14 +290,20 @@ impl<'a> Search<'_, 'a> {
             if is_spent || (followed >= forced && estimate > hopeless) {
                 continue;
             }
+            let inner = Depth {
+                splits: depth.splits + 1,
+                irregular: depth.irregular
+                    + usize::from(is_irregular(&split)) * if is_free { MAX_IRREGULAR } else { 1 },
+            };
             let limit = best.bits - own_bits;
-            let Some((layouts, bits)) = self.solve_all(&parts, limit, depth + 1) else {
+            let Some((layouts, bits)) = self.solve_all(&parts, limit, inner) else {
                 followed += 1;
                 continue;
             };
             // A split that nobody would write does not use up a turn.
             if let Some(layout) = assemble(column, &split, layouts)
                 && (!profile.is_prose() || layout.suits_prose())
+                && !(is_irregular(&split) && layout.recites())
             {
                 best = solution(layout, own_bits + bits);
                 followed += 1;
@@ -279,7 +317,7 @@ impl<'a> Search<'_, 'a> {
         &mut self,
         parts: &[Vec<Text<'a>>],
         limit: f64,
-        depth: usize,
+        depth: Depth,
     ) -> Option<(Vec<Rc<Layout<'a>>>, f64)> {
         let mut layouts = Vec::new();
         let mut bits = 0.0;
@@ -339,11 +377,20 @@ fn assemble<'a>(
     layout.is_natural().then_some(layout)
 }
 
-/// The text that all values start with, the rest of each, and the text that all end with.
+/// The text that all values start with, the rest of each, and the text that all end with. If
+/// the start ends in a blank, more blanks after it are dropped.
 fn trim<'a>(column: &[Text<'a>]) -> Option<(Text<'a>, Vec<Text<'a>>, Text<'a>)> {
-    let (head, rest) = column[0].split_at(splits::common_prefix(column));
-    let mut middle = Vec::from_iter(column.iter().map(|value| &value[head.len()..]));
-    let tail = &rest[rest.len() - splits::common_suffix(&middle)..];
+    let head = &column[0][..splits::common_prefix(column)];
+    let is_padded = head.ends_with(&[' ']);
+    let rest = |value: &Text<'a>| {
+        let rest = &value[head.len()..];
+        &rest[rest
+            .iter()
+            .take_while(|&&next| is_padded && next == ' ')
+            .count()..]
+    };
+    let mut middle = Vec::from_iter(column.iter().map(rest));
+    let tail = &middle[0][middle[0].len() - splits::common_suffix(&middle)..];
     for value in &mut middle {
         *value = &value[..value.len() - tail.len()];
     }
@@ -353,8 +400,9 @@ fn trim<'a>(column: &[Text<'a>]) -> Option<(Text<'a>, Vec<Text<'a>>, Text<'a>)> 
 /// Text that never varied. Its numbers are fields all the same, unless they are part of a name.
 fn constants<'a>(text: Text<'a>) -> impl Iterator<Item = Rc<Layout<'a>>> {
     let is_word_part = |character: char| is_letter(character) || is_digit(character);
+    let is_opening = |a, b| matches!((a, b), (':' | '/', '/'));
     let tokens =
-        text.chunk_by(move |&a, &b| are_joined(a, b) || (is_word_part(a) && is_word_part(b)));
+        text.chunk_by(move |&a, &b| (is_word_part(a) && is_word_part(b)) || is_opening(a, b));
     tokens.map(|token| {
         Rc::new(if token.iter().all(char::is_ascii_digit) {
             Layout::Field(Field {

@@ -10,6 +10,8 @@ use super::layout::Field;
 const MAX_SEPARATORS: usize = 8;
 /// A separator is tried if at least one value in this many has it.
 const VALUES_PER_SEPARATOR: usize = 25;
+/// The fewest letters in a stem, such as `lib`.
+const LEAST_STEM: usize = 2;
 /// A mix has at most this many formats.
 const MAX_FORMATS: usize = 5;
 /// A fixed number of items, up to this, are fields of their own, as in a date.
@@ -19,7 +21,7 @@ const EVIDENCE_FOR_OFFSET: usize = 8;
 
 /// Marks that end a field of free text, and marks that do if every value has as many.
 const CLOSING_MARKS: [char; 4] = ['"', ']', '|', '\t'];
-const DELIMITERS: [char; 5] = [',', ';', ':', '=', '\''];
+const DELIMITERS: [char; 3] = [',', ';', '\''];
 
 /// The runs that a value may start or end with.
 const RUNS: [fn(char) -> bool; 6] = [
@@ -41,8 +43,25 @@ pub enum Split<'a> {
     Mix(Vec<Vec<Text<'a>>>),
 }
 
-/// How many characters all values start with, in whole words and numbers.
-pub fn common_prefix(column: &[Text<'_>]) -> usize {
+impl Split<'_> {
+    /// Whether it treats all values of `column` alike: none lacks a part, and a mark that it cuts at
+    /// comes as often in each.
+    pub fn is_regular(&self, column: &[Text<'_>]) -> bool {
+        let Self::Cut(places) = self else {
+            return matches!(self, Self::List(_));
+        };
+        let mut pairs = column.iter().zip(places);
+        if !pairs.all(|(value, &at)| 0 < at && at < value.len()) {
+            return false;
+        }
+        let mark = column[0][places[0]];
+        let count = |value: &Text<'_>| value.iter().filter(|&&next| next == mark).count();
+        !matches!(mark, '/' | '\\' | '.' | '-' | '_') || is_constant(column.iter().map(count))
+    }
+}
+
+/// How many characters all values start with, in whole words and numbers, or in a stem that many share.
+pub fn common_prefix<'a>(column: &[Text<'a>]) -> usize {
     let is_inside = |length: usize| {
         let joins = |value: &Text<'_>| {
             let next = value.get(length);
@@ -50,8 +69,20 @@ pub fn common_prefix(column: &[Text<'_>]) -> usize {
         };
         column.iter().any(joins)
     };
-    let mut lengths = (1..=shared_start(column)).rev();
-    lengths.find(|&length| !is_inside(length)).unwrap_or(0)
+    let shared = shared_start(column);
+    let mut lengths = (1..=shared).rev();
+    let whole = lengths.find(|&length| !is_inside(length)).unwrap_or(0);
+    let word = |value: &Text<'a>| {
+        &value[..shared
+            + value[shared..]
+                .iter()
+                .take_while(|&&next| is_letter(next))
+                .count()]
+    };
+    let has_stem = shared >= whole + LEAST_STEM
+        && is_letter(column[0][shared - 1])
+        && distinct(&Vec::from_iter(column.iter().map(word))).len() >= EVIDENCE_FOR_OFFSET;
+    if has_stem { shared } else { whole }
 }
 
 /// How many characters all values end with, in whole words and numbers.
@@ -100,6 +131,16 @@ fn is_constant(mut counts: impl Iterator<Item = usize>) -> bool {
     counts.all(|count| Some(count) == first)
 }
 
+/// Where a square bracket that opened before `value` closes, if that is after its start.
+fn closing_bracket(value: Text<'_>) -> Option<usize> {
+    let mut depth = 1;
+    let closes = |&character: &char| {
+        depth += i64::from(character == '[') - i64::from(character == ']');
+        depth == 0
+    };
+    value.iter().position(closes).filter(|&at| at > 0)
+}
+
 fn first_separator<'a>(value: Text<'a>) -> Option<Text<'a>> {
     let at = value.iter().position(|&next| is_separator(next))?;
     Some(&value[at..=at])
@@ -125,6 +166,11 @@ impl<'c, 'a> Splits<'c, 'a> {
             found: Vec::new(),
             first_is_obvious: false,
         };
+        if let Some(places) = column.iter().map(|value| closing_bracket(value)).collect() {
+            splits.add(Split::Cut(places));
+            splits.first_is_obvious = true;
+            return splits;
+        }
         let has_strong = |value: &&Text<'_>| has_strong_mark(value);
         let has_names = 4 * column.iter().filter(has_strong).count() > column.len();
         let leading = |value: Text<'a>| {
@@ -320,7 +366,17 @@ impl<'c, 'a> Splits<'c, 'a> {
     }
 
     fn add_runs(&mut self) {
-        let has_evidence = distinct(self.column).len() >= EVIDENCE_FOR_OFFSET;
+        let values = distinct(self.column);
+        let has_evidence = values.len() >= EVIDENCE_FOR_OFFSET;
+        let are_words = values
+            .iter()
+            .copied()
+            .flatten()
+            .all(|&next| is_letter(next));
+        // A few words over and over show nothing about their letters.
+        if are_words && values.len() <= MAX_FORMATS && 3 * values.len() <= self.column.len() {
+            return;
+        }
         let mut characters = self.column.iter().copied().flatten();
         let is_code = !characters.clone().any(|&next| is_separator(next))
             && (is_constant(self.column.iter().map(|value| value.len()))
@@ -342,10 +398,6 @@ impl<'c, 'a> Splits<'c, 'a> {
                     self.add_cut(|value| value.len() - tail);
                 }
             }
-        }
-        let shared = shared_start(self.column);
-        if has_evidence && shared > 0 && is_letter(self.column[0][shared - 1]) {
-            self.add_cut(|_| shared);
         }
         let is_hump = |pair: &[char]| pair[0].is_lowercase() && pair[1].is_uppercase();
         let is_camel_case = |value: &Text<'_>| {

@@ -7,7 +7,8 @@ use super::column::Text;
 const MONTHS: &str = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec";
 const DAYS: &str = "Mon Tue Wed Thu Fri Sat Sun";
 /// Each set has its usual words, and then those that count only if they are seen.
-const KEYWORDS: [(&str, &str); 3] = [
+const KEYWORDS: [(&str, &str); 4] = [
+    ("http https", "ftp"),
     ("DEBUG INFO WARN ERROR", "TRACE NOTICE FATAL"),
     ("DEBUG INFO WARNING ERROR", "TRACE NOTICE CRITICAL FATAL"),
     ("GET POST PUT DELETE", "HEAD PATCH OPTIONS"),

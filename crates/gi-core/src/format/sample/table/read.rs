@@ -54,7 +54,12 @@ impl SampleReader {
         if layout.skipped == 0 && !self.whole_lines {
             doubt::check_markup(&opening)?;
         }
-        if (layout.width > 1 && (!self.whole_lines || layout.has_strings_and_labels(self)))
+        let has_columns = if self.whole_lines {
+            layout.has_strings_and_labels(self)
+        } else {
+            layout.width > 1 && !doubt::are_traces(&detect::survey(&opening))
+        };
+        if has_columns
             || layout.skipped > 0
             || self.wants_table()
             || opening.starts_with('"')
@@ -62,7 +67,7 @@ impl SampleReader {
         {
             return self.read_table(&mut start.chain(rest), &layout);
         }
-        // One column without a header or quotes is a plain file, whatever its name.
+        // One column, or a trace a row, without a header or quotes is a plain file, whatever its name.
         self.read_rows(&text::read(start.chain(rest)).map_err(invalid)?)
     }
 
