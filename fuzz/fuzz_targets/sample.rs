@@ -20,6 +20,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     {
         let _ = (file.clone().into_traces(), file.into_classes());
     }
+    let _ = reader.clone().whole_lines(true).read(&text);
     if let Ok(file) = reader.read(&text)
         && let Ok(written) = file.sample.to_text(SampleFormat::Stamina)
     {

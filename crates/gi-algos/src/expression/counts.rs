@@ -143,13 +143,13 @@ fn chance_of_more_digits(values: &[Text<'_>], digits: usize) -> f64 {
 }
 
 /// How many items a list may have, if the examples have `counts`.
-pub fn list_lengths(counts: &[usize], is_numeric: bool) -> Bounds {
+pub fn list_lengths(counts: &[usize], separator: Text<'_>, is_numeric: bool) -> Bounds {
     let seen = Bounds::around(counts.iter().copied());
     let shortest = counts.iter().filter(|&&count| count == seen.min).count();
     match seen.max {
         _ if seen.is_fixed() => seen,
         // A number with a fraction.
-        Some(2) if is_numeric => seen,
+        Some(2) if is_numeric && separator != [','] => seen,
         _ if is_numeric && 2 * shortest > counts.len() => Bounds { max: None, ..seen },
         _ => Bounds {
             min: seen.min.min(2),

@@ -2,7 +2,7 @@
 //!
 //! | Step | Where |
 //! |---|---|
-//! | Take the examples apart into fields, literals, options, lists and formats | `search`, `splits`, `words`, `vocabulary` |
+//! | Take the examples apart into fields, literals, options, lists and formats | `search`, `ends`, `splits`, `words`, `vocabulary` |
 //! | Weigh each way of doing so, in bits | `profile` |
 //! | Give each field a class and a width | `render`, `classes`, `counts` |
 //! | Leave out strings that do not belong | `outliers` |
@@ -13,6 +13,7 @@
 mod classes;
 mod column;
 mod counts;
+mod ends;
 mod fitting;
 mod layout;
 mod merging;

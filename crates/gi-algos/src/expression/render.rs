@@ -149,7 +149,9 @@ impl Renderer<'_> {
                 counts,
             } => {
                 let lengths = match self.next_fit() {
-                    Fit::Usual => counts::list_lengths(counts, number_in(item).is_some()),
+                    Fit::Usual => {
+                        counts::list_lengths(counts, separator, number_in(item).is_some())
+                    }
                     _ => Bounds::around(counts.iter().copied()),
                 };
                 let delimiter = separator

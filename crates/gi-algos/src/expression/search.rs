@@ -9,7 +9,8 @@ use std::rc::Rc;
 use gi_core::Meter;
 use hashbrown::HashMap;
 
-use super::column::{Text, character_count, is_digit, is_letter, tally};
+use super::column::{Text, character_count, tally};
+use super::ends::{constants, repeated_unit, trim};
 use super::layout::{Field, Layout};
 use super::profile::{Bits, Profile, choice_bits, size_bits, spelling_bits};
 use super::splits::{self, Split, Splits};
@@ -224,10 +225,30 @@ impl<'a> Search<'_, 'a> {
                 let bits = self.literal_bits([head, tail], column.len()) + inner.bits;
                 solution(Layout::sequence(parts), bits)
             }
-            None => (self.words(column)).unwrap_or_else(|| self.field_or_split(column, depth)),
+            None => (self.repeat(column).or_else(|| self.words(column)))
+                .unwrap_or_else(|| self.field_or_split(column, depth)),
         };
         self.solved.insert(key, best.clone());
         best
+    }
+
+    fn repeat(&self, column: &[Text<'a>]) -> Option<Solution<'a>> {
+        let unit = repeated_unit(column)?;
+        let counts = Vec::from_iter(column.iter().map(|value| value.len() / unit.len()));
+        let data = size_bits(&tally(counts.iter().copied()));
+        let bits = self.total(Bits {
+            model: LIST_BITS,
+            data,
+        }) + self.literal_bits([unit, &[]], counts.iter().sum());
+        let item = Rc::new(Layout::Literal(unit));
+        Some(solution(
+            Layout::List {
+                item,
+                separator: &[],
+                counts,
+            },
+            bits,
+        ))
     }
 
     fn words(&self, column: &[Text<'a>]) -> Option<Solution<'a>> {
@@ -278,6 +299,18 @@ impl<'a> Search<'_, 'a> {
             ranked.push(((is_doubtful, estimate), split, own_bits, parts));
         }
         ranked.sort_by(|a, b| a.0.0.cmp(&b.0.0).then(a.0.1.total_cmp(&b.0.1)));
+        // A mix pays only once its formats are taken apart, so the best one is followed second, except
+        // inside names.
+        let is_mix =
+            |entry: &((bool, f64), Split<'_>, _, _)| !entry.0.0 && matches!(entry.1, Split::Mix(_));
+        if let Some(at) = ranked
+            .iter()
+            .position(is_mix)
+            .filter(|&at| at > 0 && profile.has_separators() && (!has_names || depth.splits == 0))
+        {
+            ranked[at].0.1 = 0.0;
+            ranked[1..=at].rotate_right(1);
+        }
         // The best split is followed whatever it promises, if there are marks to explain.
         let forced = usize::from(profile.has_separators());
         let hopeless = best.bits + SLACK_BITS;
@@ -375,43 +408,4 @@ fn assemble<'a>(
         }
     };
     layout.is_natural().then_some(layout)
-}
-
-/// The text that all values start with, the rest of each, and the text that all end with. If
-/// the start ends in a blank, more blanks after it are dropped.
-fn trim<'a>(column: &[Text<'a>]) -> Option<(Text<'a>, Vec<Text<'a>>, Text<'a>)> {
-    let head = &column[0][..splits::common_prefix(column)];
-    let is_padded = head.ends_with(&[' ']);
-    let rest = |value: &Text<'a>| {
-        let rest = &value[head.len()..];
-        &rest[rest
-            .iter()
-            .take_while(|&&next| is_padded && next == ' ')
-            .count()..]
-    };
-    let mut middle = Vec::from_iter(column.iter().map(rest));
-    let tail = &middle[0][middle[0].len() - splits::common_suffix(&middle)..];
-    for value in &mut middle {
-        *value = &value[..value.len() - tail.len()];
-    }
-    (head.len() + tail.len() > 0).then_some((head, middle, tail))
-}
-
-/// Text that never varied. Its numbers are fields all the same, unless they are part of a name.
-fn constants<'a>(text: Text<'a>) -> impl Iterator<Item = Rc<Layout<'a>>> {
-    let is_word_part = |character: char| is_letter(character) || is_digit(character);
-    let is_opening = |a, b| matches!((a, b), (':' | '/', '/'));
-    let tokens =
-        text.chunk_by(move |&a, &b| (is_word_part(a) && is_word_part(b)) || is_opening(a, b));
-    tokens.map(|token| {
-        Rc::new(if token.iter().all(char::is_ascii_digit) {
-            Layout::Field(Field {
-                values: vec![token],
-                is_free: false,
-                is_prose: false,
-            })
-        } else {
-            Layout::Literal(token)
-        })
-    })
 }

@@ -1,8 +1,8 @@
 //! The ways to take a column apart.
 
 use super::column::{
-    Kind, Text, are_joined, distinct, find, find_last, has_strong_mark, is_digit, is_letter,
-    is_separator, is_weak, tally,
+    Kind, Text, distinct, find, find_last, has_strong_mark, is_digit, is_letter, is_separator,
+    is_weak, tally,
 };
 use super::layout::Field;
 
@@ -10,8 +10,8 @@ use super::layout::Field;
 const MAX_SEPARATORS: usize = 8;
 /// A separator is tried if at least one value in this many has it.
 const VALUES_PER_SEPARATOR: usize = 25;
-/// The fewest letters in a stem, such as `lib`.
-const LEAST_STEM: usize = 2;
+/// This many later items of one width show that the first of a list is different, as in `1,250,000`.
+const EVIDENCE_FOR_HEAD: usize = 4;
 /// A mix has at most this many formats.
 const MAX_FORMATS: usize = 5;
 /// A fixed number of items, up to this, are fields of their own, as in a date.
@@ -58,56 +58,6 @@ impl Split<'_> {
         let count = |value: &Text<'_>| value.iter().filter(|&&next| next == mark).count();
         !matches!(mark, '/' | '\\' | '.' | '-' | '_') || is_constant(column.iter().map(count))
     }
-}
-
-/// How many characters all values start with, in whole words and numbers, or in a stem that many share.
-pub fn common_prefix<'a>(column: &[Text<'a>]) -> usize {
-    let is_inside = |length: usize| {
-        let joins = |value: &Text<'_>| {
-            let next = value.get(length);
-            next.is_some_and(|&next| are_joined(value[length - 1], next))
-        };
-        column.iter().any(joins)
-    };
-    let shared = shared_start(column);
-    let mut lengths = (1..=shared).rev();
-    let whole = lengths.find(|&length| !is_inside(length)).unwrap_or(0);
-    let word = |value: &Text<'a>| {
-        &value[..shared
-            + value[shared..]
-                .iter()
-                .take_while(|&&next| is_letter(next))
-                .count()]
-    };
-    let has_stem = shared >= whole + LEAST_STEM
-        && is_letter(column[0][shared - 1])
-        && distinct(&Vec::from_iter(column.iter().map(word))).len() >= EVIDENCE_FOR_OFFSET;
-    if has_stem { shared } else { whole }
-}
-
-/// How many characters all values end with, in whole words and numbers.
-pub fn common_suffix(column: &[Text<'_>]) -> usize {
-    let shared = |value: &Text<'_>| {
-        let pairs = value.iter().rev().zip(column[0].iter().rev());
-        pairs.take_while(|(a, b)| a == b).count()
-    };
-    let is_inside = |length: usize| {
-        let joins = |value: &Text<'_>| {
-            let at = value.len() - length;
-            at > 0 && are_joined(value[at - 1], value[at])
-        };
-        column.iter().any(joins)
-    };
-    let mut lengths = (1..=column.iter().map(shared).min().unwrap_or(0)).rev();
-    lengths.find(|&length| !is_inside(length)).unwrap_or(0)
-}
-
-fn shared_start(column: &[Text<'_>]) -> usize {
-    let shared = |value: &Text<'_>| {
-        let pairs = value.iter().zip(column[0]);
-        pairs.take_while(|(a, b)| a == b).count()
-    };
-    column.iter().map(shared).min().unwrap_or(0)
 }
 
 /// The items of a list.
@@ -334,7 +284,7 @@ impl<'c, 'a> Splits<'c, 'a> {
             |items: &mut dyn Iterator<Item = &Text<'_>>| tally(items.map(|item| item.len()));
         let all = widths(&mut lists.iter().flatten());
         let later = widths(&mut lists.iter().flat_map(|list| &list[1..]));
-        let has_own_head = matches!(later[..], [(_, count)] if count >= EVIDENCE_FOR_OFFSET);
+        let has_own_head = matches!(later[..], [(_, count)] if count >= EVIDENCE_FOR_HEAD);
         let is_record =
             lists[0].len() <= MAX_RECORD && lists.iter().all(|list| list.len() == lists[0].len());
         if all.len() == 1 || !(has_own_head || is_record) {

@@ -64,6 +64,7 @@ fn formats_give_the_usual_expressions() {
     for (template, usual) in [
         ("9999-99-99", "[0-9]{4}-[0-9]{2}-[0-9]{2}"),
         ("N.N.N.N", r"[0-9]{1,3}(\.[0-9]{1,3}){3}"),
+        ("0xffff", "0x[0-9a-f]{4}"),
         ("#ffffff", "#[0-9a-f]{6}"),
         ("ID-AA9999", "ID-[A-Z]{2}[0-9]{4}"),
         ("99999|99999-9999", "[0-9]{5}(-[0-9]{4})?"),
@@ -106,7 +107,7 @@ fn a_negative_narrows_a_number_to_its_usual_range() {
         Vec::from_iter((0..25).map(|step| format!("{}-{:02}", 1990 + step, 2 + step % 10)));
     assert_eq!(
         learn(&months, &["2001-13", "1999-00"]).0,
-        "^[0-9]{4}-(0[1-9]|1[0-2])$"
+        "^[0-9]{4}-(0[1-9]|1[012])$"
     );
 }
 

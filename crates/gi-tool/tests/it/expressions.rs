@@ -17,10 +17,10 @@ fn a_line_is_one_string_whatever_it_looks_like() {
         ("12\t345\n67\t890\n", "^[0-9]{2}\t[0-9]{3}$"),
         (
             "10:00:01 INFO up\n11:20:35 INFO up\n",
-            "^[0-9]{2}:[0-9]{2}:[0-9]{2} INFO up$",
+            "^[0-9]{2}(:[0-9]{2}){2} INFO up$",
         ),
     ] {
-        let workspace = Workspace::with(&[("s", text), ("s.csv", text)]);
+        let workspace = Workspace::with(&[("s", text)]);
         assert_eq!(workspace.ok("learn s --to regex").trim_end(), expected);
         workspace.ok("learn s -a regex -o m.json");
         assert!(
