@@ -40,6 +40,10 @@ pub fn improve(
     };
     let mut best = fitted;
     let longest = sample.positives().map(<[_]>::len).max().unwrap_or(0);
+    // A few negatives leave merging free to accept nearly any text.
+    let negatives = sample.negatives().count();
+    let is_vouched_for =
+        |acceptor: &RegexAcceptor| !is_text || acceptor.regex().to_string().len() <= negatives;
     for dfa in candidates(&sample, is_text, meter) {
         // Without a loop that some string takes, it has learned the strings by heart.
         let loops = dfa.minimize().state_count() <= longest;
@@ -47,6 +51,7 @@ pub fn improve(
         if loops
             && dfa.is_consistent_with(&sample)
             && let Ok(acceptor) = writer.regex_of(&dfa).and_then(RegexAcceptor::new)
+            && is_vouched_for(&acceptor)
             && let bits = bits(&acceptor, &sample)
             && bits < least
         {

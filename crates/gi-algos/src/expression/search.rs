@@ -255,7 +255,15 @@ impl<'a> Search<'_, 'a> {
         let words = words::closed_set(column, self.share(column))?;
         let counts = Vec::from_iter(tally(column).into_iter().map(|entry| entry.1));
         let model = OPTIONAL_BITS + (character_count(&words) + words.len()) as f64 * LITERAL_BITS;
-        let data = column.iter().map(|word| spelling_bits(word)).sum();
+        // Keywords need no spelling, which is what parts a level from the message after it.
+        let is_keyword =
+            |word: &Text<'_>| word.len() > 2 && word.iter().all(char::is_ascii_uppercase);
+        let spelled = if words.iter().all(is_keyword) {
+            &[]
+        } else {
+            column
+        };
+        let data = spelled.iter().map(|word| spelling_bits(word)).sum();
         let bits = self.total(Bits { model, data }) + self.branch_bits(&counts);
         Some(solution(Layout::Words(words), bits))
     }

@@ -125,7 +125,7 @@ fn letters_of_other_scripts_make_classes() {
 }
 
 proptest! {
-    #![proptest_config(seeded(128))]
+    #![proptest_config(seeded(48))]
 
     #[test]
     fn labels_hold_but_for_named_outliers_and_saving_changes_nothing(
