@@ -27,13 +27,15 @@ pub fn improve(
     sample: &Sample,
     meter: &Meter,
 ) -> Result<Fitted, LimitError> {
-    let characters = sample.alphabet().len();
-    let is_text = characters > FEW_CHARACTERS || sample.symbol_count() < LEAST_USES * characters;
-    let is_refuted = fitted.as_ref().map_or(true, |fitted| fitted.is_tightened);
-    if sample.symbol_count() > MAX_SYMBOLS || (is_text && !is_refuted) {
+    if sample.symbol_count() > MAX_SYMBOLS {
         return fitted;
     }
     let sample = sample.labelled().distinct();
+    let characters = sample.alphabet().len();
+    let is_text = characters > FEW_CHARACTERS || sample.symbol_count() < LEAST_USES * characters;
+    if is_text && fitted.as_ref().is_ok_and(|fitted| !fitted.is_tightened) {
+        return fitted;
+    }
     let mut least = match &fitted {
         Ok(fitted) => bits(&fitted.acceptor, &sample) - MARGIN_BITS,
         Err(_) => f64::INFINITY,

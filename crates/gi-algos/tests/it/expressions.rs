@@ -72,7 +72,7 @@ fn formats_give_the_usual_expressions() {
         ("w.jpg|w.png", r"[a-z]+\.(jpg|png)"),
         ("99/99|AAA-9", "([0-9]{2}/[0-9]{2}|[A-Z]{3}-[0-9])"),
         (
-            "99:99 INFO s|99:99 WARN s",
+            "99:99 DEBUG s|99:99 ERROR s",
             "[0-9]{2}:[0-9]{2} (DEBUG|INFO|WARN|ERROR) [ -~]+",
         ),
     ] {

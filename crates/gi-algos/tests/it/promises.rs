@@ -254,7 +254,11 @@ fn awkward_symbols_stay_distinct() {
     let sample = builder.build();
     for case in CASES {
         let saved = Model::parse(&Model::from(case.model(&sample)).to_json()).unwrap();
-        assert!(saved.as_nfa().is_consistent_with(&sample), "{}", case.name);
+        // A regular expression reads the characters of the symbols.
+        let spelled = sample.clone().spelled().unwrap();
+        let is_spelled = saved.alphabet().is_single_chars();
+        let sample = if is_spelled { &spelled } else { &sample };
+        assert!(saved.as_nfa().is_consistent_with(sample), "{}", case.name);
     }
 }
 
