@@ -82,6 +82,8 @@ mod partition;
 #[cfg(feature = "automata")]
 mod pfa;
 #[cfg(feature = "automata")]
+mod regex;
+#[cfg(feature = "automata")]
 mod sample;
 #[cfg(feature = "proptest")]
 pub mod strategies;
@@ -106,6 +108,7 @@ pub use {
         AnomalyScore, Calibration, Explanation, MAX_SURPRISAL, NextSymbol, Pfa, PfaDifference,
         PfaError, SURPRISING, Smoothing, Surprise, UnknownScore, Walk,
     },
+    regex::{Regex, RegexAcceptor},
     sample::{Contradiction, Place, PrefixTree, Row, Sample, SampleBuilder, SampleError, Windows},
     traces::{Trace, Traces},
     union_find::{UnionFind, UnionFindCheckpoint},

@@ -8,7 +8,7 @@ use gi_algos::identify::GoldEnumeration;
 use gi_algos::{
     Brig, Budget, CancelToken, Dfa, Ecgi, Edsm, Exact, Gig, KReversible, KTails, KTestable,
     Learner, Mggi, Model, Nfa, Rig, Rpni, Rpni2, RpniSuppression, Sample, SampleBuilder, Search,
-    SemiIncremental, Stop, StrictlyPiecewise, TierLocal, Trakhtenbrot,
+    SemiIncremental, ShortRegex, Stop, StrictlyPiecewise, TierLocal, Trakhtenbrot,
 };
 use gi_core::format::SampleReader;
 use gi_core::strategies::{dfa, sample, seeded};
@@ -84,6 +84,7 @@ const CASES: &[Case] = cases! {
     TierLocal::new() => [AcceptsPositives, AnyTime, IgnoresOrder, Deterministic],
     KTails::new() => [AcceptsPositives, IgnoresOrder, InLatticeOfMca, Scales],
     Mggi::new() => [AcceptsPositives, AnyTime, IgnoresOrder, InLatticeOfMca, Scales],
+    ShortRegex::new().keep_outliers(true) => [AcceptsPositives, RejectsNegatives, AnyTime, IgnoresOrder],
     Ecgi::new() => [AcceptsPositives, AnyTime],
 };
 
@@ -253,7 +254,11 @@ fn awkward_symbols_stay_distinct() {
     let sample = builder.build();
     for case in CASES {
         let saved = Model::parse(&Model::from(case.model(&sample)).to_json()).unwrap();
-        assert!(saved.as_nfa().is_consistent_with(&sample), "{}", case.name);
+        // A regular expression reads the characters of the symbols.
+        let spelled = sample.clone().spelled().unwrap();
+        let is_spelled = saved.alphabet().is_single_chars();
+        let sample = if is_spelled { &spelled } else { &sample };
+        assert!(saved.as_nfa().is_consistent_with(sample), "{}", case.name);
     }
 }
 

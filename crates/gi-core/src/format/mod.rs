@@ -46,7 +46,7 @@ pub use drawing::Drawing;
 pub use error::{ParseError, ParseErrorKind};
 pub use model_file::ModelFile;
 #[cfg(feature = "regex")]
-pub use regex::{RegexReader, RegexWriter};
+pub use regex::{RegexDialect, RegexReader, RegexWriter, UnknownDialect};
 pub use sample::{
     Columns, Labels, LogSettings, Messages, SampleDoubt, SampleFile, SampleFormat, SampleReader,
     SampleWarning, UnknownFormat,

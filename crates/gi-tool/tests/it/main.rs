@@ -2,6 +2,7 @@
 
 mod alarms;
 mod automata;
+mod expressions;
 mod ilp_learn;
 mod ilp_subsume;
 mod limits;
