@@ -2,7 +2,7 @@
 //!
 //! | Step | Where |
 //! |---|---|
-//! | Take the examples apart into fields, literals, options, lists and formats | `search`, `ends`, `splits`, `words`, `vocabulary` |
+//! | Take the examples apart into fields, literals, options, lists and formats | `search`, `ends`, `splits`, `runs`, `words`, `vocabulary` |
 //! | Weigh each way of doing so, in bits | `profile` |
 //! | Give each field a class and a width | `render`, `classes`, `counts` |
 //! | Leave out strings that do not belong | `outliers` |
@@ -22,6 +22,7 @@ mod outliers;
 mod profile;
 mod ranges;
 mod render;
+mod runs;
 mod search;
 mod splits;
 mod vocabulary;
