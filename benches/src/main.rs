@@ -3,6 +3,7 @@
 mod bench;
 mod features;
 mod languages;
+mod logs;
 mod peers;
 mod queries;
 mod report;
@@ -31,11 +32,13 @@ const SUITES: &[(&str, Suite)] = &[
     ("language-files", languages::write_files),
     ("gru", languages::gru::run),
     ("mlregtest", languages::mlregtest::run),
+    ("formats", peers::formats::run),
     ("traces", peers::traces::run),
     ("protocols", traces::protocols),
     ("queries", queries::run),
-    ("hdfs", traces::hdfs),
-    ("large-log", traces::large_log),
+    ("hdfs", logs::hdfs),
+    ("adfa", logs::adfa),
+    ("large-log", logs::large_log),
     ("relational", peers::relational::run),
     ("features", features::run),
     ("k-testable", report::k_testable),
@@ -69,7 +72,7 @@ struct Args {
 
 fn main() -> Result<()> {
     let args = Args::parse();
-    let times_nothing = args.suites == ["language-files"];
+    let times_nothing = args.suites == ["language-files"] || args.suites == ["formats"];
     if cfg!(debug_assertions) && !times_nothing {
         bail!("timings of a debug build mean nothing: add --release");
     }

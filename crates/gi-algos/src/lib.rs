@@ -21,6 +21,7 @@
 //! | [`Rpni`] | Plenty of both, and a guarantee of identification in the limit |
 //! | [`Rpni2`] | The same result, kept up to date as examples arrive |
 //! | [`Trakhtenbrot`] | A sample that labels every string up to some length |
+//! | [`ShortRegex`] | Dates, ids, addresses or log lines: the regular expression that a person would write |
 //! | [`KTestable`], [`KReversible`], [`Mggi`], [`Ecgi`] | Positive strings alone |
 //! | [`StrictlyPiecewise`], [`TierLocal`] | Positive strings alone, with rules between symbols that are far apart |
 //! | [`Rig`], [`Brig`], [`Gig`], [`SemiIncremental`] | Searching the lattice of a small sample, NFAs included |
@@ -59,6 +60,7 @@
 //! | Name the learner at run time, or open, score and save any kind of model | [`any`] |
 //! | Learn from events of your own type | [`SampleBuilder`] |
 //! | Judge a model, or a learner | [`Dfa::score`], [`evaluate`], [`CrossValidation`] |
+//! | Raise alarms on a log | [`anomaly`] |
 //! | Make benchmark problems | [`generate`] |
 //! | Measure how a learner converges | [`identify`] |
 //! | Merge states by a rule of your own | [`gi_lattice::merge`] |
@@ -70,23 +72,27 @@
 //! | `exact` | yes | `Exact`, with its SAT solver |
 //! | `simd` | yes | Vector instructions, chosen at run time |
 //! | `counting` | yes | Exact Bell and Stirling numbers, from [`gi_lattice`] |
-//! | `any` | yes | The module `any`; it implies `json` and `text` |
+//! | `any` | yes | The module `any`; it implies `json`, `logs` and `text` |
 //! | `json` | yes | Saved models, and saving an [`Rpni2`] |
 //! | `text` | yes | Reading UTF-8 and UTF-16 files |
 //! | `csv` | yes | Event logs, and logs of queries |
-//! | `regex` | yes | Regular expressions, both ways |
+//! | `logs` | yes | Logs in JSON Lines, XES or raw lines, gzip, and following a log as it grows |
+//! | `regex` | yes | Regular expressions, both ways, and `ShortRegex` |
 //! | `svg` | yes | Drawings of models and lattices, with their layout engine |
-//! | `formats` | yes | The five above |
+//! | `formats` | yes | The six above |
 //! | `program` | yes | Another process as a system to explore |
 //! | `parallel` | yes | Work on the threads of the current rayon pool; it never changes a result |
 //! | `proptest` | no | Strategies for your own property tests, from [`gi_core`] |
 
 pub mod active;
+pub mod anomaly;
 #[cfg(feature = "any")]
 pub mod any;
 mod budgeted;
 mod error;
 pub mod evaluate;
+#[cfg(feature = "regex")]
+mod expression;
 pub mod generate;
 pub mod identify;
 mod labelled;
@@ -98,6 +104,8 @@ mod vocabulary;
 
 pub use budgeted::Budgeted;
 pub use error::LearnError;
+#[cfg(feature = "regex")]
+pub use expression::{RegexReport, ShortRegex};
 pub use labelled::*;
 pub use lattice_search::{
     Brig, Gig, LatticeReport, LatticeSearch, MAX_SEARCHED_STATES, Rig, SemiIncremental,

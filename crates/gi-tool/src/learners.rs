@@ -18,6 +18,9 @@ pub struct LearnerArgs {
     k: Option<usize>,
     #[command(flatten)]
     searching: SearchingArgs,
+    /// regex: match every positive string, and leave none out as an outlier
+    #[arg(long)]
+    keep_outliers: bool,
     #[command(flatten)]
     classic: ClassicArgs,
     #[command(flatten)]
@@ -136,6 +139,12 @@ struct TraceArgs {
     /// alergia: how much probability goes to what was never seen; 0 gives none [default: 1]
     #[arg(long, value_name = "STRENGTH")]
     smoothing: Option<f64>,
+    /// Probabilistic models: the share of normal traces that may raise an alarm [default: 1%]
+    #[arg(long, value_name = "SHARE", value_parser = run::share)]
+    false_alarms: Option<f64>,
+    /// Probabilistic models: learn once, without the runs on held-out traces that find a threshold
+    #[arg(long, conflicts_with = "false_alarms")]
+    no_threshold: bool,
 }
 
 impl LearnerArgs {
@@ -170,8 +179,10 @@ impl LearnerArgs {
             k: self.k,
             noise: noise.unwrap_or(Noise::None),
             enumerate: searching.enumerate,
+            keep_outliers: self.keep_outliers,
             morphism,
-            stochastic: classic.stochastic,
+            stochastic: classic.stochastic
+                || (self.algorithm.is_none() && traces.false_alarms.is_some()),
             semi_incremental: classic.semi_incremental,
             batch: classic.batch,
             passes: classic.passes,
@@ -187,6 +198,8 @@ impl LearnerArgs {
             accepted_tails: traces.accepted_tails,
             alpha: traces.alpha,
             smoothing: traces.smoothing,
+            false_alarms: traces.false_alarms,
+            no_threshold: traces.no_threshold,
         }
     }
 }

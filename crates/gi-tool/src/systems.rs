@@ -10,7 +10,8 @@ use anyhow::Result;
 use gi_algos::active::Program;
 use gi_core::{Budget, Model};
 
-use crate::{input, models, run};
+use crate::models::ModelInput;
+use crate::{input, run};
 
 #[derive(Debug, clap::Args)]
 #[command(next_help_heading = "The system")]
@@ -50,7 +51,8 @@ impl SystemArgs {
 
     /// The model to simulate, if there is no program.
     pub fn model(&self) -> Result<Option<Model>> {
-        self.simulate.as_deref().map(models::read).transpose()
+        let read = |path| ModelInput::default().read(path);
+        self.simulate.as_deref().map(read).transpose()
     }
 
     pub fn limit(&self, budget: Budget) -> Budget {

@@ -1,7 +1,9 @@
 //! The library's notices and errors, in words that name the command's options.
 
+use std::fmt::Display;
+
 use anyhow::anyhow;
-use gi_algos::any::{Algorithm, Error, Notice, OptionName};
+use gi_algos::any::{Algorithm, Error, NamedRow, Notice, OptionName};
 use gi_algos::{LearnError, Remedy, Support};
 use gi_core::format::SampleDoubt;
 
@@ -26,11 +28,11 @@ pub fn tell(notice: &Notice) {
         Notice::LostPositives { count, first } if *count > first.len() => {
             format!("{notice}{THAT_JSON_LISTS}")
         }
-        Notice::Mislabelled { count, first } => {
-            let rows = first
-                .iter()
-                .map(|row| format!("{}: {:.80}", row.place, row.string));
-            with_list(notice, rows.collect(), *count)
+        Notice::NotPortable => format!("{notice}: --dialect grep"),
+        Notice::Mislabelled { count, first } => with_list(notice, spell_rows(first), *count),
+        Notice::Outliers { count, first } => {
+            let heading = format!("{notice} (--keep-outliers matches every string)");
+            with_list(heading, spell_rows(first), *count)
         }
         Notice::SuspectOutputs { count, first } => with_list(
             notice,
@@ -47,6 +49,7 @@ pub fn tell(notice: &Notice) {
             format!("{notice}{listed}\n  what can help: {remedies}")
         }
         Notice::Guess => format!("{notice}; without --algorithm, other methods are tried too"),
+        Notice::NothingRare => format!("{notice}; add --counts"),
         Notice::FoldedStates { .. } => {
             format!("{notice}; --draw-states shows more, and .json or .dot keeps all")
         }
@@ -59,8 +62,13 @@ pub fn tell(notice: &Notice) {
     }
 }
 
+fn spell_rows(rows: &[NamedRow]) -> Vec<String> {
+    let spell = |row: &NamedRow| format!("{}: {:.80}", row.place, row.string);
+    rows.iter().map(spell).collect()
+}
+
 /// A notice, with the first of its `count` items under it.
-fn with_list(notice: &Notice, mut lines: Vec<String>, count: usize) -> String {
+fn with_list(notice: impl Display, mut lines: Vec<String>, count: usize) -> String {
     if count > lines.len() {
         lines.push("… (--json lists them all)".to_owned());
     }
@@ -85,6 +93,9 @@ pub fn settle(doubt: SampleDoubt) -> &'static str {
         SampleDoubt::EventALine => {
             " (--symbol-column 1 --window N reads one long trace, and --format chars reads each line as a string)"
         }
+        SampleDoubt::RawLog => {
+            r" (as in --pattern '\[(?<id>\d+)\]: (?<event>.*)'; --format tokens reads each line as it is)"
+        }
         SampleDoubt::Blanks => " (say which with --format chars or --format tokens)",
         SampleDoubt::SignedWords => " (--format stamina reads each word as a symbol)",
         SampleDoubt::Quotes => " (--format csv drops them, and --format chars keeps them)",
@@ -105,6 +116,7 @@ pub fn reword(error: Error) -> anyhow::Error {
         }
         Error::WriteOnlyFormat(_) => usage("--from takes json, dot, att, regex or grammar".into()),
         Error::OnPrefixes(cause) => reword(*cause).context("with --prefix-closed"),
+        Error::NoThreshold => anyhow!("{error}; learn it again, or give --threshold"),
         Error::LatticeTooLarge(limit) => {
             anyhow!("{limit}; --semi-incremental searches smaller ones")
         }
@@ -127,6 +139,9 @@ fn misplaced(option: OptionName, algorithm: Algorithm) -> String {
     match option {
         OptionName::Noise => {
             format!("--noise and --max-errors are options of {takers}, not of {algorithm}")
+        }
+        OptionName::FalseAlarms => {
+            format!("--{flag} needs probabilities, as --stochastic learns them")
         }
         OptionName::Enumerate => format!("--{flag} is an option of {takers}, not of {algorithm}"),
         OptionName::PrefixClosed

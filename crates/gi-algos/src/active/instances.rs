@@ -39,7 +39,7 @@ pub enum Interruption<E> {
 }
 
 /// What the instances share while they run.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct Context<'a> {
     pub outputs: &'a Vocabulary,
     pub meter: &'a Meter,

@@ -14,6 +14,9 @@ pub(super) enum Input {
     Labels,
     /// Those, or strings in any number of classes.
     LabelsOrClasses,
+    /// Lines of text, and perhaps negative ones.
+    #[cfg(feature = "regex")]
+    Text,
     /// Positive strings. Negative ones are ignored.
     Positives,
     /// The same, from a log whose rows may all have one class.
@@ -90,6 +93,9 @@ algorithms! {
         [SemiIncremental, Nondeterministic, Population, Evaluations, CrossoverRate, MutationRate,
             DescentRate, PrefixClosed],
         "Genetic search in the lattice")
+    #[cfg(feature = "regex")]
+    Regex("regex", Text, [KeepOutliers],
+        "A short regular expression, from lines of text; negatives are optional; the default when one is to be written")
     KTestable("k-testable", Positives, [K, Stochastic, PrefixClosed],
         "Positives only: allow the runs of k symbols that were seen [default k: 3, or more if needed]")
     KReversible("k-reversible", Positives, [K, PrefixClosed],
@@ -104,7 +110,7 @@ algorithms! {
         "Positives only: grow an automaton without cycles by error-correcting alignment")
     KTails("k-tails", Logs, [K, AcceptedTails, PrefixClosed],
         "Positives only: merge the states with the same futures of k symbols [default k: 2]")
-    Alergia("alergia", Logs, [Alpha, Smoothing],
+    Alergia("alergia", Logs, [Alpha, Smoothing, FalseAlarms],
         "Positives only: a probabilistic automaton, which scores anomalies")
     Mealy("mealy", Traces, [Noise],
         "A Mealy machine, from traces whose steps are input/output")

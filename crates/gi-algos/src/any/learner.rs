@@ -13,6 +13,7 @@ use serde::{Deserialize, Serialize};
 use super::algorithm::{Algorithm, Input, UnknownAlgorithm};
 use super::data::{Data, DataRef};
 use super::error::{Error, in_file};
+use super::models::ModelFormat;
 use super::notice::Notice;
 use super::options::{OptionName, Options};
 use super::report::{Outcome, Report};
@@ -43,7 +44,7 @@ use crate::Budgeted;
 #[serde(default, deny_unknown_fields)]
 pub struct AnyLearner {
     algorithm: Option<Algorithm>,
-    options: Options,
+    pub(super) options: Options,
     pub(super) seed: u64,
     #[serde(skip)]
     pub(super) budget: Budget,
@@ -78,6 +79,23 @@ impl AnyLearner {
     pub fn options(mut self, options: Options) -> Self {
         self.options = options;
         self
+    }
+
+    /// Says in which format the model will be written; call it after the learner and the options are
+    /// set. For a regular expression the learner is then `regex`, unless another is named or an
+    /// option of another is set.
+    #[must_use]
+    pub fn for_format(self, format: ModelFormat) -> Self {
+        match format {
+            #[cfg(feature = "regex")]
+            ModelFormat::Regex
+                if self.algorithm.is_none()
+                    && (self.options.given()).all(|option| Algorithm::Regex.takes(option)) =>
+            {
+                self.algorithm(Algorithm::Regex)
+            }
+            _ => self,
+        }
     }
 
     /// Sets the seed of every random choice, which is 0 by default.
@@ -119,6 +137,8 @@ impl AnyLearner {
             Some(Input::TracesOrClasses) => reader.steps(true).labels(Labels::Classes),
             None | Some(Input::LabelsOrClasses) => reader.labels(Labels::BooleanOrClasses),
             Some(Input::Logs) => reader.labels(Labels::BooleanOrOneClass),
+            #[cfg(feature = "regex")]
+            Some(Input::Text) => reader.whole_lines(true),
             Some(Input::Labels | Input::Positives) => reader,
         }
     }
@@ -133,7 +153,12 @@ impl AnyLearner {
             if has_classes {
                 return Ok(Data::Classes(file.into_classes()));
             }
-            // A Mealy machine takes no options, so one that is given asks for another learner.
+            let only_noise = self.options.given().eq([OptionName::Noise]);
+            if only_noise && file.has_steps() && !file.has_labels {
+                self.tell(&Notice::ReadAsSteps);
+                return Ok(Data::Traces(file.into_traces()?));
+            }
+            // A Mealy machine takes no other option, so one that is given asks for another learner.
             if file.has_steps() && self.options.given().next().is_none() {
                 if let Some(traces) = evident_traces(&file) {
                     self.tell(&Notice::ReadAsSteps);
@@ -153,6 +178,8 @@ impl AnyLearner {
                 self.check_options(algorithm, &|notice| self.tell(&notice))?;
                 Err(error)
             }),
+            #[cfg(feature = "regex")]
+            Input::Text => Ok(Data::Labelled(file.sample.spelled()?)),
             _ => Ok(Data::Labelled(file.sample)),
         }
     }
@@ -179,16 +206,20 @@ impl AnyLearner {
         })
     }
 
+    pub(super) fn learns_probabilities(&self, algorithm: Algorithm) -> bool {
+        self.options.stochastic || algorithm.takes(OptionName::FalseAlarms)
+    }
+
     pub(super) fn check_options(
         &self,
         algorithm: Algorithm,
         listener: &dyn Fn(Notice),
     ) -> Result<(), Error> {
-        for option in self
-            .options
-            .given()
-            .filter(|&option| !algorithm.takes(option))
-        {
+        let is_heeded = |option| match option {
+            OptionName::FalseAlarms => self.learns_probabilities(algorithm),
+            _ => algorithm.takes(option),
+        };
+        for option in self.options.given().filter(|&option| !is_heeded(option)) {
             if option != OptionName::K {
                 return Err(Error::MisplacedOption { option, algorithm });
             }

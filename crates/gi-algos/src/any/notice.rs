@@ -117,6 +117,15 @@ pub enum Notice {
     },
     /// The traces leave parts of a Mealy machine open.
     Unvouched(Vouching),
+    /// The expression leaves out some positive rows, which are unlike the rest.
+    Outliers {
+        /// How many.
+        count: usize,
+        /// The first few. The report has them all.
+        first: Vec<NamedRow>,
+    },
+    /// No one text of this expression suits every engine, and no dialect was named.
+    NotPortable,
     /// The search does not trust its model.
     Doubt(Doubt),
     /// The one method that was run found nothing better than a guess.
@@ -139,6 +148,10 @@ pub enum Notice {
         /// Whether there is no other.
         is_all: bool,
     },
+    /// A probabilistic automaton could not be calibrated.
+    NoThreshold,
+    /// Rare transitions were to be hidden, in a drawing without counts.
+    NothingRare,
     /// A probabilistic automaton was written as a language.
     ProbabilitiesLeftOut,
     /// A probabilistic automaton was written without its smoothing.
@@ -167,8 +180,11 @@ impl Notice {
                 | Self::LostPositives { .. }
                 | Self::SuspectOutputs { .. }
                 | Self::Unvouched(_)
+                | Self::Outliers { .. }
+                | Self::NotPortable
                 | Self::Doubt(_)
                 | Self::Guess
+                | Self::NothingRare
                 | Self::IncompleteSample
         )
     }
@@ -223,6 +239,12 @@ impl fmt::Display for Notice {
                 count(vouching.transitions, "transition"),
                 vouching.missing
             ),
+            Self::Outliers { count: rows, .. } => {
+                write!(f, "the expression leaves out {}", count(*rows, "outlier"))
+            }
+            Self::NotPortable => f.write_str(
+                "the expression has control characters or long ranges beyond ASCII, so grep -E needs its own dialect",
+            ),
             Self::Doubt(doubt) => match doubt.support {
                 Support::Guess => f.write_str(
                     "nothing explains this sample, so on other strings the model is no better than a guess",
@@ -248,11 +270,15 @@ impl fmt::Display for Notice {
                 let bound = if *is_all { "exactly" } else { "at least" };
                 write!(f, "{bound} {} of that size", count(*found, "DFA"))
             }
+            Self::NoThreshold => f.write_str(
+                "the model has no threshold for alarms, which takes two traces or more, and time to learn again",
+            ),
+            Self::NothingRare => f.write_str("without counts no transition is rare, so none is hidden"),
             Self::ProbabilitiesLeftOut => f.write_str(
                 "probabilities are left out: this describes the strings that are possible without smoothing",
             ),
             Self::SmoothingLeftOut => {
-                f.write_str("the smoothing is left out: AT&T text has no place for it")
+                f.write_str("the smoothing and any thresholds are left out: AT&T text has no place for them")
             }
             Self::FoldedStates { folded, states } => {
                 write!(f, "the drawing folds {folded} of {} away", count(*states, "state"))

@@ -17,6 +17,8 @@ pub struct Options {
     pub noise: Noise,
     /// `exact`: list up to this many of the smallest automata in the report.
     pub enumerate: Option<usize>,
+    /// `regex`: match every positive string, however odd.
+    pub keep_outliers: bool,
     /// `k-testable`, `ecgi`: learn probabilities too.
     pub stochastic: bool,
     /// `mggi`: the index that tells a symbol's occurrences apart.
@@ -29,6 +31,10 @@ pub struct Options {
     pub alpha: Option<f64>,
     /// `alergia`: how much probability goes to what was never seen; 0 gives none.
     pub smoothing: Option<f64>,
+    /// Learners of probabilities: the share of normal traces that may be above the model's threshold.
+    pub false_alarms: Option<f64>,
+    /// Learn once, and give a probabilistic model no threshold. Other learners have none anyway.
+    pub no_threshold: bool,
     /// `rig`, `brig`, `gig`: search as [`SemiIncremental`](crate::SemiIncremental) does.
     pub semi_incremental: bool,
     /// The strings to add before each semi-incremental search. It implies `semi_incremental`.
@@ -111,9 +117,11 @@ option_names! {
     Tier("tier", !options.tier.is_empty()),
     Noise("noise", options.noise != Noise::None),
     Enumerate("enumerate", options.enumerate.is_some()),
+    KeepOutliers("keep_outliers", options.keep_outliers),
     PrefixClosed("prefix_closed", options.prefix_closed),
     AcceptedTails("accepted_tails", options.accepted_tails),
     Alpha("alpha", options.alpha.is_some()),
+    FalseAlarms("false_alarms", options.false_alarms.is_some()),
     Smoothing("smoothing", options.smoothing.is_some()),
 }
 

@@ -6,14 +6,15 @@ use gi_core::format::SampleFile;
 /// The traces in `file`, if its symbols show that they are steps `input/output`: what an input
 /// answers varies, and yet the inputs before it always determine it. `GET/a` beside `GET/b` at the
 /// start of two rows fails the second test, and `db/query` as the only use of `db` the first.
+/// A column of outputs need only pass the second.
 pub(super) fn evident_traces(file: &SampleFile) -> Option<Traces> {
     let steps = file.sample.alphabet();
     let is_step = |name: &str| !name.starts_with('/') && name.matches('/').count() == 1;
-    if file.has_labels || !steps.names().all(is_step) {
+    if file.has_labels || !(file.has_outputs() || steps.names().all(is_step)) {
         return None;
     }
     let traces = file.clone().into_traces().ok()?;
-    let has_memory = traces.input_alphabet().len() < steps.len();
+    let has_memory = file.has_outputs() || traces.input_alphabet().len() < steps.len();
     (has_memory && are_deterministic(&traces)).then_some(traces)
 }
 

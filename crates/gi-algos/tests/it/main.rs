@@ -2,11 +2,14 @@
 
 mod abbadingo;
 #[cfg(feature = "any")]
+mod anomalies;
+#[cfg(feature = "any")]
 mod any;
 mod edges;
 mod edsm;
 mod exact;
 mod explore;
+mod expressions;
 mod identify;
 mod incremental;
 mod long_strings;

@@ -56,6 +56,15 @@ pub enum ParseErrorKind {
     /// A table lacks a column that is needed.
     #[error("{0}")]
     MissingColumn(String),
+    /// The bytes stopped coming, as those of a cut archive do.
+    #[error("{0}")]
+    Unreadable(String),
+    /// A regular expression for the lines of a log, or for a mask, is wrong or missing.
+    #[error("{0}")]
+    Pattern(String),
+    /// A raw line, of which this is the start, has no match of the pattern.
+    #[error("the pattern does not match {0}")]
+    Unmatched(String),
     /// Two events of one trace give it different labels.
     #[error("the event's label differs from that of its trace on line {first_line}")]
     MixedLabels {
@@ -64,7 +73,7 @@ pub enum ParseErrorKind {
     },
     /// A regular expression has a class such as `.`, and no alphabet was named for it to range over.
     #[error(
-        "a class such as . or \\w has more than 1024 characters, and needs an alphabet to range over"
+        "a class such as . or \\w has more than 65,536 characters, and needs an alphabet to range over"
     )]
     WideClass,
     /// AT&T text has the label `0`, and does not show which tool's meaning it has.
@@ -74,7 +83,7 @@ pub enum ParseErrorKind {
     #[error("the weights are not those of a probabilistic automaton, and no other kind is read")]
     OtherWeights,
     /// The model was saved by a later version of this library.
-    #[error("the model has format version {0}, and this version of gi reads only version 1")]
+    #[error("the model has format version {0}, and this version of gi reads only versions 1 and 2")]
     UnsupportedVersion(u64),
     /// The states and transitions do not fit together.
     #[error(transparent)]
@@ -97,6 +106,11 @@ impl ParseErrorKind {
             expected,
             found: quoted(found),
         }
+    }
+
+    #[cfg(feature = "logs")]
+    pub(crate) fn unmatched(line: &str) -> Self {
+        Self::Unmatched(quoted(Some(line)))
     }
 
     pub(crate) fn unknown_label(label: &str) -> Self {

@@ -2,9 +2,11 @@
 
 mod classes;
 mod dialects;
+mod engines;
 mod evaluate;
 mod evidence;
 mod exchange;
+mod log_formats;
 mod logs;
 mod models;
 mod operations;

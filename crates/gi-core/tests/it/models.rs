@@ -79,8 +79,8 @@ fn bad_json_is_refused_with_its_line() {
         ),
         (
             "1, \"kind\"",
-            "2, \"sort\"",
-            "line 1: the model has format version 2, and this version of gi reads only version 1",
+            "3, \"sort\"",
+            "line 1: the model has format version 3, and this version of gi reads only versions 1 and 2",
         ),
         (
             "gi-model",

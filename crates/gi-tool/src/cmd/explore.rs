@@ -178,7 +178,7 @@ impl Args {
             report["model"] = serde_json::from_str(&model.to_json())?;
         } else {
             let no_data = Data::from(Traces::default());
-            self.output.write_learned(&model, format, &no_data)?;
+            self.output.write_learned(&model, format, &no_data, None)?;
         }
         if run.json {
             output::write_json(None, &report)?;

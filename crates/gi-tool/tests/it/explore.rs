@@ -33,7 +33,7 @@ fn a_program_is_learned_resumed_and_tested() {
         (&0.into(), &first["cost"])
     );
 
-    let (_, err) = workspace.run("learn log.csv --algorithm mealy -o passive.json", 0);
+    let (_, err) = workspace.run("learn log.csv -o passive.json", 0);
     assert!(!err.contains("vouch"), "{err}");
     assert_eq!(workspace.ok("compare m.dot passive.json"), "equivalent\n");
     workspace.ok("explore --simulate m.dot -o simulated.json");
@@ -125,7 +125,7 @@ fn mealy_names_suspect_lines_and_doubts_thin_traces() {
             .error("learn noisy.txt --algorithm mealy")
             .contains("--noise")
     );
-    let (_, err) = workspace.run("learn noisy.txt --algorithm mealy --noise 2%", 0);
+    let (_, err) = workspace.run("learn noisy.txt --noise 2%", 0);
     assert!(
         err.contains("line 31, step 3: p/off, not p/on") && err.contains("2 states"),
         "{err}"

@@ -1,7 +1,9 @@
 //! The `gi` command, run as a user runs it.
 
+mod alarms;
 mod automata;
 mod explore;
+mod expressions;
 mod ilp_learn;
 mod ilp_subsume;
 mod limits;

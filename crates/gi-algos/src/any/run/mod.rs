@@ -1,5 +1,8 @@
 //! From an algorithm's name to its learner.
 
+mod calibrate;
+#[cfg(feature = "regex")]
+mod expression;
 mod job;
 mod labelled;
 mod lattice;
@@ -24,7 +27,7 @@ impl Job<'_> {
             DataRef::Labelled(sample) if self.options.prefix_closed => {
                 self.on_prefixes(algorithm, sample)
             }
-            DataRef::Labelled(sample) => self.on_labels(algorithm, sample),
+            DataRef::Labelled(sample) => self.calibrated(algorithm, sample),
             DataRef::Classes(sample) => self.on_classes(algorithm, sample),
             DataRef::Traces(traces) => self.on_traces(algorithm, traces),
         }
@@ -60,6 +63,8 @@ impl Job<'_> {
             Algorithm::Rig => lattice::rig(self, sample),
             Algorithm::Brig => lattice::brig(self, sample),
             Algorithm::Gig => lattice::gig(self, sample),
+            #[cfg(feature = "regex")]
+            Algorithm::Regex => expression::short_regex(self, sample),
             Algorithm::KTestable => positive::k_testable(self, sample),
             Algorithm::KReversible => positive::k_reversible(self, sample),
             Algorithm::StrictlyPiecewise => positive::strictly_piecewise(self, sample),

@@ -6,9 +6,10 @@ use hashbrown::HashMap;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
-use super::{FORMAT, SavedSmoothing, VERSION};
+use super::calibration::SavedCalibration;
+use super::{FORMAT, SavedSmoothing, VERSION, VERSION_FOR_LOGS};
 use crate::format::lines::count_line_ends;
-use crate::format::{ParseError, ParseErrorKind};
+use crate::format::{LogSettings, ModelFile, ParseError, ParseErrorKind};
 use crate::{
     Alphabet, AutomatonError, Dfa, MAX_STATES, MealyMachine, Model, MooreMachine, Nfa, Pfa,
     Smoothing, StateId, Symbol, Transition,
@@ -31,6 +32,8 @@ struct Saved<'a> {
     format: Option<&'a RawValue>,
     version: Option<&'a RawValue>,
     kind: &'a RawValue,
+    #[cfg(feature = "regex")]
+    regex: Option<&'a RawValue>,
     alphabet: Vec<String>,
     states: &'a RawValue,
     initial: &'a RawValue,
@@ -42,6 +45,8 @@ struct Saved<'a> {
     stop_weights: Option<Vec<f64>>,
     #[serde(default, with = "SavedSmoothing")]
     smoothing: Smoothing,
+    calibration: Option<SavedCalibration>,
+    log: Option<LogSettings>,
 }
 
 type SavedTransition<'a> = (u32, Name<'a>, u32);
@@ -151,7 +156,7 @@ impl<'a> Source<'a> {
             return Err(self.unexpected(format, "the format gi-model"));
         }
         match self.value(version, "a version number")? {
-            VERSION => Ok(()),
+            VERSION | VERSION_FOR_LOGS => Ok(()),
             other => Err(self.error(version, ParseErrorKind::UnsupportedVersion(other))),
         }
     }
@@ -299,11 +304,27 @@ impl<'a> Source<'a> {
         let transitions = paired(transitions, &saved.weights, "weights", "transition")?;
         Pfa::new(alphabet, state_count, initial, stops, transitions)
             .and_then(|pfa| pfa.with_smoothing(saved.smoothing))
+            .map(|pfa| pfa.with_calibration(saved.calibration.as_ref().map(Into::into)))
             .map_err(|error| ParseErrorKind::from(error).at(None))
     }
 
     fn deterministic(self, saved: &Saved<'a>) -> Result<Dfa, ParseError> {
         Dfa::try_from(self.automaton(saved)?).map_err(|error| self.blame(saved, error))
+    }
+
+    /// An acceptor with its expression. The automaton is the model, so an expression that no longer
+    /// gives it, as after an edit to either, is dropped.
+    #[cfg(feature = "regex")]
+    fn with_regex(self, saved: &Saved<'a>) -> Result<Model, ParseError> {
+        let plain = Model::acceptor(self.automaton(saved)?);
+        let pattern = saved
+            .regex
+            .and_then(|value| self.value::<String>(value, "text").ok());
+        let acceptor = pattern.and_then(|pattern| {
+            let regex = crate::format::RegexReader::new().parse(&pattern).ok()?;
+            crate::RegexAcceptor::for_automaton(regex, plain.as_nfa())
+        });
+        Ok(acceptor.map_or(plain, Model::Regex))
     }
 
     /// `error`, at the line of the transition or the initial state that breaks determinism.
@@ -342,18 +363,31 @@ fn paired<P, V: Clone>(
 impl Model {
     /// Reads a saved model. Fields that it does not know are passed over.
     pub fn from_json(text: &str) -> Result<Self, ParseError> {
-        let source = Source(text);
-        let saved = source.saved()?;
+        ModelFile::from_json(text).map(|file| file.model)
+    }
+
+    fn from_saved<'a>(source: Source<'a>, saved: &Saved<'a>) -> Result<Self, ParseError> {
         match source
             .value::<String>(saved.kind, "a kind of model")?
             .as_str()
         {
-            "dfa" => source.deterministic(&saved).map(Self::Dfa),
-            "nfa" => source.automaton(&saved).map(Self::Nfa),
-            "pfa" => source.probabilistic(&saved).map(Self::Pfa),
-            "mealy" => source.mealy(&saved).map(Self::Mealy),
-            "moore" => source.moore(&saved).map(Self::Moore),
+            #[cfg(feature = "regex")]
+            "dfa" | "nfa" if saved.regex.is_some() => source.with_regex(saved),
+            "dfa" => source.deterministic(saved).map(Self::Dfa),
+            "nfa" => source.automaton(saved).map(Self::Nfa),
+            "pfa" => source.probabilistic(saved).map(Self::Pfa),
+            "mealy" => source.mealy(saved).map(Self::Mealy),
+            "moore" => source.moore(saved).map(Self::Moore),
             _ => Err(source.unexpected(saved.kind, "the kind dfa, nfa, pfa, mealy or moore")),
         }
+    }
+}
+
+impl ModelFile {
+    /// As [`Model::from_json`], with the settings of its log.
+    pub fn from_json(text: &str) -> Result<Self, ParseError> {
+        let source = Source(text);
+        let saved = source.saved()?;
+        Ok(Self::new(Model::from_saved(source, &saved)?, saved.log))
     }
 }

@@ -5,6 +5,7 @@ mod resume;
 use anyhow::{Context, Result};
 use gi_algos::Learner;
 use gi_algos::any::{AnyLearner, Data, Error, ModelFormat, Outcome, Report};
+use gi_core::Model;
 use gi_core::format::SampleFile;
 use serde_json::Value;
 
@@ -55,12 +56,14 @@ impl Args {
     }
 
     pub fn run(self, run: &Run) -> Result<()> {
-        let format = self.output.format()?.unwrap_or(ModelFormat::Text);
+        let asked = self.output.format()?;
         output::check_destination(self.output.file(), &[&self.sample.path])?;
         let learner = self.learner.learner(run);
+        let learner = learner.for_format(asked.unwrap_or(ModelFormat::Text));
         let file = self
             .sample
             .read_with(self.resume.adapt(learner.reader()), run)?;
+        let log = file.settings.clone();
         let name = || self.sample.name();
         let data = self.prepare(&learner, file).with_context(name)?;
         let Outcome {
@@ -75,13 +78,18 @@ impl Args {
             // The model is JSON already, and may be too large to parse again.
             let fields = format!("{:#}", to_json(&report)?);
             let fields = fields.strip_suffix("\n}").unwrap_or(&fields);
-            let model = model.to_json();
+            let model = model.to_json_with(log.as_ref());
             return output::write_text(
                 None,
                 format_args!("{fields},\n  \"model\": {}\n}}\n", model.trim_end()),
             );
         }
-        self.output.write_learned(&model, format, &data)?;
+        let format = asked.unwrap_or(match model {
+            Model::Regex(_) => ModelFormat::Regex,
+            _ => ModelFormat::Text,
+        });
+        self.output
+            .write_learned(&model, format, &data, log.as_ref())?;
         if run.json {
             output::write_json(None, &to_json(&report)?)?;
         }
@@ -95,6 +103,14 @@ fn announce(report: &Report) {
         line += &format!("; stopped early because {}", report.stop);
     }
     output::note(line);
+    if let Some(found) = report.threshold {
+        output::note(format_args!(
+            "alarms above {:.3} bits: about {}% of normal traces, judged on {} held out",
+            found.threshold,
+            (found.false_alarms * 1e5).round() / 1e3,
+            found.held_out
+        ));
+    }
     if let Some(summary) = summary(report) {
         output::note(summary);
     }

@@ -30,15 +30,22 @@ pub const SYMBOL: &[&str] = &[
     "activityname",
     "action",
     "eventtype",
+    "eventaction",
+    "eventactivity",
+    "eventtemplate",
 ];
 pub const ID: &[&str] = &[
     "caseid",
     "caseconceptname",
     "case",
+    "casename",
+    "casekey",
+    "processinstanceid",
     "traceid",
     "trace",
     "sessionid",
     "session",
+    "requestid",
     "id",
 ];
 pub const LABEL: &[&str] = &[
@@ -65,6 +72,9 @@ pub const TIME: &[&str] = &[
     "starttime",
     "starttimestamp",
     "completetimestamp",
+    "completetime",
+    "endtime",
+    "endtimestamp",
     "createdat",
     "date",
 ];

@@ -8,7 +8,7 @@ use hashbrown::HashSet;
 use super::headings::{self, LABEL, STRING};
 use crate::format::SampleReader;
 use crate::format::sample::split::{SURVEYED_ROWS, is_word, most};
-use crate::format::sample::vocabulary::{is_among, is_label, spelled};
+use crate::format::sample::vocabulary::{has_both, is_among, is_label, spelled};
 
 const DELIMITERS: [u8; 4] = [b'\t', b',', b';', b'|'];
 /// How many records, such as a title, may stand above the header.
@@ -56,6 +56,23 @@ impl Layout {
             ))
         });
         likeliest.unwrap_or_else(|| Self::under(b',', start, reader))
+    }
+
+    /// The layout of records whose cells have names, such as the keys of JSON.
+    #[cfg(feature = "logs")]
+    pub fn of_fields(headings: Vec<String>, body: impl Iterator<Item = Vec<String>>) -> Self {
+        let width = headings.len();
+        let padded = body.take(SURVEYED_ROWS).map(|mut cells| {
+            cells.resize(width, String::new());
+            cells
+        });
+        Self {
+            delimiter: b',',
+            skipped: 1,
+            body: padded.collect(),
+            headings,
+            width,
+        }
     }
 
     fn under(delimiter: u8, start: &[u8], reader: &SampleReader) -> Self {
@@ -213,6 +230,16 @@ impl Layout {
     pub fn has_labels(&self, column: usize, reader: &SampleReader) -> bool {
         most(self.cells(column), |cell| spelled(cell).is_some())
             || self.cells(column).any(|cell| reader.is_positive(cell))
+    }
+
+    /// Whether it has two columns, of which one has labels of both kinds or the one named as positive.
+    pub fn has_strings_and_labels(&self, reader: &SampleReader) -> bool {
+        let is_labels = |column: usize| {
+            let mut cells = self.cells(column);
+            (cells.clone().all(is_label) && has_both(cells.clone()))
+                || cells.any(|cell| reader.is_positive(cell))
+        };
+        self.width == 2 && (0..2).any(is_labels)
     }
 
     /// Whether a column only numbers the rows, as the index of a data frame does.
