@@ -45,6 +45,7 @@
 //! | Choose the learner at run time, store its options, and get a report | [`AnyLearner`], [`Algorithm`], [`LearningReport`] |
 //! | Put learners of different types in one list | [`TheoryLearner`] |
 //! | Apply and judge it | [`Theory::classify`], [`Theory::score`], [`TheoryLearner::cross_validate`] |
+//! | Learn rules from a SQLite file or CSV files, and write them as SQL | [`tables`] |
 //! | Limit or cancel any of that | [`Budget`] |
 //! | Draw random problems, and repeat the phase-transition experiments | [`generate`], [`experiments`], [`maps`] |
 //!
@@ -54,6 +55,8 @@
 //! |---|---|---|
 //! | `files` | yes | Reading tasks from disk; loading and saving theories and problems |
 //! | `maps` | yes | Sweeps of the phase-transition plane, with their tables and pictures |
+//! | `tables` | yes | Learning from tables, and reading those from CSV files |
+//! | `sqlite` | yes | Reading tables from SQLite files; it compiles SQLite, which takes a C compiler |
 //! | `serde` | yes | Serialising learners, theories and reports |
 //! | `parallel` | yes | Work on the threads of the current rayon pool; it never changes a result |
 //! | `simd` | yes | Vector instructions, chosen at run time |
@@ -78,6 +81,8 @@ mod store;
 #[cfg(feature = "proptest")]
 pub mod strategies;
 mod syntax;
+#[cfg(feature = "tables")]
+pub mod tables;
 mod task;
 mod theory;
 

@@ -57,7 +57,10 @@ pub(super) fn is_plain_number(text: &str) -> bool {
 fn field(text: &mut &str, prefix: &str, width: usize, most: i64) -> Option<i64> {
     let (digits, rest) = text.strip_prefix(prefix)?.split_at_checked(width)?;
     let are_digits = digits.bytes().all(|byte| byte.is_ascii_digit());
-    let value = digits.parse().ok().filter(|&value| are_digits && value <= most)?;
+    let value = digits
+        .parse()
+        .ok()
+        .filter(|&value| are_digits && value <= most)?;
     *text = rest;
     Some(value)
 }
@@ -89,7 +92,11 @@ fn time_of_day(mut text: &str) -> Option<i64> {
     if matches!(zone, "" | "Z" | "z") {
         return Some(time);
     }
-    let (prefix, sign) = if zone.starts_with('-') { ("-", -1) } else { ("+", 1) };
+    let (prefix, sign) = if zone.starts_with('-') {
+        ("-", -1)
+    } else {
+        ("+", 1)
+    };
     let offset = field(&mut zone, prefix, 2, 14)? * HOUR + field(&mut zone, ":", 2, 59)? * MINUTE;
     zone.is_empty().then_some(time - sign * offset)
 }
@@ -108,7 +115,9 @@ fn calendar(time: i64) -> (i64, i64, i64) {
     while days(year, 1, 1) > day {
         year -= 1;
     }
-    let month = (1..=12).rfind(|&month| days(year, month, 1) <= day).unwrap_or(1);
+    let month = (1..=12)
+        .rfind(|&month| days(year, month, 1) <= day)
+        .unwrap_or(1);
     (year, month, day - days(year, month, 1) + 1)
 }
 
@@ -119,7 +128,11 @@ pub(super) fn date_text(value: f64) -> String {
     let mut text = format!("{year:04}-{month:02}-{day:02}");
     if time > 0 {
         let seconds = time % MINUTE / SECOND;
-        text += &format!(" {:02}:{:02}:{seconds:02}", time / HOUR, time % HOUR / MINUTE);
+        text += &format!(
+            " {:02}:{:02}:{seconds:02}",
+            time / HOUR,
+            time % HOUR / MINUTE
+        );
     }
     if time % SECOND > 0 {
         text += &format!(".{:03}", time % SECOND);

@@ -21,7 +21,9 @@ struct Texts {
 impl Texts {
     fn get(&self, code: u32) -> Option<&str> {
         let end = *self.ends.get(code as usize)?;
-        let start = code.checked_sub(1).map_or(0, |last| self.ends[last as usize]);
+        let start = code
+            .checked_sub(1)
+            .map_or(0, |last| self.ends[last as usize]);
         Some(&self.joined[start..end])
     }
 }
@@ -65,7 +67,8 @@ impl Column {
 
     /// Tells the texts that are values. Among codes such as `EU` and `SA`, `NA` is one.
     pub fn knows(&self) -> impl Fn(&str) -> bool + use<> {
-        let is_code = |text: &str| text.len() == 2 && text.bytes().all(|byte| byte.is_ascii_uppercase());
+        let is_code =
+            |text: &str| text.len() == 2 && text.bytes().all(|byte| byte.is_ascii_uppercase());
         let has_codes = self.known_texts().nth(1).is_some() && self.known_texts().all(is_code);
         move |text| !cell::is_missing(text) || (has_codes && text == "NA")
     }
@@ -74,9 +77,14 @@ impl Column {
         self.texts.get(self.codes[row])
     }
 
+    pub fn text_of_code(&self, code: u32) -> Option<&str> {
+        self.texts.get(code)
+    }
+
     /// The value of each text, by its code.
     pub fn on_scale(&self, scale: Scale) -> &[f64] {
-        self.scaled[scale as usize].get_or_init(|| self.texts().map(|text| scale.read(text)).collect())
+        self.scaled[scale as usize]
+            .get_or_init(|| self.texts().map(|text| scale.read(text)).collect())
     }
 
     /// The value of each row, or NaN.
@@ -159,7 +167,8 @@ impl ColumnBuilder {
         let code = texts.ends.len() as u32;
         texts.joined.push_str(text);
         texts.ends.push(texts.joined.len());
-        self.index.insert_unique(widen(half), (code, half), |entry| widen(entry.1));
+        self.index
+            .insert_unique(widen(half), (code, half), |entry| widen(entry.1));
         code
     }
 

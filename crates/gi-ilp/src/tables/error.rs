@@ -42,7 +42,10 @@ pub enum TableError {
         known: Vec<String>,
     },
     /// The table has no column of this name.
-    #[error("the table {table:?} has no column {name:?}; its columns are {}", listed(known))]
+    #[error(
+        "the table {table:?} has no column {name:?}; its columns are {}",
+        listed(known)
+    )]
     NoColumn {
         /// The table.
         table: String,

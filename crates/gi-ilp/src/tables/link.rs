@@ -30,7 +30,11 @@ impl<'a> KeyValue<'a> {
                 None => {}
             }
         }
-        Self::Text(if ignores_case { text.to_ascii_lowercase().into() } else { text.into() })
+        Self::Text(if ignores_case {
+            text.to_ascii_lowercase().into()
+        } else {
+            text.into()
+        })
     }
 }
 
@@ -41,9 +45,13 @@ fn shared_codes(child: &Column, parent: &Column) -> [Vec<u32>; 2] {
         || (child.has_only_numbers() && parent.has_only_numbers());
     let value = |text| KeyValue::new(text, is_numeric, parent.declared.ignores_case);
     let mut index = HashMap::with_capacity(parent.texts().len());
-    let of_parent = (0..).zip(parent.texts()).map(|(code, text)| *index.entry(value(text)).or_insert(code));
+    let of_parent = (0..)
+        .zip(parent.texts())
+        .map(|(code, text)| *index.entry(value(text)).or_insert(code));
     let of_parent = Vec::from_iter(of_parent);
-    let of_child = child.texts().map(|text| index.get(&value(text)).copied().unwrap_or(NULL));
+    let of_child = child
+        .texts()
+        .map(|text| index.get(&value(text)).copied().unwrap_or(NULL));
     let of_child = Vec::from_iter(of_child);
     [(child, of_child), (parent, of_parent)].map(|(column, shared)| follow(&column.codes, &shared))
 }
@@ -100,7 +108,10 @@ pub(super) struct Link {
 
 impl Link {
     pub fn new(tables: &Tables, key: &ForeignKey) -> Result<Self, TableError> {
-        let broken = |cause: String| TableError::BrokenKey { key: key.to_string(), cause };
+        let broken = |cause: String| TableError::BrokenKey {
+            key: key.to_string(),
+            cause,
+        };
         let find = |table, columns| {
             let at = tables.position(table)?;
             Ok((at, tables.tables[at].columns_named(columns)?))
@@ -109,25 +120,47 @@ impl Link {
         let (child, columns) = find(&key.child, &key.columns).map_err(explain)?;
         let (parent, parent_columns) = find(&key.parent, &key.parent_columns).map_err(explain)?;
         if columns.len() != parent_columns.len() || columns.is_empty() {
-            return Err(broken("its two sides must have the same number of columns".into()));
+            return Err(broken(
+                "its two sides must have the same number of columns".into(),
+            ));
         }
         let pairs = columns.iter().zip(&parent_columns);
-        let (from, to): (Vec<_>, Vec<_>) = pairs.map(|(from, to)| shared_codes(from, to).into()).unzip();
-        let index = index_rows(&to).map_err(|row| broken(repeat_cause(&key.parent, &parent_columns, row)))?;
+        let (from, to): (Vec<_>, Vec<_>) = pairs
+            .map(|(from, to)| shared_codes(from, to).into())
+            .unzip();
+        let index = index_rows(&to)
+            .map_err(|row| broken(repeat_cause(&key.parent, &parent_columns, row)))?;
         let rows = 0..tables.tables[child].rows;
         let parent_row = |row| tuple(&from, row).and_then(|codes| index.get(&codes).copied());
         let parent_rows = Vec::from_iter(rows.clone().map(|row| parent_row(row).unwrap_or(NULL)));
         let has_values = |row| {
-            columns.iter().all(|column| column.text(row).is_some_and(|text| !cell::is_missing(text)))
+            columns
+                .iter()
+                .all(|column| column.text(row).is_some_and(|text| !cell::is_missing(text)))
         };
         Ok(Self {
             key: key.clone(),
             child,
             parent,
             matched: parent_rows.iter().filter(|&&row| row != NULL).count(),
-            dangling: rows.filter(|&row| parent_rows[row] == NULL && has_values(row)).count(),
+            dangling: rows
+                .filter(|&row| parent_rows[row] == NULL && has_values(row))
+                .count(),
             parent_rows,
         })
+    }
+
+    /// As [`new`](Self::new), but the key is also broken if it has values and none finds a row.
+    pub fn matching(tables: &Tables, key: &ForeignKey) -> Result<Self, TableError> {
+        let link = Self::new(tables, key)?;
+        if link.matched == 0 && link.dangling > 0 {
+            let cause = "no value on its left side is on its right side".into();
+            return Err(TableError::BrokenKey {
+                key: key.to_string(),
+                cause,
+            });
+        }
+        Ok(link)
     }
 
     /// How many rows of the parent are referred to.

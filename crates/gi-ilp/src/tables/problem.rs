@@ -3,11 +3,13 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use gi_core::Budget;
+
 use super::cell;
 use super::column::{Column, NULL};
 use super::error::TableError;
 use super::link::follow;
-use super::rules::Class;
+use super::rules::{Class, RuleList, Scores};
 use super::schema::{Corrections, Origin, Role, Schema};
 use super::table::{ForeignKey, Table, Tables, qualified};
 use crate::syntax::Name;
@@ -47,23 +49,40 @@ impl<'a> Problem<'a> {
     }
 
     /// As [`new`](Self::new), with other keys or roles than those that are found.
-    pub fn with_corrections(tables: &'a Tables, target: &str, corrections: &Corrections) -> Result<Self, TableError> {
+    pub fn with_corrections(
+        tables: &'a Tables,
+        target: &str,
+        corrections: &Corrections,
+    ) -> Result<Self, TableError> {
         let (table, names) = tables.resolve(target)?;
-        let refuse = |cause: String| Err(TableError::Target { target: qualified(&table.name, &names), cause });
+        let refuse = |cause: String| {
+            Err(TableError::Target {
+                target: qualified(&table.name, &names),
+                cause,
+            })
+        };
         let [name] = &names[..] else {
             return refuse("must be one column".into());
         };
         let (classes, labels) = classes(table.column(name)?);
         if classes.len() < 2 {
-            return refuse(format!("needs two classes or more, but has {}", classes.len()));
+            return refuse(format!(
+                "needs two classes or more, but has {}",
+                classes.len()
+            ));
         }
         if classes.len() > MAX_CLASSES {
-            return refuse(format!("has {} distinct values, and the limit is {MAX_CLASSES} classes", classes.len()));
+            return refuse(format!(
+                "has {} distinct values, and the limit is {MAX_CLASSES} classes",
+                classes.len()
+            ));
         }
         let home = tables.position(&table.name)?;
         let schema = Schema::new(tables, home, name, corrections)?;
         if table.is_view && schema.primary_keys[home].is_empty() {
-            return refuse("is in a view whose rows have no key that could be found; name one".into());
+            return refuse(
+                "is in a view whose rows have no key that could be found; name one".into(),
+            );
         }
         Ok(Self {
             tables,
@@ -77,6 +96,17 @@ impl<'a> Problem<'a> {
 
     pub(super) fn table(&self) -> &'a Table {
         &self.tables.tables[self.home]
+    }
+
+    /// The scores of `rules` on the rows that have a class and that `is_scored`.
+    pub(super) fn score(
+        &self,
+        rules: &RuleList,
+        is_scored: impl Fn(usize) -> bool,
+    ) -> Result<Scores, TableError> {
+        rules
+            .predict_along(self.tables, &self.schema.links, &Budget::unlimited())?
+            .scores(is_scored)
     }
 
     /// The target as `TABLE.COLUMN`, in the tables' own spelling.
@@ -102,13 +132,20 @@ impl<'a> Problem<'a> {
     pub fn primary_keys(&self) -> Vec<String> {
         let keys = self.tables.tables.iter().zip(&self.schema.primary_keys);
         let keys = keys.filter(|(_, key)| !key.is_empty());
-        keys.map(|(table, key)| qualified(&table.name, key)).collect()
+        keys.map(|(table, key)| qualified(&table.name, key))
+            .collect()
     }
 
     /// The foreign keys.
     pub fn foreign_keys(&self) -> Vec<KeyUse<'_>> {
         let links = self.schema.links.iter().zip(&self.schema.origins);
-        links.map(|(link, &origin)| KeyUse { key: &link.key, origin, dangling: link.dangling }).collect()
+        links
+            .map(|(link, &origin)| KeyUse {
+                key: &link.key,
+                origin,
+                dangling: link.dangling,
+            })
+            .collect()
     }
 
     /// Each column as `TABLE.COLUMN`, with its role.
@@ -123,13 +160,23 @@ impl<'a> Problem<'a> {
 }
 
 /// The classes in the order of their names, and the class of each row.
-pub(super) fn classes(column: &Column) -> (Vec<Class>, Vec<u32>) {
+fn classes(column: &Column) -> (Vec<Class>, Vec<u32>) {
     let are_numbers = !column.declared.has_text && column.has_only_numbers();
     let is_known = column.knows();
     let known = column.texts().filter(|text| is_known(text));
     let mut positions = BTreeMap::from_iter(known.map(|text| (cell::category(text), 0)));
-    (0..).zip(positions.values_mut()).for_each(|(at, position)| *position = at);
-    let of_code = column.texts().map(|text| positions.get(cell::category(text)).copied().unwrap_or(NULL));
+    (0..)
+        .zip(positions.values_mut())
+        .for_each(|(at, position)| *position = at);
+    let of_code = column
+        .texts()
+        .map(|text| positions.get(cell::category(text)).copied().unwrap_or(NULL));
     let labels = follow(&column.codes, &Vec::from_iter(of_code));
-    (positions.keys().map(|text| Class::new(text, are_numbers)).collect(), labels)
+    (
+        positions
+            .keys()
+            .map(|text| Class::new(text, are_numbers))
+            .collect(),
+        labels,
+    )
 }

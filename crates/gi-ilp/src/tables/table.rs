@@ -26,7 +26,11 @@ pub struct ForeignKey {
 impl fmt::Display for ForeignKey {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let child = qualified(&self.child, &self.columns);
-        write!(f, "{child}={}", qualified(&self.parent, &self.parent_columns))
+        write!(
+            f,
+            "{child}={}",
+            qualified(&self.parent, &self.parent_columns)
+        )
     }
 }
 
@@ -51,7 +55,11 @@ pub(super) struct Table {
 /// The item of this name, or else one whose name differs only in case, as in SQL.
 fn position<T>(items: &[T], name: &str, name_of: impl Fn(&T) -> &str) -> Option<usize> {
     let exact = items.iter().position(|item| name_of(item) == name);
-    exact.or_else(|| items.iter().position(|item| name_of(item).eq_ignore_ascii_case(name)))
+    exact.or_else(|| {
+        items
+            .iter()
+            .position(|item| name_of(item).eq_ignore_ascii_case(name))
+    })
 }
 
 impl Table {
@@ -61,7 +69,11 @@ impl Table {
             None => Err(TableError::NoColumn {
                 table: self.name.to_string(),
                 name: name.to_owned(),
-                known: self.columns.iter().map(|column| column.name.to_string()).collect(),
+                known: self
+                    .columns
+                    .iter()
+                    .map(|column| column.name.to_string())
+                    .collect(),
             }),
         }
     }
@@ -82,13 +94,19 @@ pub struct Tables {
 impl Tables {
     /// The name of each table, and its number of rows.
     pub fn sizes(&self) -> impl ExactSizeIterator<Item = (&str, usize)> {
-        self.tables.iter().map(|table| (table.name.as_str(), table.rows))
+        self.tables
+            .iter()
+            .map(|table| (table.name.as_str(), table.rows))
     }
 
     pub(super) fn position(&self, name: &str) -> Result<usize, TableError> {
         position(&self.tables, name, |table| &table.name).ok_or_else(|| TableError::NoTable {
             name: name.to_owned(),
-            known: self.tables.iter().map(|table| table.name.to_string()).collect(),
+            known: self
+                .tables
+                .iter()
+                .map(|table| table.name.to_string())
+                .collect(),
         })
     }
 
@@ -99,20 +117,32 @@ impl Tables {
     /// What `TABLE.COLUMN` or `TABLE.FIRST,SECOND` names, in the tables' own spelling. Names may
     /// have dots and commas themselves, and the only table needs no naming.
     pub(super) fn resolve(&self, text: &str) -> Result<(&Table, Vec<Name>), TableError> {
-        let splits = text.match_indices('.').map(|(at, _)| (&text[..at], &text[at + 1..]));
+        let splits = text
+            .match_indices('.')
+            .map(|(at, _)| (&text[..at], &text[at + 1..]));
         let only = match &self.tables[..] {
             [only] => Some((only.name.as_str(), text)),
             _ => None,
         };
         let mut failure = None;
         for (table, columns) in splits.chain(only) {
-            let Ok(table) = self.table(table) else { continue };
+            let Ok(table) = self.table(table) else {
+                continue;
+            };
             let found = match table.column(columns) {
                 Ok(column) => Ok(vec![column]),
-                Err(_) => columns.split(',').map(|name| table.column(name.trim())).collect(),
+                Err(_) => columns
+                    .split(',')
+                    .map(|name| table.column(name.trim()))
+                    .collect(),
             };
             match found {
-                Ok(found) => return Ok((table, found.iter().map(|column| column.name.clone()).collect())),
+                Ok(found) => {
+                    return Ok((
+                        table,
+                        found.iter().map(|column| column.name.clone()).collect(),
+                    ));
+                }
                 Err(error) => failure = failure.or(Some(error)),
             }
         }
@@ -120,7 +150,9 @@ impl Tables {
             Some(error) => Err(error),
             None => {
                 let table = self.table(text.split('.').next().unwrap_or_default())?;
-                table.column("").map(|column| (table, vec![column.name.clone()]))
+                table
+                    .column("")
+                    .map(|column| (table, vec![column.name.clone()]))
             }
         }
     }

@@ -62,7 +62,8 @@ pub fn warn_of_cut_folds<Model>(validated: &Validated<Model>) -> Stop {
     warn_of_stops(&fold_stops, validated.stop)
 }
 
-fn warn_of_stops(folds: &[Stop], whole: Stop) -> Stop {
+/// As [`warn_of_cut_folds`], from why each fold and the whole run ended.
+pub fn warn_of_stops(folds: &[Stop], whole: Stop) -> Stop {
     let cut = Vec::from_iter(folds.iter().copied().filter(|stop| !stop.is_finished()));
     if let Some(first) = cut.first() {
         output::warn(format_args!(

@@ -37,19 +37,31 @@ fn layout(text: &str) -> (u8, usize) {
         let records = reader(text, delimiter).into_records().map_while(Result::ok);
         let records = Vec::from_iter(records.take(PROBED_RECORDS));
         let is_comment = |record: &StringRecord| {
-            record[0].starts_with('#') && records.last().is_some_and(|last| last.len() != record.len())
+            record[0].starts_with('#')
+                && records
+                    .last()
+                    .is_some_and(|last| last.len() != record.len())
         };
-        let header = records.iter().position(|record| has_several_cells(record) && !is_comment(record))?;
+        let header = records
+            .iter()
+            .position(|record| has_several_cells(record) && !is_comment(record))?;
         let width = records[header].len();
-        let alike = records.iter().filter(|record| record.len() == width).count();
+        let alike = records
+            .iter()
+            .filter(|record| record.len() == width)
+            .count();
         Some(((alike, width), (delimiter, header)))
     });
-    fits.max_by_key(|fit| fit.0).map_or((DELIMITERS[0], 0), |fit| fit.1)
+    fits.max_by_key(|fit| fit.0)
+        .map_or((DELIMITERS[0], 0), |fit| fit.1)
 }
 
 /// Whether the record's text ends inside quotes. The parser would take all the rest as one cell.
 fn has_open_quote(record: &StringRecord, raw: &str) -> bool {
-    let spans_lines = record.iter().next_back().is_some_and(|cell| cell.contains('\n'));
+    let spans_lines = record
+        .iter()
+        .next_back()
+        .is_some_and(|cell| cell.contains('\n'));
     spans_lines && !raw.trim_end().ends_with('"')
 }
 
@@ -61,13 +73,21 @@ pub(super) fn read(name: &str, file: &str, text: &str, meter: &Meter) -> Result<
     let fail = |start: usize, cause: String| {
         let start = text.len() - text[start..].trim_start_matches(['\n', '\r']).len();
         let line = 1 + text[..start].matches('\n').count();
-        TableError::Csv { file: file.to_owned(), line, cause }
+        TableError::Csv {
+            file: file.to_owned(),
+            line,
+            cause,
+        }
     };
     // Gives the offset at which the record starts.
     let mut next = |record: &mut StringRecord| {
         let start = records.position().byte() as usize;
-        let found = records.read_record(record).map_err(|error| fail(start, error.to_string()))?;
-        let raw = text.get(start..records.position().byte() as usize).unwrap_or_default();
+        let found = records
+            .read_record(record)
+            .map_err(|error| fail(start, error.to_string()))?;
+        let raw = text
+            .get(start..records.position().byte() as usize)
+            .unwrap_or_default();
         if found && has_open_quote(record, raw) {
             return Err(fail(start, "a quote is not closed".into()));
         }
@@ -75,18 +95,27 @@ pub(super) fn read(name: &str, file: &str, text: &str, meter: &Meter) -> Result<
     };
     let mut start = 0;
     for _ in 0..=preamble {
-        start = next(&mut record)?.ok_or_else(|| fail(0, "expected a header that names the columns".into()))?;
+        start = next(&mut record)?
+            .ok_or_else(|| fail(0, "expected a header that names the columns".into()))?;
     }
     let header = record.clone();
     let mut columns = header_columns(&header).map_err(|cause| fail(start, cause))?;
-    let named = header.len() - header.iter().rev().take_while(|name| is_blank(name)).count();
+    let named = header.len()
+        - header
+            .iter()
+            .rev()
+            .take_while(|name| is_blank(name))
+            .count();
     let mut rows = 0;
     while let Some(start) = next(&mut record)? {
         if record.iter().all(is_blank) {
             continue;
         }
         if record.len() < named || !record.iter().skip(columns.len()).all(is_blank) {
-            let cause = format!("the row has {} cells, but the header has {named}", record.len());
+            let cause = format!(
+                "the row has {} cells, but the header has {named}",
+                record.len()
+            );
             return Err(fail(start, cause));
         }
         for (at, column) in columns.iter_mut().enumerate() {
@@ -94,16 +123,22 @@ pub(super) fn read(name: &str, file: &str, text: &str, meter: &Meter) -> Result<
         }
         rows += 1;
         if rows > MAX_ROWS {
-            return Err(fail(start, format!("a table may have at most {MAX_ROWS} rows")));
+            return Err(fail(
+                start,
+                format!("a table may have at most {MAX_ROWS} rows"),
+            ));
         }
         count_row(rows, meter)?;
     }
     let columns = columns.into_iter().map(ColumnBuilder::finish).zip(&header);
-    let used = columns.filter(|(column, name)| !is_blank(name) || column.codes.iter().any(|&code| code != NULL));
+    let used = columns
+        .filter(|(column, name)| !is_blank(name) || column.codes.iter().any(|&code| code != NULL));
     Ok(Table {
         name: name.into(),
         rows,
-        columns: used.map(|(column, _)| spelling::standardise(column, delimiter)).collect(),
+        columns: used
+            .map(|(column, _)| spelling::standardise(column, delimiter))
+            .collect(),
         ..Table::default()
     })
 }
@@ -111,7 +146,9 @@ pub(super) fn read(name: &str, file: &str, text: &str, meter: &Meter) -> Result<
 /// After a blank the parser leaves quotes in a cell, as in `a, "b"`.
 fn unpadded(cell: &str) -> &str {
     let trimmed = cell.trim();
-    let inside = trimmed.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
+    let inside = trimmed
+        .strip_prefix('"')
+        .and_then(|rest| rest.strip_suffix('"'));
     inside.filter(|_| cell.starts_with(' ')).unwrap_or(trimmed)
 }
 
@@ -119,13 +156,18 @@ fn header_columns(header: &StringRecord) -> Result<Vec<ColumnBuilder>, String> {
     if header.len() > MAX_COLUMNS {
         return Err(format!("a table may have at most {MAX_COLUMNS} columns"));
     }
-    let names = (1..).zip(header).map(|(number, name)| match unpadded(name) {
-        "" => format!("column{number}"),
-        name => name.to_owned(),
-    });
+    let names = (1..)
+        .zip(header)
+        .map(|(number, name)| match unpadded(name) {
+            "" => format!("column{number}"),
+            name => name.to_owned(),
+        });
     let names = Vec::from_iter(names);
     match repeated_name(names.iter().map(String::as_str)) {
         Some(name) => Err(format!("two columns are named {name:?}")),
-        None => Ok(names.into_iter().map(|name| ColumnBuilder::new(name.into())).collect()),
+        None => Ok(names
+            .into_iter()
+            .map(|name| ColumnBuilder::new(name.into()))
+            .collect()),
     }
 }

@@ -18,6 +18,9 @@ const SQLITE_HEADER: &[u8; 16] = b"SQLite format 3\0";
 /// What SQLite adds to a database's name for the files that hold a part of its contents.
 const SQLITE_SIDE_FILES: [&str; 3] = ["-wal", "-shm", "-journal"];
 const CSV_EXTENSIONS: [&str; 2] = ["csv", "tsv"];
+/// The extensions of the files that hold examples in Prolog.
+const TASK_EXTENSIONS: [&str; 3] = ["pos", "f", "d"];
+const POPPER_EXAMPLES: &str = "exs.pl";
 /// How many rows are read between two looks at the budget.
 const ROWS_PER_CHECK: usize = 4096;
 
@@ -33,7 +36,10 @@ impl Tables {
         let unreadable = |cause: io::Error| TableError::Read(path.to_owned(), cause.into());
         let tables = if path.is_dir() {
             let files = csv_files(path).map_err(unreadable)?;
-            files.iter().map(|file| read_csv(file, &meter)).collect::<Result<_, _>>()?
+            files
+                .iter()
+                .map(|file| read_csv(file, &meter))
+                .collect::<Result<_, _>>()?
         } else if is_sqlite(path) {
             read_sqlite(path, target, &meter)?
         } else {
@@ -43,9 +49,13 @@ impl Tables {
     }
 
     /// Reads tables from their names and their texts in CSV.
-    pub fn from_csv<'a>(texts: impl IntoIterator<Item = (&'a str, &'a str)>) -> Result<Self, TableError> {
+    pub fn from_csv<'a>(
+        texts: impl IntoIterator<Item = (&'a str, &'a str)>,
+    ) -> Result<Self, TableError> {
         let meter = Budget::unlimited().start();
-        let tables = texts.into_iter().map(|(name, text)| csv::read(name, name, text, &meter));
+        let tables = texts
+            .into_iter()
+            .map(|(name, text)| csv::read(name, name, text, &meter));
         Self::new(tables.collect::<Result<_, _>>()?, Path::new("the input"))
     }
 
@@ -54,7 +64,10 @@ impl Tables {
         let path = path.as_ref();
         csv_files(path).unwrap_or_else(|_| {
             let side_files = SQLITE_SIDE_FILES.map(|suffix| {
-                let mut name = path.canonicalize().unwrap_or(path.to_owned()).into_os_string();
+                let mut name = path
+                    .canonicalize()
+                    .unwrap_or(path.to_owned())
+                    .into_os_string();
                 name.push(suffix);
                 PathBuf::from(name)
             });
@@ -63,19 +76,33 @@ impl Tables {
         })
     }
 
-    /// Whether `path` is a SQLite file, or a CSV file by its name, or a folder of nothing but those.
+    /// Whether `path` is a SQLite file, or a CSV file by its name, or a folder that has those and
+    /// no task in Prolog.
     pub fn are_at(path: impl AsRef<Path>) -> bool {
         let path = path.as_ref();
         match files_in(path) {
-            Ok(files) => !files.is_empty() && files.iter().all(|file| is_csv(file)),
+            Ok(files) => {
+                files.iter().any(|file| is_csv(file))
+                    && !files.iter().any(|file| {
+                        has_extension(file, &TASK_EXTENSIONS) || file.ends_with(POPPER_EXAMPLES)
+                    })
+            }
             Err(_) => is_csv(path) || is_sqlite(path),
         }
     }
 
     fn new(tables: Vec<Table>, path: &Path) -> Result<Self, TableError> {
-        let refuse = |cause| Err(TableError::Source { path: path.to_owned(), cause });
+        let refuse = |cause| {
+            Err(TableError::Source {
+                path: path.to_owned(),
+                cause,
+            })
+        };
         if tables.is_empty() {
-            return refuse("there are no tables; give a SQLite file, a CSV file or a folder of CSV files".into());
+            return refuse(
+                "there are no tables; give a SQLite file, a CSV file or a folder of CSV files"
+                    .into(),
+            );
         }
         match repeated_name(tables.iter().map(|table| table.name.as_str())) {
             Some(name) => refuse(format!("two tables are named {name:?}")),
@@ -103,13 +130,21 @@ fn count_row(rows: usize, meter: &Meter) -> Result<(), TableError> {
 fn is_sqlite(path: &Path) -> bool {
     let mut header = [0; SQLITE_HEADER.len()];
     path.is_file()
-        && File::open(path).and_then(|mut file| file.read_exact(&mut header)).is_ok()
+        && File::open(path)
+            .and_then(|mut file| file.read_exact(&mut header))
+            .is_ok()
         && header == *SQLITE_HEADER
 }
 
+fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+    let own = path.extension().unwrap_or_default();
+    extensions
+        .iter()
+        .any(|extension| own.eq_ignore_ascii_case(extension))
+}
+
 fn is_csv(path: &Path) -> bool {
-    let extension = path.extension().unwrap_or_default();
-    CSV_EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known))
+    has_extension(path, &CSV_EXTENSIONS)
 }
 
 /// The files of a folder in the order of their names, without hidden ones and spreadsheets' locks.
@@ -127,7 +162,10 @@ fn files_in(folder: &Path) -> io::Result<Vec<PathBuf>> {
 }
 
 fn csv_files(folder: &Path) -> io::Result<Vec<PathBuf>> {
-    Ok(files_in(folder)?.into_iter().filter(|file| is_csv(file)).collect())
+    Ok(files_in(folder)?
+        .into_iter()
+        .filter(|file| is_csv(file))
+        .collect())
 }
 
 fn read_csv(path: &Path, meter: &Meter) -> Result<Table, TableError> {

@@ -15,13 +15,22 @@ const MONTHS: [&str; 12] = [
 
 /// The column with its numbers and dates in the standard form, or with its doubt noted.
 pub(super) fn standardise(mut column: Column, delimiter: u8) -> Column {
-    let all_fit = |respell: &dyn Fn(&str) -> Option<String>| column.known_texts().all(|text| respell(text).is_some());
+    let all_fit = |respell: &dyn Fn(&str) -> Option<String>| {
+        column.known_texts().all(|text| respell(text).is_some())
+    };
     if column.has_only_numbers() || column.known_texts().all(|text| cell::date(text).is_some()) {
         return column;
     }
     // Semicolons part the cells where the comma is the decimal mark.
-    let marks = if delimiter == b';' { [',', '.'] } else { ['.', ','] };
-    if let Some(mark) = marks.into_iter().find(|&mark| all_fit(&|text| number(text, mark))) {
+    let marks = if delimiter == b';' {
+        [',', '.']
+    } else {
+        ['.', ',']
+    };
+    if let Some(mark) = marks
+        .into_iter()
+        .find(|&mark| all_fit(&|text| number(text, mark)))
+    {
         return column.respelled(|text| number(text, mark));
     }
     let day_first = |text: &str| date(text, true);
@@ -31,7 +40,9 @@ pub(super) fn standardise(mut column: Column, delimiter: u8) -> Column {
         (false, true) => column.respelled(month_first),
         (true, false) => column.respelled(day_first),
         (true, true) => {
-            let doubtful = column.known_texts().find(|text| day_first(text) != month_first(text));
+            let doubtful = column
+                .known_texts()
+                .find(|text| day_first(text) != month_first(text));
             let Some(text) = doubtful.map(str::to_owned) else {
                 return column.respelled(day_first);
             };
@@ -51,7 +62,8 @@ fn number(text: &str, mark: char) -> Option<String> {
     };
     let text = text.trim_matches(UNITS);
     let (whole, fraction) = text.split_once(mark).unwrap_or((text, ""));
-    let groups = Vec::from_iter(whole.split(|next| matches!(next, '.' | ',') || GROUPING.contains(&next)));
+    let groups =
+        Vec::from_iter(whole.split(|next| matches!(next, '.' | ',') || GROUPING.contains(&next)));
     let is_grouped_well = groups[1..].iter().all(|group| group.len() == 3)
         && (groups.len() == 1 || (1..=3).contains(&groups[0].trim_start_matches('-').len()));
     let point = if fraction.is_empty() { "" } else { "." };
@@ -62,14 +74,24 @@ fn number(text: &str, mark: char) -> Option<String> {
 /// A date such as `31.12.2024`, `12/31/24 9:30 PM`, `31-Dec-2024` or `2024/12/31`, in ISO form.
 fn date(text: &str, day_first: bool) -> Option<String> {
     let (day, time) = match text.find(':') {
-        Some(colon) => text[..colon].rfind([' ', 'T']).map(|at| (&text[..at], &text[at + 1..]))?,
+        Some(colon) => text[..colon]
+            .rfind([' ', 'T'])
+            .map(|at| (&text[..at], &text[at + 1..]))?,
         None => (text, ""),
     };
-    let parts = Vec::from_iter(day.split(['/', '.', '-', ' ', ',']).filter(|part| !part.is_empty()));
-    let [first, second, third] = parts[..] else { return None };
+    let parts = Vec::from_iter(
+        day.split(['/', '.', '-', ' ', ','])
+            .filter(|part| !part.is_empty()),
+    );
+    let [first, second, third] = parts[..] else {
+        return None;
+    };
     let named = |part: &str| {
         let start = part.get(..3)?.to_ascii_lowercase();
-        (1..).zip(MONTHS).find(|month| month.1 == start).map(|month| month.0)
+        (1..)
+            .zip(MONTHS)
+            .find(|month| month.1 == start)
+            .map(|month| month.0)
     };
     let (year, month, day_of_month) = if named(first).is_some() {
         (third, first, second)
@@ -89,7 +111,11 @@ fn date(text: &str, day_first: bool) -> Option<String> {
         _ => return None,
     };
     let month: u32 = named(month).or_else(|| month.parse().ok())?;
-    let iso = format!("{year:04}-{month:02}-{:02}{}", day_of_month.parse::<u32>().ok()?, clock(time)?);
+    let iso = format!(
+        "{year:04}-{month:02}-{:02}{}",
+        day_of_month.parse::<u32>().ok()?,
+        clock(time)?
+    );
     cell::date(&iso).map(|_| iso)
 }
 

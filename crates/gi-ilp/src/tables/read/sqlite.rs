@@ -31,7 +31,10 @@ impl From<rusqlite::Error> for Failure {
 
 pub(super) fn read(path: &Path, target: &str, meter: &Meter) -> Result<Vec<Table>, TableError> {
     read_tables(path, target, meter).map_err(|failure| match failure {
-        Failure::Source(cause) => TableError::Source { path: path.to_owned(), cause },
+        Failure::Source(cause) => TableError::Source {
+            path: path.to_owned(),
+            cause,
+        },
         Failure::Other(error) => error,
     })
 }
@@ -39,7 +42,10 @@ pub(super) fn read(path: &Path, target: &str, meter: &Meter) -> Result<Vec<Table
 fn read_tables(path: &Path, target: &str, meter: &Meter) -> Result<Vec<Table>, Failure> {
     // With `./` before it, a name that starts with `file:` is no URI.
     let path = Path::new(".").join(path);
-    let mut connection = Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_NO_MUTEX)?;
+    let mut connection = Connection::open_with_flags(
+        path,
+        OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_NO_MUTEX,
+    )?;
     // One transaction sees one state of a database that is being written.
     let database = connection.transaction()?;
     let mut listing = database.prepare(
@@ -50,7 +56,9 @@ fn read_tables(path: &Path, target: &str, meter: &Meter) -> Result<Vec<Table>, F
     let mut tables = Vec::new();
     for entry in listing.query_map([], |row| Ok((row.get::<_, String>(0)?, row.get(1)?)))? {
         let (name, is_view): (_, bool) = entry?;
-        let has_target = target.to_lowercase().starts_with(&format!("{}.", name.to_lowercase()));
+        let has_target = target
+            .to_lowercase()
+            .starts_with(&format!("{}.", name.to_lowercase()));
         if !is_view || has_target {
             tables.push(read_table(&database, &name, is_view, meter)?);
         }
@@ -58,7 +66,12 @@ fn read_tables(path: &Path, target: &str, meter: &Meter) -> Result<Vec<Table>, F
     Ok(tables)
 }
 
-fn read_table(database: &Connection, name: &str, is_view: bool, meter: &Meter) -> Result<Table, Failure> {
+fn read_table(
+    database: &Connection,
+    name: &str,
+    is_view: bool,
+    meter: &Meter,
+) -> Result<Table, Failure> {
     let mut table = Table {
         name: name.into(),
         key: primary_key(database, name)?,
@@ -67,15 +80,27 @@ fn read_table(database: &Connection, name: &str, is_view: bool, meter: &Meter) -
         ..Table::default()
     };
     let mut columns = declared_columns(database, name)?;
-    let mut selected = Vec::from_iter(columns.iter().map(|builder| identifier(&builder.column.name)));
+    let mut selected = Vec::from_iter(
+        columns
+            .iter()
+            .map(|builder| identifier(&builder.column.name)),
+    );
     let needs_row_ids = table.key.is_empty() && !is_view;
     if needs_row_ids {
         selected.push("_rowid_".into());
     }
-    let order = if needs_row_ids { " ORDER BY _rowid_" } else { "" };
+    let order = if needs_row_ids {
+        " ORDER BY _rowid_"
+    } else {
+        ""
+    };
     // Without `NOT INDEXED`, rows may come in the order of some index.
     let source = if is_view { "" } else { " NOT INDEXED" };
-    let query = format!("SELECT {} FROM {}{source}{order}", selected.join(", "), identifier(name));
+    let query = format!(
+        "SELECT {} FROM {}{source}{order}",
+        selected.join(", "),
+        identifier(name)
+    );
     let mut statement = database.prepare(&query)?;
     let mut rows = statement.query([])?;
     let mut buffer = String::new();
@@ -88,7 +113,9 @@ fn read_table(database: &Connection, name: &str, is_view: bool, meter: &Meter) -
         }
         table.rows += 1;
         if table.rows > MAX_ROWS {
-            return Err(Failure::Source(format!("the table {name:?} has more than the limit of {MAX_ROWS} rows")));
+            return Err(Failure::Source(format!(
+                "the table {name:?} has more than the limit of {MAX_ROWS} rows"
+            )));
         }
         count_row(table.rows, meter).map_err(Failure::Other)?;
     }
@@ -113,7 +140,10 @@ fn push(builder: &mut ColumnBuilder, value: ValueRef<'_>, buffer: &mut String) {
         ValueRef::Blob(bytes) => {
             declared.has_blobs = true;
             buffer.push_str("0x");
-            bytes.iter().take(KEY_BLOB_BYTES).try_for_each(|byte| write!(buffer, "{byte:02x}"))
+            bytes
+                .iter()
+                .take(KEY_BLOB_BYTES)
+                .try_for_each(|byte| write!(buffer, "{byte:02x}"))
         }
     };
     builder.push(Some(buffer));
@@ -122,12 +152,15 @@ fn push(builder: &mut ColumnBuilder, value: ValueRef<'_>, buffer: &mut String) {
 /// SQLite's rules for the affinity of a declared type.
 fn has_numeric_affinity(declared: &str) -> bool {
     let declared = declared.to_ascii_uppercase();
-    let is_other = ["CHAR", "CLOB", "TEXT", "BLOB"].iter().any(|word| declared.contains(word));
+    let is_other = ["CHAR", "CLOB", "TEXT", "BLOB"]
+        .iter()
+        .any(|word| declared.contains(word));
     declared.contains("INT") || !(is_other || declared.is_empty() || declared == "ANY")
 }
 
 fn declared_columns(database: &Connection, table: &str) -> rusqlite::Result<Vec<ColumnBuilder>> {
-    let mut statement = database.prepare("SELECT name, type, hidden > 0 FROM pragma_table_xinfo(?)")?;
+    let mut statement =
+        database.prepare("SELECT name, type, hidden > 0 FROM pragma_table_xinfo(?)")?;
     let columns = statement.query_map([table], |row| {
         let name: String = row.get(0)?;
         let mut builder = ColumnBuilder::new(name.as_str().into());
@@ -135,15 +168,20 @@ fn declared_columns(database: &Connection, table: &str) -> rusqlite::Result<Vec<
         declared.is_numeric = has_numeric_affinity(&row.get::<_, String>(1)?);
         declared.is_generated = row.get(2)?;
         // A view has no such metadata.
-        let collation = database.column_metadata(None, table, name.as_str()).ok().and_then(|found| found.1);
-        declared.ignores_case = collation.is_some_and(|name| name.to_bytes().eq_ignore_ascii_case(b"NOCASE"));
+        let collation = database
+            .column_metadata(None, table, name.as_str())
+            .ok()
+            .and_then(|found| found.1);
+        declared.ignores_case =
+            collation.is_some_and(|name| name.to_bytes().eq_ignore_ascii_case(b"NOCASE"));
         Ok(builder)
     })?;
     columns.collect()
 }
 
 fn primary_key(database: &Connection, table: &str) -> rusqlite::Result<Vec<Name>> {
-    let mut statement = database.prepare("SELECT name FROM pragma_table_info(?) WHERE pk > 0 ORDER BY pk")?;
+    let mut statement =
+        database.prepare("SELECT name FROM pragma_table_info(?) WHERE pk > 0 ORDER BY pk")?;
     let names = statement.query_map([table], |row| row.get::<_, String>(0).map(Name::from))?;
     names.collect()
 }

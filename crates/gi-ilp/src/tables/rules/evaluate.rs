@@ -1,14 +1,13 @@
 //! Conditions on all rows of a table at once, from the farthest join inward. The time is linear in
 //! the tables, however many rows their join would have.
 
-use std::rc::Rc;
+use std::borrow::Cow;
 
 use gi_core::Meter;
-use hashbrown::HashMap;
 
 use super::list::{Condition, Function, Join, Test};
 use crate::tables::cell::{self, Scale};
-use crate::tables::column::{Column, NULL, value_at};
+use crate::tables::column::{Column, value_at};
 use crate::tables::error::TableError;
 use crate::tables::link::Link;
 use crate::tables::schema::refuse_doubt;
@@ -29,14 +28,23 @@ struct Measure {
 }
 
 impl Measure {
-    const COUNT: Self = Self { function: Function::Count, scale: Scale::Number };
+    const COUNT: Self = Self {
+        function: Function::Count,
+        scale: Scale::Number,
+    };
 
     fn truth(self, holds: bool) -> Solutions {
-        Solutions { count: f64::from(u8::from(holds)), value: self.function.of_nothing() }
+        Solutions {
+            count: f64::from(u8::from(holds)),
+            value: self.function.of_nothing(),
+        }
     }
 
     fn either(self, left: Solutions, right: Solutions) -> Solutions {
-        Solutions { count: left.count + right.count, value: self.function.merge(left.value, right.value) }
+        Solutions {
+            count: left.count + right.count,
+            value: self.function.merge(left.value, right.value),
+        }
     }
 
     fn both(self, left: Solutions, right: Solutions) -> Solutions {
@@ -47,49 +55,84 @@ impl Measure {
             Function::Sum => left.value * right.count + right.value * left.count,
             function => function.merge(left.value, right.value),
         };
-        Solutions { count: left.count * right.count, value }
-    }
-}
-
-/// For each of `parents` rows, `function` of the values of the rows that refer to it.
-pub(in crate::tables) fn aggregate(link: &Link, parents: usize, function: Function, values: impl Iterator<Item = f64>) -> Vec<f64> {
-    let mut results = vec![function.of_nothing(); parents];
-    for (&parent, value) in link.parent_rows.iter().zip(values) {
-        if parent != NULL && !value.is_nan() {
-            results[parent as usize] = function.merge(results[parent as usize], value);
+        Solutions {
+            count: left.count * right.count,
+            value,
         }
     }
-    results.into_iter().map(|result| function.finish(result)).collect()
 }
 
-pub(super) struct Evaluator<'a> {
+pub(in crate::tables) struct Evaluator<'a> {
     tables: &'a Tables,
     meter: &'a Meter,
-    links: HashMap<ForeignKey, Rc<Link>>,
+    links: Vec<Cow<'a, Link>>,
 }
 
 impl<'a> Evaluator<'a> {
-    pub fn new(tables: &'a Tables, meter: &'a Meter) -> Self {
-        Self { tables, meter, links: HashMap::new() }
+    /// Keys that are not among `links` are followed when they are first met.
+    pub fn new(tables: &'a Tables, links: &'a [Link], meter: &'a Meter) -> Self {
+        Self {
+            tables,
+            meter,
+            links: links.iter().map(Cow::Borrowed).collect(),
+        }
+    }
+
+    /// For each row that `key` refers to, the aggregate of its related rows that meet the conditions.
+    pub fn aggregate(
+        &mut self,
+        key: &ForeignKey,
+        conditions: &[Condition],
+        function: Function,
+        scale: Scale,
+    ) -> Result<Vec<f64>, TableError> {
+        let join = Join {
+            key: key.clone(),
+            to_parent: false,
+        };
+        let found = self.join(
+            self.tables.table(&key.parent)?,
+            &join,
+            conditions,
+            Measure { function, scale },
+        )?;
+        let result = |found: &Solutions| match function {
+            Function::Count => found.count,
+            _ => function.finish(found.value),
+        };
+        Ok(found.iter().map(result).collect())
     }
 
     /// For each row of `table`, whether all the conditions hold.
-    pub fn holds(&mut self, table: &Table, conditions: &[Condition]) -> Result<Vec<bool>, TableError> {
+    pub fn holds(
+        &mut self,
+        table: &Table,
+        conditions: &[Condition],
+    ) -> Result<Vec<bool>, TableError> {
         let solutions = self.solve_all(table, conditions, Measure::COUNT)?;
         Ok(solutions.iter().map(|found| found.count > 0.0).collect())
     }
 
-    fn link(&mut self, key: &ForeignKey) -> Result<Rc<Link>, TableError> {
-        if !self.links.contains_key(key) {
-            self.links.insert(key.clone(), Rc::new(Link::new(self.tables, key)?));
+    fn link(&mut self, key: &ForeignKey) -> Result<&Link, TableError> {
+        let known = self.links.iter().position(|link| link.key == *key);
+        if known.is_none() {
+            self.links.push(Cow::Owned(Link::new(self.tables, key)?));
         }
-        Ok(Rc::clone(&self.links[key]))
+        Ok(&self.links[known.unwrap_or(self.links.len() - 1)])
     }
 
-    fn solve_all(&mut self, table: &Table, conditions: &[Condition], measure: Measure) -> Result<Vec<Solutions>, TableError> {
-        let mut all = vec![measure.truth(true); table.rows];
-        for condition in conditions {
-            self.meter.spend(table.rows as u64)?;
+    fn solve_all(
+        &mut self,
+        table: &Table,
+        conditions: &[Condition],
+        measure: Measure,
+    ) -> Result<Vec<Solutions>, TableError> {
+        self.meter.spend((table.rows * conditions.len()) as u64)?;
+        let Some((first, rest)) = conditions.split_first() else {
+            return Ok(vec![measure.truth(true); table.rows]);
+        };
+        let mut all = self.solve(table, first, measure)?;
+        for condition in rest {
             for (so_far, next) in all.iter_mut().zip(self.solve(table, condition, measure)?) {
                 *so_far = measure.both(*so_far, next);
             }
@@ -97,45 +140,87 @@ impl<'a> Evaluator<'a> {
         Ok(all)
     }
 
-    fn solve(&mut self, table: &Table, condition: &Condition, measure: Measure) -> Result<Vec<Solutions>, TableError> {
+    fn solve(
+        &mut self,
+        table: &Table,
+        condition: &Condition,
+        measure: Measure,
+    ) -> Result<Vec<Solutions>, TableError> {
         let truth = |holds| measure.truth(holds);
         Ok(match condition {
             Condition::Test(name, test) => {
                 let column = readable(table, name)?;
                 let passes = passing_texts(column, test);
-                column.codes.iter().map(|&code| truth(passes.get(code as usize) == Some(&true))).collect()
+                column
+                    .codes
+                    .iter()
+                    .map(|&code| truth(passes.get(code as usize) == Some(&true)))
+                    .collect()
             }
             Condition::Measured(name) => {
-                let solution = |value: f64| if value.is_nan() { truth(false) } else { Solutions { count: 1.0, value } };
-                readable(table, name)?.values(measure.scale).map(solution).collect()
+                let solution = |value: f64| {
+                    if value.is_nan() {
+                        truth(false)
+                    } else {
+                        Solutions { count: 1.0, value }
+                    }
+                };
+                readable(table, name)?
+                    .values(measure.scale)
+                    .map(solution)
+                    .collect()
             }
-            Condition::Compare { left, scale, relation, key, right } => {
+            Condition::Compare {
+                left,
+                scale,
+                relation,
+                key,
+                right,
+            } => {
                 let others = match key {
                     None => Vec::from_iter(readable(table, right)?.values(*scale)),
                     Some(key) => {
-                        let values = Vec::from_iter(readable(self.tables.table(&key.parent)?, right)?.values(*scale));
-                        self.link(key)?.parent_rows.iter().map(|&row| value_at(&values, row)).collect()
+                        let values = Vec::from_iter(
+                            readable(self.tables.table(&key.parent)?, right)?.values(*scale),
+                        );
+                        self.link(key)?
+                            .parent_rows
+                            .iter()
+                            .map(|&row| value_at(&values, row))
+                            .collect()
                     }
                 };
                 let pairs = readable(table, left)?.values(*scale).zip(others);
-                pairs.map(|(left, right)| truth(relation.holds(left, right))).collect()
+                pairs
+                    .map(|(left, right)| truth(relation.holds(left, right)))
+                    .collect()
             }
             Condition::Join(join, conditions) => self.join(table, join, conditions, measure)?,
-            Condition::Aggregate { key, conditions, function, scale, bound } => {
-                let inner = Measure { function: *function, scale: *scale };
-                let join = Join { key: key.clone(), to_parent: false };
-                let result = |found: Solutions| match function {
-                    Function::Count => found.count,
-                    _ => function.finish(found.value),
-                };
-                let found = self.join(table, &join, conditions, inner)?;
-                found.into_iter().map(|found| truth(bound.holds(result(found)))).collect()
+            Condition::Aggregate {
+                key,
+                conditions,
+                function,
+                scale,
+                bound,
+            } => {
+                let results = self.aggregate(key, conditions, *function, *scale)?;
+                results
+                    .into_iter()
+                    .map(|result| truth(bound.holds(result)))
+                    .collect()
             }
         })
     }
 
-    fn join(&mut self, table: &Table, join: &Join, conditions: &[Condition], measure: Measure) -> Result<Vec<Solutions>, TableError> {
-        let related = self.solve_all(self.tables.table(join.destination())?, conditions, measure)?;
+    fn join(
+        &mut self,
+        table: &Table,
+        join: &Join,
+        conditions: &[Condition],
+        measure: Measure,
+    ) -> Result<Vec<Solutions>, TableError> {
+        let related =
+            self.solve_all(self.tables.table(join.destination())?, conditions, measure)?;
         let link = self.link(&join.key)?;
         let none = measure.truth(false);
         if join.to_parent {
@@ -162,8 +247,16 @@ fn passing_texts(column: &Column, test: &Test) -> Vec<bool> {
     let texts = column.texts().map(cell::category);
     match test {
         Test::Known => texts.map(|text| !cell::is_missing(text)).collect(),
-        Test::OneOf(values) => texts.map(|text| values.iter().any(|value| value.as_str() == text)).collect(),
-        Test::Not(value) => texts.map(|text| !cell::is_missing(text) && text != value.as_str()).collect(),
-        Test::Bound(scale, bound) => column.on_scale(*scale).iter().map(|&value| bound.holds(value)).collect(),
+        Test::OneOf(values) => texts
+            .map(|text| values.iter().any(|value| value.as_str() == text))
+            .collect(),
+        Test::Not(value) => texts
+            .map(|text| !cell::is_missing(text) && text != value.as_str())
+            .collect(),
+        Test::Bound(scale, bound) => column
+            .on_scale(*scale)
+            .iter()
+            .map(|&value| bound.holds(value))
+            .collect(),
     }
 }

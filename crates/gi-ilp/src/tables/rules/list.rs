@@ -109,7 +109,11 @@ pub(in crate::tables) struct Join {
 
 impl Join {
     pub fn destination(&self) -> &Name {
-        if self.to_parent { &self.key.parent } else { &self.key.child }
+        if self.to_parent {
+            &self.key.parent
+        } else {
+            &self.key.child
+        }
     }
 }
 
@@ -124,7 +128,14 @@ pub(in crate::tables) enum Relation {
 }
 
 impl Relation {
-    pub const ALL: [Self; 6] = [Self::Less, Self::AtMost, Self::Equal, Self::Unequal, Self::AtLeast, Self::Greater];
+    pub const ALL: [Self; 6] = [
+        Self::Less,
+        Self::AtMost,
+        Self::Equal,
+        Self::Unequal,
+        Self::AtLeast,
+        Self::Greater,
+    ];
 
     /// NaN, which stands for a missing value, is in no relation.
     #[inline]
@@ -149,9 +160,15 @@ pub(in crate::tables) struct Bound {
 
 impl Bound {
     /// On a count, that there is a row.
-    pub const SOME: Self = Self { relation: Relation::AtLeast, value: 1.0 };
+    pub const SOME: Self = Self {
+        relation: Relation::AtLeast,
+        value: 1.0,
+    };
     /// On a count, that there is none.
-    pub const NONE: Self = Self { relation: Relation::AtMost, value: 0.0 };
+    pub const NONE: Self = Self {
+        relation: Relation::AtMost,
+        value: 0.0,
+    };
 
     #[inline]
     pub fn holds(self, value: f64) -> bool {
@@ -201,14 +218,22 @@ impl Function {
     pub fn finish(self, merged: f64) -> f64 {
         let unit = 10f64.powi(SUM_DECIMALS);
         let has_decimals = (merged * unit).abs() < 2f64.powi(f64::MANTISSA_DIGITS as i32);
-        if self == Self::Sum && has_decimals { (merged * unit).round() / unit } else { merged }
+        if self == Self::Sum && has_decimals {
+            (merged * unit).round() / unit
+        } else {
+            merged
+        }
     }
 }
 
 /// A number as Prolog and SQL both read it.
 pub(super) fn number_term(value: f64) -> Term {
     match Float::new(value) {
-        Some(real) if value.fract() != 0.0 || value.abs() >= 2f64.powi(f64::MANTISSA_DIGITS as i32) => Term::Float(real),
+        Some(real)
+            if value.fract() != 0.0 || value.abs() >= 2f64.powi(f64::MANTISSA_DIGITS as i32) =>
+        {
+            Term::Float(real)
+        }
         _ => Term::Int(value as i64),
     }
 }

@@ -7,7 +7,7 @@ mod predict;
 mod print;
 mod sql;
 
-pub(super) use evaluate::aggregate;
+pub(super) use evaluate::Evaluator;
 pub use list::RuleList;
 pub(super) use list::{Bound, Class, Condition, Function, Join, Relation, Rule, Test};
 pub use predict::{Predictions, Scores};

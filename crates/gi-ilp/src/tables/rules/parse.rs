@@ -6,7 +6,7 @@ use std::str::FromStr;
 use super::list::{Bound, Class, Condition, Function, Join, Relation, Rule, RuleList, Test};
 use super::print::operator;
 use crate::syntax::{Name, ParseError, Parser, Term};
-use crate::tables::cell::Scale;
+use crate::tables::cell::{self, Scale};
 use crate::tables::table::{ForeignKey, qualified};
 
 /// The most rows that one rule may join. SQLite joins no more than 64 tables.
@@ -14,12 +14,8 @@ const MAX_JOINS: usize = 60;
 
 type Parsed<T> = Result<T, String>;
 
-impl RuleList {
-    /// Whether `text` starts as a list of rules for tables does, and not as another theory.
-    pub fn is_in(text: &str) -> bool {
-        matches!(Parser::new(text).statement(), Ok(Some(first)) if header(&first).is_some())
-    }
-}
+/// The function, its variable, the goals, the bound, and the number of goals that all this takes.
+type AggregateParts<'a> = (Function, Option<&'a Term>, &'a Term, (Scale, Bound), usize);
 
 impl FromStr for RuleList {
     type Err = ParseError;
@@ -27,7 +23,9 @@ impl FromStr for RuleList {
     fn from_str(text: &str) -> Result<Self, ParseError> {
         let mut parser = Parser::new(text);
         let Some(mut list) = parser.statement()?.as_ref().and_then(header) else {
-            return Err(parser.statement_error("expected `target(TABLE,COLUMN,[KEY]).`, which starts rules for tables"));
+            return Err(parser.statement_error(
+                "expected `target(TABLE,COLUMN,[KEY]).`, which starts rules for tables",
+            ));
         };
         let mut keys = Vec::new();
         while let Some(statement) = parser.statement()? {
@@ -35,7 +33,8 @@ impl FromStr for RuleList {
                 keys.push(key);
                 continue;
             }
-            let rule = rule(&statement, &list, &keys).map_err(|cause| parser.statement_error(cause))?;
+            let rule =
+                rule(&statement, &list, &keys).map_err(|cause| parser.statement_error(cause))?;
             if !rule.conditions.is_empty() {
                 list.rules.push(rule);
                 continue;
@@ -43,7 +42,9 @@ impl FromStr for RuleList {
             list.default = rule.class;
             return match parser.statement()? {
                 None => Ok(list),
-                Some(_) => Err(parser.statement_error("nothing may follow the rule without conditions")),
+                Some(_) => {
+                    Err(parser.statement_error("nothing may follow the rule without conditions"))
+                }
             };
         }
         Err(parser.statement_error("the last rule must have no conditions"))
@@ -65,7 +66,9 @@ fn atoms(term: &Term) -> Option<Vec<Name>> {
 }
 
 fn header(term: &Term) -> Option<RuleList> {
-    let ("target", [table, column, key]) = term.as_call()? else { return None };
+    let ("target", [table, column, key]) = term.as_call()? else {
+        return None;
+    };
     let column = atom(column)?;
     Some(RuleList {
         table: atom(table)?,
@@ -77,7 +80,9 @@ fn header(term: &Term) -> Option<RuleList> {
 }
 
 fn foreign_key(term: &Term) -> Option<ForeignKey> {
-    let ("foreign_key", [child, columns, parent, parent_columns]) = term.as_call()? else { return None };
+    let ("foreign_key", [child, columns, parent, parent_columns]) = term.as_call()? else {
+        return None;
+    };
     let key = ForeignKey {
         child: atom(child)?,
         columns: atoms(columns)?,
@@ -100,8 +105,12 @@ fn rule(statement: &Term, list: &RuleList, keys: &[ForeignKey]) -> Parsed<Rule> 
         _ => (statement, VecDeque::new()),
     };
     let target = list.target();
-    let Some((_, [row @ Term::Var(_), class])) = head.as_call().filter(|call| call.0 == target) else {
-        return Err(format!("expected a key, or a rule for {}(Row,Class)", Term::atom(target)));
+    let Some((_, [row @ Term::Var(_), class])) = head.as_call().filter(|call| call.0 == target)
+    else {
+        return Err(format!(
+            "expected a key, or a rule for {}(Row,Class)",
+            Term::atom(target)
+        ));
     };
     let mut class = class;
     if let Some(("=", [variable, value])) = goals.back().and_then(|goal| goal.as_call())
@@ -116,7 +125,14 @@ fn rule(statement: &Term, list: &RuleList, keys: &[ForeignKey]) -> Parsed<Rule> 
         Term::Int(_) | Term::Float(_) => Class::new(&class.to_string(), true),
         _ => return Err(format!("the class `{class}` is no constant")),
     };
-    let mut reader = Reader { list, keys, goals, bound: vec![row], joins: 0, measured: None };
+    let mut reader = Reader {
+        list,
+        keys,
+        goals,
+        bound: vec![row],
+        joins: 0,
+        measured: None,
+    };
     let conditions = reader.conditions(&list.table, row)?;
     reader.finish().map(|()| Rule { conditions, class })
 }
@@ -136,7 +152,9 @@ struct Reader<'a> {
 impl<'a> Reader<'a> {
     fn finish(&self) -> Parsed<()> {
         match (self.goals.front(), self.measured) {
-            (Some(goal), _) => Err(format!("`{goal}` is no test or join of a row that the goals before it reach")),
+            (Some(goal), _) => Err(format!(
+                "`{goal}` is no test or join of a row that the goals before it reach"
+            )),
             (_, Some(variable)) => Err(format!("`{variable}` is the value of no column")),
             _ => Ok(()),
         }
@@ -151,32 +169,64 @@ impl<'a> Reader<'a> {
     }
 
     fn is_target(&self, table: &str, column: &str) -> bool {
-        table.eq_ignore_ascii_case(&self.list.table) && column.eq_ignore_ascii_case(&self.list.column)
+        table.eq_ignore_ascii_case(&self.list.table)
+            && column.eq_ignore_ascii_case(&self.list.column)
     }
 
     /// The column and the value of the goal `at`, if it reads a column of `row` other than the target.
     fn cell(&self, at: usize, table: &str, row: &Term) -> Option<(Name, &'a Term)> {
-        let (name, [own, value]) = self.call(at)? else { return None };
+        let (name, [own, value]) = self.call(at)? else {
+            return None;
+        };
         let column = name.strip_prefix(table)?.strip_prefix('.')?;
         (own == row && !self.is_target(table, column)).then(|| (column.into(), value))
     }
 
     /// The join and the new row of the goal `at`, if it follows a key from `row`.
     fn join(&self, at: usize, table: &Name, row: &Term) -> Option<(Join, &'a Term)> {
-        let (name, [child, parent]) = self.call(at)? else { return None };
-        let key = self.keys.iter().find(|key| qualified(&key.child, &key.columns) == name)?;
-        let reads_target = key.columns.iter().any(|column| self.is_target(&key.child, column))
-            || key.parent_columns.iter().any(|column| self.is_target(&key.parent, column));
+        let (name, [child, parent]) = self.call(at)? else {
+            return None;
+        };
+        let key = self
+            .keys
+            .iter()
+            .find(|key| qualified(&key.child, &key.columns) == name)?;
+        let reads_target = key
+            .columns
+            .iter()
+            .any(|column| self.is_target(&key.child, column))
+            || key
+                .parent_columns
+                .iter()
+                .any(|column| self.is_target(&key.parent, column));
         let to_parent = child == row;
-        let (from, own, next) = if to_parent { (&key.child, child, parent) } else { (&key.parent, parent, child) };
-        (from == table && own == row && self.is_new(next) && !reads_target).then(|| (Join { key: key.clone(), to_parent }, next))
+        let (from, own, next) = if to_parent {
+            (&key.child, child, parent)
+        } else {
+            (&key.parent, parent, child)
+        };
+        (from == table && own == row && self.is_new(next) && !reads_target).then(|| {
+            (
+                Join {
+                    key: key.clone(),
+                    to_parent,
+                },
+                next,
+            )
+        })
     }
 
     /// The relation of the goal `at`, and its right side, if it compares `left`.
     fn comparison(&self, at: usize, left: &Term) -> Option<(Relation, Scale, &'a Term)> {
-        let (name, [own, right]) = self.call(at)? else { return None };
-        let all = Relation::ALL.into_iter().flat_map(|relation| [(relation, Scale::Number), (relation, Scale::Date)]);
-        let (relation, scale) = all.into_iter().find(|&(relation, scale)| operator(relation, scale) == name)?;
+        let (name, [own, right]) = self.call(at)? else {
+            return None;
+        };
+        let all = Relation::ALL
+            .into_iter()
+            .flat_map(|relation| [(relation, Scale::Number), (relation, Scale::Date)]);
+        let (relation, scale) = all
+            .into_iter()
+            .find(|&(relation, scale)| operator(relation, scale) == name)?;
         (own == left).then_some((relation, scale, right))
     }
 
@@ -187,7 +237,7 @@ impl<'a> Reader<'a> {
             Scale::Date => scale.read(&atom(constant)?),
         };
         // A zone can move a date out of the years that have four digits.
-        let is_writable = scale == Scale::Number || scale.read(&crate::tables::cell::date_text(value)) == value;
+        let is_writable = scale == Scale::Number || scale.read(&cell::date_text(value)) == value;
         (!value.is_nan() && is_writable).then_some((scale, Bound { relation, value }))
     }
 
@@ -197,13 +247,18 @@ impl<'a> Reader<'a> {
         let (test, length) = match (value, self.call(1)) {
             (Term::Atom(name), _) => (Test::OneOf(vec![name.clone()]), 1),
             (Term::Int(_) | Term::Float(_), _) => {
-                let bound = Bound { relation: Relation::Equal, value: value.as_number()? };
+                let bound = Bound {
+                    relation: Relation::Equal,
+                    value: value.as_number()?,
+                };
                 (Test::Bound(Scale::Number, bound), 1)
             }
             (Term::Var(name), _) if name.is_anonymous() => (Test::Known, 1),
             _ if !self.is_new(value) => return None,
             _ if self.measured == Some(value) => return Some((Condition::Measured(column), 1)),
-            (_, Some(("memberchk", [own, values]))) if own == value => (Test::OneOf(atoms(values)?), 2),
+            (_, Some(("memberchk", [own, values]))) if own == value => {
+                (Test::OneOf(atoms(values)?), 2)
+            }
             (_, Some(("\\=", [own, other]))) if own == value => (Test::Not(atom(other)?), 2),
             _ => match self.bound_on(1, value) {
                 Some((scale, bound)) => (Test::Bound(scale, bound), 2),
@@ -213,11 +268,30 @@ impl<'a> Reader<'a> {
         Some((Condition::Test(column, test), length))
     }
 
-    fn compare(&self, table: &Name, row: &Term, left: Name, value: &Term) -> Option<(Condition, usize)> {
+    fn compare(
+        &self,
+        table: &Name,
+        row: &Term,
+        left: Name,
+        value: &Term,
+    ) -> Option<(Condition, usize)> {
         let ending = |at: usize, table: &Name, row: &Term, key: Option<ForeignKey>| {
-            let (right, other) = self.cell(at, table, row).filter(|cell| self.is_new(cell.1) && cell.1 != value)?;
-            let (relation, scale, _) = self.comparison(at + 1, value).filter(|found| found.2 == other)?;
-            Some((Condition::Compare { left: left.clone(), scale, relation, key, right }, at + 2))
+            let (right, other) = self
+                .cell(at, table, row)
+                .filter(|cell| self.is_new(cell.1) && cell.1 != value)?;
+            let (relation, scale, _) = self
+                .comparison(at + 1, value)
+                .filter(|found| found.2 == other)?;
+            Some((
+                Condition::Compare {
+                    left: left.clone(),
+                    scale,
+                    relation,
+                    key,
+                    right,
+                },
+                at + 2,
+            ))
         };
         ending(1, table, row, None).or_else(|| {
             let (join, parent) = self.join(1, table, row).filter(|found| found.0.to_parent)?;
@@ -232,7 +306,10 @@ impl<'a> Reader<'a> {
                 if matches!(condition, Condition::Measured(_)) {
                     self.measured = None;
                 }
-                let values = self.goals.drain(..length).filter_map(|goal| goal.as_call()?.1.get(1));
+                let values = self
+                    .goals
+                    .drain(..length)
+                    .filter_map(|goal| goal.as_call()?.1.get(1));
                 self.bound.extend(values);
                 conditions.push(condition);
             } else if let Some((join, inner)) = self.joined(table, row)? {
@@ -246,7 +323,9 @@ impl<'a> Reader<'a> {
     }
 
     fn joined(&mut self, table: &Name, row: &Term) -> Parsed<Option<(Join, Vec<Condition>)>> {
-        let Some((join, next)) = self.join(0, table, row) else { return Ok(None) };
+        let Some((join, next)) = self.join(0, table, row) else {
+            return Ok(None);
+        };
         self.joins += 1;
         if self.joins > MAX_JOINS {
             return Err(format!("a rule may have at most {MAX_JOINS} joins"));
@@ -257,8 +336,7 @@ impl<'a> Reader<'a> {
         Ok(Some((join, conditions)))
     }
 
-    /// The function, its variable, the goals, the bound, and the number of goals that all this takes.
-    fn aggregate_parts(&self) -> Option<(Function, Option<&'a Term>, &'a Term, (Scale, Bound), usize)> {
+    fn aggregate_parts(&self) -> Option<AggregateParts<'a>> {
         match self.call(0)? {
             ("\\+", [body]) => Some((Function::Count, None, body, (Scale::Number, Bound::NONE), 1)),
             ("aggregate_all", [template, body, result]) if self.is_new(result) => {
@@ -277,17 +355,39 @@ impl<'a> Reader<'a> {
     }
 
     fn aggregate(&mut self, table: &Name, row: &'a Term) -> Parsed<Option<Condition>> {
-        let Some((function, measured, body, (scale, bound), length)) = self.aggregate_parts() else {
+        let Some((function, measured, body, (scale, bound), length)) = self.aggregate_parts()
+        else {
             return Ok(None);
         };
-        let mut inner = Reader { goals: conjuncts(body), bound: self.bound.clone(), measured, ..*self };
-        let Some((Join { key, to_parent: false }, conditions)) = inner.joined(table, row)? else {
+        let mut inner = Reader {
+            goals: conjuncts(body),
+            bound: self.bound.clone(),
+            measured,
+            ..*self
+        };
+        let Some((
+            Join {
+                key,
+                to_parent: false,
+            },
+            conditions,
+        )) = inner.joined(table, row)?
+        else {
             return Ok(None);
         };
         inner.finish()?;
         self.joins = inner.joins;
-        let results = self.goals.drain(..length).filter_map(|goal| goal.as_call()?.1.get(2));
+        let results = self
+            .goals
+            .drain(..length)
+            .filter_map(|goal| goal.as_call()?.1.get(2));
         self.bound.extend(results);
-        Ok(Some(Condition::Aggregate { key, conditions, function, scale, bound }))
+        Ok(Some(Condition::Aggregate {
+            key,
+            conditions,
+            function,
+            scale,
+            bound,
+        }))
     }
 }

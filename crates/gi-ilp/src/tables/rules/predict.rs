@@ -11,7 +11,8 @@ use super::list::{Class, RuleList};
 use crate::tables::cell;
 use crate::tables::column::Column;
 use crate::tables::error::TableError;
-use crate::tables::table::{Table, Tables};
+use crate::tables::link::Link;
+use crate::tables::table::{Table, Tables, qualified};
 
 /// What names a row of a table that has no key.
 pub(super) const ROW_ID: &str = "rowid";
@@ -31,14 +32,28 @@ pub struct Predictions<'a> {
 impl RuleList {
     /// Classifies every row. The tables need only the columns that the rules name, and not the
     /// target. A step of the budget is one condition on one row.
-    pub fn predict<'a>(&'a self, tables: &'a Tables, budget: &Budget) -> Result<Predictions<'a>, TableError> {
+    pub fn predict<'a>(
+        &'a self,
+        tables: &'a Tables,
+        budget: &Budget,
+    ) -> Result<Predictions<'a>, TableError> {
+        self.predict_along(tables, &[], budget)
+    }
+
+    /// As [`predict`](Self::predict), with some keys that are followed already.
+    pub(in crate::tables) fn predict_along<'a>(
+        &'a self,
+        tables: &'a Tables,
+        links: &[Link],
+        budget: &Budget,
+    ) -> Result<Predictions<'a>, TableError> {
         // A CSV file is named for its part of the data, as `train.csv` and `test.csv` are.
         let table = match &tables.tables[..] {
             [only] => only,
             _ => tables.table(&self.table)?,
         };
         let meter = budget.start();
-        let mut evaluator = Evaluator::new(tables, &meter);
+        let mut evaluator = Evaluator::new(tables, links, &meter);
         let mut rules = vec![self.rules.len(); table.rows];
         for (position, rule) in self.rules.iter().enumerate().rev() {
             let holds = evaluator.holds(table, &rule.conditions)?;
@@ -46,20 +61,41 @@ impl RuleList {
                 *first = position;
             }
         }
-        Ok(Predictions { list: self, table, key: table.columns_named(&self.key)?, rules })
+        Ok(Predictions {
+            list: self,
+            table,
+            key: table.columns_named(&self.key)?,
+            rules,
+        })
+    }
+
+    /// Whether `target`, as `TABLE.COLUMN`, is the column that the rules predict in `tables`, which
+    /// need not have it.
+    pub fn predicts(&self, target: &str, tables: &Tables) -> bool {
+        let column = std::slice::from_ref(&self.column);
+        let mut names = vec![self.target()];
+        if let [only] = &tables.tables[..] {
+            names.extend([qualified(&only.name, column), self.column.to_string()]);
+        }
+        names.iter().any(|name| name.eq_ignore_ascii_case(target))
     }
 
     /// Compares the predictions with the target, on the rows that have one.
     pub fn score(&self, tables: &Tables, budget: &Budget) -> Result<Scores, TableError> {
         let scores = self.predict(tables, budget)?.scores(|_| true)?;
         if scores.total() == 0 {
-            return Err(TableError::Target { target: self.target(), cause: "has no values to score against".into() });
+            return Err(TableError::Target {
+                target: self.target(),
+                cause: "has no values to score against".into(),
+            });
         }
         Ok(scores)
     }
 
     fn class_of(&self, rule: usize) -> &Class {
-        self.rules.get(rule).map_or(&self.default, |rule| &rule.class)
+        self.rules
+            .get(rule)
+            .map_or(&self.default, |rule| &rule.class)
     }
 }
 
@@ -67,7 +103,9 @@ impl<'a> Predictions<'a> {
     /// The class of each row, in the table's order.
     pub fn classes(&self) -> impl ExactSizeIterator<Item = &'a str> {
         let list = self.list;
-        self.rules.iter().map(move |&rule| list.class_of(rule).text.as_str())
+        self.rules
+            .iter()
+            .map(move |&rule| list.class_of(rule).text.as_str())
     }
 
     /// For each row, the position of the rule that gives its class, from 0.
@@ -87,10 +125,18 @@ impl<'a> Predictions<'a> {
     pub fn keys(&self) -> impl ExactSizeIterator<Item = Vec<Cow<'a, str>>> {
         (0..self.rules.len()).map(|row| {
             if self.key.is_empty() {
-                let number = self.table.row_ids.get(row).copied().unwrap_or(row as i64 + 1);
+                let number = self
+                    .table
+                    .row_ids
+                    .get(row)
+                    .copied()
+                    .unwrap_or(row as i64 + 1);
                 return vec![number.to_string().into()];
             }
-            self.key.iter().map(|column| column.text(row).unwrap_or_default().into()).collect()
+            self.key
+                .iter()
+                .map(|column| column.text(row).unwrap_or_default().into())
+                .collect()
         })
     }
 
@@ -102,18 +148,27 @@ impl<'a> Predictions<'a> {
             other => io::Error::other(format!("{other:?}")),
         };
         let mut writer = csv::Writer::from_writer(out);
-        let header = self.key_names().into_iter().chain([PREDICTED]).chain(explain.then_some("rule"));
+        let header = self
+            .key_names()
+            .into_iter()
+            .chain([PREDICTED])
+            .chain(explain.then_some("rule"));
         writer.write_record(header).map_err(unwrapped)?;
         for ((mut cells, class), rule) in self.keys().zip(self.classes()).zip(&self.rules) {
             cells.push(class.into());
             cells.extend(explain.then(|| (rule + 1).to_string().into()));
-            writer.write_record(cells.iter().map(|cell| cell.as_bytes())).map_err(unwrapped)?;
+            writer
+                .write_record(cells.iter().map(|cell| cell.as_bytes()))
+                .map_err(unwrapped)?;
         }
         writer.flush()
     }
 
     /// The scores on the rows that have a class and that `is_scored`.
-    pub(in crate::tables) fn scores(&self, is_scored: impl Fn(usize) -> bool) -> Result<Scores, TableError> {
+    pub(in crate::tables) fn scores(
+        &self,
+        is_scored: impl Fn(usize) -> bool,
+    ) -> Result<Scores, TableError> {
         let target = self.table.column(&self.list.column)?;
         let is_known = target.knows();
         let mut counts = BTreeMap::new();
@@ -126,8 +181,14 @@ impl<'a> Predictions<'a> {
         for ((actual, rule), count) in counts {
             let predicted = self.list.class_of(rule);
             // A data frame writes 1 as 1.0 in a column that has missing values.
-            let is_respelled = predicted.is_number && cell::is_plain_number(actual) && cell::number(actual) == cell::number(&predicted.text);
-            let predicted = if is_respelled { actual } else { &predicted.text };
+            let is_respelled = predicted.is_number
+                && cell::is_plain_number(actual)
+                && cell::number(actual) == cell::number(&predicted.text);
+            let predicted = if is_respelled {
+                actual
+            } else {
+                &predicted.text
+            };
             scores.add(actual, predicted, count);
         }
         Ok(scores)
@@ -142,12 +203,17 @@ pub struct Scores {
 
 impl Scores {
     pub(in crate::tables) fn add(&mut self, actual: &str, predicted: &str, count: u64) {
-        *self.counts.entry((actual.to_owned(), predicted.to_owned())).or_insert(0) += count;
+        *self
+            .counts
+            .entry((actual.to_owned(), predicted.to_owned()))
+            .or_insert(0) += count;
     }
 
     /// Each class and prediction that occur together, and how often.
     pub fn counts(&self) -> impl Iterator<Item = (&str, &str, u64)> {
-        self.counts.iter().map(|((actual, predicted), &count)| (actual.as_str(), predicted.as_str(), count))
+        self.counts
+            .iter()
+            .map(|((actual, predicted), &count)| (actual.as_str(), predicted.as_str(), count))
     }
 
     /// The number of rows.
@@ -157,7 +223,10 @@ impl Scores {
 
     /// The number of rows that were given their own class.
     pub fn right(&self) -> u64 {
-        self.counts().filter(|cell| cell.0 == cell.1).map(|cell| cell.2).sum()
+        self.counts()
+            .filter(|cell| cell.0 == cell.1)
+            .map(|cell| cell.2)
+            .sum()
     }
 
     /// The share of rows that were given their own class, if there are any.
@@ -174,7 +243,12 @@ impl fmt::Display for Scores {
         }
         writeln!(f, "\n{:>10} class -> predicted", "rows")?;
         self.counts().try_for_each(|(actual, predicted, count)| {
-            writeln!(f, "{count:10} {} -> {}", actual.escape_debug(), predicted.escape_debug())
+            writeln!(
+                f,
+                "{count:10} {} -> {}",
+                actual.escape_debug(),
+                predicted.escape_debug()
+            )
         })
     }
 }

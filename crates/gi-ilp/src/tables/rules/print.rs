@@ -20,7 +20,11 @@ pub(super) fn operator(relation: Relation, scale: Scale) -> &'static str {
         Relation::AtLeast => [">=", "@>="],
         Relation::Greater => [">", "@>"],
     };
-    if scale == Scale::Date { for_dates } else { for_numbers }
+    if scale == Scale::Date {
+        for_dates
+    } else {
+        for_numbers
+    }
 }
 
 fn atoms(names: &[Name]) -> Term {
@@ -30,7 +34,10 @@ fn atoms(names: &[Name]) -> Term {
 fn collect_keys<'a>(conditions: &'a [Condition], keys: &mut Vec<&'a ForeignKey>) {
     for condition in conditions {
         let (key, inner) = match condition {
-            Condition::Join(Join { key, .. }, conditions) | Condition::Aggregate { key, conditions, .. } => (key, &conditions[..]),
+            Condition::Join(Join { key, .. }, conditions)
+            | Condition::Aggregate {
+                key, conditions, ..
+            } => (key, &conditions[..]),
             Condition::Compare { key: Some(key), .. } => (key, &[][..]),
             _ => continue,
         };
@@ -43,18 +50,35 @@ fn collect_keys<'a>(conditions: &'a [Condition], keys: &mut Vec<&'a ForeignKey>)
 
 impl fmt::Display for Class {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if self.is_number { self.text.fmt(f) } else { Term::Atom(self.text.clone()).fmt(f) }
+        if self.is_number {
+            self.text.fmt(f)
+        } else {
+            Term::Atom(self.text.clone()).fmt(f)
+        }
     }
 }
 
 impl fmt::Display for RuleList {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let atom = |name: &Name| Term::Atom(name.clone());
-        writeln!(f, "target({},{},{}).", atom(&self.table), atom(&self.column), atoms(&self.key))?;
+        writeln!(
+            f,
+            "target({},{},{}).",
+            atom(&self.table),
+            atom(&self.column),
+            atoms(&self.key)
+        )?;
         let mut keys = Vec::new();
-        self.rules.iter().for_each(|rule| collect_keys(&rule.conditions, &mut keys));
+        self.rules
+            .iter()
+            .for_each(|rule| collect_keys(&rule.conditions, &mut keys));
         for key in keys {
-            let sides = [atom(&key.child), atoms(&key.columns), atom(&key.parent), atoms(&key.parent_columns)];
+            let sides = [
+                atom(&key.child),
+                atoms(&key.columns),
+                atom(&key.parent),
+                atoms(&key.parent_columns),
+            ];
             writeln!(f, "{}.", Term::compound("foreign_key", sides))?;
         }
         writeln!(f)?;
@@ -82,7 +106,11 @@ struct Row {
 
 impl Row {
     fn cell(&self, columns: &[Name], value: impl fmt::Display) -> String {
-        format!("{}({},{value})", Term::atom(qualified(&self.table, columns)), self.variable)
+        format!(
+            "{}({},{value})",
+            Term::atom(qualified(&self.table, columns)),
+            self.variable
+        )
     }
 }
 
@@ -98,7 +126,10 @@ impl Writer {
     /// A new variable that is named after a table or a column.
     fn variable(&mut self, name: &str) -> String {
         let mut stem = String::new();
-        for word in name.split(|next: char| !next.is_ascii_alphanumeric()).filter(|word| !word.is_empty()) {
+        for word in name
+            .split(|next: char| !next.is_ascii_alphanumeric())
+            .filter(|word| !word.is_empty())
+        {
             stem += &word[..1].to_ascii_uppercase();
             stem += &word[1..];
         }
@@ -117,7 +148,10 @@ impl Writer {
     }
 
     fn row(&mut self, table: &Name) -> Row {
-        Row { table: table.clone(), variable: self.variable(table) }
+        Row {
+            table: table.clone(),
+            variable: self.variable(table),
+        }
     }
 
     /// The goal that reads a column, and the variable for its value.
@@ -132,11 +166,21 @@ impl Writer {
         if !is_used {
             next.variable.insert(0, '_');
         }
-        let (child, parent) = if join.to_parent { (row, &next) } else { (&next, row) };
+        let (child, parent) = if join.to_parent {
+            (row, &next)
+        } else {
+            (&next, row)
+        };
         (child.cell(&join.key.columns, &parent.variable), next)
     }
 
-    fn join(&mut self, row: &Row, join: &Join, conditions: &[Condition], depth: usize) -> Vec<String> {
+    fn join(
+        &mut self,
+        row: &Row,
+        join: &Join,
+        conditions: &[Condition],
+        depth: usize,
+    ) -> Vec<String> {
         let (goal, next) = self.follow(row, join, !conditions.is_empty());
         [vec![goal], self.goals(&next, conditions, depth)].concat()
     }
@@ -147,22 +191,52 @@ impl Writer {
         for condition in conditions {
             match condition {
                 Condition::Test(column, test) => goals.push(self.test(row, column, test)),
-                Condition::Join(join, conditions) => goals.extend(self.join(row, join, conditions, depth)),
+                Condition::Join(join, conditions) => {
+                    goals.extend(self.join(row, join, conditions, depth))
+                }
                 Condition::Measured(column) => {
                     let (goal, variable) = self.read(row, column);
                     self.measured = Some(variable);
                     goals.push(goal);
                 }
-                Condition::Compare { left, scale, relation, key, right } => {
-                    let parent = key.clone().map(|key| self.follow(row, &Join { key, to_parent: true }, true));
+                Condition::Compare {
+                    left,
+                    scale,
+                    relation,
+                    key,
+                    right,
+                } => {
+                    let parent = key.clone().map(|key| {
+                        self.follow(
+                            row,
+                            &Join {
+                                key,
+                                to_parent: true,
+                            },
+                            true,
+                        )
+                    });
                     let (first, left) = self.read(row, left);
-                    let (second, right) = self.read(parent.as_ref().map_or(row, |parent| &parent.1), right);
+                    let (second, right) =
+                        self.read(parent.as_ref().map_or(row, |parent| &parent.1), right);
                     let join = parent.map_or(String::new(), |parent| parent.0 + ", ");
-                    goals.push(format!("{first}, {join}{second}, {left} {} {right}", operator(*relation, *scale)));
+                    goals.push(format!(
+                        "{first}, {join}{second}, {left} {} {right}",
+                        operator(*relation, *scale)
+                    ));
                 }
-                Condition::Aggregate { key, conditions, function, scale, bound } => {
+                Condition::Aggregate {
+                    key,
+                    conditions,
+                    function,
+                    scale,
+                    bound,
+                } => {
                     let outer = self.measured.take();
-                    let join = Join { key: key.clone(), to_parent: false };
+                    let join = Join {
+                        key: key.clone(),
+                        to_parent: false,
+                    };
                     let inner = self.join(row, &join, conditions, depth + 1);
                     let body = bracketed(&inner, depth);
                     let template = match std::mem::replace(&mut self.measured, outer) {
@@ -173,7 +247,10 @@ impl Writer {
                         format!("\\+ {body}")
                     } else {
                         let result = self.variable(function.name());
-                        format!("aggregate_all({template}, {body}, {result}), {}", bounded(&result, *scale, *bound))
+                        format!(
+                            "aggregate_all({template}, {body}, {result}), {}",
+                            bounded(&result, *scale, *bound)
+                        )
                     });
                 }
             }
@@ -189,9 +266,15 @@ impl Writer {
         };
         match test {
             Test::Known => row.cell(columns, "_"),
-            Test::OneOf(values) if values.len() == 1 => row.cell(columns, Term::Atom(values[0].clone())),
-            Test::OneOf(values) => with_value(&|value| format!("memberchk({value},{})", atoms(values))),
-            Test::Not(other) => with_value(&|value| format!("{value} \\= {}", Term::Atom(other.clone()))),
+            Test::OneOf(values) if values.len() == 1 => {
+                row.cell(columns, Term::Atom(values[0].clone()))
+            }
+            Test::OneOf(values) => {
+                with_value(&|value| format!("memberchk({value},{})", atoms(values)))
+            }
+            Test::Not(other) => {
+                with_value(&|value| format!("{value} \\= {}", Term::Atom(other.clone())))
+            }
             Test::Bound(scale, bound) => with_value(&|value| bounded(value, *scale, *bound)),
         }
     }
@@ -202,7 +285,10 @@ fn bracketed(goals: &[String], depth: usize) -> String {
         return only.clone();
     }
     let margin = INDENT.repeat(depth);
-    format!("(\n{margin}{INDENT}{}\n{margin})", goals.join(&format!(",\n{margin}{INDENT}")))
+    format!(
+        "(\n{margin}{INDENT}{}\n{margin})",
+        goals.join(&format!(",\n{margin}{INDENT}"))
+    )
 }
 
 fn bounded(variable: &str, scale: Scale, bound: Bound) -> String {

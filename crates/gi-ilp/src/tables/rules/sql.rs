@@ -4,7 +4,9 @@
 //! read through an expression that gives `NULL` where `cell` finds it missing. No subquery is
 //! correlated, which keeps the query fast on tables without indexes.
 
-use super::list::{Bound, Class, Condition, Function, Relation, RuleList, SUM_DECIMALS, Test, number_term};
+use super::list::{
+    Bound, Class, Condition, Function, Relation, RuleList, SUM_DECIMALS, Test, number_term,
+};
 use super::predict::{PREDICTED, ROW_ID};
 use crate::syntax::Name;
 use crate::tables::cell::{self, MISSING, Scale};
@@ -17,7 +19,10 @@ pub(in crate::tables) fn identifier(name: &str) -> String {
 }
 
 fn string(text: &str) -> String {
-    format!("'{}'", text.replace('\'', "''").replace('\0', "' || char(0) || '"))
+    format!(
+        "'{}'",
+        text.replace('\'', "''").replace('\0', "' || char(0) || '")
+    )
 }
 
 fn strings<'a>(texts: impl IntoIterator<Item = &'a str>) -> String {
@@ -25,7 +30,11 @@ fn strings<'a>(texts: impl IntoIterator<Item = &'a str>) -> String {
 }
 
 fn class(class: &Class) -> String {
-    if class.is_number { class.text.to_string() } else { string(&class.text) }
+    if class.is_number {
+        class.text.to_string()
+    } else {
+        string(&class.text)
+    }
 }
 
 fn operator(relation: Relation) -> &'static str {
@@ -59,8 +68,12 @@ impl Alias {
     fn value(self, name: &str, scale: Scale) -> String {
         let cell = self.column(name);
         match scale {
-            Scale::Number => format!("CASE WHEN {cell} = CAST({cell} AS NUMERIC) THEN CAST({cell} AS REAL) END"),
-            Scale::Date => format!("CASE WHEN {cell} GLOB '????-??-??*' THEN julianday({cell}) END"),
+            Scale::Number => {
+                format!("CASE WHEN {cell} = CAST({cell} AS NUMERIC) THEN CAST({cell} AS REAL) END")
+            }
+            Scale::Date => {
+                format!("CASE WHEN {cell} GLOB '????-??-??*' THEN julianday({cell}) END")
+            }
         }
     }
 }
@@ -88,7 +101,8 @@ fn test(row: Alias, column: &str, test: &Test) -> String {
 /// The parent's side stands first, so that its collation decides.
 fn join_condition(key: &ForeignKey, child: Alias, parent: Alias) -> String {
     let pairs = key.parent_columns.iter().zip(&key.columns);
-    let equations = pairs.map(|(to, from)| format!("{} = {}", parent.column(to), child.column(from)));
+    let equations =
+        pairs.map(|(to, from)| format!("{} = {}", parent.column(to), child.column(from)));
     Vec::from_iter(equations).join(" AND ")
 }
 
@@ -121,49 +135,114 @@ impl Writer {
     }
 
     fn parent(&mut self, scope: &mut Scope, row: Alias, key: &ForeignKey) -> Alias {
-        if let Some(known) = scope.parents.iter().find(|known| known.0 == row && known.1 == *key) {
+        if let Some(known) = scope
+            .parents
+            .iter()
+            .find(|known| known.0 == row && known.1 == *key)
+        {
             return known.2;
         }
         let parent = self.alias();
-        let kind = if scope.is_outermost() { "LEFT JOIN" } else { "JOIN" };
-        scope.joins.push(format!("{kind} {} ON {}", parent.table(&key.parent), join_condition(key, row, parent)));
+        let kind = if scope.is_outermost() {
+            "LEFT JOIN"
+        } else {
+            "JOIN"
+        };
+        scope.joins.push(format!(
+            "{kind} {} ON {}",
+            parent.table(&key.parent),
+            join_condition(key, row, parent)
+        ));
         scope.parents.push((row, key.clone(), parent));
         parent
     }
 
-    fn conditions(&mut self, scope: &mut Scope, row: Alias, conditions: &[Condition]) -> Vec<String> {
+    fn conditions(
+        &mut self,
+        scope: &mut Scope,
+        row: Alias,
+        conditions: &[Condition],
+    ) -> Vec<String> {
         let mut all = Vec::new();
         for condition in conditions {
             match condition {
                 Condition::Test(column, own) => all.push(test(row, column, own)),
                 Condition::Measured(column) => scope.measured = Some((row, column.clone())),
-                Condition::Compare { left, scale, relation, key, right } => {
+                Condition::Compare {
+                    left,
+                    scale,
+                    relation,
+                    key,
+                    right,
+                } => {
                     let other = key.as_ref().map_or(row, |key| self.parent(scope, row, key));
-                    all.push(format!("{} {} {}", row.value(left, *scale), operator(*relation), other.value(right, *scale)));
+                    all.push(format!(
+                        "{} {} {}",
+                        row.value(left, *scale),
+                        operator(*relation),
+                        other.value(right, *scale)
+                    ));
                 }
                 Condition::Join(join, inner) if join.to_parent => {
                     let parent = self.parent(scope, row, &join.key);
                     // A test fails on the `NULL`s of a parent that is not there, but a count of 0 holds.
-                    if scope.is_outermost() && !inner.iter().any(|inner| matches!(inner, Condition::Test(..))) {
-                        all.push(format!("{} IS NOT NULL", parent.column(&join.key.parent_columns[0])));
+                    if scope.is_outermost()
+                        && !inner
+                            .iter()
+                            .any(|inner| matches!(inner, Condition::Test(..)))
+                    {
+                        all.push(format!(
+                            "{} IS NOT NULL",
+                            parent.column(&join.key.parent_columns[0])
+                        ));
                     }
                     all.extend(self.conditions(scope, parent, inner));
                 }
                 Condition::Join(join, inner) if scope.is_outermost() => {
-                    all.push(self.aggregate(scope, row, &join.key, inner, (Function::Count, Scale::Number, Bound::SOME)));
+                    all.push(self.aggregate(
+                        scope,
+                        row,
+                        &join.key,
+                        inner,
+                        (Function::Count, Scale::Number, Bound::SOME),
+                    ));
                 }
-                Condition::Join(join, inner) => all.extend(self.children(scope, row, &join.key, inner)),
-                Condition::Aggregate { key, conditions, function, scale, bound } => {
-                    all.push(self.aggregate(scope, row, key, conditions, (*function, *scale, *bound)));
+                Condition::Join(join, inner) => {
+                    all.extend(self.children(scope, row, &join.key, inner))
+                }
+                Condition::Aggregate {
+                    key,
+                    conditions,
+                    function,
+                    scale,
+                    bound,
+                } => {
+                    all.push(self.aggregate(
+                        scope,
+                        row,
+                        key,
+                        conditions,
+                        (*function, *scale, *bound),
+                    ));
                 }
             }
         }
         all
     }
 
-    fn children(&mut self, scope: &mut Scope, row: Alias, key: &ForeignKey, conditions: &[Condition]) -> Vec<String> {
+    fn children(
+        &mut self,
+        scope: &mut Scope,
+        row: Alias,
+        key: &ForeignKey,
+        conditions: &[Condition],
+    ) -> Vec<String> {
         let child = self.alias();
-        scope.joins.push(format!("JOIN {} ON {}", child.table(&key.child), join_condition(key, child, row)));
+        scope.joins.push(format!(
+            "JOIN {} ON {}",
+            child.table(&key.child),
+            join_condition(key, child, row)
+        ));
         self.conditions(scope, child, conditions)
     }
 
@@ -175,11 +254,16 @@ impl Writer {
         conditions: &[Condition],
         (function, scale, bound): (Function, Scale, Bound),
     ) -> String {
-        let mut scope = Scope { depth: outer.depth + 1, ..Scope::default() };
+        let mut scope = Scope {
+            depth: outer.depth + 1,
+            ..Scope::default()
+        };
         let margin = format!("\n{}", INDENT.repeat(2 + scope.depth));
         let parent = self.alias();
         let filters = self.children(&mut scope, parent, key, conditions);
-        let value = scope.measured.map_or("*".into(), |(row, column)| row.value(&column, scale));
+        let value = scope
+            .measured
+            .map_or("*".into(), |(row, column)| row.value(&column, scale));
         let result = match function {
             Function::Sum => format!("ROUND(TOTAL({value}), {SUM_DECIMALS})"),
             _ => format!("{}({value})", function.name().to_ascii_uppercase()),
@@ -188,17 +272,32 @@ impl Writer {
         let mut lines = vec![format!("SELECT {group} FROM {}", parent.table(&key.parent))];
         lines.extend(scope.joins);
         if !filters.is_empty() {
-            lines.push(format!("WHERE {}", filters.join(&format!("{margin}{INDENT}AND "))));
+            lines.push(format!(
+                "WHERE {}",
+                filters.join(&format!("{margin}{INDENT}AND "))
+            ));
         }
         // A row without related rows is in no group. If it passes, the query lists the rows that fail.
         let lists_failures = bound.holds(function.of_nothing());
         if function != Function::Count || ![Bound::SOME, Bound::NONE].contains(&bound) {
             let passes = bounded(&result, scale, bound);
-            let having = if lists_failures { format!("({passes}) IS NOT TRUE") } else { passes };
+            let having = if lists_failures {
+                format!("({passes}) IS NOT TRUE")
+            } else {
+                passes
+            };
             lines.push(format!("GROUP BY {group} HAVING {having}"));
         }
-        let member = format!("({}) IN ({margin}{})", row.columns(&key.parent_columns), lines.join(&margin));
-        if lists_failures { format!("({member}) IS NOT TRUE") } else { member }
+        let member = format!(
+            "({}) IN ({margin}{})",
+            row.columns(&key.parent_columns),
+            lines.join(&margin)
+        );
+        if lists_failures {
+            format!("({member}) IS NOT TRUE")
+        } else {
+            member
+        }
     }
 }
 
@@ -213,14 +312,24 @@ impl RuleList {
         for rule in &self.rules {
             let conditions = writer.conditions(&mut scope, row, &rule.conditions);
             let conditions = conditions.join(&format!("\n{INDENT}{INDENT}AND "));
-            cases += &format!("\n{INDENT}WHEN {conditions}\n{INDENT}THEN {}", class(&rule.class));
+            cases += &format!(
+                "\n{INDENT}WHEN {conditions}\n{INDENT}THEN {}",
+                class(&rule.class)
+            );
         }
         let mut predicted = class(&self.default);
         if !self.rules.is_empty() {
             predicted = format!("CASE{cases}\n{INDENT}ELSE {predicted}\nEND");
         }
-        let key = if self.key.is_empty() { format!("t0._rowid_ AS {ROW_ID}") } else { row.columns(&self.key) };
+        let key = if self.key.is_empty() {
+            format!("t0._rowid_ AS {ROW_ID}")
+        } else {
+            row.columns(&self.key)
+        };
         let joins = String::from_iter(scope.joins.iter().flat_map(|join| ["\n", join]));
-        format!("SELECT {key}, {predicted} AS {PREDICTED}\nFROM {}{joins};\n", row.table(&self.table))
+        format!(
+            "SELECT {key}, {predicted} AS {PREDICTED}\nFROM {}{joins};\n",
+            row.table(&self.table)
+        )
     }
 }

@@ -20,54 +20,89 @@ const UNNAMED_MATCHES: f64 = 0.95;
 /// Small integers are in every key. Without a name, they must be this many, and this share of it.
 const LEAST_UNNAMED_VALUES: usize = 8;
 const LEAST_UNNAMED_COVER: f64 = 0.4;
+/// If the column is not even named as an id, they must be this many, and span this share of the key's range.
+const LEAST_PLAIN_VALUES: usize = 20;
+const LEAST_PLAIN_SPAN: f64 = 0.9;
 
 /// Whether the column counts its rows, as the index that a data frame exports.
 pub(super) fn is_row_number(column: &Column) -> bool {
     let values = || column.on_scale(Scale::Number).iter().copied();
     column.is_unique()
         && column.codes.len() >= LEAST_ROW_NUMBERS
-        && values().next().is_some_and(|first| first == 0.0 || first == 1.0)
-        && values().zip(values().skip(1)).all(|(last, next)| next == last + 1.0)
+        && values()
+            .next()
+            .is_some_and(|first| first == 0.0 || first == 1.0)
+        && values()
+            .zip(values().skip(1))
+            .all(|(last, next)| next == last + 1.0)
 }
 
 fn is_own_id(table: &Table, column: &Column) -> bool {
     let is_bare_id = names::is_bare(&column.name) && names::is_id(&column.name);
-    is_bare_id || (names::may_be_id(&column.name) && names::likeness(&column.name, &table.name) == Likeness::Same)
+    is_bare_id
+        || (names::may_be_id(&column.name)
+            && names::likeness(&column.name, &table.name) == Likeness::Same)
 }
 
 fn has_fractions(column: &Column) -> bool {
-    column.has_only_numbers() && column.on_scale(Scale::Number).iter().any(|value| value.fract().abs() > 0.0)
+    column.has_only_numbers()
+        && column
+            .on_scale(Scale::Number)
+            .iter()
+            .any(|value| value.fract().abs() > 0.0)
 }
 
 /// The columns that identify a row, among those that `is_allowed`; none if there are no such.
-pub(super) fn primary_key(tables: &Tables, table: &Table, is_allowed: impl Fn(&Column) -> bool) -> Vec<Name> {
+pub(super) fn primary_key(
+    tables: &Tables,
+    table: &Table,
+    is_allowed: impl Fn(&Column) -> bool,
+) -> Vec<Name> {
     let columns = Vec::from_iter(table.columns.iter().filter(|column| is_allowed(column)));
     let is_named_elsewhere = |column: &Column| {
-        let mut others = tables.tables.iter().filter(|other| other.name != table.name);
+        let mut others = tables
+            .tables
+            .iter()
+            .filter(|other| other.name != table.name);
         others.any(|other| other.column(&column.name).is_ok())
     };
     let unique = || columns.iter().filter(|column| column.is_unique());
     let first = columns.first().filter(|first| {
-        let is_key_like = !first.has_only_numbers() || names::may_be_id(&first.name) || is_named_elsewhere(first);
+        let is_key_like = !first.has_only_numbers()
+            || names::may_be_id(&first.name)
+            || names::joined_id(&first.name).is_some()
+            || is_named_elsewhere(first);
         first.is_unique() && !has_fractions(first) && (is_key_like || is_row_number(first))
     });
     let single = unique()
         .find(|column| is_own_id(table, column))
-        .or(first.filter(|first| !is_row_number(first) || names::may_be_id(&first.name)))
+        .or(first.filter(|first| {
+            !is_row_number(first)
+                || names::may_be_id(&first.name)
+                || names::joined_id(&first.name).is_some()
+        }))
         .or_else(|| unique().find(|column| names::is_id(&column.name)))
         .or(first);
     if let Some(column) = single {
         return vec![column.name.clone()];
     }
     let may_be_part = |column: &&&Column| !column.codes.contains(&NULL) && !has_fractions(column);
-    let leading = columns.iter().take(MAX_KEY_COLUMNS).take_while(may_be_part).count();
+    let leading = columns
+        .iter()
+        .take(MAX_KEY_COLUMNS)
+        .take_while(may_be_part)
+        .count();
     let is_key = |key: &&[&Column]| {
-        key.iter().any(|column| names::may_be_id(&column.name) || is_named_elsewhere(column))
+        key.iter()
+            .any(|column| names::may_be_id(&column.name) || is_named_elsewhere(column))
             && !is_nearly_key(table, key[0])
             && first_repeat(key).is_none()
     };
     let key = (2..=leading).map(|width| &columns[..width]).find(is_key);
-    key.unwrap_or_default().iter().map(|column| column.name.clone()).collect()
+    key.unwrap_or_default()
+        .iter()
+        .map(|column| column.name.clone())
+        .collect()
 }
 
 /// Whether the column is meant as the key, whatever its repeated or empty cells.
@@ -75,10 +110,55 @@ fn is_nearly_key(table: &Table, column: &Column) -> bool {
     is_own_id(table, column) && column.texts().len() as f64 >= NEARLY_UNIQUE * table.rows as f64
 }
 
+/// Whether `key` is a code such as `sku` beside its table's primary key, which `column` repeats.
+fn is_second_key(key: &Column, column: &Column) -> bool {
+    let is_code = || {
+        names::may_be_id(&key.name)
+            || key.known_texts().all(|text| {
+                cell::number(text).is_none() && cell::date(text).is_none() && !text.contains(' ')
+            })
+    };
+    key.name.eq_ignore_ascii_case(&column.name)
+        && key.is_unique()
+        && !column.is_unique()
+        && !names::is_bare(&key.name)
+        && is_code()
+}
+
+fn span(column: &Column) -> f64 {
+    let values = || column.on_scale(Scale::Number).iter().copied();
+    values().fold(f64::NAN, f64::max) - values().fold(f64::NAN, f64::min)
+}
+
+/// Whether the values of `column` are spread as references to `key` would be.
+fn is_spread_over(column: &Column, key: &Column) -> bool {
+    let values = column.texts().len();
+    let fills_key = values as f64 >= LEAST_UNNAMED_COVER * key.texts().len() as f64;
+    let spans_key = values >= LEAST_PLAIN_VALUES
+        && (LEAST_PLAIN_SPAN..=1.0).contains(&(span(column) / span(key)));
+    if names::is_id(&column.name) {
+        spans_key || (fills_key && values >= LEAST_UNNAMED_VALUES) || values == key.texts().len()
+    } else {
+        spans_key && fills_key && values < column.codes.len()
+    }
+}
+
+/// Whether nothing but numbers that happen to fit may have made `column` refer to `key` of `parent`.
+pub(super) fn may_be_chance(column: &Column, parent: &str, key: &str) -> bool {
+    !names::may_be_id(&column.name)
+        && names::joined_id(&column.name).is_none()
+        && !column.name.eq_ignore_ascii_case(key)
+        && names::likeness(&column.name, parent) == Likeness::None
+        && !names::suggests_person(&column.name, parent)
+        && !names::suggests_own_table(&column.name)
+}
+
 /// What speaks for a foreign key, from the weakest to the strongest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Evidence {
     Values,
+    /// The column names a person, and the table lists people.
+    Person,
     OwnTable,
     /// The column has the name of the parent's key.
     KeyName,
@@ -95,21 +175,45 @@ pub(super) struct Inference<'a> {
 
 impl Inference<'_> {
     /// The likeliest key that `column` of the table at `child` is, to a table and column that `is_allowed`.
-    pub fn single(&self, child: usize, column: &Column, is_allowed: impl Fn(&str, &str) -> bool) -> Result<Option<Link>, TableError> {
+    pub fn single(
+        &self,
+        child: usize,
+        column: &Column,
+        is_allowed: impl Fn(&str, &str) -> bool,
+    ) -> Result<Option<Link>, TableError> {
         if column.known_texts().next().is_none() || has_fractions(column) {
             return Ok(None);
         }
         let mut candidates = Vec::new();
         for (parent, table) in self.tables.tables.iter().enumerate() {
-            let is_key = |key: &&Column| self.primary_keys[parent] == [key.name.clone()] || is_nearly_key(table, key);
-            for key in table.columns.iter().filter(is_key).filter(|key| is_allowed(&table.name, &key.name)) {
-                candidates.extend(self.evidence(child, column, parent, key).map(|evidence| (evidence, table, key)));
+            let is_key = |key: &&Column| {
+                self.primary_keys[parent] == [key.name.clone()]
+                    || is_nearly_key(table, key)
+                    || (self.trusts_values && is_second_key(key, column))
+            };
+            for key in table
+                .columns
+                .iter()
+                .filter(is_key)
+                .filter(|key| is_allowed(&table.name, &key.name))
+            {
+                candidates.extend(
+                    self.evidence(child, column, parent, key)
+                        .map(|evidence| (evidence, table, key)),
+                );
             }
         }
         // Of equal candidates the smallest is tried first, since the values fill most of it.
         candidates.sort_by_key(|&(evidence, table, _)| {
-            let is_filled = evidence == Evidence::Values;
-            (std::cmp::Reverse(evidence), if is_filled { table.rows } else { usize::MAX - table.rows })
+            let is_filled = evidence <= Evidence::Person;
+            (
+                std::cmp::Reverse(evidence),
+                if is_filled {
+                    table.rows
+                } else {
+                    usize::MAX - table.rows
+                },
+            )
         });
         for (evidence, table, key) in candidates {
             let key = ForeignKey {
@@ -118,7 +222,11 @@ impl Inference<'_> {
                 parent: table.name.clone(),
                 parent_columns: vec![key.name.clone()],
             };
-            let least = if evidence > Evidence::OwnTable { NAMED_MATCHES } else { UNNAMED_MATCHES };
+            let least = if evidence > Evidence::OwnTable {
+                NAMED_MATCHES
+            } else {
+                UNNAMED_MATCHES
+            };
             match Link::new(self.tables, &key) {
                 Ok(link) if matches_enough(&link, least) => return Ok(Some(link)),
                 Err(error) if evidence > Evidence::OwnTable => return Err(error),
@@ -128,15 +236,24 @@ impl Inference<'_> {
         Ok(None)
     }
 
-    fn evidence(&self, child: usize, column: &Column, parent: usize, key: &Column) -> Option<Evidence> {
+    fn evidence(
+        &self,
+        child: usize,
+        column: &Column,
+        parent: usize,
+        key: &Column,
+    ) -> Option<Evidence> {
         let [own, other] = [child, parent].map(|at| &self.tables.tables[at]);
         let is_own_key = self.primary_keys[child] == [column.name.clone()];
-        if is_own_id(own, column) && (is_own_key || child == parent) || (child == parent && is_own_key) {
+        if is_own_id(own, column) && (is_own_key || child == parent)
+            || (child == parent && is_own_key)
+        {
             // Two tables that are both keyed by `id` are one to one only if one is named after the other.
             let is_extension = child != parent
                 && names::is_bare(&column.name)
                 && own.name.len() > other.name.len()
-                && names::folded(&own.name).starts_with(names::folded(&other.name).trim_end_matches('s'))
+                && names::folded(&own.name)
+                    .starts_with(names::folded(&other.name).trim_end_matches('s'))
                 && own.rows == other.rows;
             return is_extension.then_some(Evidence::KeyName);
         }
@@ -148,18 +265,25 @@ impl Inference<'_> {
         if likeness > Likeness::None && !is_count {
             return Some(Evidence::TableName(likeness));
         }
-        let has_key_name = !names::is_bare(&key.name) && names::folded(&column.name).ends_with(&names::folded(&key.name));
+        let has_key_name = (!names::is_bare(&key.name)
+            && names::folded(&column.name).ends_with(&names::folded(&key.name)))
+            || names::joined_id(&key.name)
+                .is_some_and(|word| names::joined_id(&column.name) == Some(word));
         if has_key_name {
             // Of two tables with one key, the larger is the parent, or else the first.
-            let is_parent = !is_own_key || is_own_id(other, key) || (other.rows, child) > (own.rows, parent);
+            let is_parent =
+                !is_own_key || is_own_id(other, key) || (other.rows, child) > (own.rows, parent);
             return is_parent.then_some(Evidence::KeyName);
         }
         if child == parent && names::suggests_own_table(&column.name) {
             return Some(Evidence::OwnTable);
         }
+        if !is_own_key && names::suggests_person(&column.name, &other.name) {
+            return Some(Evidence::Person);
+        }
         let values = column.texts().len();
         let is_distinctive = if column.has_only_numbers() {
-            names::is_id(&column.name) && values >= LEAST_UNNAMED_VALUES && values as f64 >= LEAST_UNNAMED_COVER * other.rows as f64
+            is_spread_over(column, key) && (child != parent || names::is_id(&column.name))
         } else {
             !key.has_only_numbers() && column.known_texts().all(|text| cell::date(text).is_none())
         };
@@ -172,17 +296,25 @@ impl Inference<'_> {
         let own = &self.tables.tables[child];
         let parents = self.tables.tables.iter().zip(self.primary_keys).enumerate();
         let links = parents.filter_map(|(parent, (table, key))| {
-            let is_twin = *key == self.primary_keys[child] && (table.rows, child) <= (own.rows, parent);
+            let is_twin =
+                *key == self.primary_keys[child] && (table.rows, child) <= (own.rows, parent);
             if key.len() < 2 || is_twin {
                 return None;
             }
             let key = ForeignKey {
                 child: own.name.clone(),
-                columns: own.columns_named(key).ok()?.iter().map(|column| column.name.clone()).collect(),
+                columns: own
+                    .columns_named(key)
+                    .ok()?
+                    .iter()
+                    .map(|column| column.name.clone())
+                    .collect(),
                 parent: table.name.clone(),
                 parent_columns: key.clone(),
             };
-            Link::new(self.tables, &key).ok().filter(|link| parent != child && matches_enough(link, UNNAMED_MATCHES))
+            Link::new(self.tables, &key)
+                .ok()
+                .filter(|link| parent != child && matches_enough(link, UNNAMED_MATCHES))
         });
         links.collect()
     }

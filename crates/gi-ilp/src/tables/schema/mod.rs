@@ -59,16 +59,29 @@ impl ColumnSet {
         let mut set = Self::default();
         for text in texts {
             let (table, columns) = match tables.table(text) {
-                Ok(table) => (table, table.columns.iter().map(|column| column.name.clone()).collect()),
+                Ok(table) => (
+                    table,
+                    table
+                        .columns
+                        .iter()
+                        .map(|column| column.name.clone())
+                        .collect(),
+                ),
                 Err(_) => tables.resolve(text)?,
             };
-            set.0.extend(columns.into_iter().map(|column| (table.name.clone(), column)));
+            set.0.extend(
+                columns
+                    .into_iter()
+                    .map(|column| (table.name.clone(), column)),
+            );
         }
         Ok(set)
     }
 
     fn has(&self, table: &str, column: &str) -> bool {
-        self.0.iter().any(|own| own.0.eq_ignore_ascii_case(table) && own.1.eq_ignore_ascii_case(column))
+        self.0
+            .iter()
+            .any(|own| own.0.eq_ignore_ascii_case(table) && own.1.eq_ignore_ascii_case(column))
     }
 
     fn has_any(&self, table: &str, columns: &[Name]) -> bool {
@@ -92,14 +105,23 @@ pub(super) struct Schema {
 
 impl Schema {
     /// No key has the column `target` of the table at `home` in it.
-    pub fn new(tables: &Tables, home: usize, target: &Name, corrections: &Corrections) -> Result<Self, TableError> {
+    pub fn new(
+        tables: &Tables,
+        home: usize,
+        target: &Name,
+        corrections: &Corrections,
+    ) -> Result<Self, TableError> {
         let mut barred = ColumnSet::new(tables, &corrections.not_keys)?;
         let ignored = ColumnSet::new(tables, &corrections.ignored)?;
         barred.0.extend(ignored.0.iter().cloned());
-        barred.0.push((tables.tables[home].name.clone(), target.clone()));
+        barred
+            .0
+            .push((tables.tables[home].name.clone(), target.clone()));
         let primary_key = |table: &Table| {
             if table.key.is_empty() || barred.has_any(&table.name, &table.key) {
-                infer::primary_key(tables, table, |column| !barred.has(&table.name, &column.name) && !column.declared.is_generated)
+                infer::primary_key(tables, table, |column| {
+                    !barred.has(&table.name, &column.name) && !column.declared.is_generated
+                })
             } else {
                 table.key.clone()
             }
@@ -116,11 +138,15 @@ impl Schema {
         for key in tables.tables.iter().flat_map(|table| &table.foreign_keys) {
             if !barred.touches(key) && !schema.has_key_from(&key.child, &key.columns) {
                 let key = schema.spelled(tables, key);
-                schema.add(Link::new(tables, &key)?, Origin::Declared);
+                schema.add(Link::matching(tables, &key)?, Origin::Declared);
             }
         }
         schema.add_inferred(tables, &barred)?;
-        schema.assign_roles(tables, &ColumnSet::new(tables, &corrections.used)?, &ignored);
+        schema.assign_roles(
+            tables,
+            &ColumnSet::new(tables, &corrections.used)?,
+            &ignored,
+        );
         schema.hide_target(tables, home, target);
         schema.refuse_doubts(tables)?;
         Ok(schema)
@@ -132,7 +158,10 @@ impl Schema {
         if let (Ok(at), true) = (tables.position(&key.parent), key.parent_columns.is_empty()) {
             key.parent_columns.clone_from(&self.primary_keys[at]);
         }
-        for (name, columns) in [(&mut key.child, &mut key.columns), (&mut key.parent, &mut key.parent_columns)] {
+        for (name, columns) in [
+            (&mut key.child, &mut key.columns),
+            (&mut key.parent, &mut key.parent_columns),
+        ] {
             if let Ok(table) = tables.table(name) {
                 *name = table.name.clone();
                 if let Ok(found) = table.columns_named(columns) {
@@ -144,7 +173,9 @@ impl Schema {
     }
 
     fn has_key_from(&self, table: &Name, columns: &[Name]) -> bool {
-        self.links.iter().any(|link| link.key.child == *table && link.key.columns == columns)
+        self.links
+            .iter()
+            .any(|link| link.key.child == *table && link.key.columns == columns)
     }
 
     /// Rules name a key by its columns, so those have one key at most.
@@ -155,12 +186,22 @@ impl Schema {
         }
     }
 
-    fn add_given(&mut self, tables: &Tables, text: &str, barred: &ColumnSet) -> Result<(), TableError> {
-        let broken = |cause: &str| TableError::BrokenKey { key: text.to_owned(), cause: cause.to_owned() };
+    fn add_given(
+        &mut self,
+        tables: &Tables,
+        text: &str,
+        barred: &ColumnSet,
+    ) -> Result<(), TableError> {
+        let broken = |cause: &str| TableError::BrokenKey {
+            key: text.to_owned(),
+            cause: cause.to_owned(),
+        };
         let resolve = |side: &str| {
             let (table, columns) = tables.resolve(side.trim())?;
             if barred.has_any(&table.name, &columns) {
-                return Err(broken("it has the target in it, or a column that was ruled out"));
+                return Err(broken(
+                    "it has the target in it, or a column that was ruled out",
+                ));
             }
             Ok((table, columns))
         };
@@ -181,11 +222,7 @@ impl Schema {
             parent: parent.name.clone(),
             parent_columns,
         };
-        let link = Link::new(tables, &key)?;
-        if link.matched == 0 && link.dangling > 0 {
-            return Err(broken("no value on its left side is on its right side"));
-        }
-        self.add(link, Origin::Given);
+        self.add(Link::matching(tables, &key)?, Origin::Given);
         Ok(())
     }
 
@@ -198,13 +235,26 @@ impl Schema {
         let mut found = Vec::new();
         for (child, table) in tables.tables.iter().enumerate() {
             let is_free = |name: &Name| {
-                let is_linked = self.links.iter().any(|link| link.child == child && link.key.columns.contains(name));
+                let is_linked = self
+                    .links
+                    .iter()
+                    .any(|link| link.child == child && link.key.columns.contains(name));
                 !is_linked && !barred.has(&table.name, name)
             };
-            for column in table.columns.iter().filter(|column| is_free(&column.name) && !column.declared.is_generated) {
-                found.extend(inference.single(child, column, |table, key| !barred.has(table, key))?);
+            for column in table
+                .columns
+                .iter()
+                .filter(|column| is_free(&column.name) && !column.declared.is_generated)
+            {
+                found
+                    .extend(inference.single(child, column, |table, key| !barred.has(table, key))?);
             }
-            found.extend(inference.composite(child).into_iter().filter(|link| link.key.columns.iter().any(is_free)));
+            found.extend(
+                inference
+                    .composite(child)
+                    .into_iter()
+                    .filter(|link| link.key.columns.iter().any(is_free)),
+            );
         }
         for link in found.into_iter().filter(|link| !barred.touches(&link.key)) {
             self.add(link, Origin::Inferred);
@@ -214,7 +264,13 @@ impl Schema {
 
     fn assign_roles(&mut self, tables: &Tables, used: &ColumnSet, ignored: &ColumnSet) {
         for (position, table) in tables.tables.iter().enumerate() {
-            let mut roles = roles::of_table(table, position, &self.primary_keys[position], &self.links);
+            let mut roles = roles::of_table(
+                table,
+                position,
+                &self.primary_keys[position],
+                &self.links,
+                &self.origins,
+            );
             for (role, column) in roles.iter_mut().zip(&table.columns) {
                 if ignored.has(&table.name, &column.name) {
                     *role = Role::Ignored;
@@ -232,10 +288,19 @@ impl Schema {
     /// Also hides its namesakes in the tables that may be the source of a view, or a copy of its own.
     fn hide_target(&mut self, tables: &Tables, home: usize, target: &Name) {
         for (position, table) in tables.tables.iter().enumerate() {
-            let joins_home = |link: &&Link| [(home, position), (position, home)].contains(&(link.child, link.parent));
-            let is_twin = tables.tables[home].is_view || self.links.iter().filter(joins_home).any(Link::is_one_to_one);
+            let joins_home = |link: &&Link| {
+                [(home, position), (position, home)].contains(&(link.child, link.parent))
+            };
+            let is_twin = tables.tables[home].is_view
+                || self
+                    .links
+                    .iter()
+                    .filter(joins_home)
+                    .any(Link::is_one_to_one);
             let columns = self.roles[position].iter_mut().zip(&table.columns);
-            for (role, column) in columns.filter(|(_, column)| column.name.eq_ignore_ascii_case(target)) {
+            for (role, column) in
+                columns.filter(|(_, column)| column.name.eq_ignore_ascii_case(target))
+            {
                 if position == home && column.name == *target {
                     *role = Role::Target;
                 } else if is_twin {
@@ -247,7 +312,11 @@ impl Schema {
 
     fn refuse_doubts(&self, tables: &Tables) -> Result<(), TableError> {
         for (table, roles) in tables.tables.iter().zip(&self.roles) {
-            let wanted = table.columns.iter().zip(roles).filter(|(_, role)| matches!(role, Role::Category | Role::Text));
+            let wanted = table
+                .columns
+                .iter()
+                .zip(roles)
+                .filter(|(_, role)| matches!(role, Role::Category | Role::Text));
             for (column, _) in wanted {
                 refuse_doubt(table, column)?;
             }

@@ -1,6 +1,6 @@
 //! What rules may do with each column.
 
-use super::{infer, names};
+use super::{Origin, infer, names};
 use crate::syntax::Name;
 use crate::tables::cell::{self, Scale};
 use crate::tables::column::Column;
@@ -63,10 +63,17 @@ impl Role {
 
 /// The role that the values alone give: a number, a date, a category, text, or none if it is empty.
 pub(super) fn by_values(column: &Column) -> Role {
-    let known = column.texts().zip(column.frequencies()).filter(|(text, _)| !cell::is_missing(text));
+    let known = column
+        .texts()
+        .zip(column.frequencies())
+        .filter(|(text, _)| !cell::is_missing(text));
     let known = Vec::from_iter(known);
     let rows = |test: &dyn Fn(&str, u32) -> bool| -> f64 {
-        known.iter().filter(|&&(text, count)| test(text, count)).map(|&(_, count)| f64::from(count)).sum()
+        known
+            .iter()
+            .filter(|&&(text, count)| test(text, count))
+            .map(|&(_, count)| f64::from(count))
+            .sum()
     };
     let all = rows(&|_, _| true);
     let is_padded = |text: &str| !cell::is_plain_number(text) && cell::number(text).is_some();
@@ -74,7 +81,9 @@ pub(super) fn by_values(column: &Column) -> Role {
         Role::Ignored
     } else if column.declared.has_blobs {
         Role::Text
-    } else if rows(&|text, _| cell::is_plain_number(text)) >= LEAST_READABLE * all && !known.iter().any(|value| is_padded(value.0)) {
+    } else if rows(&|text, _| cell::is_plain_number(text)) >= LEAST_READABLE * all
+        && !known.iter().any(|value| is_padded(value.0))
+    {
         Role::Number
     } else if rows(&|text, _| !Scale::Date.read(text).is_nan()) >= LEAST_READABLE * all {
         Role::Date
@@ -86,17 +95,40 @@ pub(super) fn by_values(column: &Column) -> Role {
 }
 
 fn is_short(column: &Column) -> bool {
-    let words: usize = column.texts().map(|text| text.split_whitespace().count()).sum();
+    let words: usize = column
+        .texts()
+        .map(|text| text.split_whitespace().count())
+        .sum();
     words as f64 <= MAX_MEAN_WORDS * column.texts().len() as f64
 }
 
 /// The role of each column of the table at `position`.
-pub(super) fn of_table(table: &Table, position: usize, key: &[Name], links: &[Link]) -> Vec<Role> {
+pub(super) fn of_table(
+    table: &Table,
+    position: usize,
+    key: &[Name],
+    links: &[Link],
+    origins: &[Origin],
+) -> Vec<Role> {
     let role = |column: &Column| {
         let is_in = |names: &[Name]| names.contains(&column.name);
         let is_all = |names: &[Name]| names.len() == 1 && is_in(names);
-        let own_keys = || links.iter().filter(|link| link.child == position).map(|link| &link.key.columns);
-        let is_referred_to = links.iter().any(|link| link.parent == position && is_all(&link.key.parent_columns));
+        let own_keys = || {
+            links
+                .iter()
+                .filter(|link| link.child == position)
+                .map(|link| &link.key.columns)
+        };
+        let is_referred_to = links
+            .iter()
+            .any(|link| link.parent == position && is_all(&link.key.parent_columns));
+        let may_be_data = links.iter().zip(origins).any(|(link, &origin)| {
+            let key = &link.key;
+            origin == Origin::Inferred
+                && link.child == position
+                && is_all(&key.columns)
+                && infer::may_be_chance(column, &key.parent, &key.parent_columns[0])
+        });
         let is_id = names::is_id(&column.name);
         if column.declared.is_generated {
             return Role::Ignored;
@@ -109,6 +141,7 @@ pub(super) fn of_table(table: &Table, position: usize, key: &[Name], links: &[Li
             Role::Date => Role::Date,
             _ if is_all(key) || is_referred_to => Role::Key,
             Role::Category if column.texts().len() <= MAX_CODES => Role::Category,
+            Role::Number if may_be_data => Role::Number,
             _ if own_keys().any(|names| is_all(names)) => Role::Key,
             Role::Number if infer::is_row_number(column) => Role::Id,
             Role::Number if column.is_unique() && names::may_be_id(&column.name) => Role::Id,
@@ -117,11 +150,18 @@ pub(super) fn of_table(table: &Table, position: usize, key: &[Name], links: &[Li
     };
     let mut roles = Vec::from_iter(table.columns.iter().map(role));
     // The name of a genre is unique in its own table, but a category to the tracks that refer to it.
-    let is_shared = links.iter().any(|link| link.parent == position && link.matched >= 2 * link.parents_used().max(1));
+    let is_shared = links
+        .iter()
+        .any(|link| link.parent == position && link.matched >= 2 * link.parents_used().max(1));
     let is_only_names = roles.iter().filter(|&&role| role != Role::Key).count() == 1;
     if is_shared && (table.rows <= MAX_LOOKUP_ROWS || is_only_names) {
-        let mut texts = roles.iter_mut().zip(&table.columns).filter(|(role, _)| **role == Role::Text);
-        if let Some((role, _)) = texts.find(|(_, column)| is_short(column) && !column.declared.has_blobs) {
+        let mut texts = roles
+            .iter_mut()
+            .zip(&table.columns)
+            .filter(|(role, _)| **role == Role::Text);
+        if let Some((role, _)) =
+            texts.find(|(_, column)| is_short(column) && !column.declared.has_blobs)
+        {
             *role = Role::Category;
         }
     }

@@ -6,7 +6,7 @@ use anyhow::Result;
 use gi_core::CrossValidation;
 use gi_ilp::{Task, TheoryLearner, ValidationReport};
 
-use super::task;
+use super::{tables, task};
 use crate::cmd::cv::warn_of_cut_folds;
 use crate::run::Run;
 use crate::{input, output};
@@ -21,9 +21,15 @@ pub struct Args {
     output: Option<PathBuf>,
     #[command(flatten)]
     task: task::Args,
+    #[command(flatten)]
+    tables: tables::Options,
 }
 
 pub fn run(args: &Args, run: &Run) -> Result<()> {
+    if args.tables.apply_to(&args.task.task) {
+        let output = args.output.as_deref();
+        return tables::cross_validate(&args.tables, &args.task, &args.folds, output, run);
+    }
     task::check_destination(args.output.as_deref(), &args.task.task, None)?;
     let learner = args.task.learner(run)?;
     let task = args.task.read(run)?;

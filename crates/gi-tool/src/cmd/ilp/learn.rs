@@ -5,20 +5,25 @@ use std::path::PathBuf;
 use anyhow::Result;
 use gi_ilp::LearningReport;
 
-use super::task;
+use super::{tables, task};
 use crate::output;
 use crate::run::Run;
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
-    /// Write the theory here, as Prolog
+    /// Write the theory here, as Prolog; for tables, FILE.sql gets one SQL query
     #[arg(short, long, value_name = "THEORY.pl")]
     output: Option<PathBuf>,
     #[command(flatten)]
     task: task::Args,
+    #[command(flatten)]
+    tables: tables::Options,
 }
 
 pub fn run(args: &Args, run: &Run) -> Result<()> {
+    if args.tables.apply_to(&args.task.task) {
+        return tables::learn(&args.tables, &args.task, args.output.as_deref(), run);
+    }
     task::check_destination(args.output.as_deref(), &args.task.task, None)?;
     let learner = args.task.learner(run)?;
     let task = args.task.read(run)?;

@@ -4,8 +4,10 @@ mod cv;
 mod generate;
 mod learn;
 mod map;
+mod predict;
 mod score;
 mod subsume;
+mod tables;
 mod task;
 
 use anyhow::Result;
@@ -23,6 +25,8 @@ pub enum Command {
     Learn(learn::Args),
     /// Measure a theory against a task's examples
     Score(score::Args),
+    /// Classify examples with a theory
+    Predict(predict::Args),
     /// Cross-validate a learner on a task
     Cv(cv::Args),
     /// Sweep the (m, L) plane and draw a figure
@@ -36,6 +40,7 @@ impl Command {
             Self::Generate(args) => generate::run(&args, run),
             Self::Learn(args) => learn::run(&args, run),
             Self::Score(args) => score::run(&args, run),
+            Self::Predict(args) => predict::run(&args, run),
             Self::Cv(args) => cv::run(&args, run),
             Self::Map(args) => map::run(&args, run),
         }

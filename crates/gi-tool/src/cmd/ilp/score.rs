@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 use gi_ilp::{ScoreReport, Task, TaskPart, Theory};
 
-use super::task;
+use super::{tables, task};
 use crate::run::Run;
 use crate::{input, output};
 
@@ -24,9 +24,15 @@ pub struct Args {
     /// Write the result here
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
+    #[command(flatten)]
+    tables: tables::Options,
 }
 
 pub fn run(args: &Args, run: &Run) -> Result<()> {
+    if args.tables.apply_to(&args.task) {
+        let output = args.output.as_deref();
+        return tables::score(&args.tables, &args.theory, &args.task, output, run);
+    }
     task::check_destination(args.output.as_deref(), &args.task, Some(&args.theory))?;
     let theory: Theory = input::read_text(&args.theory)?
         .parse()

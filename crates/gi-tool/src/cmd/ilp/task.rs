@@ -20,7 +20,8 @@ pub fn algorithms() -> impl TypedValueParser<Value = Algorithm> {
 #[derive(Debug, clap::Args)]
 #[group(id = "task-options")]
 pub struct Args {
-    /// A folder with train.pos and train.neg, a Popper folder, an Aleph stem, or a FOIL .d file
+    /// A folder with train.pos and train.neg, a Popper folder, an Aleph stem, a FOIL .d file, or
+    /// tables with --target
     pub task: PathBuf,
     /// The learner
     #[arg(short, long, value_name = "NAME", default_value_t, value_parser = algorithms())]
@@ -106,6 +107,12 @@ impl Args {
             (_, Some(start)) => AnyLearner::Foil(Foil::new().start(start.clone())),
             _ => AnyLearner::from(self.algorithm).seed(run.seed),
         })
+    }
+
+    /// The bias options, unless another learner than the default is asked for.
+    pub fn default_learner_bias(&self) -> Option<BiasOverrides> {
+        let has_options = self.width.is_some() || self.start.is_some();
+        (self.algorithm == Algorithm::default() && !has_options).then(|| self.bias.overrides())
     }
 
     /// The training part of the task, with the options applied.
