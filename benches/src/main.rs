@@ -5,6 +5,7 @@ mod features;
 mod languages;
 mod peers;
 mod report;
+mod tables;
 mod traces;
 
 use std::path::PathBuf;
@@ -35,6 +36,7 @@ const SUITES: &[(&str, Suite)] = &[
     ("hdfs", traces::hdfs),
     ("large-log", traces::large_log),
     ("relational", peers::relational::run),
+    ("tables", tables::run),
     ("features", features::run),
     ("k-testable", report::k_testable),
     ("streaming", report::streaming),

@@ -41,6 +41,17 @@ pub enum TableError {
         /// The tables that there are.
         known: Vec<String>,
     },
+    /// A column is named without its table.
+    #[error(
+        "{name:?} must be written as TABLE.COLUMN; the tables are {}",
+        listed(known)
+    )]
+    Unqualified {
+        /// What was asked for.
+        name: String,
+        /// The tables that there are.
+        known: Vec<String>,
+    },
     /// The table has no column of this name.
     #[error(
         "the table {table:?} has no column {name:?}; its columns are {}",

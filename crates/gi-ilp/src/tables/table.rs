@@ -146,14 +146,22 @@ impl Tables {
                 Err(error) => failure = failure.or(Some(error)),
             }
         }
-        match failure {
-            Some(error) => Err(error),
-            None => {
-                let table = self.table(text.split('.').next().unwrap_or_default())?;
-                table
-                    .column("")
-                    .map(|column| (table, vec![column.name.clone()]))
+        Err(failure.unwrap_or_else(|| {
+            let known = self
+                .tables
+                .iter()
+                .map(|table| table.name.to_string())
+                .collect();
+            match text.split_once('.') {
+                Some((name, _)) => TableError::NoTable {
+                    name: name.to_owned(),
+                    known,
+                },
+                None => TableError::Unqualified {
+                    name: text.to_owned(),
+                    known,
+                },
             }
-        }
+        }))
     }
 }

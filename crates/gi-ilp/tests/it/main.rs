@@ -10,6 +10,7 @@ mod popper_bias;
 mod restatements;
 mod subsumption;
 mod syntax;
+mod tables;
 mod tasks;
 
 use gi_ilp::Clause;

@@ -3,6 +3,7 @@
 mod automata;
 mod ilp_learn;
 mod ilp_subsume;
+mod ilp_tables;
 mod limits;
 mod manual;
 mod other_tools;

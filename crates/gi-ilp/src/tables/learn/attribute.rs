@@ -56,6 +56,25 @@ pub(super) struct Query {
     pub measured: Option<Box<Term>>,
 }
 
+impl Query {
+    /// That the maximum is above a bound reads better as that some row is, and the minimum likewise.
+    fn as_existence(&self, cut: &Cut) -> Option<Self> {
+        let Cut::Bound(bound) = cut else { return None };
+        let is_outward = matches!(
+            (self.function, bound.relation),
+            (Function::Max, Relation::AtLeast | Relation::Greater)
+                | (Function::Min, Relation::AtMost | Relation::Less)
+        );
+        let measured = self.measured.as_deref().filter(|_| is_outward)?;
+        Some(Self {
+            route: self.route.clone(),
+            filters: [&self.filters[..], &[(measured.clone(), cut.clone())]].concat(),
+            function: Function::Count,
+            measured: None,
+        })
+    }
+}
+
 impl Attribute {
     pub fn parents(&self) -> &[usize] {
         match self {
@@ -119,6 +138,13 @@ impl<'a> Problem<'a> {
         attribute: &Attribute,
         cut: &Cut,
     ) {
+        if let Some(query) = attribute.query().and_then(|query| query.as_existence(cut)) {
+            return self.add_condition(
+                conditions,
+                &Attribute::Aggregate(query),
+                &Cut::Bound(Bound::SOME),
+            );
+        }
         let conditions = self.under_parents(conditions, attribute.parents());
         let name = |id: &ColumnId| self.column(*id).name.clone();
         match (attribute, cut) {

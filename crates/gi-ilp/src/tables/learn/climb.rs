@@ -22,6 +22,8 @@ const MAX_ADJUSTMENTS: usize = 12;
 const FILTER_BITS: f64 = 1.0;
 /// Each rung for counts is one more than the last, or this many times it.
 const COUNT_RUNG_RATIO: f64 = 1.03;
+/// When a filter is fitted again, so many counts on each side of its bound are rungs too.
+const NEAR_COUNTS: i32 = 8;
 /// The rungs that are spread evenly over other aggregates.
 const EVEN_RUNGS: usize = 8;
 
@@ -236,7 +238,11 @@ impl<'a> Climber<'a> {
                 Some((count * COUNT_RUNG_RATIO).floor().max(count + 1.0))
             });
             rungs.extend(counts.take_while(|&count| count <= largest));
-            return rungs;
+            rungs.extend(near.into_iter().flat_map(|near| {
+                (-NEAR_COUNTS..=NEAR_COUNTS)
+                    .map(move |step| (near.ceil() + f64::from(step)).max(1.0))
+            }));
+            return ascending(rungs);
         }
         let between = |at: usize| {
             Some(
@@ -262,10 +268,7 @@ impl<'a> Climber<'a> {
                 (1..EVEN_RUNGS).map(|part| best * (part as f64 / EVEN_RUNGS as f64).powi(2)),
             );
         }
-        rungs.retain(|rung| !rung.is_nan());
-        rungs.sort_by(f64::total_cmp);
-        rungs.dedup();
-        rungs
+        ascending(rungs)
     }
 
     /// The `count` best shapes with one more filter, on one of `features`.
@@ -422,4 +425,11 @@ impl<'a> Climber<'a> {
         }
         best
     }
+}
+
+fn ascending(mut rungs: Vec<f64>) -> Vec<f64> {
+    rungs.retain(|rung| !rung.is_nan());
+    rungs.sort_by(f64::total_cmp);
+    rungs.dedup();
+    rungs
 }

@@ -128,14 +128,16 @@ impl Domain {
                 .into_iter()
                 .find(|end| end.is_finite())
                 .unwrap_or(0.0),
-            Kind::Date => round_date(low, high).unwrap_or(inside),
+            Kind::Date => round_date(low, high).unwrap_or(high),
             _ if high - low == 1.0 && low.fract() == 0.0 => inside,
             _ => round_number(low, high).unwrap_or(inside),
         };
         if self.kind == Kind::Count && value == outside {
             value += if is_lower { 1.0 } else { -1.0 };
         }
-        let relation = match (is_lower, value == outside) {
+        // A round date starts a period, and belongs with the later ones.
+        let is_strict = value == outside || (self.kind == Kind::Date && !is_lower);
+        let relation = match (is_lower, is_strict) {
             (true, true) => Relation::Greater,
             (true, false) => Relation::AtLeast,
             (false, true) => Relation::Less,

@@ -56,13 +56,15 @@ fn layout(text: &str) -> (u8, usize) {
         .map_or((DELIMITERS[0], 0), |fit| fit.1)
 }
 
-/// Whether the record's text ends inside quotes. The parser would take all the rest as one cell.
+/// Whether a cell spans lines without being quoted properly in `raw`, the record's text. After a
+/// stray quote the parser takes all up to the next one as one cell.
 fn has_open_quote(record: &StringRecord, raw: &str) -> bool {
-    let spans_lines = record
-        .iter()
-        .next_back()
-        .is_some_and(|cell| cell.contains('\n'));
-    spans_lines && !raw.trim_end().ends_with('"')
+    let is_quoted = |cell: &str| raw.contains(&format!("\"{}\"", cell.replace('"', "\"\"")));
+    record.as_slice().contains('\n')
+        && !record
+            .iter()
+            .filter(|cell| cell.contains('\n'))
+            .all(is_quoted)
 }
 
 /// Reads the table `name`. Errors name `file`.
@@ -113,7 +115,7 @@ pub(super) fn read(name: &str, file: &str, text: &str, meter: &Meter) -> Result<
         }
         if record.len() < named || !record.iter().skip(columns.len()).all(is_blank) {
             let cause = format!(
-                "the row has {} cells, but the header has {named}",
+                "expected {named} cells, as in the header, but the row has {}",
                 record.len()
             );
             return Err(fail(start, cause));
