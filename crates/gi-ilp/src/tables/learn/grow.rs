@@ -174,6 +174,11 @@ impl Search<'_> {
         };
         let mut beam = vec![best.clone()];
         let mut failures = 0;
+        // On a few examples, a rule may pay only if what it says of the uncovered ones counts too.
+        let information = |rule: &Grown| {
+            self.examples.entropy.gain(goal.tally(), rule.covered) - bits(&rule.literals)
+        };
+        let mut most_telling = best.clone();
         for _ in 0..max_literals {
             let mut longer = Vec::new();
             for rule in &beam {
@@ -192,13 +197,20 @@ impl Search<'_> {
                     beam.push(rule);
                 }
             }
+            for rule in &beam {
+                if information(rule) > information(&most_telling) {
+                    most_telling = rule.clone();
+                }
+            }
             match beam.first() {
                 Some(first) if first.score > best.score => best = first.clone(),
                 Some(_) if failures + 1 < PATIENCE => failures += 1,
                 _ => break,
             }
         }
-        (!best.literals.is_empty()).then_some(best)
+        [best, most_telling]
+            .into_iter()
+            .find(|rule| !rule.literals.is_empty())
     }
 
     /// The rule with each older literal fitted to the others again, or dropped.

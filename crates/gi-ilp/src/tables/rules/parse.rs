@@ -339,6 +339,15 @@ impl<'a> Reader<'a> {
     fn aggregate_parts(&self) -> Option<AggregateParts<'a>> {
         match self.call(0)? {
             ("\\+", [body]) => Some((Function::Count, None, body, (Scale::Number, Bound::NONE), 1)),
+            ("findall", [variable, body, dates]) if self.is_new(dates) => {
+                let (function, result) = match self.call(1)? {
+                    ("min_member", [result, own]) if own == dates => (Function::Min, result),
+                    ("max_member", [result, own]) if own == dates => (Function::Max, result),
+                    _ => return None,
+                };
+                let bound = self.bound_on(2, result).filter(|_| self.is_new(result))?;
+                Some((function, Some(variable), body, bound, 3))
+            }
             ("aggregate_all", [template, body, result]) if self.is_new(result) => {
                 let (scale, bound) = self.bound_on(1, result)?;
                 let (function, variable) = match (template.as_call()?, scale) {

@@ -239,23 +239,39 @@ impl Writer {
                     };
                     let inner = self.join(row, &join, conditions, depth + 1);
                     let body = bracketed(&inner, depth);
-                    let template = match std::mem::replace(&mut self.measured, outer) {
-                        Some(variable) => format!("{}({variable})", function.name()),
-                        None => function.name().to_owned(),
-                    };
+                    let measured = std::mem::replace(&mut self.measured, outer);
                     goals.push(if *function == Function::Count && *bound == Bound::NONE {
                         format!("\\+ {body}")
                     } else {
-                        let result = self.variable(function.name());
-                        format!(
-                            "aggregate_all({template}, {body}, {result}), {}",
-                            bounded(&result, *scale, *bound)
-                        )
+                        let (goal, result) = self.aggregate(*function, *scale, measured, &body);
+                        format!("{goal}, {}", bounded(&result, *scale, *bound))
                     });
                 }
             }
         }
         goals
+    }
+
+    /// The goals that compute an aggregate, and the variable for its result.
+    fn aggregate(
+        &mut self,
+        function: Function,
+        scale: Scale,
+        measured: Option<String>,
+        body: &str,
+    ) -> (String, String) {
+        let name = function.name();
+        let result = self.variable(name);
+        let goals = match measured {
+            None => format!("aggregate_all({name}, {body}, {result})"),
+            // Prolog's own `min` and `max` take only numbers.
+            Some(date) if scale == Scale::Date => {
+                let dates = self.variable("Dates");
+                format!("findall({date}, {body}, {dates}), {name}_member({result},{dates})")
+            }
+            Some(number) => format!("aggregate_all({name}({number}), {body}, {result})"),
+        };
+        (goals, result)
     }
 
     fn test(&mut self, row: &Row, column: &Name, test: &Test) -> String {

@@ -23,6 +23,8 @@ const LEAST_UNNAMED_COVER: f64 = 0.4;
 /// If the column is not even named as an id, they must be this many, and span this share of the key's range.
 const LEAST_PLAIN_VALUES: usize = 20;
 const LEAST_PLAIN_SPAN: f64 = 0.9;
+/// Numbers that are named after a table, but not as an id, must span this share of its key's range.
+const LEAST_NAMED_SPAN: f64 = 0.5;
 
 /// Whether the column counts its rows, as the index that a data frame exports.
 pub(super) fn is_row_number(column: &Column) -> bool {
@@ -143,12 +145,11 @@ fn is_spread_over(column: &Column, key: &Column) -> bool {
     }
 }
 
-/// Whether nothing but numbers that happen to fit may have made `column` refer to `key` of `parent`.
-pub(super) fn may_be_chance(column: &Column, parent: &str, key: &str) -> bool {
+/// Whether nothing but numbers that happen to fit may have made `column` refer to `parent`.
+pub(super) fn may_be_chance(column: &Column, parent: &str) -> bool {
     !names::may_be_id(&column.name)
         && names::joined_id(&column.name).is_none()
-        && !column.name.eq_ignore_ascii_case(key)
-        && names::likeness(&column.name, parent) == Likeness::None
+        && names::likeness(&column.name, parent) != Likeness::Same
         && !names::suggests_person(&column.name, parent)
         && !names::suggests_own_table(&column.name)
 }
@@ -257,12 +258,21 @@ impl Inference<'_> {
                 && own.rows == other.rows;
             return is_extension.then_some(Evidence::KeyName);
         }
+        // A measure or a flag may be named like a table or a person, as `rating` and `referred` are.
+        let may_be_data = column.has_only_numbers()
+            && !names::may_be_id(&column.name)
+            && names::joined_id(&column.name).is_none();
+        if may_be_data && span(column) <= 1.0 && other.rows > 2 {
+            return None;
+        }
         let likeness = names::likeness(&column.name, &other.name);
+        let is_measure = may_be_data
+            && (child == parent || !(LEAST_NAMED_SPAN..=1.0).contains(&(span(column) / span(key))));
         // A count such as `orders` is named after a table too.
         let is_count = column.has_only_numbers()
             && other.name.ends_with('s')
             && names::folded(&column.name).ends_with(&names::folded(&other.name));
-        if likeness > Likeness::None && !is_count {
+        if likeness > Likeness::None && !is_count && !is_measure {
             return Some(Evidence::TableName(likeness));
         }
         let has_key_name = (!names::is_bare(&key.name)

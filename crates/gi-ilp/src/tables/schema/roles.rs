@@ -127,7 +127,7 @@ pub(super) fn of_table(
             origin == Origin::Inferred
                 && link.child == position
                 && is_all(&key.columns)
-                && infer::may_be_chance(column, &key.parent, &key.parent_columns[0])
+                && infer::may_be_chance(column, &key.parent)
         });
         let is_id = names::is_id(&column.name);
         if column.declared.is_generated {

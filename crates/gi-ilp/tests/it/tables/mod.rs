@@ -5,6 +5,10 @@ mod planted;
 mod reading;
 mod sql;
 
+use std::ffi::OsStr;
+use std::path::Path;
+use std::process::Command;
+
 use gi_ilp::Budget;
 use gi_ilp::tables::{RuleList, TableError, Tables};
 use rusqlite::Connection;
@@ -77,4 +81,24 @@ fn predict(rules: &RuleList, tables: &Tables) -> Vec<Vec<String>> {
     }));
     rows.sort();
     rows
+}
+
+/// What SWI-Prolog prints, which must be no warning; `None` if it is absent.
+fn swipl(folder: &Path, arguments: impl IntoIterator<Item: AsRef<OsStr>>) -> Option<String> {
+    let mut command = Command::new("swipl");
+    command
+        .env("LANG", "C.UTF-8")
+        .current_dir(folder)
+        .args(["-t", "halt"]);
+    let Ok(output) = command.args(arguments).output() else {
+        assert!(
+            std::env::var_os("GI_REQUIRE_TOOLS").is_none(),
+            "swipl is absent"
+        );
+        eprintln!("skipped, since swipl is absent");
+        return None;
+    };
+    assert_eq!(String::from_utf8_lossy(&output.stderr), "");
+    assert!(output.status.success());
+    Some(String::from_utf8(output.stdout).unwrap())
 }

@@ -8,7 +8,7 @@ use gi_ilp::{Budget, Learner, Stop};
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 
-use super::{Database, predict};
+use super::{Database, predict, swipl};
 
 const TARGET: &str = "members.label";
 const MEMBERS: usize = 500;
@@ -148,6 +148,53 @@ fn a_threshold_is_fitted_to_rows_beyond_the_sample() {
         .unwrap();
     assert_eq!(learned.report.accuracy(), Some(1.0), "{}", learned.model);
     assert_eq!(learned.model.rule_count(), 1);
+}
+
+#[test]
+fn six_rows_are_enough_for_a_plain_rule() {
+    let text = format!("colour,y\n{}", "red,1\nblue,0\n".repeat(3));
+    assert_eq!(
+        learn(&Tables::from_csv([("t", &*text)]).unwrap(), "t.y").rule_count(),
+        1
+    );
+}
+
+#[test]
+fn swi_prolog_agrees_with_predict() {
+    let first = format!("(SELECT MIN(taken) {LOANS})");
+    let sum = format!("(SELECT TOTAL(fine) {LOANS} AND pages > 100)");
+    let database = library(
+        5,
+        200,
+        &format!(
+            "CASE WHEN {first} >= '2024-04-01' THEN 'a' WHEN {sum} > 15 THEN 'b' ELSE 'c' END"
+        ),
+    );
+    let tables = database.read(TARGET).unwrap();
+    let rules = learn(&tables, TARGET);
+    let mut program = rules.to_string();
+    assert!(
+        program.contains("min_member") && program.contains("sum("),
+        "{program}"
+    );
+    for column in [
+        "loans.member_id",
+        "loans.book_id",
+        "loans.taken",
+        "loans.fine",
+        "books.pages",
+    ] {
+        let (table, _) = column.split_once('.').unwrap();
+        for row in &database.query(&format!("SELECT rowid, quote({column}) FROM {table}"))[1..] {
+            writeln!(program, "'{column}'({},{}).", row[0], row[1]).unwrap();
+        }
+    }
+    std::fs::write(database.folder.path().join("rules.pl"), program).unwrap();
+    let goal = "forall(between(0,199,Row), ('members.label'(Row,Class), write(Class)))";
+    if let Some(printed) = swipl(database.folder.path(), ["-g", goal, "rules.pl"]) {
+        let predictions = rules.predict(&tables, &Budget::unlimited()).unwrap();
+        assert_eq!(printed, String::from_iter(predictions.classes()));
+    }
 }
 
 /// Each row's label is a coin that its twin, its parent row and a copy in another table all share.

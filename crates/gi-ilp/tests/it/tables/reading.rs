@@ -63,6 +63,21 @@ fn keys_are_found_under_many_conventions() {
 }
 
 #[test]
+fn measures_that_are_named_like_tables_are_no_keys() {
+    let films = csv("id,rating,referred,y", 30, |row| {
+        format!("{row},{},{},{}", row % 5 + 1, row % 2, row % 3)
+    });
+    let ratings = csv("id,film_id,rating", 90, |row| {
+        format!("{row},{},{}", row % 30 + 1, row % 5 + 1)
+    });
+    let tables = Tables::from_csv([("films", &*films), ("ratings", &*ratings)]).unwrap();
+    assert_eq!(
+        keys(&Problem::new(&tables, "films.y").unwrap()),
+        ["ratings.film_id=films.id"]
+    );
+}
+
+#[test]
 fn roles_follow_from_names_and_values_until_they_are_corrected() {
     let row = |row| {
         format!(

@@ -9,7 +9,7 @@ use rand::Rng;
 use rand::RngExt;
 use rand::seq::{IndexedRandom, SliceRandom};
 
-use super::{Database, predict};
+use super::{Database, predict, swipl};
 
 const NAMES: [&str; 12] = [
     "order",
@@ -305,22 +305,16 @@ proptest! {
 #[test]
 fn swi_prolog_loads_printed_rules_without_a_word() {
     let folder = tempfile::TempDir::new().unwrap();
-    let mut command = std::process::Command::new("swipl");
-    command.env("LANG", "C.UTF-8").current_dir(folder.path());
+    let mut arguments = Vec::new();
     for seed in 0..40 {
         let rules: RuleList = Draw::new(random::stream(seed, 0)).rules().parse().unwrap();
         std::fs::write(folder.path().join(format!("{seed}.pl")), rules.to_string()).unwrap();
-        command.args(["-g", &format!("load_files(m{seed}:'{seed}.pl',[])")]);
+        arguments.extend([
+            "-g".to_owned(),
+            format!("load_files(m{seed}:'{seed}.pl',[])"),
+        ]);
     }
-    let Ok(output) = command.args(["-t", "halt"]).output() else {
-        assert!(
-            std::env::var_os("GI_REQUIRE_TOOLS").is_none(),
-            "swipl is absent"
-        );
-        return eprintln!("skipped, since swipl is absent");
-    };
-    assert_eq!(String::from_utf8_lossy(&output.stderr), "");
-    assert!(output.status.success());
+    swipl(folder.path(), arguments);
 }
 
 #[test]
