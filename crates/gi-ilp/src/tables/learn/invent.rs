@@ -5,7 +5,6 @@ use gi_core::internal::threads;
 use hashbrown::HashSet;
 
 use super::attribute::{Attribute, Hop, Query, Term};
-use super::climb::Climber;
 use super::examples::Examples;
 use super::feature::Feature;
 use super::gain::Goal;
@@ -13,6 +12,7 @@ use super::grow::narrowed;
 use super::joined::{Joined, Joiner};
 use super::language::route_bits;
 use super::list::{Clause, List};
+use super::shape::Climber;
 use crate::tables::error::TableError;
 use crate::tables::problem::Problem;
 

@@ -18,6 +18,7 @@ mod invent;
 mod joined;
 mod language;
 mod list;
+mod shape;
 mod sweep;
 
 use gi_core::{Budget, Learned, Learner, Meter, Stop};

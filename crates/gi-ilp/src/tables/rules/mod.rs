@@ -1,6 +1,7 @@
 //! Lists of rules: what they mean, and their forms in Prolog and SQL.
 
 mod evaluate;
+mod goals;
 mod list;
 mod parse;
 mod predict;

@@ -120,7 +120,9 @@ impl Schema {
         let primary_key = |table: &Table| {
             if table.key.is_empty() || barred.has_any(&table.name, &table.key) {
                 infer::primary_key(tables, table, |column| {
-                    !barred.has(&table.name, &column.name) && !column.declared.is_generated
+                    !barred.has(&table.name, &column.name)
+                        && !column.declared.is_generated
+                        && column.declared.doubt.is_none()
                 })
             } else {
                 table.key.clone()
