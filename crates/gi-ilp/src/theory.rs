@@ -170,6 +170,17 @@ impl FromStr for Theory {
 
 impl fmt::Display for Theory {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.write(f, |_| None)
+    }
+}
+
+impl Theory {
+    /// Writes the program, with a line of comment before each clause whose position has one.
+    pub(crate) fn write(
+        &self,
+        f: &mut fmt::Formatter<'_>,
+        comment: impl Fn(usize) -> Option<String>,
+    ) -> fmt::Result {
         let mut directive = |word, (name, arity): &(Name, usize)| {
             writeln!(f, ":- {word} {}/{arity}.", Term::Atom(name.clone()))
         };
@@ -187,8 +198,12 @@ impl fmt::Display for Theory {
         tabled
             .iter()
             .try_for_each(|predicate| directive("table", predicate))?;
-        self.clauses
-            .iter()
-            .try_for_each(|clause| writeln!(f, "{clause}"))
+        for (at, clause) in self.clauses.iter().enumerate() {
+            if let Some(comment) = comment(at) {
+                writeln!(f, "% {comment}")?;
+            }
+            writeln!(f, "{clause}")?;
+        }
+        Ok(())
     }
 }

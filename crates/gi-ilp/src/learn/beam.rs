@@ -2,6 +2,7 @@
 
 use gi_core::{Budget, Learned, Learner};
 
+use super::classes::by_class;
 use super::cover::{Found, Scope, cover_both_ways};
 use super::frontier::{Criterion, Frontier};
 use super::learner::{TheoryLearner, runaway_steps};
@@ -90,12 +91,14 @@ impl TheoryLearner for Beam {
     ) -> Result<Learned<Theory, TheoryReport>, LearnError> {
         let width = self.width.clamp(1, MAX_WIDTH) as f64;
         let budget = budget.or_steps(runaway_steps(task));
-        Space::new(task, &budget)?.learn(|space, best| {
-            let root = space.root()?;
-            let mut search = |scope: &Scope<'_>, found: &mut Option<Found>| {
-                Frontier::new(scope, root.clone(), Criterion::Gain, width, 1).search(found)
-            };
-            cover_both_ways(space, &mut search, best)
+        by_class(task, budget, |task, budget| {
+            Space::new(task, &budget)?.learn(|space, best| {
+                let root = space.root()?;
+                let mut search = |scope: &Scope<'_>, found: &mut Option<Found>| {
+                    Frontier::new(scope, root.clone(), Criterion::Gain, width, 1).search(found)
+                };
+                cover_both_ways(space, &mut search, best)
+            })
         })
     }
 }

@@ -2,6 +2,7 @@
 
 use gi_core::{Budget, Learned, Learner};
 
+use super::classes::by_class;
 use super::learner::{TheoryLearner, anytime_steps};
 use super::space::Space;
 use super::widening::widen;
@@ -84,11 +85,13 @@ impl TheoryLearner for Contrast {
         budget: Budget,
     ) -> Result<Learned<Theory, TheoryReport>, LearnError> {
         let budget = budget.or_steps(anytime_steps(task));
-        Space::new(task, &budget)?.report_on(|space, best| {
-            if planted::search(space, best)? {
-                return Ok(());
-            }
-            space.with_recursion(widen, best)
+        by_class(task, budget, |task, budget| {
+            Space::new(task, &budget)?.report_on(|space, best| {
+                if planted::search(space, best)? {
+                    return Ok(());
+                }
+                space.with_recursion(widen, best)
+            })
         })
     }
 }

@@ -94,6 +94,7 @@ impl<'a> Scope<'a> {
         let language = &self.space.language;
         hypothesis.bound_outputs(language) == language.outputs
             && (!self.space.code.unlabelled || hypothesis.trimmed(language).links_head())
+            && self.space.obeys(hypothesis)
     }
 
     pub(super) fn quality(&self, covered: Counts, bits: f64) -> f64 {
@@ -203,6 +204,11 @@ impl Clauses {
             }
     }
 
+    pub(super) fn is_recursive(&self, space: &Space<'_>) -> bool {
+        let mut hypotheses = self.hypotheses.iter();
+        hypotheses.any(|hypothesis| hypothesis.calls(space.task.target))
+    }
+
     /// Becomes `other` if that is better. Returns whether it did.
     pub(super) fn keep_better(&mut self, space: &Space<'_>, other: Self) -> bool {
         let exact_wins = space.must_fit();
@@ -234,6 +240,24 @@ impl Space<'_> {
         covered.positives >= bias.min_positives.max(1)
             && covered.negatives as f64 <= noise * covered.total() as f64 + ROUNDING
             && covered.negatives <= bias.max_negatives.unwrap_or(usize::MAX)
+    }
+
+    /// The share of a clause's examples that may be negative, where description length judges it.
+    /// If there are enough examples to tell, only the bias limits it.
+    pub(super) fn tolerated_noise(&self) -> f64 {
+        if self.examples.len() <= TINY_TASK {
+            self.noise()
+        } else {
+            self.task.bias.noise.unwrap_or(1.0)
+        }
+    }
+
+    /// Whether a finished clause meets the bias's restrictions.
+    pub(super) fn obeys(&self, hypothesis: &Hypothesis) -> bool {
+        let bias = &self.task.bias;
+        let place = usize::from(hypothesis.calls(self.task.target));
+        bias.restrictions.is_empty()
+            || bias.admits(&self.write(&hypothesis.trimmed(&self.language)), place)
     }
 
     /// Whether fitting the examples comes before brevity.

@@ -2,6 +2,7 @@
 
 use gi_core::{Budget, Learned, Learner, Stop};
 
+use super::classes::by_class;
 use super::cover::{Found, Keep, Scope, cover};
 use super::hypothesis::Hypothesis;
 use super::learner::{TheoryLearner, runaway_steps};
@@ -19,7 +20,7 @@ const NEAR_BEST: f64 = 0.8;
 const MAX_ALTERNATIVES: usize = 5;
 const MAX_CHECKPOINTS: usize = 20;
 /// Gain rewards any literal that multiplies substitutions, so FOIL gets fewer variables than other searches.
-const OPEN_VARIABLES: usize = 4;
+pub(super) const OPEN_VARIABLES: usize = 4;
 /// Literals without gain that may follow one another.
 const MAX_WEAK: usize = 3;
 /// A clause may always have this many bits, or a handful of examples would allow no literal at all.
@@ -97,20 +98,22 @@ impl TheoryLearner for Foil {
         budget: Budget,
     ) -> Result<Learned<Theory, TheoryReport>, LearnError> {
         let budget = budget.or_steps(runaway_steps(task));
-        let mut space = Space::new(task, &budget)?;
-        space.open_variables = OPEN_VARIABLES;
-        let start = match &self.start {
-            Some(clause) => space.read(clause)?,
-            None => Hypothesis::most_general(&space.language),
-        };
-        space.learn(|space, best| {
-            cover(
-                space,
-                space.noise(),
-                Keep::All,
-                &mut |scope, found| grow(scope, &start, found),
-                best,
-            )
+        by_class(task, budget, |task, budget| {
+            let mut space = Space::new(task, &budget)?;
+            space.open_variables = OPEN_VARIABLES;
+            let start = match &self.start {
+                Some(clause) => space.read(clause)?,
+                None => Hypothesis::most_general(&space.language),
+            };
+            space.learn(|space, best| {
+                cover(
+                    space,
+                    space.noise(),
+                    Keep::All,
+                    &mut |scope, found| grow(scope, &start, found),
+                    best,
+                )
+            })
         })
     }
 }

@@ -6,6 +6,7 @@ use hashbrown::HashSet;
 use rand::seq::{IndexedRandom, IteratorRandom};
 use rand::{Rng, RngExt};
 
+use super::classes::by_class;
 use super::cover::{Found, Scope, cover_both_ways};
 use super::hypothesis::Hypothesis;
 use super::learner::{TheoryLearner, runaway_steps};
@@ -189,13 +190,15 @@ impl TheoryLearner for Genetic {
         budget: Budget,
     ) -> Result<Learned<Theory, TheoryReport>, LearnError> {
         let budget = budget.or_steps(runaway_steps(task));
-        Space::new(task, &budget)?.learn(|space, best| {
-            let root = space.root()?;
-            let mut children_made = 0;
-            let mut search = |scope: &Scope<'_>, found: &mut Option<Found>| {
-                self.evolve(scope, &root, &mut children_made, found)
-            };
-            cover_both_ways(space, &mut search, best)
+        by_class(task, budget, |task, budget| {
+            Space::new(task, &budget)?.learn(|space, best| {
+                let root = space.root()?;
+                let mut children_made = 0;
+                let mut search = |scope: &Scope<'_>, found: &mut Option<Found>| {
+                    self.evolve(scope, &root, &mut children_made, found)
+                };
+                cover_both_ways(space, &mut search, best)
+            })
         })
     }
 }

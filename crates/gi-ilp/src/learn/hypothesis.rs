@@ -14,7 +14,8 @@ const FINGERPRINT_PASSES: usize = 3;
 #[derive(Clone, Debug)]
 pub(super) struct Hypothesis {
     pub rule: Rule,
-    /// Each variable's type; `None` for one that is existential under a negation.
+    /// Each variable's type; `None` for one that is existential under a negation, and for an output
+    /// of the head that is not bound yet.
     pub types: Vec<Option<Type>>,
     /// The goals that are there only to bind a variable to its one value, in increasing order. They
     /// cost nothing until another goal uses that variable.
@@ -26,13 +27,15 @@ impl Hypothesis {
     pub(super) fn most_general(language: &Language) -> Self {
         let vars = language.head.len();
         let head = (0..vars).map(|var| Arg::Var(Var::new(var))).collect();
+        let kinds = language.head.iter().enumerate();
+        let given = kinds.map(|(var, &kind)| language.is_given(Var::new(var)).then_some(kind));
         Self {
             rule: Rule {
                 head,
                 body: Vec::new(),
                 vars,
             },
-            types: language.head.iter().copied().map(Some).collect(),
+            types: given.collect(),
             determinate: Vec::new(),
         }
     }
@@ -71,6 +74,8 @@ impl Hypothesis {
                 .iter()
                 .position(|goal| !waits(goal, &types) && language.place(goal, &mut types))
             else {
+                let head = language.head.len();
+                built.types[..head].copy_from_slice(&types[..head]);
                 return built;
             };
             let mut goal = pending.remove(next);
@@ -180,6 +185,12 @@ impl Hypothesis {
             .iter()
             .enumerate()
             .filter_map(|(var, kind)| Some((Var::new(var), (*kind)?)))
+    }
+
+    /// The outputs of the head that the body has yet to bind, with their types.
+    pub(super) fn unbound_outputs(&self, language: &Language) -> impl Iterator<Item = (Var, Type)> {
+        let head = language.head.iter().zip(&self.types).enumerate();
+        head.filter_map(|(var, (&kind, own))| own.is_none().then(|| (Var::new(var), kind)))
     }
 
     /// The outputs of the head that the body binds, a bit each.

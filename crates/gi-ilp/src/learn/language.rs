@@ -4,7 +4,7 @@ use hashbrown::{HashMap, HashSet, HashTable};
 
 use crate::query::{Arg, Goal, Kind, Var};
 use crate::store::{Pred, Tuple, Value, Vocabulary};
-use crate::syntax::{Builtin, Name};
+use crate::syntax::{Builtin, Comparison, Name};
 use crate::task::{Mode, ModeArg, Signature, Task};
 
 /// The most combinations of constants for one mode. The most frequent are kept.
@@ -110,6 +110,8 @@ pub(super) struct Language {
     pub schemas: Vec<Schema>,
     pub tests: Vec<Test>,
     types: Vec<Name>,
+    /// As in [`Signature`].
+    measures: Vec<(Pred, usize, Type)>,
     /// For each type that is tested for equality with constants, how many there are.
     constants: HashMap<Type, usize>,
 }
@@ -127,6 +129,18 @@ impl Language {
             .modes
             .iter()
             .for_each(|mode| language.add(mode, task, vocabulary));
+        for (at, &kind) in language.head.iter().enumerate().take(u64::BITS as usize) {
+            let binds = |schema: &Schema| {
+                schema.positive
+                    && schema.pred != task.target
+                    && schema.slots.contains(&Slot::Output(kind))
+            };
+            // An output that no literal can bind could only stay unused.
+            if task.bias.outputs.contains(&at) && language.schemas.iter().any(binds) {
+                language.outputs |= 1 << at;
+            }
+        }
+        language.add_measures(&signature);
         for test in language
             .tests
             .iter()
@@ -143,6 +157,34 @@ impl Language {
             }
         }
         language
+    }
+
+    /// Allows comparisons for numbers whose type has none, as it also names objects.
+    fn add_measures(&mut self, signature: &Signature) {
+        for (pred, column, name) in &signature.measures {
+            let left = self.type_named(name);
+            self.measures.push((*pred, *column, left));
+            let compare = |comparison| Kind::Holds(Builtin::Compare(comparison));
+            for (kind, right) in [
+                (compare(Comparison::AtLeast), Slot::Constant),
+                (compare(Comparison::AtMost), Slot::Constant),
+                (compare(Comparison::Less), Slot::Input(left)),
+            ] {
+                if !self.tests.contains(&Test { kind, left, right }) {
+                    self.tests.push(Test { kind, left, right });
+                }
+            }
+        }
+    }
+
+    /// Whether `var`, of this type in `body`, may be compared by size.
+    pub(super) fn is_ordered(&self, var: Var, kind: Type, body: &[Goal]) -> bool {
+        let columns = || self.measures.iter().filter(|measure| measure.2 == kind);
+        let has = |&(pred, column, _): &(Pred, usize, Type)| {
+            let mut own = body.iter().filter(|goal| goal.kind == Kind::Fact(pred));
+            own.any(|goal| goal.args[column] == Arg::Var(var))
+        };
+        columns().next().is_none() || var.index() >= self.head.len() && columns().any(has)
     }
 
     /// The bit of `var` among the head's outputs, or 0.
@@ -257,7 +299,11 @@ impl Language {
     pub(super) fn place(&self, goal: &Goal, types: &mut [Option<Type>]) -> bool {
         let fits = |slot: &Slot, arg: &Arg| match (*slot, *arg) {
             (Slot::Input(kind), Arg::Var(var)) => types[var.index()] == Some(kind),
-            (Slot::Output(kind), Arg::Var(var)) => types[var.index()].is_none_or(|own| own == kind),
+            (Slot::Output(kind), Arg::Var(var)) => match types[var.index()] {
+                Some(own) => own == kind,
+                None => (self.head.get(var.index()))
+                    .is_none_or(|&own| own == kind && matches!(goal.kind, Kind::Fact(_))),
+            },
             (Slot::Constant, Arg::Const(_)) => true,
             (Slot::Fixed(fixed), Arg::Const(value)) => fixed == value,
             _ => false,

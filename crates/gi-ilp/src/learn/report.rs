@@ -2,7 +2,10 @@
 
 use std::fmt;
 
-use gi_core::{Confusion, Stop};
+use gi_core::{Budget, Confusion, Stop};
+
+use crate::task::{Task, TaskError};
+use crate::theory::Theory;
 
 /// What a relational learner says about its run.
 #[derive(Clone, Debug, PartialEq)]
@@ -19,6 +22,24 @@ pub struct TheoryReport {
     pub bits_saved: f64,
     /// The steps taken.
     pub steps: u64,
+}
+
+impl TheoryReport {
+    /// How `theory` does on `task`, and nothing about the run.
+    pub(crate) fn measure(task: &Task, theory: &Theory) -> Result<Self, TaskError> {
+        let derived = theory.classify(task, &Budget::unlimited())?;
+        let outcomes = || task.labels().zip(derived.iter().copied());
+        let missed = outcomes()
+            .enumerate()
+            .filter(|(_, outcome)| *outcome == (true, false));
+        Ok(Self {
+            training: outcomes().collect(),
+            uncovered: missed.map(|(at, _)| at).collect(),
+            shortfall: None,
+            bits_saved: 0.0,
+            steps: 0,
+        })
+    }
 }
 
 /// Why a theory leaves positive examples out. It displays as a sentence.

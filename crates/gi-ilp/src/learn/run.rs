@@ -46,21 +46,13 @@ impl Space<'_> {
                 .0
         };
         let model = Theory::for_task(self.task, best.hypotheses.iter().map(reduce).collect());
-        let derived = model.classify(self.task, &Budget::unlimited())?;
-        let outcomes = || self.task.labels().zip(derived.iter().copied());
-        let uncovered: Vec<usize> = outcomes()
-            .enumerate()
-            .filter(|(_, outcome)| *outcome == (true, false))
-            .map(|(at, _)| at)
-            .collect();
-
-        let shortfall = self.shortfall(best.hypotheses.len(), uncovered.first().copied(), outcome);
+        let measured = TheoryReport::measure(self.task, &model)?;
+        let uncovered = measured.uncovered.first().copied();
         let report = TheoryReport {
-            training: outcomes().collect(),
-            uncovered,
-            shortfall,
+            shortfall: self.shortfall(best.hypotheses.len(), uncovered, outcome),
             bits_saved: best.quality,
             steps: self.meter.spent(),
+            ..measured
         };
         Ok(Learned {
             model,
@@ -84,11 +76,7 @@ impl Space<'_> {
         }
         search(self, best)?;
         // An exact theory of one or two clauses leaves nothing to wish for; a longer one may be an unrolled recursion.
-        let unrolled = best.hypotheses.len() > 2
-            && !best
-                .hypotheses
-                .iter()
-                .any(|hypothesis| hypothesis.calls(self.task.target));
+        let unrolled = best.hypotheses.len() > 2 && !best.is_recursive(self);
         if unrolled || !best.is_exact(self) {
             recursion::search(self, best)
         } else {

@@ -108,6 +108,8 @@ pub struct Bias {
     pub head: Vec<Name>,
     /// The positions of the target's arguments that are outputs: a body binds them before it reads them.
     pub outputs: Vec<usize>,
+    /// The positions of the target's arguments that are constants in every clause, such as a class.
+    pub constants: Vec<usize>,
     /// The literals that a body may have.
     pub modes: Vec<Mode>,
     /// If not empty, the only predicates, by name and arity, that inferred modes are made for.

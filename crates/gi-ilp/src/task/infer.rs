@@ -3,9 +3,10 @@
 use std::collections::BTreeMap;
 
 use gi_core::internal::DisjointSets;
+use hashbrown::{HashMap, HashSet};
 
 use super::{Mode, ModeArg, Task};
-use crate::store::{Pred, Value};
+use crate::store::{Database, Pred, Value};
 use crate::syntax::{Builtin, Name};
 
 /// Numbers with more distinct values than this are measurements, not labels.
@@ -16,6 +17,8 @@ const MAX_LABELS: usize = 16;
 pub(crate) struct Signature {
     pub head: Vec<Name>,
     pub modes: Vec<Mode>,
+    /// Columns, with their types, whose numbers may be sizes although the same numbers name objects.
+    pub measures: Vec<(Pred, usize, Name)>,
 }
 
 impl Signature {
@@ -27,6 +30,7 @@ impl Signature {
             Self {
                 head: bias.head.clone(),
                 modes: bias.modes.clone(),
+                measures: Vec::new(),
             }
         } else {
             infer(task)
@@ -34,7 +38,7 @@ impl Signature {
         if signature.head.len() != arity {
             signature.head = declared_head(task);
         }
-        let Self { head, modes } = &mut signature;
+        let Self { head, modes, .. } = &mut signature;
         if bias.recursion
             && !modes
                 .iter()
@@ -241,8 +245,58 @@ fn infer(task: &Task) -> Signature {
             modes.push(test("=", ModeArg::Constant));
         }
     }
-    Signature {
-        head: columns.kinds_of(task.target, arity).map(name).collect(),
-        modes,
+    let head: Vec<_> = columns.kinds_of(task.target, arity).collect();
+    for &kind in head.iter().filter(|_| arity > 1) {
+        // Nothing but a constant can be said of an argument that stands nowhere else.
+        let places = (0..kinds.len()).filter(|&column| columns.sets.find(column) == kind);
+        let values = kinds[kind].numbers + kinds[kind].others;
+        if places.count() == 1 && values <= MAX_LABELS && 2 * values <= task.examples.len() {
+            let args = [ModeArg::Input(name(kind)), ModeArg::Constant(name(kind))];
+            modes.push(Mode::new("=", args));
+        }
     }
+    let mut measures = Vec::new();
+    for (pred, (_, arity)) in relations() {
+        for (column, kind) in columns.kinds_of(pred, *arity).enumerate().skip(1) {
+            if kinds[kind].names_objects
+                && kinds[kind].numbers > 0
+                && is_measure(task, pred, column)
+            {
+                measures.push((pred, column, name(kind)));
+            }
+        }
+    }
+    Signature {
+        head: head.into_iter().map(name).collect(),
+        modes,
+        measures,
+    }
+}
+
+/// Whether a column holds numbers that describe the object in the first, as in `age(1,70)`: one for
+/// each object, or else mostly numbers that stand first in no fact.
+fn is_measure(task: &Task, pred: Pred, column: usize) -> bool {
+    let numbers = || {
+        let rows = task.rows(pred);
+        rows.filter(|row| task.vocabulary.number(row[column]).is_some())
+    };
+    // Where each example has its own facts, objects are numbered afresh in each.
+    let is_function = |facts: &Database| {
+        let mut values = HashMap::new();
+        let mut rows = facts
+            .relation(pred)
+            .into_iter()
+            .flat_map(|rows| rows.rows());
+        rows.all(|row| *values.entry(row[0]).or_insert(row[column]) == row[column])
+    };
+    let mostly_others = || {
+        let relations = task.databases().flat_map(|facts| facts.relations());
+        let rows = relations.flat_map(|(_, rows)| rows.rows());
+        let objects: HashSet<_> = rows.filter_map(|row| row.first()).collect();
+        2 * numbers()
+            .filter(|row| objects.contains(&row[column]))
+            .count()
+            < numbers().count()
+    };
+    numbers().next().is_some() && (task.databases().all(is_function) || mostly_others())
 }

@@ -24,6 +24,7 @@ impl TaskBuilder {
                 .iter()
                 .map(|arg| ModeArg::kind(arg).cloned().unwrap_or_default())
                 .collect();
+            self.settle_head(&target);
         }
         let mut determined: Vec<_> = self
             .determinations
@@ -48,6 +49,38 @@ impl TaskBuilder {
             self.apply_determinations(determined);
         }
         self.warn_of_undefined();
+    }
+
+    /// The outputs and constants of the head: the arguments that all the target's modes agree on.
+    fn settle_head(&mut self, (name, arity): &(Name, usize)) {
+        let own = |mode: &&Mode| mode.predicate == *name && mode.args.len() == *arity;
+        let modes = &self.bias.modes;
+        let is_unused = |kind: &Name| {
+            let mut args = modes
+                .iter()
+                .filter(|mode| !own(mode))
+                .flat_map(|mode| &mode.args);
+            !modes.is_empty() && args.all(|arg| arg.kind() != Some(kind))
+        };
+        for at in 0..*arity {
+            let args = || {
+                self.head_modes
+                    .iter()
+                    .filter(own)
+                    .map(|mode| &mode.args[at])
+            };
+            let is_constant = |arg: &ModeArg| match arg {
+                ModeArg::Constant(_) | ModeArg::Fixed(_) => true,
+                // Only a constant can give it a value.
+                ModeArg::Output(kind) => is_unused(kind),
+                ModeArg::Input(_) => false,
+            };
+            if args().all(is_constant) {
+                self.bias.constants.push(at);
+            } else if args().all(|arg| matches!(arg, ModeArg::Output(_))) {
+                self.bias.outputs.push(at);
+            }
+        }
     }
 
     fn apply_determinations(&mut self, determined: Vec<(Name, usize)>) {

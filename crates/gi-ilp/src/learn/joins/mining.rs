@@ -162,18 +162,20 @@ impl Miner {
                 let Some(aside) = parent.aside_after(space, &goal) else {
                     continue;
                 };
-                if bindings == own_bindings && parent.is_implied(space, &goal) {
+                let needs = pool.needs_of(&goal);
+                let uses_more = needs.arguments & !parent.size.arguments != 0;
+                if !uses_more && bindings == own_bindings && parent.is_implied(&goal) {
                     continue;
                 }
-                let mut size = *size.get_or_insert_with(|| {
+                let size = *size.get_or_insert_with(|| {
                     work += STEPS_PER_SIZE;
                     parent.size_after(space, &goal)
                 });
-                size.root_goals |= pool.needs_of(&goal);
+                let size = size.plus(needs);
                 if !pool.allows(space, size) {
                     continue;
                 }
-                let set = pool.intern(set);
+                let set = pool.intern(set, size.arguments);
                 let body = Body {
                     first: Arc::clone(&parent.goals),
                     last: goal,
@@ -181,10 +183,11 @@ impl Miner {
                 if aside == 0 {
                     pool.add(set, size, &body);
                 }
-                let is_open = size.variables > 0 || size.outputs != 0;
+                let outputs = space.language.outputs;
+                let is_open = size.variables > 0 || size.arguments & outputs != 0;
                 let may_grow = size.literals < MAX_LITERALS
                     && usize::from(size.literals) < space.max_literals();
-                let may_gain = covered.negatives > 0 || !parent.binds_all(space, size);
+                let may_gain = covered.negatives > 0 || size.arguments != pool.required;
                 if is_open && may_grow && may_gain && bindings <= space.max_bindings() {
                     let steps = (children.work as f64 * bindings / own_bindings) as u64;
                     let queue = self
@@ -275,7 +278,7 @@ impl Parent {
             return None;
         }
         let is_output =
-            |var: Var| !is_own(var) && self.size.outputs & space.language.output_bit(var) != 0;
+            |var: Var| !is_own(var) && self.size.arguments & space.language.output_bit(var) != 0;
         let in_main = goal
             .vars()
             .any(|var| is_own(var) && var.index() < self.first_aside || is_output(var));
@@ -292,7 +295,7 @@ impl Parent {
     }
 
     /// Whether `goal`, which leaves the number of substitutions as it is, tells nothing new.
-    fn is_implied(&self, space: &Space<'_>, goal: &Goal) -> bool {
+    fn is_implied(&self, goal: &Goal) -> bool {
         let is_new = |var: Var| var.index() >= self.hypothesis.rule.vars;
         let repeats = |old: &Goal| {
             let mut args = old.args.iter().zip(&goal.args);
@@ -301,26 +304,17 @@ impl Parent {
                     old == own || old.var().is_some() && own.var().is_some_and(is_new)
                 })
         };
-        let binds_output = goal
-            .vars()
-            .any(|var| space.language.output_bit(var) & !self.size.outputs != 0);
-        !binds_output
-            && (!self.brings_variables(goal) || self.hypothesis.rule.body.iter().any(repeats))
+        !self.brings_variables(goal) || self.hypothesis.rule.body.iter().any(repeats)
     }
 
-    fn binds_all(&self, space: &Space<'_>, size: Size) -> bool {
-        size.outputs == space.language.outputs
-    }
-
-    /// The size with `goal`, but for the goals of the root that it needs.
+    /// The size with `goal`, but for what it [needs](Pool::needs_of).
     fn size_after(&self, space: &Space<'_>, goal: &Goal) -> Size {
         let child = self.hypothesis.with(&space.language, goal.clone());
         Size {
             own_bits: space.language.bits(&child) as f32,
             literals: self.size.literals + 1,
             variables: (child.rule.vars - self.first_own) as u16,
-            root_goals: self.size.root_goals,
-            outputs: child.bound_outputs(&space.language),
+            ..self.size
         }
     }
 }

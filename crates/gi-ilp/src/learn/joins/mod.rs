@@ -25,8 +25,7 @@ use self::mining::Miner;
 use self::pool::Pool;
 use self::rule::{Composer, Prices, Rule};
 use self::shortlist::Shortlist;
-use self::validation::{Trial, best_trial, lead, try_prices};
-use super::cover::{Clauses, TINY_TASK};
+use super::cover::Clauses;
 use super::example_set::{ExampleSet, both, without};
 use super::space::Space;
 
@@ -41,14 +40,25 @@ pub(crate) fn k(name: &str, default: f64) -> f64 {
 const LEAST_PRICE: f64 = 1.6;
 /// A price at which no length matters beside a mistake.
 const EXACTING_PRICE: f64 = 1000.0;
-/// An exact theory is looked for if the best gets at most one example in this many wrong.
+/// An exact theory is looked for if the best gets at most one example in this many wrong, or only a few.
 const NEARLY_EXACT_ONE_IN: usize = 12;
+const FEW_MISTAKES: usize = 12;
 /// The most rules that each give the miner a context.
 const GUIDING_RULES: usize = 4;
 /// Kicks in a row that may come to nothing in the first round. Later rounds allow multiples.
 const IDLE_KICKS: u64 = 6;
-/// By how many standard errors another price must win to overrule description length.
-const CLEAR_LEAD: f64 = 1.5;
+/// The bits by which a round must shorten the description to count as an improvement.
+const LEAST_IMPROVEMENT: f64 = 1.0;
+
+/// What a round has brought.
+#[derive(Debug)]
+pub(super) struct Round {
+    /// Whether this search's own theory is better now.
+    pub improved: bool,
+    /// The bodies that it refined, and the sets of examples that no feature had before.
+    pub refined: usize,
+    pub new_sets: usize,
+}
 
 /// The state of the search between rounds.
 #[derive(Debug)]
@@ -83,11 +93,6 @@ impl Joins {
         self.miner.is_done(&self.pool)
     }
 
-    /// How many bodies have been refined.
-    pub(super) fn progress(&self) -> usize {
-        self.miner.progress()
-    }
-
     /// Takes in the features of another search's theory, and starts the next round from it too.
     pub(super) fn adopt(&mut self, space: &Space<'_>, theory: &Clauses) -> Result<(), Stop> {
         let mut rules = Vec::new();
@@ -104,35 +109,30 @@ impl Joins {
     }
 
     /// Mines for about `steps`, then composes for at most half as many, and offers the result to `best`.
-    /// Returns whether this search's own theory improved.
     pub(super) fn round(
         &mut self,
         space: &Space<'_>,
         steps: u64,
         best: &mut Clauses,
-    ) -> Result<bool, Stop> {
+    ) -> Result<Round, Stop> {
         self.rounds += 1;
         let contexts = self.contexts();
+        let refined = self.miner.progress();
+        let sets = self.pool.shortest.len();
         self.miner
             .mine(space, &mut self.pool, &self.evidence, &contexts, steps)?;
-        if k("DBG", 0.0) > 0.0 {
-            eprintln!(
-                "DBG mined {} {} sets at {}M",
-                self.progress(),
-                self.pool.shortest.len(),
-                space.meter.spent() / 1000000
-            );
-        }
         let shortlist = Shortlist::new(&self.pool, &self.evidence, &contexts, &space.meter)?;
         let adopted = std::mem::take(&mut self.adopted);
         let mut rules = self.rules.clone();
         let composer = self.composer(space, &shortlist, self.price(space));
         let before = composer.gain(&rules);
         let outcome = self.compose(composer, &mut rules, &adopted, steps / 2);
-        let improved = composer.gain(&rules) > before + 1.0;
+        let improved = composer.gain(&rules) > before + LEAST_IMPROVEMENT;
         if k("DBG", 0.0) > 0.0 {
             eprintln!(
-                "DBG price {:.2} gain {:.1} rules {} errors {} q {:.0} at {}M",
+                "DBG mined {} sets {} price {:.2} gain {:.1} rules {} errors {} q {:.0} at {}M",
+                self.miner.progress(),
+                self.pool.shortest.len(),
                 composer.prices.false_negative,
                 composer.gain(&rules),
                 rules.len(),
@@ -142,11 +142,13 @@ impl Joins {
             );
         }
         self.rules = rules;
-        best.keep_better(space, self.clauses(space, &self.rules));
+        let theory = self.clauses(space, &self.rules);
+        best.keep_better(space, theory.clone());
         outcome?;
+        best.keep_better(space, space.sharpened(theory)?);
 
-        let mistakes = self.mistakes(&self.rules);
-        if mistakes > 0 && mistakes * NEARLY_EXACT_ONE_IN <= space.examples.len() {
+        let few = FEW_MISTAKES.max(space.examples.len() / NEARLY_EXACT_ONE_IN);
+        if (1..=few).contains(&self.mistakes(&self.rules)) {
             let exacting = self.composer(space, &shortlist, EXACTING_PRICE);
             let mut rules = self.rules.clone();
             self.compose(exacting, &mut rules, &adopted, 0)?;
@@ -161,7 +163,11 @@ impl Joins {
             }
             best.keep_better(space, self.clauses(space, &rules));
         }
-        Ok(improved)
+        Ok(Round {
+            improved,
+            refined: self.miner.progress() - refined,
+            new_sets: self.pool.shortest.len() - sets,
+        })
     }
 
     /// Improves `rules`, from themselves, from each of `starts`, and then by kicks for at most `steps`.
@@ -191,100 +197,6 @@ impl Joins {
         Ok(())
     }
 
-    /// Cross-validates prices of a mistake for about `steps`, and returns the theory of the one that
-    /// predicts best. Description length is `trusted` unless another price clearly wins.
-    pub(super) fn validated(
-        &mut self,
-        space: &mut Space<'_>,
-        trusted: bool,
-        steps: u64,
-    ) -> Result<Clauses, Stop> {
-        let own_price = self.price(space);
-        let first_price = if trusted {
-            own_price
-        } else {
-            LEAST_PRICE / 1.5
-        };
-        let mut trials = Vec::new();
-        space.for_steps(steps, |space| {
-            try_prices(
-                space,
-                (&self.pool, &self.evidence),
-                tolerated_noise(space),
-                first_price,
-                &mut trials,
-            )
-        })?;
-        let majority = self.majority(space);
-        let price = match (best_trial(&self.pool, &trials), trials.first()) {
-            (Some(best), Some(own))
-                if trusted && lead(&self.pool, best, own) < k("LEAD", CLEAR_LEAD) =>
-            {
-                own_price
-            }
-            (Some(best), _) if !trusted && lead(&self.pool, best, &majority) < 0.0 => {
-                majority.price
-            }
-            (Some(best), _) => best.price,
-            (None, _) => own_price,
-        };
-        if k("DBG", 0.0) > 0.0 {
-            eprintln!(
-                "DBG trusted {trusted} {:?} maj {} -> {price:.2} at {}M",
-                trials
-                    .iter()
-                    .map(|t| (
-                        (t.price * 10.0) as u32,
-                        self.pool.layout.count(&t.mistakes).total()
-                    ))
-                    .collect::<Vec<_>>(),
-                self.pool.layout.count(&majority.mistakes).total(),
-                space.meter.spent() / 1000000
-            );
-        }
-        let shortlist = Shortlist::new(&self.pool, &self.evidence, &self.contexts(), &space.meter)?;
-        let adopted = std::mem::take(&mut self.adopted);
-        let mut rules = self.rules.clone();
-        if price != own_price || !adopted.is_empty() {
-            space.for_steps(steps / 2, |space| {
-                self.compose(
-                    self.composer(space, &shortlist, price),
-                    &mut rules,
-                    &adopted,
-                    steps / 8,
-                )
-            })?;
-        }
-        // The clause with no body is all that it takes to do as well as the majority class.
-        let mut default = rule::Leader {
-            rule: None,
-            gain: 0.0,
-        };
-        self.composer(space, &shortlist, EXACTING_PRICE).offer(
-            &mut default,
-            Rule::of(&self.pool, []),
-            &self.everything,
-        );
-        let default = Vec::from_iter(default.rule);
-        if self.mistakes(&default) < self.mistakes(&rules) && space.task.bias.max_clauses != Some(0)
-        {
-            rules = default;
-        }
-        Ok(self.clauses(space, &rules))
-    }
-
-    /// Calling every example what most of them are.
-    fn majority(&self, space: &Space<'_>) -> Trial {
-        let minority = 2 * space.task.positive_count() < space.examples.len();
-        Trial {
-            price: 0.0,
-            mistakes: self
-                .pool
-                .layout
-                .set_of(space.of_class(&space.everything(), minority)),
-        }
-    }
-
     fn composer<'a>(
         &'a self,
         space: &'a Space<'a>,
@@ -297,7 +209,7 @@ impl Joins {
             evidence: &self.evidence,
             shortlist,
             training: &self.everything,
-            noise: tolerated_noise(space),
+            noise: space.tolerated_noise(),
             prices: Prices::even(price),
         }
     }
@@ -361,15 +273,5 @@ impl Joins {
             &layout.members(&self.covered(&rules)),
             hypotheses.collect(),
         )
-    }
-}
-
-/// The share of a rule's examples that may be negative. Where there are enough examples to tell,
-/// only the bias limits it.
-fn tolerated_noise(space: &Space<'_>) -> f64 {
-    if space.examples.len() <= TINY_TASK {
-        space.noise()
-    } else {
-        space.task.bias.noise.unwrap_or(1.0)
     }
 }

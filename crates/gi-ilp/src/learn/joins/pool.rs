@@ -16,6 +16,7 @@ use crate::learn::example_set::Layout;
 use crate::learn::hypothesis::Hypothesis;
 use crate::learn::space::{Space, work_of};
 use crate::query::{Arg, Goal, Var};
+use crate::task::Restriction;
 
 /// What a clause pays for each goal of the root that it needs. The choice of its variable is paid
 /// for already, so this only makes the shorter of equal clauses win.
@@ -36,8 +37,8 @@ pub(super) struct Size {
     pub variables: u16,
     /// The goals of the root that it needs, a bit each.
     pub root_goals: u64,
-    /// The outputs of the head that it binds, a bit each.
-    pub outputs: u64,
+    /// The [required](Pool::required) arguments of the head that it uses, a bit each.
+    pub arguments: u64,
 }
 
 impl Size {
@@ -47,7 +48,7 @@ impl Size {
             literals: self.literals + other.literals,
             variables: self.variables + other.variables,
             root_goals: self.root_goals | other.root_goals,
-            outputs: self.outputs | other.outputs,
+            arguments: self.arguments | other.arguments,
         }
     }
 
@@ -80,13 +81,15 @@ pub(super) struct Feature {
 pub(super) struct Pool {
     pub layout: Layout,
     pub root: Hypothesis,
-    /// For each variable of the root, the goals that it takes to bind it.
-    needs: Vec<u64>,
+    /// The arguments of the head that every body must use, a bit each.
+    pub required: u64,
+    /// For each variable of the root, the goals and the required arguments that it takes to bind it.
+    needs: Vec<Size>,
     /// For each goal of the root, the variables that it brings.
     brings: Vec<usize>,
-    /// The distinct sets of examples, one after another.
+    /// The sets of examples, one after another. Equal ones are of features that use different arguments.
     pub sets: Vec<u64>,
-    index: HashTable<SetId>,
+    index: HashTable<(SetId, u64)>,
     hasher: DefaultHashBuilder,
     features: Vec<Feature>,
     /// For each set, its shortest feature.
@@ -97,12 +100,27 @@ impl Pool {
     pub(super) fn new(space: &Space<'_>) -> Result<Self, Stop> {
         let layout = Layout::new(space);
         let root = root(space, &layout)?;
-        let mut needs = vec![0; space.language.head.len()];
+        let bit = |at: usize| 1u64.checked_shl(at as u32).unwrap_or(0);
+        let restrictions = &space.task.bias.restrictions;
+        let head = 0..space.language.head.len();
+        let used = head
+            .clone()
+            .filter(|&at| restrictions.contains(&Restriction::UsesArgument(at)));
+        let required = used.fold(space.language.outputs, |all, at| all | bit(at));
+        let argument = |at| Size {
+            arguments: required & bit(at),
+            ..Size::default()
+        };
+        let mut needs: Vec<_> = head.map(argument).collect();
         let mut brings = Vec::new();
         for (at, goal) in root.rule.body.iter().enumerate() {
             let known = needs.len();
             let inputs = goal.vars().filter_map(|var| needs.get(var.index()));
-            let own = inputs.fold(1 << at, |own, input| own | input);
+            let own = Size {
+                root_goals: bit(at),
+                ..Size::default()
+            };
+            let own = inputs.copied().fold(own, Size::plus);
             let after = goal
                 .vars()
                 .map(|var| var.index() + 1)
@@ -113,6 +131,7 @@ impl Pool {
         Ok(Self {
             layout,
             root,
+            required,
             needs,
             brings,
             sets: Vec::new(),
@@ -131,15 +150,18 @@ impl Pool {
         row(&self.sets, self.layout.words, id)
     }
 
-    pub(super) fn intern(&mut self, set: &[u64]) -> SetId {
-        let stored = |id: &SetId| row(&self.sets, set.len(), *id);
-        let hash = self.hasher.hash_one(set);
-        if let Some(&id) = self.index.find(hash, |id| stored(id) == set) {
+    pub(super) fn intern(&mut self, set: &[u64], arguments: u64) -> SetId {
+        let stored = |&(id, arguments): &(SetId, u64)| (row(&self.sets, set.len(), id), arguments);
+        let hash = self.hasher.hash_one((set, arguments));
+        if let Some(&(id, _)) = self
+            .index
+            .find(hash, |known| stored(known) == (set, arguments))
+        {
             return id;
         }
         let id = SetId(self.shortest.len() as u32);
-        self.index
-            .insert_unique(hash, id, |id| self.hasher.hash_one(stored(id)));
+        let rehash = |known: &(SetId, u64)| self.hasher.hash_one(stored(known));
+        self.index.insert_unique(hash, (id, arguments), rehash);
         self.sets.extend(set);
         self.shortest.push(None);
         id
@@ -147,9 +169,8 @@ impl Pool {
 
     /// Adds a feature, unless a shorter one has the same examples. Returns the one that is kept.
     pub(super) fn add(&mut self, set: SetId, size: Size, body: &Body) -> FeatureId {
-        let rank = |size: Size| (size.outputs.count_zeros(), size.bits());
         let known = self.shortest[set.0 as usize];
-        if let Some(known) = known.filter(|&known| rank(self.feature(known).size) <= rank(size)) {
+        if let Some(known) = known.filter(|&known| self.feature(known).size.bits() <= size.bits()) {
             return known;
         }
         let id = FeatureId(self.features.len() as u32);
@@ -162,10 +183,10 @@ impl Pool {
         id
     }
 
-    /// The goals of the root that `goal` needs.
-    pub(super) fn needs_of(&self, goal: &Goal) -> u64 {
+    /// The goals of the root and the required arguments that `goal` needs.
+    pub(super) fn needs_of(&self, goal: &Goal) -> Size {
         let needs = goal.vars().filter_map(|var| self.needs.get(var.index()));
-        needs.fold(0, |all, own| all | own)
+        needs.copied().fold(Size::default(), Size::plus)
     }
 
     /// Whether a clause of this size is within the limits of the bias.
@@ -229,15 +250,16 @@ impl Pool {
                 .iter()
                 .map(|goal| shifted(goal, head, shift))
                 .collect();
+            let needs = goals.iter().map(|goal| self.needs_of(goal));
+            let needs = needs.fold(Size::default(), Size::plus);
             let Some(last) = goals.pop() else { continue };
             let size = Size {
                 own_bits: language.bits(&part) as f32,
                 literals: part.len() as u16,
                 variables: (part.rule.vars - head) as u16,
-                root_goals: 0,
-                outputs: part.bound_outputs(language),
+                ..needs
             };
-            let set = self.intern(&self.layout.set_of(covered));
+            let set = self.intern(&self.layout.set_of(covered), size.arguments);
             features.push(self.add(
                 set,
                 size,

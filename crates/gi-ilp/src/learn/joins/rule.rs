@@ -127,7 +127,11 @@ impl Composer<'_> {
         };
         if self.space.tolerates(covered, self.noise)
             && self.pool.allows(self.space, rule.size)
-            && rule.size.outputs == self.space.language.outputs
+            && rule.size.arguments == self.pool.required
+            && (self.space.task.bias.restrictions.is_empty()
+                || self
+                    .space
+                    .obeys(&self.pool.join(self.space, &rule.features)))
         {
             *leader = Leader {
                 rule: Some(rule),
@@ -210,7 +214,7 @@ impl Composer<'_> {
         layout.count_each(&self.shortlist.sets, &within, &mut counts);
         for (&(feature, size), &covered) in self.shortlist.features.iter().zip(&counts) {
             let narrows =
-                covered.negatives < own.negatives || size.outputs & !rule.size.outputs != 0;
+                covered.negatives < own.negatives || size.arguments & !rule.size.arguments != 0;
             if !narrows || ideal(covered) - least_cost <= leader.gain {
                 continue;
             }

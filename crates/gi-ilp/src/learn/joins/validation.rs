@@ -9,8 +9,10 @@ use rand::seq::SliceRandom;
 
 use super::evidence::Evidence;
 use super::pool::Pool;
-use super::rule::{Composer, Prices, Rule, uncovered};
+use super::rule::{Composer, Leader, Prices, Rule, uncovered};
 use super::shortlist::Shortlist;
+use super::{EXACTING_PRICE, Joins, LEAST_PRICE, k};
+use crate::learn::cover::Clauses;
 use crate::learn::example_set::{ExampleSet, without};
 use crate::learn::space::Space;
 
@@ -21,12 +23,93 @@ const RISE: f64 = 1.5;
 const MAX_PRICE: f64 = 16.0;
 /// Prices that are tried after the best so far.
 const PATIENCE: usize = 2;
+/// By how many standard errors another price must win to overrule description length.
+const CLEAR_LEAD: f64 = 1.5;
+
+impl Joins {
+    /// Cross-validates prices of a mistake for about `steps`, and returns the theory of the one that
+    /// predicts best. Description length is `trusted` unless another price clearly wins.
+    pub(in crate::learn) fn validated(
+        &self,
+        space: &mut Space<'_>,
+        trusted: bool,
+        steps: u64,
+    ) -> Result<Clauses, Stop> {
+        let price = self.best_price(space, trusted, steps / 3 * 2)?;
+        let shortlist = Shortlist::new(&self.pool, &self.evidence, &self.contexts(), &space.meter)?;
+        let mut rules = self.rules.clone();
+        if price != self.price(space) || !self.adopted.is_empty() {
+            space.for_steps(steps / 3, |space| {
+                let composer = self.composer(space, &shortlist, price);
+                self.compose(composer, &mut rules, &self.adopted, steps / 12)
+            })?;
+        }
+        // The clause with no body is all that it takes to do as well as the majority class.
+        let mut bodiless = Leader {
+            rule: None,
+            gain: 0.0,
+        };
+        let exacting = self.composer(space, &shortlist, EXACTING_PRICE);
+        exacting.offer(&mut bodiless, Rule::of(&self.pool, []), &self.everything);
+        let bodiless = Vec::from_iter(bodiless.rule);
+        if self.mistakes(&bodiless) < self.mistakes(&rules)
+            && space.task.bias.max_clauses != Some(0)
+        {
+            rules = bodiless;
+        }
+        space.sharpened(self.clauses(space, &rules))
+    }
+
+    fn best_price(&self, space: &mut Space<'_>, trusted: bool, steps: u64) -> Result<f64, Stop> {
+        let pool = &self.pool;
+        let own_price = self.price(space);
+        let first_price = if trusted {
+            own_price
+        } else {
+            LEAST_PRICE / RISE
+        };
+        let mut trials = Vec::new();
+        space.for_steps(steps, |space| {
+            try_prices(space, (pool, &self.evidence), first_price, &mut trials)
+        })?;
+        // At no price no rule pays, and every example is called what most of them are.
+        let minority = 2 * space.task.positive_count() < space.examples.len();
+        let majority = Trial {
+            price: 0.0,
+            mistakes: pool
+                .layout
+                .set_of(space.of_class(&space.everything(), minority)),
+        };
+        if k("DBG", 0.0) > 0.0 {
+            eprintln!(
+                "DBG trusted {trusted} {:?} maj {} at {}M",
+                trials
+                    .iter()
+                    .map(|t| (
+                        (t.price * 10.0) as u32,
+                        self.pool.layout.count(&t.mistakes).total()
+                    ))
+                    .collect::<Vec<_>>(),
+                self.pool.layout.count(&majority.mistakes).total(),
+                space.meter.spent() / 1000000
+            );
+        }
+        Ok(match best_trial(pool, &trials) {
+            None => own_price,
+            Some(best) if trusted && lead(pool, best, &trials[0]) < k("LEAD", CLEAR_LEAD) => {
+                own_price
+            }
+            Some(best) if !trusted && lead(pool, best, &majority) < 0.0 => majority.price,
+            Some(best) => best.price,
+        })
+    }
+}
 
 /// One price, and the held-out examples that it got wrong.
 #[derive(Debug)]
-pub(super) struct Trial {
-    pub price: f64,
-    pub mistakes: ExampleSet,
+struct Trial {
+    price: f64,
+    mistakes: ExampleSet,
 }
 
 struct Fold {
@@ -37,14 +120,14 @@ struct Fold {
 }
 
 /// Tries rising prices from `price` on, and appends to `trials` until they stop helping.
-pub(super) fn try_prices(
+fn try_prices(
     space: &Space<'_>,
     (pool, evidence): (&Pool, &Evidence),
-    noise: f64,
     mut price: f64,
     trials: &mut Vec<Trial>,
 ) -> Result<(), Stop> {
     let layout = &pool.layout;
+    let noise = space.tolerated_noise();
     let mut folds = folds(space, pool, evidence)?;
     let mut fewest = usize::MAX;
     let mut idle = 0;
@@ -112,7 +195,7 @@ fn folds(space: &Space<'_>, pool: &Pool, evidence: &Evidence) -> Result<Vec<Fold
 }
 
 /// The trial with the fewest mistakes, where each also counts those of its neighbours a little.
-pub(super) fn best_trial<'t>(pool: &Pool, trials: &'t [Trial]) -> Option<&'t Trial> {
+fn best_trial<'t>(pool: &Pool, trials: &'t [Trial]) -> Option<&'t Trial> {
     let mistakes = |at: usize| {
         pool.layout
             .count(&trials[at.min(trials.len() - 1)].mistakes)
@@ -124,7 +207,7 @@ pub(super) fn best_trial<'t>(pool: &Pool, trials: &'t [Trial]) -> Option<&'t Tri
 }
 
 /// By how many standard errors `trial` makes fewer mistakes than `other`, as in McNemar's test.
-pub(super) fn lead(pool: &Pool, trial: &Trial, other: &Trial) -> f64 {
+fn lead(pool: &Pool, trial: &Trial, other: &Trial) -> f64 {
     let only = |a: &Trial, b: &Trial| {
         pool.layout
             .count(&without(&a.mistakes, &b.mistakes))

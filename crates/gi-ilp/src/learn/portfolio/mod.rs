@@ -4,6 +4,7 @@ mod schedule;
 
 use gi_core::{Budget, Learned, Learner};
 
+use super::classes::by_class;
 use super::learner::{TheoryLearner, anytime_steps};
 use super::space::Space;
 use super::{LearnError, TheoryReport};
@@ -60,6 +61,11 @@ impl TheoryLearner for Portfolio {
         budget: Budget,
     ) -> Result<Learned<Theory, TheoryReport>, LearnError> {
         let budget = budget.or_steps(anytime_steps(task));
-        Space::new(task, &budget)?.report_on(schedule::run)
+        by_class(task, budget, |part, budget| {
+            // Under a time limit, the classes share the steps that the task would get without one.
+            let share = part.positive_count() as f64 / task.positive_count().max(1) as f64;
+            let planned = (share * anytime_steps(task) as f64) as u64;
+            Space::new(part, &budget)?.report_on(|space, best| schedule::run(space, planned, best))
+        })
     }
 }

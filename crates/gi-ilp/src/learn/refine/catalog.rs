@@ -3,10 +3,11 @@
 use smallvec::SmallVec;
 
 use crate::learn::hypothesis::Hypothesis;
-use crate::learn::language::{Schema, Slot};
+use crate::learn::language::{Schema, Slot, Type};
 use crate::learn::space::Space;
 use crate::query::{Arg, Goal, Kind, Var};
 use crate::store::{Pred, Value};
+use crate::syntax::Builtin;
 
 /// The most ways to fill one mode with variables. Past it, fewer old variables are combined.
 const MAX_PATTERNS: usize = 2000;
@@ -101,7 +102,7 @@ impl Catalog {
             has_body || schema.pred != space.task.target || schema.slots.len() <= 2
         };
         for (index, schema) in space.language.schemas.iter().enumerate().filter(usable) {
-            for pattern in patterns(schema, parent, space.task.has_interpretations()) {
+            for pattern in patterns(space, schema, parent) {
                 let slots = schema.slots.iter().zip(&pattern);
                 let outputs = slots
                     .filter(|(slot, var)| matches!(slot, Slot::Output(_)) && var.is_none())
@@ -123,7 +124,8 @@ impl Catalog {
                 if schema.positive && outputs <= room {
                     self.push(block(false), outputs, len, len);
                 }
-                if schema.negative {
+                let is_bound = |var: &Var| parent.types[var.index()].is_some();
+                if schema.negative && pattern.iter().flatten().all(is_bound) {
                     self.push(block(true), 0, len, len);
                 }
             }
@@ -138,7 +140,14 @@ impl Catalog {
         mut values: impl FnMut(Var, Kind) -> Vec<Value>,
     ) {
         for test in &space.language.tests {
-            for (left, _) in parent.variables().filter(|(_, kind)| *kind == test.left) {
+            let is_comparison = matches!(test.kind, Kind::Holds(Builtin::Compare(_)));
+            let fits = |var: Var, kind: Type| {
+                !is_comparison || space.language.is_ordered(var, kind, &parent.rule.body)
+            };
+            for (left, _) in parent
+                .variables()
+                .filter(|&(var, kind)| kind == test.left && fits(var, kind))
+            {
                 let rights: SmallVec<[Arg; 1]> = match test.right {
                     Slot::Fixed(value) => [Arg::Const(value)].into(),
                     Slot::Constant => values(left, test.kind)
@@ -149,7 +158,9 @@ impl Catalog {
                         let symmetric =
                             matches!(test.kind, Kind::EQUAL | Kind::DIFFER) && kind == test.left;
                         let others = parent.variables().filter(|&(var, own)| {
-                            own == kind && if symmetric { var > left } else { var != left }
+                            own == kind
+                                && fits(var, kind)
+                                && if symmetric { var > left } else { var != left }
                         });
                         others.map(|(var, _)| Arg::Var(var)).collect()
                     }
@@ -287,7 +298,8 @@ pub(in crate::learn) fn relation_goals(space: &Space<'_>, parent: &Hypothesis) -
 
 /// The ways to put the parent's variables into a mode. Over shared facts a literal must have one,
 /// or it would say the same of every example.
-fn patterns(schema: &Schema, parent: &Hypothesis, may_be_detached: bool) -> Vec<Pattern> {
+fn patterns(space: &Space<'_>, schema: &Schema, parent: &Hypothesis) -> Vec<Pattern> {
+    let may_be_detached = space.task.has_interpretations();
     let outputs = schema
         .slots
         .iter()
@@ -314,6 +326,10 @@ fn patterns(schema: &Schema, parent: &Hypothesis, may_be_detached: bool) -> Vec<
                         old(kind)
                             .filter(|_| *reused < most)
                             .for_each(|var| add(var, reused + 1));
+                        let unbound = parent.unbound_outputs(&space.language);
+                        unbound
+                            .filter(|(_, own)| *own == kind)
+                            .for_each(|(var, _)| add(Some(var), *reused));
                         add(None, *reused);
                     }
                     Slot::Constant | Slot::Fixed(_) => add(None, *reused),
