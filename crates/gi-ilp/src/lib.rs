@@ -83,8 +83,8 @@ mod theory;
 
 pub use datalog::{DEFAULT_EVALUATION_STEPS, MAX_DERIVED_FACTS};
 pub use front::{
-    Algorithm, AnyLearner, FoldReport, LearningReport, ScoreReport, Uncovered, UnknownAlgorithm,
-    ValidationReport,
+    Algorithm, AnyLearner, ClauseCounts, FoldReport, LearningReport, ScoreReport, Uncovered,
+    UnknownAlgorithm, ValidationReport,
 };
 pub use gi_core;
 #[doc(no_inline)]
@@ -108,6 +108,6 @@ pub use syntax::{
     Substitution, Term,
 };
 pub use task::{
-    Bias, BiasOverrides, Mode, ModeArg, Restriction, Task, TaskBuilder, TaskError, TaskPart,
+    Bias, BiasOverrides, Mode, ModeArg, Restriction, Task, TaskBuilder, TaskError, TaskPart, Tasks,
 };
 pub use theory::Theory;

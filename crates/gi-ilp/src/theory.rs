@@ -31,8 +31,8 @@ use crate::task::{Task, TaskError, with_comparisons};
 #[derive(Clone, Debug, Default)]
 pub struct Theory {
     clauses: Vec<Clause>,
-    /// What an empty theory is a theory of, if that is known.
-    target: Option<(Name, usize)>,
+    /// What it is a theory of, if that is known, even where it has no clause.
+    targets: Vec<(Name, usize)>,
 }
 
 impl Theory {
@@ -40,15 +40,21 @@ impl Theory {
     pub fn new(clauses: impl IntoIterator<Item = Clause>) -> Self {
         Self {
             clauses: clauses.into_iter().collect(),
-            target: None,
+            targets: Vec::new(),
         }
     }
 
     pub(crate) fn for_task(task: &Task, clauses: Vec<Clause>) -> Self {
         Self {
             clauses,
-            target: Some(task.vocabulary.signature(task.target).clone()),
+            targets: vec![task.vocabulary.signature(task.target).clone()],
         }
+    }
+
+    /// Adds the theory of another target.
+    pub(crate) fn append(&mut self, other: Self) {
+        self.clauses.extend(other.clauses);
+        self.targets.extend(other.targets);
     }
 
     /// Reads a file of Prolog clauses.
@@ -184,7 +190,7 @@ impl Theory {
         let mut directive = |word, (name, arity): &(Name, usize)| {
             writeln!(f, ":- {word} {}/{arity}.", Term::Atom(name.clone()))
         };
-        if let Some(target) = self.target.as_ref().filter(|_| self.clauses.is_empty()) {
+        for target in self.targets.iter().filter(|target| !self.defines(target)) {
             directive("dynamic", target)?;
         }
         // Without tabling, Prolog can loop on a recursion that has a finite answer.

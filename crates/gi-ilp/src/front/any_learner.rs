@@ -2,14 +2,14 @@
 
 use std::str::FromStr;
 
-use gi_core::{Budget, Learned, Learner};
+use gi_core::{Budget, CrossValidation, CrossValidationError, Learned, Learner, Validated};
 
 use super::algorithm::{Algorithm, UnknownAlgorithm};
 use super::reports::LearningReport;
 use crate::learn::{
-    Beam, Contrast, Foil, Genetic, LearnError, Portfolio, TheoryLearner, TheoryReport,
+    Beam, Contrast, Foil, Genetic, LearnError, Parts, Portfolio, TheoryLearner, TheoryReport,
 };
-use crate::task::Task;
+use crate::task::{Task, TaskError, Tasks};
 use crate::theory::Theory;
 
 /// Any of the learners, with its options. The default is [`Portfolio`], and a learner's name parses
@@ -84,7 +84,40 @@ impl AnyLearner {
     /// Learns from `task`, and puts the theory and all that is known about the run in one report.
     pub fn run(&self, task: &Task) -> Result<LearningReport, LearnError> {
         let learned = self.learn(task)?;
-        Ok(LearningReport::new(self.algorithm(), task, learned))
+        Ok(LearningReport::new(self.algorithm(), task, learned)?)
+    }
+
+    /// As [`run`](Self::run), for one target after another. They share `budget`, which takes the
+    /// place of the learner's own.
+    pub fn run_all(&self, tasks: &Tasks, budget: &Budget) -> Result<LearningReport, LearnError> {
+        let mut parts = Parts::new(budget, tasks.len());
+        let mut reports = Vec::new();
+        for task in tasks.iter() {
+            let learned = parts.learn(|budget| self.learn_within(task, budget))?;
+            reports.push(LearningReport::new(self.algorithm(), task, learned)?);
+        }
+        let whole = reports.into_iter().reduce(LearningReport::followed_by);
+        Ok(LearningReport {
+            stop: parts.stop(),
+            warnings: tasks.warnings(),
+            ..whole.ok_or(TaskError::NoExamples)?
+        })
+    }
+
+    /// As [`cross_validate`](TheoryLearner::cross_validate), for several targets.
+    pub fn cross_validate_all(
+        &self,
+        tasks: &Tasks,
+        validation: &CrossValidation,
+    ) -> Result<Validated<Theory>, CrossValidationError<LearnError, TaskError>> {
+        validation.run(tasks, |train, budget| {
+            let LearningReport { theory, stop, .. } = self.run_all(train, &budget)?;
+            Ok(Learned {
+                model: theory,
+                report: (),
+                stop,
+            })
+        })
     }
 
     fn inner(&self) -> &dyn TheoryLearner {

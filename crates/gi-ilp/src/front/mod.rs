@@ -2,10 +2,12 @@
 
 mod algorithm;
 mod any_learner;
+mod counts;
 mod reports;
 #[cfg(feature = "serde")]
 mod serialize;
 
 pub use algorithm::{Algorithm, UnknownAlgorithm};
 pub use any_learner::AnyLearner;
+pub use counts::ClauseCounts;
 pub use reports::{FoldReport, LearningReport, ScoreReport, Uncovered, ValidationReport};

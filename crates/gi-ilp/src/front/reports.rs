@@ -1,13 +1,16 @@
 //! What learning, scoring and cross-validating have to say.
 
-use gi_core::{Confusion, Learned, Stop, Validated};
+use std::fmt;
+
+use gi_core::{Budget, Confusion, Learned, Stop, Validated};
 
 use super::algorithm::Algorithm;
+use super::counts::ClauseCounts;
 #[cfg(feature = "serde")]
 use super::serialize;
 use crate::learn::{Shortfall, TINY_TASK, TheoryReport};
 use crate::syntax::Literal;
-use crate::task::{Task, TaskPart};
+use crate::task::{Task, TaskError, TaskPart};
 use crate::theory::Theory;
 
 /// The result of [`AnyLearner::run`](crate::AnyLearner::run). With the `serde` feature it
@@ -22,6 +25,8 @@ pub struct LearningReport {
     pub theory: Theory,
     /// The number of clauses in the theory.
     pub clauses: usize,
+    /// What each clause covers, or `None` for one of a helper predicate.
+    pub counts: Vec<Option<ClauseCounts>>,
     /// Why it ended.
     #[cfg_attr(feature = "serde", serde(serialize_with = "serialize::stop"))]
     pub stop: Stop,
@@ -56,16 +61,17 @@ impl LearningReport {
         algorithm: Algorithm,
         task: &Task,
         learned: Learned<Theory, TheoryReport>,
-    ) -> Self {
+    ) -> Result<Self, TaskError> {
         let Learned {
             model,
             report,
             stop,
         } = learned;
         let with_atom = |&index: &usize| task.atom(index).map(|atom| Uncovered { index, atom });
-        Self {
+        Ok(Self {
             algorithm,
             clauses: model.clauses().len(),
+            counts: model.counts(task, &Budget::unlimited())?,
             theory: model,
             stop,
             training: report.training,
@@ -74,7 +80,40 @@ impl LearningReport {
             bits_saved: report.bits_saved,
             steps: report.steps,
             warnings: task.warnings().to_vec(),
+        })
+    }
+
+    /// This report and that on a further target, whose examples are numbered after these.
+    pub(super) fn followed_by(mut self, next: Self) -> Self {
+        let start = self.training.total() as usize;
+        let renumbered = |own: Uncovered| Uncovered {
+            index: start + own.index,
+            ..own
+        };
+        self.uncovered
+            .extend(next.uncovered.into_iter().map(renumbered));
+        self.theory.append(next.theory);
+        self.clauses += next.clauses;
+        self.counts.extend(next.counts);
+        self.training = self.training + next.training;
+        self.shortfall = self.shortfall.or(next.shortfall);
+        self.bits_saved += next.bits_saved;
+        self.steps += next.steps;
+        self
+    }
+
+    /// The theory as Prolog, with each clause's counts in a comment above it.
+    pub fn program(&self) -> impl fmt::Display {
+        struct Program<'a>(&'a LearningReport);
+
+        impl fmt::Display for Program<'_> {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                let counts = |at: usize| Some((*self.0.counts.get(at)?)?.to_string());
+                self.0.theory.write(f, counts)
+            }
         }
+
+        Program(self)
     }
 
     /// Whether the theory is no shorter than the labels that it explains, on a task with enough

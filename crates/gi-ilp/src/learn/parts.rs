@@ -8,6 +8,7 @@ use crate::theory::Theory;
 /// Gives each run an equal share of what the earlier ones have left.
 #[derive(Debug)]
 pub(crate) struct Parts {
+    budget: Budget,
     meter: Meter,
     done: usize,
     count: usize,
@@ -17,6 +18,7 @@ pub(crate) struct Parts {
 impl Parts {
     pub(crate) fn new(budget: &Budget, count: usize) -> Self {
         Self {
+            budget: budget.clone(),
             meter: budget.start(),
             done: 0,
             count,
@@ -29,7 +31,12 @@ impl Parts {
         learn: impl FnOnce(Budget) -> Result<Learned<Theory, TheoryReport>, LearnError>,
     ) -> Result<Learned<Theory, TheoryReport>, LearnError> {
         let left = u32::try_from(self.count.saturating_sub(self.done).max(1)).unwrap_or(u32::MAX);
-        let mut share = self.meter.remaining();
+        // A lone run keeps the caller's way to report progress.
+        let mut share = if self.count == 1 {
+            self.budget.clone()
+        } else {
+            self.meter.remaining()
+        };
         if let Some(steps) = share.step_limit() {
             share = share.with_steps(steps / u64::from(left));
         }
@@ -40,8 +47,10 @@ impl Parts {
         // If this exhausts the budget, the next run says so.
         _ = self.meter.spend(learned.report.steps);
         self.done += 1;
-        self.meter
-            .report("parts", self.done as u64, Some(self.count as u64));
+        if self.count > 1 {
+            self.meter
+                .report("parts", self.done as u64, Some(self.count as u64));
+        }
         if self.stop.is_finished() || learned.stop == Stop::Cancelled {
             self.stop = learned.stop;
         }

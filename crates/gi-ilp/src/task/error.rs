@@ -46,7 +46,7 @@ pub enum TaskError {
     /// There is no example, so the target is unknown.
     #[error("there are no examples")]
     NoExamples,
-    /// The examples are of several predicates.
+    /// The examples are of several predicates, which takes [`Tasks`](crate::Tasks).
     #[error("the examples are of both {0} and {1}, but a task has one target")]
     TwoTargets(String, String),
     /// An example has a variable or a filter.

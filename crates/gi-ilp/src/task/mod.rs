@@ -20,6 +20,7 @@ mod overrides;
 mod part;
 mod program;
 mod restriction;
+mod several;
 mod warnings;
 
 pub use bias::{Bias, Mode, ModeArg};
@@ -35,3 +36,4 @@ pub(crate) use infer::Signature;
 pub use overrides::BiasOverrides;
 pub use part::TaskPart;
 pub use restriction::Restriction;
+pub use several::Tasks;

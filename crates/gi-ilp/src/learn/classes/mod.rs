@@ -45,6 +45,13 @@ pub(super) fn by_class(
     }
 }
 
+impl Task {
+    /// Whether a learner has nothing to set the positives against: no negative, and no other class.
+    pub fn learns_from_positives_alone(&self) -> bool {
+        self.negative_count() == 0 && matches!(Columns::of(self), Columns::None)
+    }
+}
+
 /// Less is better.
 fn rank(learned: &Learned<Theory, TheoryReport>) -> (u64, u64) {
     let training = learned.report.training;
@@ -159,7 +166,7 @@ fn members_of_others(task: &Task, part: &Task, columns: &[usize], class: &[Value
 
 /// `clause` with these constants in its head, unless it has others there, and its variables named afresh.
 fn with_constants(task: &Task, clause: &Clause, constants: &[(usize, Term)]) -> Option<Clause> {
-    if (&clause.head.predicate, clause.head.args.len()) != task.target() {
+    if !task.is_target(&clause.head) {
         return Some(clause.clone());
     }
     let mut terms = HashMap::new();

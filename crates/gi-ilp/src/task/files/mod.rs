@@ -12,7 +12,7 @@ use gi_core::Budget;
 
 pub(crate) use self::source::with_text;
 use self::source::{in_file, with_suffix};
-use super::{Task, TaskError, TaskPart};
+use super::{Task, TaskBuilder, TaskError, TaskPart, Tasks};
 
 impl Task {
     /// Reads the training part of the task at `path`, in any of the forms that [`read`](Self::read) lists.
@@ -41,8 +41,13 @@ impl Task {
     /// | One Prolog file | `NAME.pl`, with modes, background and examples, as Aleph for SWI-Prolog, GILPS or Progol has them |
     /// | A FOIL file | `NAME.d`; its first relation without a `*` is the target |
     pub fn read(path: impl AsRef<Path>, budget: &Budget) -> Result<Self, TaskError> {
-        read_part(path.as_ref(), TaskPart::Training, budget)?
-            .ok_or_else(|| in_file(path.as_ref(), TaskError::NoExamples))
+        read_part(
+            path.as_ref(),
+            TaskPart::Training,
+            budget,
+            TaskBuilder::build,
+        )?
+        .ok_or_else(|| in_file(path.as_ref(), TaskError::NoExamples))
     }
 
     /// The files that exist and that the task at `path` would be read from, includes aside. A program
@@ -76,11 +81,45 @@ impl Task {
         path: impl AsRef<Path>,
         budget: &Budget,
     ) -> Result<Option<Self>, TaskError> {
-        read_part(path.as_ref(), TaskPart::HeldOut, budget)
+        read_part(path.as_ref(), TaskPart::HeldOut, budget, TaskBuilder::build)
     }
 }
 
-fn read_part(path: &Path, part: TaskPart, budget: &Budget) -> Result<Option<Task>, TaskError> {
+impl Tasks {
+    /// As [`Task::read`], for examples of any number of predicates.
+    pub fn read(path: impl AsRef<Path>, budget: &Budget) -> Result<Self, TaskError> {
+        read_part(
+            path.as_ref(),
+            TaskPart::Training,
+            budget,
+            TaskBuilder::build_all,
+        )?
+        .ok_or_else(|| in_file(path.as_ref(), TaskError::NoExamples))
+    }
+
+    /// As [`Task::read_for_scoring`], for examples of any number of predicates.
+    pub fn read_for_scoring(
+        path: impl AsRef<Path>,
+        budget: &Budget,
+    ) -> Result<(Self, TaskPart), TaskError> {
+        match read_part(
+            path.as_ref(),
+            TaskPart::HeldOut,
+            budget,
+            TaskBuilder::build_all,
+        )? {
+            Some(tasks) => Ok((tasks, TaskPart::HeldOut)),
+            None => Ok((Self::read(path, budget)?, TaskPart::Training)),
+        }
+    }
+}
+
+fn read_part<T>(
+    path: &Path,
+    part: TaskPart,
+    budget: &Budget,
+    build: fn(TaskBuilder) -> Result<T, TaskError>,
+) -> Result<Option<T>, TaskError> {
     let mut builder = Task::builder();
     builder.budget(budget.clone());
     builder.sources = Task::files(path);
@@ -116,8 +155,7 @@ fn read_part(path: &Path, part: TaskPart, budget: &Budget) -> Result<Option<Task
     if builder.examples.is_empty() {
         Ok(None)
     } else {
-        builder
-            .build()
+        build(builder)
             .map(Some)
             .map_err(|error| in_file(path, error))
     }

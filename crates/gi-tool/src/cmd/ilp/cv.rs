@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use gi_core::CrossValidation;
-use gi_ilp::{Task, TheoryLearner, ValidationReport};
+use gi_ilp::{Task, ValidationReport};
 
 use super::task;
 use crate::cmd::cv::warn_of_cut_folds;
@@ -26,16 +26,16 @@ pub struct Args {
 pub fn run(args: &Args, run: &Run) -> Result<()> {
     task::check_destination(args.output.as_deref(), &args.task.task, None)?;
     let learner = args.task.learner(run)?;
-    let task = args.task.read(run)?;
+    let tasks = args.task.read(run)?;
     let validation = match args.folds.parse() {
         Ok(count) => CrossValidation::new(count).seed(run.seed),
         Err(_) => {
             input::protect(Task::fold_files(&args.folds))?;
-            CrossValidation::with_folds(task.read_folds(&args.folds)?)
+            CrossValidation::with_folds(tasks.read_folds(&args.folds)?)
         }
     };
     let validated = run.compute(|budget| {
-        learner.cross_validate(&task, &validation.budget(args.task.limit(budget)))
+        learner.cross_validate_all(&tasks, &validation.budget(args.task.limit(budget)))
     })?;
     warn_of_cut_folds(&validated);
     let report = ValidationReport::new(learner.algorithm(), validated);

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use gi_ilp::LearningReport;
+use gi_ilp::{LearningReport, Task};
 
 use super::task;
 use crate::output;
@@ -21,16 +21,16 @@ pub struct Args {
 pub fn run(args: &Args, run: &Run) -> Result<()> {
     task::check_destination(args.output.as_deref(), &args.task.task, None)?;
     let learner = args.task.learner(run)?;
-    let task = args.task.read(run)?;
-    if task.negative_count() == 0 {
+    let tasks = args.task.read(run)?;
+    if tasks.iter().any(Task::learns_from_positives_alone) {
         output::note(
             "with no negative examples, the most specific short theory is sought; see also --closed-world",
         );
     }
-    let report = run.compute(|budget| learner.budget(args.task.limit(budget)).run(&task))?;
+    let report = run.compute(|budget| learner.run_all(&tasks, &args.task.limit(budget)))?;
     summarise(&report);
     if args.output.is_some() || !run.json {
-        output::write_text(args.output.as_deref(), &report.theory)?;
+        output::write_text(args.output.as_deref(), report.program())?;
     }
     if run.json {
         output::write_json(None, &serde_json::to_value(&report)?)?;

@@ -1,9 +1,10 @@
 //! `gi ilp score`.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use gi_ilp::{ScoreReport, Task, TaskPart, Theory};
+use gi_ilp::{ScoreReport, Task, TaskPart, Tasks, Theory};
 
 use super::task;
 use crate::run::Run;
@@ -32,26 +33,30 @@ pub fn run(args: &Args, run: &Run) -> Result<()> {
         .parse()
         .with_context(|| input::name(&args.theory))?;
     let budget = task::reading_budget(run);
-    let (mut task, part) = if args.train {
-        (Task::read(&args.task, &budget)?, TaskPart::Training)
+    let (mut tasks, part) = if args.train {
+        (Tasks::read(&args.task, &budget)?, TaskPart::Training)
     } else {
-        Task::read_for_scoring(&args.task, &budget)?
+        Tasks::read_for_scoring(&args.task, &budget)?
     };
-    input::protect(task.sources())?;
-    task.warnings().iter().for_each(output::warn);
+    input::protect(tasks.sources())?;
+    tasks.warnings().iter().for_each(output::warn);
     if args.closed_world {
-        task = task.with_closed_world();
+        tasks = tasks.map(Task::with_closed_world);
     }
-    output::note(format_args!(
-        "{} in the {part} part",
-        task::describe(&args.task, &task)
-    ));
-    for (name, arity) in theory.undefined_predicates(&task) {
+    let mut undefined = BTreeSet::new();
+    for task in tasks.iter() {
+        output::note(format_args!(
+            "{} in the {part} part",
+            task::describe(&args.task, task)
+        ));
+        undefined.extend(theory.undefined_predicates(task));
+    }
+    for (name, arity) in undefined {
         output::warn(format_args!(
             "{name}/{arity} has no facts or rules, so it is false"
         ));
     }
-    let confusion = run.compute(|budget| theory.score(&task, &budget))?;
+    let confusion = run.compute(|budget| tasks.score(&theory, &budget))?;
     if run.json {
         let report = serde_json::to_value(ScoreReport { part, confusion })?;
         return output::write_json(args.output.as_deref(), &report);

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use gi_core::Budget;
-use gi_ilp::{Algorithm, AnyLearner, Beam, BiasOverrides, Clause, Confusion, Foil, Task};
+use gi_ilp::{Algorithm, AnyLearner, Beam, BiasOverrides, Clause, Confusion, Foil, Task, Tasks};
 
 use crate::run::{LEAST_TIME, Run, share};
 use crate::scores::Scores;
@@ -109,14 +109,16 @@ impl Args {
     }
 
     /// The training part of the task, with the options applied.
-    pub fn read(&self, run: &Run) -> Result<Task> {
-        let task = Task::read(&self.task, &reading_budget(run))?;
-        input::protect(task.sources())?;
-        task.warnings().iter().for_each(output::warn);
-        let task = self.bias.overrides().apply(task);
+    pub fn read(&self, run: &Run) -> Result<Tasks> {
+        let tasks = Tasks::read(&self.task, &reading_budget(run))?;
+        input::protect(tasks.sources())?;
+        tasks.warnings().iter().for_each(output::warn);
+        let tasks = tasks.map(|task| self.bias.overrides().apply(task));
         run.catch_interrupts();
-        output::note(describe(&self.task, &task));
-        Ok(task)
+        for task in tasks.iter() {
+            output::note(describe(&self.task, task));
+        }
+        Ok(tasks)
     }
 
     /// `budget`, with the limit of `--max-steps`.

@@ -1,0 +1,81 @@
+//! How many examples each clause of a theory covers.
+
+use std::fmt;
+use std::sync::Arc;
+
+use gi_core::Budget;
+
+use crate::syntax::Clause;
+use crate::task::{Task, TaskError};
+use crate::theory::Theory;
+
+/// A name for one clause of a recursive theory. Prolog keeps such names for itself.
+const ALONE: &str = "$clause";
+
+/// The examples that one clause derives, whether or not another does too. It displays as
+/// `3 positives, 1 negative`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+pub struct ClauseCounts {
+    /// The positive ones.
+    pub positives: u64,
+    /// The negative ones.
+    pub negatives: u64,
+}
+
+impl Theory {
+    /// What each clause covers in `task`, or `None` for a clause of another predicate than its
+    /// target. A recursive call may use the whole theory.
+    ///
+    /// ```
+    /// use gi_ilp::{Budget, Task, Theory};
+    ///
+    /// let task = Task::parse("e(a,b). e(b,c). e(c,d).", "path(a,b). path(a,c). path(a,d).", "path(c,a).")?;
+    /// let theory: Theory = "path(X,Y) :- e(X,Y). path(X,Z) :- e(X,Y), path(Y,Z).".parse()?;
+    /// let counts = theory.counts(&task, &Budget::unlimited())?;
+    /// assert_eq!(counts[1].unwrap().to_string(), "2 positives, 0 negatives");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn counts(
+        &self,
+        task: &Task,
+        budget: &Budget,
+    ) -> Result<Vec<Option<ClauseCounts>>, TaskError> {
+        let mut calls = self.clauses().iter().flat_map(|clause| &clause.body);
+        let is_recursive = calls.any(|literal| task.is_target(literal));
+        let is_needed = |clause: &&Clause| is_recursive || !task.is_target(&clause.head);
+        let needed = self.clauses().iter().filter(is_needed).cloned();
+        let renamed = is_recursive.then(|| {
+            let mut renamed = task.clone();
+            let vocabulary = Arc::make_mut(&mut renamed.vocabulary);
+            renamed.target = vocabulary.predicate(ALONE, task.target().1);
+            renamed
+        });
+        let scored = renamed.as_ref().unwrap_or(task);
+        let count = |clause: &Clause| {
+            let mut alone = clause.clone();
+            alone.head.predicate = scored.target().0.clone();
+            let confusion = Self::new(needed.clone().chain([alone])).score(scored, budget)?;
+            Ok(ClauseCounts {
+                positives: confusion.true_positives,
+                negatives: confusion.false_positives,
+            })
+        };
+        let clauses = self.clauses().iter();
+        clauses
+            .map(|clause| {
+                task.is_target(&clause.head)
+                    .then(|| count(clause))
+                    .transpose()
+            })
+            .collect()
+    }
+}
+
+impl fmt::Display for ClauseCounts {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let plural = |count| if count == 1 { "" } else { "s" };
+        write!(f, "{} positive{}, ", self.positives, plural(self.positives))?;
+        write!(f, "{} negative{}", self.negatives, plural(self.negatives))
+    }
+}
