@@ -44,7 +44,7 @@
 //! | Learn a theory | [`Portfolio`] to start with; [`Contrast`], [`Foil`], [`Beam`], [`Genetic`] |
 //! | Choose the learner at run time, store its options, and get a report | [`AnyLearner`], [`Algorithm`], [`LearningReport`] |
 //! | Put learners of different types in one list | [`TheoryLearner`] |
-//! | Apply and judge it | [`Theory::classify`], [`Theory::score`], [`TheoryLearner::cross_validate`] |
+//! | Apply and judge it | [`Theory::classify`], [`Theory::score`], [`Predictor`], [`TheoryLearner::cross_validate`] |
 //! | Limit or cancel any of that | [`Budget`] |
 //! | Draw random problems, and repeat the phase-transition experiments | [`generate`], [`experiments`], [`maps`] |
 //!
@@ -83,8 +83,8 @@ mod theory;
 
 pub use datalog::{DEFAULT_EVALUATION_STEPS, MAX_DERIVED_FACTS};
 pub use front::{
-    Algorithm, AnyLearner, ClauseCounts, FoldReport, LearningReport, ScoreReport, Uncovered,
-    UnknownAlgorithm, ValidationReport,
+    Algorithm, AnyLearner, FoldReport, LearningReport, ScoreReport, Uncovered, UnknownAlgorithm,
+    ValidationReport,
 };
 pub use gi_core;
 #[doc(no_inline)]
@@ -110,4 +110,6 @@ pub use syntax::{
 pub use task::{
     Bias, BiasOverrides, Mode, ModeArg, Restriction, Task, TaskBuilder, TaskError, TaskPart, Tasks,
 };
-pub use theory::Theory;
+pub use theory::{
+    ClauseCounts, DEFAULT_PROLOG_STEPS, Prediction, Predictions, Predictor, Proof, Theory,
+};

@@ -99,7 +99,6 @@ impl AnyLearner {
         let whole = reports.into_iter().reduce(LearningReport::followed_by);
         Ok(LearningReport {
             stop: parts.stop(),
-            warnings: tasks.warnings(),
             ..whole.ok_or(TaskError::NoExamples)?
         })
     }

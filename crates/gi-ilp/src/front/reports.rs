@@ -5,13 +5,12 @@ use std::fmt;
 use gi_core::{Budget, Confusion, Learned, Stop, Validated};
 
 use super::algorithm::Algorithm;
-use super::counts::ClauseCounts;
 #[cfg(feature = "serde")]
 use super::serialize;
 use crate::learn::{Shortfall, TINY_TASK, TheoryReport};
 use crate::syntax::Literal;
 use crate::task::{Task, TaskError, TaskPart};
-use crate::theory::Theory;
+use crate::theory::{ClauseCounts, Theory};
 
 /// The result of [`AnyLearner::run`](crate::AnyLearner::run). With the `serde` feature it
 /// serialises as the report of `gi ilp learn --json`.
@@ -41,7 +40,7 @@ pub struct LearningReport {
     pub bits_saved: f64,
     /// The steps taken.
     pub steps: u64,
-    /// The task's [warnings](Task::warnings).
+    /// The task's [warnings](Task::warnings), and then those about predicates that could not be called.
     pub warnings: Vec<String>,
 }
 
@@ -79,7 +78,7 @@ impl LearningReport {
             shortfall: report.shortfall,
             bits_saved: report.bits_saved,
             steps: report.steps,
-            warnings: task.warnings().to_vec(),
+            warnings: task.warnings_after_learning().to_vec(),
         })
     }
 
@@ -99,6 +98,11 @@ impl LearningReport {
         self.shortfall = self.shortfall.or(next.shortfall);
         self.bits_saved += next.bits_saved;
         self.steps += next.steps;
+        for warning in next.warnings {
+            if !self.warnings.contains(&warning) {
+                self.warnings.push(warning);
+            }
+        }
         self
     }
 

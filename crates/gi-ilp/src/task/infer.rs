@@ -10,7 +10,7 @@ use crate::store::{Database, Pred, Value};
 use crate::syntax::{Builtin, Name};
 
 /// Numbers with more distinct values than this are measurements, not labels.
-const MAX_LABELS: usize = 16;
+pub(super) const MAX_LABELS: usize = 16;
 
 /// The types of the head, and every mode that the bias allows.
 #[derive(Debug)]
@@ -122,6 +122,7 @@ struct InferredType {
     in_head: bool,
     numbers: usize,
     others: usize,
+    has_fractions: bool,
 }
 
 /// Columns joined by shared constants.
@@ -171,7 +172,8 @@ fn infer(task: &Task) -> Signature {
         task.examples.iter().map(|example| &example.head[..]),
     );
     for (pred, rows) in task.databases().flat_map(|database| database.relations()) {
-        if allowed.is_empty() || allowed.contains(vocabulary.signature(pred)) {
+        let is_allowed = allowed.is_empty() || allowed.contains(vocabulary.signature(pred));
+        if is_allowed && task.is_stored(pred) {
             columns.add(pred, rows.arity(), rows.rows());
         }
     }
@@ -197,7 +199,8 @@ fn infer(task: &Task) -> Signature {
         .filter_map(|(value, column)| Some((Value(value), (*column)?)))
     {
         let kind = &mut kinds[columns.sets.find(column as usize)];
-        if vocabulary.number(value).is_some() {
+        if let Some(number) = vocabulary.number(value) {
+            kind.has_fractions |= number.fract() != 0.0;
             kind.numbers += 1;
         } else {
             kind.others += 1;
@@ -210,17 +213,12 @@ fn infer(task: &Task) -> Signature {
 
     let mut modes = Vec::new();
     for (pred, (predicate, arity)) in relations() {
-        let variable = if task.tests.contains(&pred) {
-            ModeArg::Input
-        } else {
-            ModeArg::Output
-        };
         let mode = |constants: bool| {
             let arg = |kind| {
                 if constants && is_label(kind) {
                     ModeArg::Constant(name(kind))
                 } else {
-                    variable(name(kind))
+                    ModeArg::Output(name(kind))
                 }
             };
             Mode::new(predicate.clone(), columns.kinds_of(pred, *arity).map(arg))
@@ -228,7 +226,20 @@ fn infer(task: &Task) -> Signature {
         if columns.kinds_of(pred, *arity).any(is_label) {
             modes.push(mode(true));
         }
-        modes.push(mode(false));
+        let mut general = mode(false);
+        // To find an object by a measurement of it, as `width(_,B)` does, is to find a coincidence.
+        let is_measurement = |kind: usize| {
+            kinds[kind].has_fractions && !kinds[kind].names_objects && !kinds[kind].in_head
+        };
+        let own: Vec<_> = columns.kinds_of(pred, *arity).collect();
+        if let [object, rest @ ..] = &own[..]
+            && !rest.is_empty()
+            && rest.iter().copied().all(is_measurement)
+            && !task.has_interpretations()
+        {
+            general.args[0] = ModeArg::Input(name(*object));
+        }
+        modes.push(general);
     }
     for (index, kind) in kinds.iter().enumerate() {
         let test = |test: &str, right: fn(Name) -> ModeArg| {
@@ -266,6 +277,7 @@ fn infer(task: &Task) -> Signature {
             }
         }
     }
+    modes.extend(task.found_modes.iter().cloned());
     Signature {
         head: head.into_iter().map(name).collect(),
         modes,

@@ -2,11 +2,10 @@
 
 use std::ops::Deref;
 
-use gi_core::{Budget, Classifier, Confusion, Dataset};
+use gi_core::Dataset;
 
 use super::{Task, TaskBuilder, TaskError};
 use crate::syntax::Literal;
-use crate::theory::Theory;
 
 /// A [`Task`] for each predicate that has examples, in the order of their first ones. Each has its
 /// own head mode and determinations. The examples are numbered through, one task after another.
@@ -21,7 +20,7 @@ use crate::theory::Theory;
 /// let tasks = builder.build_all()?;
 /// let theory = AnyLearner::default().run_all(&tasks, &Budget::unlimited())?.theory;
 /// assert_eq!(theory.to_string(), "mammal(A) :- milk(A).\nfish(A) :- gills(A).\n");
-/// assert_eq!(tasks.score(&theory, &Budget::unlimited())?.errors(), 0);
+/// assert_eq!(theory.score_all(&tasks, &Budget::unlimited())?.errors(), 0);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Debug)]
@@ -86,25 +85,6 @@ impl Tasks {
     pub fn sources(&self) -> &[std::path::PathBuf] {
         self.first().map_or(&[], Task::sources)
     }
-
-    /// [`Theory::score`], summed. A target without a clause is false, provided that another has one.
-    pub fn score(&self, theory: &Theory, budget: &Budget) -> Result<Confusion, TaskError> {
-        let score = |task| self.theory_for(task, theory).score(task, budget);
-        self.iter().map(score).sum()
-    }
-
-    /// `theory`, or the empty one if it speaks only of other targets than that of `task`.
-    pub fn theory_for(&self, task: &Task, theory: &Theory) -> Theory {
-        let defines = |task: &Task| {
-            let mut clauses = theory.clauses().iter();
-            clauses.any(|clause| task.is_target(&clause.head))
-        };
-        if !defines(task) && self.iter().any(defines) {
-            Theory::default()
-        } else {
-            theory.clone()
-        }
-    }
 }
 
 impl Task {
@@ -141,13 +121,5 @@ impl Dataset for Tasks {
             own
         };
         Self(self.iter().map(subset).collect())
-    }
-}
-
-impl Classifier<Tasks> for Theory {
-    type Error = TaskError;
-
-    fn confusion(&self, tasks: &Tasks) -> Result<Confusion, TaskError> {
-        tasks.score(self, &Budget::unlimited())
     }
 }

@@ -52,7 +52,18 @@ impl Columns {
                 && column.is_function_of_the_rest(task)
         };
         let last = columns.iter().rev().find(may_be_class);
-        last.map_or(Self::None, |column| Self::Perhaps(column.at))
+        match last {
+            // Numbers that no fact or rule knows can only be named.
+            Some(column)
+                if task.negative_count() == 0
+                    && task.computed.is_empty()
+                    && !column.is_described(task) =>
+            {
+                Self::Classes(vec![column.at])
+            }
+            Some(column) => Self::Perhaps(column.at),
+            None => Self::None,
+        }
     }
 }
 

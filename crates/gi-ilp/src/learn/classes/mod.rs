@@ -15,7 +15,7 @@ use super::{LearnError, TheoryReport};
 use crate::store::{Tuple, Value};
 use crate::syntax::{Clause, Name, Term};
 use crate::task::{Example, Task};
-use crate::theory::Theory;
+use crate::theory::{ClauseCounts, Theory};
 
 /// How many literals one error is worth, between a theory with classes and one without.
 const LITERALS_PER_ERROR: u64 = 2;
@@ -83,6 +83,7 @@ fn each_class(
             *kind = format!("#{column}").into();
         }
     }
+    let mut with_negatives = task.clone();
     let mut clauses = Vec::new();
     let mut shortfall = None;
     let mut bits_saved = 0.0;
@@ -91,6 +92,7 @@ fn each_class(
         part.examples = examples;
         if part.negative_count() == 0 {
             let others = members_of_others(task, &part, columns, &class);
+            with_negatives.examples.extend(others.iter().cloned());
             part.examples.extend(others);
         }
         let limit = task.bias.max_clauses;
@@ -110,7 +112,7 @@ fn each_class(
     {
         *own = limit;
     }
-    let model = Theory::for_task(task, clauses);
+    let model = surest_first(&with_negatives, clauses)?;
     let report = TheoryReport {
         shortfall,
         bits_saved,
@@ -122,6 +124,20 @@ fn each_class(
         report,
         stop: parts.stop(),
     })
+}
+
+/// Prolog's first answer is an example's class, so the more precise clauses go first.
+fn surest_first(task: &Task, clauses: Vec<Clause>) -> Result<Theory, LearnError> {
+    let counts = Theory::new(clauses.clone()).counts(task, &Budget::unlimited())?;
+    let precisions = counts
+        .iter()
+        .map(|counts| counts.map_or(0.0, ClauseCounts::precision));
+    let mut ranked: Vec<_> = precisions.zip(clauses).collect();
+    ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
+    Ok(Theory::for_task(
+        task,
+        ranked.into_iter().map(|(_, clause)| clause).collect(),
+    ))
 }
 
 /// Each class that has a positive example, in the order of those, with all its examples.

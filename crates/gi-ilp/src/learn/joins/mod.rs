@@ -8,6 +8,7 @@
 //!
 //! Joining small rules into large ones follows Hocquette, Niskanen, Morel, Järvisalo and Cropper (2024).
 
+mod code;
 mod descent;
 mod evidence;
 mod mining;
@@ -36,6 +37,8 @@ pub(crate) fn k(name: &str, default: f64) -> f64 {
         .unwrap_or(default)
 }
 
+/// A theory that saves this many bits has found something real.
+pub(super) const CONVINCING_BITS: f64 = 10.0;
 /// The least that a mistake costs, in bits: what it does when a quarter of the labels are wrong.
 const LEAST_PRICE: f64 = 1.6;
 /// A price at which no length matters beside a mistake.

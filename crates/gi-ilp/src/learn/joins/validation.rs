@@ -11,7 +11,7 @@ use super::evidence::Evidence;
 use super::pool::Pool;
 use super::rule::{Composer, Leader, Prices, Rule, uncovered};
 use super::shortlist::Shortlist;
-use super::{EXACTING_PRICE, Joins, LEAST_PRICE, k};
+use super::{CONVINCING_BITS, EXACTING_PRICE, Joins, LEAST_PRICE, k};
 use crate::learn::cover::Clauses;
 use crate::learn::example_set::{ExampleSet, without};
 use crate::learn::space::Space;
@@ -28,14 +28,15 @@ const CLEAR_LEAD: f64 = 1.5;
 
 impl Joins {
     /// Cross-validates prices of a mistake for about `steps`, and returns the theory of the one that
-    /// predicts best. Description length is `trusted` unless another price clearly wins.
+    /// predicts best. Description length has `saved` so many bits. If that is convincing, another price
+    /// must clearly win; and if it is nothing, any rules must clearly beat the majority class.
     pub(in crate::learn) fn validated(
         &self,
         space: &mut Space<'_>,
-        trusted: bool,
+        saved: f64,
         steps: u64,
     ) -> Result<Clauses, Stop> {
-        let price = self.best_price(space, trusted, steps / 3 * 2)?;
+        let price = self.best_price(space, saved, steps / 3 * 2)?;
         let shortlist = Shortlist::new(&self.pool, &self.evidence, &self.contexts(), &space.meter)?;
         let mut rules = self.rules.clone();
         if price != self.price(space) || !self.adopted.is_empty() {
@@ -60,8 +61,10 @@ impl Joins {
         space.sharpened(self.clauses(space, &rules))
     }
 
-    fn best_price(&self, space: &mut Space<'_>, trusted: bool, steps: u64) -> Result<f64, Stop> {
+    fn best_price(&self, space: &mut Space<'_>, saved: f64, steps: u64) -> Result<f64, Stop> {
         let pool = &self.pool;
+        let trusted = saved > CONVINCING_BITS;
+        let needed = if saved > 0.0 { 0.0 } else { CLEAR_LEAD };
         let own_price = self.price(space);
         let first_price = if trusted {
             own_price
@@ -99,7 +102,7 @@ impl Joins {
             Some(best) if trusted && lead(pool, best, &trials[0]) < k("LEAD", CLEAR_LEAD) => {
                 own_price
             }
-            Some(best) if !trusted && lead(pool, best, &majority) < 0.0 => majority.price,
+            Some(best) if !trusted && lead(pool, best, &majority) < needed => majority.price,
             Some(best) => best.price,
         })
     }

@@ -4,7 +4,7 @@ use gi_core::Stop;
 
 use crate::learn::cover::{Clauses, Keep, Scope, cover};
 use crate::learn::hypothesis::Hypothesis;
-use crate::learn::joins::{Joins, k};
+use crate::learn::joins::{CONVINCING_BITS, Joins, k};
 use crate::learn::space::Space;
 use crate::learn::widening::widen;
 use crate::learn::{foil, planted};
@@ -19,10 +19,10 @@ const VALIDATION_SHARE: f64 = 0.18;
 const FIRST_ROUND: u64 = 1_500_000;
 const LEAST_ROUNDS_FACTOR: u64 = 20;
 const GROWTH: u64 = 3;
+/// On fewer examples, the statistics that find a planted pattern say nothing.
+const FEWEST_GRAPHS: usize = 10;
 /// A round that refines fewer bodies than this says nothing about the next.
 const FAIR_TRY: usize = 20;
-/// A theory that saves this many bits has found something real.
-const CONVINCING_BITS: f64 = 10.0;
 /// An exact theory gets one idle round to be shortened in, and another for each so many literals.
 const LITERALS_PER_ROUND: usize = 6;
 /// The idle rounds after which a convincing theory is kept, and an exact one at the latest.
@@ -31,7 +31,7 @@ const PATIENCE: usize = 2;
 /// Runs the members in turn, for about `planned` steps at most. Each offers its theories to `best`.
 pub(super) fn run(space: &mut Space<'_>, planned: u64, best: &mut Clauses) -> Result<(), Stop> {
     // Among dense graphs coverage guides no search. On other tasks this returns at once.
-    if planted::search(space, best)? {
+    if space.examples.len() >= FEWEST_GRAPHS && planted::search(space, best)? {
         return Ok(());
     }
     let share = |space: &Space<'_>, share: f64| {
@@ -89,7 +89,7 @@ pub(super) fn run(space: &mut Space<'_>, planned: u64, best: &mut Clauses) -> Re
     if beams_lead {
         joins.adopt(space, best)?;
     }
-    *best = joins.validated(space, best.quality > CONVINCING_BITS, validation)?;
+    *best = joins.validated(space, best.quality, validation)?;
     Ok(())
 }
 

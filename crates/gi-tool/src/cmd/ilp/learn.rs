@@ -28,6 +28,9 @@ pub fn run(args: &Args, run: &Run) -> Result<()> {
         );
     }
     let report = run.compute(|budget| learner.run_all(&tasks, &args.task.limit(budget)))?;
+    let known = tasks.warnings();
+    let later = report.warnings.iter().filter(|own| !known.contains(own));
+    later.for_each(output::warn);
     summarise(&report);
     if args.output.is_some() || !run.json {
         output::write_text(args.output.as_deref(), report.program())?;

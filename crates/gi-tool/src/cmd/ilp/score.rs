@@ -1,10 +1,9 @@
 //! `gi ilp score`.
 
-use std::collections::BTreeSet;
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
-use gi_ilp::{ScoreReport, Task, TaskPart, Tasks, Theory};
+use anyhow::Result;
+use gi_ilp::{Predictor, ScoreReport, Task, TaskPart, Tasks};
 
 use super::task;
 use crate::run::Run;
@@ -29,9 +28,7 @@ pub struct Args {
 
 pub fn run(args: &Args, run: &Run) -> Result<()> {
     task::check_destination(args.output.as_deref(), &args.task, Some(&args.theory))?;
-    let theory: Theory = input::read_text(&args.theory)?
-        .parse()
-        .with_context(|| input::name(&args.theory))?;
+    let theory = task::read_theory(&args.theory)?;
     let budget = task::reading_budget(run);
     let (mut tasks, part) = if args.train {
         (Tasks::read(&args.task, &budget)?, TaskPart::Training)
@@ -43,20 +40,16 @@ pub fn run(args: &Args, run: &Run) -> Result<()> {
     if args.closed_world {
         tasks = tasks.map(Task::with_closed_world);
     }
-    let mut undefined = BTreeSet::new();
     for task in tasks.iter() {
         output::note(format_args!(
             "{} in the {part} part",
             task::describe(&args.task, task)
         ));
-        undefined.extend(theory.undefined_predicates(task));
     }
-    for (name, arity) in undefined {
-        output::warn(format_args!(
-            "{name}/{arity} has no facts or rules, so it is false"
-        ));
-    }
-    let confusion = run.compute(|budget| tasks.score(&theory, &budget))?;
+    let predictor = Predictor::for_all(&theory, &tasks).classes(false);
+    let predicted = run.compute(|budget| predictor.budget(budget).predict())?;
+    predicted.warnings.iter().for_each(output::warn);
+    let confusion = predicted.confusion();
     if run.json {
         let report = serde_json::to_value(ScoreReport { part, confusion })?;
         return output::write_json(args.output.as_deref(), &report);

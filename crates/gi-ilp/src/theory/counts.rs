@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use gi_core::Budget;
 
+use super::Theory;
 use crate::syntax::Clause;
 use crate::task::{Task, TaskError};
-use crate::theory::Theory;
 
 /// A name for one clause of a recursive theory. Prolog keeps such names for itself.
 const ALONE: &str = "$clause";
@@ -48,14 +48,26 @@ impl Theory {
         let renamed = is_recursive.then(|| {
             let mut renamed = task.clone();
             let vocabulary = Arc::make_mut(&mut renamed.vocabulary);
-            renamed.target = vocabulary.predicate(ALONE, task.target().1);
+            let arity = task.target().1;
+            renamed.target = vocabulary.predicate(ALONE, arity);
+            // The facts of a target are stored, but are not in its task's program.
+            let given = task.background.relation(task.target).into_iter();
+            Arc::make_mut(&mut renamed.program).add_facts(
+                task.target,
+                arity,
+                given.flat_map(|rows| rows.rows()),
+            );
             renamed
         });
         let scored = renamed.as_ref().unwrap_or(task);
         let count = |clause: &Clause| {
             let mut alone = clause.clone();
             alone.head.predicate = scored.target().0.clone();
-            let confusion = Self::new(needed.clone().chain([alone])).score(scored, budget)?;
+            let alone = Self {
+                declared_tables: self.declared_tables.clone(),
+                ..Self::new(needed.clone().chain([alone]))
+            };
+            let confusion = alone.score(scored, budget)?;
             Ok(ClauseCounts {
                 positives: confusion.true_positives,
                 negatives: confusion.false_positives,
@@ -69,6 +81,13 @@ impl Theory {
                     .transpose()
             })
             .collect()
+    }
+}
+
+impl ClauseCounts {
+    /// The share of them that are positive.
+    pub(crate) fn precision(self) -> f64 {
+        self.positives as f64 / (self.positives + self.negatives).max(1) as f64
     }
 }
 
