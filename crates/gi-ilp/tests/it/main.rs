@@ -1,5 +1,6 @@
 //! The library as its users see it.
 
+mod default_learner;
 mod front_door;
 mod generality;
 mod generators;

@@ -92,14 +92,20 @@ fn includes_fold_files_and_popper_constraints_are_read() {
             "body_pred(has,2). body_pred(long,1).\n:-\n clause(C),\n #count{V : v(C,V)} != 1.\ntype(f,(t,)). type(has,(t,c)). type(long,(c,)).",
         ),
     ]);
-    assert_eq!(workspace.ok("ilp learn a"), "t(A) :- v(A,-1.5).\n");
+    assert_eq!(
+        workspace.ok("ilp learn a"),
+        "% 2 positives, 0 negatives\nt(A) :- v(A,-1.5).\n"
+    );
     assert_eq!(workspace.json("ilp cv a/t --folds f")["accuracy"], 1.0);
     assert_eq!(
         workspace.json("ilp cv a/t --folds 2")["folds"][1]["examples"],
         2
     );
     let (theory, notes) = workspace.run("ilp learn p", 0);
-    assert_eq!(theory, "f(A) :- has(A,B), long(B).\n");
+    assert_eq!(
+        theory,
+        "% 1 positive, 0 negatives\nf(A) :- has(A,B), long(B).\n"
+    );
     assert!(notes.contains("bias.pl: line 2: a rule or constraint"));
 }
 

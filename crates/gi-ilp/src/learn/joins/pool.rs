@@ -75,6 +75,8 @@ pub(super) struct Feature {
     body: Body,
     pub size: Size,
     pub set: SetId,
+    /// Whether another search has fitted it to the labels.
+    pub is_fitted: bool,
 }
 
 #[derive(Debug)]
@@ -170,7 +172,11 @@ impl Pool {
     /// Adds a feature, unless a shorter one has the same examples. Returns the one that is kept.
     pub(super) fn add(&mut self, set: SetId, size: Size, body: &Body) -> FeatureId {
         let known = self.shortest[set.0 as usize];
-        if let Some(known) = known.filter(|&known| self.feature(known).size.bits() <= size.bits()) {
+        let is_fitted = |id| self.feature(id).is_fitted;
+        if let Some(known) = known.filter(|&known| {
+            let own = self.feature(known).size.bits();
+            own < size.bits() || own == size.bits() && !is_fitted(known)
+        }) {
             return known;
         }
         let id = FeatureId(self.features.len() as u32);
@@ -178,6 +184,7 @@ impl Pool {
             body: body.clone(),
             size,
             set,
+            is_fitted: false,
         });
         self.shortest[set.0 as usize] = Some(id);
         id
@@ -264,14 +271,19 @@ impl Pool {
                 ..needs
             };
             let set = self.intern(&self.layout.set_of(covered), size.arguments);
-            features.push(self.add(
+            let known = self.features.len();
+            let id = self.add(
                 set,
                 size,
                 &Body {
                     first: goals.into(),
                     last,
                 },
-            ));
+            );
+            if let Some(new) = self.features.get_mut(known) {
+                new.is_fitted = true;
+            }
+            features.push(id);
         }
         Ok(features)
     }

@@ -3,6 +3,7 @@
 use gi_core::Stop;
 use smallvec::SmallVec;
 
+use super::EXACTING_PRICE;
 use super::evidence::Evidence;
 use super::pool::{FeatureId, Pool, Size};
 use super::shortlist::Shortlist;
@@ -65,6 +66,7 @@ pub(super) fn uncovered<'r>(
 }
 
 static CB: std::sync::LazyLock<f64> = std::sync::LazyLock::new(|| super::k("CLB", CLAUSE_BITS));
+static MS: std::sync::LazyLock<usize> = std::sync::LazyLock::new(|| super::k("MS", 3.0) as usize);
 fn cost_of(size: Size) -> f64 {
     THEORY_WEIGHT * (*CB + size.bits())
 }
@@ -118,7 +120,8 @@ impl Composer<'_> {
         let layout = &self.pool.layout;
         let new = layout.count_both(&rule.covered, open);
         let gain = self.prices.worth(new) - rule.cost();
-        if gain <= leader.gain + NO_GAIN {
+        let is_supported = new.positives >= *MS || self.prices.false_negative >= EXACTING_PRICE;
+        if gain <= leader.gain + NO_GAIN || !is_supported {
             return;
         }
         let covered = Counts {

@@ -47,7 +47,11 @@ impl Shortlist {
         }
         chosen.sort_unstable();
         chosen.dedup();
-        Ok(Self {
+        Ok(Self::of(pool, chosen))
+    }
+
+    fn of(pool: &Pool, chosen: Vec<FeatureId>) -> Self {
+        Self {
             sets: chosen
                 .iter()
                 .flat_map(|&id| pool.set(pool.feature(id).set))
@@ -57,7 +61,16 @@ impl Shortlist {
                 .into_iter()
                 .map(|id| (id, pool.feature(id).size))
                 .collect(),
-        })
+        }
+    }
+
+    /// Without the features that were fitted to the labels, and so to any that are held out.
+    pub(super) fn unfitted(self, pool: &Pool) -> Self {
+        let ids = self.features.iter().map(|&(id, _)| id);
+        Self::of(
+            pool,
+            ids.filter(|&id| !pool.feature(id).is_fitted).collect(),
+        )
     }
 
     /// The steps to count every feature on one set of examples.

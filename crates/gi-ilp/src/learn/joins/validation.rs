@@ -33,10 +33,13 @@ impl Joins {
     pub(in crate::learn) fn validated(
         &self,
         space: &mut Space<'_>,
-        saved: f64,
+        best: &Clauses,
         steps: u64,
     ) -> Result<Clauses, Stop> {
-        let price = self.best_price(space, saved, steps / 3 * 2)?;
+        let price = self.best_price(space, best.quality, steps / 3 * 2)?;
+        if k("KEEP", 0.0) > 0.0 && price == self.price(space) && best.quality > CONVINCING_BITS {
+            return space.sharpened(best.clone());
+        }
         let shortlist = Shortlist::new(&self.pool, &self.evidence, &self.contexts(), &space.meter)?;
         let mut rules = self.rules.clone();
         if price != self.price(space) || !self.adopted.is_empty() {
@@ -134,7 +137,7 @@ fn try_prices(
     let mut folds = folds(space, pool, evidence)?;
     let mut fewest = usize::MAX;
     let mut idle = 0;
-    while price <= MAX_PRICE && idle < PATIENCE {
+    while price <= k("MAXP", MAX_PRICE) && idle < PATIENCE {
         let mut mistakes = layout.set_of([]);
         for Fold {
             training,
@@ -190,7 +193,7 @@ fn folds(space: &Space<'_>, pool: &Pool, evidence: &Evidence) -> Result<Vec<Fold
         Ok(Fold {
             training,
             held_out,
-            shortlist,
+            shortlist: shortlist.unfitted(pool),
             rules: Vec::new(),
         })
     };

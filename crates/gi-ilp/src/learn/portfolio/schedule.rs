@@ -89,7 +89,7 @@ pub(super) fn run(space: &mut Space<'_>, planned: u64, best: &mut Clauses) -> Re
     if beams_lead {
         joins.adopt(space, best)?;
     }
-    *best = joins.validated(space, best.quality, validation)?;
+    *best = joins.validated(space, best, validation)?;
     Ok(())
 }
 
