@@ -138,8 +138,8 @@ pub struct Bias {
     pub max_literals: Option<usize>,
     /// The most clauses in a theory.
     pub max_clauses: Option<usize>,
-    /// The share of the examples that a clause covers which may be negative. By default 0.2, and
-    /// only where that describes the data more briefly. With 0, the data is fitted exactly if it
+    /// The share of the examples that a clause covers which may be negative. By default
+    /// [`Portfolio`](crate::Portfolio) finds it, and other learners allow 0.2. With 0, the data is fitted exactly if it
     /// can be, whatever that takes.
     pub noise: Option<f64>,
     /// The most negative examples that one clause may cover.

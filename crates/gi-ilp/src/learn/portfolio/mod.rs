@@ -13,6 +13,20 @@ use crate::theory::Theory;
 
 /// Several searches under one budget, judged by one description length. It is the default learner.
 ///
+/// It runs [`Foil`](crate::Foil), then a local search among whole theories whose clauses join
+/// connected features, then the beams of [`Contrast`](crate::Contrast). The price of a mistake follows
+/// from the share of mistakes that the best theory makes, so the level of noise is found, not set. If
+/// no theory is exact, that price is checked by cross-validation inside the training examples.
+///
+/// **Guarantees.** The theory keeps to the bias, and under a step limit it is the same on any number of
+/// threads. No search here is complete, so an exact theory may be missed.
+///
+/// **Costs.** Easy tasks end within some millions of steps of about 10 ns. Without a limit of the
+/// caller's it stops after 700 million, or 20,000 for each example if that is more.
+///
+/// **Source.** Description length as the cost of a noisy program is that of Hocquette, Niskanen,
+/// Järvisalo and Cropper (2024).
+///
 /// ```
 /// use gi_ilp::{Learner, Portfolio, Task};
 ///
