@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::ControlFlow;
 
+use gi_core::internal::DisjointSets;
 use gi_core::{Budget, Stop};
 use hashbrown::{HashMap, HashSet};
 
@@ -92,6 +93,32 @@ impl Rule {
             .iter()
             .any(|goal| matches!(goal.kind, Kind::Unpack(_)))
             && self.unrestricted_variables() > 0
+    }
+
+    /// Whether all that it derives can be stored before it is asked for.
+    pub(crate) fn is_storable(&self) -> bool {
+        !self.builds_terms() && !self.is_product()
+    }
+
+    /// Whether the head pairs variables that no facts join. Such a relation is too large to store unasked.
+    fn is_product(&self) -> bool {
+        let mut joined = DisjointSets::default();
+        joined.grow(self.vars);
+        let joins = |kind| matches!(kind, Kind::Fact(_) | Kind::Unpack(_) | Kind::EQUAL);
+        for goal in self.body.iter().filter(|goal| joins(goal.kind)) {
+            for (one, other) in goal.vars().zip(goal.vars().skip(1)) {
+                let one = joined.find_mut(one.index());
+                let other = joined.find_mut(other.index());
+                joined.union(one, other);
+            }
+        }
+        let mut parts = self
+            .head
+            .iter()
+            .filter_map(|arg| Some(joined.find(arg.var()?.index())));
+        parts
+            .next()
+            .is_some_and(|first| parts.any(|other| other != first))
     }
 
     /// How many variables of [`as_generator`](Self::as_generator) range over all constants.

@@ -61,7 +61,8 @@ pub(super) fn infix(name: &str) -> Option<Operator> {
 pub(super) fn prefix(name: &str) -> Option<Operator> {
     match name {
         ":-" | "?-" => xfx(CLAUSE),
-        "dynamic" | "discontiguous" | "multifile" | "table" | "initialization" => xfx(1150),
+        "dynamic" | "discontiguous" | "multifile" | "table" | "initialization"
+        | "meta_predicate" => xfx(1150),
         "\\+" | "not" => xfy(900),
         "+" | "-" | "\\" | "#" => xfy(200),
         _ => None,

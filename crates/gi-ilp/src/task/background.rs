@@ -1,13 +1,12 @@
 //! Compiling the background, and choosing the rules that are evaluated bottom-up.
 
-use gi_core::internal::DisjointSets;
 use hashbrown::{HashMap, HashSet};
 
 use super::TaskBuilder;
 use super::calls::Calls;
 use crate::datalog;
 use crate::prolog::{self, Fault, Halt};
-use crate::query::{Kind, Rule, intern_clause};
+use crate::query::{Rule, intern_clause};
 use crate::store::{Pred, Vocabulary};
 use crate::syntax::{Clause, Term};
 
@@ -50,29 +49,8 @@ impl Definition {
             .clause(vocabulary)
             .filter(|clause| clause.is_safe(false))?;
         let (rule, _) = intern_clause(vocabulary, &clause.head, &clause.body);
-        (!rule.builds_terms() && !is_product(&rule)).then_some(rule)
+        rule.is_storable().then_some(rule)
     }
-}
-
-/// Whether the head pairs variables that no facts join. Such a relation is too large to store unasked.
-fn is_product(rule: &Rule) -> bool {
-    let mut joined = DisjointSets::default();
-    joined.grow(rule.vars);
-    let joins = |kind| matches!(kind, Kind::Fact(_) | Kind::Unpack(_) | Kind::EQUAL);
-    for goal in rule.body.iter().filter(|goal| joins(goal.kind)) {
-        for (one, other) in goal.vars().zip(goal.vars().skip(1)) {
-            let one = joined.find_mut(one.index());
-            let other = joined.find_mut(other.index());
-            joined.union(one, other);
-        }
-    }
-    let mut parts = rule
-        .head
-        .iter()
-        .filter_map(|arg| Some(joined.find(arg.var()?.index())));
-    parts
-        .next()
-        .is_some_and(|first| parts.any(|other| other != first))
 }
 
 #[derive(Debug)]

@@ -23,18 +23,21 @@ impl Theory {
         program: &Program,
         vocabulary: &mut Vocabulary,
     ) -> Vec<Indicator> {
+        let defined = self.defined();
         let is_undefined = |called: &Indicator| {
             let pred = vocabulary.predicate(&called.0, called.1);
             program.definition(pred) == Definition::Missing
                 && matches!(prolog::missing(pred, vocabulary), Fault::Unknown(_))
-                && !self.defines(called)
+                && !defined.contains(called)
         };
         self.called().into_iter().filter(is_undefined).collect()
     }
 
-    pub(super) fn defines(&self, predicate: &Indicator) -> bool {
-        let mut heads = self.clauses.iter().map(|clause| &clause.head);
-        heads.any(|head| indicator(head) == *predicate)
+    pub(super) fn defined(&self) -> BTreeSet<Indicator> {
+        self.clauses
+            .iter()
+            .map(|clause| indicator(&clause.head))
+            .collect()
     }
 
     fn graph(&self) -> (Calls, Vocabulary) {

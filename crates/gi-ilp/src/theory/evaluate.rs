@@ -1,11 +1,12 @@
 //! What Prolog says of each example, by the subsumption engine where that gives the same answers.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use gi_core::internal::threads;
 use gi_core::{Budget, Meter};
 
-use super::{Theory, indicator};
+use super::{Indicator, Theory, indicator};
 use crate::datalog::{DEFAULT_EVALUATION_STEPS, Underivable};
 use crate::derive::derive;
 use crate::prolog::{Definition, Halt, Machine, Program};
@@ -19,7 +20,7 @@ use crate::task::{Example, Task, TaskError};
 pub const DEFAULT_PROLOG_STEPS: u64 = 50_000_000;
 /// Once an example has run away, later ones get this many times the steps of the longest that ended.
 const RUNAWAY_FACTOR: u64 = 100;
-const LEAST_STEPS: u64 = 100_000;
+const LEAST_STEPS: u64 = 1_000_000;
 /// Examples run in batches that double from this size, and the limit changes only between them.
 const FIRST_BATCH: usize = 2;
 
@@ -27,10 +28,13 @@ const FIRST_BATCH: usize = 2;
 pub(super) type Decided<T> = Result<T, String>;
 
 /// A theory, ready to be run on a task's examples.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Evaluation<'a> {
     pub theory: &'a Theory,
     pub task: &'a Task,
+    /// The predicates that the theory has clauses for, and those that it calls.
+    pub defined: BTreeSet<Indicator>,
+    pub called: BTreeSet<Indicator>,
     meter: Arc<Meter>,
     steps: Option<u64>,
 }
@@ -49,7 +53,8 @@ impl<'a> Evaluation<'a> {
         budget: &Budget,
     ) -> Result<Self, TaskError> {
         let vocabulary = &task.vocabulary;
-        if !theory.clauses.is_empty() && !theory.defines(vocabulary.signature(task.target)) {
+        let defined = theory.defined();
+        if !defined.is_empty() && !defined.contains(vocabulary.signature(task.target)) {
             let target = vocabulary.indicator(task.target);
             return Err(TaskError::Theory(format!("it has no clause for {target}")));
         }
@@ -60,6 +65,8 @@ impl<'a> Evaluation<'a> {
         Ok(Self {
             theory,
             task,
+            defined,
+            called: theory.called(),
             meter: Arc::new(budget.start()),
             steps: budget.step_limit(),
         })
@@ -69,8 +76,7 @@ impl<'a> Evaluation<'a> {
     pub(super) fn on(&self, task: &'a Task) -> Self {
         Self {
             task,
-            meter: Arc::clone(&self.meter),
-            ..*self
+            ..self.clone()
         }
     }
 
@@ -98,10 +104,9 @@ impl<'a> Evaluation<'a> {
     /// The theory for the engine, if the order of its goals makes no difference on `examples`.
     pub(super) fn datalog(&self, examples: &[Example]) -> Option<Datalog> {
         let clauses = &self.theory.clauses;
-        let called = self.theory.called();
         let is_datalog = |clause: &Clause| {
             let own = indicator(&clause.head);
-            let given = (!called.contains(&own)).then_some(examples);
+            let given = (!self.called.contains(&own)).then_some(examples);
             let known = self.task.vocabulary.find_predicate(&own.0, own.1);
             // The background's own rules would not see the clauses that the theory adds.
             let is_apart = known.is_none_or(|pred| {
@@ -113,19 +118,23 @@ impl<'a> Evaluation<'a> {
                 && clause.is_safe(given.is_some())
                 && self.compares_numbers(clause, given)
         };
-        clauses.iter().all(is_datalog).then(|| {
-            let mut vocabulary = Vocabulary::clone(&self.task.vocabulary);
-            let intern = |Clause { head, body }: &Clause| {
-                let (rule, _) = intern_clause(&mut vocabulary, head, body);
-                (vocabulary.predicate_of(head), rule)
-            };
-            let rules = clauses.iter().map(intern).collect();
-            Datalog { vocabulary, rules }
-        })
+        if !clauses.iter().all(is_datalog) {
+            return None;
+        }
+        let mut vocabulary = Vocabulary::clone(&self.task.vocabulary);
+        let mut rules = Vec::new();
+        for Clause { head, body } in clauses {
+            let (rule, _) = intern_clause(&mut vocabulary, head, body);
+            if self.called.contains(&indicator(head)) && !rule.is_storable() {
+                return None;
+            }
+            rules.push((vocabulary.predicate_of(head), rule));
+        }
+        Some(Datalog { vocabulary, rules })
     }
 
     fn can_look_up(&self, goal: &Literal) -> bool {
-        let is_own = self.theory.defines(&indicator(goal));
+        let is_own = self.defined.contains(&indicator(goal));
         goal.is_supported() && (goal.builtin().is_some() || is_own || self.stored(goal).is_some())
     }
 
@@ -198,11 +207,7 @@ impl<'a> Evaluation<'a> {
                 program.add_facts(pred, arity(pred), stored(pred));
             }
         }
-        if self
-            .theory
-            .called()
-            .contains(vocabulary.signature(task.target))
-        {
+        if self.called.contains(vocabulary.signature(task.target)) {
             program.add_facts(task.target, arity(task.target), stored(task.target));
         }
         for Clause { head, body } in clauses {

@@ -27,11 +27,7 @@ pub struct Proof {
 impl Evaluation<'_> {
     /// A proof of each of `examples`, which are ground and have one.
     pub(super) fn proofs(&self, examples: &[Example]) -> Result<Vec<Decided<Proof>>, TaskError> {
-        let is_flat = !self
-            .theory
-            .called()
-            .iter()
-            .any(|called| self.theory.defines(called));
+        let is_flat = self.called.is_disjoint(&self.defined);
         if let Some(datalog) = self.datalog(examples).filter(|_| is_flat) {
             return self.matches(examples, datalog);
         }

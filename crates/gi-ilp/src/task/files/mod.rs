@@ -108,7 +108,11 @@ fn read_part(path: &Path, part: TaskPart, budget: &Budget) -> Result<Option<Task
         .is_some_and(|extension| extension.eq_ignore_ascii_case("d"))
     {
         with_text(path, |text| foil::read(&mut builder, text, part))?;
-    } else if path.is_file() && path.extension().is_some_and(|extension| extension == "pl") {
+    } else if path.is_file()
+        && path
+            .extension()
+            .is_some_and(|extension| extension.eq_ignore_ascii_case("pl"))
+    {
         aleph::read_single(&mut builder, path, part)?;
     } else {
         return Err(in_file(path, TaskError::NotATask));

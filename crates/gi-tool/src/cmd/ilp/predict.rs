@@ -50,7 +50,9 @@ pub fn run(args: &Args, run: &Run) -> Result<()> {
         }
     });
     let predicted = match (predicted, &args.examples) {
-        (Err(error @ TaskError::Parse(_)), Some(file)) => Err(error).context(input::name(file))?,
+        (Err(error @ (TaskError::Parse(_) | TaskError::NoExamples)), Some(file)) => {
+            Err(error).context(input::name(file))?
+        }
         (predicted, _) => predicted?,
     };
     predicted.warnings.iter().for_each(output::warn);

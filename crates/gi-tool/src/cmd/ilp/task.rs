@@ -20,7 +20,7 @@ pub fn algorithms() -> impl TypedValueParser<Value = Algorithm> {
 #[derive(Debug, clap::Args)]
 #[group(id = "task-options")]
 pub struct Args {
-    /// A folder with train.pos and train.neg, a Popper folder, an Aleph stem, or a FOIL .d file
+    /// A folder with train.pos and train.neg, a Popper folder, an Aleph stem or .pl file, or a FOIL .d file
     pub task: PathBuf,
     /// The learner
     #[arg(short, long, value_name = "NAME", default_value_t, value_parser = algorithms())]
