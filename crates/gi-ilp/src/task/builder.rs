@@ -149,6 +149,7 @@ impl TaskBuilder {
     }
 
     /// Whether `pred` exists without a clause: in the library, or by a declaration.
+    #[cfg(feature = "files")]
     pub(super) fn in_library(&self, pred: Pred) -> bool {
         self.program.definition(pred) != prolog::Definition::Missing
     }
