@@ -9,7 +9,7 @@ use super::background::{Background, Definition};
 use super::warnings::Warnings;
 use super::{Bias, Example, Mode, Task, TaskError};
 use crate::datalog::{evaluation_gauge, relation_of};
-use crate::prolog::{self, Program, is_protected};
+use crate::prolog::{Program, is_protected};
 use crate::solve::Solver;
 use crate::store::{Database, DatabaseBuilder, Pred, Tuple, Vocabulary};
 use crate::syntax::{Clause, Literal, Name, Operators, Parser, Term};
@@ -151,7 +151,7 @@ impl TaskBuilder {
     /// Whether `pred` exists without a clause: in the library, or by a declaration.
     #[cfg(feature = "files")]
     pub(super) fn in_library(&self, pred: Pred) -> bool {
-        self.program.definition(pred) != prolog::Definition::Missing
+        self.program.definition(pred) != crate::prolog::Definition::Missing
     }
 
     /// Checks the examples and evaluates the background's Datalog rules.
