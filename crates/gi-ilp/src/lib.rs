@@ -113,6 +113,8 @@ pub use syntax::{
     Substitution, Term,
 };
 pub use task::{
-    Bias, BiasOverrides, Mode, ModeArg, Restriction, Task, TaskBuilder, TaskError, TaskPart,
+    Bias, BiasOverrides, Mode, ModeArg, Restriction, Task, TaskBuilder, TaskError, TaskPart, Tasks,
 };
-pub use theory::{DEFAULT_PROLOG_STEPS, Prediction, Predictions, Predictor, Proof, Theory};
+pub use theory::{
+    ClauseCounts, DEFAULT_PROLOG_STEPS, Prediction, Predictions, Predictor, Proof, Theory,
+};

@@ -1,16 +1,19 @@
 //! Sets of clauses, and what they say about a task's examples.
 
+mod counts;
 mod dependencies;
 mod evaluate;
 mod predict;
 mod proof;
 mod read;
+mod several;
 
 use std::collections::BTreeSet;
 use std::fmt;
 
 use gi_core::{Budget, Classifier, Confusion};
 
+pub use self::counts::ClauseCounts;
 pub use self::evaluate::DEFAULT_PROLOG_STEPS;
 use self::evaluate::Evaluation;
 pub use self::predict::{Prediction, Predictions, Predictor};
@@ -41,8 +44,8 @@ type Indicator = (Name, usize);
 #[derive(Clone, Debug, Default)]
 pub struct Theory {
     clauses: Vec<Clause>,
-    /// What an empty theory is a theory of, if that is known.
-    target: Option<Indicator>,
+    /// What it is a theory of, if that is known, even where it has no clause.
+    targets: Vec<Indicator>,
     /// The `table` directives of a program with cuts or arithmetic. In any other, all recursion is tabled.
     declared_tables: Option<BTreeSet<Indicator>>,
 }
@@ -58,7 +61,7 @@ impl Theory {
 
     pub(crate) fn for_task(task: &Task, clauses: Vec<Clause>) -> Self {
         Self {
-            target: Some(task.vocabulary.signature(task.target).clone()),
+            targets: vec![task.vocabulary.signature(task.target).clone()],
             ..Self::new(clauses.into_iter().map(|clause| task.unfold(clause)))
         }
     }
@@ -123,17 +126,32 @@ impl Eq for Theory {}
 
 impl fmt::Display for Theory {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.write(f, |_| None)
+    }
+}
+
+impl Theory {
+    /// Writes the program, with a line of comment before each clause whose position has one.
+    pub(crate) fn write(
+        &self,
+        f: &mut fmt::Formatter<'_>,
+        comment: impl Fn(usize) -> Option<String>,
+    ) -> fmt::Result {
         let mut directive = |word, (name, arity): &(Name, usize)| {
             writeln!(f, ":- {word} {}/{arity}.", Term::Atom(name.clone()))
         };
-        if let Some(target) = self.target.as_ref().filter(|_| self.clauses.is_empty()) {
+        for target in self.targets.iter().filter(|target| !self.defines(target)) {
             directive("dynamic", target)?;
         }
         self.tabled()
             .iter()
             .try_for_each(|predicate| directive("table", predicate))?;
-        self.clauses
-            .iter()
-            .try_for_each(|clause| writeln!(f, "{clause}"))
+        for (at, clause) in self.clauses.iter().enumerate() {
+            if let Some(comment) = comment(at) {
+                writeln!(f, "% {comment}")?;
+            }
+            writeln!(f, "{clause}")?;
+        }
+        Ok(())
     }
 }

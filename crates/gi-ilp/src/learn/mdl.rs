@@ -2,7 +2,7 @@
 
 use super::hypothesis::Hypothesis;
 use super::language::Language;
-use crate::query::{Arg, Kind};
+use crate::query::{Goal, Kind};
 
 /// What naming a threshold takes. Its neighbours would do nearly as well, so it is not many.
 const THRESHOLD_BITS: f64 = 4.0;
@@ -78,6 +78,26 @@ impl Language {
         1.0 + ((self.schemas.len() + self.tests.len()).max(1) as f64).log2()
     }
 
+    /// The bits of the constants in a goal of `hypothesis`.
+    pub(super) fn constant_bits(&self, hypothesis: &Hypothesis, goal: &Goal) -> f64 {
+        if goal.args.iter().all(|arg| arg.var().is_some()) {
+            return 0.0;
+        }
+        let schemas = self
+            .schemas
+            .iter()
+            .filter(|schema| goal.kind.pred() == Some(schema.pred));
+        let choices = match goal.kind {
+            Kind::EQUAL | Kind::DIFFER => goal
+                .vars()
+                .next()
+                .and_then(|var| hypothesis.types[var.index()])
+                .map(|kind| self.constants_of_type(kind)),
+            _ => schemas.map(|schema| schema.combinations.len()).max(),
+        };
+        choices.map_or(THRESHOLD_BITS, |count| (count.max(1) as f64).log2())
+    }
+
     /// The bits of a body, whose order is free. Determinate goals are free too.
     pub(super) fn bits(&self, hypothesis: &Hypothesis) -> f64 {
         let goals = hypothesis
@@ -97,21 +117,7 @@ impl Language {
                     .count() as f64)
                     .log2();
             }
-            if goal.args.iter().any(|arg| matches!(arg, Arg::Const(_))) {
-                let schemas = self
-                    .schemas
-                    .iter()
-                    .filter(|schema| goal.kind.pred() == Some(schema.pred));
-                let choices = match goal.kind {
-                    Kind::EQUAL | Kind::DIFFER => goal
-                        .vars()
-                        .next()
-                        .and_then(|var| hypothesis.types[var.index()])
-                        .map(|kind| self.constants_of_type(kind)),
-                    _ => schemas.map(|schema| schema.combinations.len()).max(),
-                };
-                own += choices.map_or(THRESHOLD_BITS, |count| (count.max(1) as f64).log2());
-            }
+            own += self.constant_bits(hypothesis, goal);
             bits += own.max(1.0);
         }
         bits

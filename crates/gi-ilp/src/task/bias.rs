@@ -115,6 +115,8 @@ pub struct Bias {
     pub head: Vec<Name>,
     /// The positions of the target's arguments that are outputs: a body binds them before it reads them.
     pub outputs: Vec<usize>,
+    /// The positions of the target's arguments that are constants in every clause, such as a class.
+    pub constants: Vec<usize>,
     /// The literals that a body may have.
     pub modes: Vec<Mode>,
     /// If not empty, the only predicates, by name and arity, that inferred modes are made for.
@@ -136,8 +138,8 @@ pub struct Bias {
     pub max_literals: Option<usize>,
     /// The most clauses in a theory.
     pub max_clauses: Option<usize>,
-    /// The share of the examples that a clause covers which may be negative. By default 0.2, and
-    /// only where that describes the data more briefly. With 0, the data is fitted exactly if it
+    /// The share of the examples that a clause covers which may be negative. By default
+    /// [`Portfolio`](crate::Portfolio) finds it, and other learners allow 0.2. With 0, the data is fitted exactly if it
     /// can be, whatever that takes.
     pub noise: Option<f64>,
     /// The most negative examples that one clause may cover.

@@ -9,7 +9,7 @@ use super::proof::Proof;
 use super::{Theory, indicator};
 use crate::store::Value;
 use crate::syntax::{Literal, Name, Term};
-use crate::task::{Example, Task, TaskError};
+use crate::task::{Example, Task, TaskError, Tasks};
 
 /// Applies a [`Theory`] to a task's examples, or to new ones over the same background.
 ///
@@ -30,7 +30,7 @@ use crate::task::{Example, Task, TaskError};
 #[derive(Clone, Debug)]
 pub struct Predictor<'a> {
     theory: &'a Theory,
-    task: &'a Task,
+    tasks: &'a [Task],
     explain: bool,
     classes: bool,
     budget: Budget,
@@ -82,10 +82,18 @@ impl<'a> Predictor<'a> {
     pub fn new(theory: &'a Theory, task: &'a Task) -> Self {
         Self {
             theory,
-            task,
+            tasks: std::slice::from_ref(task),
             explain: false,
             classes: true,
             budget: Budget::unlimited(),
+        }
+    }
+
+    /// As [`new`](Self::new), for several targets. The predictions for each follow those for the last.
+    pub fn for_all(theory: &'a Theory, tasks: &'a Tasks) -> Self {
+        Self {
+            tasks,
+            ..Self::new(theory, &tasks[0])
         }
     }
 
@@ -109,14 +117,38 @@ impl<'a> Predictor<'a> {
 
     /// Predicts the task's own examples.
     pub fn predict(&self) -> Result<Predictions, TaskError> {
-        self.predict_on(self.task, self.task.labels().map(Some).collect())
+        self.each_task(|own, task| own.predict_on(task, task.labels().map(Some).collect()))
     }
 
     /// Predicts the examples of a Prolog text. Each is an atom of the target, or a clause whose body
     /// is its own facts, and may be labelled as `pos(..)` or `neg(..)`. A variable asks for a class.
     pub fn predict_new(&self, examples: &str) -> Result<Predictions, TaskError> {
-        let (task, labels) = self.task.with_new_examples(examples)?;
-        self.predict_on(&task, labels)
+        self.each_task(|own, task| {
+            let (task, labels) = task.with_new_examples(examples, self.tasks)?;
+            own.predict_on(&task, labels)
+        })
+    }
+
+    fn each_task(
+        &self,
+        predict: impl Fn(&Predictor<'_>, &Task) -> Result<Predictions, TaskError>,
+    ) -> Result<Predictions, TaskError> {
+        let mut examples = Vec::new();
+        let mut warnings = Vec::new();
+        for task in self.tasks {
+            let theory = self.theory.about(task, self.tasks);
+            let mut own = predict(
+                &Predictor {
+                    theory: &theory,
+                    ..self.clone()
+                },
+                task,
+            )?;
+            own.warnings.retain(|warning| !warnings.contains(warning));
+            examples.extend(own.examples);
+            warnings.extend(own.warnings);
+        }
+        Ok(Predictions { examples, warnings })
     }
 
     fn predict_on(&self, task: &Task, labels: Vec<Option<bool>>) -> Result<Predictions, TaskError> {
@@ -150,8 +182,8 @@ impl<'a> Predictor<'a> {
     }
 
     /// The arguments that are constants in every clause of the target, if some others are not.
-    fn class_columns(&self) -> Vec<usize> {
-        let target = self.task.vocabulary.signature(self.task.target);
+    fn class_columns(&self, task: &Task) -> Vec<usize> {
+        let target = task.vocabulary.signature(task.target);
         let heads = self.theory.clauses.iter().map(|clause| &clause.head);
         let heads = heads.filter(|head| indicator(head) == *target);
         let is_class = |&column: &usize| heads.clone().all(|head| head.args[column].is_ground());
@@ -169,7 +201,7 @@ impl<'a> Predictor<'a> {
         examples: &mut [Prediction],
     ) -> Result<(), TaskError> {
         let task = evaluation.task;
-        let columns = self.class_columns();
+        let columns = self.class_columns(task);
         let is_asked = |at: usize| !columns.is_empty() || !examples[at].example.is_ground();
         let (places, mut open) = chosen(task, is_asked);
         if open.is_empty() {

@@ -3,6 +3,7 @@
 use gi_core::Stop;
 use smallvec::SmallVec;
 
+use super::EXACTING_PRICE;
 use super::evidence::Evidence;
 use super::pool::{FeatureId, Pool, Size};
 use super::shortlist::Shortlist;
@@ -65,6 +66,7 @@ pub(super) fn uncovered<'r>(
 }
 
 static CB: std::sync::LazyLock<f64> = std::sync::LazyLock::new(|| super::k("CLB", CLAUSE_BITS));
+static MS: std::sync::LazyLock<usize> = std::sync::LazyLock::new(|| super::k("MS", 3.0) as usize);
 fn cost_of(size: Size) -> f64 {
     THEORY_WEIGHT * (*CB + size.bits())
 }
@@ -118,7 +120,8 @@ impl Composer<'_> {
         let layout = &self.pool.layout;
         let new = layout.count_both(&rule.covered, open);
         let gain = self.prices.worth(new) - rule.cost();
-        if gain <= leader.gain + NO_GAIN {
+        let is_supported = new.positives >= *MS || self.prices.false_negative >= EXACTING_PRICE;
+        if gain <= leader.gain + NO_GAIN || !is_supported {
             return;
         }
         let covered = Counts {
@@ -127,7 +130,11 @@ impl Composer<'_> {
         };
         if self.space.tolerates(covered, self.noise)
             && self.pool.allows(self.space, rule.size)
-            && rule.size.outputs == self.space.language.outputs
+            && rule.size.arguments == self.pool.required
+            && (self.space.task.bias.restrictions.is_empty()
+                || self
+                    .space
+                    .obeys(&self.pool.join(self.space, &rule.features)))
         {
             *leader = Leader {
                 rule: Some(rule),
@@ -210,7 +217,7 @@ impl Composer<'_> {
         layout.count_each(&self.shortlist.sets, &within, &mut counts);
         for (&(feature, size), &covered) in self.shortlist.features.iter().zip(&counts) {
             let narrows =
-                covered.negatives < own.negatives || size.outputs & !rule.size.outputs != 0;
+                covered.negatives < own.negatives || size.arguments & !rule.size.arguments != 0;
             if !narrows || ideal(covered) - least_cost <= leader.gain {
                 continue;
             }

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail};
-use gi_ilp::{Predictor, Task, TaskError};
+use gi_ilp::{Predictor, TaskError, Tasks};
 
 use super::{tables, task};
 use crate::run::Run;
@@ -52,14 +52,14 @@ pub fn run(args: &Args, run: &Run) -> Result<()> {
     let theory = task::read_theory(&args.theory)?;
     let examples = args.examples.as_deref().map(input::read_text).transpose()?;
     let budget = task::reading_budget(run);
-    let task = match examples {
-        Some(_) => Task::read(&args.task, &budget)?,
-        None => Task::read_for_scoring(&args.task, &budget)?.0,
+    let tasks = match examples {
+        Some(_) => Tasks::read(&args.task, &budget)?,
+        None => Tasks::read_for_scoring(&args.task, &budget)?.0,
     };
-    input::protect(task.sources())?;
-    task.warnings().iter().for_each(output::warn);
+    input::protect(tasks.sources())?;
+    tasks.warnings().iter().for_each(output::warn);
     let predicted = run.compute(|budget| {
-        let predictor = Predictor::new(&theory, &task)
+        let predictor = Predictor::for_all(&theory, &tasks)
             .explain(args.explain)
             .budget(budget);
         match &examples {
@@ -68,7 +68,9 @@ pub fn run(args: &Args, run: &Run) -> Result<()> {
         }
     });
     let predicted = match (predicted, &args.examples) {
-        (Err(error @ TaskError::Parse(_)), Some(file)) => Err(error).context(input::name(file))?,
+        (Err(error @ (TaskError::Parse(_) | TaskError::NoExamples)), Some(file)) => {
+            Err(error).context(input::name(file))?
+        }
         (predicted, _) => predicted?,
     };
     predicted.warnings.iter().for_each(output::warn);

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use gi_ilp::{Predictor, ScoreReport, Task, TaskPart};
+use gi_ilp::{Predictor, ScoreReport, Task, TaskPart, Tasks};
 
 use super::{tables, task};
 use crate::run::Run;
@@ -36,21 +36,23 @@ pub fn run(args: &Args, run: &Run) -> Result<()> {
     task::check_destination(args.output.as_deref(), &args.task, Some(&args.theory))?;
     let theory = task::read_theory(&args.theory)?;
     let budget = task::reading_budget(run);
-    let (mut task, part) = if args.train {
-        (Task::read(&args.task, &budget)?, TaskPart::Training)
+    let (mut tasks, part) = if args.train {
+        (Tasks::read(&args.task, &budget)?, TaskPart::Training)
     } else {
-        Task::read_for_scoring(&args.task, &budget)?
+        Tasks::read_for_scoring(&args.task, &budget)?
     };
-    input::protect(task.sources())?;
-    task.warnings().iter().for_each(output::warn);
+    input::protect(tasks.sources())?;
+    tasks.warnings().iter().for_each(output::warn);
     if args.closed_world {
-        task = task.with_closed_world();
+        tasks = tasks.map(Task::with_closed_world);
     }
-    output::note(format_args!(
-        "{} in the {part} part",
-        task::describe(&args.task, &task)
-    ));
-    let predictor = Predictor::new(&theory, &task).classes(false);
+    for task in tasks.iter() {
+        output::note(format_args!(
+            "{} in the {part} part",
+            task::describe(&args.task, task)
+        ));
+    }
+    let predictor = Predictor::for_all(&theory, &tasks).classes(false);
     let predicted = run.compute(|budget| predictor.budget(budget).predict())?;
     predicted.warnings.iter().for_each(output::warn);
     let confusion = predicted.confusion();
