@@ -19,10 +19,6 @@ use crate::tables::problem::Problem;
 /// The values that all joins hold together, and that the join for one aggregate alone holds.
 const JOINED_CELLS: usize = 3_000_000;
 const OWN_CELLS: usize = 1_000_000;
-/// The join of a route that a list uses grows to this size if it has too few groups. So many may.
-const ENLARGED_CELLS: usize = 8_000_000;
-const ENOUGH_GROUPS: usize = 1_000;
-const MAX_ENLARGED: usize = 2;
 /// A route that costs this many bits more gets half as much room.
 const HALVING_BITS: f64 = 1.5;
 /// For each goal, this many climbs are made, or as many as fit in [`CLIMBED_CELLS`].
@@ -50,8 +46,6 @@ pub(super) struct Inventor<'a> {
     problem: &'a Problem<'a>,
     joiner: Joiner<'a>,
     joins: Vec<Joined>,
-    /// The positions of the joins that have been enlarged.
-    enlarged: Vec<usize>,
     /// Each goal that was searched, and the feature that it started from.
     searched: HashSet<(Goal, Option<usize>)>,
 }
@@ -68,15 +62,21 @@ impl<'a> Inventor<'a> {
         let shares: f64 = routes.iter().map(share).sum();
         let mut joins = Vec::new();
         for route in &routes {
+            let of_hop = |hop: usize| {
+                problem
+                    .attributes(&route[..=hop])
+                    .into_iter()
+                    .map(move |attribute| Term { hop, attribute })
+            };
+            let terms = (0..route.len()).flat_map(of_hop).collect();
             let cells = (JOINED_CELLS as f64 * share(route) / shares) as usize;
-            joins.push(joiner.join(route, terms(problem, route), &examples.rows, cells, meter)?);
+            joins.push(joiner.join(route, terms, &examples.rows, cells, meter)?);
         }
         joins.retain(|joined| joined.group_count > 1);
         Ok(Self {
             problem,
             joiner,
             joins,
-            enlarged: Vec::new(),
             searched: HashSet::new(),
         })
     }
@@ -88,7 +88,6 @@ impl<'a> Inventor<'a> {
         list: &List,
         meter: &Meter,
     ) -> Result<bool, TableError> {
-        self.enlarge(examples, list, meter)?;
         let known = examples.features.len();
         let mut goals = goals(examples, list);
         goals.retain(|goal| {
@@ -121,36 +120,6 @@ impl<'a> Inventor<'a> {
         Ok(examples.features.len() > known)
     }
 
-    /// With hundreds of tuples in a group, a join holds too few examples to show a weak filter.
-    fn enlarge(
-        &mut self,
-        examples: &Examples,
-        list: &List,
-        meter: &Meter,
-    ) -> Result<(), TableError> {
-        for (at, joined) in self.joins.iter_mut().enumerate() {
-            let mut queries = list
-                .literals()
-                .filter_map(|literal| examples.features[literal.feature].attribute.query());
-            let is_small = joined.group_count < ENOUGH_GROUPS
-                && joined.group_of_example.len() < examples.rows.len()
-                && joined.cells() < ENLARGED_CELLS / 2;
-            let may_grow = self.enlarged.len() < MAX_ENLARGED && !self.enlarged.contains(&at);
-            if is_small && may_grow && queries.any(|query| query.route == joined.route) {
-                let terms = terms(self.problem, &joined.route);
-                *joined = self.joiner.join(
-                    &joined.route,
-                    terms,
-                    &examples.rows,
-                    ENLARGED_CELLS,
-                    meter,
-                )?;
-                self.enlarged.push(at);
-            }
-        }
-        Ok(())
-    }
-
     fn request(
         &self,
         examples: &Examples,
@@ -163,8 +132,7 @@ impl<'a> Inventor<'a> {
             .cloned();
         let is_partial = |query: &&Query| {
             let is_whole = |joined: &Joined| {
-                let has_all = joined.group_of_example.len() == examples.rows.len();
-                joined.route == query.route && (has_all || joined.cells() > ENLARGED_CELLS / 2)
+                joined.route == query.route && joined.group_of_example.len() == examples.rows.len()
             };
             !query.filters.is_empty() && !self.joins.iter().any(is_whole)
         };
@@ -188,16 +156,6 @@ impl<'a> Inventor<'a> {
             known,
         })
     }
-}
-
-fn terms(problem: &Problem, route: &[Hop]) -> Vec<Term> {
-    let of_hop = |hop: usize| {
-        problem
-            .attributes(&route[..=hop])
-            .into_iter()
-            .map(move |attribute| Term { hop, attribute })
-    };
-    (0..route.len()).flat_map(of_hop).collect()
 }
 
 /// The places in a list where a better feature would tell, each with the aggregate that is there now.

@@ -11,9 +11,8 @@ use crate::tables::column::NULL;
 use crate::tables::error::TableError;
 use crate::tables::problem::Problem;
 
-/// A join goes past its room, up to this many times and this many values, until it has this many groups.
+/// A join goes past its room, up to this many times, until it has this many groups.
 const MAX_OVERRUN: usize = 8;
-const MAX_OVERRUN_CELLS: usize = 4_000_000;
 const WANTED_GROUPS: usize = 300;
 
 /// Positions, sorted by a small key.
@@ -131,8 +130,7 @@ impl<'a> Joiner<'a> {
             rows: vec![Vec::new(); route.len()],
             path: Vec::new(),
             visits: 0,
-            max_visits: (cells * MAX_OVERRUN).min(MAX_OVERRUN_CELLS).max(cells)
-                / terms.len().max(1),
+            max_visits: room * MAX_OVERRUN,
         };
         let mut groups = HashMap::new();
         let mut group_of_example = Vec::new();
