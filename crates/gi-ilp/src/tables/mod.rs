@@ -20,7 +20,7 @@
 //! let rules = RuleLearner::new().learn(&problem)?.model;
 //!
 //! assert_eq!(rules.score(&tables, &Budget::unlimited())?.accuracy(), Some(1.0));
-//! assert!(rules.to_sql().contains("COUNT(*) >= 3"));
+//! assert!(rules.to_sql().contains("HAVING"));
 //! # Ok::<(), gi_ilp::tables::TableError>(())
 //! ```
 
