@@ -47,7 +47,7 @@ impl Database {
             .connection
             .prepare(sql)
             .unwrap_or_else(|error| panic!("{error}\n{sql}"));
-        let names = Vec::from_iter(statement.column_names().into_iter().map(String::from));
+        let names = Vec::from_iter(statement.column_names().map(String::from));
         let text = |value| match value {
             Value::Integer(integer) => integer.to_string(),
             Value::Real(real) => real.to_string(),
