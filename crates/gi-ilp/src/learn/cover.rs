@@ -16,7 +16,7 @@ const MAX_SETBACKS: usize = 10;
 /// Bits that clauses may cost beyond what they save, in the hope of an exact theory.
 const CREDIT: f64 = 24.0;
 /// The fewest positives for which a clause earns its place by the bits that it saves.
-const MIN_SUPPORT: usize = 3;
+pub(super) const MIN_SUPPORT: usize = 3;
 /// The least that a clause with fewer positives costs.
 const UNSUPPORTED_COST: f64 = CREDIT / 3.0;
 /// Keeps rounding from refusing a clause whose noise is exactly the allowance.

@@ -107,11 +107,6 @@ impl Hypothesis {
         {
             return self.merging(language, a.min(b), a.max(b));
         }
-        self.with_goal(language, goal)
-    }
-
-    /// As [`with`](Self::with), but an equality stays a goal.
-    pub(super) fn with_goal(&self, language: &Language, goal: Goal) -> Self {
         let mut child = self.clone();
         child.rule.vars = goal
             .vars()

@@ -79,7 +79,7 @@ impl Language {
     }
 
     /// The bits of the constants in a goal of `hypothesis`.
-    pub(super) fn constant_bits(&self, hypothesis: &Hypothesis, goal: &Goal) -> f64 {
+    fn constant_bits(&self, hypothesis: &Hypothesis, goal: &Goal) -> f64 {
         if goal.args.iter().all(|arg| arg.var().is_some()) {
             return 0.0;
         }

@@ -9,7 +9,6 @@ use std::sync::Arc;
 use gi_core::Stop;
 use hashbrown::HashSet;
 
-use super::code::Choices;
 use super::evidence::Evidence;
 use super::pool::{Body, Pool, SetId, Size};
 use super::root::reuses_little;
@@ -145,7 +144,6 @@ impl Miner {
         }
         let wanted = |goal: &Goal| parent.aside_after(space, goal).is_some();
         let children = space.coverages(&parent.hypothesis, &parent.ids, &pool.layout, wanted)?;
-        let choices = Choices::after(&space.language, &parent.hypothesis);
         let words = pool.layout.words;
         let mut work = children.work;
         let own_bindings = children.bindings.last().copied().unwrap_or(0.0);
@@ -171,7 +169,7 @@ impl Miner {
                 }
                 let size = *size.get_or_insert_with(|| {
                     work += STEPS_PER_SIZE;
-                    parent.size_after(space, &choices, &goal)
+                    parent.size_after(space, &goal)
                 });
                 let size = size.plus(needs);
                 if !pool.allows(space, size) {
@@ -211,7 +209,6 @@ impl Miner {
     }
 }
 
-static OLD: std::sync::LazyLock<bool> = std::sync::LazyLock::new(|| super::k("OLD", 0.0) > 0.0);
 /// A body that is being refined.
 struct Parent {
     /// The root and the body.
@@ -311,15 +308,10 @@ impl Parent {
     }
 
     /// The size with `goal`, but for what it [needs](Pool::needs_of).
-    fn size_after(&self, space: &Space<'_>, choices: &Choices<'_>, goal: &Goal) -> Size {
-        let first = self.hypothesis.rule.body.len() - self.goals.len();
+    fn size_after(&self, space: &Space<'_>, goal: &Goal) -> Size {
         let child = self.hypothesis.with(&space.language, goal.clone());
         Size {
-            own_bits: if *OLD {
-                space.language.bits(&child) as f32
-            } else {
-                self.size.own_bits + choices.bits(goal, first) as f32
-            },
+            own_bits: space.language.bits(&child) as f32,
             literals: self.size.literals + 1,
             variables: (child.rule.vars - self.first_own) as u16,
             ..self.size

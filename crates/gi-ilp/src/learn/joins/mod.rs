@@ -8,7 +8,6 @@
 //!
 //! Joining small rules into large ones follows Hocquette, Niskanen, Morel, Järvisalo and Cropper (2024).
 
-mod code;
 mod descent;
 mod evidence;
 mod mining;
@@ -30,17 +29,11 @@ use super::cover::Clauses;
 use super::example_set::{ExampleSet, both, without};
 use super::space::Space;
 
-pub(crate) fn k(name: &str, default: f64) -> f64 {
-    std::env::var(name)
-        .ok()
-        .and_then(|v| v.parse().ok())
-        .unwrap_or(default)
-}
-
 /// A theory that saves this many bits has found something real.
 pub(super) const CONVINCING_BITS: f64 = 10.0;
-/// The least that a mistake costs, in bits: what it does when a quarter of the labels are wrong.
-const LEAST_PRICE: f64 = 1.6;
+/// The least that a mistake costs, in bits: what it does when a seventh of the labels are wrong.
+/// Any less, and the second or third true rule of a noisy task often fails to pay.
+const LEAST_PRICE: f64 = 2.6;
 /// A price at which no length matters beside a mistake.
 const EXACTING_PRICE: f64 = 1000.0;
 /// An exact theory is looked for if the best gets at most one example in this many wrong, or only a few.
@@ -131,19 +124,6 @@ impl Joins {
         let before = composer.gain(&rules);
         let outcome = self.compose(composer, &mut rules, &adopted, steps / 2);
         let improved = composer.gain(&rules) > before + LEAST_IMPROVEMENT;
-        if k("DBG", 0.0) > 0.0 {
-            eprintln!(
-                "DBG mined {} sets {} price {:.2} gain {:.1} rules {} errors {} q {:.0} at {}M",
-                self.miner.progress(),
-                self.pool.shortest.len(),
-                composer.prices.false_negative,
-                composer.gain(&rules),
-                rules.len(),
-                self.mistakes(&rules),
-                self.clauses(space, &rules).quality,
-                space.meter.spent() / 1000000
-            );
-        }
         self.rules = rules;
         let theory = self.clauses(space, &self.rules);
         best.keep_better(space, theory.clone());
@@ -155,15 +135,6 @@ impl Joins {
             let exacting = self.composer(space, &shortlist, EXACTING_PRICE);
             let mut rules = self.rules.clone();
             self.compose(exacting, &mut rules, &adopted, 0)?;
-            if k("DBG", 0.0) > 0.0 {
-                eprintln!(
-                    "DBG exacting rules {} errors {} q {:.0} at {}M",
-                    rules.len(),
-                    self.mistakes(&rules),
-                    self.clauses(space, &rules).quality,
-                    space.meter.spent() / 1000000
-                );
-            }
             best.keep_better(space, self.clauses(space, &rules));
         }
         Ok(Round {
@@ -225,7 +196,7 @@ impl Joins {
         }
         let wrong = self.mistakes(&self.rules);
         let odds = (space.examples.len() - wrong + 1) as f64 / (wrong + 1) as f64;
-        odds.log2().max(k("LP", LEAST_PRICE)) * k("PM", 1.0)
+        odds.log2().max(LEAST_PRICE)
     }
 
     fn covered(&self, rules: &[Rule]) -> ExampleSet {

@@ -261,11 +261,7 @@ impl Pool {
             let needs = needs.fold(Size::default(), Size::plus);
             let Some(last) = goals.pop() else { continue };
             let size = Size {
-                own_bits: if super::k("OLD", 0.0) > 0.0 {
-                    language.bits(&part)
-                } else {
-                    super::code::bits(language, &part)
-                } as f32,
+                own_bits: language.bits(&part) as f32,
                 literals: part.len() as u16,
                 variables: (part.rule.vars - head) as u16,
                 ..needs

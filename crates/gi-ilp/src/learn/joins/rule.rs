@@ -7,6 +7,7 @@ use super::EXACTING_PRICE;
 use super::evidence::Evidence;
 use super::pool::{FeatureId, Pool, Size};
 use super::shortlist::Shortlist;
+use crate::learn::cover::MIN_SUPPORT;
 use crate::learn::example_set::{ExampleSet, both, without};
 use crate::learn::mdl::{Counts, THEORY_WEIGHT};
 use crate::learn::space::Space;
@@ -65,10 +66,8 @@ pub(super) fn uncovered<'r>(
         .fold(among.to_vec(), |open, rule| without(&open, &rule.covered))
 }
 
-static CB: std::sync::LazyLock<f64> = std::sync::LazyLock::new(|| super::k("CLB", CLAUSE_BITS));
-static MS: std::sync::LazyLock<usize> = std::sync::LazyLock::new(|| super::k("MS", 3.0) as usize);
 fn cost_of(size: Size) -> f64 {
-    THEORY_WEIGHT * (*CB + size.bits())
+    THEORY_WEIGHT * (CLAUSE_BITS + size.bits())
 }
 
 /// What a mistake adds to a description, in bits.
@@ -120,7 +119,8 @@ impl Composer<'_> {
         let layout = &self.pool.layout;
         let new = layout.count_both(&rule.covered, open);
         let gain = self.prices.worth(new) - rule.cost();
-        let is_supported = new.positives >= *MS || self.prices.false_negative >= EXACTING_PRICE;
+        let is_supported =
+            new.positives >= MIN_SUPPORT || self.prices.false_negative >= EXACTING_PRICE;
         if gain <= leader.gain + NO_GAIN || !is_supported {
             return;
         }

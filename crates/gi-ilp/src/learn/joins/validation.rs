@@ -11,7 +11,7 @@ use super::evidence::Evidence;
 use super::pool::Pool;
 use super::rule::{Composer, Leader, Prices, Rule, uncovered};
 use super::shortlist::Shortlist;
-use super::{CONVINCING_BITS, EXACTING_PRICE, Joins, LEAST_PRICE, k};
+use super::{CONVINCING_BITS, EXACTING_PRICE, Joins, LEAST_PRICE};
 use crate::learn::cover::Clauses;
 use crate::learn::example_set::{ExampleSet, without};
 use crate::learn::space::Space;
@@ -23,8 +23,9 @@ const RISE: f64 = 1.5;
 const MAX_PRICE: f64 = 16.0;
 /// Prices that are tried after the best so far.
 const PATIENCE: usize = 2;
-/// By how many standard errors another price must win to overrule description length.
-const CLEAR_LEAD: f64 = 1.5;
+/// By how many standard errors another price must win to overrule description length. It is many,
+/// because the features were found with the held-out examples in view.
+const CLEAR_LEAD: f64 = 2.5;
 
 impl Joins {
     /// Cross-validates prices of a mistake for about `steps`, and returns the theory of the one that
@@ -33,13 +34,10 @@ impl Joins {
     pub(in crate::learn) fn validated(
         &self,
         space: &mut Space<'_>,
-        best: &Clauses,
+        saved: f64,
         steps: u64,
     ) -> Result<Clauses, Stop> {
-        let price = self.best_price(space, best.quality, steps / 3 * 2)?;
-        if k("KEEP", 0.0) > 0.0 && price == self.price(space) && best.quality > CONVINCING_BITS {
-            return space.sharpened(best.clone());
-        }
+        let price = self.best_price(space, saved, steps / 3 * 2)?;
         let shortlist = Shortlist::new(&self.pool, &self.evidence, &self.contexts(), &space.meter)?;
         let mut rules = self.rules.clone();
         if price != self.price(space) || !self.adopted.is_empty() {
@@ -86,25 +84,9 @@ impl Joins {
                 .layout
                 .set_of(space.of_class(&space.everything(), minority)),
         };
-        if k("DBG", 0.0) > 0.0 {
-            eprintln!(
-                "DBG trusted {trusted} {:?} maj {} at {}M",
-                trials
-                    .iter()
-                    .map(|t| (
-                        (t.price * 10.0) as u32,
-                        self.pool.layout.count(&t.mistakes).total()
-                    ))
-                    .collect::<Vec<_>>(),
-                self.pool.layout.count(&majority.mistakes).total(),
-                space.meter.spent() / 1000000
-            );
-        }
         Ok(match best_trial(pool, &trials) {
             None => own_price,
-            Some(best) if trusted && lead(pool, best, &trials[0]) < k("LEAD", CLEAR_LEAD) => {
-                own_price
-            }
+            Some(best) if trusted && lead(pool, best, &trials[0]) < CLEAR_LEAD => own_price,
             Some(best) if !trusted && lead(pool, best, &majority) < needed => majority.price,
             Some(best) => best.price,
         })
@@ -137,7 +119,7 @@ fn try_prices(
     let mut folds = folds(space, pool, evidence)?;
     let mut fewest = usize::MAX;
     let mut idle = 0;
-    while price <= k("MAXP", MAX_PRICE) && idle < PATIENCE {
+    while price <= MAX_PRICE && idle < PATIENCE {
         let mut mistakes = layout.set_of([]);
         for Fold {
             training,

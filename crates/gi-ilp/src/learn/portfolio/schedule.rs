@@ -4,7 +4,7 @@ use gi_core::Stop;
 
 use crate::learn::cover::{Clauses, Keep, Scope, cover};
 use crate::learn::hypothesis::Hypothesis;
-use crate::learn::joins::{CONVINCING_BITS, Joins, k};
+use crate::learn::joins::{CONVINCING_BITS, Joins};
 use crate::learn::space::Space;
 use crate::learn::widening::widen;
 use crate::learn::{foil, planted};
@@ -49,16 +49,7 @@ pub(super) fn run(space: &mut Space<'_>, planned: u64, best: &mut Clauses) -> Re
             return Ok(());
         }
     }
-    if k("DBG", 0.0) > 0.0 {
-        eprintln!(
-            "DBG foil {} clauses {:?} q {:.0} at {}M",
-            best.hypotheses.len(),
-            best.covered,
-            best.quality,
-            space.meter.spent() / 1000000
-        );
-    }
-    let beams = share(space, k("BEAMS", BEAMS_SHARE));
+    let beams = share(space, BEAMS_SHARE);
     let validation = share(space, VALIDATION_SHARE);
     let start = space.meter.spent();
     let mut joins = Joins::new(space)?;
@@ -72,24 +63,23 @@ pub(super) fn run(space: &mut Space<'_>, planned: u64, best: &mut Clauses) -> Re
     let mut other = Clauses::default();
     let steps = beams.min(space.meter.spent() - start);
     let outcome = space.for_steps(steps, |space| widen(space, &mut other));
-    if k("DBG", 0.0) > 0.0 {
-        eprintln!(
-            "DBG beams {} clauses {:?} q {:.0} at {}M",
-            other.hypotheses.len(),
-            other.covered,
-            other.quality,
-            space.meter.spent() / 1000000
-        );
-    }
+    // The search among whole theories tries so many that it gains some bits by chance alone. So clauses
+    // without a negative, which beams find with far fewer tries, are kept unless it leads by more.
+    let rival = (other.covered.negatives == 0).then(|| other.clone());
     let beams_lead = best.keep_better(space, other);
     outcome?;
     if best.is_exact(space) || space.must_fit() || best.is_recursive(space) {
         return Ok(());
     }
+    let bar = (best.quality - CONVINCING_BITS).max(2.0 * CONVINCING_BITS);
+    if let Some(rival) = rival.filter(|rival| rival.quality > bar) {
+        *best = rival;
+        return Ok(());
+    }
     if beams_lead {
         joins.adopt(space, best)?;
     }
-    *best = joins.validated(space, best, validation)?;
+    *best = joins.validated(space, best.quality, validation)?;
     Ok(())
 }
 
@@ -133,7 +123,7 @@ fn rounds(
             let literals: usize = best.hypotheses.iter().map(Hypothesis::len).sum();
             (1 + literals / LITERALS_PER_ROUND).min(PATIENCE + usize::from(best.quality <= 0.0))
         } else if best.quality > CONVINCING_BITS {
-            k("IDLE", PATIENCE as f64) as usize
+            PATIENCE
         } else {
             usize::MAX
         };
