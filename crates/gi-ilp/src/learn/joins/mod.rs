@@ -34,6 +34,8 @@ pub(super) const CONVINCING_BITS: f64 = 10.0;
 /// The least that a mistake costs, in bits: what it does when a seventh of the labels are wrong.
 /// Any less, and the second or third true rule of a noisy task often fails to pay.
 const LEAST_PRICE: f64 = 2.6;
+/// The price for weak signals, where the least one buys chance rules: that of a quarter of wrong labels.
+const CAUTIOUS_PRICE: f64 = 1.6;
 /// A price at which no length matters beside a mistake.
 const EXACTING_PRICE: f64 = 1000.0;
 /// An exact theory is looked for if the best gets at most one example in this many wrong, or only a few.
@@ -65,6 +67,8 @@ pub(super) struct Joins {
     everything: ExampleSet,
     /// The theory with the shortest description so far.
     rules: Vec<Rule>,
+    /// The same at the cautious price, if the labels are noisy enough for that.
+    cautious: Option<Vec<Rule>>,
     /// Theories of other searches, to start from.
     adopted: Vec<Vec<Rule>>,
     rounds: u64,
@@ -79,6 +83,7 @@ impl Joins {
             miner: Miner::default(),
             evidence: Evidence::new(space.examples.len()),
             rules: Vec::new(),
+            cautious: None,
             adopted: Vec::new(),
             rounds: 0,
         })
@@ -129,6 +134,15 @@ impl Joins {
         best.keep_better(space, theory.clone());
         outcome?;
         best.keep_better(space, space.sharpened(theory)?);
+
+        self.cautious = None;
+        if self.price(space) <= LEAST_PRICE {
+            let mut rules = self.rules.clone();
+            self.composer(space, &shortlist, CAUTIOUS_PRICE)
+                .refit(&mut rules)?;
+            best.keep_better(space, self.clauses(space, &rules));
+            self.cautious = Some(rules);
+        }
 
         let few = FEW_MISTAKES.max(space.examples.len() / NEARLY_EXACT_ONE_IN);
         if (1..=few).contains(&self.mistakes(&self.rules)) {

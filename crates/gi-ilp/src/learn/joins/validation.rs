@@ -11,7 +11,7 @@ use super::evidence::Evidence;
 use super::pool::Pool;
 use super::rule::{Composer, Leader, Prices, Rule, uncovered};
 use super::shortlist::Shortlist;
-use super::{CONVINCING_BITS, EXACTING_PRICE, Joins, LEAST_PRICE};
+use super::{CAUTIOUS_PRICE, CONVINCING_BITS, EXACTING_PRICE, Joins};
 use crate::learn::cover::Clauses;
 use crate::learn::example_set::{ExampleSet, without};
 use crate::learn::space::Space;
@@ -37,10 +37,15 @@ impl Joins {
         saved: f64,
         steps: u64,
     ) -> Result<Clauses, Stop> {
-        let price = self.best_price(space, saved, steps / 3 * 2)?;
+        let quality = |rules: &[Rule]| self.clauses(space, rules).quality;
+        let bar = quality(&self.rules) + CONVINCING_BITS;
+        let (own_price, mut rules) = match &self.cautious {
+            Some(cautious) if quality(cautious) > bar => (CAUTIOUS_PRICE, cautious.clone()),
+            _ => (self.price(space), self.rules.clone()),
+        };
+        let price = self.best_price(space, own_price, saved, steps / 3 * 2)?;
         let shortlist = Shortlist::new(&self.pool, &self.evidence, &self.contexts(), &space.meter)?;
-        let mut rules = self.rules.clone();
-        if price != self.price(space) || !self.adopted.is_empty() {
+        if price != own_price || !self.adopted.is_empty() {
             space.for_steps(steps / 3, |space| {
                 let composer = self.composer(space, &shortlist, price);
                 self.compose(composer, &mut rules, &self.adopted, steps / 12)
@@ -62,15 +67,20 @@ impl Joins {
         space.sharpened(self.clauses(space, &rules))
     }
 
-    fn best_price(&self, space: &mut Space<'_>, saved: f64, steps: u64) -> Result<f64, Stop> {
+    fn best_price(
+        &self,
+        space: &mut Space<'_>,
+        own_price: f64,
+        saved: f64,
+        steps: u64,
+    ) -> Result<f64, Stop> {
         let pool = &self.pool;
         let trusted = saved > CONVINCING_BITS;
         let needed = if saved > 0.0 { 0.0 } else { CLEAR_LEAD };
-        let own_price = self.price(space);
         let first_price = if trusted {
             own_price
         } else {
-            LEAST_PRICE / RISE
+            CAUTIOUS_PRICE / RISE
         };
         let mut trials = Vec::new();
         space.for_steps(steps, |space| {
