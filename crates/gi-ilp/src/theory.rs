@@ -140,7 +140,11 @@ impl Theory {
         let mut directive = |word, (name, arity): &(Name, usize)| {
             writeln!(f, ":- {word} {}/{arity}.", Term::Atom(name.clone()))
         };
-        for target in self.targets.iter().filter(|target| !self.defines(target)) {
+        for target in self
+            .targets
+            .iter()
+            .filter(|target| !self.defined().contains(*target))
+        {
             directive("dynamic", target)?;
         }
         self.tabled()

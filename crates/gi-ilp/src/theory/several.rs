@@ -16,7 +16,10 @@ impl Theory {
 
     /// Itself, or the empty theory if it speaks only of `tasks` other than `task`.
     pub(super) fn about(&self, task: &Task, tasks: &[Task]) -> Cow<'_, Self> {
-        let defines = |task: &Task| self.defines(task.vocabulary.signature(task.target));
+        let defines = |task: &Task| {
+            self.defined()
+                .contains(task.vocabulary.signature(task.target))
+        };
         if !defines(task) && tasks.iter().any(defines) {
             Cow::Owned(Self::default())
         } else {
