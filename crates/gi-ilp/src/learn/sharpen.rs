@@ -15,6 +15,8 @@ use crate::store::Value;
 
 /// Thresholds depend on each other, so each is moved up to this many times.
 const SWEEPS: usize = 2;
+/// The most substitutions that are looked at in one example.
+const MAX_SUBSTITUTIONS: usize = 10_000;
 
 impl Space<'_> {
     /// `theory`, which is not recursive, with better thresholds. Unless that makes it exact, a move
@@ -146,9 +148,6 @@ impl Space<'_> {
         Some(chosen.1.value).filter(|&value| value != threshold.value)
     }
 }
-
-/// The most substitutions that are looked at in one example.
-const MAX_SUBSTITUTIONS: usize = 10_000;
 
 /// The tightest threshold that lets an example in.
 #[derive(Clone, Copy, Debug)]

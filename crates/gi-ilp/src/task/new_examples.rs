@@ -37,9 +37,6 @@ impl Task {
                 labels.push(label);
             }
         }
-        if read.is_empty() {
-            return Err(TaskError::NoExamples);
-        }
         let heads = read.iter().filter_map(|example| example.head.as_ref());
         task.hide_target_facts(&heads.map(|(_, head)| head.clone()).collect());
 

@@ -123,10 +123,14 @@ impl<'a> Predictor<'a> {
     /// Predicts the examples of a Prolog text. Each is an atom of the target, or a clause whose body
     /// is its own facts, and may be labelled as `pos(..)` or `neg(..)`. A variable asks for a class.
     pub fn predict_new(&self, examples: &str) -> Result<Predictions, TaskError> {
-        self.each_task(|own, task| {
+        let predicted = self.each_task(|own, task| {
             let (task, labels) = task.with_new_examples(examples, self.tasks)?;
             own.predict_on(&task, labels)
-        })
+        })?;
+        if predicted.examples.is_empty() {
+            return Err(TaskError::NoExamples);
+        }
+        Ok(predicted)
     }
 
     fn each_task(

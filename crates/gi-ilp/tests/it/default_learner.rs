@@ -86,7 +86,7 @@ fn classes_may_be_numbers_or_be_known_to_the_background() {
     );
     assert_eq!(
         learned(
-            &format!("{facts} latin(land,terra). latin(sea,mare)."),
+            &format!("{facts} on(land,earth). on(sea,earth)."),
             "k(dog,land). k(cat,land). k(cod,sea). k(eel,sea).",
             "k(dog,sea). k(cat,sea). k(cod,land). k(eel,land)."
         ),

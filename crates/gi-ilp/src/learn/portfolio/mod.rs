@@ -24,8 +24,8 @@ use crate::theory::Theory;
 /// **Costs.** Easy tasks end within some millions of steps of about 10 ns. Without a limit of the
 /// caller's it stops after 700 million, or 20,000 for each example if that is more.
 ///
-/// **Source.** Description length as the cost of a noisy program is that of Hocquette, Niskanen,
-/// Järvisalo and Cropper (2024).
+/// **Source.** Description length as the cost of a noisy program follows MaxSynth (Hocquette,
+/// Niskanen, Järvisalo and Cropper, 2024).
 ///
 /// ```
 /// use gi_ilp::{Learner, Portfolio, Task};
