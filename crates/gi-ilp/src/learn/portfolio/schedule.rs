@@ -11,6 +11,7 @@ use crate::learn::{foil, planted};
 
 /// Shares of the steps that are planned. FOIL is usually lost where it needs more.
 const FOIL_SHARE: f64 = 0.03;
+const SECOND_FOIL_SHARE: f64 = 0.1;
 const RECURSION_SHARE: f64 = 0.5;
 const ROUNDS_SHARE: f64 = 0.55;
 const BEAMS_SHARE: f64 = 0.12;
@@ -38,7 +39,7 @@ pub(super) fn run(space: &mut Space<'_>, planned: u64, best: &mut Clauses) -> Re
         let left = space.meter.remaining().step_limit().unwrap_or(planned);
         (share * left as f64) as u64
     };
-    greedy(space, share(space, FOIL_SHARE), best)?;
+    let foil_finished = greedy(space, share(space, FOIL_SHARE), best)?;
     if space.code.unlabelled || space.task.bias.bottom_depth.is_some() {
         return space.with_recursion(widen, best);
     }
@@ -51,6 +52,7 @@ pub(super) fn run(space: &mut Space<'_>, planned: u64, best: &mut Clauses) -> Re
     }
     let beams = share(space, BEAMS_SHARE);
     let validation = share(space, VALIDATION_SHARE);
+    let second_foil = share(space, SECOND_FOIL_SHARE);
     let start = space.meter.spent();
     let mut joins = Joins::new(space)?;
     joins.adopt(space, best)?;
@@ -71,6 +73,13 @@ pub(super) fn run(space: &mut Space<'_>, planned: u64, best: &mut Clauses) -> Re
     if best.is_exact(space) || space.must_fit() || best.is_recursive(space) {
         return Ok(());
     }
+    if !foil_finished {
+        let mut whole = Clauses::default();
+        greedy(space, second_foil, &mut whole)?;
+        if whole.is_exact(space) && best.keep_better(space, whole) {
+            return Ok(());
+        }
+    }
     let bar = (best.quality - CONVINCING_BITS).max(2.0 * CONVINCING_BITS);
     if let Some(rival) = rival.filter(|rival| rival.quality > bar) {
         *best = rival;
@@ -83,8 +92,8 @@ pub(super) fn run(space: &mut Space<'_>, planned: u64, best: &mut Clauses) -> Re
     Ok(())
 }
 
-/// Runs FOIL, as it runs alone.
-fn greedy(space: &mut Space<'_>, steps: u64, best: &mut Clauses) -> Result<(), Stop> {
+/// Runs FOIL, as it runs alone. Returns whether it ended by itself.
+fn greedy(space: &mut Space<'_>, steps: u64, best: &mut Clauses) -> Result<bool, Stop> {
     let open_variables = std::mem::replace(&mut space.open_variables, foil::OPEN_VARIABLES);
     let start = Hypothesis::most_general(&space.language);
     let mut grow = |scope: &Scope<'_>, found: &mut _| foil::grow(scope, &start, found);
@@ -92,7 +101,7 @@ fn greedy(space: &mut Space<'_>, steps: u64, best: &mut Clauses) -> Result<(), S
         cover(space, space.noise(), Keep::All, &mut grow, best)
     });
     space.open_variables = open_variables;
-    outcome.map(drop)
+    outcome
 }
 
 /// Runs ever longer rounds of `joins`, for `total` steps or until more would not help.
