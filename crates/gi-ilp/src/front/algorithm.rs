@@ -23,6 +23,8 @@ pub enum Algorithm {
     Genetic,
     /// [`Contrast`](crate::Contrast).
     Contrast,
+    /// [`Programs`](crate::Programs).
+    Programs,
     /// [`Portfolio`](crate::Portfolio), which does best across generated and real tasks.
     #[default]
     Portfolio,
@@ -30,11 +32,12 @@ pub enum Algorithm {
 
 impl Algorithm {
     /// Every algorithm.
-    pub const ALL: [Self; 5] = [
+    pub const ALL: [Self; 6] = [
         Self::Foil,
         Self::Beam,
         Self::Genetic,
         Self::Contrast,
+        Self::Programs,
         Self::Portfolio,
     ];
 
@@ -45,6 +48,7 @@ impl Algorithm {
             Self::Beam => "beam",
             Self::Genetic => "genetic",
             Self::Contrast => "contrast",
+            Self::Programs => "programs",
             Self::Portfolio => "portfolio",
         }
     }
@@ -53,7 +57,7 @@ impl Algorithm {
     /// Every algorithm has one at present.
     pub fn default_steps(self, task: &Task) -> Option<u64> {
         Some(match self {
-            Self::Contrast | Self::Portfolio => anytime_steps(task),
+            Self::Contrast | Self::Programs | Self::Portfolio => anytime_steps(task),
             Self::Foil | Self::Beam | Self::Genetic => runaway_steps(task),
         })
     }
@@ -67,7 +71,7 @@ impl fmt::Display for Algorithm {
 
 /// A name that is no [`Algorithm`]'s.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("unknown algorithm `{0}`: expected foil, beam, genetic, contrast or portfolio")]
+#[error("unknown algorithm `{0}`: expected foil, beam, genetic, contrast, programs or portfolio")]
 pub struct UnknownAlgorithm(String);
 
 impl FromStr for Algorithm {

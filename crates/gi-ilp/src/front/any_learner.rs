@@ -7,7 +7,7 @@ use gi_core::{Budget, Learned, Learner};
 use super::algorithm::{Algorithm, UnknownAlgorithm};
 use super::reports::LearningReport;
 use crate::learn::{
-    Beam, Contrast, Foil, Genetic, LearnError, Portfolio, TheoryLearner, TheoryReport,
+    Beam, Contrast, Foil, Genetic, LearnError, Portfolio, Programs, TheoryLearner, TheoryReport,
 };
 use crate::task::Task;
 use crate::theory::Theory;
@@ -44,6 +44,8 @@ pub enum AnyLearner {
     Genetic(Genetic),
     /// Beam search on the numbers of substitutions.
     Contrast(Contrast),
+    /// Search by size for an exact program.
+    Programs(Programs),
     /// Several searches, judged by one description length.
     Portfolio(Portfolio),
 }
@@ -56,6 +58,7 @@ impl AnyLearner {
             Self::Beam(_) => Algorithm::Beam,
             Self::Genetic(_) => Algorithm::Genetic,
             Self::Contrast(_) => Algorithm::Contrast,
+            Self::Programs(_) => Algorithm::Programs,
             Self::Portfolio(_) => Algorithm::Portfolio,
         }
     }
@@ -77,6 +80,7 @@ impl AnyLearner {
             Self::Beam(beam) => Self::Beam(beam.budget(budget)),
             Self::Genetic(genetic) => Self::Genetic(genetic.budget(budget)),
             Self::Contrast(contrast) => Self::Contrast(contrast.budget(budget)),
+            Self::Programs(programs) => Self::Programs(programs.budget(budget)),
             Self::Portfolio(portfolio) => Self::Portfolio(portfolio.budget(budget)),
         }
     }
@@ -93,6 +97,7 @@ impl AnyLearner {
             Self::Beam(beam) => beam,
             Self::Genetic(genetic) => genetic,
             Self::Contrast(contrast) => contrast,
+            Self::Programs(programs) => programs,
             Self::Portfolio(portfolio) => portfolio,
         }
     }
@@ -131,6 +136,7 @@ impl From<Algorithm> for AnyLearner {
             Algorithm::Beam => Self::Beam(Beam::new()),
             Algorithm::Genetic => Self::Genetic(Genetic::new()),
             Algorithm::Contrast => Self::Contrast(Contrast::new()),
+            Algorithm::Programs => Self::Programs(Programs::new()),
             Algorithm::Portfolio => Self::Portfolio(Portfolio::new()),
         }
     }

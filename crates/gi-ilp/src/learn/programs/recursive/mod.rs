@@ -1,0 +1,287 @@
+//! Recursive programs from sparse examples, judged by running them whole.
+//!
+//! A test can only take answers away. So the search first looks for recursive clauses without tests
+//! (*cores*) that cover every positive with some base cases, smallest first. Few do, and to those it
+//! adds tests, each of which must keep the positives and lose a negative.
+
+mod bases;
+mod chains;
+mod judge;
+mod stock;
+mod table;
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use gi_core::Stop;
+use hashbrown::HashSet;
+
+use self::bases::Bases;
+use self::chains::End;
+use self::judge::{Flaw, Judge, Verdict};
+use self::stock::{MAX_BASE_LEN, MAX_CORE_LEN, Stock, is_admitted};
+use super::body::{Body, mix};
+use super::oracle::Oracle;
+use super::program::{Deadline, Found, Program};
+
+const MAX_BASE_CASES: usize = 3;
+const MAX_STEPS: usize = 3;
+/// The most atoms that make one test.
+const MAX_TEST_LEN: usize = 3;
+/// The most ways to add a test of one length to a program that are followed up.
+const MAX_CHILDREN: usize = 32;
+/// Tests get this many steps for each step of the cores when their programs are the smaller.
+const TEST_SHARE: u64 = 4;
+/// How much larger a program may be if it gives one output for each input, as the examples do.
+const FUNCTION_SLACK: usize = 6;
+
+/// Offers `found` the recursive programs that it finds within `steps`. The language is directed.
+pub(super) fn search(oracle: &mut Oracle<'_>, steps: u64, found: &mut Found) -> Result<(), Stop> {
+    let language = oracle.language;
+    let judge = Judge::new(language);
+    let mut search = Search {
+        deadline: Deadline::new(oracle.spent(), steps, found),
+        stock: Stock::new(language, judge.probes(language)),
+        bound: found.bound().saturating_add(1),
+        has_function: false,
+        judge,
+        start: oracle.spent(),
+        oracle,
+        found,
+        queue: BTreeMap::new(),
+        queued: 0,
+        seen: HashSet::new(),
+        test_steps: 0,
+    };
+    let largest = 2 * (MAX_CORE_LEN + 1) + MAX_BASE_LEN + 1;
+    for size in 4..=largest {
+        for count in 1..=MAX_BASE_CASES.min(language.max_clauses().saturating_sub(1)) {
+            for base_len in 1..=MAX_BASE_LEN {
+                search.try_cores(size, count, base_len)?;
+            }
+        }
+    }
+    while search.try_tests()? {}
+    Ok(())
+}
+
+/// Recursive clauses that cover the positives, and negatives too.
+#[derive(Debug)]
+struct Draft {
+    steps: Vec<Body>,
+    /// The base cases that it may have, and how many of them.
+    bases: Vec<Body>,
+    count: usize,
+    /// The least size of a program with these clauses, and more if others looked better.
+    size: usize,
+    handicap: usize,
+}
+
+struct Search<'a, 'o> {
+    oracle: &'a mut Oracle<'o>,
+    found: &'a mut Found,
+    deadline: Deadline,
+    judge: Judge,
+    stock: Stock,
+    /// The size that a program must stay below.
+    bound: usize,
+    /// Whether a program has been found that gives no unwanted outputs.
+    has_function: bool,
+    /// Drafts, each with the length of the test to try next, by size and then age.
+    queue: BTreeMap<(usize, usize), (Rc<Draft>, usize)>,
+    queued: usize,
+    seen: HashSet<u64>,
+    start: u64,
+    test_steps: u64,
+}
+
+impl Search<'_, '_> {
+    fn is_over(&self) -> bool {
+        self.deadline.has_passed(self.oracle.spent())
+    }
+
+    /// Tries the cores that make a program of `size` with `count` base cases of up to `base_len` atoms.
+    fn try_cores(&mut self, size: usize, count: usize, base_len: usize) -> Result<(), Stop> {
+        // Where one base case is long, the others are seldom much shorter.
+        let base_size = base_len + 1 + (count - 1) * base_len.max(2);
+        if size < base_size + 2 || size >= self.bound || self.is_over() {
+            return Ok(());
+        }
+        let limit = MAX_STEPS.min(self.oracle.language.max_clauses() - count);
+        let choices = self.stock.choices(self.oracle, &mut self.judge, size - base_size, limit)?;
+        if !choices.is_empty() {
+            self.stock.make_bases(self.oracle, &self.judge, base_len)?;
+        }
+        for choice in choices {
+            while self.is_time_for_tests(size) && self.try_tests()? {}
+            let known = |len: usize| self.stock.bases[len].bodies.len();
+            if size >= self.bound || self.is_over() || known(base_len) == known(base_len - 1) {
+                break;
+            }
+            let steps = choice.iter().map(|&(len, at)| self.stock.cores[len][at].body.clone());
+            let steps: Vec<_> = steps.collect();
+            let mut bases = std::mem::take(&mut self.stock.bases[base_len]);
+            if let Some(mut verdict) = self.assess(&steps, &mut bases, count)? {
+                // Shorter base cases alone have had their turn.
+                let is_new = |&(base, _): &(usize, usize)| bases.bodies[base].len() == base_len;
+                if count == 1 {
+                    verdict.viable.retain(is_new);
+                }
+                if verdict.viable.iter().any(is_new) {
+                    self.enqueue(draft(steps, &bases, &verdict, count, size), 1);
+                }
+            }
+            self.stock.bases[base_len] = bases;
+        }
+        Ok(())
+    }
+
+    fn is_time_for_tests(&self, size: usize) -> bool {
+        let core_steps = self.oracle.spent() - self.start - self.test_steps;
+        self.queue.first_key_value().is_some_and(|(&(next, _), _)| {
+            self.test_steps <= core_steps * if next <= size { TEST_SHARE } else { 1 }
+        })
+    }
+
+    fn enqueue(&mut self, draft: Rc<Draft>, test_len: usize) {
+        if test_len <= MAX_TEST_LEN {
+            self.queued += 1;
+            let key = (draft.size + draft.handicap + test_len, self.queued);
+            self.queue.insert(key, (draft, test_len));
+        }
+    }
+
+    /// Adds tests to the next draft. Returns false if there is no draft or no time.
+    fn try_tests(&mut self) -> Result<bool, Stop> {
+        let Some((_, (parent, len))) = self.queue.pop_first().filter(|_| !self.is_over()) else {
+            return Ok(false);
+        };
+        let start = self.oracle.spent();
+        if parent.size + len < self.bound {
+            let mut children = self.children(&parent, len)?;
+            children.sort_by_key(|(errors, _)| *errors);
+            for (rank, (_, mut child)) in children.into_iter().take(MAX_CHILDREN).enumerate() {
+                if let Some(child) = Rc::get_mut(&mut child) {
+                    child.handicap = parent.handicap + (rank + 1).ilog2() as usize;
+                }
+                self.enqueue(child, 1);
+            }
+            self.enqueue(parent, len + 1);
+        }
+        self.test_steps += self.oracle.spent() - start;
+        Ok(true)
+    }
+
+    /// The drafts that have one more test of `len` atoms and are the better for it, with their errors.
+    fn children(&mut self, parent: &Draft, len: usize) -> Result<Vec<(usize, Rc<Draft>)>, Stop> {
+        let arity = self.oracle.language.head.len();
+        let size = parent.size + len;
+        let mut bases = Bases::new(parent.bases.clone());
+        self.oracle.steps += 20 * bases.bodies.len() as u64;
+        let mut children = Vec::new();
+        let Some(before) = self.assess(&parent.steps, &mut bases, parent.count)? else {
+            return Ok(children);
+        };
+        let negatives = self.judge.negatives.len();
+        for (at, step) in parent.steps.iter().enumerate() {
+            for tested in chains::after(self.oracle, step, len, End::Test, &self.stock.probes)? {
+                if size >= self.bound || self.is_over() {
+                    break;
+                }
+                let mut steps = parent.steps.clone();
+                steps[at] = tested;
+                let prints = steps.iter().map(|step| mix(step.fingerprint(arity), 0));
+                let print = prints.fold(0, u64::wrapping_add);
+                if !self.seen.insert(mix(print, (size * MAX_BASE_CASES + parent.count) as u64)) {
+                    continue;
+                }
+                let Some(after) = self.assess(&steps, &mut bases, parent.count)? else {
+                    continue;
+                };
+                // With new negatives, the counts before and after do not compare.
+                if improves(&before, &after) || self.judge.negatives.len() > negatives {
+                    let wrong = after.viable.iter().map(|&(_, wrong)| wrong).min();
+                    let errors = wrong.unwrap_or(0) + after.unfinished.map_or(0, |(left, _)| left);
+                    children.push((errors, draft(steps, &bases, &after, parent.count, size)));
+                }
+            }
+        }
+        Ok(children)
+    }
+
+    /// Judges `steps`, and offers the program if some of the `bases` complete it. Returns the verdict
+    /// if they cover the positives and are no program yet.
+    fn assess(&mut self, steps: &[Body], bases: &mut Bases, count: usize) -> Result<Option<Verdict>, Stop> {
+        loop {
+            self.oracle.steps += 40;
+            let verdict = self.judge.assess(self.oracle, steps, bases, count);
+            self.oracle.pay()?;
+            let Some(choice) = verdict.as_ref().and_then(|verdict| verdict.choice.as_ref()) else {
+                return Ok(verdict);
+            };
+            let chosen = choice.iter().map(|&base| &bases.bodies[base]);
+            let Some((clauses, program)) = self.program(chosen.cloned().collect(), steps) else {
+                return Ok(verdict);
+            };
+            let negatives = self.judge.negatives.len();
+            match self.judge.verify(self.oracle, &clauses)? {
+                Some(Flaw::Mistake) => {}
+                Some(Flaw::Fatal) => return Ok(verdict),
+                Some(Flaw::ExtraAnswers) => {
+                    let size = program.size();
+                    if !self.has_function && self.found.offer(program) {
+                        self.bound = size + FUNCTION_SLACK + 1;
+                        self.deadline.after_success(self.oracle.spent(), self.bound);
+                    }
+                    if self.judge.negatives.len() == negatives {
+                        return Ok(verdict);
+                    }
+                }
+                None => {
+                    self.has_function = true;
+                    self.bound = program.size();
+                    self.deadline.after_success(self.oracle.spent(), self.bound);
+                    self.found.exact = Some(program);
+                    return Ok(None);
+                }
+            }
+        }
+    }
+
+    /// The base cases and then the steps, in an order that the bias admits, if that is small enough.
+    fn program(&self, mut clauses: Vec<Body>, steps: &[Body]) -> Option<(Vec<Body>, Program)> {
+        let language = self.oracle.language;
+        let first_step = clauses.len();
+        clauses.extend_from_slice(steps);
+        for _ in steps {
+            let mut places = clauses.iter().enumerate();
+            if places.all(|(place, body)| is_admitted(language, body, place)) {
+                let rules: Vec<_> = clauses.iter().map(|body| vec![body]).collect();
+                let program = Program::new(language, &rules, 0)?;
+                return (program.size() < self.bound).then_some((clauses, program));
+            }
+            clauses[first_step..].rotate_left(1);
+        }
+        None
+    }
+}
+
+fn draft(steps: Vec<Body>, bases: &Bases, verdict: &Verdict, count: usize, size: usize) -> Rc<Draft> {
+    let viable = verdict.viable.iter().map(|&(base, _)| bases.bodies[base].clone());
+    Rc::new(Draft {
+        steps,
+        bases: viable.collect(),
+        count,
+        size,
+        handicap: 0,
+    })
+}
+
+/// Whether some base case covers fewer negatives, or runs that did not end get further.
+fn improves(before: &Verdict, after: &Verdict) -> bool {
+    let loses_negative = |&(base, wrong): &(usize, usize)| {
+        let earlier = before.viable.binary_search_by_key(&base, |&(base, _)| base);
+        earlier.is_ok_and(|at| wrong < before.viable[at].1)
+    };
+    after.viable.iter().any(loses_negative) || after.unfinished < before.unfinished
+}
