@@ -1,7 +1,9 @@
 //! gi-core through its public API.
 
 mod classes;
+mod dialects;
 mod evaluate;
+mod evidence;
 mod exchange;
 mod logs;
 mod models;
@@ -9,4 +11,5 @@ mod operations;
 mod probabilities;
 mod sample_files;
 mod samples;
+mod tables;
 mod typed;

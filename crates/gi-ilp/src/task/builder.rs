@@ -46,6 +46,7 @@ pub struct TaskBuilder {
     pub(super) head_modes: Vec<Mode>,
     pub(super) determinations: Vec<((Name, usize), (Name, usize))>,
     pub(super) warnings: Warnings,
+    pub(super) sources: Vec<std::path::PathBuf>,
     budget: Budget,
 }
 
@@ -209,6 +210,7 @@ impl TaskBuilder {
             tests: Vec::new(),
             filled: Default::default(),
             warnings: self.warnings.finish(),
+            sources: self.sources,
         })
     }
 

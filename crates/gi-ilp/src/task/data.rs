@@ -43,6 +43,7 @@ pub struct Task {
     pub(crate) tests: Vec<Pred>,
     pub(crate) filled: Filled,
     pub(crate) warnings: Vec<String>,
+    pub(crate) sources: Vec<std::path::PathBuf>,
 }
 
 /// What [`Task::filled`] has made. A clone starts empty, since its examples or bias may change.
@@ -120,6 +121,12 @@ impl Task {
     /// What was read but cannot be used, such as a directive. Show these to the user.
     pub fn warnings(&self) -> &[String] {
         &self.warnings
+    }
+
+    /// The files that it was read from, included ones too, and those of its other part. A program
+    /// can check its output against them.
+    pub fn sources(&self) -> &[std::path::PathBuf] {
+        &self.sources
     }
 
     /// The same task with only the examples whose positions `keep` accepts.

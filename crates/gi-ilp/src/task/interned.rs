@@ -33,6 +33,7 @@ impl Task {
             filled: Default::default(),
             tests: Vec::new(),
             warnings: Vec::new(),
+            sources: Vec::new(),
         }
     }
 }

@@ -65,6 +65,8 @@ impl TaskBuilder {
         if path.exists() {
             self.consult(path, &mut consulted)?;
         }
+        let held_out = consulted.held_out.iter().map(|(file, _)| file.clone());
+        self.sources.extend(held_out);
         Ok(consulted.held_out)
     }
 
@@ -73,6 +75,7 @@ impl TaskBuilder {
         if !consulted.files.insert(identity) {
             return Ok(());
         }
+        self.sources.push(file.to_owned());
         let beside = |name: &str| file.parent().unwrap_or(Path::new("")).join(name);
         let mut obey = |builder: &mut Self, request| match request {
             Request::HeldOut(name, positive) => {

@@ -1,9 +1,8 @@
 //! `gi ilp generate`.
 
-use std::fs;
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use gi_ilp::generate::{Layout, RandomModel, Restatement};
 use serde_json::json;
@@ -67,6 +66,9 @@ pub struct Args {
     /// The folder for target.pl, train.pos, train.neg, test.pos, test.neg and any bk.pl
     #[arg(short, long, value_name = "DIR")]
     output: PathBuf,
+    /// Replace those files if the folder has them already
+    #[arg(long, requires = "output")]
+    force: bool,
 }
 
 pub fn run(args: &Args, run: &Run) -> Result<()> {
@@ -83,11 +85,7 @@ pub fn run(args: &Args, run: &Run) -> Result<()> {
     let problem = run.compute(|budget| generator.budget(budget).generate())?;
     let problem = problem.restated(args.statement.restatement());
 
-    fs::create_dir_all(&args.output)
-        .with_context(|| format!("cannot create {}", args.output.display()))?;
-    for (name, text) in problem.files() {
-        output::write_text(Some(&args.output.join(name)), text)?;
-    }
+    output::write_folder(&args.output, &problem.files(), args.force)?;
 
     let expected = model.expected_models();
     let critical = model.critical_literals();

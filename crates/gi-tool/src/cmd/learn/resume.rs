@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 use gi_algos::any::{self, Algorithm, Error, Outcome};
-use gi_algos::{Budget, Sample};
+use gi_algos::{Budget, Rpni2, Sample};
+use gi_core::format::SampleReader;
 
 use crate::wording::reword;
 use crate::{UsageError, input, output};
@@ -20,6 +21,19 @@ impl Resume {
     /// The file of the state, if one was named.
     pub fn file(&self) -> Option<&Path> {
         self.state.as_deref()
+    }
+
+    /// Makes `reader` take symbols as the saved state has them. A state that cannot be read is
+    /// reported later, after any misuse of the option.
+    pub fn adapt(&self, reader: SampleReader) -> SampleReader {
+        let saved = self
+            .file()
+            .filter(|path| path.is_file())
+            .and_then(|path| input::read_text(path).ok());
+        match saved.and_then(|text| Rpni2::saved_alphabet(&text).ok()) {
+            Some(alphabet) => reader.for_alphabet(&alphabet),
+            None => reader,
+        }
     }
 }
 
@@ -37,8 +51,7 @@ pub fn check(
     if input::is_dash(state) || model.is_some_and(is_model) {
         return Err(UsageError("--state needs a file of its own".into()).into());
     }
-    output::check_destination(model, &[state])?;
-    output::check_destination(Some(state), &[sample])
+    output::check_update(state, &[sample])
 }
 
 /// Adds `sample` to the state saved at `path`, if there is one, and saves the new state there.
@@ -51,6 +64,6 @@ pub fn learn(path: &Path, sample: &Sample, budget: Budget) -> Result<Outcome> {
         }
         other => other.map_err(reword)?,
     };
-    output::write_text(Some(path), state)?;
+    output::update(path, state)?;
     Ok(learned)
 }
