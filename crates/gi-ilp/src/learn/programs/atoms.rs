@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::body::{Atom, Body, MAX_ARITY, Symbol, Var};
-use super::language::{Language, Predicate, Source};
+use super::language::{Language, Predicate};
 
 /// The most atoms of one predicate that are tried after one body. Wide untyped predicates have millions.
 const MAX_PLACEMENTS: usize = 2000;
@@ -50,8 +50,7 @@ impl Placement<'_> {
         };
         let is_input = |at: usize| self.predicate.inputs >> at & 1 == 1;
         // `X = Y` may bind a head's output, which is then written as a repeated variable.
-        let is_equation = self.predicate.source == Source::Equal && !self.predicate.negated;
-        let must_be_bound = is_input(at) && !(is_equation && at == 1);
+        let must_be_bound = is_input(at) && !(self.predicate.is_equation() && at == 1);
         // As in `times(A,A,B)`: a function may read one variable twice.
         let may_repeat = is_input(at) && !is_input(self.predicate.arity() - 1);
         let may_be_new = !is_input(at) && variables < self.max_variables;

@@ -25,6 +25,11 @@ pub(super) fn first(count: usize) -> Mask {
     ((1u32 << count) - 1) as Mask
 }
 
+/// The members of a set, in order.
+pub(super) fn members(set: Mask) -> impl Iterator<Item = usize> + Clone {
+    (0..(Mask::BITS - set.leading_zeros()) as usize).filter(move |at| set >> at & 1 == 1)
+}
+
 /// A predicate applied to variables.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) struct Atom {

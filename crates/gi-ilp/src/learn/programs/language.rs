@@ -4,7 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use hashbrown::HashMap;
 
-use super::body::{Atom, Body, Kind, MAX_ARITY, MAX_VARIABLES, Mask, Symbol, Var, first};
+use super::body::{Atom, Body, Kind, MAX_ARITY, MAX_VARIABLES, Mask, Symbol, Var, first, members};
 use super::index::Index;
 use crate::prolog::Definition;
 use crate::store::{Pred, Tuple, Value, Vocabulary};
@@ -56,6 +56,10 @@ impl Predicate {
 
     pub(super) fn arity(&self) -> usize {
         self.kinds.len()
+    }
+
+    pub(super) fn is_equation(&self) -> bool {
+        self.source == Source::Equal && !self.negated
     }
 
     /// The template with `args` in its open places.
@@ -140,8 +144,8 @@ impl<'t> Language<'t> {
             _ if self.separate => Source::Stored(pred.filter(|&pred| task.has_facts(pred))?),
             _ => match task.program.definition(pred?) {
                 Definition::Missing => return None,
-                Definition::Facts => Source::Stored(pred?),
-                Definition::Rules | Definition::Library => Source::Computed(pred?),
+                _ if task.is_stored(pred?) => Source::Stored(pred?),
+                _ => Source::Computed(pred?),
             },
         };
         Some((source, mode.negated))
@@ -233,6 +237,14 @@ impl<'t> Language<'t> {
         sources.any(|source| matches!(source, Source::Computed(_) | Source::Invented(_)))
     }
 
+    /// Whether Prolog may make new values. If not, there are only so many calls, and every
+    /// recursion ends.
+    pub(super) fn builds(&self) -> bool {
+        let has_output = |own: &Predicate| own.inputs != first(own.arity());
+        let mut predicates = self.predicates.iter();
+        predicates.any(|own| matches!(own.source, Source::Computed(_)) && has_output(own))
+    }
+
     /// The same language with a target whose arguments are inputs, but for `outputs`.
     pub(super) fn directed(&self, outputs: Mask) -> Self {
         let mut language = self.clone();
@@ -251,7 +263,11 @@ impl<'t> Language<'t> {
     }
 
     pub(super) fn input_positions(&self) -> impl Iterator<Item = usize> {
-        (0..self.head.len()).filter(|at| self.outputs >> at & 1 == 0)
+        members(self.inputs())
+    }
+
+    pub(super) fn output_positions(&self) -> impl Iterator<Item = usize> {
+        members(self.outputs)
     }
 
     /// `head` with its outputs open.

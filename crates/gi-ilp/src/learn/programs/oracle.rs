@@ -8,6 +8,7 @@ use hashbrown::HashSet;
 use super::body::{Atom, Body, MAX_ARITY, Mask, Row, Symbol, hash_of};
 use super::index::{Answers, Index};
 use super::language::{Language, Predicate, Source};
+use super::terms::{self, Size, Sizes};
 use crate::prolog::Machine;
 use crate::solve::Gauge;
 use crate::store::{Tuple, Value};
@@ -32,6 +33,7 @@ pub(super) struct Oracle<'a> {
     machine: Option<Machine<'a>>,
     memo: Index,
     faults: HashSet<u64>,
+    sizes: Sizes,
     scratch: [Value; MAX_ARITY],
     /// Steps that the meter has not been told of.
     pub steps: u64,
@@ -47,6 +49,7 @@ impl<'a> Oracle<'a> {
             machine: None,
             memo: Index::default(),
             faults: HashSet::new(),
+            sizes: Sizes::default(),
             scratch: [Value::UNBOUND; MAX_ARITY],
             steps: 0,
             credit: meter.remaining().step_limit().unwrap_or(u64::MAX),
@@ -62,6 +65,32 @@ impl<'a> Oracle<'a> {
     /// All the steps of the run.
     pub(super) fn spent(&self) -> u64 {
         self.meter.spent() + self.steps
+    }
+
+    /// Whether the steps so far are more than the meter can pay for.
+    pub(super) fn is_overdrawn(&self) -> bool {
+        self.steps > self.credit
+    }
+
+    fn machine(&mut self) -> &mut Machine<'a> {
+        self.machine.get_or_insert_with(|| {
+            let gauge = Gauge::new(Arc::clone(self.meter), Some(CALL_STEPS));
+            let vocabulary = Arc::clone(&self.language.vocabulary);
+            Machine::new(&self.language.task.program, vocabulary, gauge)
+        })
+    }
+
+    pub(super) fn size(&mut self, value: Value) -> Size {
+        let grown = self.machine.as_ref().map(Machine::vocabulary);
+        self.sizes.of(grown.unwrap_or(&self.language.vocabulary), value)
+    }
+
+    /// The [pieces](terms::pieces) of the outputs of `head`.
+    pub(super) fn pieces(&mut self, head: &[Value]) -> HashSet<Value> {
+        let outputs: Tuple = self.language.output_positions().map(|at| head[at]).collect();
+        let pieces = terms::pieces(self.machine().vocabulary_mut(), &outputs);
+        self.steps += STEPS_PER_INFERENCE * pieces.len() as u64;
+        pieces
     }
 
     /// The answers to a call whose open arguments are [`Value::UNBOUND`].
@@ -127,7 +156,7 @@ impl<'a> Oracle<'a> {
         example: u32,
         key: u64,
     ) -> Result<(), Fault> {
-        if self.steps > self.credit || self.faults.contains(&key) {
+        if self.is_overdrawn() || self.faults.contains(&key) {
             return Err(Fault);
         }
         self.steps += STEPS_PER_CALL;
@@ -154,11 +183,7 @@ impl<'a> Oracle<'a> {
                 tuples.extend(rows.iter().map(|row| row.values[..args.len()].into()));
             }
         } else if let Source::Computed(pred) = predicate.source {
-            let machine = self.machine.get_or_insert_with(|| {
-                let gauge = Gauge::new(Arc::clone(self.meter), Some(CALL_STEPS));
-                let vocabulary = Arc::clone(&self.language.vocabulary);
-                Machine::new(&self.language.task.program, vocabulary, gauge)
-            });
+            let machine = self.machine();
             let call = predicate.fill(args);
             let is_test = !call.contains(&Value::UNBOUND);
             let mut values = Vec::new();
@@ -228,7 +253,7 @@ impl<'a> Oracle<'a> {
         stack: &mut Vec<Row>,
     ) -> Result<bool, Fault> {
         let (atom, rest) = match atoms {
-            _ if self.steps > self.credit => return Err(Fault),
+            _ if self.is_overdrawn() => return Err(Fault),
             [] => return Ok(true),
             [atom] => return self.holds(atom, row),
             [atom, rest @ ..] => (atom, rest),

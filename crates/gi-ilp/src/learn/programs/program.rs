@@ -1,4 +1,4 @@
-//! Programs as Prolog clauses, and the best that a run has found.
+//! Programs as Prolog clauses.
 
 use hashbrown::HashMap;
 
@@ -6,26 +6,36 @@ use super::body::{Body, Symbol, Var};
 use super::language::{Language, Source};
 use crate::syntax::{Clause, Literal, Name, Term};
 
-/// After an exact program, the search goes on for this many steps times the square of its size: a
-/// large program is likely to be an accident of the sample, and a small one is not.
-const PATIENCE: u64 = 8_000;
+/// The literals that a program is charged if it gives further outputs where the examples have one.
+const AMBIGUITY: usize = 6;
+/// Where recursion is allowed, a program without it is charged so many literals for each clause after
+/// the first, since those tend to be the first few cases of a recursion.
+const UNROLLING: usize = 3;
 
+/// Clauses that fit every example.
 #[derive(Clone, Debug)]
-pub(crate) struct Program {
+pub(super) struct Program {
     pub clauses: Vec<Clause>,
-    /// The examples that it gets wrong.
-    pub errors: usize,
+    /// The bits that it takes to write them down.
+    pub bits: f64,
+    pub is_recursive: bool,
+    /// Whether it gives further outputs where the examples have one.
+    pub is_ambiguous: bool,
+    unrolled: usize,
 }
 
 impl Program {
     /// The clauses of the target, each made of bodies that share only the head's variables, and those
     /// of the invented predicates that they call. `None` if the bias forbids it.
-    pub(super) fn new(language: &Language<'_>, rules: &[Vec<&Body>], errors: usize) -> Option<Self> {
+    pub(super) fn new(language: &Language<'_>, rules: &[Vec<&Body>]) -> Option<Self> {
         let mut clauses: Vec<_> = rules.iter().map(|parts| language.clause(parts)).collect();
         let atoms = rules.iter().flatten().flat_map(|body| &body.atoms);
         let mut symbols: Vec<Symbol> = atoms.map(|atom| atom.symbol).collect();
         symbols.sort();
         symbols.dedup();
+        let is_call = |&symbol: &Symbol| language.predicate(symbol).source == Source::Target;
+        let is_recursive = symbols.iter().any(is_call);
+        let may_be_unrolled = language.is_recursive() && !is_recursive;
         let mut names = language.unused_names();
         for predicate in symbols.into_iter().map(|symbol| language.predicate(symbol)) {
             if let Source::Invented(bodies) = &predicate.source {
@@ -39,12 +49,23 @@ impl Program {
                 }
             }
         }
-        (clauses.len() <= language.max_clauses()).then_some(Self { clauses, errors })
+        (clauses.len() <= language.max_clauses()).then(|| Self {
+            clauses,
+            bits: rules.iter().map(|parts| language.bits(parts)).sum(),
+            is_recursive,
+            is_ambiguous: false,
+            unrolled: if may_be_unrolled { rules.len().saturating_sub(1) } else { 0 },
+        })
     }
 
     /// The number of literals, heads included.
-    pub(crate) fn size(&self) -> usize {
+    pub(super) fn size(&self) -> usize {
         self.clauses.iter().map(|clause| 1 + clause.body.len()).sum()
+    }
+
+    /// Its size, and more for what makes it less likely to be right on new examples.
+    pub(super) fn cost(&self) -> usize {
+        self.size() + AMBIGUITY * usize::from(self.is_ambiguous) + UNROLLING * self.unrolled
     }
 }
 
@@ -54,10 +75,31 @@ impl Language<'_> {
         write(self, self.task.target().0, self.head.len(), parts)
     }
 
+    /// The literals of a clause once its equations are written into the others.
+    pub(super) fn size(&self, body: &Body) -> usize {
+        let predicates = body.atoms.iter().map(|atom| self.predicate(atom.symbol));
+        1 + predicates.filter(|own| !own.is_equation()).count()
+    }
+
     /// Whether the bias allows that clause at this `place` in a program.
     pub(super) fn admits(&self, parts: &[&Body], place: usize) -> bool {
         let bias = &self.task.bias;
         bias.restrictions.is_empty() || bias.admits(&self.clause(parts), place)
+    }
+
+    /// The bits of that clause, as the other learners count them: each literal names its predicate,
+    /// and its variables among those of their types. The order of the literals is free.
+    fn bits(&self, parts: &[&Body]) -> f64 {
+        let own = parts.iter().flat_map(|part| &part.kinds[self.head.len()..]);
+        let kinds: Vec<_> = self.head.iter().chain(own).collect();
+        let naming = |kind| (kinds.iter().filter(|&&own| own == kind).count() as f64).log2();
+        let atoms = parts.iter().flat_map(|part| &part.atoms);
+        let bits = (1..).zip(atoms).map(|(order, atom)| {
+            let variables: f64 = self.predicate(atom.symbol).kinds.iter().map(naming).sum();
+            let predicate = 1.0 + (self.predicates.len() as f64 / f64::from(order)).log2();
+            (predicate + variables).max(1.0)
+        });
+        bits.sum()
     }
 
     /// Names for invented predicates: `inv1`, `inv2` and so on, but none of the task's.
@@ -130,70 +172,5 @@ fn rename(literals: &mut [Literal]) {
             let next = Name::of_variable(names.len());
             Term::Var(names.entry(name.clone()).or_insert(next).clone())
         });
-    }
-}
-
-/// What a run has found so far.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Found {
-    /// The smallest program without errors.
-    pub exact: Option<Program>,
-    /// The inexact program with the fewest literals and errors together.
-    pub inexact: Option<Program>,
-}
-
-impl Found {
-    /// The size that an exact program must stay below to be of interest.
-    pub(super) fn bound(&self) -> usize {
-        self.exact.as_ref().map_or(usize::MAX, Program::size)
-    }
-
-    /// Keeps `program` if it is the best of its kind, and says whether it is.
-    pub(super) fn offer(&mut self, program: Program) -> bool {
-        let kept = match program.errors {
-            0 => &mut self.exact,
-            _ => &mut self.inexact,
-        };
-        let cost = |program: &Program| program.size() + program.errors;
-        let is_best = kept.as_ref().is_none_or(|kept| cost(&program) < cost(kept));
-        if is_best {
-            *kept = Some(program);
-        }
-        is_best
-    }
-}
-
-/// When a search is to end, in the steps of the run.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Deadline {
-    start: u64,
-    latest: u64,
-    end: u64,
-}
-
-impl Deadline {
-    /// For a search that starts `now`, with at most `steps`.
-    pub(super) fn new(now: u64, steps: u64, found: &Found) -> Self {
-        let latest = now.saturating_add(steps);
-        let mut deadline = Self {
-            start: now,
-            latest,
-            end: latest,
-        };
-        if found.exact.is_some() {
-            deadline.after_success(now, found.bound());
-        }
-        deadline
-    }
-
-    /// Leaves half as many steps as an exact program of this `size` took, and some for its size.
-    pub(super) fn after_success(&mut self, now: u64, size: usize) {
-        let patience = PATIENCE.saturating_mul((size as u64).saturating_pow(2));
-        let end = (now + (now - self.start) / 2).saturating_add(patience);
-        self.end = self.latest.min(end);
-    }
-
-    pub(super) fn has_passed(&self, now: u64) -> bool {
-        now >= self.end
     }
 }

@@ -37,10 +37,6 @@ impl Step {
         positives * positives / (self.positives + self.negatives + self.size) as f64
     }
 
-    /// The literals and errors that the clause saves a program.
-    fn saving(&self) -> f64 {
-        self.positives as f64 - (self.negatives + self.size) as f64
-    }
 }
 
 #[derive(Debug)]
@@ -89,33 +85,12 @@ impl Joiner<'_> {
             let Some(promise) = open.iter().map(Step::promise).max_by(f64::total_cmp) else {
                 break;
             };
-            beam = self.best(&beam, open, Step::promise);
+            beam = self.best(&beam, open);
             if nearest.as_ref().is_none_or(|(best, _)| promise > *best) {
                 nearest = Some((promise, beam[0].clone()));
             }
         }
         (found, nearest.map(|(_, join)| join))
-    }
-
-    /// The clause that saves most on the `wanted` positives, if one saves anything.
-    pub(super) fn lenient(&mut self, wanted: &FixedBitSet) -> Option<Join> {
-        let usable: Vec<_> = (0..self.parts.len()).collect();
-        let mut best = (0.0, None);
-        let mut beam = vec![self.empty()];
-        for _ in 0..MAX_PARTS {
-            let mut steps = self.extensions(&beam, &usable, wanted);
-            for step in &steps {
-                if step.saving() > best.0 {
-                    let join = self.take(&beam, step);
-                    if self.language.admits(&self.bodies(&join), 0) {
-                        best = (step.saving(), Some(join));
-                    }
-                }
-            }
-            steps.retain(|step| step.positives as f64 - step.size as f64 > best.0);
-            beam = self.best(&beam, steps, Step::promise);
-        }
-        best.1
     }
 
     fn empty(&self) -> Join {
@@ -131,6 +106,7 @@ impl Joiner<'_> {
     fn extensions(&mut self, beam: &[Join], usable: &[usize], wanted: &FixedBitSet) -> Vec<Step> {
         let head = self.language.head.len();
         let max_variables = self.language.task.bias.max_variables.unwrap_or(usize::MAX);
+        let min_positives = self.language.task.bias.min_positives.max(1);
         let mut steps = Vec::new();
         for (from, join) in beam.iter().enumerate() {
             let kept = &join.cover.positives & wanted;
@@ -149,7 +125,7 @@ impl Joiner<'_> {
                     negatives: join.cover.negatives.intersection_count(&part.cover.negatives),
                     size: join.size + part.body.len(),
                 };
-                if step.positives > 0 && step.negatives < before {
+                if step.positives >= min_positives && step.negatives < before {
                     steps.push(step);
                 }
             }
@@ -160,9 +136,9 @@ impl Joiner<'_> {
     }
 
     /// The best few of `steps` that cover different examples.
-    fn best(&self, beam: &[Join], steps: Vec<Step>, score: fn(&Step) -> f64) -> Vec<Join> {
+    fn best(&self, beam: &[Join], steps: Vec<Step>) -> Vec<Join> {
         const SHORTLIST: usize = 8 * WIDTH;
-        let mut ranked: Vec<_> = steps.iter().enumerate().map(|(at, step)| (-score(step), at)).collect();
+        let mut ranked: Vec<_> = steps.iter().enumerate().map(|(at, step)| (-step.promise(), at)).collect();
         let order = |left: &(f64, usize), right: &(f64, usize)| {
             left.0.total_cmp(&right.0).then(left.1.cmp(&right.1))
         };

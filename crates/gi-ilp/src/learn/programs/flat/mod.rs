@@ -5,6 +5,7 @@
 //! that covers the positives is the program. A level that is too wide keeps its most promising parts,
 //! and the search starts again with a greater width.
 
+mod check;
 mod join;
 mod parts;
 
@@ -12,11 +13,12 @@ use fixedbitset::FixedBitSet;
 use gi_core::Stop;
 use hashbrown::HashMap;
 
+use self::check::{is_ambiguous, mistakes};
 use self::join::{Join, Joiner};
 use self::parts::{Cover, Part, Refiner};
-use super::body::{Body, Row};
+use super::found::{Deadline, Found, PATIENCE};
 use super::oracle::Oracle;
-use super::program::{Deadline, Found, Program};
+use super::program::Program;
 use super::sample::Sample;
 use super::set_cover;
 
@@ -50,10 +52,18 @@ enum Round {
 /// Offers `found` the programs that it finds within `steps`.
 pub(super) fn search(oracle: &mut Oracle<'_>, steps: u64, found: &mut Found) -> Result<(), Stop> {
     let task = oracle.language.task;
+    // Without negatives, the empty body would do.
+    if !oracle.language.has_negatives {
+        return Ok(());
+    }
     oracle.steps += task.examples.len() as u64;
+    let mut deadline = Deadline::new(oracle.spent(), steps);
+    deadline.shorten(oracle.spent(), found, PATIENCE);
+    // A sample cannot tell how many positives a clause covers.
+    let size = if task.bias.min_positives > 1 { usize::MAX } else { FIRST_SAMPLE };
     let mut search = Search {
-        deadline: Deadline::new(oracle.spent(), steps, found),
-        sample: Sample::new(task, FIRST_SAMPLE),
+        deadline,
+        sample: Sample::new(task, size),
         oracle,
         found,
     };
@@ -115,7 +125,9 @@ impl Search<'_, '_> {
                 level.extend(refiner.refine(batch, self.oracle)?);
             }
             let known = pool.parts.len();
-            level.iter().for_each(|part| pool.add(part));
+            let mut leanest_first: Vec<_> = level.iter().collect();
+            leanest_first.sort_by_key(|part| part.rows);
+            leanest_first.into_iter().for_each(|part| pool.add(part));
             if pool.parts.len() > known && !self.combine(&mut pool)? {
                 return Ok(Round::Refuted);
             }
@@ -127,7 +139,6 @@ impl Search<'_, '_> {
             }
             frontier = level;
         }
-        self.offer_lenient(&pool)?;
         Ok(outcome)
     }
 
@@ -182,48 +193,22 @@ impl Search<'_, '_> {
         let mut chosen: Vec<&Join> = chosen.iter().flatten().map(|&at| &pool.clauses[at]).collect();
         chosen.sort_by_key(|join| std::cmp::Reverse(join.cover.positives.count_ones(..)));
         let rules: Vec<_> = chosen.iter().map(|join| joiner.bodies(join)).collect();
-        let program = Program::new(language, &rules, 0).filter(|_| !rules.is_empty());
-        let Some(program) = program.filter(|program| program.size() < self.found.bound()) else {
+        let program = Program::new(language, &rules).filter(|_| !rules.is_empty());
+        let Some(mut program) = program.filter(|program| program.cost() < self.found.bound()) else {
             return Ok(true);
         };
         let limit = MISTAKES_ADDED.max((all.positives.len() + all.negatives.len()) / 4);
         let mistakes = mistakes(self.oracle, &rules, &self.sample.rest, limit)?;
         if mistakes.is_empty() {
-            self.deadline.after_success(self.oracle.spent(), program.size());
-            self.found.offer(program);
+            program.is_ambiguous = language.is_recursive()
+                && language.is_function()
+                && is_ambiguous(self.oracle, &rules, &self.sample.positives).unwrap_or(true);
+            if self.found.offer(program) {
+                self.deadline.shorten(self.oracle.spent(), self.found, PATIENCE);
+            }
         }
         self.sample.add(language.task, &mistakes);
         Ok(mistakes.is_empty())
-    }
-
-    /// Offers the program whose clauses each save the most, for data that no short program fits.
-    fn offer_lenient(&mut self, pool: &Pool) -> Result<(), Stop> {
-        if self.found.exact.is_some() {
-            return Ok(());
-        }
-        let language = self.oracle.language;
-        let mut joiner = Joiner {
-            language,
-            parts: &pool.parts,
-            root: &pool.root,
-            steps: 0,
-        };
-        let mut wanted = pool.root.cover.positives.clone();
-        let mut chosen = Vec::new();
-        while chosen.len() < language.max_clauses()
-            && let Some(join) = joiner.lenient(&wanted)
-        {
-            wanted.difference_with(&join.cover.positives);
-            chosen.push(join);
-        }
-        self.oracle.steps += joiner.steps;
-        let rules: Vec<_> = chosen.iter().map(|join| joiner.bodies(join)).collect();
-        let everything: Vec<u32> = (0..language.task.examples.len() as u32).collect();
-        let errors = mistakes(self.oracle, &rules, &everything, usize::MAX)?.len();
-        if let Some(program) = Program::new(language, &rules, errors) {
-            self.found.offer(program);
-        }
-        Ok(())
     }
 }
 
@@ -237,38 +222,6 @@ impl Pool {
             self.parts.push(part.clone());
         }
     }
-}
-
-/// The first `limit` of `examples` that `rules` get wrong. A call that goes wrong is a mistake too.
-fn mistakes(
-    oracle: &mut Oracle<'_>,
-    rules: &[Vec<&Body>],
-    examples: &[u32],
-    limit: usize,
-) -> Result<Vec<u32>, Stop> {
-    let mut mistakes = Vec::new();
-    let mut stack = Vec::new();
-    for batch in examples.chunks(BATCH) {
-        for &id in batch {
-            let example = &oracle.language.task.examples[id as usize];
-            let row = Row::new(&example.head, id, 0);
-            let mut is_sound = true;
-            let mut proves = |body: &&Body| {
-                let proved = oracle.proves(&body.atoms, &row, &mut stack);
-                is_sound &= proved.is_ok();
-                proved.unwrap_or(false)
-            };
-            let covered = rules.iter().any(|parts| parts.iter().all(&mut proves));
-            if covered != example.positive || !is_sound {
-                mistakes.push(id);
-            }
-        }
-        oracle.pay()?;
-        if mistakes.len() >= limit {
-            break;
-        }
-    }
-    Ok(mistakes)
 }
 
 /// `width` of `parts`, taken in turn from rankings: for each need, by information gain and by the

@@ -38,6 +38,8 @@ impl Cover {
 pub(super) struct Part {
     pub body: Body,
     pub cover: Cover,
+    /// The substitutions that its last atom was tried on. Of equal parts, the one with fewest is kept.
+    pub rows: usize,
 }
 
 /// Makes the parts that are one atom longer than others, and measures them on a sample.
@@ -89,7 +91,7 @@ impl<'a> Refiner<'a> {
         let mut cover = self.nothing();
         cover.positives.insert_range(..);
         cover.negatives.insert_range(..self.rows.len() - self.positives);
-        self.finish(self.language.empty_body(), cover)
+        self.finish(self.language.empty_body(), cover, 0)
     }
 
     fn nothing(&self) -> Cover {
@@ -100,7 +102,7 @@ impl<'a> Refiner<'a> {
         }
     }
 
-    fn finish(&self, body: Body, mut cover: Cover) -> Part {
+    fn finish(&self, body: Body, mut cover: Cover, rows: usize) -> Part {
         let restrictions = &self.language.task.bias.restrictions;
         for at in (0..self.language.head.len()).filter(|at| body.variables() >> at & 1 == 0) {
             if self.language.outputs >> at & 1 == 1
@@ -109,7 +111,7 @@ impl<'a> Refiner<'a> {
                 cover.negatives.insert(self.rows.len() - self.positives + at);
             }
         }
-        Part { body, cover }
+        Part { body, cover, rows }
     }
 
     /// Whether `part` has a variable that a further atom could hang on, and negatives to lose.
@@ -209,7 +211,7 @@ impl<'a> Refiner<'a> {
             };
             // A test that every substitution passes says nothing.
             if !always || atom.variables() & !body.variables() != 0 {
-                children.push(self.finish(self.language.with(body, *atom), cover));
+                children.push(self.finish(self.language.with(body, *atom), cover, rows.len()));
             }
         }
         Ok(children)

@@ -15,12 +15,18 @@ use self::columns::{Columns, Function, Sheet};
 use self::order::Order;
 use self::rules::{Applications, Rule};
 use super::body::{Body, Row};
+use super::found::Found;
+use super::language::Source;
 use super::oracle::Oracle;
-use super::program::{Found, Program};
+use super::program::Program;
 use super::set_cover;
 
 /// The most atoms that compute an output.
 const MAX_LEN: usize = 7;
+/// The most atoms of a rule that makes no recursive call.
+const MAX_BASE_LEN: usize = 3;
+/// After a program, longer rules get this many times the steps so far to make a smaller one.
+const PATIENCE: u64 = 4;
 /// The most positives that the columns are over.
 const MAX_ROWS: usize = 2_000;
 /// Of the rules of one length that are wrong somewhere, so many are given tests.
@@ -69,24 +75,33 @@ struct Search<'a, 'o> {
 impl Search<'_, '_> {
     /// Returns whether it found a program that is worth its size.
     fn run(&mut self, found: &mut Found) -> Result<bool, Stop> {
+        let start = self.oracle.spent();
+        let mut is_settled = false;
         let roots = self.sheet.roots.clone();
         for &root in &roots {
             self.consider(&[], root);
         }
         for len in 0..=MAX_LEN.min(self.oracle.language.max_literals()) {
+            // With its tests a rule may be as long as those to come, and one of them may do better.
+            let mut clauses = found.program.iter().flat_map(|program| &program.clauses);
+            let is_open = !is_settled || clauses.any(|clause| clause.body.len() >= len);
+            if !is_open || self.oracle.spent() > self.end {
+                break;
+            }
             if len > 0 {
                 self.extend(&mut Applications::new(), &mut roots.clone(), &[], len)?;
             }
             self.add_tests();
             if let Some(program) = self.program()? {
                 let is_brief = POSITIVES_PER_LITERAL * program.size() <= self.sheet.heads.len();
-                found.offer(program);
-                if is_brief {
-                    return Ok(true);
+                if found.offer(program) && is_brief {
+                    is_settled = true;
+                    let now = self.oracle.spent();
+                    self.end = self.end.min(now + PATIENCE * (now - start));
                 }
             }
         }
-        Ok(false)
+        Ok(is_settled)
     }
 
     /// Tries each way to add `left` applications after `chosen`, so that the last reads, at some
@@ -98,9 +113,17 @@ impl Search<'_, '_> {
         }
         let widest = self.sheet.functions.iter().map(|own| own.inputs.count_ones() as usize).max();
         let may_stay_unread = (left - 1) * widest.unwrap_or(1).saturating_sub(1);
+        let language = self.oracle.language;
+        let is_call = |function: Function| language.predicate(function.symbol).source == Source::Target;
+        let must_call = left == 1
+            && chosen.len() >= MAX_BASE_LEN
+            && !chosen.iter().any(|&at| is_call(self.sheet.applications[at].function));
         for at in 0..self.sheet.functions.len() {
             let function = self.sheet.functions[at];
             if left > 1 && function.is_inverse || left == 1 && !self.gives_output(function) {
+                continue;
+            }
+            if must_call && !is_call(function) {
                 continue;
             }
             for inputs in self.inputs(function, columns) {
@@ -214,10 +237,10 @@ impl Search<'_, '_> {
             for (rule, _) in &self.rules {
                 self.sheet.wanted.difference_with(&rule.right);
             }
-            if !self.sheet.wanted.is_clear() || self.oracle.spent() > self.end {
+            if !self.sheet.wanted.is_clear() {
                 return Ok(None);
             }
-            let candidates: Vec<_> = self.rules.iter().map(|(rule, _)| (&rule.right, rule.size())).collect();
+            let candidates: Vec<_> = self.rules.iter().map(|(rule, body)| (&rule.right, language.size(body))).collect();
             let chosen = set_cover::cheapest(&candidates, language.max_clauses(), &mut self.oracle.steps);
             let Some(mut chosen) = chosen else {
                 return Ok(None);
@@ -233,7 +256,7 @@ impl Search<'_, '_> {
                 (atoms.iter().filter(|atom| language.is_call(atom)).count(), at)
             });
             let rules: Vec<_> = chosen.iter().map(|&at| vec![&self.rules[at].1]).collect();
-            return Ok(Program::new(language, &rules, 0));
+            return Ok(Program::new(language, &rules));
         }
     }
 }

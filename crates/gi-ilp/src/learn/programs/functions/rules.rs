@@ -61,7 +61,10 @@ impl Rule {
     /// The rule with each test of one or two `columns` that leaves it right somewhere and wrong nowhere.
     pub(super) fn tested(&self, sheet: &Sheet<'_>, columns: &[usize], oracle: &mut Oracle<'_>) -> Vec<Self> {
         let mut rules = Vec::new();
-        for (symbol, predicate) in oracle.language.symbols() {
+        // Equations go first, since they are written into the head.
+        let mut predicates: Vec<_> = oracle.language.symbols().collect();
+        predicates.sort_by_key(|(_, own)| !own.is_equation());
+        for (symbol, predicate) in predicates {
             let of_kind = |at: usize| {
                 let columns = columns.iter().copied();
                 columns.filter(move |&column| sheet.columns[column].kind == predicate.kinds[at])
@@ -118,7 +121,7 @@ impl Rule {
         if usize::from(given) != position {
             let kind = language.head[position];
             let (equal, _) = language.symbols().find(|(_, own)| {
-                own.source == Source::Equal && !own.negated && own.kinds == [kind, kind]
+                own.is_equation() && own.kinds == [kind, kind]
             })?;
             writer.body = language.with(&writer.body, Atom::new(equal, &[given, position as Var]));
         }

@@ -6,18 +6,20 @@ use hashbrown::HashSet;
 use smallvec::SmallVec;
 
 use crate::learn::programs::atoms;
-use crate::learn::programs::body::{Atom, Body, Mask, Row};
+use crate::learn::programs::body::{Atom, Body, Mask, Row, members};
 use crate::learn::programs::language::Language;
 use crate::learn::programs::oracle::Oracle;
 use crate::store::Value;
 
 /// The variables of a clause where the bias sets no limit: those of the head and so many more.
-const OWN_VARIABLES: usize = 5;
+const OWN_VARIABLES: usize = 6;
 const MAX_CALLS: usize = 2;
 /// The most chains from one body.
 const MAX_CHAINS: usize = 30_000;
 /// With more substitutions than this, the probes are dropped.
 const MAX_PROBES: usize = 200;
+/// With fewer, two variables may be equal by chance.
+const MIN_PROBES: usize = 3;
 const STEPS_PER_BODY: u64 = 30;
 
 /// What the last atom of a chain does.
@@ -67,7 +69,9 @@ pub(super) fn after(
         _ => &[],
     };
     search.extend(start, &rows, unread, len)?;
-    Ok(search.found)
+    // Of two chains that fit the examples, the one with fewer answers is the better guess.
+    search.found.sort_by_key(|(rows, _)| *rows);
+    Ok(search.found.into_iter().map(|(_, body)| body).collect())
 }
 
 impl Language<'_> {
@@ -84,7 +88,8 @@ struct Chains<'a, 'o> {
     /// The most variables that one atom reads.
     max_reads: usize,
     seen: HashSet<u64>,
-    found: Vec<Body>,
+    /// Each with the most substitutions that it had on the way.
+    found: Vec<(usize, Body)>,
 }
 
 impl Chains<'_, '_> {
@@ -117,7 +122,7 @@ impl Chains<'_, '_> {
                 continue;
             }
             match self.probe(body, &atom, rows) {
-                Some(_) if left == 1 => self.found.push(longer),
+                Some(last) if left == 1 => self.found.push((rows.len().max(last.len()), longer)),
                 Some(rows) => self.extend(&longer, &rows, &still, left - 1)?,
                 None => {}
             }
@@ -141,7 +146,7 @@ impl Chains<'_, '_> {
                 End::Call => is_last,
                 _ => self.is_step && language.calls(body) < MAX_CALLS,
             };
-            if !(moves && computes && may_call) {
+            if !(moves && computes && may_call) || read & constants(language, body) != 0 {
                 return false;
             }
         }
@@ -160,12 +165,17 @@ impl Chains<'_, '_> {
     /// The probes after `atom`, or `None` if they show it to be useless. Nothing is known of what a
     /// recursive call gives, nor, with no rows, of anything.
     fn probe(&mut self, body: &Body, atom: &Atom, rows: &[Row]) -> Option<Vec<Row>> {
-        let variables = |mask: Mask| (0..Mask::BITS as usize).filter(move |var| mask >> var & 1 == 1);
         let is_known = |row: &Row| {
-            variables(atom.variables() & body.bound).all(|var| row.values[var] != Value::UNBOUND)
+            members(atom.variables() & body.bound).all(|var| row.values[var] != Value::UNBOUND)
         };
         self.oracle.steps += rows.len() as u64;
-        if self.language.is_call(atom) || !rows.first().is_some_and(is_known) {
+        let language = self.language;
+        if language.is_call(atom) && language.calls(body) > 0 && language.builds() {
+            // Nothing else would make sure that a second call ends.
+            let is_sound = rows.first().is_some_and(is_known) && self.descends(atom, rows);
+            return is_sound.then(|| rows.to_vec());
+        }
+        if language.is_call(atom) || !rows.first().is_some_and(is_known) {
             return Some(rows.to_vec());
         }
         let mut longer = Vec::new();
@@ -182,9 +192,30 @@ impl Chains<'_, '_> {
         let made = atom.variables() & !body.bound;
         let is_copy = |new: usize| {
             let same = |old: usize| longer.iter().all(|row| row.values[old] == row.values[new]);
-            variables(body.bound).any(same)
+            members(body.bound).any(same)
         };
-        let copies = made != 0 && made & self.language.outputs == 0 && variables(made).all(is_copy);
-        (!copies || longer.len() < 3).then_some(longer)
+        let copies = made != 0 && made & self.language.outputs == 0 && members(made).all(is_copy);
+        (!copies || longer.len() < MIN_PROBES).then_some(longer)
     }
+
+    /// Whether one input of `call` is smaller than the head's in all the `rows`.
+    fn descends(&mut self, call: &Atom, rows: &[Row]) -> bool {
+        self.language.input_positions().any(|at| {
+            rows.iter().all(|row| {
+                let own = self.oracle.size(row.args(call)[at]);
+                own.is_below(self.oracle.size(row.values[at]))
+            })
+        })
+    }
+}
+
+/// The variables of `body` whose values do not depend on the head's.
+fn constants(language: &Language<'_>, body: &Body) -> Mask {
+    let mut dependent = language.inputs();
+    for variables in body.atoms.iter().map(Atom::variables) {
+        if variables & dependent != 0 {
+            dependent |= variables;
+        }
+    }
+    body.bound & !dependent
 }

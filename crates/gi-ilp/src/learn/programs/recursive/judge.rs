@@ -1,32 +1,33 @@
 //! Which base cases make some recursive clauses fit the sampled examples.
 
-use fixedbitset::FixedBitSet;
-use gi_core::Stop;
+use hashbrown::HashSet;
 
 use super::bases::{Bases, insert, members};
+use super::descent::{self, Course};
+use super::signatures::{Signature, cheapest, classes, covers};
 use super::table::{Ending, Limits, Table};
 use crate::learn::programs::body::{Body, Row};
 use crate::learn::programs::language::Language;
 use crate::learn::programs::oracle::Oracle;
 use crate::learn::programs::sample::Sample;
-use crate::learn::programs::set_cover;
 use crate::store::{Tuple, Value};
-use crate::syntax::Term;
 
 /// The examples of each class that the sample starts with.
 const FIRST_SAMPLE: usize = 24;
-/// The most frames for one example while searching, and for one example of a finished program.
-const SEARCH_WORK: u64 = 20_000;
-const FINAL_WORK: u64 = 1_000_000;
-/// The depth that a recursion may reach while searching, at least and at most.
-const DEPTHS: (usize, usize) = (16, 2_000);
-/// How much deeper a finished program may go.
-const FINAL_DEPTH: usize = 10_000;
-/// The most unwanted answers that one program adds to the negatives.
-const MAX_EXTRAS: usize = 8;
-
-/// The positives that a base case covers, a bit for each.
-type Signature = u64;
+/// The steps that an example has for each unit of its reach: a part that is fixed, and one for each of
+/// the first few hundred base cases.
+const STEPS_PER_REACH: u64 = 400;
+const STEPS_PER_BASE: u64 = 4;
+const COUNTED_BASES: usize = 500;
+/// The reach of an example, at least and at most.
+const MIN_REACH: usize = 16;
+const MAX_REACH: usize = 2_000;
+/// The reach of an example over facts, where a term's size says nothing.
+const FACTS_REACH: usize = 500;
+/// A recursion is followed from so many of the smallest positives, to see whether it ends.
+const FOLLOWED: usize = 3;
+/// The most substitutions of a base case for one example.
+const MAX_ROWS: usize = 1000;
 
 #[derive(Debug)]
 pub(super) struct Verdict {
@@ -38,56 +39,69 @@ pub(super) struct Verdict {
     pub unfinished: Option<(usize, u64)>,
 }
 
-/// What is wrong with a program that fits the sample.
-#[derive(Debug, PartialEq, Eq)]
-pub(super) enum Flaw {
-    /// It gets an example wrong, which is now in the sample.
-    Mistake,
-    /// It raises an error or does not end, or the sample is full.
-    Fatal,
-    /// It is exact, but gives further outputs where the examples have one. They are negatives now.
-    ExtraAnswers,
+/// What the recursive clauses of a program are judged with.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Setting {
+    /// The number of base cases.
+    pub count: usize,
+    /// Whether calls may only give pieces of the example's outputs. Clauses that still lack their
+    /// tests would otherwise build every sublist.
+    pub is_pruned: bool,
+}
+
+/// A sampled example.
+#[derive(Debug)]
+pub(super) struct Case {
+    pub head: Tuple,
+    /// Its symbols and largest number together: how deep a recursion on it is expected to go.
+    reach: usize,
+    pieces: Option<HashSet<Value>>,
+}
+
+impl Case {
+    pub(super) fn new(oracle: &mut Oracle<'_>, head: &[Value]) -> Self {
+        let sizes = head.iter().map(|&value| oracle.size(value));
+        let reach = sizes.map(|size| size.symbols.saturating_add(size.magnitude));
+        Self {
+            head: head.into(),
+            reach: reach.fold(0, u32::saturating_add) as usize,
+            pieces: None,
+        }
+    }
 }
 
 #[derive(Debug)]
 pub(super) struct Judge {
     /// Smallest first, since those are cheapest to fail on.
-    positives: Vec<Tuple>,
-    pub negatives: Vec<Tuple>,
-    limits: Limits,
+    pub positives: Vec<Case>,
+    pub negatives: Vec<Case>,
+    /// How deep calls are followed, unless every recursion ends.
+    pub depth: Option<usize>,
     /// Whether no two positives have the same inputs.
-    is_function: bool,
-    table: Table,
+    pub is_function: bool,
+    pub table: Table,
 }
 
 impl Judge {
-    pub(super) fn new(language: &Language<'_>) -> Self {
+    pub(super) fn new(oracle: &mut Oracle<'_>) -> Self {
+        let language = oracle.language;
         let task = language.task;
+        oracle.steps += task.examples.len() as u64;
         let sample = Sample::new(task, FIRST_SAMPLE);
-        let measure = |tuple: &Tuple, measure: fn(&Term) -> usize| -> usize {
-            let terms = tuple.iter().filter_map(|&value| task.vocabulary.term(value));
-            terms.map(|term| measure(&term)).fold(0, usize::saturating_add)
-        };
         let [positives, negatives] = [sample.positives, sample.negatives].map(|ids| {
-            let heads = ids.iter().map(|&id| task.examples[id as usize].head.clone());
-            let mut heads: Vec<Tuple> = heads.collect();
-            heads.sort_by_cached_key(|head| measure(head, symbols));
-            heads
+            let mut heads: Vec<_> = ids.iter().map(|&id| &task.examples[id as usize].head).collect();
+            heads.sort_by_cached_key(|head| {
+                let sizes: Vec<_> = head.iter().map(|&value| oracle.size(value)).collect();
+                let symbols: u64 = sizes.iter().map(|size| u64::from(size.symbols)).sum();
+                (symbols, sizes.iter().map(|size| size.magnitude).max())
+            });
+            Vec::from_iter(heads.into_iter().map(|head| Case::new(oracle, head)))
         });
-        let reach = |head| measure(head, symbols).saturating_add(measure(head, magnitude));
-        let reach = positives.iter().chain(&negatives).map(reach).max();
-        // Over facts there are only so many calls, so every recursion ends.
-        let depth = match language.computes() {
-            true => reach.unwrap_or(0).clamp(DEPTHS.0, DEPTHS.1),
-            false => usize::MAX,
-        };
+        let reach = positives.iter().chain(&negatives).map(|case| case.reach).max();
         Self {
             positives,
             negatives,
-            limits: Limits {
-                depth,
-                work: SEARCH_WORK,
-            },
+            depth: language.builds().then(|| reach.unwrap_or(0).clamp(MIN_REACH, MAX_REACH)),
             is_function: language.is_function(),
             table: Table::default(),
         }
@@ -95,19 +109,31 @@ impl Judge {
 
     /// The positives, with their outputs open.
     pub(super) fn probes(&self, language: &Language<'_>) -> Vec<Row> {
-        let row = |head: &Tuple| Row::new(&language.question(head), 0, 0);
+        let row = |case: &Case| Row::new(&language.question(&case.head), 0, 0);
         self.positives.iter().map(row).collect()
     }
 
-    /// How the calls of `step` alone end on the smallest positive, or `None` if they raise an error.
-    pub(super) fn descend(&mut self, oracle: &mut Oracle<'_>, step: &Body) -> Option<Ending> {
-        let program = (std::slice::from_ref(step), &mut Bases::default());
-        self.table.reset(&[1]);
-        let limits = Limits {
-            work: 8 * self.limits.depth.min(SEARCH_WORK as usize) as u64 + 1000,
-            ..self.limits
+    /// The worst course that the calls of `descent` take.
+    pub(super) fn course(&self, oracle: &mut Oracle<'_>, descent: &Body) -> Course {
+        let Some(depth) = self.depth else {
+            return Course::Ends;
         };
-        self.table.solve(oracle, program, self.positives.first()?, limits).ok()
+        let courses = self.positives.iter().take(FOLLOWED).map(|case| {
+            let question = oracle.language.question(&case.head);
+            descent::follow(oracle, descent, &question, depth).unwrap_or(Course::Diverges)
+        });
+        courses.max().unwrap_or(Course::Ends)
+    }
+
+    /// Whether `base` gives the inputs of each positive no output but its own, if the target looks
+    /// like a function.
+    pub(super) fn agrees(&self, oracle: &mut Oracle<'_>, base: &Body) -> bool {
+        !self.is_function
+            || self.positives.iter().all(|Case { head, .. }| {
+                let question = Row::new(&oracle.language.question(head), 0, 0);
+                let rows = oracle.join(base, vec![question], MAX_ROWS);
+                rows.is_ok_and(|rows| rows.iter().all(|row| row.values[..head.len()] == head[..]))
+            })
     }
 
     /// `None` if no `count` of the `bases` make `steps` cover the positives, or if a step is idle.
@@ -116,8 +142,21 @@ impl Judge {
         oracle: &mut Oracle<'_>,
         steps: &[Body],
         bases: &mut Bases,
-        count: usize,
+        Setting { count, is_pruned }: Setting,
     ) -> Option<Verdict> {
+        let depth = self.depth;
+        let rate = STEPS_PER_REACH + STEPS_PER_BASE * bases.bodies.len().min(COUNTED_BASES) as u64;
+        let solve = |table: &mut Table, oracle: &mut Oracle<'_>, bases: &mut Bases, case: &mut Case| {
+            let reach = depth.map_or(FACTS_REACH, |_| case.reach.clamp(MIN_REACH, FACTS_REACH));
+            let pieces = (is_pruned && depth.is_some())
+                .then(|| &*case.pieces.get_or_insert_with(|| oracle.pieces(&case.head)));
+            let limits = Limits {
+                depth: depth.unwrap_or(usize::MAX),
+                steps: rate * reach as u64,
+                pieces,
+            };
+            table.solve(oracle, (steps, bases), &case.head, limits).ok()
+        };
         let mut alive = bases.all();
         let mut signatures: Vec<Signature> = Vec::new();
         let mut all: Signature = 0;
@@ -125,9 +164,9 @@ impl Judge {
         let mut unfinished = None;
         let mut work = 0;
         let mut fired = 0;
-        for (at, head) in self.positives.iter().enumerate() {
+        for (at, case) in self.positives.iter_mut().enumerate() {
             self.table.reset(&alive);
-            let ending = self.table.solve(oracle, (steps, bases), head, self.limits).ok()?;
+            let ending = solve(&mut self.table, oracle, bases, case)?;
             if ending != Ending::Complete {
                 unfinished.get_or_insert((left, work));
             }
@@ -136,7 +175,7 @@ impl Judge {
                 Ending::TooLong => break,
                 _ => {}
             }
-            let (_, set) = self.table.answers(head).next()?;
+            let (_, set) = self.table.answers(&case.head).next()?;
             all |= 1 << at;
             if count == 1 {
                 alive.copy_from_slice(set);
@@ -166,13 +205,13 @@ impl Judge {
         }
 
         let mut wrong = vec![0; bases.bodies.len()];
-        for head in &self.negatives {
+        for case in &mut self.negatives {
             self.table.reset(&alive);
-            let ending = self.table.solve(oracle, (steps, bases), head, self.limits).ok()?;
+            let ending = solve(&mut self.table, oracle, bases, case)?;
             if ending != Ending::Complete {
                 unfinished.get_or_insert((left, work));
             }
-            for (_, set) in self.table.answers(head) {
+            for (_, set) in self.table.answers(&case.head) {
                 oracle.steps += members(set).map(|base| wrong[base] += 1).count() as u64;
             }
             if ending == Ending::TooLong {
@@ -194,109 +233,5 @@ impl Judge {
             unfinished,
         })
     }
-
-    /// Runs a program on every example, and then on the positives' inputs alone.
-    pub(super) fn verify(&mut self, oracle: &mut Oracle<'_>, clauses: &[Body]) -> Result<Option<Flaw>, Stop> {
-        let language = oracle.language;
-        let limits = Limits {
-            depth: self.limits.depth.saturating_add(FINAL_DEPTH),
-            work: FINAL_WORK,
-        };
-        let mut none = Bases::default();
-        let mut solve = |table: &mut Table, query: &[Value]| {
-            if table.len() as u64 > FINAL_WORK {
-                table.reset(&[1]);
-            }
-            let ending = table.solve(oracle, (clauses, &mut none), query, limits);
-            oracle.pay().map(|()| ending.is_ok_and(|ending| ending == Ending::Complete))
-        };
-        self.table.reset(&[1]);
-        for example in &language.task.examples {
-            if !solve(&mut self.table, &example.head)? {
-                return Ok(Some(Flaw::Fatal));
-            }
-            if self.table.answers(&example.head).next().is_some() != example.positive {
-                let is_full = self.positives.len() == Signature::BITS as usize;
-                let class = match example.positive {
-                    true => &mut self.positives,
-                    false => &mut self.negatives,
-                };
-                if example.positive && is_full || class.contains(&example.head) {
-                    return Ok(Some(Flaw::Fatal));
-                }
-                class.push(example.head.clone());
-                return Ok(Some(Flaw::Mistake));
-            }
-        }
-        let mut extras = Vec::new();
-        for head in self.positives.iter().filter(|_| language.outputs != 0) {
-            let question = language.question(head);
-            if !solve(&mut self.table, &question)? {
-                return Ok(Some(Flaw::Fatal));
-            }
-            let answers = self.table.answers(&question).map(|(answer, _)| answer);
-            extras.extend(answers.filter(|&answer| self.is_function && answer != head).take(2).cloned());
-        }
-        extras.truncate(MAX_EXTRAS);
-        let flaw = (!extras.is_empty()).then_some(Flaw::ExtraAnswers);
-        extras.retain(|extra| !self.negatives.contains(extra));
-        self.negatives.extend(extras);
-        Ok(flaw)
-    }
 }
 
-/// The distinct signatures that cover something, in order.
-fn classes(signatures: &[Signature]) -> Vec<Signature> {
-    let mut classes: Vec<_> = signatures.iter().copied().filter(|&class| class != 0).collect();
-    classes.sort_unstable();
-    classes.dedup();
-    classes
-}
-
-/// Whether `count` of the `classes` cover `wanted`.
-fn covers(classes: &[Signature], wanted: Signature, count: usize, oracle: &mut Oracle<'_>) -> bool {
-    oracle.steps += 1 + classes.len() as u64 / 8;
-    let lowest = wanted & wanted.wrapping_neg();
-    match count {
-        _ if wanted == 0 => true,
-        0 => false,
-        1 => classes.iter().any(|class| wanted & !class == 0),
-        _ => {
-            let mut useful = classes.iter().filter(|&class| class & lowest != 0);
-            useful.any(|class| covers(classes, wanted & !class, count - 1, oracle))
-        }
-    }
-}
-
-/// The smallest choice of at most `count` of the `consistent` base cases that covers `all`.
-fn cheapest(
-    mut consistent: Vec<usize>,
-    signatures: &[Signature],
-    all: Signature,
-    (bases, count): (&Bases, usize),
-    oracle: &mut Oracle<'_>,
-) -> Option<Vec<usize>> {
-    consistent.sort_by_key(|&base| (signatures[base], bases.bodies[base].len()));
-    consistent.dedup_by_key(|base| signatures[*base]);
-    let classes: Vec<_> = consistent.iter().map(|&base| signatures[base]).collect();
-    if !covers(&classes, all, count, oracle) {
-        return None;
-    }
-    let sets: Vec<FixedBitSet> = classes.iter().map(|&class| members(&[class]).collect()).collect();
-    let sizes = consistent.iter().map(|&base| 1 + bases.bodies[base].len());
-    let candidates: Vec<_> = sets.iter().zip(sizes).collect();
-    let chosen = set_cover::cheapest(&candidates, count, &mut oracle.steps)?;
-    Some(chosen.into_iter().map(|at| consistent[at]).collect())
-}
-
-fn symbols(term: &Term) -> usize {
-    1 + term.children().map(symbols).sum::<usize>()
-}
-
-/// The largest integer in `term`, which a recursion may count down from.
-fn magnitude(term: &Term) -> usize {
-    match term {
-        Term::Int(number) => number.unsigned_abs().try_into().unwrap_or(usize::MAX),
-        _ => term.children().map(magnitude).max().unwrap_or(0),
-    }
-}

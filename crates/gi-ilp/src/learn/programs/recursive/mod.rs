@@ -6,9 +6,12 @@
 
 mod bases;
 mod chains;
+mod descent;
 mod judge;
+mod signatures;
 mod stock;
 mod table;
+mod verify;
 
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -18,11 +21,13 @@ use hashbrown::HashSet;
 
 use self::bases::Bases;
 use self::chains::End;
-use self::judge::{Flaw, Judge, Verdict};
+use self::judge::{Judge, Setting, Verdict};
 use self::stock::{MAX_BASE_LEN, MAX_CORE_LEN, Stock, is_admitted};
+use self::verify::Outcome;
 use super::body::{Body, mix};
+use super::found::{Deadline, Found, PATIENCE};
 use super::oracle::Oracle;
-use super::program::{Deadline, Found, Program};
+use super::program::Program;
 
 const MAX_BASE_CASES: usize = 3;
 const MAX_STEPS: usize = 3;
@@ -32,18 +37,23 @@ const MAX_TEST_LEN: usize = 3;
 const MAX_CHILDREN: usize = 32;
 /// Tests get this many steps for each step of the cores when their programs are the smaller.
 const TEST_SHARE: u64 = 4;
-/// How much larger a program may be if it gives one output for each input, as the examples do.
-const FUNCTION_SLACK: usize = 6;
+/// How many times as long a search goes on after a program that has no recursion, and one that is ambiguous.
+const AFTER_FLAT: u64 = 10;
+const AFTER_AMBIGUOUS: u64 = 3;
+/// Where the examples show a function, programs that cannot be one wait for those of so many more literals.
+const RELATION_DELAY: usize = 2;
+const SMALLEST: usize = 4;
+const LARGEST: usize = 2 * (MAX_CORE_LEN + 1) + MAX_BASE_LEN + 1;
 
 /// Offers `found` the recursive programs that it finds within `steps`. The language is directed.
 pub(super) fn search(oracle: &mut Oracle<'_>, steps: u64, found: &mut Found) -> Result<(), Stop> {
     let language = oracle.language;
-    let judge = Judge::new(language);
+    let mut deadline = Deadline::new(oracle.spent(), steps);
+    deadline.shorten(oracle.spent(), found, AFTER_FLAT * PATIENCE);
+    let judge = Judge::new(oracle);
     let mut search = Search {
-        deadline: Deadline::new(oracle.spent(), steps, found),
+        deadline,
         stock: Stock::new(language, judge.probes(language)),
-        bound: found.bound().saturating_add(1),
-        has_function: false,
         judge,
         start: oracle.spent(),
         oracle,
@@ -53,25 +63,32 @@ pub(super) fn search(oracle: &mut Oracle<'_>, steps: u64, found: &mut Found) -> 
         seen: HashSet::new(),
         test_steps: 0,
     };
-    let largest = 2 * (MAX_CORE_LEN + 1) + MAX_BASE_LEN + 1;
-    for size in 4..=largest {
-        for count in 1..=MAX_BASE_CASES.min(language.max_clauses().saturating_sub(1)) {
-            for base_len in 1..=MAX_BASE_LEN {
-                search.try_cores(size, count, base_len)?;
-            }
+    for size in SMALLEST..=LARGEST {
+        search.try_size(size, Pass::Main)?;
+        if search.judge.is_function {
+            search.try_size(size - RELATION_DELAY, Pass::Relations)?;
         }
     }
     while search.try_tests()? {}
     Ok(())
 }
 
+/// Which base cases go with cores that build their outputs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Pass {
+    /// Those that agree with the positives, as a function's must. They are few, and seldom apply.
+    Main,
+    /// The others, for a relation whose examples happen to show one output for each input.
+    Relations,
+}
+
 /// Recursive clauses that cover the positives, and negatives too.
 #[derive(Debug)]
 struct Draft {
     steps: Vec<Body>,
-    /// The base cases that it may have, and how many of them.
+    /// The base cases that it may have.
     bases: Vec<Body>,
-    count: usize,
+    setting: Setting,
     /// The least size of a program with these clauses, and more if others looked better.
     size: usize,
     handicap: usize,
@@ -83,14 +100,10 @@ struct Search<'a, 'o> {
     deadline: Deadline,
     judge: Judge,
     stock: Stock,
-    /// The size that a program must stay below.
-    bound: usize,
-    /// Whether a program has been found that gives no unwanted outputs.
-    has_function: bool,
     /// Drafts, each with the length of the test to try next, by size and then age.
     queue: BTreeMap<(usize, usize), (Rc<Draft>, usize)>,
     queued: usize,
-    seen: HashSet<u64>,
+    seen: HashSet<(u64, usize, Setting)>,
     start: u64,
     test_steps: u64,
 }
@@ -100,38 +113,60 @@ impl Search<'_, '_> {
         self.deadline.has_passed(self.oracle.spent())
     }
 
+    fn try_size(&mut self, size: usize, pass: Pass) -> Result<(), Stop> {
+        let most = MAX_BASE_CASES.min(self.oracle.language.max_clauses().saturating_sub(1));
+        for count in 1..=most {
+            for base_len in 1..=MAX_BASE_LEN {
+                self.try_cores(size, count, base_len, pass)?;
+            }
+        }
+        Ok(())
+    }
+
     /// Tries the cores that make a program of `size` with `count` base cases of up to `base_len` atoms.
-    fn try_cores(&mut self, size: usize, count: usize, base_len: usize) -> Result<(), Stop> {
+    fn try_cores(&mut self, size: usize, count: usize, base_len: usize, pass: Pass) -> Result<(), Stop> {
         // Where one base case is long, the others are seldom much shorter.
         let base_size = base_len + 1 + (count - 1) * base_len.max(2);
-        if size < base_size + 2 || size >= self.bound || self.is_over() {
+        if size < base_size + 2 || size >= self.found.bound() || self.is_over() {
             return Ok(());
         }
         let limit = MAX_STEPS.min(self.oracle.language.max_clauses() - count);
-        let choices = self.stock.choices(self.oracle, &mut self.judge, size - base_size, limit)?;
+        let choices = self.stock.choices(self.oracle, &self.judge, size - base_size, limit)?;
         if !choices.is_empty() {
             self.stock.make_bases(self.oracle, &self.judge, base_len)?;
         }
         for choice in choices {
             while self.is_time_for_tests(size) && self.try_tests()? {}
-            let known = |len: usize| self.stock.bases[len].bodies.len();
-            if size >= self.bound || self.is_over() || known(base_len) == known(base_len - 1) {
+            if size >= self.found.bound() || self.is_over() {
                 break;
             }
-            let steps = choice.iter().map(|&(len, at)| self.stock.cores[len][at].body.clone());
-            let steps: Vec<_> = steps.collect();
-            let mut bases = std::mem::take(&mut self.stock.bases[base_len]);
-            if let Some(mut verdict) = self.assess(&steps, &mut bases, count)? {
+            let cores = choice.iter().map(|&(len, at)| &self.stock.cores[len][at]);
+            let builds = cores.clone().any(|core| !core.is_tail_call);
+            let is_exact = builds && pass == Pass::Main;
+            let steps: Vec<_> = cores.map(|core| core.body.clone()).collect();
+            let shelf = self.stock.shelf(is_exact);
+            let has_new = shelf[base_len].bodies.len() > shelf[base_len - 1].bodies.len();
+            if !has_new || pass == Pass::Relations && !builds {
+                continue;
+            }
+            let setting = Setting {
+                count,
+                is_pruned: builds && (steps.len() > 1 || pass == Pass::Relations),
+            };
+            let mut bases = std::mem::take(&mut shelf[base_len]);
+            if let Some(mut verdict) = self.assess(&steps, &mut bases, setting)? {
                 // Shorter base cases alone have had their turn.
                 let is_new = |&(base, _): &(usize, usize)| bases.bodies[base].len() == base_len;
                 if count == 1 {
                     verdict.viable.retain(is_new);
                 }
                 if verdict.viable.iter().any(is_new) {
-                    self.enqueue(draft(steps, &bases, &verdict, count, size), 1);
+                    let mut draft = draft(steps, &bases, &verdict, setting, size);
+                    draft.handicap = if pass == Pass::Main { 0 } else { RELATION_DELAY };
+                    self.enqueue(Rc::new(draft), 1);
                 }
             }
-            self.stock.bases[base_len] = bases;
+            self.stock.shelf(is_exact)[base_len] = bases;
         }
         Ok(())
     }
@@ -157,14 +192,12 @@ impl Search<'_, '_> {
             return Ok(false);
         };
         let start = self.oracle.spent();
-        if parent.size + len < self.bound {
+        if parent.size + len < self.found.bound() {
             let mut children = self.children(&parent, len)?;
             children.sort_by_key(|(errors, _)| *errors);
             for (rank, (_, mut child)) in children.into_iter().take(MAX_CHILDREN).enumerate() {
-                if let Some(child) = Rc::get_mut(&mut child) {
-                    child.handicap = parent.handicap + (rank + 1).ilog2() as usize;
-                }
-                self.enqueue(child, 1);
+                child.handicap = parent.handicap + (rank + 1).ilog2() as usize;
+                self.enqueue(Rc::new(child), 1);
             }
             self.enqueue(parent, len + 1);
         }
@@ -173,36 +206,36 @@ impl Search<'_, '_> {
     }
 
     /// The drafts that have one more test of `len` atoms and are the better for it, with their errors.
-    fn children(&mut self, parent: &Draft, len: usize) -> Result<Vec<(usize, Rc<Draft>)>, Stop> {
+    fn children(&mut self, parent: &Draft, len: usize) -> Result<Vec<(usize, Draft)>, Stop> {
         let arity = self.oracle.language.head.len();
         let size = parent.size + len;
         let mut bases = Bases::new(parent.bases.clone());
         self.oracle.steps += 20 * bases.bodies.len() as u64;
         let mut children = Vec::new();
-        let Some(before) = self.assess(&parent.steps, &mut bases, parent.count)? else {
+        let Some(before) = self.assess(&parent.steps, &mut bases, parent.setting)? else {
             return Ok(children);
         };
         let negatives = self.judge.negatives.len();
         for (at, step) in parent.steps.iter().enumerate() {
             for tested in chains::after(self.oracle, step, len, End::Test, &self.stock.probes)? {
-                if size >= self.bound || self.is_over() {
+                if size >= self.found.bound() || self.is_over() {
                     break;
                 }
                 let mut steps = parent.steps.clone();
                 steps[at] = tested;
                 let prints = steps.iter().map(|step| mix(step.fingerprint(arity), 0));
                 let print = prints.fold(0, u64::wrapping_add);
-                if !self.seen.insert(mix(print, (size * MAX_BASE_CASES + parent.count) as u64)) {
+                if !self.seen.insert((print, size, parent.setting)) {
                     continue;
                 }
-                let Some(after) = self.assess(&steps, &mut bases, parent.count)? else {
+                let Some(after) = self.assess(&steps, &mut bases, parent.setting)? else {
                     continue;
                 };
                 // With new negatives, the counts before and after do not compare.
                 if improves(&before, &after) || self.judge.negatives.len() > negatives {
                     let wrong = after.viable.iter().map(|&(_, wrong)| wrong).min();
                     let errors = wrong.unwrap_or(0) + after.unfinished.map_or(0, |(left, _)| left);
-                    children.push((errors, draft(steps, &bases, &after, parent.count, size)));
+                    children.push((errors, draft(steps, &bases, &after, parent.setting, size)));
                 }
             }
         }
@@ -211,39 +244,31 @@ impl Search<'_, '_> {
 
     /// Judges `steps`, and offers the program if some of the `bases` complete it. Returns the verdict
     /// if they cover the positives and are no program yet.
-    fn assess(&mut self, steps: &[Body], bases: &mut Bases, count: usize) -> Result<Option<Verdict>, Stop> {
+    fn assess(&mut self, steps: &[Body], bases: &mut Bases, setting: Setting) -> Result<Option<Verdict>, Stop> {
         loop {
             self.oracle.steps += 40;
-            let verdict = self.judge.assess(self.oracle, steps, bases, count);
+            let verdict = self.judge.assess(self.oracle, steps, bases, setting);
             self.oracle.pay()?;
             let Some(choice) = verdict.as_ref().and_then(|verdict| verdict.choice.as_ref()) else {
                 return Ok(verdict);
             };
             let chosen = choice.iter().map(|&base| &bases.bodies[base]);
-            let Some((clauses, program)) = self.program(chosen.cloned().collect(), steps) else {
+            let Some((clauses, mut program)) = self.program(chosen.cloned().collect(), steps) else {
                 return Ok(verdict);
             };
-            let negatives = self.judge.negatives.len();
-            match self.judge.verify(self.oracle, &clauses)? {
-                Some(Flaw::Mistake) => {}
-                Some(Flaw::Fatal) => return Ok(verdict),
-                Some(Flaw::ExtraAnswers) => {
-                    let size = program.size();
-                    if !self.has_function && self.found.offer(program) {
-                        self.bound = size + FUNCTION_SLACK + 1;
-                        self.deadline.after_success(self.oracle.spent(), self.bound);
-                    }
-                    if self.judge.negatives.len() == negatives {
-                        return Ok(verdict);
-                    }
-                }
-                None => {
-                    self.has_function = true;
-                    self.bound = program.size();
-                    self.deadline.after_success(self.oracle.spent(), self.bound);
-                    self.found.exact = Some(program);
-                    return Ok(None);
-                }
+            let sampled = self.judge.positives.len() + self.judge.negatives.len();
+            let outcome = self.judge.verify(self.oracle, &clauses)?;
+            program.is_ambiguous = outcome == Outcome::Ambiguous;
+            let patience = if program.is_ambiguous { AFTER_AMBIGUOUS * PATIENCE } else { PATIENCE };
+            if outcome != Outcome::Failed && self.found.offer(program) {
+                self.deadline.shorten(self.oracle.spent(), self.found, patience);
+            }
+            if outcome == Outcome::Exact {
+                return Ok(None);
+            }
+            // With a larger sample, other base cases may be chosen.
+            if self.judge.positives.len() + self.judge.negatives.len() == sampled {
+                return Ok(verdict);
             }
         }
     }
@@ -257,8 +282,8 @@ impl Search<'_, '_> {
             let mut places = clauses.iter().enumerate();
             if places.all(|(place, body)| is_admitted(language, body, place)) {
                 let rules: Vec<_> = clauses.iter().map(|body| vec![body]).collect();
-                let program = Program::new(language, &rules, 0)?;
-                return (program.size() < self.bound).then_some((clauses, program));
+                let program = Program::new(language, &rules)?;
+                return (program.size() < self.found.bound()).then_some((clauses, program));
             }
             clauses[first_step..].rotate_left(1);
         }
@@ -266,15 +291,15 @@ impl Search<'_, '_> {
     }
 }
 
-fn draft(steps: Vec<Body>, bases: &Bases, verdict: &Verdict, count: usize, size: usize) -> Rc<Draft> {
+fn draft(steps: Vec<Body>, bases: &Bases, verdict: &Verdict, setting: Setting, size: usize) -> Draft {
     let viable = verdict.viable.iter().map(|&(base, _)| bases.bodies[base].clone());
-    Rc::new(Draft {
+    Draft {
         steps,
         bases: viable.collect(),
-        count,
+        setting,
         size,
         handicap: 0,
-    })
+    }
 }
 
 /// Whether some base case covers fewer negatives, or runs that did not end get further.

@@ -6,8 +6,8 @@ use smallvec::{SmallVec, smallvec};
 
 use super::bases::Bases;
 use super::chains::{self, End};
+use super::descent::Course;
 use super::judge::Judge;
-use super::table::Ending;
 use crate::learn::programs::body::{Body, Row, first};
 use crate::learn::programs::language::Language;
 use crate::learn::programs::oracle::Oracle;
@@ -33,6 +33,8 @@ pub(super) struct Core {
     descent: usize,
     /// Whether it ignores what the call gives, which only a test can then read.
     is_deaf: bool,
+    /// Whether it hands on the call's outputs as they are.
+    pub is_tail_call: bool,
 }
 
 /// Some cores, each by its length and position.
@@ -44,6 +46,7 @@ struct Descent {
     body: Body,
     /// Its atoms, and those that it still needs in order to end.
     len: usize,
+    cycles: bool,
 }
 
 #[derive(Debug)]
@@ -52,7 +55,9 @@ pub(super) struct Stock {
     /// By length, the clauses without recursion that bind the outputs.
     bodies: Vec<Vec<Body>>,
     /// By length, the base cases that are no longer.
-    pub bases: Vec<Bases>,
+    bases: Vec<Bases>,
+    /// Those of them that give no positive's inputs another output than its own.
+    exact_bases: Vec<Bases>,
     descents: Vec<Descent>,
     /// By length.
     pub cores: Vec<Vec<Core>>,
@@ -65,9 +70,15 @@ impl Stock {
             probes,
             bodies: vec![Vec::from_iter(empty)],
             bases: vec![Bases::default()],
+            exact_bases: vec![Bases::default()],
             descents: Vec::new(),
             cores: vec![Vec::new()],
         }
+    }
+
+    /// The base cases by length: all, or the exact ones.
+    pub(super) fn shelf(&mut self, is_exact: bool) -> &mut [Bases] {
+        if is_exact { &mut self.exact_bases } else { &mut self.bases }
     }
 
     /// Makes the base cases of up to `len` atoms.
@@ -89,42 +100,47 @@ impl Stock {
             }
             bodies.truncate(MAX_BASES);
             let mut bases = self.bases[len - 1].bodies.clone();
+            let mut exact = self.exact_bases[len - 1].bodies.clone();
             let mut stack = Vec::new();
             for body in bodies.iter().filter(|body| is_admitted(language, body, 0)) {
-                let mut rows = judge.negatives.iter().map(|head| Row::new(head, 0, 0));
+                let mut rows = judge.negatives.iter().map(|case| Row::new(&case.head, 0, 0));
                 if rows.all(|row| matches!(oracle.proves(&body.atoms, &row, &mut stack), Ok(false))) {
                     bases.push(body.clone());
+                    exact.extend(judge.agrees(oracle, body).then(|| body.clone()));
                 }
                 oracle.steps += 100;
                 oracle.pay()?;
             }
             self.bodies.push(bodies);
             self.bases.push(Bases::new(bases));
+            self.exact_bases.push(Bases::new(exact));
         }
         Ok(())
     }
 
-    fn make_cores(&mut self, oracle: &mut Oracle<'_>, judge: &mut Judge, len: usize) -> Result<(), Stop> {
+    fn make_cores(&mut self, oracle: &mut Oracle<'_>, judge: &Judge, len: usize) -> Result<(), Stop> {
         let language = oracle.language;
         for len in self.cores.len()..=len {
             if len <= MAX_DESCENT_LEN {
                 for body in chains::after(oracle, &language.empty_body(), len, End::Call, &self.probes)? {
-                    let len = match judge.descend(oracle, &body) {
-                        Some(Ending::Complete) => len,
-                        Some(Ending::TooDeep) => len + ENDING_LEN,
-                        Some(Ending::TooLong) | None => continue,
-                    };
-                    self.descents.push(Descent { body, len });
+                    let course = judge.course(oracle, &body);
                     oracle.pay()?;
+                    let len = match course {
+                        Course::Ends | Course::Cycles => len,
+                        Course::Continues => len + ENDING_LEN,
+                        Course::Diverges => continue,
+                    };
+                    let cycles = course == Course::Cycles;
+                    self.descents.push(Descent { body, len, cycles });
                 }
             }
             let mut cores = Vec::new();
-            for (descent, Descent { body, len: own }) in self.descents.iter().enumerate() {
+            for (descent, Descent { body, len: own, cycles }) in self.descents.iter().enumerate() {
                 let is_whole = language.outputs & !body.bound == 0;
-                let core = |is_deaf| move |body| Core { body, descent, is_deaf };
+                let core = |is_deaf| move |body| Core { body, descent, is_deaf, is_tail_call: is_whole };
                 if is_whole && *own == len {
                     cores.push(core(false)(body.clone()));
-                } else if !is_whole && *own < len && cores.len() < MAX_CORES {
+                } else if !is_whole && !cycles && *own < len && cores.len() < MAX_CORES {
                     let call = body.atoms.last().map_or(&[][..], |call| call.args());
                     let given = (0..).zip(call).filter(|(at, _)| language.outputs >> at & 1 == 1);
                     let unread = given.fold(0, |mask, (_, var)| mask | 1 << var) & !language.outputs;
@@ -146,7 +162,7 @@ impl Stock {
     pub(super) fn choices(
         &mut self,
         oracle: &mut Oracle<'_>,
-        judge: &mut Judge,
+        judge: &Judge,
         size: usize,
         limit: usize,
     ) -> Result<Vec<Choice>, Stop> {
@@ -202,5 +218,5 @@ fn is_closed(language: &Language<'_>, body: &Body) -> bool {
             }
         }
     }
-    once == twice && (language.computes() || head & !linked == 0)
+    once == twice && (language.builds() || head & !linked == 0)
 }

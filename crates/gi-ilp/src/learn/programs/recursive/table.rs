@@ -1,7 +1,7 @@
 //! Tabled evaluation of recursive clauses over many base cases at once. Each answer carries the set
 //! of the base cases that derive it, so one run tests a whole family of programs.
 
-use hashbrown::HashMap;
+use hashbrown::{HashMap, HashSet};
 
 use super::bases::{Bases, Word};
 use crate::learn::programs::body::{Body, Row, hash_of};
@@ -16,11 +16,23 @@ const KEPT_CAPACITY: usize = 512;
 const EVERY_BASE: usize = 0;
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Limits {
+pub(super) struct Limits<'a> {
     /// Calls are not followed below this depth.
     pub depth: usize,
-    /// The most frames of one query.
-    pub work: u64,
+    /// The most steps of one query, besides those of its base cases.
+    pub steps: u64,
+    /// If given, the only compound terms that an answer may have as its outputs.
+    pub pieces: Option<&'a HashSet<Value>>,
+}
+
+impl Limits<'_> {
+    fn allows(&self, oracle: &mut Oracle<'_>, answer: &[Value]) -> bool {
+        let language = oracle.language;
+        self.pieces.is_none_or(|pieces| {
+            let mut outputs = language.output_positions().map(|at| answer[at]);
+            outputs.all(|value| pieces.contains(&value) || oracle.size(value).symbols == 1)
+        })
+    }
 }
 
 /// How a query ended.
@@ -73,6 +85,8 @@ pub(super) struct Table {
     pub fired: u32,
     /// The frames of the latest query.
     pub work: u64,
+    /// The steps that base cases have taken in it. They are worked out once for all queries.
+    base_steps: u64,
 }
 
 impl Table {
@@ -102,21 +116,26 @@ impl Table {
         oracle: &mut Oracle<'_>,
         (clauses, bases): (&[Body], &mut Bases),
         query: &[Value],
-        limits: Limits,
+        limits: Limits<'_>,
     ) -> Result<Ending, Fault> {
         let mut ending = Ending::Complete;
         self.work = 0;
-        self.call(oracle, (clauses, bases), query, 0);
+        self.base_steps = 0;
+        let start = oracle.steps;
+        self.call(oracle, (clauses, bases), query, 0, limits);
         while let Some(frame) = self.agenda.pop() {
             self.work += 1;
             oracle.steps += STEPS_PER_FRAME;
-            if self.work + self.agenda.len() as u64 > limits.work {
+            let steps = oracle.steps - start - self.base_steps + self.agenda.len() as u64;
+            if steps > limits.steps || oracle.is_overdrawn() {
                 return Ok(Ending::TooLong);
             }
             let Some(atom) = clauses[frame.clause].atoms.get(frame.at) else {
-                self.fired |= 1 << frame.clause;
                 oracle.steps += STEPS_PER_FRAME + self.words as u64 / 8;
-                self.answer(clauses, &frame, query.len());
+                if limits.allows(oracle, &frame.row.values) {
+                    self.fired |= 1 << frame.clause;
+                    self.answer(clauses, &frame, query.len());
+                }
                 continue;
             };
             if !oracle.language.is_call(atom) {
@@ -131,11 +150,12 @@ impl Table {
                 continue;
             }
             let args = &frame.row.args(atom)[..query.len()];
-            let call = self.call(oracle, (clauses, bases), args, depth);
+            let call = self.call(oracle, (clauses, bases), args, depth, limits);
             let previous = self.calls[call].waiting.replace(self.waiting.len());
             self.waiting.push((frame, previous));
             let mut next = self.calls[call].answer;
             while let Some(answer) = next {
+                oracle.steps += 1;
                 self.resume(clauses, frame, answer);
                 next = self.answers[answer].previous;
             }
@@ -158,6 +178,7 @@ impl Table {
         (clauses, bases): (&[Body], &mut Bases),
         args: &[Value],
         depth: usize,
+        limits: Limits<'_>,
     ) -> usize {
         let call = self.calls.len();
         let known = *self.call_keys.entry(hash_of(0, args)).or_insert(call);
@@ -170,7 +191,13 @@ impl Table {
             waiting: None,
         });
         oracle.steps += STEPS_PER_CALL;
-        for (tuple, givers) in bases.answers(oracle, args) {
+        let start = oracle.steps;
+        let answers = bases.answers(oracle, args);
+        self.base_steps += oracle.steps - start;
+        for (tuple, givers) in answers {
+            if !limits.allows(oracle, tuple) {
+                continue;
+            }
             let set = self.sets.len();
             self.sets.extend(givers);
             oracle.steps += STEPS_PER_FRAME + self.words as u64 / 8;

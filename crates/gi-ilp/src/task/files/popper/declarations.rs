@@ -185,8 +185,10 @@ impl Declarations {
             self.body.push(target.clone());
         }
         if !self.non_datalog {
-            let used = (0..target.1).map(Restriction::UsesArgument);
-            bias.restrictions.extend(used);
+            // An input has its value without the body, as the list has in `take(_,0,[])`.
+            let is_input = |at: usize| self.directions.get(target).is_some_and(|inputs| inputs[at]);
+            let used = (0..target.1).filter(|&at| !is_input(at));
+            bias.restrictions.extend(used.map(Restriction::UsesArgument));
         }
         let directions = self.directions.get(target).into_iter().flatten();
         let outputs = directions.enumerate().filter(|(_, is_input)| !**is_input);
