@@ -92,7 +92,8 @@ pub use gi_core::{
     Budget, CancelToken, Confusion, CrossValidation, Learned, Learner, Progress, Stop,
 };
 pub use learn::{
-    Beam, Contrast, Foil, Genetic, LearnError, Portfolio, Programs, Shortfall, TheoryLearner, TheoryReport,
+    Beam, Contrast, Foil, Genetic, LearnError, Portfolio, Programs, Shortfall, TheoryLearner,
+    TheoryReport,
 };
 pub use lgg::{LggError, MAX_LGG_LITERALS};
 pub use query::Query;

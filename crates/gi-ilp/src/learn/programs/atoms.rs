@@ -3,7 +3,8 @@
 use smallvec::SmallVec;
 
 use super::body::{Atom, Body, MAX_ARITY, Symbol, Var};
-use super::language::{Language, Predicate};
+use super::language::Language;
+use super::predicate::Predicate;
 
 /// The most atoms of one predicate that are tried after one body. Wide untyped predicates have millions.
 const MAX_PLACEMENTS: usize = 2000;

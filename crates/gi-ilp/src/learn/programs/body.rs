@@ -27,7 +27,12 @@ pub(super) fn first(count: usize) -> Mask {
 
 /// The members of a set, in order.
 pub(super) fn members(set: Mask) -> impl Iterator<Item = usize> + Clone {
-    (0..(Mask::BITS - set.leading_zeros()) as usize).filter(move |at| set >> at & 1 == 1)
+    let mut rest = set;
+    std::iter::from_fn(move || {
+        let lowest = (rest != 0).then_some(rest.trailing_zeros() as usize)?;
+        rest &= rest - 1;
+        Some(lowest)
+    })
 }
 
 /// A predicate applied to variables.

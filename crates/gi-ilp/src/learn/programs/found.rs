@@ -19,7 +19,9 @@ impl Found {
     }
 
     pub(super) fn is_recursive(&self) -> bool {
-        self.program.as_ref().is_some_and(|program| program.is_recursive)
+        self.program
+            .as_ref()
+            .is_some_and(|program| program.is_recursive)
     }
 
     /// Keeps `program` if it is the best, and says whether it is.
@@ -49,10 +51,10 @@ impl Deadline {
         }
     }
 
-    /// If there is a program, leaves half as many steps as the run has taken, and some for its cost.
+    /// If there is a program, leaves a third as many steps as the run has taken, and some for its cost.
     pub(super) fn shorten(&mut self, now: u64, found: &Found, patience: u64) {
         let extra = patience.saturating_mul((found.bound() as u64).saturating_pow(2));
-        let end = (now + now / 2).saturating_add(extra);
+        let end = (now + now / 3).saturating_add(extra);
         self.end = self.latest.min(end);
     }
 

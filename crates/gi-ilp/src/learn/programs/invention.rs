@@ -2,7 +2,8 @@
 //! `mother` and `father`, and the composition of two binary ones.
 
 use super::body::{Atom, Body, Kind, Symbol};
-use super::language::{Language, Predicate, Source};
+use super::language::Language;
+use super::predicate::{Predicate, Source};
 
 /// The most predicates that are added to a language.
 const MAX_INVENTED: usize = 100;
@@ -20,7 +21,9 @@ pub(super) fn extended<'t>(language: &Language<'t>, shape: Shape) -> Option<Lang
         matches!(own.source, Source::Stored(_) | Source::Computed(_)) && !own.negated
     };
     let plain: Vec<_> = language.symbols().filter(is_plain).collect();
-    let pairs = plain.iter().flat_map(|&left| plain.iter().map(move |&right| (left, right)));
+    let pairs = plain
+        .iter()
+        .flat_map(|&left| plain.iter().map(move |&right| (left, right)));
     let definitions = pairs.filter_map(|(left, right)| match shape {
         Shape::Union => union(left, right),
         Shape::Composition => composition(left, right),
@@ -54,7 +57,12 @@ fn union((left, first): Known<'_>, (right, second): Known<'_>) -> Option<Predica
     let bodies = [left, right].map(|symbol| body(&[Atom::new(symbol, &args)], &first.kinds));
     let source = Source::Invented(bodies.into());
     let inputs = first.inputs | second.inputs;
-    Some(Predicate::new("".into(), first.kinds.clone(), inputs, source))
+    Some(Predicate::new(
+        "".into(),
+        first.kinds.clone(),
+        inputs,
+        source,
+    ))
 }
 
 fn composition((left, first): Known<'_>, (right, second): Known<'_>) -> Option<Predicate> {
@@ -66,5 +74,10 @@ fn composition((left, first): Known<'_>, (right, second): Known<'_>) -> Option<P
     }
     let atoms = [Atom::new(left, &[0, 2]), Atom::new(right, &[2, 1])];
     let source = Source::Invented(vec![body(&atoms, &[from, to, middle])]);
-    Some(Predicate::new("".into(), vec![from, to], first.inputs, source))
+    Some(Predicate::new(
+        "".into(),
+        vec![from, to],
+        first.inputs,
+        source,
+    ))
 }

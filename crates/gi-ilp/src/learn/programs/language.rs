@@ -1,85 +1,19 @@
 //! A task's bias, as numbered predicates over numbered types.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
+use gi_core::Meter;
 use hashbrown::HashMap;
 
 use super::body::{Atom, Body, Kind, MAX_ARITY, MAX_VARIABLES, Mask, Symbol, Var, first, members};
-use super::index::Index;
+use super::predicate::{Predicate, Source};
 use crate::prolog::Definition;
-use crate::store::{Pred, Tuple, Value, Vocabulary};
+use crate::store::{Tuple, Value, Vocabulary};
 use crate::syntax::{Literal, Name, Term};
 use crate::task::{Example, Mode, ModeArg, Restriction, Signature, Task};
 
 /// The most predicates that a mode with `#type` arguments becomes, one for each choice of constants.
 const MAX_CONSTANTS: usize = 128;
-
-/// Where a predicate's answers come from.
-#[derive(Clone, Debug, PartialEq)]
-pub(super) enum Source {
-    Stored(Pred),
-    Computed(Pred),
-    Equal,
-    /// The target. A look-up answers with the positive examples.
-    Target,
-    /// Clauses whose heads are the first variables.
-    Invented(Vec<Body>),
-}
-
-/// One mode of a predicate, with its constants filled in. Its arguments are the remaining places.
-#[derive(Clone, Debug)]
-pub(super) struct Predicate {
-    pub name: Name,
-    /// Each place's constant, or [`Value::UNBOUND`].
-    pub template: Tuple,
-    pub kinds: Vec<Kind>,
-    /// The arguments that must be bound.
-    pub inputs: Mask,
-    pub negated: bool,
-    pub source: Source,
-    /// For each set of bound arguments, an index of the stored tuples.
-    pub indexes: Arc<[OnceLock<Index>]>,
-}
-
-impl Predicate {
-    pub(super) fn new(name: Name, kinds: Vec<Kind>, inputs: Mask, source: Source) -> Self {
-        Self {
-            name,
-            template: kinds.iter().map(|_| Value::UNBOUND).collect(),
-            indexes: (0..1 << kinds.len()).map(|_| OnceLock::new()).collect(),
-            kinds,
-            inputs,
-            negated: false,
-            source,
-        }
-    }
-
-    pub(super) fn arity(&self) -> usize {
-        self.kinds.len()
-    }
-
-    pub(super) fn is_equation(&self) -> bool {
-        self.source == Source::Equal && !self.negated
-    }
-
-    /// The template with `args` in its open places.
-    pub(super) fn fill(&self, args: &[Value]) -> Tuple {
-        let mut args = args.iter().copied();
-        let place = |&value| match value {
-            Value::UNBOUND => args.next().unwrap_or(value),
-            constant => constant,
-        };
-        self.template.iter().map(place).collect()
-    }
-
-    /// The values in the open places, if `tuple` has the template's constants.
-    pub(super) fn open_places(&self, tuple: &[Value]) -> Option<Tuple> {
-        let places = || self.template.iter().zip(tuple);
-        let fits = places().all(|(&own, &value)| own == Value::UNBOUND || own == value);
-        let open = places().filter(|(own, _)| **own == Value::UNBOUND);
-        fits.then(|| open.map(|(_, &value)| value).collect())
-    }
-}
 
 #[derive(Clone, Debug)]
 pub(super) struct Language<'t> {
@@ -98,7 +32,13 @@ pub(super) struct Language<'t> {
 
 impl<'t> Language<'t> {
     /// `None` if the target is too wide.
-    pub(super) fn new(task: &'t Task) -> Option<Self> {
+    pub(super) fn new(task: &'t Task, meter: &Arc<Meter>) -> Option<Self> {
+        // Filling the task finds by trial which arguments a computed predicate needs.
+        let task = if lacks_directions(task) {
+            task.filled(meter)
+        } else {
+            task
+        };
         let signature = Signature::of(task);
         if signature.head.len() > MAX_ARITY {
             return None;
@@ -113,8 +53,16 @@ impl<'t> Language<'t> {
             separate: task.has_interpretations(),
             has_negatives: task.negative_count() > 0,
         };
-        language.head = signature.head.iter().map(|name| language.kind(name)).collect();
-        let outputs = task.bias.outputs.iter().filter(|&&at| at < language.head.len());
+        language.head = signature
+            .head
+            .iter()
+            .map(|name| language.kind(name))
+            .collect();
+        let outputs = task
+            .bias
+            .outputs
+            .iter()
+            .filter(|&&at| at < language.head.len());
         language.outputs = outputs.fold(0, |mask, at| mask | 1 << at);
         for mode in &signature.modes {
             language.add(mode);
@@ -133,7 +81,9 @@ impl<'t> Language<'t> {
     /// Where the answers of `mode` come from, and whether it is their absence that is asked for.
     fn source(&self, mode: &Mode) -> Option<(Source, bool)> {
         let task = self.task;
-        let pred = self.vocabulary.find_predicate(&mode.predicate, mode.args.len());
+        let pred = self
+            .vocabulary
+            .find_predicate(&mode.predicate, mode.args.len());
         let source = match (&*mode.predicate, mode.args.len()) {
             ("=", 2) => Source::Equal,
             ("\\=", 2) => return Some((Source::Equal, !mode.negated)),
@@ -273,7 +223,8 @@ impl<'t> Language<'t> {
     /// `head` with its outputs open.
     pub(super) fn question(&self, head: &[Value]) -> Tuple {
         let mut question = Tuple::from_elem(Value::UNBOUND, head.len());
-        self.input_positions().for_each(|at| question[at] = head[at]);
+        self.input_positions()
+            .for_each(|at| question[at] = head[at]);
         question
     }
 
@@ -282,7 +233,9 @@ impl<'t> Language<'t> {
         let mut answers = HashMap::new();
         let mut positives = self.task.examples.iter().filter(|example| example.positive);
         self.outputs != 0
-            && positives.all(|Example { head, .. }| *answers.entry(self.question(head)).or_insert(head) == head)
+            && positives.all(|Example { head, .. }| {
+                *answers.entry(self.question(head)).or_insert(head) == head
+            })
     }
 
     pub(super) fn empty_body(&self) -> Body {
@@ -337,7 +290,8 @@ impl<'t> Language<'t> {
                 own.name == *predicate && body.atoms.iter().filter(is_same).count() >= *most
             }
             Restriction::NoArguments { predicate, args } => {
-                let in_head = |&var: &Var| Some(usize::from(var)).filter(|&at| at < self.head.len());
+                let in_head =
+                    |&var: &Var| Some(usize::from(var)).filter(|&at| at < self.head.len());
                 own.name == *predicate && atom.args().iter().map(in_head).eq(args.iter().copied())
             }
             Restriction::NoLiteral {
@@ -366,4 +320,16 @@ impl<'t> Language<'t> {
             (_, false) => Literal::new(predicate.name.clone(), args),
         }
     }
+}
+
+/// Whether the bias leaves it open how some computed predicate is called.
+fn lacks_directions(task: &Task) -> bool {
+    let is_open = |mode: &Mode| {
+        let pred = task
+            .vocabulary
+            .find_predicate(&mode.predicate, mode.args.len());
+        let has_input = mode.args.iter().any(|arg| matches!(arg, ModeArg::Input(_)));
+        mode.args.len() > 1 && !has_input && pred.is_some_and(|pred| !task.is_stored(pred))
+    };
+    task.bias.modes.is_empty() || task.bias.modes.iter().any(is_open)
 }

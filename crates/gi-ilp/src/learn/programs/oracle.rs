@@ -7,7 +7,8 @@ use hashbrown::HashSet;
 
 use super::body::{Atom, Body, MAX_ARITY, Mask, Row, Symbol, hash_of};
 use super::index::{Answers, Index};
-use super::language::{Language, Predicate, Source};
+use super::language::Language;
+use super::predicate::{Predicate, Source};
 use super::terms::{self, Size, Sizes};
 use crate::prolog::Machine;
 use crate::solve::Gauge;
@@ -39,6 +40,8 @@ pub(super) struct Oracle<'a> {
     pub steps: u64,
     /// How many of those the meter could pay for.
     credit: u64,
+    /// The steps that Prolog has taken, in all.
+    inferences: u64,
 }
 
 impl<'a> Oracle<'a> {
@@ -52,6 +55,7 @@ impl<'a> Oracle<'a> {
             sizes: Sizes::default(),
             scratch: [Value::UNBOUND; MAX_ARITY],
             steps: 0,
+            inferences: 0,
             credit: meter.remaining().step_limit().unwrap_or(u64::MAX),
         }
     }
@@ -65,6 +69,12 @@ impl<'a> Oracle<'a> {
     /// All the steps of the run.
     pub(super) fn spent(&self) -> u64 {
         self.meter.spent() + self.steps
+    }
+
+    /// The steps of the run, with only an eighth of Prolog's. A limit on these tells a program that
+    /// runs away from one whose background is slow.
+    pub(super) fn effort(&self) -> u64 {
+        self.spent() - (self.inferences - self.inferences / 8)
     }
 
     /// Whether the steps so far are more than the meter can pay for.
@@ -82,12 +92,17 @@ impl<'a> Oracle<'a> {
 
     pub(super) fn size(&mut self, value: Value) -> Size {
         let grown = self.machine.as_ref().map(Machine::vocabulary);
-        self.sizes.of(grown.unwrap_or(&self.language.vocabulary), value)
+        self.sizes
+            .of(grown.unwrap_or(&self.language.vocabulary), value)
     }
 
     /// The [pieces](terms::pieces) of the outputs of `head`.
     pub(super) fn pieces(&mut self, head: &[Value]) -> HashSet<Value> {
-        let outputs: Tuple = self.language.output_positions().map(|at| head[at]).collect();
+        let outputs: Tuple = self
+            .language
+            .output_positions()
+            .map(|at| head[at])
+            .collect();
         let pieces = terms::pieces(self.machine().vocabulary_mut(), &outputs);
         self.steps += STEPS_PER_INFERENCE * pieces.len() as u64;
         pieces
@@ -189,7 +204,9 @@ impl<'a> Oracle<'a> {
             let mut values = Vec::new();
             let wanted = if is_test { 1 } else { MAX_ANSWERS };
             let solved = machine.solve(pred, &call, wanted, &mut values);
-            self.steps += STEPS_PER_INFERENCE * machine.steps();
+            let inferences = STEPS_PER_INFERENCE * machine.steps();
+            self.steps += inferences;
+            self.inferences += inferences;
             if solved.halt.is_some() || solved.count == MAX_ANSWERS {
                 return Err(Fault);
             }
@@ -220,7 +237,11 @@ impl<'a> Oracle<'a> {
         let args = &row.args(atom)[..atom.args().len()];
         let answers = self.answers(atom.symbol, args, row.example)?;
         let count = answers.count;
-        rows.extend(answers.iter(args.len()).map(|answer| row.with(atom, answer)));
+        rows.extend(
+            answers
+                .iter(args.len())
+                .map(|answer| row.with(atom, answer)),
+        );
         self.steps += count as u64;
         Ok(())
     }
@@ -275,11 +296,17 @@ fn stored(language: &Language<'_>, predicate: &Predicate, bound: Mask) -> Index 
     let open = |world: u64, tuple| Some((world, predicate.open_places(tuple)?));
     if let Source::Stored(pred) = predicate.source {
         let tuples = (0..).zip(task.databases()).flat_map(|(world, facts)| {
-            let rows = facts.relation(pred).into_iter().flat_map(|rows| rows.rows());
+            let rows = facts
+                .relation(pred)
+                .into_iter()
+                .flat_map(|rows| rows.rows());
             rows.filter_map(move |tuple| open(world, tuple))
         });
         return Index::of(tuples, bound);
     }
     let positives = task.examples.iter().filter(|example| example.positive);
-    Index::of(positives.filter_map(|example| open(0, &example.head)), bound)
+    Index::of(
+        positives.filter_map(|example| open(0, &example.head)),
+        bound,
+    )
 }

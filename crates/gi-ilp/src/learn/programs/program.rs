@@ -3,7 +3,8 @@
 use hashbrown::HashMap;
 
 use super::body::{Body, Symbol, Var};
-use super::language::{Language, Source};
+use super::language::Language;
+use super::predicate::Source;
 use crate::syntax::{Clause, Literal, Name, Term};
 
 /// The literals that a program is charged if it gives further outputs where the examples have one.
@@ -54,13 +55,20 @@ impl Program {
             bits: rules.iter().map(|parts| language.bits(parts)).sum(),
             is_recursive,
             is_ambiguous: false,
-            unrolled: if may_be_unrolled { rules.len().saturating_sub(1) } else { 0 },
+            unrolled: if may_be_unrolled {
+                rules.len().saturating_sub(1)
+            } else {
+                0
+            },
         })
     }
 
     /// The number of literals, heads included.
     pub(super) fn size(&self) -> usize {
-        self.clauses.iter().map(|clause| 1 + clause.body.len()).sum()
+        self.clauses
+            .iter()
+            .map(|clause| 1 + clause.body.len())
+            .sum()
     }
 
     /// Its size, and more for what makes it less likely to be right on new examples.

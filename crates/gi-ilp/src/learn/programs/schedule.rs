@@ -7,8 +7,9 @@ use gi_core::{Meter, Stop};
 use super::body::{Mask, first};
 use super::found::Found;
 use super::invention::{self, Shape};
-use super::language::{Language, Source};
+use super::language::Language;
 use super::oracle::Oracle;
+use super::predicate::Source;
 use super::{flat, functions, recursive};
 
 /// The steps for a recursive function from complete examples. It takes few, or it is not there.
@@ -33,7 +34,9 @@ pub(super) fn search(
 ) -> Result<(), Stop> {
     let shapes = [Shape::Union, Shape::Composition];
     let shapes = shapes.into_iter().filter(|_| language.task.bias.invention);
-    let inventive: Vec<_> = shapes.filter_map(|shape| invention::extended(language, shape)).collect();
+    let inventive: Vec<_> = shapes
+        .filter_map(|shape| invention::extended(language, shape))
+        .collect();
     let share = steps / (1 + inventive.len() as u64);
     let mut schedule = Schedule { meter, found };
     schedule.run_all(language, share)?;
@@ -70,12 +73,20 @@ impl Schedule<'_> {
             own.outputs.count_ones() == 1 && !own.builds() && own.is_function()
         };
         if let Some(language) = directions.iter().find(is_function) {
-            self.run(functions::search, language, FUNCTION_STEPS.min(steps / FLAT_PART))?;
+            self.run(
+                functions::search,
+                language,
+                FUNCTION_STEPS.min(steps / FLAT_PART),
+            )?;
             if self.found.is_recursive() {
                 return Ok(());
             }
         }
-        self.run(flat::search, language, GLANCE_STEPS.min(steps / FIRST_ROUND))?;
+        self.run(
+            flat::search,
+            language,
+            GLANCE_STEPS.min(steps / FIRST_ROUND),
+        )?;
         let mut unfinished: Vec<_> = directions.iter().collect();
         for round in [steps / FIRST_ROUND, steps - steps / FIRST_ROUND] {
             let flat_steps = round / FLAT_PART;
@@ -101,7 +112,10 @@ impl Schedule<'_> {
 /// may be one. That is the likelier where the background builds terms.
 fn directions<'t>(language: &Language<'t>) -> Vec<Language<'t>> {
     let arity = language.head.len();
-    let mut calls = language.predicates.iter().filter(|own| own.source == Source::Target);
+    let mut calls = language
+        .predicates
+        .iter()
+        .filter(|own| own.source == Source::Target);
     let declared = calls.find(|own| own.inputs != 0 && own.arity() == arity);
     let outputs: Vec<Mask> = match declared {
         Some(call) => vec![first(arity) & !call.inputs],
@@ -110,5 +124,8 @@ fn directions<'t>(language: &Language<'t>) -> Vec<Language<'t>> {
         None if language.builds() => vec![1 << (arity - 1), 0],
         None => vec![0, 1 << (arity - 1)],
     };
-    outputs.into_iter().map(|outputs| language.directed(outputs)).collect()
+    outputs
+        .into_iter()
+        .map(|outputs| language.directed(outputs))
+        .collect()
 }

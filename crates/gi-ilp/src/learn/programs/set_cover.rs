@@ -19,7 +19,12 @@ pub(super) fn cheapest(
     for (covers, _) in candidates {
         wanted.union_with(covers);
     }
-    let choices = |example| candidates.iter().filter(|(covers, _)| covers[example]).count();
+    let choices = |example| {
+        candidates
+            .iter()
+            .filter(|(covers, _)| covers[example])
+            .count()
+    };
     let mut hardest_first: Vec<usize> = wanted.ones().collect();
     hardest_first.sort_by_cached_key(|&example| choices(example));
     let mut search = Search {
@@ -65,7 +70,11 @@ impl Search<'_> {
             if self.branches > MAX_BRANCHES + self.hardest_first.len() {
                 return;
             }
-            if self.best.as_ref().is_none_or(|(best, _)| size + own < *best) {
+            if self
+                .best
+                .as_ref()
+                .is_none_or(|(best, _)| size + own < *best)
+            {
                 let mut rest = left.clone();
                 rest.difference_with(covers);
                 self.chosen.push(at);

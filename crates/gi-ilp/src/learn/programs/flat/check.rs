@@ -41,7 +41,11 @@ pub(super) fn mistakes(
 }
 
 /// Whether `rules` give another output for the inputs of one of the `positives`.
-pub(super) fn is_ambiguous(oracle: &mut Oracle<'_>, rules: &[Vec<&Body>], positives: &[u32]) -> Result<bool, Fault> {
+pub(super) fn is_ambiguous(
+    oracle: &mut Oracle<'_>,
+    rules: &[Vec<&Body>],
+    positives: &[u32],
+) -> Result<bool, Fault> {
     const MAX_ROWS: usize = 1000;
     let language = oracle.language;
     for &id in positives {
@@ -60,4 +64,3 @@ pub(super) fn is_ambiguous(oracle: &mut Oracle<'_>, rules: &[Vec<&Body>], positi
     }
     Ok(false)
 }
-

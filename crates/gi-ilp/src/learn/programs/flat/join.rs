@@ -36,7 +36,6 @@ impl Step {
         let positives = self.positives as f64;
         positives * positives / (self.positives + self.negatives + self.size) as f64
     }
-
 }
 
 #[derive(Debug)]
@@ -54,7 +53,11 @@ impl Joiner<'_> {
 
     /// Clauses that cover `seed`, no negative, and many of the `wanted` positives; and the most
     /// promising clause on the way to them.
-    pub(super) fn consistent(&mut self, seed: usize, wanted: &FixedBitSet) -> (Vec<Join>, Option<Join>) {
+    pub(super) fn consistent(
+        &mut self,
+        seed: usize,
+        wanted: &FixedBitSet,
+    ) -> (Vec<Join>, Option<Join>) {
         let usable = (0..self.parts.len()).filter(|&at| self.parts[at].cover.positives[seed]);
         let usable: Vec<_> = usable.collect();
         let mut found: Vec<Join> = Vec::new();
@@ -122,7 +125,10 @@ impl Joiner<'_> {
                     from,
                     part: at,
                     positives: kept.intersection_count(&part.cover.positives),
-                    negatives: join.cover.negatives.intersection_count(&part.cover.negatives),
+                    negatives: join
+                        .cover
+                        .negatives
+                        .intersection_count(&part.cover.negatives),
                     size: join.size + part.body.len(),
                 };
                 if step.positives >= min_positives && step.negatives < before {
@@ -138,7 +144,11 @@ impl Joiner<'_> {
     /// The best few of `steps` that cover different examples.
     fn best(&self, beam: &[Join], steps: Vec<Step>) -> Vec<Join> {
         const SHORTLIST: usize = 8 * WIDTH;
-        let mut ranked: Vec<_> = steps.iter().enumerate().map(|(at, step)| (-step.promise(), at)).collect();
+        let mut ranked: Vec<_> = steps
+            .iter()
+            .enumerate()
+            .map(|(at, step)| (-step.promise(), at))
+            .collect();
         let order = |left: &(f64, usize), right: &(f64, usize)| {
             left.0.total_cmp(&right.0).then(left.1.cmp(&right.1))
         };

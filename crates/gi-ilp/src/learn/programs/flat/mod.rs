@@ -60,7 +60,11 @@ pub(super) fn search(oracle: &mut Oracle<'_>, steps: u64, found: &mut Found) -> 
     let mut deadline = Deadline::new(oracle.spent(), steps);
     deadline.shorten(oracle.spent(), found, PATIENCE);
     // A sample cannot tell how many positives a clause covers.
-    let size = if task.bias.min_positives > 1 { usize::MAX } else { FIRST_SAMPLE };
+    let size = if task.bias.min_positives > 1 {
+        usize::MAX
+    } else {
+        FIRST_SAMPLE
+    };
     let mut search = Search {
         deadline,
         sample: Sample::new(task, size),
@@ -185,16 +189,24 @@ impl Search<'_, '_> {
             pool.needs.push(doubtful);
         }
         let candidates = pool.clauses.iter();
-        let candidates: Vec<_> = candidates.map(|join| (&join.cover.positives, join.size)).collect();
+        let candidates: Vec<_> = candidates
+            .map(|join| (&join.cover.positives, join.size))
+            .collect();
         if !wanted.is_clear() {
             return Ok(true);
         }
-        let chosen = set_cover::cheapest(&candidates, language.max_clauses(), &mut self.oracle.steps);
-        let mut chosen: Vec<&Join> = chosen.iter().flatten().map(|&at| &pool.clauses[at]).collect();
+        let chosen =
+            set_cover::cheapest(&candidates, language.max_clauses(), &mut self.oracle.steps);
+        let mut chosen: Vec<&Join> = chosen
+            .iter()
+            .flatten()
+            .map(|&at| &pool.clauses[at])
+            .collect();
         chosen.sort_by_key(|join| std::cmp::Reverse(join.cover.positives.count_ones(..)));
         let rules: Vec<_> = chosen.iter().map(|join| joiner.bodies(join)).collect();
         let program = Program::new(language, &rules).filter(|_| !rules.is_empty());
-        let Some(mut program) = program.filter(|program| program.cost() < self.found.bound()) else {
+        let Some(mut program) = program.filter(|program| program.cost() < self.found.bound())
+        else {
             return Ok(true);
         };
         let limit = MISTAKES_ADDED.max((all.positives.len() + all.negatives.len()) / 4);
@@ -204,7 +216,8 @@ impl Search<'_, '_> {
                 && language.is_function()
                 && is_ambiguous(self.oracle, &rules, &self.sample.positives).unwrap_or(true);
             if self.found.offer(program) {
-                self.deadline.shorten(self.oracle.spent(), self.found, PATIENCE);
+                self.deadline
+                    .shorten(self.oracle.spent(), self.found, PATIENCE);
             }
         }
         self.sample.add(language.task, &mistakes);
@@ -242,7 +255,11 @@ fn most_promising(parts: Vec<Part>, needs: &[Cover], width: usize) -> Vec<Part> 
         let gain = |counts: (f64, f64)| counts.0 * (information(counts) - prior);
         let support = |(positives, negatives): (f64, f64)| positives + 1.0 / (2.0 + negatives);
         for score in [&gain as &dyn Fn(_) -> f64, &support] {
-            let mut ranking: Vec<_> = counted.iter().map(|&counts| -score(counts)).zip(0..).collect();
+            let mut ranking: Vec<_> = counted
+                .iter()
+                .map(|&counts| -score(counts))
+                .zip(0..)
+                .collect();
             ranking.sort_by(|left: &(f64, usize), right| left.0.total_cmp(&right.0));
             rankings.push(ranking.into_iter().map(|(_, at)| at));
         }

@@ -8,8 +8,9 @@ use hashbrown::{HashMap, HashSet};
 
 use crate::learn::programs::atoms;
 use crate::learn::programs::body::{Atom, Body, Row, Symbol, first};
-use crate::learn::programs::language::{Language, Source};
+use crate::learn::programs::language::Language;
 use crate::learn::programs::oracle::{Fault, Oracle};
+use crate::learn::programs::predicate::Source;
 use crate::store::Value;
 use crate::task::Restriction;
 
@@ -90,7 +91,9 @@ impl<'a> Refiner<'a> {
     pub(super) fn root(&self) -> Part {
         let mut cover = self.nothing();
         cover.positives.insert_range(..);
-        cover.negatives.insert_range(..self.rows.len() - self.positives);
+        cover
+            .negatives
+            .insert_range(..self.rows.len() - self.positives);
         self.finish(self.language.empty_body(), cover, 0)
     }
 
@@ -108,7 +111,9 @@ impl<'a> Refiner<'a> {
             if self.language.outputs >> at & 1 == 1
                 || restrictions.contains(&Restriction::UsesArgument(at))
             {
-                cover.negatives.insert(self.rows.len() - self.positives + at);
+                cover
+                    .negatives
+                    .insert(self.rows.len() - self.positives + at);
             }
         }
         Part { body, cover, rows }
@@ -201,7 +206,10 @@ impl<'a> Refiner<'a> {
         let mut children = Vec::new();
         for atom in atoms {
             let measured = match atom.args() {
-                &[var] if usize::from(var) < body.kinds.len() && is_label(self.language, atom.symbol) => {
+                &[var]
+                    if usize::from(var) < body.kinds.len()
+                        && is_label(self.language, atom.symbol) =>
+                {
                     labelled.remove(atom)
                 }
                 _ => self.measure(atom, &rows, oracle).ok().flatten(),
@@ -261,11 +269,14 @@ impl<'a> Refiner<'a> {
         rows: &[Row],
         steps: &mut u64,
     ) -> HashMap<Atom, (Cover, bool)> {
-        let labels = atoms.iter().filter(|atom| is_label(self.language, atom.symbol));
+        let labels = atoms
+            .iter()
+            .filter(|atom| is_label(self.language, atom.symbol));
         let columns = labels.fold(0, |mask, atom| mask | atom.variables());
         let mut measured = HashMap::new();
         for var in (0..body.kinds.len()).filter(|var| columns >> var & 1 == 1) {
-            let mut tallies: Vec<Option<(Cover, usize)>> = vec![None; self.language.predicates.len()];
+            let mut tallies: Vec<Option<(Cover, usize)>> =
+                vec![None; self.language.predicates.len()];
             for row in rows {
                 for symbol in self.labels.get(&row.values[var]).into_iter().flatten() {
                     let tally = &mut tallies[symbol.0 as usize];

@@ -4,28 +4,22 @@ use fixedbitset::FixedBitSet;
 use hashbrown::{HashMap, HashSet};
 use smallvec::SmallVec;
 
+use super::function::{Function, functions, tests};
 use super::order::Order;
-use crate::learn::programs::body::{Kind, MAX_ARITY, Mask, Symbol, first, hash_of, mix};
-use crate::learn::programs::language::{Language, Source};
+use crate::learn::programs::body::{Kind, MAX_ARITY, first, hash_of, members, mix};
+use crate::learn::programs::language::Language;
 use crate::learn::programs::oracle::Oracle;
+use crate::learn::programs::predicate::Source;
 use crate::store::{Tuple, Value};
 
 /// Where a call has several answers.
 const AMBIGUOUS: Value = Value(u32::MAX - 1);
 /// Up to so many atoms, a value may be defined for few examples, as in a base case.
 const BASE_LEN: usize = 2;
+/// The positives on which the last atom of a long rule is tried first.
+const WITNESSES: usize = 8;
 
 pub(super) type Columns = SmallVec<[usize; 4]>;
-
-/// A predicate, called one way.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Function {
-    pub symbol: Symbol,
-    pub inputs: Mask,
-    /// Whether the call breaks the predicate's mode. It may then give only the head's output, which an
-    /// example binds, as in `times(B,Output,F)`.
-    pub is_inverse: bool,
-}
 
 #[derive(Debug)]
 pub(super) struct Column {
@@ -48,12 +42,16 @@ pub(super) struct Application {
 
 #[derive(Debug)]
 pub(super) struct Sheet<'a> {
-    language: &'a Language<'a>,
+    pub language: &'a Language<'a>,
     /// The positives that the columns are over.
     pub heads: Vec<&'a Tuple>,
     /// The positives that no clause covers yet.
     pub wanted: FixedBitSet,
+    /// A few of them, spread evenly; or of all, if there are none.
+    witnesses: Vec<usize>,
     pub functions: Vec<Function>,
+    /// The predicates of one or two arguments, with all of them as inputs.
+    pub tests: Vec<Function>,
     pub columns: Vec<Column>,
     pub applications: Vec<Application>,
     /// The inputs and the constants.
@@ -70,7 +68,9 @@ impl<'a> Sheet<'a> {
             language,
             wanted: (0..heads.len()).collect(),
             heads,
+            witnesses: Vec::new(),
             functions: Vec::new(),
+            tests: tests(language),
             columns: Vec::new(),
             applications: Vec::new(),
             roots: Vec::new(),
@@ -82,7 +82,9 @@ impl<'a> Sheet<'a> {
             let values = sheet.heads.iter().map(|head| head[at]).collect();
             sheet.add_column(language.head[at], values, None, false);
         }
-        let (constants, functions) = functions(language).into_iter().partition(|own| own.inputs == 0);
+        let (constants, functions) = functions(language)
+            .into_iter()
+            .partition(|own| own.inputs == 0);
         sheet.functions = functions;
         for constant in constants as Vec<Function> {
             sheet.apply(oracle, constant, &[], 0);
@@ -91,7 +93,13 @@ impl<'a> Sheet<'a> {
         sheet
     }
 
-    fn add_column(&mut self, kind: Kind, values: Vec<Value>, maker: Option<usize>, is_copy: bool) -> usize {
+    fn add_column(
+        &mut self,
+        kind: Kind,
+        values: Vec<Value>,
+        maker: Option<usize>,
+        is_copy: bool,
+    ) -> usize {
         let is_new = self.contents.insert(hash_of(kind.0.into(), &values));
         self.columns.push(Column {
             kind,
@@ -105,11 +113,64 @@ impl<'a> Sheet<'a> {
     /// The columns that `application` makes and that are worth reading.
     pub(super) fn made(&self, application: usize) -> impl Iterator<Item = usize> {
         let args = self.applications[application].args.iter().copied();
-        args.filter(move |&at| self.columns[at].maker == Some(application) && !self.columns[at].is_copy)
+        args.filter(move |&at| {
+            self.columns[at].maker == Some(application) && !self.columns[at].is_copy
+        })
+    }
+
+    pub(super) fn choose_witnesses(&mut self) {
+        let mut rows: Vec<_> = self.wanted.ones().collect();
+        if rows.is_empty() {
+            rows.extend(0..self.heads.len());
+        }
+        let count = WITNESSES.min(rows.len());
+        let spread = (0..count).map(|at| rows[rows.len() - 1 - at * rows.len() / count]);
+        self.witnesses = spread.collect();
+    }
+
+    /// Whether `function` of the `inputs` gives some witness its output, which is at `position`.
+    pub(super) fn is_ever_right(
+        &self,
+        oracle: &mut Oracle<'_>,
+        function: Function,
+        inputs: &[usize],
+        position: usize,
+    ) -> bool {
+        let arity = self.language.predicate(function.symbol).arity();
+        self.witnesses.iter().any(|&row| {
+            let Some(call) = self.call(function, inputs, row) else {
+                return false;
+            };
+            let answers = oracle.answers(function.symbol, &call[..arity], 0);
+            let mut outputs = members(first(arity) & !function.inputs);
+            answers.is_ok_and(|answers| {
+                answers.count == 1
+                    && outputs.any(|at| answers.values[at] == self.heads[row][position])
+            })
+        })
+    }
+
+    /// The arguments of `function` for one positive, if its `inputs` are defined there.
+    #[inline]
+    fn call(&self, function: Function, inputs: &[usize], row: usize) -> Option<[Value; MAX_ARITY]> {
+        let mut call = [Value::UNBOUND; MAX_ARITY];
+        for (at, &column) in members(function.inputs).zip(inputs) {
+            call[at] = self.columns[column].values[row];
+            if call[at] == Value::UNBOUND {
+                return None;
+            }
+        }
+        Some(call)
     }
 
     /// `function` of the `inputs`, as the last of `len` atoms, unless that is useless.
-    pub(super) fn apply(&mut self, oracle: &mut Oracle<'_>, function: Function, inputs: &[usize], len: usize) -> Option<usize> {
+    pub(super) fn apply(
+        &mut self,
+        oracle: &mut Oracle<'_>,
+        function: Function,
+        inputs: &[usize],
+        len: usize,
+    ) -> Option<usize> {
         let seed = u64::from(function.symbol.0) << 32 | u64::from(function.inputs);
         let key = inputs.iter().map(|&at| at as u64).fold(seed, mix);
         oracle.steps += 2;
@@ -124,7 +185,13 @@ impl<'a> Sheet<'a> {
 
     /// Each positive's answer, end to end. `None` if there are too few, or if a call is ambiguous or
     /// may not end.
-    fn answers(&self, oracle: &mut Oracle<'_>, function: Function, inputs: &[usize], len: usize) -> Option<Vec<Value>> {
+    fn answers(
+        &self,
+        oracle: &mut Oracle<'_>,
+        function: Function,
+        inputs: &[usize],
+        len: usize,
+    ) -> Option<Vec<Value>> {
         let predicate = self.language.predicate(function.symbol);
         let arity = predicate.arity();
         let rows = self.heads.len();
@@ -133,16 +200,9 @@ impl<'a> Sheet<'a> {
         let mut missing = [0, 0];
         // The last examples tend to be the largest, on which a useless atom soonest fails.
         for (row, place) in all.chunks_exact_mut(arity).enumerate().rev() {
-            let mut call = [Value::UNBOUND; MAX_ARITY];
-            let bound = (0..arity).filter(|at| function.inputs >> at & 1 == 1);
-            let mut is_defined = true;
-            for (at, &column) in bound.zip(inputs) {
-                call[at] = self.columns[column].values[row];
-                is_defined &= call[at] != Value::UNBOUND;
-            }
-            let answers = match is_defined {
-                true => oracle.answers(function.symbol, &call[..arity], 0).ok()?,
-                false => Default::default(),
+            let answers = match self.call(function, inputs, row) {
+                Some(call) => oracle.answers(function.symbol, &call[..arity], 0).ok()?,
+                None => Default::default(),
             };
             match answers.count {
                 0 => {
@@ -203,35 +263,4 @@ impl<'a> Sheet<'a> {
         self.applications.push(Application { function, args });
         Some(application)
     }
-}
-
-/// The ways to call the predicates so that they may have one answer.
-fn functions(language: &Language<'_>) -> Vec<Function> {
-    let output = language.head.get(language.outputs.trailing_zeros() as usize);
-    let mut functions: Vec<Function> = Vec::new();
-    let mut inverses = Vec::new();
-    for (symbol, predicate) in language.symbols().filter(|(_, own)| !own.negated) {
-        let all = first(predicate.arity());
-        let function = |inputs, is_inverse| Function { symbol, inputs, is_inverse };
-        match predicate.inputs {
-            0 if predicate.arity() == 1 => functions.push(function(0, false)),
-            0 => functions.extend((1..all).map(|inputs| function(inputs, false))),
-            inputs if inputs == all => {}
-            inputs => {
-                functions.push(function(inputs, false));
-                if matches!(predicate.source, Source::Stored(_)) {
-                    let fit = (0..predicate.arity()).filter(|&at| predicate.kinds.get(at) == output);
-                    inverses.extend(fit.map(|at| function(all & !(1 << at), true)));
-                }
-            }
-        }
-    }
-    for inverse in inverses {
-        let source = |function: &Function| &language.predicate(function.symbol).source;
-        let is_same = |other: &Function| source(other) == source(&inverse) && other.inputs == inverse.inputs;
-        if !functions.iter().any(is_same) {
-            functions.push(inverse);
-        }
-    }
-    functions
 }

@@ -3,7 +3,8 @@
 use hashbrown::HashMap;
 
 use crate::learn::programs::body::Kind;
-use crate::learn::programs::language::{Language, Source};
+use crate::learn::programs::language::Language;
+use crate::learn::programs::predicate::Source;
 use crate::store::{Relation, Value};
 
 /// Inputs are compared one after another, each by its rank.
@@ -32,7 +33,9 @@ impl Order {
             rank(&call[*at]).total_cmp(&rank(&head[*at]))
         };
         let mut comparisons = self.inputs.iter().map(compare);
-        comparisons.find(|order| order.is_ne()).is_some_and(|order| order.is_lt())
+        comparisons
+            .find(|order| order.is_ne())
+            .is_some_and(|order| order.is_lt())
     }
 }
 
@@ -51,13 +54,26 @@ fn ranks(language: &Language<'_>, at: usize) -> HashMap<Value, f64> {
         let Source::Stored(pred) = predicate.source else {
             continue;
         };
-        let Some(relation) = task.background.relation(pred).filter(|rows| rows.arity() == predicate.arity()) else {
+        let Some(relation) = task
+            .background
+            .relation(pred)
+            .filter(|rows| rows.arity() == predicate.arity())
+        else {
             continue;
         };
         let is_own = |(_, kind): &(usize, &Kind)| **kind == language.head[at];
-        let columns = || predicate.kinds.iter().enumerate().filter(is_own).map(|(column, _)| column);
+        let columns = || {
+            predicate
+                .kinds
+                .iter()
+                .enumerate()
+                .filter(is_own)
+                .map(|(column, _)| column)
+        };
         for (from, to) in columns().flat_map(|from| columns().map(move |to| (from, to))) {
-            best = heights(relation, from, to).filter(|heights| heights.len() > best.len()).unwrap_or(best);
+            best = heights(relation, from, to)
+                .filter(|heights| heights.len() > best.len())
+                .unwrap_or(best);
         }
     }
     best

@@ -4,9 +4,10 @@
 use fixedbitset::FixedBitSet;
 use smallvec::SmallVec;
 
+use super::choices::Choices;
 use super::columns::{Columns, Sheet};
 use crate::learn::programs::body::{Atom, Body, MAX_VARIABLES, Symbol, Var};
-use crate::learn::programs::language::{Language, Source};
+use crate::learn::programs::language::Language;
 use crate::learn::programs::oracle::Oracle;
 use crate::store::Value;
 
@@ -24,7 +25,12 @@ pub(super) struct Rule {
 }
 
 impl Rule {
-    pub(super) fn new(sheet: &Sheet<'_>, applications: &[usize], output: usize, position: usize) -> Self {
+    pub(super) fn new(
+        sheet: &Sheet<'_>,
+        applications: &[usize],
+        output: usize,
+        position: usize,
+    ) -> Self {
         let mut rule = Self {
             applications: applications.into(),
             output,
@@ -32,9 +38,15 @@ impl Rule {
             right: FixedBitSet::with_capacity(sheet.heads.len()),
             wrong: FixedBitSet::with_capacity(sheet.heads.len()),
         };
-        for (row, (head, &value)) in sheet.heads.iter().zip(&sheet.columns[output].values).enumerate() {
+        for (row, (head, &value)) in sheet
+            .heads
+            .iter()
+            .zip(&sheet.columns[output].values)
+            .enumerate()
+        {
             rule.right.set(row, value == head[position]);
-            rule.wrong.set(row, value != head[position] && value != Value::UNBOUND);
+            rule.wrong
+                .set(row, value != head[position] && value != Value::UNBOUND);
         }
         rule
     }
@@ -59,37 +71,35 @@ impl Rule {
     }
 
     /// The rule with each test of one or two `columns` that leaves it right somewhere and wrong nowhere.
-    pub(super) fn tested(&self, sheet: &Sheet<'_>, columns: &[usize], oracle: &mut Oracle<'_>) -> Vec<Self> {
+    pub(super) fn tested(
+        &self,
+        sheet: &Sheet<'_>,
+        columns: &[usize],
+        oracle: &mut Oracle<'_>,
+    ) -> Vec<Self> {
         let mut rules = Vec::new();
-        // Equations go first, since they are written into the head.
-        let mut predicates: Vec<_> = oracle.language.symbols().collect();
-        predicates.sort_by_key(|(_, own)| !own.is_equation());
-        for (symbol, predicate) in predicates {
-            let of_kind = |at: usize| {
-                let columns = columns.iter().copied();
-                columns.filter(move |&column| sheet.columns[column].kind == predicate.kinds[at])
-            };
-            let tests: Vec<Columns> = match predicate.arity() {
-                _ if predicate.source == Source::Target => continue,
-                1 => of_kind(0).map(|only| [only][..].into()).collect(),
-                2 => {
-                    let pairs = of_kind(0).flat_map(|left| of_kind(1).map(move |right| [left, right]));
-                    pairs.filter(|[left, right]| left != right).map(|pair| pair[..].into()).collect()
+        for &test in &sheet.tests {
+            let symbol = test.symbol;
+            let mut choices = Choices::new(sheet, test, columns);
+            while let Some(args) = choices.advance() {
+                if matches!(args, [left, right] if left == right) {
+                    continue;
                 }
-                _ => continue,
-            };
-            for args in tests {
                 let mut holds = |row: usize| {
-                    let call: SmallVec<[Value; 2]> = args.iter().map(|&at| sheet.columns[at].values[row]).collect();
-                    oracle.answers(symbol, &call, 0).is_ok_and(|answers| answers.count > 0)
+                    let call = [0, args.len() - 1].map(|at| sheet.columns[args[at]].values[row]);
+                    oracle
+                        .answers(symbol, &call[..args.len()], 0)
+                        .is_ok_and(|answers| answers.count > 0)
                 };
                 if self.wrong.ones().any(&mut holds) {
                     continue;
                 }
                 let mut rule = self.clone();
                 rule.wrong.clear();
-                self.right.ones().for_each(|row| rule.right.set(row, holds(row)));
-                rule.test = Some((symbol, args));
+                self.right
+                    .ones()
+                    .for_each(|row| rule.right.set(row, holds(row)));
+                rule.test = Some((symbol, args.into()));
                 rules.push(rule);
             }
         }
@@ -98,17 +108,25 @@ impl Rule {
     }
 
     /// The rule as atoms, with the test as early as it can run. `None` if the language cannot say it.
-    pub(super) fn body(&self, sheet: &Sheet<'_>, language: &Language<'_>, position: usize) -> Option<Body> {
+    pub(super) fn body(
+        &self,
+        sheet: &Sheet<'_>,
+        language: &Language<'_>,
+        position: usize,
+    ) -> Option<Body> {
         let mut writer = Writer {
             sheet,
             language,
             body: language.empty_body(),
-            variables: (0..).zip(language.input_positions().map(|at| at as Var)).collect(),
+            variables: (0..)
+                .zip(language.input_positions().map(|at| at as Var))
+                .collect(),
             output: (self.output, position as Var),
         };
         let mut test = self.test.as_ref();
         for next in self.applications.iter().map(Some).chain([None]) {
-            let is_ready = |column: &usize| sheet.roots.contains(column) || writer.variable(*column).is_some();
+            let is_ready =
+                |column: &usize| sheet.roots.contains(column) || writer.variable(*column).is_some();
             if let Some((symbol, args)) = test.take_if(|(_, args)| args.iter().all(is_ready)) {
                 writer.write(*symbol, args, None)?;
             }
@@ -120,9 +138,9 @@ impl Rule {
         let given = writer.variable(self.output)?;
         if usize::from(given) != position {
             let kind = language.head[position];
-            let (equal, _) = language.symbols().find(|(_, own)| {
-                own.is_equation() && own.kinds == [kind, kind]
-            })?;
+            let (equal, _) = language
+                .symbols()
+                .find(|(_, own)| own.is_equation() && own.kinds == [kind, kind])?;
             writer.body = language.with(&writer.body, Atom::new(equal, &[given, position as Var]));
         }
         Some(writer.body)
@@ -159,21 +177,32 @@ impl Writer<'_> {
 
     fn write(&mut self, symbol: Symbol, args: &[usize], application: Option<usize>) -> Option<()> {
         let sheet = self.sheet;
-        let is_made = |column: usize| application.is_some() && sheet.columns[column].maker == application;
+        let is_made =
+            |column: usize| application.is_some() && sheet.columns[column].maker == application;
         for &column in args.iter().filter(|&&column| !is_made(column)) {
             self.bind(column)?;
         }
         let mut next = self.body.kinds.len();
         for &column in args.iter().filter(|&&column| is_made(column)) {
             let is_output = column == self.output.0;
-            self.variables.push((column, if is_output { self.output.1 } else { next as Var }));
+            self.variables.push((
+                column,
+                if is_output {
+                    self.output.1
+                } else {
+                    next as Var
+                },
+            ));
             next += usize::from(!is_output);
         }
         if next > self.language.max_variables(MAX_VARIABLES) {
             return None;
         }
-        let variables: Option<Vec<Var>> = args.iter().map(|&column| self.variable(column)).collect();
-        self.body = self.language.with(&self.body, Atom::new(symbol, &variables?));
+        let variables: Option<Vec<Var>> =
+            args.iter().map(|&column| self.variable(column)).collect();
+        self.body = self
+            .language
+            .with(&self.body, Atom::new(symbol, &variables?));
         Some(())
     }
 }

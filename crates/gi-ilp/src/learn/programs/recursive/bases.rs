@@ -15,11 +15,14 @@ const MAX_WORDS: usize = 1 << 22;
 pub(super) type Word = u64;
 
 pub(super) fn members(set: &[Word]) -> impl Iterator<Item = usize> {
-    (0..).step_by(Word::BITS as usize).zip(set).flat_map(|(start, &word)| {
-        let rests = std::iter::successors(Some(word), |rest| Some(rest & rest.wrapping_sub(1)));
-        let rests = rests.take_while(|&rest| rest != 0);
-        rests.map(move |rest| start + rest.trailing_zeros() as usize)
-    })
+    (0..)
+        .step_by(Word::BITS as usize)
+        .zip(set)
+        .flat_map(|(start, &word)| {
+            let rests = std::iter::successors(Some(word), |rest| Some(rest & rest.wrapping_sub(1)));
+            let rests = rests.take_while(|&rest| rest != 0);
+            rests.map(move |rest| start + rest.trailing_zeros() as usize)
+        })
 }
 
 pub(super) fn insert(set: &mut [Word], member: usize) {
@@ -56,7 +59,9 @@ impl Bases {
         for base in order {
             let atoms = &bodies[base].atoms;
             let shared = path.iter().zip(atoms);
-            let shared = shared.take_while(|(at, atom)| nodes[**at].atom == **atom).count();
+            let shared = shared
+                .take_while(|(at, atom)| nodes[**at].atom == **atom)
+                .count();
             path.truncate(shared);
             for &atom in &atoms[shared..] {
                 path.push(nodes.len());
@@ -141,7 +146,9 @@ impl Bases {
     fn record(&mut self, oracle: &mut Oracle<'_>, base: usize, row: &Row, first: usize) {
         let words = self.words();
         let answer = &row.values[..oracle.language.head.len()];
-        let known = self.answers[first..].iter().position(|known| known[..] == *answer);
+        let known = self.answers[first..]
+            .iter()
+            .position(|known| known[..] == *answer);
         oracle.steps += known.unwrap_or(words + self.answers.len() - first) as u64 / 4;
         let at = known.map_or(self.answers.len(), |at| first + at);
         if known.is_none() {

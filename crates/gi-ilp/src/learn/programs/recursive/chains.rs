@@ -28,7 +28,9 @@ pub(super) enum End {
     Call,
     /// It binds the last of the head's outputs. A chain may read the variables of `unread`, and must
     /// if there are any.
-    Outputs { unread: Mask },
+    Outputs {
+        unread: Mask,
+    },
     Test,
 }
 
@@ -94,10 +96,20 @@ struct Chains<'a, 'o> {
 
 impl Chains<'_, '_> {
     /// `unread` has the new variables of each atom that nothing has read from yet.
-    fn extend(&mut self, body: &Body, rows: &[Row], unread: &[Mask], left: usize) -> Result<(), Stop> {
+    fn extend(
+        &mut self,
+        body: &Body,
+        rows: &[Row],
+        unread: &[Mask],
+        left: usize,
+    ) -> Result<(), Stop> {
         let language = self.language;
         let arity = language.head.len();
-        let atoms = atoms::after(language, body, language.max_variables(arity + OWN_VARIABLES));
+        let atoms = atoms::after(
+            language,
+            body,
+            language.max_variables(arity + OWN_VARIABLES),
+        );
         self.oracle.steps += STEPS_PER_BODY + 3 * atoms.len() as u64;
         self.oracle.pay()?;
         for atom in atoms {
@@ -171,8 +183,13 @@ impl Chains<'_, '_> {
         self.oracle.steps += rows.len() as u64;
         let language = self.language;
         if language.is_call(atom) && language.calls(body) > 0 && language.builds() {
-            // Nothing else would make sure that a second call ends.
-            let is_sound = rows.first().is_some_and(is_known) && self.descends(atom, rows);
+            // A second call must be another one, and nothing else would make sure that it ends.
+            let inputs =
+                |call: &Atom| Vec::from_iter(language.input_positions().map(|at| call.args()[at]));
+            let mut earlier = body.atoms.iter().filter(|own| language.is_call(own));
+            let is_sound = rows.first().is_some_and(is_known)
+                && earlier.all(|own| inputs(own) != inputs(atom))
+                && self.descends(atom, rows);
             return is_sound.then(|| rows.to_vec());
         }
         if language.is_call(atom) || !rows.first().is_some_and(is_known) {

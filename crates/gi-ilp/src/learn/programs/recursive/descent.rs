@@ -64,5 +64,7 @@ pub(super) fn follow(
 
 fn symbols(oracle: &mut Oracle<'_>, call: &[Value]) -> u64 {
     let inputs = oracle.language.input_positions();
-    inputs.map(|at| u64::from(oracle.size(call[at]).symbols)).sum()
+    inputs
+        .map(|at| u64::from(oracle.size(call[at]).symbols))
+        .sum()
 }

@@ -89,7 +89,10 @@ impl Judge {
         oracle.steps += task.examples.len() as u64;
         let sample = Sample::new(task, FIRST_SAMPLE);
         let [positives, negatives] = [sample.positives, sample.negatives].map(|ids| {
-            let mut heads: Vec<_> = ids.iter().map(|&id| &task.examples[id as usize].head).collect();
+            let mut heads: Vec<_> = ids
+                .iter()
+                .map(|&id| &task.examples[id as usize].head)
+                .collect();
             heads.sort_by_cached_key(|head| {
                 let sizes: Vec<_> = head.iter().map(|&value| oracle.size(value)).collect();
                 let symbols: u64 = sizes.iter().map(|size| u64::from(size.symbols)).sum();
@@ -97,11 +100,17 @@ impl Judge {
             });
             Vec::from_iter(heads.into_iter().map(|head| Case::new(oracle, head)))
         });
-        let reach = positives.iter().chain(&negatives).map(|case| case.reach).max();
+        let reach = positives
+            .iter()
+            .chain(&negatives)
+            .map(|case| case.reach)
+            .max();
         Self {
             positives,
             negatives,
-            depth: language.builds().then(|| reach.unwrap_or(0).clamp(MIN_REACH, MAX_REACH)),
+            depth: language
+                .builds()
+                .then(|| reach.unwrap_or(0).clamp(MIN_REACH, MAX_REACH)),
             is_function: language.is_function(),
             table: Table::default(),
         }
@@ -146,17 +155,18 @@ impl Judge {
     ) -> Option<Verdict> {
         let depth = self.depth;
         let rate = STEPS_PER_REACH + STEPS_PER_BASE * bases.bodies.len().min(COUNTED_BASES) as u64;
-        let solve = |table: &mut Table, oracle: &mut Oracle<'_>, bases: &mut Bases, case: &mut Case| {
-            let reach = depth.map_or(FACTS_REACH, |_| case.reach.clamp(MIN_REACH, FACTS_REACH));
-            let pieces = (is_pruned && depth.is_some())
-                .then(|| &*case.pieces.get_or_insert_with(|| oracle.pieces(&case.head)));
-            let limits = Limits {
-                depth: depth.unwrap_or(usize::MAX),
-                steps: rate * reach as u64,
-                pieces,
+        let solve =
+            |table: &mut Table, oracle: &mut Oracle<'_>, bases: &mut Bases, case: &mut Case| {
+                let reach = depth.map_or(FACTS_REACH, |_| case.reach.clamp(MIN_REACH, FACTS_REACH));
+                let pieces = (is_pruned && depth.is_some())
+                    .then(|| &*case.pieces.get_or_insert_with(|| oracle.pieces(&case.head)));
+                let limits = Limits {
+                    depth: depth.unwrap_or(usize::MAX),
+                    steps: rate * reach as u64,
+                    pieces,
+                };
+                table.solve(oracle, (steps, bases), &case.head, limits).ok()
             };
-            table.solve(oracle, (steps, bases), &case.head, limits).ok()
-        };
         let mut alive = bases.all();
         let mut signatures: Vec<Signature> = Vec::new();
         let mut all: Signature = 0;
@@ -182,7 +192,10 @@ impl Judge {
             } else {
                 signatures.resize(bases.bodies.len(), 0);
                 oracle.steps += members(set).map(|base| signatures[base] |= 1 << at).count() as u64;
-                if at > 0 && (at + 1).is_power_of_two() && !covers(&classes(&signatures), all, count, oracle) {
+                if at > 0
+                    && (at + 1).is_power_of_two()
+                    && !covers(&classes(&signatures), all, count, oracle)
+                {
                     return None;
                 }
             }
@@ -197,7 +210,8 @@ impl Judge {
             let is_viable = |&class: &Signature| covers(&classes, all & !class, count - 1, oracle);
             let viable: Vec<_> = classes.iter().copied().filter(is_viable).collect();
             alive.fill(0);
-            let bases = (0..signatures.len()).filter(|&base| viable.binary_search(&signatures[base]).is_ok());
+            let bases = (0..signatures.len())
+                .filter(|&base| viable.binary_search(&signatures[base]).is_ok());
             bases.for_each(|base| insert(&mut alive, base));
         }
         if fired.count_ones() as usize != steps.len() || alive.iter().all(|&word| word == 0) {
@@ -221,11 +235,22 @@ impl Judge {
             work += self.table.work;
         }
         let viable: Vec<_> = members(&alive).map(|base| (base, wrong[base])).collect();
-        let consistent = viable.iter().filter(|(_, wrong)| *wrong == 0).map(|&(base, _)| base);
+        let consistent = viable
+            .iter()
+            .filter(|(_, wrong)| *wrong == 0)
+            .map(|&(base, _)| base);
         let choice = match count {
             _ if left > 0 => None,
-            1 => consistent.min_by_key(|&base| bases.bodies[base].len()).map(|base| vec![base]),
-            _ => cheapest(consistent.collect(), &signatures, all, (bases, count), oracle),
+            1 => consistent
+                .min_by_key(|&base| bases.bodies[base].len())
+                .map(|base| vec![base]),
+            _ => cheapest(
+                consistent.collect(),
+                &signatures,
+                all,
+                (bases, count),
+                oracle,
+            ),
         };
         Some(Verdict {
             viable,
@@ -234,4 +259,3 @@ impl Judge {
         })
     }
 }
-

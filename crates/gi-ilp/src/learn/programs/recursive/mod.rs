@@ -66,20 +66,23 @@ pub(super) fn search(oracle: &mut Oracle<'_>, steps: u64, found: &mut Found) -> 
     for size in SMALLEST..=LARGEST {
         search.try_size(size, Pass::Main)?;
         if search.judge.is_function {
-            search.try_size(size - RELATION_DELAY, Pass::Relations)?;
+            search.try_size(size, Pass::TailCalls)?;
+            search.try_size(size - RELATION_DELAY, Pass::Building)?;
         }
     }
     while search.try_tests()? {}
     Ok(())
 }
 
-/// Which base cases go with cores that build their outputs.
+/// Which base cases are tried.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Pass {
     /// Those that agree with the positives, as a function's must. They are few, and seldom apply.
     Main,
-    /// The others, for a relation whose examples happen to show one output for each input.
-    Relations,
+    /// The others, for a relation whose examples happen to show one output for each input: with cores
+    /// that hand their outputs on, which is cheap, and with those that build them.
+    TailCalls,
+    Building,
 }
 
 /// Recursive clauses that cover the positives, and negatives too.
@@ -117,21 +120,31 @@ impl Search<'_, '_> {
         let most = MAX_BASE_CASES.min(self.oracle.language.max_clauses().saturating_sub(1));
         for count in 1..=most {
             for base_len in 1..=MAX_BASE_LEN {
-                self.try_cores(size, count, base_len, pass)?;
+                // The longest base cases are costly to make, so they wait a round.
+                let delay = usize::from(base_len == MAX_BASE_LEN);
+                self.try_cores(size - delay, count, base_len, pass)?;
             }
         }
         Ok(())
     }
 
     /// Tries the cores that make a program of `size` with `count` base cases of up to `base_len` atoms.
-    fn try_cores(&mut self, size: usize, count: usize, base_len: usize, pass: Pass) -> Result<(), Stop> {
+    fn try_cores(
+        &mut self,
+        size: usize,
+        count: usize,
+        base_len: usize,
+        pass: Pass,
+    ) -> Result<(), Stop> {
         // Where one base case is long, the others are seldom much shorter.
         let base_size = base_len + 1 + (count - 1) * base_len.max(2);
         if size < base_size + 2 || size >= self.found.bound() || self.is_over() {
             return Ok(());
         }
         let limit = MAX_STEPS.min(self.oracle.language.max_clauses() - count);
-        let choices = self.stock.choices(self.oracle, &self.judge, size - base_size, limit)?;
+        let choices = self
+            .stock
+            .choices(self.oracle, &self.judge, size - base_size, limit)?;
         if !choices.is_empty() {
             self.stock.make_bases(self.oracle, &self.judge, base_len)?;
         }
@@ -142,27 +155,33 @@ impl Search<'_, '_> {
             }
             let cores = choice.iter().map(|&(len, at)| &self.stock.cores[len][at]);
             let builds = cores.clone().any(|core| !core.is_tail_call);
-            let is_exact = builds && pass == Pass::Main;
+            let is_exact = pass == Pass::Main;
+            if !is_exact && builds != (pass == Pass::Building) {
+                continue;
+            }
             let steps: Vec<_> = cores.map(|core| core.body.clone()).collect();
             let shelf = self.stock.shelf(is_exact);
             let has_new = shelf[base_len].bodies.len() > shelf[base_len - 1].bodies.len();
-            if !has_new || pass == Pass::Relations && !builds {
+            if !has_new {
                 continue;
             }
             let setting = Setting {
                 count,
-                is_pruned: builds && (steps.len() > 1 || pass == Pass::Relations),
+                is_pruned: builds && (steps.len() > 1 || !is_exact),
             };
             let mut bases = std::mem::take(&mut shelf[base_len]);
             if let Some(mut verdict) = self.assess(&steps, &mut bases, setting)? {
-                // Shorter base cases alone have had their turn.
-                let is_new = |&(base, _): &(usize, usize)| bases.bodies[base].len() == base_len;
+                // Shorter base cases have had their turn, and so have those of the main pass.
+                let mut is_new = |&(base, _): &(usize, usize)| {
+                    let body = &bases.bodies[base];
+                    body.len() == base_len && (is_exact || !self.judge.agrees(self.oracle, body))
+                };
                 if count == 1 {
-                    verdict.viable.retain(is_new);
+                    verdict.viable.retain(&mut is_new);
                 }
                 if verdict.viable.iter().any(is_new) {
                     let mut draft = draft(steps, &bases, &verdict, setting, size);
-                    draft.handicap = if pass == Pass::Main { 0 } else { RELATION_DELAY };
+                    draft.handicap = if is_exact { 0 } else { RELATION_DELAY };
                     self.enqueue(Rc::new(draft), 1);
                 }
             }
@@ -181,7 +200,11 @@ impl Search<'_, '_> {
     fn enqueue(&mut self, draft: Rc<Draft>, test_len: usize) {
         if test_len <= MAX_TEST_LEN {
             self.queued += 1;
-            let key = (draft.size + draft.handicap + test_len, self.queued);
+            // The longest tests are so many that they wait a little more.
+            let key = (
+                draft.size + draft.handicap + test_len + (test_len - 1) / 2,
+                self.queued,
+            );
             self.queue.insert(key, (draft, test_len));
         }
     }
@@ -244,7 +267,12 @@ impl Search<'_, '_> {
 
     /// Judges `steps`, and offers the program if some of the `bases` complete it. Returns the verdict
     /// if they cover the positives and are no program yet.
-    fn assess(&mut self, steps: &[Body], bases: &mut Bases, setting: Setting) -> Result<Option<Verdict>, Stop> {
+    fn assess(
+        &mut self,
+        steps: &[Body],
+        bases: &mut Bases,
+        setting: Setting,
+    ) -> Result<Option<Verdict>, Stop> {
         loop {
             self.oracle.steps += 40;
             let verdict = self.judge.assess(self.oracle, steps, bases, setting);
@@ -253,15 +281,21 @@ impl Search<'_, '_> {
                 return Ok(verdict);
             };
             let chosen = choice.iter().map(|&base| &bases.bodies[base]);
-            let Some((clauses, mut program)) = self.program(chosen.cloned().collect(), steps) else {
+            let Some((clauses, mut program)) = self.program(chosen.cloned().collect(), steps)
+            else {
                 return Ok(verdict);
             };
             let sampled = self.judge.positives.len() + self.judge.negatives.len();
             let outcome = self.judge.verify(self.oracle, &clauses)?;
             program.is_ambiguous = outcome == Outcome::Ambiguous;
-            let patience = if program.is_ambiguous { AFTER_AMBIGUOUS * PATIENCE } else { PATIENCE };
+            let patience = if program.is_ambiguous {
+                AFTER_AMBIGUOUS * PATIENCE
+            } else {
+                PATIENCE
+            };
             if outcome != Outcome::Failed && self.found.offer(program) {
-                self.deadline.shorten(self.oracle.spent(), self.found, patience);
+                self.deadline
+                    .shorten(self.oracle.spent(), self.found, patience);
             }
             if outcome == Outcome::Exact {
                 return Ok(None);
@@ -291,8 +325,17 @@ impl Search<'_, '_> {
     }
 }
 
-fn draft(steps: Vec<Body>, bases: &Bases, verdict: &Verdict, setting: Setting, size: usize) -> Draft {
-    let viable = verdict.viable.iter().map(|&(base, _)| bases.bodies[base].clone());
+fn draft(
+    steps: Vec<Body>,
+    bases: &Bases,
+    verdict: &Verdict,
+    setting: Setting,
+    size: usize,
+) -> Draft {
+    let viable = verdict
+        .viable
+        .iter()
+        .map(|&(base, _)| bases.bodies[base].clone());
     Draft {
         steps,
         bases: viable.collect(),

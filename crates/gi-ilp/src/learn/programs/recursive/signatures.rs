@@ -11,14 +11,23 @@ pub(super) type Signature = u64;
 
 /// The distinct signatures that cover something, in order.
 pub(super) fn classes(signatures: &[Signature]) -> Vec<Signature> {
-    let mut classes: Vec<_> = signatures.iter().copied().filter(|&class| class != 0).collect();
+    let mut classes: Vec<_> = signatures
+        .iter()
+        .copied()
+        .filter(|&class| class != 0)
+        .collect();
     classes.sort_unstable();
     classes.dedup();
     classes
 }
 
 /// Whether `count` of the `classes` cover `wanted`.
-pub(super) fn covers(classes: &[Signature], wanted: Signature, count: usize, oracle: &mut Oracle<'_>) -> bool {
+pub(super) fn covers(
+    classes: &[Signature],
+    wanted: Signature,
+    count: usize,
+    oracle: &mut Oracle<'_>,
+) -> bool {
     oracle.steps += 1 + classes.len() as u64 / 8;
     let lowest = wanted & wanted.wrapping_neg();
     match count {
@@ -46,7 +55,10 @@ pub(super) fn cheapest(
     if !covers(&classes, all, count, oracle) {
         return None;
     }
-    let sets: Vec<FixedBitSet> = classes.iter().map(|&class| members(&[class]).collect()).collect();
+    let sets: Vec<FixedBitSet> = classes
+        .iter()
+        .map(|&class| members(&[class]).collect())
+        .collect();
     let sizes = consistent.iter().map(|&base| 1 + bases.bodies[base].len());
     let candidates: Vec<_> = sets.iter().zip(sizes).collect();
     let chosen = set_cover::cheapest(&candidates, count, &mut oracle.steps)?;

@@ -10,6 +10,8 @@ use crate::store::{Tuple, Value};
 
 const STEPS_PER_FRAME: u64 = 3;
 const STEPS_PER_CALL: u64 = 10;
+/// A query has so many calls for each level of its depth.
+const CALLS_PER_LEVEL: usize = 8;
 /// A table that grew beyond this is replaced, since clearing it costs as much as it holds.
 const KEPT_CAPACITY: usize = 512;
 /// The set of the base cases that the run is for.
@@ -19,7 +21,7 @@ const EVERY_BASE: usize = 0;
 pub(super) struct Limits<'a> {
     /// Calls are not followed below this depth.
     pub depth: usize,
-    /// The most steps of one query, besides those of its base cases.
+    /// The most [effort](Oracle::effort) of one query, besides that of its base cases.
     pub steps: u64,
     /// If given, the only compound terms that an answer may have as its outputs.
     pub pieces: Option<&'a HashSet<Value>>,
@@ -121,13 +123,16 @@ impl Table {
         let mut ending = Ending::Complete;
         self.work = 0;
         self.base_steps = 0;
-        let start = oracle.steps;
+        let known = self.calls.len();
+        let max_calls = limits.depth.saturating_mul(CALLS_PER_LEVEL);
+        let start = oracle.effort();
         self.call(oracle, (clauses, bases), query, 0, limits);
         while let Some(frame) = self.agenda.pop() {
             self.work += 1;
             oracle.steps += STEPS_PER_FRAME;
-            let steps = oracle.steps - start - self.base_steps + self.agenda.len() as u64;
-            if steps > limits.steps || oracle.is_overdrawn() {
+            let steps = oracle.effort() - start - self.base_steps + self.agenda.len() as u64;
+            let has_run_away = steps > limits.steps || self.calls.len() - known > max_calls;
+            if has_run_away || oracle.is_overdrawn() {
                 return Ok(Ending::TooLong);
             }
             let Some(atom) = clauses[frame.clause].atoms.get(frame.at) else {
@@ -141,7 +146,8 @@ impl Table {
             if !oracle.language.is_call(atom) {
                 oracle.extend(atom, &frame.row, &mut self.rows)?;
                 let at = frame.at + 1;
-                self.agenda.extend(self.rows.drain(..).map(|row| Frame { row, at, ..frame }));
+                self.agenda
+                    .extend(self.rows.drain(..).map(|row| Frame { row, at, ..frame }));
                 continue;
             }
             let depth = self.calls[frame.call].depth + 1;
@@ -168,7 +174,9 @@ impl Table {
         let call = self.call_keys.get(&hash_of(0, query));
         let latest = call.and_then(|&call| self.calls[call].answer);
         let answers = std::iter::successors(latest, |&at| self.answers[at].previous);
-        answers.map(|at| &self.answers[at]).map(|answer| (&answer.tuple, &self.sets[answer.set..][..self.words]))
+        answers
+            .map(|at| &self.answers[at])
+            .map(|answer| (&answer.tuple, &self.sets[answer.set..][..self.words]))
     }
 
     /// The call with these arguments, which is started if it is new.
@@ -191,9 +199,9 @@ impl Table {
             waiting: None,
         });
         oracle.steps += STEPS_PER_CALL;
-        let start = oracle.steps;
+        let start = oracle.effort();
         let answers = bases.answers(oracle, args);
-        self.base_steps += oracle.steps - start;
+        self.base_steps += oracle.effort() - start;
         for (tuple, givers) in answers {
             if !limits.allows(oracle, tuple) {
                 continue;
@@ -259,7 +267,8 @@ impl Table {
             }
             None => {
                 let set = self.sets.len();
-                self.sets.extend_from_within(frame.set..frame.set + self.words);
+                self.sets
+                    .extend_from_within(frame.set..frame.set + self.words);
                 self.insert(frame.call, tuple, set)
             }
         };
@@ -275,7 +284,9 @@ impl Table {
     fn resume(&mut self, clauses: &[Body], mut frame: Frame, answer: usize) {
         let Answer { tuple, set, .. } = &self.answers[answer];
         let mut set = *set;
-        frame.row = frame.row.with(&clauses[frame.clause].atoms[frame.at], tuple);
+        frame.row = frame
+            .row
+            .with(&clauses[frame.clause].atoms[frame.at], tuple);
         if frame.set != EVERY_BASE {
             let both = self.sets.len();
             self.sets.extend_from_within(set..set + self.words);

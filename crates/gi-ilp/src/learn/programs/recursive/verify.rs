@@ -32,13 +32,19 @@ pub(super) enum Outcome {
 
 impl Judge {
     /// Runs a program on every example, and then on the positives' inputs alone.
-    pub(super) fn verify(&mut self, oracle: &mut Oracle<'_>, clauses: &[Body]) -> Result<Outcome, Stop> {
+    pub(super) fn verify(
+        &mut self,
+        oracle: &mut Oracle<'_>,
+        clauses: &[Body],
+    ) -> Result<Outcome, Stop> {
         self.table.reset(&[1]);
         for example in &oracle.language.task.examples {
             match self.run(oracle, clauses, &example.head)? {
                 Some(Ending::Complete) => {}
                 // It may be a function that lacks a test, and has very many answers for that.
-                Some(Ending::TooLong) => return self.add_extras(oracle, clauses).map(|_| Outcome::Failed),
+                Some(Ending::TooLong) => {
+                    return self.add_extras(oracle, clauses).map(|_| Outcome::Failed);
+                }
                 Some(Ending::TooDeep) | None => return Ok(Outcome::Failed),
             }
             if self.table.answers(&example.head).next().is_some() != example.positive {
@@ -50,7 +56,12 @@ impl Judge {
     }
 
     /// How a query ends, or `None` if it raises an error.
-    fn run(&mut self, oracle: &mut Oracle<'_>, clauses: &[Body], query: &[Value]) -> Result<Option<Ending>, Stop> {
+    fn run(
+        &mut self,
+        oracle: &mut Oracle<'_>,
+        clauses: &[Body],
+        query: &[Value],
+    ) -> Result<Option<Ending>, Stop> {
         let limits = Limits {
             depth: self.depth.map_or(usize::MAX, |depth| depth + EXTRA_DEPTH),
             steps: self.depth.map_or(FACT_STEPS, |_| BUILDING_STEPS),
@@ -59,7 +70,10 @@ impl Judge {
         if self.table.len() > MAX_TABLE {
             self.table.reset(&[1]);
         }
-        let ending = self.table.solve(oracle, (clauses, &mut Bases::default()), query, limits).ok();
+        let ending = self
+            .table
+            .solve(oracle, (clauses, &mut Bases::default()), query, limits)
+            .ok();
         if ending != Some(Ending::Complete) {
             self.table.reset(&[1]);
         }

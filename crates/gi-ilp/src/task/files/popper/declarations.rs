@@ -188,7 +188,8 @@ impl Declarations {
             // An input has its value without the body, as the list has in `take(_,0,[])`.
             let is_input = |at: usize| self.directions.get(target).is_some_and(|inputs| inputs[at]);
             let used = (0..target.1).filter(|&at| !is_input(at));
-            bias.restrictions.extend(used.map(Restriction::UsesArgument));
+            bias.restrictions
+                .extend(used.map(Restriction::UsesArgument));
         }
         let directions = self.directions.get(target).into_iter().flatten();
         let outputs = directions.enumerate().filter(|(_, is_input)| !**is_input);
