@@ -35,6 +35,7 @@ const SUITES: &[(&str, Suite)] = &[
     ("hdfs", traces::hdfs),
     ("large-log", traces::large_log),
     ("relational", peers::relational::run),
+    ("programs", peers::programs::run),
     ("features", features::run),
     ("k-testable", report::k_testable),
     ("streaming", report::streaming),

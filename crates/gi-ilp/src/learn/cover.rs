@@ -21,6 +21,8 @@ const MIN_SUPPORT: usize = 3;
 const UNSUPPORTED_COST: f64 = CREDIT / 3.0;
 /// Keeps rounding from refusing a clause whose noise is exactly the allowance.
 const ROUNDING: f64 = 1e-9;
+/// A learner's steps for each of the solver's while it derives facts.
+const STEPS_PER_DERIVATION: u64 = 4;
 /// On so few examples nothing is significant, so whatever fits is kept.
 pub(crate) const TINY_TASK: usize = 30;
 
@@ -94,6 +96,7 @@ impl<'a> Scope<'a> {
         let language = &self.space.language;
         hypothesis.bound_outputs(language) == language.outputs
             && (!self.space.code.unlabelled || hypothesis.trimmed(language).links_head())
+            && self.space.obeys(hypothesis)
     }
 
     pub(super) fn quality(&self, covered: Counts, bits: f64) -> f64 {
@@ -203,6 +206,11 @@ impl Clauses {
             }
     }
 
+    pub(super) fn is_recursive(&self, space: &Space<'_>) -> bool {
+        let mut hypotheses = self.hypotheses.iter();
+        hypotheses.any(|hypothesis| hypothesis.calls(space.task.target))
+    }
+
     /// Becomes `other` if that is better. Returns whether it did.
     pub(super) fn keep_better(&mut self, space: &Space<'_>, other: Self) -> bool {
         let exact_wins = space.must_fit();
@@ -236,6 +244,24 @@ impl Space<'_> {
             && covered.negatives <= bias.max_negatives.unwrap_or(usize::MAX)
     }
 
+    /// The share of a clause's examples that may be negative, where description length judges it.
+    /// If there are enough examples to tell, only the bias limits it.
+    pub(super) fn tolerated_noise(&self) -> f64 {
+        if self.examples.len() <= TINY_TASK {
+            self.noise()
+        } else {
+            self.task.bias.noise.unwrap_or(1.0)
+        }
+    }
+
+    /// Whether a finished clause meets the bias's restrictions.
+    pub(super) fn obeys(&self, hypothesis: &Hypothesis) -> bool {
+        let bias = &self.task.bias;
+        let place = usize::from(hypothesis.calls(self.task.target));
+        bias.restrictions.is_empty()
+            || bias.admits(&self.write(&hypothesis.trimmed(&self.language)), place)
+    }
+
     /// Whether fitting the examples comes before brevity.
     pub(super) fn must_fit(&self) -> bool {
         self.task.bias.noise == Some(0.0) || self.examples.len() <= TINY_TASK
@@ -252,7 +278,9 @@ impl Space<'_> {
             .iter()
             .map(|hypothesis| (self.task.target, hypothesis.rule.clone()))
             .collect();
-        match derive(self.task, &self.examples, &self.vocabulary, &rules, gauge) {
+        // A fixed point can take far longer than the search that proposed its clauses.
+        let gauge = gauge.clone().charging(STEPS_PER_DERIVATION);
+        match derive(self.task, &self.examples, &self.vocabulary, &rules, &gauge) {
             Ok(verdicts) => Ok(Some(
                 (0..)
                     .zip(verdicts)
@@ -360,7 +388,8 @@ impl Covering<'_> {
             else {
                 break;
             };
-            scope.may_recurse = !self.hypotheses.is_empty();
+            scope.may_recurse =
+                !self.hypotheses.is_empty() || space.task.has_facts(space.task.target);
             scope.banned = banned.clone();
             if let Some(depth) = bias.bottom_depth {
                 scope.seed = Some((seed, space.bottom_facts(seed, depth)?));

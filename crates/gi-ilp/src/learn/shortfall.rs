@@ -4,8 +4,11 @@ use gi_core::Stop;
 
 use super::cover::Scope;
 use super::frontier::{Criterion, Frontier};
+use super::hypothesis::Hypothesis;
+use super::refine::relation_goals;
 use super::report::Shortfall;
 use super::space::{Id, Space};
+use crate::query::Kind;
 
 /// The most examples for which an inseparable pair is looked for, unless nothing was learned.
 const EXPLAINED_UP_TO: usize = 100;
@@ -37,6 +40,9 @@ impl Space<'_> {
             return Some(Shortfall::ClauseLimit(clauses));
         }
         // The search itself finished, so if the budget ends now the general reason is still true.
+        if let Ok(Some(clause)) = self.circular(positive) {
+            return Some(Shortfall::NoBaseCase(self.write(&clause).to_string()));
+        }
         if (clauses == 0 || self.examples.len() <= EXPLAINED_UP_TO)
             && let Ok(Some(negative)) = self.inseparable(positive)
         {
@@ -46,6 +52,32 @@ impl Space<'_> {
             });
         }
         Some(Shortfall::NoGoodClause)
+    }
+
+    /// A clause such as `t(A,B) :- t(B,A)` that derives `positive`, and most of the positives but few
+    /// negatives, from the other positives.
+    fn circular(&self, positive: Id) -> Result<Option<Hypothesis>, Stop> {
+        if !self.allows_recursion() {
+            return Ok(None);
+        }
+        let scope = Scope::new(self, self.everything(), self.noise());
+        let root = Hypothesis::most_general(&self.language);
+        for goal in relation_goals(self, &root) {
+            let is_closed = goal.vars().all(|var| var.index() < root.rule.vars);
+            if goal.kind != Kind::Fact(self.task.target) || !is_closed {
+                continue;
+            }
+            let clause = root.with(&self.language, goal);
+            let covered = self.covered(&clause, &scope.ids, &mut self.solver())?;
+            let counts = self.count(&covered);
+            if covered.contains(&positive)
+                && 2 * counts.positives > scope.all.positives
+                && scope.accepts(counts)
+            {
+                return Ok(Some(clause));
+            }
+        }
+        Ok(None)
     }
 
     /// A negative that a search on the two examples alone cannot tell from `positive`.

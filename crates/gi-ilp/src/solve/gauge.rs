@@ -18,6 +18,9 @@ pub(crate) struct Gauge {
     poll_at: u64,
     /// The earlier of the next poll and the end of this test's steps.
     check_at: u64,
+    /// What each step costs the meter, and how many have been paid for.
+    rate: u64,
+    paid: u64,
 }
 
 impl Gauge {
@@ -29,11 +32,22 @@ impl Gauge {
             test_start: 0,
             poll_at: 0,
             check_at: 0,
+            rate: 0,
+            paid: 0,
         }
     }
 
     pub(crate) fn start(budget: &Budget) -> Self {
         Self::new(Arc::new(budget.start()), budget.step_limit())
+    }
+
+    /// From now on, each look at the clock also charges the meter `rate` steps for each of its own.
+    pub(crate) fn charging(self, rate: u64) -> Self {
+        Self {
+            rate,
+            paid: self.total,
+            ..self
+        }
     }
 
     pub(crate) fn meter(&self) -> &Meter {
@@ -61,6 +75,10 @@ impl Gauge {
     #[cold]
     fn check_limits(&mut self) -> Result<(), Stop> {
         if self.total > self.poll_at {
+            if self.rate > 0 {
+                self.meter.spend(self.rate * (self.total - self.paid))?;
+                self.paid = self.total;
+            }
             self.meter.check()?;
             self.poll_at = self.total + POLL_EVERY;
         }

@@ -12,10 +12,12 @@ use crate::syntax::{Clause, Name, Parser, Term};
 
 impl Task {
     /// The task with the examples of `text` in place of its own, and their labels. A variable in a
-    /// head becomes [`Value::UNBOUND`], so the result is only for predicting.
+    /// head becomes [`Value::UNBOUND`], so the result is only for predicting. Examples of the other
+    /// `tasks` are passed over.
     pub(crate) fn with_new_examples(
         &self,
         text: &str,
+        tasks: &[Task],
     ) -> Result<(Self, Vec<Option<bool>>), TaskError> {
         let mut task = self.filter(|_| false);
         let mut parser = Parser::new(text);
@@ -23,6 +25,12 @@ impl Task {
         let mut read = Vec::new();
         let mut labels = Vec::new();
         while let Some(term) = parser.statement()? {
+            if tasks.len() > 1
+                && !self.is_about(&term)
+                && tasks.iter().any(|other| other.is_about(&term))
+            {
+                continue;
+            }
             if let Some((term, label)) = self.labelled(&term) {
                 let example = task.read_example(term.clone());
                 read.push(example.map_err(|cause| parser.statement_error(cause))?);
@@ -46,6 +54,14 @@ impl Task {
             .map(|facts| as_example(facts, true, background, true));
         task.examples = examples.collect();
         Ok((task, labels))
+    }
+
+    /// Whether a statement is an example of the target.
+    fn is_about(&self, term: &Term) -> bool {
+        let example = self
+            .labelled(term)
+            .map(|(example, _)| Clause::from_term(example.clone()));
+        matches!(example, Some(Ok(clause)) if self.is_target(&clause.head))
     }
 
     /// The example in a statement, in any notation that tasks have, and its label.

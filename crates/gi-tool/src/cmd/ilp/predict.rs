@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use gi_ilp::{Predictor, Task, TaskError};
+use gi_ilp::{Predictor, TaskError, Tasks};
 
 use super::task;
 use crate::run::Run;
@@ -34,14 +34,14 @@ pub fn run(args: &Args, run: &Run) -> Result<()> {
     let theory = task::read_theory(&args.theory)?;
     let examples = args.examples.as_deref().map(input::read_text).transpose()?;
     let budget = task::reading_budget(run);
-    let task = match examples {
-        Some(_) => Task::read(&args.task, &budget)?,
-        None => Task::read_for_scoring(&args.task, &budget)?.0,
+    let tasks = match examples {
+        Some(_) => Tasks::read(&args.task, &budget)?,
+        None => Tasks::read_for_scoring(&args.task, &budget)?.0,
     };
-    input::protect(task.sources())?;
-    task.warnings().iter().for_each(output::warn);
+    input::protect(tasks.sources())?;
+    tasks.warnings().iter().for_each(output::warn);
     let predicted = run.compute(|budget| {
-        let predictor = Predictor::new(&theory, &task)
+        let predictor = Predictor::for_all(&theory, &tasks)
             .explain(args.explain)
             .budget(budget);
         match &examples {
