@@ -96,7 +96,7 @@ fn every_learner_keeps_to_a_declared_language() {
                 .model
                 .clauses()
                 .iter()
-                .flat_map(|clause| &clause.body);
+                .flat_map(|clause| clause.body());
             assert!(literals.all(|literal| matches!(&*literal.predicate, "size" | "red")));
             assert!(learned.report.training.errors() > 0, "{algorithm}");
         }
