@@ -5,6 +5,7 @@ mod features;
 mod languages;
 mod peers;
 mod report;
+mod tables;
 mod traces;
 
 use std::path::PathBuf;
@@ -36,6 +37,7 @@ const SUITES: &[(&str, Suite)] = &[
     ("large-log", traces::large_log),
     ("relational", peers::relational::run),
     ("programs", peers::programs::run),
+    ("tables", tables::run),
     ("features", features::run),
     ("k-testable", report::k_testable),
     ("streaming", report::streaming),

@@ -1,5 +1,6 @@
 //! The library as its users see it.
 
+mod default_learner;
 mod front_door;
 mod generality;
 mod generators;
@@ -12,6 +13,7 @@ mod prolog;
 mod restatements;
 mod subsumption;
 mod syntax;
+mod tables;
 mod tasks;
 
 use gi_ilp::Clause;

@@ -7,6 +7,7 @@ mod map;
 mod predict;
 mod score;
 mod subsume;
+mod tables;
 mod task;
 
 use anyhow::Result;

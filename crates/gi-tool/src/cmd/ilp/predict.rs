@@ -2,18 +2,18 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use gi_ilp::{Predictor, TaskError, Tasks};
 
-use super::task;
+use super::{tables, task};
 use crate::run::Run;
-use crate::{input, output};
+use crate::{UsageError, input, output};
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
     /// Prolog clauses
     theory: PathBuf,
-    /// The task, for its background
+    /// The task, for its background; or tables, whose rows are classified
     task: PathBuf,
     /// Atoms of the target, where a variable asks for a class [default: the task's held-out part, or
     /// else its training examples]
@@ -24,9 +24,27 @@ pub struct Args {
     /// Write the result here
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
+    #[command(flatten)]
+    tables: tables::Options,
 }
 
 pub fn run(args: &Args, run: &Run) -> Result<()> {
+    if args.tables.apply_to(&args.task) {
+        if args.examples.is_some() {
+            bail!(UsageError(
+                "the rows of tables are their examples, so give only the tables to classify".into()
+            ));
+        }
+        let output = args.output.as_deref();
+        return tables::predict(
+            &args.tables,
+            &args.theory,
+            &args.task,
+            args.explain,
+            output,
+            run,
+        );
+    }
     task::check_destination(args.output.as_deref(), &args.task, Some(&args.theory))?;
     if let Some(examples) = &args.examples {
         input::check_one_dash(&[&args.theory, examples])?;
@@ -50,7 +68,9 @@ pub fn run(args: &Args, run: &Run) -> Result<()> {
         }
     });
     let predicted = match (predicted, &args.examples) {
-        (Err(error @ TaskError::Parse(_)), Some(file)) => Err(error).context(input::name(file))?,
+        (Err(error @ (TaskError::Parse(_) | TaskError::NoExamples)), Some(file)) => {
+            Err(error).context(input::name(file))?
+        }
         (predicted, _) => predicted?,
     };
     predicted.warnings.iter().for_each(output::warn);
