@@ -50,13 +50,11 @@ impl Theory {
             let vocabulary = Arc::make_mut(&mut renamed.vocabulary);
             let arity = task.target().1;
             renamed.target = vocabulary.predicate(ALONE, arity);
-            // The facts of a target are stored, but are not in its task's program.
-            let given = task.background.relation(task.target).into_iter();
-            Arc::make_mut(&mut renamed.program).add_facts(
-                task.target,
-                arity,
-                given.flat_map(|rows| rows.rows()),
-            );
+            // The facts of a target are stored, but are not in its task's program. Declaring it
+            // there without any would keep the theory from the engine.
+            if let Some(given) = task.background.relation(task.target) {
+                Arc::make_mut(&mut renamed.program).add_facts(task.target, arity, given.rows());
+            }
             renamed
         });
         let scored = renamed.as_ref().unwrap_or(task);
