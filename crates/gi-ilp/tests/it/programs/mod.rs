@@ -24,23 +24,22 @@ fn pairs(count: usize) -> impl Iterator<Item = (usize, usize)> {
 
 #[test]
 fn a_complete_table_gives_the_recursive_function() {
-    let mut background = String::from("zero(0). one(1).");
+    let mut background = String::from("zero(0).");
     background.extend((0..30).map(|number| format!(" next({number},{}).", number + 1)));
     let examples = pairs(7).map(|(left, right)| {
         let example = |extra| {
             labelled(
                 extra == 0,
-                format!("f({left},{right},{})", left + 2 * right + extra),
+                format!("f({left},{right},{})", left + 1 + 2 * right + extra),
             )
         };
         example(0) + &example(1)
     });
-    let bias = "body_pred(next,2). body_pred(zero,1). body_pred(same,2). enable_recursion. direction(f,(in,in,out)).";
-    background.extend((0..30).map(|number| format!(" same({number},{number}).")));
+    let bias = "body_pred(next,2). body_pred(zero,1). enable_recursion. direction(f,(in,in,out)).";
     let task = folder(&background, &examples.collect::<String>(), bias).unwrap();
     let learned = learn(&task);
     assert_eq!(learned.model.clauses().len(), 2, "{}", learned.model);
-    let larger = folder(&background, "pos(f(9,10,29)). neg(f(9,10,28)).", bias).unwrap();
+    let larger = folder(&background, "pos(f(8,10,29)). neg(f(8,10,27)).", bias).unwrap();
     assert_eq!(
         learned
             .model
