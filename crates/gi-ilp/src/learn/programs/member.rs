@@ -51,7 +51,7 @@ pub(in crate::learn) fn before(
     let labels = label_bits(task);
     let is_recursive = program.is_some_and(|program| program.is_recursive);
     let settles = |own: &Learned<Theory, TheoryReport>| match task.negative_count() {
-        0 => !task.computed.is_empty(),
+        0 => true,
         _ => is_recursive || labels - own.report.bits_saved <= FEW_BITS.max(SMALL_SHARE * labels),
     };
     let exact = match exact {
@@ -73,6 +73,11 @@ fn share(task: &Task) -> Option<f64> {
     let bias = &task.bias;
     let is_valid = bias.noise.is_none_or(|noise| (0.0..=1.0).contains(&noise));
     if !is_valid || task.has_interpretations() || bias.bottom_depth.is_some() {
+        return None;
+    }
+    // Over facts and without negatives the smallest program is the most general one. The other members
+    // also weigh how much a theory derives.
+    if task.negative_count() == 0 && task.computed.is_empty() {
         return None;
     }
     let mut modes = bias.modes.iter();
@@ -120,7 +125,6 @@ fn beats(
         |theory: &Theory| -> usize { theory.clauses().iter().map(|own| 1 + own.body.len()).sum() };
     let lead = own.report.bits_saved - rival.report.bits_saved;
     match is_exact(rival) {
-        true if task.negative_count() == 0 => lead > 0.0,
         true => size(&own.model) < size(&rival.model),
         false if task.bias.noise == Some(0.0) => true,
         false => lead + (LEAST_CREDIT + labels / 2.0).min(MOST_CREDIT) >= 0.0,

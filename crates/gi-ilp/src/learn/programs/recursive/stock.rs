@@ -289,7 +289,7 @@ fn has_same_inputs(language: &Language<'_>, left: &Body, right: &Body) -> bool {
 }
 
 /// Whether a clause may stand at `place`. With no negatives to hold it back, it must also use each
-/// variable twice and, over facts, link the head's arguments.
+/// variable twice, negate nothing and, over facts, link the head's arguments.
 pub(super) fn is_admitted(language: &Language<'_>, body: &Body, place: usize) -> bool {
     language.admits(&[body], place) && (language.has_negatives || is_closed(language, body))
 }
@@ -308,5 +308,9 @@ fn is_closed(language: &Language<'_>, body: &Body) -> bool {
             }
         }
     }
-    once == twice && (language.builds() || head & !linked == 0)
+    let denies = body
+        .atoms
+        .iter()
+        .any(|atom| language.predicate(atom.symbol).negated);
+    !denies && once == twice && (language.builds() || head & !linked == 0)
 }
