@@ -36,6 +36,7 @@ const SUITES: &[(&str, Suite)] = &[
     ("hdfs", traces::hdfs),
     ("large-log", traces::large_log),
     ("relational", peers::relational::run),
+    ("programs", peers::programs::run),
     ("tables", tables::run),
     ("features", features::run),
     ("k-testable", report::k_testable),

@@ -40,7 +40,8 @@ pub(crate) fn derive(
         .map(|(_, rule)| Plan::new(rule, Shape::Split))
         .collect();
 
-    let solver = || Solver::new(vocabulary, gauge.clone());
+    // Steps on several threads are not charged, or the budget would end at no fixed place.
+    let solver = || Solver::new(vocabulary, gauge.clone().charging(0));
     let saturated = |facts: &Database, examples: &[Example], solver: &mut Solver<'_>| {
         let mut facts = facts.clone();
         let mentioned = examples
@@ -52,7 +53,8 @@ pub(crate) fn derive(
     };
     let mut shared = Cow::Borrowed(&*task.background);
     if !called.is_empty() && !task.has_interpretations() {
-        shared = Cow::Owned(saturated(&task.background, examples, &mut solver())?);
+        let mut solver = Solver::new(vocabulary, gauge.clone());
+        shared = Cow::Owned(saturated(&task.background, examples, &mut solver)?);
     }
     threads::try_map_with(examples.len(), solver, |solver, index| {
         let example = &examples[index];

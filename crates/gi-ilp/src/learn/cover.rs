@@ -21,6 +21,8 @@ pub(super) const MIN_SUPPORT: usize = 3;
 const UNSUPPORTED_COST: f64 = CREDIT / 3.0;
 /// Keeps rounding from refusing a clause whose noise is exactly the allowance.
 const ROUNDING: f64 = 1e-9;
+/// A learner's steps for each of the solver's while it derives facts.
+const STEPS_PER_DERIVATION: u64 = 4;
 /// On so few examples nothing is significant, so whatever fits is kept.
 pub(crate) const TINY_TASK: usize = 30;
 
@@ -276,7 +278,9 @@ impl Space<'_> {
             .iter()
             .map(|hypothesis| (self.task.target, hypothesis.rule.clone()))
             .collect();
-        match derive(self.task, &self.examples, &self.vocabulary, &rules, gauge) {
+        // A fixed point can take far longer than the search that proposed its clauses.
+        let gauge = gauge.clone().charging(STEPS_PER_DERIVATION);
+        match derive(self.task, &self.examples, &self.vocabulary, &rules, &gauge) {
             Ok(verdicts) => Ok(Some(
                 (0..)
                     .zip(verdicts)
@@ -384,7 +388,8 @@ impl Covering<'_> {
             else {
                 break;
             };
-            scope.may_recurse = !self.hypotheses.is_empty();
+            scope.may_recurse =
+                !self.hypotheses.is_empty() || space.task.has_facts(space.task.target);
             scope.banned = banned.clone();
             if let Some(depth) = bias.bottom_depth {
                 scope.seed = Some((seed, space.bottom_facts(seed, depth)?));

@@ -63,6 +63,10 @@ pub enum Shortfall {
     },
     /// No further clause is both precise enough and worth its length.
     NoGoodClause,
+    /// This recursive clause fits the examples, but derives one positive only from another.
+    NoBaseCase(String),
+    /// The search for a program that fits every example found none.
+    NoExactProgram,
 }
 
 impl fmt::Display for Shortfall {
@@ -75,6 +79,11 @@ impl fmt::Display for Shortfall {
             Self::Inseparable { positive, negative } => {
                 write!(f, "no allowed literal separates {positive} from {negative}")
             }
+            Self::NoBaseCase(clause) => write!(
+                f,
+                "`{clause}` fits the examples, but derives one positive only from another, and no base case was found"
+            ),
+            Self::NoExactProgram => f.write_str("no program was found that fits every example"),
             Self::NoGoodClause => f.write_str(
                 "no further clause was found that is precise enough and covers enough to be more than chance",
             ),

@@ -93,7 +93,11 @@ fn classes_may_be_numbers_or_be_known_to_the_background() {
         "k(A,land) :- milk(A).\nk(A,sea) :- gills(A).\n"
     );
     assert_eq!(
-        learned("", "k(land) :- milk(a). k(sea) :- gills(a).", ""),
+        learned(
+            "",
+            "k(land) :- milk(a). k(land) :- milk(b). k(sea) :- gills(c). k(sea) :- gills(d).",
+            ""
+        ),
         "k(land) :- milk(_).\nk(sea) :- gills(_).\n"
     );
 }

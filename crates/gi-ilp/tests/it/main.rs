@@ -8,6 +8,7 @@ mod learners;
 mod maps;
 mod oracle;
 mod popper_bias;
+mod programs;
 mod prolog;
 mod restatements;
 mod subsumption;

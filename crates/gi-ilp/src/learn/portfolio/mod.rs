@@ -6,6 +6,7 @@ use gi_core::{Budget, Learned, Learner};
 
 use super::classes::by_class;
 use super::learner::{TheoryLearner, anytime_steps};
+use super::programs;
 use super::space::Space;
 use super::{LearnError, TheoryReport};
 use crate::task::Task;
@@ -79,7 +80,10 @@ impl TheoryLearner for Portfolio {
             // Under a time limit, the classes share the steps that the task would get without one.
             let share = part.positive_count() as f64 / task.positive_count().max(1) as f64;
             let planned = (share * anytime_steps(task) as f64) as u64;
-            Space::new(part, &budget)?.report_on(|space, best| schedule::run(space, planned, best))
+            programs::before(part, budget, planned, |budget| {
+                Space::new(part, &budget)?
+                    .report_on(|space, best| schedule::run(space, planned, best))
+            })
         })
     }
 }
