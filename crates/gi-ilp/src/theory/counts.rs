@@ -1,16 +1,16 @@
 //! How many examples each clause of a theory covers.
 
 use std::fmt;
-use std::sync::Arc;
 
 use gi_core::Budget;
 
 use super::Theory;
-use crate::syntax::Clause;
+use crate::syntax::{Clause, Literal};
 use crate::task::{Task, TaskError};
 
-/// A name for one clause of a recursive theory. Prolog keeps such names for itself.
-const ALONE: &str = "$clause";
+/// What the calls of a recursive theory go by while the target has one clause alone.
+/// Prolog keeps such names for itself.
+const WHOLE: &str = "$whole";
 
 /// The examples that one clause derives, whether or not another does too. It displays as
 /// `3 positives, 1 negative`.
@@ -44,28 +44,36 @@ impl Theory {
         let mut calls = self.clauses().iter().flat_map(|clause| &clause.body);
         let is_recursive = calls.any(|literal| task.is_target(literal));
         let is_needed = |clause: &&Clause| is_recursive || !task.is_target(&clause.head);
-        let needed = self.clauses().iter().filter(is_needed).cloned();
-        let renamed = is_recursive.then(|| {
-            let mut renamed = task.clone();
-            let vocabulary = Arc::make_mut(&mut renamed.vocabulary);
-            let arity = task.target().1;
-            renamed.target = vocabulary.predicate(ALONE, arity);
-            // The facts of a target are stored, but are not in its task's program. Declaring it
-            // there without any would keep the theory from the engine.
-            if let Some(given) = task.background.relation(task.target) {
-                Arc::make_mut(&mut renamed.program).add_facts(task.target, arity, given.rows());
+        let rename = |literal: &mut Literal| {
+            if task.is_target(literal) {
+                literal.predicate = WHOLE.into();
             }
-            renamed
-        });
-        let scored = renamed.as_ref().unwrap_or(task);
+        };
+        let mut needed: Vec<_> = self.clauses().iter().filter(is_needed).cloned().collect();
+        if is_recursive {
+            let given = task.background.relation(task.target).into_iter();
+            let rows = given.flat_map(|relation| relation.rows());
+            let facts = rows.filter_map(|row| task.vocabulary.literal(task.target, row));
+            needed.extend(facts.map(|head| Clause {
+                head,
+                body: Vec::new(),
+            }));
+        }
+        for clause in &mut needed {
+            clause
+                .body
+                .iter_mut()
+                .chain([&mut clause.head])
+                .for_each(rename);
+        }
         let count = |clause: &Clause| {
             let mut alone = clause.clone();
-            alone.head.predicate = scored.target().0.clone();
+            alone.body.iter_mut().for_each(rename);
             let alone = Self {
                 declared_tables: self.declared_tables.clone(),
-                ..Self::new(needed.clone().chain([alone]))
+                ..Self::new(needed.iter().cloned().chain([alone]))
             };
-            let confusion = alone.score(scored, budget)?;
+            let confusion = alone.score(task, budget)?;
             Ok(ClauseCounts {
                 positives: confusion.true_positives,
                 negatives: confusion.false_positives,
