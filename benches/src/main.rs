@@ -7,6 +7,7 @@ mod logs;
 mod peers;
 mod queries;
 mod report;
+mod tables;
 mod traces;
 
 use std::path::PathBuf;
@@ -40,6 +41,8 @@ const SUITES: &[(&str, Suite)] = &[
     ("adfa", logs::adfa),
     ("large-log", logs::large_log),
     ("relational", peers::relational::run),
+    ("programs", peers::programs::run),
+    ("tables", tables::run),
     ("features", features::run),
     ("k-testable", report::k_testable),
     ("streaming", report::streaming),

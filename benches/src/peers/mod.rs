@@ -3,6 +3,7 @@
 pub mod classifying;
 pub mod formats;
 pub mod merging;
+pub mod programs;
 pub mod relational;
 pub mod sparse;
 pub mod subsumption;

@@ -44,6 +44,7 @@
 //! | Learn a theory | [`Portfolio`] to start with; [`Contrast`], [`Foil`], [`Beam`], [`Genetic`] |
 //! | Choose the learner at run time, store its options, and get a report | [`AnyLearner`], [`Algorithm`], [`LearningReport`] |
 //! | Put learners of different types in one list | [`TheoryLearner`] |
+//! | Learn rules from a SQLite file or CSV files, and write them as SQL | [`tables`] |
 //! | Apply and judge it | [`Theory::classify`], [`Theory::score`], [`Predictor`], [`TheoryLearner::cross_validate`] |
 //! | Limit or cancel any of that | [`Budget`] |
 //! | Draw random problems, and repeat the phase-transition experiments | [`generate`], [`experiments`], [`maps`] |
@@ -54,6 +55,8 @@
 //! |---|---|---|
 //! | `files` | yes | Reading tasks from disk; loading and saving theories and problems |
 //! | `maps` | yes | Sweeps of the phase-transition plane, with their tables and pictures |
+//! | `tables` | yes | Learning from tables, and reading those from CSV files |
+//! | `sqlite` | yes | Reading tables from SQLite files; it compiles SQLite, which takes a C compiler |
 //! | `serde` | yes | Serialising learners, theories and reports |
 //! | `parallel` | yes | Work on the threads of the current rayon pool; it never changes a result |
 //! | `simd` | yes | Vector instructions, chosen at run time |
@@ -78,6 +81,8 @@ mod store;
 #[cfg(feature = "proptest")]
 pub mod strategies;
 mod syntax;
+#[cfg(feature = "tables")]
+pub mod tables;
 mod task;
 mod theory;
 
@@ -92,7 +97,8 @@ pub use gi_core::{
     Budget, CancelToken, Confusion, CrossValidation, Learned, Learner, Progress, Stop,
 };
 pub use learn::{
-    Beam, Contrast, Foil, Genetic, LearnError, Portfolio, Shortfall, TheoryLearner, TheoryReport,
+    Beam, Contrast, Foil, Genetic, LearnError, Portfolio, Programs, Shortfall, TheoryLearner,
+    TheoryReport,
 };
 pub use lgg::{LggError, MAX_LGG_LITERALS};
 pub use query::Query;
@@ -108,6 +114,8 @@ pub use syntax::{
     Substitution, Term,
 };
 pub use task::{
-    Bias, BiasOverrides, Mode, ModeArg, Restriction, Task, TaskBuilder, TaskError, TaskPart,
+    Bias, BiasOverrides, Mode, ModeArg, Restriction, Task, TaskBuilder, TaskError, TaskPart, Tasks,
 };
-pub use theory::{DEFAULT_PROLOG_STEPS, Prediction, Predictions, Predictor, Proof, Theory};
+pub use theory::{
+    ClauseCounts, DEFAULT_PROLOG_STEPS, Prediction, Predictions, Predictor, Proof, Theory,
+};

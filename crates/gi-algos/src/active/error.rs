@@ -39,7 +39,7 @@ impl Display for Transcript {
 #[non_exhaustive]
 pub enum ExploreError<E> {
     /// The system failed.
-    #[error("the system failed at the end of: {run}")]
+    #[error("the system failed after [{run}]")]
     System {
         /// What it was given since its last reset.
         run: Transcript,
@@ -48,7 +48,7 @@ pub enum ExploreError<E> {
     },
     /// The system answers the same inputs in several ways, and none has a clear majority.
     #[error(
-        "the system is not deterministic, or its reset is not complete; it answered\n  {} times: {}\n  {} times: {}",
+        "the system is not deterministic, or its reset is not complete; it answered\n  in {} of the runs: {}\n  in {} of the runs: {}",
         votes[0], runs[0], votes[1], runs[1]
     )]
     Nondeterministic {

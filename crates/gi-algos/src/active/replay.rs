@@ -30,27 +30,28 @@ impl Replay {
         self.played.len()
     }
 
-    /// What the log says of `job`, as the next part of a run.
+    /// What the log says of `job`, as the next part of a run: less than all, if the run broke off.
     pub fn answer<E>(&self, seen: &Observations, run: usize, job: &Job) -> Option<Outcome<E>> {
         let name = |symbol: Symbol| self.recording.names.name(symbol);
         let answer = |symbol: Symbol| Answer::New(name(symbol).to_owned());
         let logged = self.recording.runs.get(run)?;
-        let mut steps = logged.steps[self.played[run].unwrap_or(0)..].iter();
+        let steps = logged.steps[self.played[run].unwrap_or(0)..].iter();
         let mut initial = None;
         if job.resets && seen.tree.outputs() == Outputs::InStates {
             initial = Some(answer(logged.initial_output?));
         }
         let mut answers = Vec::new();
-        for &(input, expected) in &job.steps {
-            let &(_, output) = steps
-                .next()
-                .filter(|step| name(step.0) == &seen.inputs[input])?;
+        for (&(input, expected), &(logged_input, output)) in job.steps.iter().zip(steps) {
+            if name(logged_input) != &seen.inputs[input] {
+                return None;
+            }
             answers.push(answer(output));
             if expected.is_some_and(|expected| seen.outputs.name(expected) != name(output)) {
                 break;
             }
         }
-        Some(Outcome {
+        let is_news = initial.is_some() || !answers.is_empty();
+        is_news.then_some(Outcome {
             initial,
             answers,
             interruption: None,

@@ -160,41 +160,61 @@ impl<'a, E> Session<'a, E> {
         let most: usize = jobs.iter().map(|job| job.steps.len() + 1).sum();
         let size = self.seen.tree.len() + most;
         LimitError::check("what was asked", size, MAX_NODES, "inputs").map_err(|e| self.fail(e))?;
-        let mut runs = Vec::new();
-        for job in jobs {
-            let position = self.positions[job.instance].filter(|_| !job.resets);
-            runs.push(position.unwrap_or(Position {
-                node: Node::ROOT,
-                run: self.run_count,
-            }));
-            self.run_count += usize::from(job.resets);
+        let starts = self.starts(jobs);
+        if let Some(replay) = &self.replay {
+            let answer = |(job, start): (_, &Position)| replay.answer(&self.seen, start.run, job);
+            let outcomes = Vec::from_iter(jobs.iter().zip(&starts).map(answer));
+            return self.take_from_log(jobs, starts, outcomes);
         }
-        let outcomes = match &self.replay {
-            Some(replay) => {
-                let answer =
-                    |(job, start): (_, &Position)| replay.answer(&self.seen, start.run, job);
-                match jobs.iter().zip(&runs).map(answer).collect() {
-                    Some(outcomes) => outcomes,
-                    None => return self.leave_log(),
-                }
-            }
-            None if self.exceeds_limit(most) => return Err(Stop::StepLimit.into()),
-            None => {
-                let context = Context {
-                    outputs: &self.seen.outputs,
-                    meter: self.meter,
-                    reads_initial_output: self.seen.tree.outputs() == Outputs::InStates,
-                };
-                self.runner.run(jobs, context)
-            }
+        if self.exceeds_limit(most) {
+            return Err(Stop::StepLimit.into());
+        }
+        let context = Context {
+            outputs: &self.seen.outputs,
+            meter: self.meter,
+            reads_initial_output: self.seen.tree.outputs() == Outputs::InStates,
         };
+        let outcomes = self.runner.run(jobs, context);
         // Every answer is kept before the first trouble is reported.
         let mut result = Ok(());
-        for ((job, start), outcome) in jobs.iter().zip(runs).zip(outcomes) {
+        for ((job, start), outcome) in jobs.iter().zip(starts).zip(outcomes) {
             result = result.and(self.record(job, start, outcome));
         }
         let flushed = self.journal.as_mut().map_or(Ok(()), |log| log.flush());
         result.and(flushed.map_err(|error| self.fail(error)))
+    }
+
+    /// Where each job begins. Those that reset begin new runs.
+    fn starts(&self, jobs: &[Job]) -> Vec<Position> {
+        let mut new_runs = self.run_count..;
+        let start = |job: &Job| match self.positions[job.instance] {
+            Some(position) if !job.resets => position,
+            _ => Position {
+                node: Node::ROOT,
+                run: new_runs.next().unwrap_or_default(),
+            },
+        };
+        jobs.iter().map(start).collect()
+    }
+
+    fn take_from_log(
+        &mut self,
+        jobs: &[Job],
+        starts: Vec<Position>,
+        outcomes: Vec<Option<Outcome<E>>>,
+    ) -> Result<(), Halt> {
+        if outcomes.iter().all(Option::is_none) && jobs.iter().all(|job| job.resets) {
+            return self.leave_log();
+        }
+        let is_whole = outcomes.iter().all(Option::is_some);
+        for ((job, start), outcome) in jobs.iter().zip(starts).zip(outcomes) {
+            outcome.map_or(Ok(()), |outcome| self.record(job, start, outcome))?;
+        }
+        // The logged run broke off here, and any that resumed it began with resets.
+        if !is_whole {
+            self.positions.fill(None);
+        }
+        Ok(())
     }
 
     fn exceeds_limit(&self, more: usize) -> bool {
@@ -205,6 +225,7 @@ impl<'a, E> Session<'a, E> {
     fn record(&mut self, job: &Job, start: Position, outcome: Outcome<E>) -> Result<(), Halt> {
         let Position { mut node, run } = start;
         let count = outcome.answers.len();
+        self.run_count = self.run_count.max(run + 1);
         if let Some(replay) = &mut self.replay {
             replay.advance(run, count);
             self.tally.replayed += count as u64 + u64::from(job.resets);

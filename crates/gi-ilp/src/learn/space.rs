@@ -21,7 +21,7 @@ const DEFAULT_NOISE: f64 = 0.2;
 const DEFAULT_OPEN_VARIABLES: usize = 6;
 const DEFAULT_LITERALS: usize = 64;
 /// Atoms drawn to measure a clause's generality when there are no negatives.
-const UNLABELLED_ATOMS: usize = 2000;
+pub(super) const UNLABELLED_ATOMS: usize = 2000;
 /// A learner's steps for each value or fact that the solver tries, and for starting a test.
 pub(super) const STEPS_PER_TRY: u64 = 2;
 pub(super) const STEPS_PER_TEST: u64 = 20;

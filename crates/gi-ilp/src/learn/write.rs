@@ -43,6 +43,7 @@ impl Space<'_> {
                 .chain(rule.body.iter_mut().flat_map(|goal| &mut goal.args));
             args.filter(|arg| **arg == lost).for_each(|arg| *arg = kept);
         }
+        place_thresholds(&mut rule);
         self.guard_comparisons(&mut rule);
 
         let mut occurrences: HashMap<Arg, usize> = HashMap::new();
@@ -121,5 +122,30 @@ impl Space<'_> {
             body.push(goal.clone());
         }
         rule.body = body;
+    }
+}
+
+/// Moves each threshold up to just after the goal that gives its variable a value.
+fn place_thresholds(rule: &mut Rule) {
+    let is_threshold = |goal: &Goal| {
+        matches!(goal.kind, Kind::Holds(Builtin::Compare(_))) && goal.vars().count() == 1
+    };
+    for at in 0..rule.body.len() {
+        let Some(var) = rule.body[at]
+            .vars()
+            .next()
+            .filter(|_| is_threshold(&rule.body[at]))
+        else {
+            continue;
+        };
+        let binds =
+            |goal: &Goal| matches!(goal.kind, Kind::Fact(_)) && goal.args.contains(&Arg::Var(var));
+        if let Some(source) = rule.body[..at].iter().position(binds) {
+            let earlier = rule.body[source + 1..at]
+                .iter()
+                .take_while(|goal| is_threshold(goal));
+            let place = source + 1 + earlier.count();
+            rule.body[place..=at].rotate_right(1);
+        }
     }
 }

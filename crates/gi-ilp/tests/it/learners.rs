@@ -16,7 +16,11 @@ fn task(background: &str, positives: &str, negatives: &str) -> Task {
 }
 
 fn each_learner(task: &Task, check: impl Fn(Learned<Theory, TheoryReport>)) {
-    for algorithm in Algorithm::ALL {
+    // The search for exact programs gives no partial theory, and has tests of its own.
+    for algorithm in Algorithm::ALL
+        .into_iter()
+        .filter(|&own| own != Algorithm::Programs)
+    {
         println!("{algorithm}");
         let learned = algorithm.learn(task, 0, Budget::unlimited()).unwrap();
         let reread: Theory = learned.model.to_string().parse().unwrap();

@@ -33,7 +33,7 @@ fn a_program_is_learned_resumed_and_tested() {
         (&0.into(), &first["cost"])
     );
 
-    let (_, err) = workspace.run("learn log.csv -o passive.json", 0);
+    let (_, err) = workspace.run("learn log.csv --algorithm mealy -o passive.json", 0);
     assert!(!err.contains("vouch"), "{err}");
     assert_eq!(workspace.ok("compare m.dot passive.json"), "equivalent\n");
     workspace.ok("explore --simulate m.dot -o simulated.json");

@@ -6,6 +6,7 @@ mod explore;
 mod expressions;
 mod ilp_learn;
 mod ilp_subsume;
+mod ilp_tables;
 mod limits;
 mod manual;
 mod other_tools;

@@ -47,11 +47,6 @@ impl SampleFile {
         }
     }
 
-    /// Whether the file has a column of outputs.
-    pub fn has_outputs(&self) -> bool {
-        self.outputs.is_some()
-    }
-
     /// Whether the rows have an output for each symbol, or look like steps `input/output`.
     pub fn has_steps(&self) -> bool {
         let mut names = self.sample.alphabet().names();

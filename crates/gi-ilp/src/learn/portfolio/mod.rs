@@ -4,13 +4,29 @@ mod schedule;
 
 use gi_core::{Budget, Learned, Learner};
 
+use super::classes::by_class;
 use super::learner::{TheoryLearner, anytime_steps};
+use super::programs;
 use super::space::Space;
 use super::{LearnError, TheoryReport};
 use crate::task::Task;
 use crate::theory::Theory;
 
 /// Several searches under one budget, judged by one description length. It is the default learner.
+///
+/// It runs [`Foil`](crate::Foil), then a local search among whole theories whose clauses join
+/// connected features, then the beams of [`Contrast`](crate::Contrast). The price of a mistake follows
+/// from the share of mistakes that the best theory makes, so the level of noise is found, not set. If
+/// no theory is exact, that price is checked by cross-validation inside the training examples.
+///
+/// **Guarantees.** The theory keeps to the bias, and under a step limit it is the same on any number of
+/// threads. No search here is complete, so an exact theory may be missed.
+///
+/// **Costs.** Easy tasks end within some millions of steps of about 10 ns. Without a limit of the
+/// caller's it stops after 700 million, or 20,000 for each example if that is more.
+///
+/// **Source.** Description length as the cost of a noisy program follows MaxSynth (Hocquette,
+/// Niskanen, Järvisalo and Cropper, 2024).
 ///
 /// ```
 /// use gi_ilp::{Learner, Portfolio, Task};
@@ -60,6 +76,14 @@ impl TheoryLearner for Portfolio {
         budget: Budget,
     ) -> Result<Learned<Theory, TheoryReport>, LearnError> {
         let budget = budget.or_steps(anytime_steps(task));
-        Space::new(task, &budget)?.report_on(schedule::run)
+        by_class(task, budget, |part, budget| {
+            // Under a time limit, the classes share the steps that the task would get without one.
+            let share = part.positive_count() as f64 / task.positive_count().max(1) as f64;
+            let planned = (share * anytime_steps(task) as f64) as u64;
+            programs::before(part, budget, planned, |budget| {
+                Space::new(part, &budget)?
+                    .report_on(|space, best| schedule::run(space, planned, best))
+            })
+        })
     }
 }

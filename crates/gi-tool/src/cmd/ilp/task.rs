@@ -5,7 +5,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use gi_core::Budget;
-use gi_ilp::{Algorithm, AnyLearner, Beam, BiasOverrides, Clause, Confusion, Foil, Task, Theory};
+use gi_ilp::{
+    Algorithm, AnyLearner, Beam, BiasOverrides, Clause, Confusion, Foil, Task, Tasks, Theory,
+};
 
 use crate::run::{LEAST_TIME, Run, share};
 use crate::scores::Scores;
@@ -20,7 +22,8 @@ pub fn algorithms() -> impl TypedValueParser<Value = Algorithm> {
 #[derive(Debug, clap::Args)]
 #[group(id = "task-options")]
 pub struct Args {
-    /// A folder with train.pos and train.neg, a Popper folder, an Aleph stem, or a FOIL .d file
+    /// A folder with train.pos and train.neg, a Popper folder, an Aleph stem or .pl file, a FOIL .d
+    /// file, or tables with --target
     pub task: PathBuf,
     /// The learner
     #[arg(short, long, value_name = "NAME", default_value_t, value_parser = algorithms())]
@@ -108,15 +111,23 @@ impl Args {
         })
     }
 
+    /// The bias options, unless another learner than the default is asked for.
+    pub fn default_learner_bias(&self) -> Option<BiasOverrides> {
+        let has_options = self.width.is_some() || self.start.is_some();
+        (self.algorithm == Algorithm::default() && !has_options).then(|| self.bias.overrides())
+    }
+
     /// The training part of the task, with the options applied.
-    pub fn read(&self, run: &Run) -> Result<Task> {
-        let task = Task::read(&self.task, &reading_budget(run))?;
-        input::protect(task.sources())?;
-        task.warnings().iter().for_each(output::warn);
-        let task = self.bias.overrides().apply(task);
+    pub fn read(&self, run: &Run) -> Result<Tasks> {
+        let tasks = Tasks::read(&self.task, &reading_budget(run))?;
+        input::protect(tasks.sources())?;
+        tasks.warnings().iter().for_each(output::warn);
+        let tasks = tasks.map(|task| self.bias.overrides().apply(task));
         run.catch_interrupts();
-        output::note(describe(&self.task, &task));
-        Ok(task)
+        for task in tasks.iter() {
+            output::note(describe(&self.task, task));
+        }
+        Ok(tasks)
     }
 
     /// `budget`, with the limit of `--max-steps`.
