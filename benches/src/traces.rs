@@ -2,14 +2,12 @@
 
 use std::fs;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail};
 use gi_algos::evaluate::Agreement;
 use gi_algos::generate::{characteristic_traces, random_traces};
 use gi_algos::gi_core::Transition;
-use gi_algos::{
-    Alergia, Alphabet, Learner, Mealy, MealyMachine, Model, Pfa, Sample, SampleBuilder, StateId,
-    Symbol,
-};
+use gi_algos::{Alphabet, Learner, Mealy, MealyMachine, Model, Pfa, Sample, StateId, Symbol};
+use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 

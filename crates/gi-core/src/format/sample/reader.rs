@@ -1,6 +1,8 @@
 //! The options of the reader.
 
-use super::{LogSettings, Messages, SampleFormat};
+#[cfg(feature = "logs")]
+use super::LogSettings;
+use super::{Messages, SampleFormat};
 use crate::{Alphabet, Windows};
 
 /// What the labels of a file may be.
@@ -105,6 +107,7 @@ pub struct SampleReader {
     pub(super) columns: Columns,
     pub(super) windows: Option<Windows>,
     pub(super) messages: Messages,
+    #[cfg(feature = "logs")]
     pub(super) saved: Option<LogSettings>,
 }
 
@@ -190,7 +193,8 @@ impl SampleReader {
     }
 
     /// Reads a file as a model's log was read, where nothing else is said and the file is like that
-    /// log: a column that it lacks is not asked for. It needs the feature `logs`.
+    /// log: a column that it lacks is not asked for.
+    #[cfg(feature = "logs")]
     #[must_use]
     pub fn like(mut self, saved: impl Into<Option<LogSettings>>) -> Self {
         self.saved = saved.into();
