@@ -25,10 +25,13 @@ enum Standing {
     Unseen,
 }
 
-/// The blue states in the order of their turns, each by the transition that leads to it.
+/// A blue state's standing and weight, and the transition that leads to it.
+type Turn = (Standing, usize, Reverse<(StateId, Symbol)>);
+
+/// The blue states in the order of their turns.
 #[derive(Default)]
 struct Fringe {
-    waiting: BinaryHeap<(Standing, usize, Reverse<(StateId, Symbol)>)>,
+    waiting: BinaryHeap<Turn>,
     known: HashSet<(StateId, Symbol)>,
     merges_since_scan: usize,
 }

@@ -190,7 +190,8 @@ impl Hypothesis {
     /// The outputs of the head that the body has yet to bind, with their types.
     pub(super) fn unbound_outputs(&self, language: &Language) -> impl Iterator<Item = (Var, Type)> {
         let head = language.head.iter().zip(&self.types).enumerate();
-        head.filter_map(|(var, (&kind, own))| own.is_none().then(|| (Var::new(var), kind)))
+        let unbound = head.filter(|(_, (_, own))| own.is_none());
+        unbound.map(|(var, (&kind, _))| (Var::new(var), kind))
     }
 
     /// The outputs of the head that the body binds, a bit each.

@@ -99,12 +99,15 @@ pub(super) fn reuses_little(
     reused <= inputs.max().unwrap_or(0).max(1) + extra
 }
 
-/// The type and the values in each example of the variables from `first` on.
+/// The type of a variable, and its value in each example.
+type Column = (Option<Type>, Vec<Value>);
+
+/// The columns of the variables from `first` on.
 fn columns(
     space: &Space<'_>,
     hypothesis: &Hypothesis,
     first: usize,
-) -> Result<Vec<(Option<Type>, Vec<Value>)>, Stop> {
+) -> Result<Vec<Column>, Stop> {
     let plan = Plan::new(&hypothesis.rule, Shape::Whole);
     let mut solver = space.solver();
     let mut columns: Vec<_> = hypothesis.types[first..]

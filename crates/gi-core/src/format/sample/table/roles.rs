@@ -208,7 +208,8 @@ impl Roles {
         reader: &SampleReader,
     ) -> Result<(), ParseError> {
         let is_named = !self.string.is_empty();
-        if !is_named && !(self.time.is_empty() && self.output.is_empty()) {
+        let has_event_columns = !self.time.is_empty() || !self.output.is_empty();
+        if !is_named && has_event_columns {
             return Err(missing(
                 "no column is headed symb, and none was named for the events",
                 layout,
