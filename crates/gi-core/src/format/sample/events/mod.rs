@@ -3,6 +3,7 @@
 mod group;
 mod order;
 mod time;
+mod windows;
 
 pub use group::{Event, Log};
 pub use time::{Kind, Stamp};
