@@ -12,7 +12,7 @@ use crate::machines::{Mealy, Moore};
 use crate::positive::{
     Ecgi, KReversible, KTails, KTestable, Mggi, Morphism, StrictlyPiecewise, TierLocal,
 };
-use crate::stochastic::Alergia;
+use crate::stochastic::{Alergia, BaumWelch, BestFit};
 
 /// A learner that generic code can give a [`Budget`]. Every [`Learner`](crate::Learner) here is one.
 ///
@@ -44,7 +44,8 @@ macro_rules! budgeted {
 }
 
 budgeted! {
-    Alergia, Brig, Ecgi, Edsm, Gig, GoldEnumeration, KReversible, KTails, KTestable, Mealy, Moore,
+    Alergia, BaumWelch, BestFit, Brig, Ecgi, Edsm, Gig, GoldEnumeration, KReversible, KTails,
+    KTestable, Mealy, Moore,
     Patterns, Recurrent, Rig, Rpni, Rpni2, RpniSuppression, Search, StrictlyPiecewise, TierLocal,
     Trakhtenbrot, Mggi<M> where M: Morphism, SemiIncremental<S> where S: LatticeSearch,
 }

@@ -26,6 +26,7 @@
 //! | [`Rig`], [`Brig`], [`Gig`], [`SemiIncremental`] | Searching the lattice of a small sample, NFAs included |
 //! | [`RpniSuppression`] | Study: a variant of RPNI that can lose positive strings |
 //! | [`identify::LStar`] | A system that answers questions, in place of a sample |
+//! | [`BestFit`] | Probabilities: whichever of n-grams, [`Alergia`] and [`BaumWelch`] predicts held-out strings best |
 //! | [`Alergia`] | Logs: a probabilistic automaton that scores anomalies and predicts the next event |
 //! | [`KTails`] | Logs: an automaton to read, from positive traces alone |
 //! | [`Mealy`], [`Moore`] | Input/output [`Traces`], or strings in several classes |
@@ -93,7 +94,9 @@ pub mod identify;
 mod labelled;
 mod lattice_search;
 mod machines;
+mod passes;
 mod positive;
+mod simd;
 mod stochastic;
 mod vocabulary;
 
@@ -106,7 +109,7 @@ pub use lattice_search::{
 };
 pub use machines::{Mealy, Moore, OutputConflict};
 pub use positive::*;
-pub use stochastic::Alergia;
+pub use stochastic::{Alergia, BaumWelch, BestFit, BestFitReport, Candidate, Ensemble, Trial};
 
 #[doc(no_inline)]
 pub use gi_core::{

@@ -75,7 +75,7 @@ enum Morphism {
 #[derive(Debug, clap::Args)]
 #[command(next_help_heading = "Options of k-testable, mggi, ecgi, rig, brig and gig")]
 struct ClassicArgs {
-    /// k-testable, ecgi: learn probabilities too
+    /// Learn probabilities: by best-fit, or by k-testable or ecgi if one is named
     #[arg(long)]
     stochastic: bool,
     /// mggi: the index that tells a symbol's occurrences apart [default: run]

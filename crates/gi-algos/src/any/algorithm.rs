@@ -104,8 +104,12 @@ algorithms! {
         "Positives only: grow an automaton without cycles by error-correcting alignment")
     KTails("k-tails", Logs, [K, AcceptedTails, PrefixClosed],
         "Positives only: merge the states with the same futures of k symbols [default k: 2]")
-    Alergia("alergia", Logs, [Alpha, Smoothing, FalseAlarms],
+    Alergia("alergia", Logs, [Alpha, Smoothing, Stochastic, FalseAlarms],
         "Positives only: a probabilistic automaton, which scores anomalies")
+    BaumWelch("baum-welch", Logs, [Stochastic, FalseAlarms],
+        "Positives only: a probabilistic automaton whose state is hidden; slower, and often more exact")
+    BestFit("best-fit", Logs, [Stochastic, FalseAlarms],
+        "Positives only: n-grams, alergia or baum-welch, whichever predicts held-out strings best")
     Mealy("mealy", Traces, [],
         "A Mealy machine, from traces whose steps are input/output")
     Moore("moore", TracesOrClasses, [],

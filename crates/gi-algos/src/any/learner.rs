@@ -169,6 +169,10 @@ impl AnyLearner {
 
     fn choose(&self, data: DataRef<'_>) -> Algorithm {
         self.algorithm.unwrap_or_else(|| match data {
+            // A k asks for n-grams.
+            DataRef::Labelled(_) if self.options.stochastic && self.options.k.is_none() => {
+                Algorithm::BestFit
+            }
             DataRef::Labelled(sample)
                 if self.options.stochastic || sample.negatives().next().is_none() =>
             {

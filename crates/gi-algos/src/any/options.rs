@@ -17,7 +17,7 @@ pub struct Options {
     pub noise: Noise,
     /// `exact`: list up to this many of the smallest automata in the report.
     pub enumerate: Option<usize>,
-    /// `k-testable`, `ecgi`: learn probabilities too.
+    /// `k-testable`, `ecgi`: learn probabilities too. With no learner named, it asks for `best-fit`.
     pub stochastic: bool,
     /// `mggi`: the index that tells a symbol's occurrences apart.
     pub morphism: Option<MorphismKind>,

@@ -5,7 +5,7 @@ use serde::{Serialize, Serializer};
 
 use super::algorithm::Algorithm;
 use super::notice::{NamedRow, Notice};
-use crate::{ForbiddenFactor, MergeReport, Method, Rule, Support};
+use crate::{ForbiddenFactor, MergeReport, Method, Rule, Support, Trial};
 
 /// A model of any kind, with its report.
 pub type Outcome = Learned<Model, Report>;
@@ -238,6 +238,22 @@ pub enum Details {
         /// The k that was used.
         k: usize,
     },
+    /// From `baum-welch`.
+    #[non_exhaustive]
+    Ensemble {
+        /// The states of each automaton that the model averages.
+        members: Vec<usize>,
+    },
+    /// From `best-fit`.
+    #[non_exhaustive]
+    BestFit {
+        /// The candidate that won, unless there were too few strings to hold some out.
+        chosen: Option<Trial>,
+        /// Every candidate that was tried.
+        trials: Vec<Trial>,
+        /// The choice in words.
+        summary: Summary,
+    },
     /// From `k-reversible`.
     #[non_exhaustive]
     Reversible {
@@ -275,10 +291,11 @@ pub enum Details {
 }
 
 impl Details {
-    /// The model's rules in words, from a learner that has them.
+    /// The model's rules in words, or how it was chosen, from a learner that can tell.
     pub fn summary(&self) -> Option<&Summary> {
         match self {
             Self::Patterns { summary, .. }
+            | Self::BestFit { summary, .. }
             | Self::Piecewise { summary, .. }
             | Self::Tier { summary, .. } => Some(summary),
             _ => None,

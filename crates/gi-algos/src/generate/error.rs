@@ -21,6 +21,9 @@ pub enum GenerateError {
     /// No draw met the conditions.
     #[error("found no {0} in many draws")]
     NotFound(&'static str),
+    /// A probabilistic automaton cannot stop, or hardly ever does.
+    #[error("its strings do not come to an end")]
+    Endless,
     /// The budget ran out first.
     #[error("no problem was generated, because {0}")]
     Stopped(Stop),

@@ -13,4 +13,4 @@ pub use error::GenerateError;
 pub use problem::Problem;
 pub use stamina::Stamina;
 pub use tomita::tomita;
-pub use traces::{characteristic_traces, random_traces};
+pub use traces::{characteristic_traces, random_strings, random_traces};

@@ -1,7 +1,7 @@
-//! Traces of a Mealy machine.
+//! Traces of a Mealy machine or a probabilistic automaton.
 
 use gi_core::internal::random;
-use gi_core::{MealyMachine, StateId, Symbol, Traces};
+use gi_core::{MealyMachine, Pfa, Sample, StateId, Symbol, Traces};
 use rand::seq::IndexedRandom;
 
 use super::error::GenerateError;
@@ -52,6 +52,23 @@ pub fn random_traces(
         (0..length).scan(machine.initial_state(), step).collect()
     };
     replay(machine, (0..count).map(walk))
+}
+
+/// `count` positive rows, drawn as by [`Pfa::generate`]. Fails past 2²⁵ steps in all, where the end of
+/// a string is a step too.
+pub fn random_strings(pfa: &Pfa, count: usize, seed: u64) -> Result<Sample, GenerateError> {
+    GenerateError::check("number of traces", count, 0, MAX_STEPS)?;
+    let mut sample = Sample::new(pfa.alphabet().clone());
+    for word in pfa.generate(seed).take(count) {
+        sample.push(&word, true)?;
+        if (sample.symbol_count() + sample.len()) as u64 > MAX_STEPS {
+            GenerateError::check("number of traces", count, 0, sample.len() as u64 - 1)?;
+        }
+    }
+    if sample.len() < count {
+        return Err(GenerateError::Endless);
+    }
+    Ok(sample)
 }
 
 /// Traces from which, and from any consistent superset, [`Mealy`](crate::Mealy) learns `machine`

@@ -19,7 +19,6 @@ mod classes;
 mod examples;
 mod letters;
 mod noise;
-mod simd;
 mod support;
 mod table;
 

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use super::moves::LazyMoves;
 use super::smoothing::{Smoother, Smoothing};
 use super::weighted::{Support, Weighted};
 use super::{Calibration, PfaError};
@@ -45,6 +46,7 @@ pub struct Pfa {
     pub(super) weighted: Weighted,
     smoothing: Smoothing,
     pub(super) smoother: Smoother,
+    pub(super) move_table: LazyMoves,
     calibration: Option<Box<Calibration>>,
 }
 
@@ -87,6 +89,7 @@ impl Pfa {
             weighted,
             smoothing: Smoothing::None,
             smoother: Smoother::None,
+            move_table: LazyMoves::default(),
             calibration: None,
         }
     }
@@ -132,6 +135,7 @@ impl Pfa {
     pub fn with_smoothing(mut self, smoothing: Smoothing) -> Result<Self, PfaError> {
         self.smoother = Smoother::new(self.as_nfa(), smoothing)?;
         self.smoothing = smoothing;
+        self.move_table = LazyMoves::default();
         Ok(self.with_calibration(None))
     }
 

@@ -2,6 +2,7 @@
 
 use super::Pfa;
 use super::backoff::Outcome;
+use super::moves::MoveTable;
 use super::smoothing::{Edits, Smoother};
 use crate::{Dfa, StateId, Symbol};
 
@@ -23,6 +24,19 @@ impl Belief {
         }
     }
 
+    /// Takes the mass that `symbol` carries on from `before`, while it has none. One look at every
+    /// state at the end costs less than a test at each move.
+    fn gather(&mut self, table: &MoveTable, symbol: Option<Symbol>, before: &Self) {
+        for (state, mass) in before.iter() {
+            for &(to, probability) in table.moves(state, symbol) {
+                self.mass[to.index()] += mass * probability;
+            }
+        }
+        let states = StateId::range(self.mass.len());
+        self.states
+            .extend(states.filter(|state| self.mass[state.index()] > 0.0));
+    }
+
     fn iter(&self) -> impl Iterator<Item = (StateId, f64)> {
         self.states
             .iter()
@@ -42,6 +56,8 @@ pub(super) struct Forward<'a> {
     pfa: &'a Pfa,
     /// The automaton, if a string has only one path. The beliefs are then unused.
     single_path: Option<&'a Dfa>,
+    /// Its moves, if there are several paths and they fit in a table.
+    table: Option<&'a MoveTable>,
     /// The likeliest state, until something impossible is read.
     state: Option<StateId>,
     belief: Belief,
@@ -65,6 +81,7 @@ impl<'a> Forward<'a> {
         let mut position = Self {
             pfa,
             single_path,
+            table: single_path.map_or_else(|| pfa.move_table.of(pfa), |_| None),
             state: None,
             next: belief.clone(),
             belief,
@@ -104,10 +121,15 @@ impl<'a> Forward<'a> {
     }
 
     fn read_on_all_paths(&mut self, symbol: Option<Symbol>) -> f64 {
-        for (state, mass) in self.belief.iter() {
-            self.pfa.moves(state, symbol, |to, probability| {
-                self.next.add(to, mass * probability)
-            });
+        match self.table {
+            Some(table) => self.next.gather(table, symbol, &self.belief),
+            None => {
+                for (state, mass) in self.belief.iter() {
+                    self.pfa.moves(state, symbol, |to, probability| {
+                        self.next.add(to, mass * probability)
+                    });
+                }
+            }
         }
         self.belief.clear();
         let total: f64 = self.next.iter().map(|part| part.1).sum();
@@ -127,6 +149,9 @@ impl<'a> Forward<'a> {
     /// The probability that `symbol` comes next.
     pub fn peek(&self, symbol: Option<Symbol>) -> f64 {
         self.expectation(|state| {
+            if let Some(table) = self.table {
+                return table.moves(state, symbol).iter().map(|step| step.1).sum();
+            }
             let mut total = 0.0;
             self.pfa
                 .moves(state, symbol, |_, probability| total += probability);
@@ -212,7 +237,12 @@ impl Pfa {
 
     /// Tells `visit` each way to write `symbol` from `state`: its target and its probability.
     #[inline]
-    fn moves(&self, state: StateId, symbol: Option<Symbol>, mut visit: impl FnMut(StateId, f64)) {
+    pub(super) fn moves(
+        &self,
+        state: StateId,
+        symbol: Option<Symbol>,
+        mut visit: impl FnMut(StateId, f64),
+    ) {
         if let Smoother::Edits(edits) = &self.smoother {
             return self.edited_moves(edits, state, symbol, visit);
         }

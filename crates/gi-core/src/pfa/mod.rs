@@ -9,6 +9,7 @@ mod error;
 mod forward;
 mod generate;
 mod likeliest;
+mod moves;
 mod score;
 mod smoothing;
 mod surprise;

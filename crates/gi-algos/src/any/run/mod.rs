@@ -5,6 +5,7 @@ mod job;
 mod labelled;
 mod lattice;
 mod positive;
+mod stochastic;
 
 use gi_core::{Learned, Learner, Model, Sample, Traces};
 
@@ -68,6 +69,8 @@ impl Job<'_> {
             Algorithm::Ecgi => positive::ecgi(self, sample),
             Algorithm::KTails => positive::k_tails(self, sample),
             Algorithm::Alergia => positive::alergia(self, sample),
+            Algorithm::BaumWelch => stochastic::baum_welch(self, sample),
+            Algorithm::BestFit => stochastic::best_fit(self, sample),
             Algorithm::Pta => positive::prefix_tree(sample),
             Algorithm::Mealy | Algorithm::Moore => Err(Error::WrongData {
                 algorithm,

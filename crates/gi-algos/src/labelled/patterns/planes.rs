@@ -264,7 +264,7 @@ impl Parts<'_> {
     }
 }
 
-crate::labelled::simd::kernels! {
+crate::simd::kernels! {
     pub fn toggle(plane: &mut [Row], other: &[Row]) {
         for (row, &other) in plane.iter_mut().zip(other) {
             *row = *row ^ other;

@@ -352,7 +352,7 @@ impl<'a> Pool<'a> {
     }
 }
 
-crate::labelled::simd::kernels! {
+crate::simd::kernels! {
     fn count_both(ours: &[fixedbitset::Block], theirs: &[fixedbitset::Block]) -> u32 {
         ours.iter().zip(theirs).map(|(ours, theirs)| (ours & theirs).count_ones()).sum()
     }

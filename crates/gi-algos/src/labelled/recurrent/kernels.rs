@@ -1,13 +1,12 @@
 //! The arithmetic of the network.
 //!
-//! It is plain Rust over arrays, compiled once for each width of vector and chosen at run time. It
-//! uses only operations that IEEE 754 rounds exactly, in a fixed order and never fused, so every
-//! processor gives the same bits.
+//! It keeps to the rules of [`passes`](crate::passes), so every processor gives the same bits.
 //!
 //! A vector has a lane for each state. Logits, chances and gradients are stored as one vector for
 //! each *outcome* (a next state, or a class), so that the softmaxes of all states run side by side.
 
 use crate::labelled::letters::Letter;
+use crate::passes::{Matrix, Vector, add_times, dot, update};
 
 /// No chance is let fall below e to this power, which keeps subnormal numbers out: they are slow.
 const MIN_LOG_CHANCE: f32 = -16.0;
@@ -21,17 +20,6 @@ const NORMAL: f32 = 1e-20;
 /// Every class gets at least this chance, so that one wrong label cannot swamp a batch.
 const MIN_CHANCE: f32 = 0.01;
 const MIN_SYMBOL_CHANCE: f32 = 1e-3;
-
-/// A number for each state. `N` is a multiple of 8.
-pub type Vector<const N: usize> = [f32; N];
-
-/// Changes each number, given the one at its place in `others`.
-#[inline(always)]
-fn update(numbers: &mut [f32], others: &[f32], combine: impl Fn(f32, f32) -> f32) {
-    for (number, &other) in numbers.iter_mut().zip(others) {
-        *number = combine(*number, other);
-    }
-}
 
 /// Changes each vector, given `other`. A loop over vectors would be compiled into gathers, so this
 /// is one flat loop, over a copy of `other` for each.
@@ -64,13 +52,6 @@ fn fold<const N: usize>(
 }
 
 #[inline(always)]
-fn add_times<const N: usize>(sum: &mut Vector<N>, factor: f32, other: &Vector<N>) {
-    for state in 0..N {
-        sum[state] += factor * other[state];
-    }
-}
-
-#[inline(always)]
 fn max(a: f32, b: f32) -> f32 {
     if a > b { a } else { b }
 }
@@ -86,35 +67,12 @@ fn exp(x: f32) -> f32 {
     power
 }
 
-/// The stochastic matrix of a symbol.
-#[derive(Clone)]
-#[repr(align(64))]
-pub struct Matrix<const N: usize> {
-    pub by_target: [Vector<N>; N],
-    by_source: [Vector<N>; N],
-    /// The gradient of the log likelihood, by target.
-    pub gradient: [Vector<N>; N],
-}
-
-impl<const N: usize> Matrix<N> {
-    pub const ZERO: Self = Self {
-        by_target: [[0.0; N]; N],
-        by_source: [[0.0; N]; N],
-        gradient: [[0.0; N]; N],
-    };
-
-    /// Makes it the softmax of the summed logits, with no gradient yet.
-    pub fn prepare(&mut self, shared: &[Vector<N>], own: &[Vector<N>]) {
-        self.by_target.copy_from_slice(shared);
-        add(self.by_target.as_flattened_mut(), own.as_flattened());
-        softmax(&mut self.by_target);
-        for (to, chances) in self.by_target.iter().enumerate() {
-            for (row, &chance) in self.by_source.iter_mut().zip(chances) {
-                row[to] = chance;
-            }
-        }
-        self.gradient = [[0.0; N]; N];
-    }
+/// Makes `matrix` the softmax of the summed logits, with no gradient yet.
+pub fn prepare<const N: usize>(matrix: &mut Matrix<N>, shared: &[Vector<N>], own: &[Vector<N>]) {
+    matrix.by_target.copy_from_slice(shared);
+    add(matrix.by_target.as_flattened_mut(), own.as_flattened());
+    softmax(&mut matrix.by_target);
+    matrix.prepare(N);
 }
 
 /// The chance of each outcome in each state, with the gradient of the log likelihood.
@@ -143,15 +101,8 @@ impl<const N: usize> Outcomes<N> {
         floor: f32,
         backward: &mut Vector<N>,
     ) -> f32 {
-        const LANES: usize = 8;
         let chances = &self.chances[outcome];
-        let mut sums = [0.0; LANES];
-        for (state, chances) in state.chunks_exact(LANES).zip(chances.chunks_exact(LANES)) {
-            for lane in 0..LANES {
-                sums[lane] += state[lane] * chances[lane];
-            }
-        }
-        let chance: f32 = sums.iter().sum();
+        let chance = dot(state, chances);
         let scale = weight / (chance + floor);
         add_times(&mut self.gradient[outcome], scale, state);
         add_times(backward, scale, chances);
@@ -185,7 +136,7 @@ impl<const N: usize> Weights<N> {
     }
 }
 
-crate::labelled::simd::kernels! {
+crate::simd::kernels! {
     pub fn add(sums: &mut [f32], more: &[f32]) {
         update(sums, more, |sum, more| sum + more);
     }
@@ -225,29 +176,14 @@ crate::labelled::simd::kernels! {
         state[0] = 1.0;
         for symbol in word {
             path.push(state);
-            let rows = &matrices[usize::from(*symbol)].by_source;
-            // Two sums, so that their additions overlap.
-            let [mut even, mut odd] = [[0.0; N]; 2];
-            for from in 0..N / 2 {
-                add_times(&mut even, state[2 * from], &rows[2 * from]);
-                add_times(&mut odd, state[2 * from + 1], &rows[2 * from + 1]);
-            }
-            update(&mut even, &odd, |even, odd| even + odd);
-            state = even;
+            state = matrices[usize::from(*symbol)].forward(&state, 0..N);
         }
         let mut backward = [0.0; N];
         let chance = classes.observe(class, &state, 1.0, MIN_CHANCE, &mut backward);
         for (symbol, &state) in word.iter().zip(path.iter()).rev() {
-            let Matrix { by_target, gradient, .. } = &mut matrices[usize::from(*symbol)];
-            let [mut even, mut odd] = [[0.0; N]; 2];
-            for to in 0..N / 2 {
-                add_times(&mut even, backward[2 * to], &by_target[2 * to]);
-                add_times(&mut odd, backward[2 * to + 1], &by_target[2 * to + 1]);
-                add_times(&mut gradient[2 * to], backward[2 * to], &state);
-                add_times(&mut gradient[2 * to + 1], backward[2 * to + 1], &state);
-            }
-            update(&mut even, &odd, |even, odd| even + odd);
-            backward = even;
+            let matrix = &mut matrices[usize::from(*symbol)];
+            matrix.observe(state, &backward, 0..N);
+            backward = matrix.backward(&backward, 0..N);
             if let Some((outcomes, weight)) = &mut next_symbols {
                 outcomes.observe(usize::from(*symbol), &state, *weight, MIN_SYMBOL_CHANCE, &mut backward);
             }
@@ -327,7 +263,7 @@ mod tests {
         ) {
             let mut matrices = vec![Matrix::<N>::ZERO; 2];
             for (stream, matrix) in (0..).zip(&mut matrices) {
-                matrix.prepare(&random_weights(N, seed, 9).logits, &random_weights(N, seed, stream).logits);
+                prepare(matrix, &random_weights(N, seed, 9).logits, &random_weights(N, seed, stream).logits);
             }
             let mut classes = Outcomes::new(&random_weights(2, seed, 2));
             let mut next = Outcomes::new(&random_weights(2, seed, 3));

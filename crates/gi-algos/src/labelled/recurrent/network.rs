@@ -8,10 +8,11 @@
 use rand::RngExt;
 use rand_chacha::ChaCha8Rng;
 
-use super::kernels::{self, Matrix, Outcomes, Vector, Weights};
+use super::kernels::{self, Outcomes, Weights};
 use crate::labelled::examples::Class;
 use crate::labelled::letters::Letter;
 use crate::labelled::table::Table;
+use crate::passes::{Matrix, Vector};
 
 /// The rate of Adam, and the share of a symbol's own logits that is lost in a step, over that rate.
 const RATE: f32 = 0.1;
@@ -111,7 +112,11 @@ impl<const N: usize> Network<N> {
         {
             if !std::mem::replace(&mut self.is_in_batch[symbol], true) {
                 symbols.push(symbol);
-                self.matrices[symbol].prepare(&self.shared.logits, &self.own[symbol].logits);
+                kernels::prepare(
+                    &mut self.matrices[symbol],
+                    &self.shared.logits,
+                    &self.own[symbol].logits,
+                );
             }
         }
         let mut classes = Outcomes::new(&self.outputs);

@@ -4,6 +4,8 @@ use gi_core::{Sample, Symbol};
 
 /// A longer string is cut, since a pass keeps two vectors for each symbol of a piece.
 const MAX_PIECE: usize = 2048;
+/// A larger corpus is thinned.
+const MAX_SIZE: usize = 1 << 20;
 
 /// A string, or a part of a long one.
 #[derive(Clone, Copy, Debug)]
@@ -24,7 +26,7 @@ pub struct Corpus<'a> {
 }
 
 impl<'a> Corpus<'a> {
-    /// Every row of `sample`, whatever its label.
+    /// The rows of `sample`, whatever their labels.
     pub fn new(sample: &'a Sample) -> Self {
         let mut pieces = Vec::new();
         for row in sample.rows() {
@@ -46,7 +48,7 @@ impl<'a> Corpus<'a> {
             }
             is_repeat
         });
-        Self::of_sorted(pieces)
+        Self::of_sorted(pieces).thinned(MAX_SIZE, 0.5)
     }
 
     fn of_sorted(mut pieces: Vec<Piece<'a>>) -> Self {
@@ -69,10 +71,12 @@ impl<'a> Corpus<'a> {
     pub fn thinned(&self, size: usize, phase: f64) -> Self {
         /// Fewer copies share less, so the size falls more slowly than their number.
         const UNDERSHOOT: f64 = 0.9;
+        // With room for several pieces, the part is never empty.
+        let size = size.max(3 * MAX_PIECE);
         let mut thinned = self.clone();
         let mut share = 1.0;
-        while thinned.size > size.max(2 * MAX_PIECE) {
-            share *= UNDERSHOOT * size.max(2 * MAX_PIECE) as f64 / thinned.size as f64;
+        while thinned.size > size {
+            share *= UNDERSHOOT * size as f64 / thinned.size as f64;
             let taken = |copies: u64| (copies as f64 * share + phase) as u64;
             let mut copies = 0;
             let pieces = self.pieces.iter().filter_map(|piece| {

@@ -140,13 +140,29 @@ impl Counts {
         }
     }
 
+    /// The same over an alphabet of so many `symbols`, less the moves whose symbols it lacks.
+    pub fn translated(&self, translation: &[Option<Symbol>], symbols: usize) -> Self {
+        let moves = self.moves.iter().filter_map(|step| {
+            let symbol = translation[step.symbol.index()]?;
+            Some(Move { symbol, ..*step })
+        });
+        Self {
+            symbols,
+            starts: self.starts.clone(),
+            stops: self.stops.clone(),
+            moves: moves.collect(),
+        }
+    }
+
     /// Adds up the states that get the same number, and drops those that get none.
     pub fn renumbered(&self, numbers: &[Option<usize>]) -> Self {
         let states = numbers.iter().flatten().max().map_or(1, |last| last + 1);
         let gather = |counts: &[f32]| {
             let mut sums = vec![0.0; states];
             for (number, count) in numbers.iter().zip(counts) {
-                number.inspect(|&number| sums[number] += count);
+                if let Some(number) = *number {
+                    sums[number] += count;
+                }
             }
             sums
         };

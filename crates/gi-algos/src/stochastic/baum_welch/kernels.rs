@@ -132,7 +132,11 @@ impl<const N: usize> Tables<N> {
     #[inline(always)]
     fn extend(&self, path: &mut Vec<Node<N>>, piece: &Piece<'_>) -> u64 {
         if path.is_empty() {
-            let first = if piece.starts { self.starts } else { self.anywhere };
+            let first = if piece.starts {
+                self.starts
+            } else {
+                self.anywhere
+            };
             path.push(Node::new(first, 0.0));
         }
         let mut rows = ROWS_PER_NODE;
@@ -159,7 +163,9 @@ impl<const N: usize> Tables<N> {
             return 0;
         };
         let mut visits = node.forward;
-        update(&mut visits, &node.backward, |forward, backward| forward * backward);
+        update(&mut visits, &node.backward, |forward, backward| {
+            forward * backward
+        });
         let targets = States::above(&visits, MIN_VISITS);
         let mut after = [0.0; N];
         add_times(&mut after, node.scale, &node.backward);

@@ -1,4 +1,4 @@
-//! The search for states: split them all, train, and merge those that the data cannot tell apart.
+//! The search for states: split them, train, and merge those that the data cannot tell apart.
 
 use gi_core::Stop;
 use rand::RngExt;
@@ -6,15 +6,35 @@ use rand_chacha::ChaCha8Rng;
 
 use super::corpus::Corpus;
 use super::counts::Counts;
-use super::training::{Allowance, Course, Trained, WIDTHS, merge_losses, train};
-use crate::knob;
+use super::training::{Allowance, Course, PARAMETER_COST, Trained, WIDTHS, merge_losses, train};
 
-impl Trained {
-    /// The log likelihood, less a charge for each parameter.
-    pub fn score(&self) -> f64 {
-        self.log_likelihood - f64::from(knob("PEN", 1.5) * self.counts.parameters().iter().sum::<f32>())
-    }
-}
+/// After softening or splitting, small counts must be free to grow.
+const EXPLORE: Course = Course {
+    passes: 20,
+    discount: 0.0,
+    pressure: 0.0,
+};
+/// The courses that end a round, each after a look for merges.
+const SIMPLIFY: [Course; 2] = [
+    Course {
+        passes: 15,
+        discount: 0.5,
+        pressure: 0.4,
+    },
+    Course {
+        passes: 12,
+        discount: 0.5,
+        pressure: 0.0,
+    },
+];
+/// A round adds this many states at least, unless that would more than double them.
+const MIN_GROWTH: usize = 16;
+/// A round reads at least so much of the corpus for each state that it starts with, and in all.
+const SIZE_PER_STATE: usize = 1000;
+const MIN_SIZE: usize = 8000;
+/// The search ends when so many rounds in a row on the whole corpus gain less than so many nats.
+const PATIENCE: usize = 3;
+const MIN_GAIN: f64 = 5.0;
 
 pub struct Search<'a> {
     pub corpus: &'a Corpus<'a>,
@@ -24,70 +44,83 @@ pub struct Search<'a> {
 }
 
 impl Search<'_> {
-    /// The automata of the rounds that read the most, best first, and why the search ended.
+    /// The automata of its rounds, the most promising first, and why it ended. Early rounds read a
+    /// part of the corpus, which doubles whenever the states stop growing.
     pub fn run(&mut self, symbols: usize) -> (Vec<Counts>, Stop) {
         let mut counts = Counts::uniform(symbols);
-        let mut found: Vec<Trained> = Vec::new();
-        let mut size = 0;
+        let mut on_parts = Vec::new();
+        let mut on_whole: Vec<Trained> = Vec::new();
+        let mut size = MIN_SIZE;
         let mut failures = 0;
-        let mut stop = Stop::Finished;
-        let mut is_growing = true;
-        let mut was_whole = false;
-        while failures < knob("PAT", 3.) as usize {
-            size = (knob("PER", 1000.) as usize * counts.states().max(8)).max(if is_growing { size } else { 2 * size }).min(self.corpus.size);
+        let stop = loop {
             let part = self.corpus.thinned(size, self.rng.random());
+            let spent = self.allowance.spent;
             let trained = match self.round(&counts, &part) {
                 Ok(trained) => trained,
-                Err(reason) => {
-                    stop = reason;
-                    break;
-                }
+                Err(stop) => break stop,
             };
-            if knob("V", 0.) > 0. { eprintln!("size {} states {} params {:.0} ll {:.0} score {:.0} spent {}M", part.size, trained.counts.states(), trained.counts.parameters().iter().sum::<f32>(), trained.log_likelihood, trained.score(), self.allowance.spent / 1000000); }
-            is_growing = trained.counts.states() * 4 > counts.states() * 5;
-            if !was_whole {
-                found.clear();
-            }
-            was_whole = size == self.corpus.size;
-            if found.first().is_none_or(|best| trained.score() > best.score() + 5.0) {
-                failures = 0;
-            } else {
-                failures += 1;
-            }
+            let is_growing = trained.counts.states() > counts.states() + counts.states() / 4;
             counts = trained.counts.clone();
-            found.push(trained);
-            found.sort_by(|a, b| b.score().total_cmp(&a.score()));
-        }
-        let mut found = Vec::from_iter(found.into_iter().map(|trained| trained.counts));
-        if found.is_empty() {
-            found.push(counts);
-        }
+            if part.size < self.corpus.size {
+                on_parts.push(trained.counts);
+            } else {
+                let is_no_gain = |best: &Trained| trained.score() < best.score() + MIN_GAIN;
+                failures = if on_whole.iter().any(is_no_gain) {
+                    failures + 1
+                } else {
+                    0
+                };
+                on_whole.push(trained);
+            }
+            if failures == PATIENCE {
+                break Stop::Finished;
+            }
+            // A round that is cut short is lost, so the next reads no more than can be paid for.
+            let rounds_left = self.allowance.left() / (self.allowance.spent - spent).max(1);
+            if rounds_left == 0 {
+                break Stop::StepLimit;
+            }
+            let wanted = if is_growing { size } else { 2 * size };
+            size = wanted
+                .max(SIZE_PER_STATE * counts.states())
+                .min(size.saturating_mul(rounds_left as usize))
+                .min(self.corpus.size);
+        };
+        on_whole.sort_by(|a, b| b.score().total_cmp(&a.score()));
+        let mut found = Vec::from_iter(on_whole.into_iter().map(|trained| trained.counts));
+        found.extend(on_parts.into_iter().rev());
+        found.push(Counts::uniform(symbols));
         (found, stop)
     }
 
     fn round(&mut self, counts: &Counts, corpus: &Corpus<'_>) -> Result<Trained, Stop> {
-        let d = knob("D", 0.5);
-        let c = |name, passes: f32, discount| Course { passes: knob(name, passes) as usize, discount, pressure: 0. };
-        let counts = self.train(&counts.softened(), corpus, c("P0", 25., knob("D0", 0.)))?.counts;
-        let states = (2 * counts.states()).clamp(WIDTHS[0], self.max_states);
-        let counts = counts.split(states, &mut self.rng);
-        let mut trained = self.train(&counts, corpus, c("P1", 25., knob("D1", 0.)))?;
-        for i in 0..knob("M", 2.) as usize {
-            let before = (trained.log_likelihood, self.allowance.spent / 1000000);
+        let revived = self.train(&counts.softened(), corpus, EXPLORE)?;
+        let merged = self.merged(&revived.counts, corpus);
+        let doubled = (2 * merged.states()).max(WIDTHS[0]);
+        let least = doubled.min(merged.states() + MIN_GROWTH);
+        let width = WIDTHS.into_iter().find(|&width| width >= least);
+        let states = width
+            .unwrap_or(usize::MAX)
+            .min(doubled)
+            .min(self.max_states);
+        let split = merged.split(states, &mut self.rng);
+        let mut trained = self.train(&split, corpus, EXPLORE)?;
+        for course in SIMPLIFY {
             let merged = self.merged(&trained.counts, corpus);
-            let is_settled = merged.states() == trained.counts.states();
-            trained = self.train(&merged, corpus, if i == 0 { Course{pressure: knob("PR", 0.), ..c("P4", 20., d)} } else {c("P2", 15., d)})?;
-            if knob("V", 0.) > 1. { eprintln!("   {before:.0?} -> {} {:.0}", merged.states(), trained.log_likelihood); }
-            if is_settled && i > 0 {
-                break;
-            }
+            trained = train(&merged, corpus, course, &mut self.allowance);
         }
         Ok(trained)
     }
 
-    fn train(&mut self, counts: &Counts, corpus: &Corpus<'_>, course: Course) -> Result<Trained, Stop> {
-        self.allowance.check()?;
-        Ok(train(counts, corpus, course, &mut self.allowance))
+    /// Trains, and fails if that uses up the allowance.
+    fn train(
+        &mut self,
+        counts: &Counts,
+        corpus: &Corpus<'_>,
+        course: Course,
+    ) -> Result<Trained, Stop> {
+        let trained = train(counts, corpus, course, &mut self.allowance);
+        self.allowance.check().map(|()| trained)
     }
 
     /// Joins groups of states in which every pair's merge loses less than its parameters cost.
@@ -95,9 +128,8 @@ impl Search<'_> {
         let states = counts.states();
         let parameters = counts.parameters();
         let mut pairs = merge_losses(counts, corpus, &mut self.allowance);
-        let mp = knob("MP", 2.);
         for (a, b, loss) in &mut pairs {
-            *loss /= mp * (1.0 + parameters[*a].min(parameters[*b]));
+            *loss /= PARAMETER_COST * (1.0 + parameters[*a].min(parameters[*b]));
         }
         pairs.retain(|pair| pair.2 < 1.0);
         pairs.sort_by(|a, b| a.2.total_cmp(&b.2));
@@ -109,7 +141,11 @@ impl Search<'_> {
         let mut groups = Vec::from_iter(0..states);
         for (a, b, _) in pairs {
             let [kept, joined] = [groups[a], groups[b]];
-            let members = |group| (0..states).filter(|&state| groups[state] == group).collect::<Vec<_>>();
+            let members = |group| {
+                (0..states)
+                    .filter(|&state| groups[state] == group)
+                    .collect::<Vec<_>>()
+            };
             let [ours, theirs] = [kept, joined].map(members);
             if ours.iter().all(|&a| theirs.iter().all(|&b| is_cheap[a][b])) {
                 theirs.into_iter().for_each(|state| groups[state] = kept);

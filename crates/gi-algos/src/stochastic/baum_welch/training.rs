@@ -1,14 +1,20 @@
 //! Expectation-maximisation with momentum, on dense tables of the least width that fits.
 
-use gi_core::{Meter, Stop, Symbol};
+use gi_core::{LimitError, Meter, Sample, Stop, Symbol};
 
 use super::corpus::Corpus;
 use super::counts::{Counts, Move};
 use super::kernels::{self, Tables};
+use crate::LearnError;
 use crate::passes::{Matrix, Vector, update};
 
 /// The widths of the tables.
-pub const WIDTHS: [usize; 4] = [16, 32, 64, 128];
+pub const WIDTHS: [usize; 5] = [16, 32, 64, 96, 128];
+/// The most entries in the tables of all symbols. Each takes 16 bytes.
+pub const MAX_ENTRIES: usize = 1 << 21;
+pub const MAX_SYMBOLS: usize = MAX_ENTRIES / (WIDTHS[0] * WIDTHS[0]);
+/// The log likelihood that a parameter must add to be worth having, in nats.
+pub const PARAMETER_COST: f32 = 2.0;
 /// Every move has at least this count while training, so that no string is impossible.
 const FLOOR: f32 = 1e-7;
 /// A move with a smaller count is dropped after training.
@@ -27,6 +33,7 @@ macro_rules! with_width {
             ..=16 => $function::<16>($($argument),*),
             17..=32 => $function::<32>($($argument),*),
             33..=64 => $function::<64>($($argument),*),
+            65..=96 => $function::<96>($($argument),*),
             _ => $function::<128>($($argument),*),
         }
     };
@@ -34,15 +41,27 @@ macro_rules! with_width {
 
 /// One thread's part of a budget. Its steps are its own, so no result depends on timing.
 pub struct Allowance<'a> {
-    pub meter: &'a Meter,
-    pub limit: u64,
+    meter: &'a Meter,
+    limit: u64,
     pub spent: u64,
 }
 
-impl Allowance<'_> {
+impl<'a> Allowance<'a> {
+    pub fn new(meter: &'a Meter, limit: u64) -> Self {
+        Self {
+            meter,
+            limit,
+            spent: 0,
+        }
+    }
+
+    pub fn left(&self) -> u64 {
+        self.limit.saturating_sub(self.spent)
+    }
+
     pub fn check(&self) -> Result<(), Stop> {
         self.meter.check()?;
-        if self.spent < self.limit {
+        if self.left() > 0 {
             Ok(())
         } else {
             Err(Stop::StepLimit)
@@ -68,11 +87,43 @@ pub struct Course {
     pub pressure: f32,
 }
 
+/// The last course of an automaton.
+pub const SETTLE: Course = Course {
+    passes: 12,
+    discount: 1.0,
+    pressure: 0.0,
+};
+
+/// Refuses a sample of positive rows that cannot be trained on.
+pub fn check(sample: &Sample) -> Result<(), LearnError> {
+    if sample.is_empty() {
+        return Err(LearnError::NoPositives);
+    }
+    let symbols = sample.alphabet().len();
+    Ok(LimitError::check(
+        "the alphabet",
+        symbols,
+        MAX_SYMBOLS,
+        "symbols",
+    )?)
+}
+
 #[derive(Clone, Debug)]
 pub struct Trained {
     pub counts: Counts,
     /// In nats, before the last update.
     pub log_likelihood: f64,
+}
+
+impl Trained {
+    pub fn parameters(&self) -> f64 {
+        self.counts.parameters().into_iter().map(f64::from).sum()
+    }
+
+    /// The log likelihood, less the cost of the parameters.
+    pub fn score(&self) -> f64 {
+        self.log_likelihood - f64::from(PARAMETER_COST) * self.parameters()
+    }
 }
 
 /// Trains until the course or the allowance ends, and for one pass at least.
@@ -191,7 +242,8 @@ impl<const N: usize> Dense<N> {
     fn rows(&mut self) -> impl Iterator<Item = (&mut Vector<N>, &Vector<N>)> {
         let Self { tables, states } = self;
         let matrices = tables.matrices.iter_mut();
-        let moves = matrices.flat_map(|matrix| matrix.by_target[..*states].iter_mut().zip(&matrix.gradient));
+        let moves = matrices
+            .flat_map(|matrix| matrix.by_target[..*states].iter_mut().zip(&matrix.gradient));
         moves.chain([
             (&mut tables.starts, &tables.start_gradient),
             (&mut tables.stops, &tables.stop_gradient),
@@ -231,7 +283,10 @@ impl<const N: usize> Dense<N> {
         let mut moves = Vec::new();
         for (symbol, matrix) in Symbol::range(tables.matrices.len()).zip(&tables.matrices) {
             for (to, counts) in matrix.by_target[..*states].iter().enumerate() {
-                let kept = counts.iter().enumerate().filter(|part| *part.1 >= MIN_COUNT);
+                let kept = counts
+                    .iter()
+                    .enumerate()
+                    .filter(|part| *part.1 >= MIN_COUNT);
                 moves.extend(kept.map(|(from, &count)| Move {
                     from,
                     symbol,

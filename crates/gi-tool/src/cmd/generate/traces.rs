@@ -2,11 +2,11 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
 use gi_algos::any::{describe, is_named_csv};
-use gi_algos::generate::{characteristic_traces, random_traces};
+use gi_algos::generate::{characteristic_traces, random_strings, random_traces};
+use gi_core::Model;
 use gi_core::format::{SampleFormat, WriteError};
-use gi_core::{Model, Sample};
 
 use crate::models::ModelInput;
 use crate::run::Run;
@@ -65,13 +65,8 @@ impl Args {
                 self.render(SampleFormat::Tokens, |format| traces.to_text(format))?
             }
             Model::Pfa(pfa) if !self.characteristic => {
-                let mut sample = Sample::new(pfa.alphabet().clone());
-                pfa.generate(run.seed)
-                    .take(self.count)
-                    .try_for_each(|word| sample.push(&word, true))?;
-                if sample.len() < self.count {
-                    bail!("{name}: its strings do not come to an end");
-                }
+                let sample =
+                    random_strings(&pfa, self.count, run.seed).with_context(|| name.to_string())?;
                 self.render(SampleFormat::Stamina, |format| sample.to_text(format))?
             }
             other if self.characteristic => {
