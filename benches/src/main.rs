@@ -5,6 +5,7 @@ mod features;
 mod languages;
 mod logs;
 mod peers;
+mod probabilities;
 mod report;
 mod traces;
 
@@ -34,6 +35,7 @@ const SUITES: &[(&str, Suite)] = &[
     ("traces", peers::traces::run),
     ("protocols", traces::protocols),
     ("hdfs", logs::hdfs),
+    ("pautomac", probabilities::pautomac),
     ("adfa", logs::adfa),
     ("large-log", logs::large_log),
     ("relational", peers::relational::run),

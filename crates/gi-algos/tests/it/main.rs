@@ -12,6 +12,7 @@ mod identify;
 mod incremental;
 mod long_strings;
 mod positive;
+mod probabilities;
 mod promises;
 mod quotient_search;
 mod rpni;

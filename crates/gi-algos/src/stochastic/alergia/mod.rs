@@ -6,6 +6,7 @@
 
 mod counts;
 mod selector;
+mod shortlist;
 
 use gi_core::{
     Budget, Learned, Learner, LimitError, Pfa, PrefixTree, Sample, Smoothing, StateId, Stop,
@@ -35,7 +36,8 @@ const DEFAULT_SIGNIFICANCE: f64 = 0.05;
 ///
 /// **Costs.** Memory is linear in the prefix tree: about 50 bytes a node. Time is one fold of the
 /// tree, and a test of each pair of a red and a blue state, which ends where counts are too small
-/// to fail it. A step of the budget is one such pair, and unless time or steps are limited, the
+/// to fail it. From 1,000 symbols on, a rare blue state is tested only against the oldest and newest red
+/// states, and some that share a symbol with it. A step of the budget is one such pair, and unless time or steps are limited, the
 /// limit is 100 million. When the budget runs out, each blue state that is left, and those are the
 /// rarest, joins a red one that the same symbol leads to, untested.
 ///
@@ -156,7 +158,7 @@ impl Learner<Sample> for Alergia {
                 let entered = &mut entered_by[blue.symbol.index()];
                 let mut red = *entered;
                 if stop.is_finished() {
-                    match selector.best_red(hypothesis, blue.state) {
+                    match selector.best_red(hypothesis, blue.state, blue.symbol) {
                         Ok(best) => red = best,
                         Err(reason) => stop = reason,
                     }

@@ -6,6 +6,7 @@ use gi_core::{Meter, Sample, StateId, Stop, Symbol};
 use gi_lattice::merge::Hypothesis;
 
 use super::counts::{AddCounts, Counts};
+use super::shortlist::Shortlist;
 
 /// How many events ahead a red state's predictions are scored.
 const HORIZON: usize = 3;
@@ -33,6 +34,9 @@ pub struct RedSelector<'a> {
     /// One over the share of each symbol among all events, and last that of the end.
     rarities: Vec<f64>,
     pub tests: u64,
+    shortlist: Shortlist,
+    /// The symbols out of the blue state.
+    leaving: Vec<Symbol>,
     // Buffers, kept to save allocations.
     pending: Vec<(StateId, StateId)>,
     edges: [Edges; 2],
@@ -59,6 +63,8 @@ impl<'a> RedSelector<'a> {
                 .map(|count| total / count.max(1) as f64)
                 .collect(),
             tests: 0,
+            shortlist: Shortlist::new(end),
+            leaving: Vec::new(),
             pending: Vec::new(),
             edges: Default::default(),
             upcoming: Vec::new(),
@@ -71,13 +77,22 @@ impl<'a> RedSelector<'a> {
         &mut self,
         automaton: &Automaton<'_>,
         blue: StateId,
+        entering: Symbol,
     ) -> Result<Option<StateId>, Stop> {
-        self.meter.spend(automaton.reds().len() as u64)?;
+        automaton.edges_into(blue, &mut self.edges[0]);
+        self.leaving.clear();
+        self.leaving.extend(self.edges[0].iter().map(|edge| edge.0));
+        let visits = automaton.state(blue).map_or(0, |counts| counts.visits);
+        let listed = self
+            .shortlist
+            .candidates(automaton.reds(), visits, entering, &self.leaving);
+        let reds = listed.as_deref().unwrap_or(automaton.reds());
+        self.meter.spend(reds.len() as u64)?;
         self.meter
             .report("states", automaton.reds().len() as u64, None);
         self.upcoming.clear();
         let mut best: Option<(StateId, f64)> = None;
-        for &red in automaton.reds() {
+        for &red in reds {
             self.tests += 1;
             if self.tests.is_multiple_of(TESTS_PER_CHECK) {
                 self.meter.check()?;
@@ -89,7 +104,10 @@ impl<'a> RedSelector<'a> {
                 best = Some((red, fit));
             }
         }
-        Ok(best.map(|best| best.0))
+        let best = best.map(|best| best.0);
+        self.shortlist
+            .record(best.unwrap_or(blue), entering, &self.leaving);
+        Ok(best)
     }
 
     /// Hoeffding's test on every outcome of the two states, and of their descendants by the same words.

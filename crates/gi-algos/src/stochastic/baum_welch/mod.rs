@@ -33,7 +33,7 @@ const TRIM: Course = Course {
     pressure: 0.15,
 };
 /// A member's score is below the best by at most so many nats for each parameter.
-const TOLERANCE: f64 = 0.25;
+const TOLERANCE: f64 = 0.5;
 /// Automata of one size whose log likelihoods are within so many nats are taken for the same.
 const SAME: f64 = 1.0;
 
