@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, anyhow, bail};
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use gi_algos::any::{self, Data, Error, ModelFormat, ModelReader, ModelWriter, describe};
-use gi_core::format::{LogSettings, ModelFile, ParseErrorKind};
+use gi_core::format::{LogSettings, ModelFile, ParseErrorKind, RegexDialect};
 use gi_core::{Model, Sample};
 
 use crate::{UsageError, input, output, wording};
@@ -50,11 +50,6 @@ impl ModelInput {
 
     /// The model, with the settings of its log.
     pub fn read_file(&self, path: &Path) -> Result<ModelFile> {
-        Ok(self.read_telling_regex(path)?.0)
-    }
-
-    /// The model, and whether it was a regular expression.
-    pub fn read_telling_regex(&self, path: &Path) -> Result<(ModelFile, bool)> {
         let text = input::read_text(path)?;
         let reader = ModelReader {
             format: self.from,
@@ -62,8 +57,7 @@ impl ModelInput {
             epsilon: self.epsilon.clone(),
             ignore_weights: self.ignore_weights,
         };
-        let is_regex = reader.format_of(&text, Some(path)) == Some(ModelFormat::Regex);
-        let model = reader
+        reader
             .read_file(&text, Some(path))
             .map_err(|error| match error {
                 Error::Parse(error) if error.kind == ParseErrorKind::WideClass => {
@@ -86,8 +80,7 @@ impl ModelInput {
                 }
                 Error::Parse(error) => anyhow!("{}: {error}", input::name(path)),
                 other => wording::reword(other),
-            })?;
-        Ok((model, is_regex))
+            })
     }
 }
 
@@ -125,6 +118,9 @@ pub struct ModelOutput {
     /// The longest regular expression to write [default: 65536]
     #[arg(long, value_name = "BYTES")]
     max_length: Option<usize>,
+    /// The engine that a regular expression is for: rust, pcre, python, javascript or grep [default: portable, which suits all]
+    #[arg(long, value_name = "ENGINE")]
+    dialect: Option<RegexDialect>,
 }
 
 impl ModelOutput {
@@ -209,6 +205,7 @@ impl ModelOutput {
             log,
             counts: traffic,
             max_length: self.max_length,
+            dialect: self.dialect,
         };
         Ok(writer.write(model, format, |notice| wording::tell(&notice))?)
     }

@@ -157,7 +157,7 @@ fn a_version_1_file_of_each_kind_loads_and_saves_exactly() {
             "{kind}"
         );
         assert!(
-            error(&text.replace("\"version\": 1", "\"version\": 2")).contains("version 2"),
+            error(&text.replace("\"version\": 1", "\"version\": 3")).contains("version 3"),
             "{kind}"
         );
         assert!(
@@ -212,7 +212,7 @@ fn expressions_have_limits() {
         .into_iter()
         .for_each(|word| words.push([word], true).unwrap());
     let dfa = Dfa::prefix_tree(&words.build());
-    assert_eq!(RegexWriter::new().write(&dfa).unwrap(), "^(?:go|goto)$");
+    assert_eq!(RegexWriter::new().write(&dfa).unwrap(), "^go(to)?$");
     assert_eq!(
         RegexWriter::new()
             .max_length(5)
