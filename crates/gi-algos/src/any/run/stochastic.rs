@@ -45,6 +45,9 @@ fn calibrated<R: Sync>(
     sample: &Sample,
     refit: impl Fn(&R, &Sample, Budget) -> Result<Learned<Pfa, ()>, LearnError> + Sync,
 ) -> Result<Learned<Pfa, R>, LearnError> {
+    if job.options.no_threshold {
+        return Ok(learned);
+    }
     let calibration = Calibrator::new()
         .set(Calibrator::false_alarms, job.options.false_alarms)
         .seed(job.seed)
