@@ -20,8 +20,9 @@ use self::training::{Allowance, Course, MAX_ENTRIES, SETTLE, Trained, WIDTHS, ch
 use super::with_time_to_spare;
 use crate::LearnError;
 
-/// Some twenty seconds on two cores.
-const DEFAULT_STEPS: u64 = 1_200_000_000;
+/// The range of the default limit. Its top is some twenty seconds on two cores.
+const MIN_DEFAULT_STEPS: u64 = 30_000_000;
+const MAX_DEFAULT_STEPS: u64 = 1_200_000_000;
 /// The searches, which run side by side.
 const SEARCHES: u64 = 2;
 /// How many automata each may add to the ensemble.
@@ -51,8 +52,8 @@ const SAME: f64 = 1.0;
 ///
 /// **Costs.** A pass visits each node of the prefix tree, in time linear in the states and in those that
 /// are likely there. Of a tree of over a million nodes, it reads an even part of that size. A step of
-/// the budget is about 400 multiplications, and unless time or steps are limited, the limit is 1,200
-/// million. When the budget runs out, the best automata so far get one more pass. More than 128 symbols
+/// the budget is about 400 multiplications, and unless time or steps are limited, the limit grows with
+/// the tree from 30 to 1,200 million. When the budget runs out, the best automata so far get one more pass. More than 128 symbols
 /// leave room for fewer states, and more than [`MAX_SYMBOLS`](Self::MAX_SYMBOLS) are refused.
 ///
 /// **Source.** Baum, Petrie, Soules and Weiss (1970). Splitting and merging follow Petrov, Barrett,
@@ -102,15 +103,15 @@ impl Learner<Sample> for BaumWelch {
     type Error = LearnError;
 
     fn learn(&self, sample: &Sample) -> Result<Learned<Pfa, Ensemble>, LearnError> {
-        let budget = self.budget.clone().or_steps(DEFAULT_STEPS);
-        let meter = budget.start();
-        let search_meter = with_time_to_spare(budget.clone()).start();
+        let meter = self.budget.start();
+        let search_meter = with_time_to_spare(self.budget.clone()).start();
         let sample = sample.only_positives();
         check(&sample)?;
         let corpus = Corpus::new(&sample);
         let symbols = sample.alphabet().len();
         let fits = |width: &usize| symbols * width * width <= MAX_ENTRIES;
         let max_states = WIDTHS.into_iter().rfind(fits).unwrap_or(WIDTHS[0]);
+        let budget = self.budget.clone().or_steps(default_steps(&corpus));
         let limit = budget.step_limit().unwrap_or(u64::MAX) / SEARCHES;
         let results = threads::map(&mut Vec::from_iter(0..SEARCHES), |&mut stream| {
             let mut search = Search {
@@ -135,6 +136,12 @@ impl Learner<Sample> for BaumWelch {
             stop: stop.unwrap_or(Stop::of(meter.check())),
         })
     }
+}
+
+/// A larger corpus both takes longer to read and supports more states.
+fn default_steps(corpus: &Corpus<'_>) -> u64 {
+    let half = corpus.size as u64 / 2;
+    (half * half).clamp(MIN_DEFAULT_STEPS, MAX_DEFAULT_STEPS)
 }
 
 /// Trains the first of `found` on the whole corpus, and more while they can be paid for.

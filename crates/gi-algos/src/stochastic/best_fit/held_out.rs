@@ -18,6 +18,8 @@ const MAX_SYMBOLS: usize = 1 << 21;
 /// The strengths of smoothing, from the usual one downward, and upward.
 const WEAKER: [f64; 4] = [1.0, 0.3, 0.1, 0.03];
 const STRONGER: [f64; 2] = [3.0, 10.0];
+/// The standard errors of a clear gain.
+const CLEAR: f64 = 2.0;
 
 /// A row's cost in bits, and its copies.
 type Cost = (f64, f64);
@@ -36,14 +38,22 @@ impl Entry {
         total(&self.costs)
     }
 
-    /// The bits that it saves over `other` on the rows that both scored, and their standard error.
-    pub fn gain_over(&self, other: &Self) -> (f64, f64) {
-        let pairs = self.costs.iter().zip(&other.costs);
-        let gains = Vec::from_iter(pairs.map(|(ours, theirs)| (theirs.0 - ours.0, ours.1)));
-        let mean = total(&gains) / gains.iter().map(|gain| gain.1).sum::<f64>();
-        let square = |&(gain, copies): &Cost| copies * (gain - mean) * (gain - mean);
-        (total(&gains), gains.iter().map(square).sum::<f64>().sqrt())
+    pub fn is_better(&self, other: &Self) -> bool {
+        is_better(&self.costs, &other.costs, 0.0)
     }
+
+    pub fn is_clearly_better(&self, other: &Self) -> bool {
+        is_better(&self.costs, &other.costs, CLEAR)
+    }
+}
+
+/// Whether `ours` save more than so many standard errors, on the rows that both have.
+fn is_better(ours: &[Cost], theirs: &[Cost], errors: f64) -> bool {
+    let pairs = ours.iter().zip(theirs);
+    let gains = Vec::from_iter(pairs.map(|(ours, theirs)| (theirs.0 - ours.0, ours.1)));
+    let mean = total(&gains) / gains.iter().map(|gain| gain.1).sum::<f64>();
+    let square = |&(gain, copies): &Cost| copies * (gain - mean) * (gain - mean);
+    total(&gains) > errors * gains.iter().map(square).sum::<f64>().sqrt()
 }
 
 fn total(costs: &[Cost]) -> f64 {
@@ -98,10 +108,11 @@ impl HeldOut {
             models.push(candidate.learn(rest, self.seed, meter.remaining())?.model);
         }
         let mut best = (WEAKER[0], self.costs(&models, WEAKER[0])?);
-        for strengths in [&WEAKER[1..], &STRONGER[..]] {
+        // Strong smoothing distorts common strings, and a few strange ones can make it look good.
+        for (strengths, errors) in [(&WEAKER[1..], 0.0), (&STRONGER[..], CLEAR)] {
             for &strength in strengths {
                 let costs = self.costs(&models, strength)?;
-                if total(&costs) >= total(&best.1) {
+                if !is_better(&costs, &best.1, errors) {
                     break;
                 }
                 best = (strength, costs);

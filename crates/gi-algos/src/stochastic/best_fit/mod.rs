@@ -12,8 +12,8 @@ use super::baum_welch::BaumWelch;
 use super::with_time_to_spare;
 use crate::LearnError;
 
-/// The significances that ALERGIA is tried at.
-const ALPHAS: [f64; 4] = [0.05, 0.5, 0.001, 0.000_01];
+/// The significances that ALERGIA is tried at, the usual one first. Higher ones memorise rare traces.
+const ALPHAS: [f64; 3] = [0.05, 0.001, 0.000_01];
 /// The n of n-grams rises until so many in a row are no better, or to the most.
 const PATIENCE: usize = 2;
 const MAX_K: usize = 12;
@@ -23,20 +23,20 @@ const MIN_HIDDEN_SYMBOLS: u64 = 2000;
 /// Learn the probabilistic automaton that predicts held-out strings best: an n-gram model, one by
 /// [`Alergia`](crate::Alergia) or one by [`BaumWelch`], with its parameter and its smoothing.
 ///
-/// Of the deterministic models within one standard error of the best, the one with the fewest states
-/// is taken. Baum-Welch, whose model is hard to read, must beat the best by more than that. The winner
-/// is then estimated from the whole sample.
+/// ALERGIA at its usual significance is kept, unless another deterministic model is clearly better,
+/// by two standard errors, or is no worse with fewer states. Baum-Welch, whose model is hard to read,
+/// must be clearly better than all of them, or better with half the states. The winner is then
+/// estimated from the whole sample.
 ///
 /// **Guarantees.** Every string has a positive probability. Negative and unlabelled rows play no part.
 /// The same sample and seed give the same model on any number of threads, unless time runs out.
 ///
-/// **Costs.** About ten quick learners on up to five folds, and [`BaumWelch`] on one, which takes most
+/// **Costs.** About ten quick learners on up to ten folds, and [`BaumWelch`] on one, which takes most
 /// of the time. They see at most some two million symbols. Each gets the steps that are left, less one
 /// for each symbol that earlier ones read. When the budget runs out, the best so far wins, and
 /// estimating it is not cut short.
 ///
-/// **Source.** The rule of one standard error is from Breiman, Friedman, Olshen and Stone,
-/// "Classification and Regression Trees" (1984).
+/// **Source.** Cross-validation, with paired differences for the standard error.
 ///
 /// ```
 /// use gi_algos::{BestFit, Learner, Sample};
@@ -148,15 +148,20 @@ fn try_deterministic(
 }
 
 fn winner(entries: &[Entry]) -> Option<&Entry> {
-    let is_better = |ours: &Entry, theirs: &Entry| {
-        let (gain, error) = ours.gain_over(theirs);
-        gain > error
-    };
     let deterministic = || entries.iter().filter(|entry| entry.ensemble.is_none());
     let best = deterministic().min_by(|a, b| a.bits().total_cmp(&b.bits()))?;
-    let hidden = entries.iter().find(|entry| entry.ensemble.is_some());
-    hidden.filter(|hidden| is_better(hidden, best)).or_else(|| {
-        let equals = deterministic().filter(|entry| !is_better(best, entry));
-        equals.min_by_key(|entry| entry.trial.states)
-    })
+    let usual = Candidate::Alergia { alpha: ALPHAS[0] };
+    let usual = deterministic().find(|entry| entry.trial.candidate == usual);
+    let standard = usual
+        .filter(|usual| !best.is_clearly_better(usual))
+        .unwrap_or(best);
+    let as_good = deterministic().filter(|entry| entry.bits() <= standard.bits());
+    let simplest = as_good.min_by_key(|entry| entry.trial.states)?;
+    let hidden = entries.iter().find(|entry| {
+        entry.ensemble.as_ref().is_some_and(|ensemble| {
+            let is_small = 2 * ensemble.member_states()[0] <= simplest.trial.states;
+            entry.is_clearly_better(best) || (is_small && entry.is_better(best))
+        })
+    });
+    hidden.or(Some(simplest))
 }
