@@ -22,7 +22,7 @@ use crate::LearnError;
 
 /// The range of the default limit. Its top is some twenty seconds on two cores.
 const MIN_DEFAULT_STEPS: u64 = 30_000_000;
-const MAX_DEFAULT_STEPS: u64 = 1_200_000_000;
+const MAX_DEFAULT_STEPS: u64 = 1_400_000_000;
 /// The searches, which run side by side.
 const SEARCHES: u64 = 2;
 /// How many automata each may add to the ensemble.
@@ -53,7 +53,7 @@ const SAME: f64 = 1.0;
 /// **Costs.** A pass visits each node of the prefix tree, in time linear in the states and in those that
 /// are likely there. Of a tree of over a million nodes, it reads an even part of that size. A step of
 /// the budget is about 400 multiplications, and unless time or steps are limited, the limit grows with
-/// the tree from 30 to 1,200 million. When the budget runs out, the best automata so far get one more pass. More than 128 symbols
+/// the tree from 30 to 1,400 million. When the budget runs out, the best automata so far get one more pass. More than 128 symbols
 /// leave room for fewer states, and more than [`MAX_SYMBOLS`](Self::MAX_SYMBOLS) are refused.
 ///
 /// **Source.** Baum, Petrie, Soules and Weiss (1970). Splitting and merging follow Petrov, Barrett,

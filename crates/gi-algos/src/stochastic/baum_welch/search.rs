@@ -55,7 +55,13 @@ impl Search<'_> {
         let stop = loop {
             let part = self.corpus.thinned(size, self.rng.random());
             let spent = self.allowance.spent;
-            let trained = match self.round(&counts, &part) {
+            // After a round in vain, what is missing may lie in a state that was not split.
+            let growth = if failures > 0 {
+                counts.states()
+            } else {
+                MIN_GROWTH
+            };
+            let trained = match self.round(&counts, &part, growth) {
                 Ok(trained) => trained,
                 Err(stop) => break stop,
             };
@@ -93,11 +99,16 @@ impl Search<'_> {
         (found, stop)
     }
 
-    fn round(&mut self, counts: &Counts, corpus: &Corpus<'_>) -> Result<Trained, Stop> {
+    fn round(
+        &mut self,
+        counts: &Counts,
+        corpus: &Corpus<'_>,
+        growth: usize,
+    ) -> Result<Trained, Stop> {
         let revived = self.train(&counts.softened(), corpus, EXPLORE)?;
         let merged = self.merged(&revived.counts, corpus);
         let doubled = (2 * merged.states()).max(WIDTHS[0]);
-        let least = doubled.min(merged.states() + MIN_GROWTH);
+        let least = doubled.min(merged.states() + growth);
         let width = WIDTHS.into_iter().find(|&width| width >= least);
         let states = width
             .unwrap_or(usize::MAX)
