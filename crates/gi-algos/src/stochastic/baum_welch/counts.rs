@@ -101,7 +101,7 @@ impl Counts {
     pub fn split(&self, states: usize, rng: &mut ChaCha8Rng) -> Self {
         let mut claims = self.visits();
         for claim in &mut claims {
-            *claim = claim.sqrt() * rng.random::<f32>();
+            *claim = claim.sqrt().sqrt() * rng.random::<f32>();
         }
         let mut order = Vec::from_iter(0..self.states());
         order.sort_by(|&a, &b| claims[b].total_cmp(&claims[a]));

@@ -52,11 +52,12 @@ impl Search<'_> {
         let mut on_whole: Vec<Trained> = Vec::new();
         let mut size = MIN_SIZE;
         let mut failures = 0;
+        let mut is_steady = false;
         let stop = loop {
             let part = self.corpus.thinned(size, self.rng.random());
             let spent = self.allowance.spent;
-            // After a round in vain, what is missing may lie in a state that was not split.
-            let growth = if failures > 0 {
+            // Once rounds change little, what is missing may lie in a state that was not split.
+            let growth = if is_steady {
                 counts.states()
             } else {
                 MIN_GROWTH
@@ -66,6 +67,7 @@ impl Search<'_> {
                 Err(stop) => break stop,
             };
             let is_growing = trained.counts.states() > counts.states() + counts.states() / 4;
+            is_steady = trained.counts.states().abs_diff(counts.states()) <= 1;
             counts = trained.counts.clone();
             if part.size < self.corpus.size {
                 on_parts.push(trained.counts);
