@@ -26,6 +26,10 @@ struct Protocols;
 struct Logs;
 
 #[cfg(doctest)]
+#[doc = include_str!("../../docs/probabilities.md")]
+struct Probabilities;
+
+#[cfg(doctest)]
 #[doc = include_str!("../../docs/expressions.md")]
 struct Expressions;
 
