@@ -4,6 +4,7 @@ use std::f64::consts::LN_2;
 
 use gi_core::{Meter, Sample, StateId, Stop, Symbol};
 use gi_lattice::merge::Hypothesis;
+use hashbrown::HashMap;
 
 use super::counts::{AddCounts, Counts};
 use super::shortlist::Shortlist;
@@ -14,6 +15,8 @@ const HORIZON: usize = 3;
 const PRIOR_VISITS: f64 = 3.0;
 /// Red states tested between two looks at the clock.
 const TESTS_PER_CHECK: u64 = 64;
+/// A state with this many transitions is slow to list.
+const MANY_EDGES: usize = 64;
 
 type Automaton<'a> = Hypothesis<'a, AddCounts>;
 type Edges = Vec<(Symbol, StateId, u32)>;
@@ -35,6 +38,9 @@ pub struct RedSelector<'a> {
     rarities: Vec<f64>,
     pub tests: u64,
     shortlist: Shortlist,
+    /// For states with many transitions: how many visits, at least, do not take the busiest one.
+    /// Merges only add counts, so this stays true.
+    spread: HashMap<StateId, u32>,
     /// The symbols out of the blue state.
     leaving: Vec<Symbol>,
     // Buffers, kept to save allocations.
@@ -64,6 +70,7 @@ impl<'a> RedSelector<'a> {
                 .collect(),
             tests: 0,
             shortlist: Shortlist::new(end),
+            spread: HashMap::new(),
             leaving: Vec::new(),
             pending: Vec::new(),
             edges: Default::default(),
@@ -152,8 +159,13 @@ impl<'a> RedSelector<'a> {
                 }
             }
             // A red state can have very many transitions, and they seldom need to be looked at.
-            if agree(unshared, 0).is_none() {
+            let busiest = || our_counts.visits - self.spread.get(&ours).unwrap_or(&0);
+            if agree(unshared, 0).is_none() && agree(busiest(), 0).is_none() {
                 automaton.edges_into(ours, our_edges);
+                if our_edges.len() >= MANY_EDGES {
+                    let busiest = our_edges.iter().map(|edge| edge.2).max().unwrap_or(0);
+                    self.spread.insert(ours, our_counts.visits - busiest);
+                }
                 let mut only_ours = our_edges
                     .iter()
                     .filter(|edge| automaton.edge(theirs, edge.0).is_none());
