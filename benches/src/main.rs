@@ -5,6 +5,7 @@ mod features;
 mod languages;
 mod logs;
 mod peers;
+mod probabilities;
 mod queries;
 mod report;
 mod tables;
@@ -38,6 +39,7 @@ const SUITES: &[(&str, Suite)] = &[
     ("protocols", traces::protocols),
     ("queries", queries::run),
     ("hdfs", logs::hdfs),
+    ("pautomac", probabilities::pautomac),
     ("adfa", logs::adfa),
     ("large-log", logs::large_log),
     ("relational", peers::relational::run),

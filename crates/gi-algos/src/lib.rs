@@ -28,6 +28,7 @@
 //! | [`RpniSuppression`] | Study: a variant of RPNI that can lose positive strings |
 //! | [`active::Explorer`] | A running system that you can ask, in place of a sample |
 //! | [`identify::LStar`] | Oracles for membership and equivalence |
+//! | [`BestFit`] | Probabilities: whichever of n-grams, [`Alergia`] and [`BaumWelch`] predicts held-out strings best |
 //! | [`Alergia`] | Logs: a probabilistic automaton that scores anomalies and predicts the next event |
 //! | [`KTails`] | Logs: an automaton to read, from positive traces alone |
 //! | [`Mealy`], [`Moore`] | Input/output [`Traces`], or strings in several classes |
@@ -98,7 +99,9 @@ pub mod identify;
 mod labelled;
 mod lattice_search;
 mod machines;
+mod passes;
 mod positive;
+mod simd;
 mod stochastic;
 mod vocabulary;
 
@@ -113,7 +116,7 @@ pub use lattice_search::{
 };
 pub use machines::{Mealy, Moore, NoisyMealy, NoisyMealyReport, OutputConflict, Suspect, Vouching};
 pub use positive::*;
-pub use stochastic::Alergia;
+pub use stochastic::{Alergia, BaumWelch, BestFit, BestFitReport, Candidate, Ensemble, Trial};
 
 #[doc(no_inline)]
 pub use gi_core::{

@@ -19,7 +19,7 @@ pub struct Options {
     pub enumerate: Option<usize>,
     /// `regex`: match every positive string, however odd.
     pub keep_outliers: bool,
-    /// `k-testable`, `ecgi`: learn probabilities too.
+    /// `k-testable`, `ecgi`: learn probabilities too. With no learner named, it asks for `best-fit`.
     pub stochastic: bool,
     /// `mggi`: the index that tells a symbol's occurrences apart.
     pub morphism: Option<MorphismKind>,

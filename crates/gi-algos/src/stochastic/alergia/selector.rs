@@ -4,8 +4,10 @@ use std::f64::consts::LN_2;
 
 use gi_core::{Meter, Sample, StateId, Stop, Symbol};
 use gi_lattice::merge::Hypothesis;
+use hashbrown::HashMap;
 
 use super::counts::{AddCounts, Counts};
+use super::shortlist::Shortlist;
 
 /// How many events ahead a red state's predictions are scored.
 const HORIZON: usize = 3;
@@ -13,6 +15,8 @@ const HORIZON: usize = 3;
 const PRIOR_VISITS: f64 = 3.0;
 /// Red states tested between two looks at the clock.
 const TESTS_PER_CHECK: u64 = 64;
+/// A state with this many transitions is slow to list.
+const MANY_EDGES: usize = 64;
 
 type Automaton<'a> = Hypothesis<'a, AddCounts>;
 type Edges = Vec<(Symbol, StateId, u32)>;
@@ -33,6 +37,12 @@ pub struct RedSelector<'a> {
     /// One over the share of each symbol among all events, and last that of the end.
     rarities: Vec<f64>,
     pub tests: u64,
+    shortlist: Shortlist,
+    /// For states with many transitions: how many visits, at least, do not take the busiest one.
+    /// Merges only add counts, so this stays true.
+    spread: HashMap<StateId, u32>,
+    /// The symbols out of the blue state.
+    leaving: Vec<Symbol>,
     // Buffers, kept to save allocations.
     pending: Vec<(StateId, StateId)>,
     edges: [Edges; 2],
@@ -59,6 +69,9 @@ impl<'a> RedSelector<'a> {
                 .map(|count| total / count.max(1) as f64)
                 .collect(),
             tests: 0,
+            shortlist: Shortlist::new(end),
+            spread: HashMap::new(),
+            leaving: Vec::new(),
             pending: Vec::new(),
             edges: Default::default(),
             upcoming: Vec::new(),
@@ -71,13 +84,22 @@ impl<'a> RedSelector<'a> {
         &mut self,
         automaton: &Automaton<'_>,
         blue: StateId,
+        entering: Symbol,
     ) -> Result<Option<StateId>, Stop> {
-        self.meter.spend(automaton.reds().len() as u64)?;
+        automaton.edges_into(blue, &mut self.edges[0]);
+        self.leaving.clear();
+        self.leaving.extend(self.edges[0].iter().map(|edge| edge.0));
+        let visits = automaton.state(blue).map_or(0, |counts| counts.visits);
+        let listed = self
+            .shortlist
+            .candidates(automaton.reds(), visits, entering, &self.leaving);
+        let reds = listed.as_deref().unwrap_or(automaton.reds());
+        self.meter.spend(reds.len() as u64)?;
         self.meter
             .report("states", automaton.reds().len() as u64, None);
         self.upcoming.clear();
         let mut best: Option<(StateId, f64)> = None;
-        for &red in automaton.reds() {
+        for &red in reds {
             self.tests += 1;
             if self.tests.is_multiple_of(TESTS_PER_CHECK) {
                 self.meter.check()?;
@@ -89,7 +111,10 @@ impl<'a> RedSelector<'a> {
                 best = Some((red, fit));
             }
         }
-        Ok(best.map(|best| best.0))
+        let best = best.map(|best| best.0);
+        self.shortlist
+            .record(best.unwrap_or(blue), entering, &self.leaving);
+        Ok(best)
     }
 
     /// Hoeffding's test on every outcome of the two states, and of their descendants by the same words.
@@ -134,8 +159,13 @@ impl<'a> RedSelector<'a> {
                 }
             }
             // A red state can have very many transitions, and they seldom need to be looked at.
-            if agree(unshared, 0).is_none() {
+            let busiest = || our_counts.visits - self.spread.get(&ours).unwrap_or(&0);
+            if agree(unshared, 0).is_none() && agree(busiest(), 0).is_none() {
                 automaton.edges_into(ours, our_edges);
+                if our_edges.len() >= MANY_EDGES {
+                    let busiest = our_edges.iter().map(|edge| edge.2).max().unwrap_or(0);
+                    self.spread.insert(ours, our_counts.visits - busiest);
+                }
                 let mut only_ours = our_edges
                     .iter()
                     .filter(|edge| automaton.edge(theirs, edge.0).is_none());

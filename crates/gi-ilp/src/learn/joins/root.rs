@@ -103,11 +103,7 @@ pub(super) fn reuses_little(
 type Column = (Option<Type>, Vec<Value>);
 
 /// The columns of the variables from `first` on.
-fn columns(
-    space: &Space<'_>,
-    hypothesis: &Hypothesis,
-    first: usize,
-) -> Result<Vec<Column>, Stop> {
+fn columns(space: &Space<'_>, hypothesis: &Hypothesis, first: usize) -> Result<Vec<Column>, Stop> {
     let plan = Plan::new(&hypothesis.rule, Shape::Whole);
     let mut solver = space.solver();
     let mut columns: Vec<_> = hypothesis.types[first..]
