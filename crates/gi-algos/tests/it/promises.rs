@@ -28,6 +28,8 @@ enum Promise {
     Identifies,
     /// It refuses no sample for its size, and takes near-linear time on an easy one.
     Scales,
+    /// Its model reads the characters of a string, with a blank between longer symbols.
+    ReadsText,
 }
 
 use Promise::*;
@@ -84,7 +86,7 @@ const CASES: &[Case] = cases! {
     TierLocal::new() => [AcceptsPositives, AnyTime, IgnoresOrder, Deterministic],
     KTails::new() => [AcceptsPositives, IgnoresOrder, InLatticeOfMca, Scales],
     Mggi::new() => [AcceptsPositives, AnyTime, IgnoresOrder, InLatticeOfMca, Scales],
-    ShortRegex::new().keep_outliers(true) => [AcceptsPositives, RejectsNegatives, AnyTime, IgnoresOrder],
+    ShortRegex::new().keep_outliers(true) => [AcceptsPositives, RejectsNegatives, AnyTime, IgnoresOrder, ReadsText],
     Ecgi::new() => [AcceptsPositives, AnyTime],
 };
 
@@ -103,6 +105,11 @@ impl Case {
 
     #[track_caller]
     fn assert_fits(&self, model: &Nfa, sample: &Sample) {
+        let text = self
+            .promises
+            .contains(&ReadsText)
+            .then(|| sample.clone().spelled().unwrap());
+        let sample = text.as_ref().unwrap_or(sample);
         for (row, accepted) in sample.rows().zip(model.classify(sample)) {
             let promise = if accepted {
                 RejectsNegatives

@@ -20,6 +20,7 @@ impl SampleReader {
             _ if self.messages.pattern.is_some() => return Some(Raw),
             Some(Jsonl | Raw | Xes) => return self.format,
             Some(_) => return None,
+            None if self.whole_lines && !self.columns.are_named() => return None,
             None => {}
         }
         let mut lines = lines::filled(start);
