@@ -24,6 +24,13 @@ impl Found {
             .is_some_and(|program| program.is_recursive)
     }
 
+    /// Whether it gives further outputs where the examples have one.
+    pub(super) fn is_ambiguous(&self) -> bool {
+        self.program
+            .as_ref()
+            .is_some_and(|program| program.is_ambiguous)
+    }
+
     /// Keeps `program` if it is the best, and says whether it is.
     pub(super) fn offer(&mut self, program: Program) -> bool {
         let is_best = program.cost() < self.bound();

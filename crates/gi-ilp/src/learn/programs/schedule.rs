@@ -100,7 +100,7 @@ impl Schedule<'_> {
                 }
             }
             self.run(flat::search, language, flat_steps)?;
-            if self.found.is_recursive() {
+            if self.found.is_recursive() && !self.found.is_ambiguous() {
                 break;
             }
         }

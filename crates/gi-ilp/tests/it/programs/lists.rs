@@ -109,6 +109,21 @@ fn folds() {
 }
 
 #[test]
+fn a_function_gives_one_answer_though_no_negative_is_too_low() {
+    let names = "head tail empty zero inc even odd cons";
+    fn examples(list: &[usize], wrong: fn(usize) -> usize) -> [String; 2] {
+        let evens = list.iter().filter(|&item| item % 2 == 0).count();
+        [evens, wrong(evens)].map(|value| format!("{list:?},{value}"))
+    }
+    let too_high: Examples = |list| examples(list, |evens| evens + 1);
+    let too_low: Examples = |list| examples(list, |evens| evens.checked_sub(1).unwrap_or(1));
+    let theory = learn(&task(FOLD, names, too_high, 8)).model;
+    let long = task(FOLD, names, too_low, 40);
+    let score = theory.score(&long, &Budget::unlimited()).unwrap();
+    assert_eq!(score.errors(), 0, "{theory}");
+}
+
+#[test]
 fn maps_and_filters() {
     check(MAP, "split empty cons add", |list| {
         map(list, list.iter().map(|item| 2 * item))

@@ -37,9 +37,10 @@ const MAX_TEST_LEN: usize = 3;
 const MAX_CHILDREN: usize = 32;
 /// Tests get this many steps for each step of the cores when their programs are the smaller.
 const TEST_SHARE: u64 = 4;
-/// How many times as long a search goes on after a program that has no recursion, and one that is ambiguous.
+/// How many times as long a search goes on after a program that has no recursion.
 const AFTER_FLAT: u64 = 10;
-const AFTER_AMBIGUOUS: u64 = 3;
+/// The same after an ambiguous one. That has often only left out a test that no negative called for.
+const AFTER_AMBIGUOUS: u64 = 80;
 /// Where the examples show a function, programs that cannot be one wait for those of so many more literals.
 const RELATION_DELAY: usize = 2;
 const SMALLEST: usize = 4;
@@ -49,7 +50,12 @@ const LARGEST: usize = 2 * (MAX_CORE_LEN + 1) + MAX_BASE_LEN + 1;
 pub(super) fn search(oracle: &mut Oracle<'_>, steps: u64, found: &mut Found) -> Result<(), Stop> {
     let language = oracle.language;
     let mut deadline = Deadline::new(oracle.spent(), steps);
-    deadline.shorten(oracle.spent(), found, AFTER_FLAT * PATIENCE);
+    let factor = if found.is_recursive() && found.is_ambiguous() {
+        AFTER_AMBIGUOUS
+    } else {
+        AFTER_FLAT
+    };
+    deadline.shorten(oracle.spent(), found, factor * PATIENCE);
     let judge = Judge::new(oracle);
     let mut search = Search {
         deadline,
