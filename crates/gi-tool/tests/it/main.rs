@@ -13,6 +13,7 @@ mod other_tools;
 mod outputs;
 mod report;
 mod samples;
+mod saved;
 mod searching;
 mod shell;
 mod traces;
