@@ -41,7 +41,7 @@
 //! | Build, read and print clauses | [`Term`], [`Literal`], [`Clause`], [`Interpretation`] |
 //! | Compare, reduce and generalise them | [`Clause::subsumes`], [`Clause::reduce`], [`Clause::lgg`] |
 //! | Describe a task, or read Aleph, Popper or FOIL files | [`Task`], [`TaskBuilder`], [`Bias`], [`Mode`], [`BiasOverrides`] |
-//! | Learn a theory | [`Portfolio`] to start with; [`Contrast`], [`Foil`], [`Beam`], [`Genetic`] |
+//! | Learn a theory | [`Portfolio`] to start with; [`Programs`], [`Contrast`], [`Foil`], [`Beam`], [`Genetic`] |
 //! | Choose the learner at run time, store its options, and get a report | [`AnyLearner`], [`Algorithm`], [`LearningReport`] |
 //! | Put learners of different types in one list | [`TheoryLearner`] |
 //! | Learn rules from a SQLite file or CSV files, and write them as SQL | [`tables`] |

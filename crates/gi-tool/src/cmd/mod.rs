@@ -20,9 +20,9 @@ use crate::run::Run;
 
 #[derive(Debug, Subcommand)]
 pub enum Command {
-    /// Learn an automaton from a sample
+    /// Learn an automaton or a regular expression from strings, traces or a log
     Learn(learn::Args),
-    /// Classify each row of a sample with a model
+    /// Give a model's verdict, outputs or anomaly score for each row of a sample
     Predict(predict::Args),
     /// Measure a model against a labelled sample
     Score(score::Args),
@@ -38,10 +38,10 @@ pub enum Command {
     Compare(compare::Args),
     /// List the most general automata that a small sample allows
     Border(border::Args),
-    /// Generate a benchmark problem
+    /// Generate a benchmark problem, or traces or tests from a model
     #[command(subcommand)]
     Generate(generate::Command),
-    /// θ-subsumption and relational learning
+    /// Learn and apply logic rules, from Prolog facts or a database
     #[command(subcommand)]
     Ilp(ilp::Command),
     /// Print a script that completes these commands in a shell
