@@ -14,10 +14,6 @@ struct Report;
 struct Subsumption;
 
 #[cfg(doctest)]
-#[doc = include_str!("../../docs/phase-transition.md")]
-struct PhaseTransition;
-
-#[cfg(doctest)]
 #[doc = include_str!("../../docs/protocols.md")]
 struct Protocols;
 
