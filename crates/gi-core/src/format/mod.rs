@@ -49,7 +49,7 @@ pub use model_file::ModelFile;
 pub use regex::{RegexDialect, RegexReader, RegexWriter, UnknownDialect};
 pub use sample::{
     Columns, Labels, LogSettings, Messages, SampleDoubt, SampleFile, SampleFormat, SampleReader,
-    SampleWarning, UnknownFormat, verdict_of,
+    SampleWarning, UnknownFormat, WordList, verdict_of,
 };
 #[cfg(feature = "logs")]
 pub use sample::{LogEntry, SampleStream};

@@ -15,3 +15,4 @@ mod sample_files;
 mod samples;
 mod tables;
 mod typed;
+mod word_lists;

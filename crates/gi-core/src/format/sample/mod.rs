@@ -3,7 +3,7 @@
 //! `detect` tells the format. Its rows then come from `rows` (Abbadingo, StaMinA, PAutomaC), from
 //! `strings` (a string a line) or from `table` (cells). Strings are cut into symbols as `split` says,
 //! events are made into traces by `events`, and `label` gives all labels their meaning. `log` reads the
-//! formats that only logs have.
+//! formats that only logs have, and `words` takes words that are in no file.
 
 mod accents;
 mod detect;
@@ -27,6 +27,7 @@ mod strings;
 mod table;
 mod vocabulary;
 mod whole_lines;
+mod words;
 mod write;
 
 pub use doubt::SampleDoubt;
@@ -37,3 +38,4 @@ pub use name::{SampleFormat, UnknownFormat};
 pub use reader::{Columns, Labels, SampleReader};
 pub use settings::{LogSettings, Messages};
 pub use vocabulary::verdict_of;
+pub use words::WordList;

@@ -8,7 +8,8 @@ use super::{json, xes};
 use crate::format::sample::events::{Event, Log};
 use crate::format::sample::table::{self, Layout, Roles, Visit, headings};
 use crate::format::{
-    ParseError, ParseErrorKind, SampleDoubt, SampleFile, SampleFormat, SampleReader, SampleWarning,
+    Columns, ParseError, ParseErrorKind, SampleDoubt, SampleFile, SampleFormat, SampleReader,
+    SampleWarning,
 };
 
 /// The headings of free text, which is the event if nothing else is.
@@ -195,6 +196,24 @@ impl<'r> Scanner<'r> {
     fn strings(&self) -> Option<&Table> {
         let has_strings = |table: &&Table| table.roles.symbol.is_empty() && table.lists().is_none();
         self.table.as_ref().filter(has_strings)
+    }
+
+    /// The headings of the strings, labels and ids, unless the rows are events.
+    pub fn string_columns(&self) -> Option<Columns> {
+        let Table { layout, roles, .. } = self.table.as_ref()?;
+        let names = |columns: &[usize]| {
+            let name = |&column: &usize| {
+                let heading = layout.headings.get(column).cloned();
+                heading.unwrap_or_else(|| (column + 1).to_string())
+            };
+            columns.iter().map(name).collect()
+        };
+        roles.symbol.is_empty().then(|| Columns {
+            string: names(&roles.string),
+            label: names(&roles.label),
+            id: names(&roles.id),
+            ..Columns::default()
+        })
     }
 
     pub fn has_events(&self) -> bool {

@@ -5,7 +5,7 @@ use std::io::{self, BufRead, BufReader, Cursor, Read};
 use super::lines::MAX_LINE_BYTES;
 use super::scan::Scanner;
 use crate::format::sample::table::{START_BYTES, unreadable};
-use crate::format::{ParseError, ParseErrorKind, SampleFile, SampleFormat, SampleReader};
+use crate::format::{Columns, ParseError, ParseErrorKind, SampleFile, SampleFormat, SampleReader};
 use crate::text::{self, TextError};
 
 /// A sample whose format is known as far as its first bytes tell; see [`SampleReader::open`].
@@ -106,6 +106,14 @@ impl SampleStream<'_> {
     /// Its reader, with the [saved settings](SampleReader::like) that fit the file.
     pub fn reader(&self) -> &SampleReader {
         &self.reader
+    }
+
+    /// The columns of the strings, labels and ids, if it is a table with a whole string on each row.
+    pub fn string_columns(&self) -> Result<Option<Columns>, ParseError> {
+        match self.format {
+            Some(format) => Ok(Scanner::new(&self.reader, format, &self.start)?.string_columns()),
+            None => Ok(None),
+        }
     }
 
     /// All its text.
