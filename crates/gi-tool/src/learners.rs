@@ -153,6 +153,7 @@ impl LearnerArgs {
         AnyLearner::new()
             .algorithm(self.algorithm)
             .options(self.options())
+            .imply_probabilities()
             .seed(run.seed)
             .on_notice(wording::tell)
     }
@@ -181,8 +182,7 @@ impl LearnerArgs {
             enumerate: searching.enumerate,
             keep_outliers: self.keep_outliers,
             morphism,
-            stochastic: classic.stochastic
-                || (self.algorithm.is_none() && traces.false_alarms.is_some()),
+            stochastic: classic.stochastic,
             semi_incremental: classic.semi_incremental,
             batch: classic.batch,
             passes: classic.passes,

@@ -8,18 +8,14 @@ use anyhow::{Context, Result, anyhow};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use gi_algos::any::{self, Data, Error, Source};
 use gi_core::format::{
-    Columns, Labels, Legible, Messages, ParseErrorKind, SampleFile, SampleFormat, SampleReader,
-    SampleStream,
+    Columns, Labels, Messages, ParseErrorKind, SampleFile, SampleFormat, SampleReader, SampleStream,
 };
-use gi_core::{Alphabet, Model, Sample, Traces, Windows};
+use gi_core::{Model, Sample, Traces, Windows};
 
 use crate::input;
 use crate::output::{self, count};
 use crate::run::Run;
 use crate::wording;
-
-/// How many unknown symbols a warning lists.
-const LISTED_SYMBOLS: usize = 5;
 
 #[derive(Debug, clap::Args)]
 pub struct SampleArgs {
@@ -145,7 +141,9 @@ impl SampleArgs {
         let mut file = self.parse(reader, || {})?;
         let ids = file.ids.take().unwrap_or_default();
         let data = Data::for_model(model, file).with_context(|| self.name())?;
-        self.warn_of_unknown_symbols(data.alphabet(), model.alphabet());
+        if let Some(notice) = data.unknown_symbols(model) {
+            output::warn(format_args!("{}: {notice}", self.name()));
+        }
         Ok(Rows { data, ids })
     }
 
@@ -168,28 +166,6 @@ impl SampleArgs {
     /// `error`, with the file's name and the options that may help.
     pub fn explain(&self, error: &Error) -> anyhow::Error {
         anyhow!("{}: {error}{}", self.name(), self.hint(error))
-    }
-
-    fn warn_of_unknown_symbols(&self, used: &Alphabet, known: &Alphabet) {
-        let unknown: Vec<&str> = used.missing_from(known).collect();
-        if !unknown.is_empty() {
-            let listed: Vec<String> = unknown
-                .iter()
-                .take(LISTED_SYMBOLS)
-                .map(|name| Legible(name).to_string())
-                .collect();
-            let more = if unknown.len() > LISTED_SYMBOLS {
-                ", …"
-            } else {
-                ""
-            };
-            let symbols = count(unknown.len(), "symbol");
-            output::warn(format_args!(
-                "{}: the model does not know {symbols}: {}{more}",
-                self.name(),
-                listed.join(", ")
-            ));
-        }
     }
 
     fn library_options(&self) -> any::SampleOptions {

@@ -3,7 +3,7 @@
 use std::fmt::Display;
 
 use anyhow::anyhow;
-use gi_algos::any::{Algorithm, Error, NamedRow, Notice, OptionName};
+use gi_algos::any::{Algorithm, Error, Notice, OptionName};
 use gi_algos::{LearnError, Remedy, Support};
 use gi_core::format::SampleDoubt;
 
@@ -29,16 +29,12 @@ pub fn tell(notice: &Notice) {
             format!("{notice}{THAT_JSON_LISTS}")
         }
         Notice::NotPortable => format!("{notice}: --dialect grep"),
-        Notice::Mislabelled { count, first } => with_list(notice, spell_rows(first), *count),
+        Notice::Mislabelled { count, first } => with_list(notice, first, *count),
         Notice::Outliers { count, first } => {
             let heading = format!("{notice} (--keep-outliers matches every string)");
-            with_list(heading, spell_rows(first), *count)
+            with_list(heading, first, *count)
         }
-        Notice::SuspectOutputs { count, first } => with_list(
-            notice,
-            first.iter().map(ToString::to_string).collect(),
-            *count,
-        ),
+        Notice::SuspectOutputs { count, first } => with_list(notice, first, *count),
         Notice::Doubt(doubt) => {
             let listed = if doubt.support == Support::Explained {
                 "; --json lists them"
@@ -62,13 +58,9 @@ pub fn tell(notice: &Notice) {
     }
 }
 
-fn spell_rows(rows: &[NamedRow]) -> Vec<String> {
-    let spell = |row: &NamedRow| format!("{}: {:.80}", row.place, row.string);
-    rows.iter().map(spell).collect()
-}
-
 /// A notice, with the first of its `count` items under it.
-fn with_list(notice: impl Display, mut lines: Vec<String>, count: usize) -> String {
+fn with_list(notice: impl Display, first: &[impl Display], count: usize) -> String {
+    let mut lines = Vec::from_iter(first.iter().map(ToString::to_string));
     if count > lines.len() {
         lines.push("… (--json lists them all)".to_owned());
     }

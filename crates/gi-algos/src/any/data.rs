@@ -6,6 +6,10 @@ use gi_core::format::SampleFile;
 use gi_core::{Alphabet, Model, Sample, Traces};
 
 use super::error::Error;
+use super::notice::Notice;
+
+/// How many unknown symbols a notice names.
+const NAMED_SYMBOLS: usize = 5;
 
 /// What a learner learns from, or a model is run on.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -53,6 +57,16 @@ impl Data {
             Self::Classes(sample) => sample.alphabet(),
             Self::Traces(traces) => traces.input_alphabet(),
         }
+    }
+
+    /// A warning, if it has symbols that `model` lacks.
+    pub fn unknown_symbols(&self, model: &Model) -> Option<Notice> {
+        let unknown = Vec::from_iter(self.alphabet().missing_from(model.alphabet()));
+        let first = unknown.iter().take(NAMED_SYMBOLS);
+        (!unknown.is_empty()).then(|| Notice::UnknownSymbols {
+            count: unknown.len(),
+            first: first.map(|&name| name.to_owned()).collect(),
+        })
     }
 
     /// Its strings, or its inputs. A row with a class is positive.

@@ -98,6 +98,14 @@ impl AnyLearner {
         }
     }
 
+    /// Asks for probabilities if a share of false alarms is set and no learner is named; call it
+    /// after the learner and the options are set.
+    #[must_use]
+    pub fn imply_probabilities(mut self) -> Self {
+        self.options.stochastic |= self.algorithm.is_none() && self.options.false_alarms.is_some();
+        self
+    }
+
     /// Sets the seed of every random choice, which is 0 by default.
     #[must_use]
     pub fn seed(mut self, seed: u64) -> Self {

@@ -35,6 +35,13 @@ impl NamedRow {
     }
 }
 
+/// Its place, and the start of its string.
+impl fmt::Display for NamedRow {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}: {:.80}", self.place, self.string)
+    }
+}
+
 /// A step of a trace whose output is probably wrong. It displays as a line for a person.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
@@ -165,6 +172,13 @@ pub enum Notice {
     },
     /// A probabilistic automaton was compared with an acceptor.
     ComparedLanguages,
+    /// The data have symbols that the model lacks.
+    UnknownSymbols {
+        /// How many.
+        count: usize,
+        /// The first few.
+        first: Vec<String>,
+    },
 }
 
 impl Notice {
@@ -186,6 +200,7 @@ impl Notice {
                 | Self::Guess
                 | Self::NothingRare
                 | Self::IncompleteSample
+                | Self::UnknownSymbols { .. }
         )
     }
 }
@@ -282,6 +297,11 @@ impl fmt::Display for Notice {
             }
             Self::FoldedStates { folded, states } => {
                 write!(f, "the drawing folds {folded} of {} away", count(*states, "state"))
+            }
+            Self::UnknownSymbols { count: symbols, first } => {
+                let listed = Vec::from_iter(first.iter().map(|name| Legible(name).to_string())).join(", ");
+                let more = if *symbols > first.len() { ", …" } else { "" };
+                write!(f, "the model does not know {}: {listed}{more}", count(*symbols, "symbol"))
             }
             Self::ComparedLanguages => f.write_str(
                 "only one has probabilities: comparing the strings that are possible without smoothing",

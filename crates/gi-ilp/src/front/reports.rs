@@ -120,6 +120,17 @@ impl LearningReport {
         Program(self)
     }
 
+    /// Why the theory may not be what was wanted, in sentences for a person.
+    pub fn doubts(&self) -> Vec<String> {
+        let why_empty = self.shortfall.as_ref().filter(|_| self.clauses == 0);
+        let empty = why_empty.map(|why| format!("nothing was learned: {why}"));
+        let chance = self.may_fit_by_chance().then(|| {
+            "the theory is no shorter than the labels that it explains, so it may fit by chance"
+                .to_owned()
+        });
+        empty.into_iter().chain(chance).collect()
+    }
+
     /// Whether the theory is no shorter than the labels that it explains, on a task with enough
     /// examples for that to matter.
     pub fn may_fit_by_chance(&self) -> bool {

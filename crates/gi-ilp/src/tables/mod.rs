@@ -31,6 +31,8 @@ mod learn;
 mod link;
 mod problem;
 mod read;
+#[cfg(feature = "serde")]
+mod report;
 mod rules;
 mod schema;
 mod table;

@@ -42,6 +42,19 @@ pub struct KeyUse<'a> {
     pub dangling: usize,
 }
 
+impl KeyUse<'_> {
+    /// A warning for a person, if some rows join with nothing.
+    pub fn warning(&self) -> Option<String> {
+        let Self { key, dangling, .. } = self;
+        let plural = if *dangling == 1 { "" } else { "s" };
+        (*dangling > 0).then(|| {
+            format!(
+                "the key {key} is broken in {dangling} row{plural}, which will join with nothing"
+            )
+        })
+    }
+}
+
 impl<'a> Problem<'a> {
     /// The problem of predicting `target`, which is written `TABLE.COLUMN`.
     pub fn new(tables: &'a Tables, target: &str) -> Result<Self, TableError> {

@@ -58,9 +58,7 @@ fn summarise(report: &LearningReport) {
         training.false_positives + training.true_negatives,
     ));
     match &report.shortfall {
-        Some(why) if report.clauses == 0 => {
-            output::warn(format_args!("nothing was learned: {why}"))
-        }
+        Some(_) if report.clauses == 0 => {}
         Some(why) => output::note(format_args!(
             "{} uncovered: {why}",
             output::count(report.uncovered.len(), "positive")
@@ -70,9 +68,5 @@ fn summarise(report: &LearningReport) {
         }
         None => {}
     }
-    if report.may_fit_by_chance() {
-        output::warn(
-            "the theory is no shorter than the labels that it explains, so it may fit by chance",
-        );
-    }
+    report.doubts().iter().for_each(output::warn);
 }

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, bail};
 use gi_ilp::tables::{RuleList, Tables};
 use serde_json::json;
 
-use super::{Options, is_sql, read, scores_json};
+use super::{Options, is_sql, read};
 use crate::run::Run;
 use crate::{input, output};
 
@@ -46,7 +46,7 @@ pub fn score(
     let (rules, tables) = open(options, theory, data, destination, run)?;
     let scores = run.compute(|budget| rules.score(&tables, &budget))?;
     if run.json {
-        return output::write_json(destination, &scores_json(&scores));
+        return output::write_json(destination, &json!(scores));
     }
     output::write_text(destination, scores)
 }

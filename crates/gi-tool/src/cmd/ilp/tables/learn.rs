@@ -3,11 +3,11 @@
 use std::path::Path;
 
 use anyhow::{Result, bail};
-use gi_ilp::tables::{Corrections, Fold, KeyUse, Problem, Role, RuleLearner, Tables};
+use gi_ilp::tables::{Corrections, Fold, Problem, Role, RuleLearner, Tables};
 use gi_ilp::{BiasOverrides, Learner};
-use serde_json::{Map, Value, json};
+use serde_json::json;
 
-use super::{Options, is_sql, read, scores_json};
+use super::{Options, is_sql, read};
 use crate::cmd::cv::warn_of_stops;
 use crate::cmd::ilp::task;
 use crate::run::Run;
@@ -85,11 +85,11 @@ pub fn learn(
         output::write_text(destination, rules)?;
     }
     if run.json {
-        let mut report = problem_json(&tables, &problem);
+        let mut report = json!(problem);
         report["rules"] = rules.rule_count().into();
         report["theory"] = rules.to_string().into();
         report["sql"] = rules.to_sql().into();
-        report["training"] = scores_json(&learned.report);
+        report["training"] = json!(learned.report);
         report["stop"] = learned.stop.name().into();
         output::write_json(None, &report)?;
     }
@@ -119,10 +119,10 @@ pub fn cross_validate(
         validation.stop,
     );
     if run.json {
-        let fold = |fold: &Fold| json!({ "theory": fold.rules.to_string(), "held_out": scores_json(&fold.held_out), "stop": fold.stop.name() });
-        let mut report = problem_json(&tables, &problem);
+        let fold = |fold: &Fold| json!({ "theory": fold.rules.to_string(), "held_out": fold.held_out, "stop": fold.stop.name() });
+        let mut report = json!(problem);
         report["folds"] = validation.folds.iter().map(fold).collect();
-        report["total"] = scores_json(&validation.total());
+        report["total"] = json!(validation.total());
         report["stop"] = stop.name().into();
         return output::write_json(destination, &report);
     }
@@ -179,19 +179,11 @@ fn summarise(tables: &Tables, problem: &Problem) {
     }
     note_list("primary keys", problem.primary_keys(), usize::MAX);
     let keys = problem.foreign_keys();
-    for KeyUse {
-        key,
-        origin,
-        dangling,
-        ..
-    } in &keys
-    {
-        output::note(printable(&format!("foreign key, {}: {key}", origin.name())));
-        if *dangling > 0 {
-            let rows = output::count(*dangling, "row");
-            output::warn(printable(&format!(
-                "the key {key} is broken in {rows}, which will join with nothing"
-            )));
+    for used in &keys {
+        let origin = used.origin.name();
+        output::note(printable(&format!("foreign key, {origin}: {}", used.key)));
+        if let Some(warning) = used.warning() {
+            output::warn(printable(&warning));
         }
     }
     let is_linked = |table: &str| {
@@ -218,17 +210,4 @@ fn summarise(tables: &Tables, problem: &Problem) {
         unused.map(|(column, role)| format!("{column} ({})", role.name())),
         LISTED,
     );
-}
-
-fn problem_json(tables: &Tables, problem: &Problem) -> Value {
-    let sized = |(name, rows): (&str, usize)| (name.to_owned(), Value::from(rows));
-    let key = |used: &KeyUse| json!({ "key": used.key.to_string(), "origin": used.origin.name(), "dangling": used.dangling });
-    json!({
-        "target": problem.target(),
-        "tables": Map::from_iter(tables.sizes().map(sized)),
-        "classes": Map::from_iter(problem.classes().into_iter().map(sized)),
-        "primary_keys": problem.primary_keys(),
-        "foreign_keys": Vec::from_iter(problem.foreign_keys().iter().map(key)),
-        "columns": Map::from_iter(problem.roles().into_iter().map(|(column, role)| (column, role.name().into()))),
-    })
 }

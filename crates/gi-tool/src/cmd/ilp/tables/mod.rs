@@ -6,8 +6,7 @@ mod learn;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use gi_ilp::tables::{Scores, Tables};
-use serde_json::{Value, json};
+use gi_ilp::tables::Tables;
 
 pub use self::apply::{predict, score};
 pub use self::learn::{cross_validate, learn};
@@ -56,15 +55,4 @@ fn read(data: &Path, target: &str, destination: Option<&Path>, run: &Run) -> Res
 fn is_sql(path: &Path) -> bool {
     path.extension()
         .is_some_and(|extension| extension.eq_ignore_ascii_case("sql"))
-}
-
-fn scores_json(scores: &Scores) -> Value {
-    let cell =
-        |(class, predicted, rows)| json!({ "class": class, "predicted": predicted, "rows": rows });
-    json!({
-        "accuracy": scores.accuracy(),
-        "rows": scores.total(),
-        "right": scores.right(),
-        "confusion": Vec::from_iter(scores.counts().map(cell)),
-    })
 }
