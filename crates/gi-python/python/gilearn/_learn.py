@@ -89,7 +89,7 @@ def learn(
     """Learns an automaton.
 
     A word is a string, whose symbols are its characters, or a sequence of tokens, such as strings
-    or numbers. A trace of a machine is a list of pairs `(input, output)`, and gives a Mealy machine.
+    or numbers. A trace is a list of pairs `(input, output)`, and gives a Mealy machine.
 
     Args:
         positives: The words to accept, or traces. Or the whole sample, as a `pathlib.Path`, a
@@ -127,7 +127,7 @@ def learn_regex(
 ) -> re.Pattern[str]:
     """Learns a short regular expression, anchored at both ends, that matches no negative.
 
-    A few positives that are unlike the rest may be left out, with a warning, unless `keep_outliers`.
+    Unless `keep_outliers`, a few positives that are unlike the rest are left out, with a warning.
     """
     model = learn(
         positives, negatives, algorithm="regex", keep_outliers=keep_outliers, time_limit=time_limit

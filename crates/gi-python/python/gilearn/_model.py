@@ -220,7 +220,7 @@ class Model:
         _files.save(path, self.to_text(_native.Model.format_of(path)))
 
     def to_text(self, format: str = "json") -> str:
-        """It as `"json"`, `"dot"`, `"svg"`, `"att"`, `"syms"`, `"regex"`, `"grammar"` or `"text"`."""
+        """What `save` writes for the extension `format`."""
         return self._native.write(format, "{}", None)
 
     def to_regex(self, *, dialect: str = "python", max_length: int | None = None) -> str:

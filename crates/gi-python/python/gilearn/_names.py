@@ -96,7 +96,7 @@ class Names:
             raise TypeError(f"{name} shows only its address; give its class a __repr__")
         first = self.values.setdefault(name, value)
         # Objects without an `==` of their own, such as exceptions, are told apart by their text.
-        has_equality = callable(value) or type(value).__eq__ is not object.__eq__
+        has_equality = callable(value) or _has_equality(type(value))
         if first != value and (has_equality or type(first) is not type(value)):
             raise ValueError(f"{first!r} and {value!r} differ, but both are written {name}")
         return name
@@ -117,6 +117,10 @@ class Values:
     def names(self, *, outputs: bool = False) -> Names:
         """Names new values as these were named."""
         return Names(self._names, outputs=outputs)
+
+
+def _has_equality(kind: type) -> bool:
+    return any("__eq__" in vars(base) for base in kind.__mro__ if base is not object)
 
 
 def _has_hash(value: Hashable) -> bool:

@@ -50,6 +50,7 @@ def explore(
     traces: Rows | None,
     limits: Limits,
 ) -> tuple[Model, str]: ...
+
 @final
 class Rows: ...
 
