@@ -102,6 +102,10 @@ def test_two_sided_labels_give_an_acceptor(yes, no, words, labels, even):
     assert model.difference(even) is None
 
 
+def test_labels_may_be_a_column(words, labels, even):
+    assert gilearn.learn(words, labels=np.c_[labels], algorithm="rpni") == even
+
+
 def test_other_labels_are_classes(words):
     classes = [word.count("a") % 3 - 1 for word in words]
     model = gilearn.learn(words, labels=classes, algorithm="moore")

@@ -19,6 +19,7 @@ def test_a_saved_model_loads(extension, even, tmp_path):
 def test_a_pickle_keeps_values_and_the_report():
     model = gilearn.learn([[], [10], [10, 10]], labels=[0, 2.5, 0], algorithm="moore")
     for twin in (pickle.loads(pickle.dumps(model)), copy.deepcopy(model)):
+        assert twin in {model}
         assert (twin.alphabet, twin.run([10] * 3), twin.report) == ([10], 2.5, model.report)
 
 
@@ -70,6 +71,7 @@ def test_its_parts_are_listed(even):
 
 def test_a_difference_is_a_shortest_word(even):
     other = gilearn.loads("^b*$")
+    assert even != other
     assert even.difference(other) == {"word": ["a", "a"], "accepted_by": 0}
 
 

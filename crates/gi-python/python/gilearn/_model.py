@@ -282,6 +282,15 @@ class Model:
     def __str__(self) -> str:
         return self.to_text("text").removesuffix("\n")
 
+    def __eq__(self, other: object) -> bool:
+        """Whether both save as the same JSON. `difference` compares what they do."""
+        if not isinstance(other, Model):
+            return NotImplemented
+        return self.to_text() == other.to_text()
+
+    def __hash__(self) -> int:
+        return hash((self.kind, *self._native.alphabet()))
+
     def __reduce__(self) -> tuple[Any, ...]:
         return _unpickle, (self.to_text("json"), self._symbols, self._outputs, self.report)
 

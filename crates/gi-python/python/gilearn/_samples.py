@@ -209,7 +209,7 @@ class Intake:
         _words.check_line_ends(words)
         self._ids = range(len(words))
         if labels is not None:
-            return self._labelled(name, words, _words.list_of("labels", labels), options)
+            return self._labelled(name, words, _words.labels_of(labels), options)
         if options.get("positive") is not None and has_meaning:
             raise ValueError("a label was named as positive, but there are no labels")
         groups = [(name, words, True)]

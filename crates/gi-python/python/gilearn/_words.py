@@ -1,7 +1,7 @@
 """Lists of words, labels and traces, and the mistakes that would pass for them."""
 
 import os
-from collections.abc import Iterable, Iterator, Mapping, Set
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set, Sized
 from typing import Any
 
 from . import _frames, _native
@@ -44,23 +44,24 @@ def list_of(name: str, words: Any, *, sort_sets: bool = False) -> list[Any]:
     items = _frames.list_of(words)
     if getattr(words, "shape", ())[1:] == (1,) and all(isinstance(row[0], str) for row in items):
         return [row[0] for row in items]
-    if items and isinstance(items[0], Iterator):
+    if isinstance(_first_filled(items), Iterator):
         return [word if isinstance(word, str) else items_of(word) for word in items]
     return items
 
 
 def _is_pair(value: object) -> bool:
+    value = plain(value)
     return isinstance(value, (tuple, list)) and len(value) == 2
 
 
-def _filled(words: list[Any]) -> Iterator[Any]:
-    return (word for word in words if not hasattr(word, "__len__") or len(word) > 0)
+def _first_filled(words: list[Any]) -> Any:
+    return next((word for word in words if not isinstance(word, Sized) or len(word) > 0), None)
 
 
 def are_traces(words: list[Any]) -> bool:
     """Whether the first word that is not empty consists of pairs."""
-    first = plain(next(_filled(words), None))
-    return isinstance(first, (tuple, list)) and all(map(_is_pair, first))
+    first = plain(_first_filled(words))
+    return isinstance(first, Sequence) and all(map(_is_pair, first))
 
 
 def _is_labelled_word(item: Any) -> bool:
@@ -111,12 +112,24 @@ def check_line_ends(words: list[Any]) -> None:
         warn("the words end in a line feed, which counts as a symbol; splitlines() drops it")
 
 
+def labels_of(labels: Any) -> list[Any]:
+    """The argument `labels` as a list, also if it is an array of one column."""
+    items = list_of("labels", labels)
+    is_column = all(isinstance(row, list) and len(row) == 1 for row in items)
+    return [row[0] for row in items] if is_column else items
+
+
 def label_names(labels: list[Any], names: Names) -> list[str]:
     """The name of each label."""
-    for index, label in enumerate(labels):
-        if is_missing(plain(label)):
-            raise ValueError(f"labels[{index}] is missing ({label!r})")
-    return [names.name(label) for label in labels]
+    try:
+        distinct = dict.fromkeys(labels)
+    except TypeError:
+        raise TypeError("a label is one value, such as True, 3 or 'spam'") from None
+    if any(is_missing(plain(label)) for label in distinct):
+        index = next(index for index, other in enumerate(labels) if is_missing(plain(other)))
+        raise ValueError(f"labels[{index}] is missing ({labels[index]!r})")
+    known = {label: names.name(label) for label in distinct}
+    return [known[label] for label in labels]
 
 
 def verdicts(labels: list[str]) -> list[bool] | None:
@@ -124,4 +137,5 @@ def verdicts(labels: list[str]) -> list[bool] | None:
     meanings = {label: _native.verdict_of(label) for label in set(labels)}
     if None in meanings.values() or meanings.keys() >= {"-1", "0"}:
         return None
-    return [bool(meanings[label]) for label in labels]
+    positive = {label for label, meaning in meanings.items() if meaning}
+    return [label in positive for label in labels]
