@@ -115,7 +115,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--profile", default="release")
     parser.add_argument("--strings", type=int, default=1_000_000)
-    parser.add_argument("--aalpy-strings", type=int, default=50_000)
+    parser.add_argument("--aalpy-strings", type=int, default=200_000)
     parser.add_argument("--seed", type=int, default=0)
     arguments = parser.parse_args()
     program = build_library_side(arguments.profile)
