@@ -23,8 +23,8 @@ STATES = 64
 # The strings are drawn from this many times as many.
 SPARSENESS = 8
 # The sides take turns this often, and in each turn run this often. The least time counts.
-TURNS = 3
-RUNS = 3
+TURNS = 6
+RUNS = 2
 
 T = TypeVar("T")
 

@@ -4,7 +4,7 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use gi_algos::any::{SampleOptions, Source};
-use gi_core::format::{Columns, Messages, SampleFile, SampleReader, WordList};
+use gi_core::format::{Columns, Messages, ParseErrorKind, SampleFile, SampleReader, WordList};
 use gi_core::{Traces, Windows};
 use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
@@ -124,7 +124,13 @@ impl Reader {
     fn string_columns(&self, start: &[u8]) -> Result<String, Failure> {
         let stream = self.options.open_live(self.reader.clone(), start)?;
         let columns = stream.string_columns();
-        let columns = columns.map_err(|error| Failure::of_sample(error.into()))?;
+        let columns = columns.map_err(|error| match error.kind {
+            // Doubts are worded for files.
+            ParseErrorKind::Doubt(_) => Failure::value(
+                "nothing tells what the columns hold (gilearn.Sample takes string_column= and label_column=)",
+            ),
+            _ => Failure::of_sample(error.into()),
+        })?;
         serde_json::to_string(&columns).map_err(Failure::value)
     }
 

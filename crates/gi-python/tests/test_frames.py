@@ -66,6 +66,7 @@ def test_a_frame_gives_what_its_file_gives(examples):
         ({"word": [101, 11], "label": [1, 0]}, TypeError, "dtype=str"),
         ({"id": [1, 1, 2], "event": ["a", None, "b"]}, ValueError, "line 2"),
         ({"id": [1, None, 1], "event": ["a", "b", "c"]}, ValueError, "line 2"),
+        ({"pos": ["ab"], "neg": ["a"]}, ValueError, "string_column="),
         ({"word": [], "label": []}, ValueError, "no labelled string"),
     ],
 )

@@ -184,6 +184,15 @@ def test_files_are_read_under_any_name(examples):
             assert gilearn.learn(source, algorithm="rpni").difference(expected) is None
 
 
+def test_a_log_takes_compiled_expressions():
+    log = io.StringIO("7 open a\n8 open b\n7 close a\n")
+    pattern = re.compile(r"(?P<id>\d+) (?P<event>.*)")
+    model = gilearn.learn(Sample(log, pattern=pattern, mask=re.compile(" (.)$")))
+    assert model.alphabet == ["close *", "open *"]
+    with pytest.raises(ValueError, match="flags"):
+        Sample(log, mask=re.compile("a", re.IGNORECASE))
+
+
 def test_cross_validation_holds_words_out(words, labels):
     scores = gilearn.cross_validate(words, labels=labels, algorithm="pta", folds=3)
     assert (scores["strings"], scores["true_positives"]) == (len(words), 0)

@@ -81,5 +81,7 @@ def test_questions_must_suit_the_model(even):
         even.anomaly_scores(["a"])
     with pytest.raises(TypeError, match="not one string"):
         even.predict("ab")
+    with pytest.raises(TypeError, match="predict takes a list"):
+        even.accepts(["aa", "b"])
     with pytest.raises(ValueError, match="missing"):
         even.accepts(None)

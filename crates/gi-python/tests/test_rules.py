@@ -126,6 +126,11 @@ def test_classes_keep_their_type_and_their_rows(people):
     assert (len(predicted), predicted[0], predicted[2]) == (3, True, False)
 
 
+def test_respelled_classes_are_pointed_out(people):
+    with pytest.warns(GiWarning, match="such as '10'"):
+        gilearn.learn_table_rules(people.assign(old=np.where(people.old, "10%", "5%")), "old")
+
+
 def test_rules_are_saved_as_prolog_or_sql(people, tmp_path):
     rules = gilearn.learn_table_rules(people, "old")
     rules.save(tmp_path / "rules.pl")

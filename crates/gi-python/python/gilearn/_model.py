@@ -7,7 +7,7 @@ import os
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from . import _files, _native, _options
+from . import _files, _native, _options, _words
 from ._names import Values
 from ._samples import Data, Intake, Labels, Steps
 
@@ -98,7 +98,11 @@ class Model:
         """
         if self._has_outputs():
             raise TypeError(f"a {_KINDS[self.kind]} gives outputs, not verdicts: use run")
-        return self._native.accepts(word, self._symbols.names())
+        names = self._symbols.names()
+        is_accepted = self._native.accepts(word, names)
+        if not is_accepted and names.values:
+            _words.check_one_word(names.values.values(), self._native.alphabet())
+        return is_accepted
 
     def __contains__(self, word: str | Iterable[Any]) -> bool:
         return self.accepts(word)

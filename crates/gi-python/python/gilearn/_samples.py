@@ -5,6 +5,7 @@ from __future__ import annotations
 import enum
 import json
 import os
+import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import IO, Any, Union
@@ -17,7 +18,16 @@ from ._warnings import warn
 _SURVEYED_ROWS = 200
 
 Column = str | int | Iterable[str | int] | None
+Expression = str | re.Pattern[str]
 Data = Union[Iterable[Any], os.PathLike[str], IO[Any], "Sample"]
+
+
+def _expression(expression: Expression | None) -> str | None:
+    if not isinstance(expression, re.Pattern):
+        return expression
+    if expression.flags != re.compile(expression.pattern).flags:
+        raise ValueError("write the flags of an expression inside it, as in (?i)")
+    return expression.pattern
 
 
 class Sample:
@@ -64,9 +74,9 @@ class Sample:
         output_column: Column = None,
         time_column: Column = None,
         file_order: bool = False,
-        pattern: str | None = None,
+        pattern: Expression | None = None,
         skip_unmatched: bool = False,
-        mask: str | Iterable[str] | None = None,
+        mask: Expression | Iterable[Expression] | None = None,
         keep_ids: bool = False,
     ) -> None:
         if stride is not None and window is None:
@@ -81,10 +91,11 @@ class Sample:
             "output": _options.texts(output_column),
             "time": _options.texts(time_column),
         }
+        masks = [mask] if isinstance(mask, (str, re.Pattern)) else mask
         messages = {
-            "pattern": pattern,
+            "pattern": _expression(pattern),
             "skip_unmatched": skip_unmatched,
-            "masks": _options.texts(mask),
+            "masks": [_expression(one) for one in masks or ()],
             "keep_ids": keep_ids,
         }
         self.source = source

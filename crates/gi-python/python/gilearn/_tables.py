@@ -9,6 +9,7 @@ from typing import Any
 
 from . import _files, _frames, _native, _options
 from ._names import Values
+from ._warnings import warn
 
 Tables = str | os.PathLike[str] | Mapping[str, Any] | Iterable[Any]
 
@@ -147,5 +148,8 @@ def learn_table_rules(
     for table, columns in cells.items():
         for column, values in columns.items():
             if f"{table}.{column.strip()}" == rules.target:
-                rules._classes = Values(_frames.values_in(values))
+                classes = _frames.values_in(values)
+                rules._classes = Values(classes)
+                if respelled := sorted(rules.report["classes"].keys() - classes.keys()):
+                    warn(f"the classes are read as numbers or dates, such as {respelled[0]!r}")
     return rules

@@ -104,6 +104,14 @@ def check_negatives(positives: list[Any], negatives: list[Any]) -> None:
         )
 
 
+def check_one_word(tokens: Iterable[Any], alphabet: list[str]) -> None:
+    """Refuses a list of strings over `alphabet`, which would be rejected as one word of tokens."""
+    for token in tokens:
+        is_text = isinstance(token, str) and len(token) > 1
+        if is_text and all(len(name) == 1 for name in alphabet) and set(token) <= set(alphabet):
+            raise TypeError(f"{token!r} is a word, not a symbol: predict takes a list of words")
+
+
 def check_line_ends(words: list[Any]) -> None:
     """Warns of the words that `readlines` gives."""
     # A file's last line may have no line end.
