@@ -93,8 +93,9 @@ def beside_library(program: str, algorithm: str, form: str, words: Words, file: 
         if int(states) != model.state_count:
             raise SystemExit(f"the library has {states} states, and the package {model!r}")
     whole_job, learning_alone = map(min, zip(*library, strict=True))
-    times = " | ".join(f"{1000 * s:.0f} ms" for s in (min(package), whole_job, learning_alone))
-    return f"| `{algorithm}`, {form} | {times} | {min(package) / whole_job - 1:+.1%} |"
+    ours, theirs, part = (f"{1000 * s:.0f} ms" for s in (min(package), whole_job, learning_alone))
+    overhead = min(package) / whole_job - 1
+    return f"| `{algorithm}`, {form} | {ours} | {theirs} | {overhead:+.1%} | {part} |"
 
 
 def beside_aalpy(words: Words) -> str:
@@ -114,13 +115,13 @@ def main() -> None:
     """Prints the figures as Markdown."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--profile", default="release")
-    parser.add_argument("--strings", type=int, default=1_000_000)
+    parser.add_argument("--strings", type=int, default=500_000)
     parser.add_argument("--aalpy-strings", type=int, default=200_000)
     parser.add_argument("--seed", type=int, default=0)
     arguments = parser.parse_args()
     program = build_library_side(arguments.profile)
     words = draw(arguments.strings, arguments.seed)
-    print(f"| {arguments.strings:,} words | gilearn | Library | Its learning alone | Overhead |")
+    print(f"| {arguments.strings:,} words | gilearn | Library | Overhead | Its learning alone |")
     print("|---|---|---|---|---|")
     with tempfile.TemporaryDirectory() as folder:
         file = Path(folder, "sample.txt")
