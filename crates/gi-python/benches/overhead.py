@@ -7,6 +7,7 @@ strings, labelled by a random DFA. Pass the cargo profile that the installed pac
 import argparse
 import json
 import random
+import statistics
 import subprocess
 import tempfile
 import time
@@ -22,8 +23,9 @@ MANIFEST = Path(__file__).parents[1] / "Cargo.toml"
 STATES = 64
 # The strings are drawn from this many times as many.
 SPARSENESS = 8
-# The sides take turns this often, and in each turn run this often. The least time counts.
-TURNS = 6
+# The sides take turns this often, and in each turn run this often. A time is the least of all. The
+# overhead is the median over the turns, which a change in the machine's load disturbs less.
+TURNS = 7
 RUNS = 2
 
 T = TypeVar("T")
@@ -94,7 +96,8 @@ def beside_library(program: str, algorithm: str, form: str, words: Words, file: 
             raise SystemExit(f"the library has {states} states, and the package {model!r}")
     whole_job, learning_alone = map(min, zip(*library, strict=True))
     ours, theirs, part = (f"{1000 * s:.0f} ms" for s in (min(package), whole_job, learning_alone))
-    overhead = min(package) / whole_job - 1
+    ratios = (own / other[0] for own, other in zip(package, library, strict=True))
+    overhead = statistics.median(ratios) - 1
     return f"| `{algorithm}`, {form} | {ours} | {theirs} | {overhead:+.1%} | {part} |"
 
 

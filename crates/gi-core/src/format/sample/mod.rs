@@ -3,7 +3,7 @@
 //! `detect` tells the format. Its rows then come from `rows` (Abbadingo, StaMinA, PAutomaC), from
 //! `strings` (a string a line) or from `table` (cells). Strings are cut into symbols as `split` says,
 //! events are made into traces by `events`, and `label` gives all labels their meaning. `log` reads the
-//! formats that only logs have, and `words` takes words that are in no file.
+//! formats that only logs have, and `in_memory` takes words that are in no file.
 
 mod accents;
 mod detect;
@@ -12,6 +12,7 @@ mod doubt;
 #[cfg(feature = "csv")]
 mod events;
 mod file;
+mod in_memory;
 mod label;
 #[cfg(feature = "logs")]
 mod log;
@@ -27,15 +28,14 @@ mod strings;
 mod table;
 mod vocabulary;
 mod whole_lines;
-mod words;
 mod write;
 
 pub use doubt::SampleDoubt;
 pub use file::{SampleFile, SampleWarning};
+pub use in_memory::WordList;
 #[cfg(feature = "logs")]
 pub use log::{LogEntry, SampleStream};
 pub use name::{SampleFormat, UnknownFormat};
 pub use reader::{Columns, Labels, SampleReader};
 pub use settings::{LogSettings, Messages};
 pub use vocabulary::verdict_of;
-pub use words::WordList;
