@@ -5,6 +5,7 @@ use std::sync::OnceLock;
 
 use hashbrown::HashMap;
 
+use super::read::RuleReader;
 use super::{Arg, Args, Goal, Kind, Plan, Rule, Shape, Var};
 use crate::store::{Database, Functor, Pred, Value, Vocabulary};
 use crate::syntax::{
@@ -37,9 +38,22 @@ struct Form {
     plans: [OnceLock<Plan>; 2],
 }
 
+/// A query as it meets some databases.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Case<'a> {
+    pub rule: &'a Rule,
+    /// Whether the head is bound. Otherwise it is ignored.
+    pub has_head: bool,
+    pub object_identity: bool,
+}
+
 impl Form {
     fn new(vocabulary: &mut Vocabulary, head: &Literal, body: &[Literal]) -> Self {
         let (rule, names) = intern_clause(vocabulary, head, body);
+        Self::of_rule(rule, names)
+    }
+
+    fn of_rule(rule: Rule, names: Vec<Name>) -> Self {
         Self {
             rule,
             names,
@@ -87,9 +101,24 @@ impl Query {
     /// Reads and compiles every clause of a Prolog text, without keeping the clauses.
     pub fn parse_all(vocabulary: &mut Vocabulary, text: &str) -> Result<Vec<Self>, ParseError> {
         let mut parser = Parser::new(text);
-        std::iter::from_fn(|| parser.clause().transpose())
-            .map(|clause| Ok(Self::new(vocabulary, &clause?)))
-            .collect()
+        let mut reader = RuleReader::new(vocabulary);
+        let mut queries = Vec::new();
+        loop {
+            let mut ahead = parser.scanner;
+            if let Some((head, rule, names)) = reader.clause(&mut ahead) {
+                parser.scanner = ahead;
+                queries.push(Self {
+                    head,
+                    object_identity: false,
+                    evaluated: Form::of_rule(rule, names),
+                    symbolic: None,
+                });
+            } else if let Some(clause) = parser.clause()? {
+                queries.push(Self::new(reader.symbols.vocabulary, &clause));
+            } else {
+                return Ok(queries);
+            }
+        }
     }
 
     /// Matches under object identity: the variables take values that differ from one another and
@@ -115,33 +144,49 @@ impl Query {
             .unwrap_or(&self.evaluated)
     }
 
-    /// The plan for `database` and the values of the head, which are `head` if given, and else
-    /// the database's own. `None` if the heads are of different predicates.
+    /// How it meets `database`, and the values of the head, which are `head` if given, and else the
+    /// database's own. `None` if the heads are of different predicates.
+    #[inline]
+    pub(crate) fn case<'a>(
+        &'a self,
+        database: &'a Database,
+        head: Option<&'a [Value]>,
+    ) -> Option<(Case<'a>, &'a [Value])> {
+        let head = match (head, &database.head) {
+            (Some(head), _) => Some(head),
+            (None, Some((pred, _))) if *pred != self.head => return None,
+            (None, own) => own.as_ref().map(|(_, values)| &values[..]),
+        };
+        let case = Case {
+            rule: &self.form(database).rule,
+            has_head: head.is_some(),
+            object_identity: self.object_identity,
+        };
+        Some((case, head.unwrap_or_default()))
+    }
+
+    /// As [`case`](Self::case), with the plan for that case.
     #[inline]
     pub(crate) fn prepare<'a>(
         &'a self,
         database: &'a Database,
         head: Option<&'a [Value]>,
     ) -> Option<(&'a Plan, &'a [Value])> {
-        let head = match (head, &database.head) {
-            (Some(head), _) => Some(head),
-            (None, Some((pred, _))) if *pred != self.head => return None,
-            (None, own) => own.as_ref().map(|(_, values)| &values[..]),
-        };
+        let (case, head) = self.case(database, head)?;
         let form = self.form(database);
-        let plan = form.plans[usize::from(head.is_some())].get_or_init(|| {
-            let shape = if self.object_identity {
+        let plan = form.plans[usize::from(case.has_head)].get_or_init(|| {
+            let shape = if case.object_identity {
                 Shape::Injective(form.names.len())
             } else {
                 Shape::Split
             };
-            if head.is_some() {
-                Plan::new(&form.rule, shape)
+            if case.has_head {
+                Plan::new(case.rule, shape)
             } else {
                 Plan::new(&form.body_alone(), shape)
             }
         });
-        Some((plan, head.unwrap_or_default()))
+        Some((plan, head))
     }
 
     pub(crate) fn substitution(

@@ -15,10 +15,16 @@ impl Binding {
     /// Starts afresh with the head's values, if they fit the head.
     #[inline]
     pub(super) fn reset(&mut self, plan: &Plan, head: &[Value]) -> bool {
+        self.bind_head(plan.assigned.len(), &plan.head, head) && self.is_injective(plan, 0)
+    }
+
+    /// Starts afresh with `vars` variables, and makes `head` equal `values`.
+    #[inline]
+    pub(super) fn bind_head(&mut self, vars: usize, head: &[Arg], values: &[Value]) -> bool {
         self.values.clear();
-        self.values.resize(plan.assigned.len(), Value::UNBOUND);
+        self.values.resize(vars, Value::UNBOUND);
         self.trail.clear();
-        plan.head.len() == head.len() && self.unify(&plan.head, head) && self.is_injective(plan, 0)
+        head.len() == values.len() && self.unify(head, values)
     }
 
     /// Makes `args` equal `row`. After a failure the caller undoes what was bound.

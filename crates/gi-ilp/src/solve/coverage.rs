@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use gi_core::Budget;
 use gi_core::internal::threads;
 
+use super::join::Joiner;
 use super::{Gauge, Matcher, Solver, Subject, Verdict};
 use crate::query::Query;
 use crate::store::Vocabulary;
@@ -27,17 +28,41 @@ pub fn each_pair<'a, E: Sync, T: Send>(
 where
     &'a E: Into<Subject<'a>>,
 {
+    each_pair_with(
+        vocabulary,
+        queries,
+        examples,
+        budget,
+        || (),
+        |(), matcher, query, example| test(matcher, query, example),
+    )
+}
+
+/// [`each_pair`] with scratch space from `init`, which must not affect the results.
+fn each_pair_with<'a, E: Sync, S, T: Send>(
+    vocabulary: &Vocabulary,
+    queries: &'a [Query],
+    examples: &'a [E],
+    budget: &Budget,
+    init: impl Fn() -> S + Sync,
+    test: impl Fn(&mut S, &mut Matcher<'_>, &'a Query, Subject<'a>) -> T + Sync,
+) -> Vec<T>
+where
+    &'a E: Into<Subject<'a>>,
+{
     let gauge = Gauge::start(budget);
     let total = queries.len() * examples.len();
     let done = AtomicU64::new(0);
     let block = (total / BLOCKS).clamp(1, MAX_BLOCK);
-    let matcher = || Matcher {
-        solver: Solver::new(vocabulary, gauge.clone()),
+    let init = || {
+        let solver = Solver::new(vocabulary, gauge.clone());
+        (init(), Matcher { solver })
     };
-    let blocks = threads::map_with(total.div_ceil(block), matcher, |matcher, index| {
+    let blocks = threads::map_with(total.div_ceil(block), init, |(scratch, matcher), index| {
         let pairs = index * block..total.min((index + 1) * block);
         let test = |pair| {
             test(
+                scratch,
                 matcher,
                 &queries[pair / examples.len()],
                 Into::into(&examples[pair % examples.len()]),
@@ -83,12 +108,17 @@ impl Coverage {
     where
         &'a E: Into<Subject<'a>>,
     {
-        let verdicts = each_pair(
+        let verdicts = each_pair_with(
             vocabulary,
             queries,
             examples,
             budget,
-            |matcher, query, example| matcher.decide(query, example),
+            // A step limit is on the matcher's steps, which are the same on every processor.
+            || Joiner::new().filter(|_| budget.step_limit().is_none()),
+            |joiner, matcher, query, example| match joiner {
+                Some(joiner) => joiner.decide(matcher, query, example),
+                None => matcher.decide(query, example),
+            },
         );
         Self {
             queries: queries.len(),

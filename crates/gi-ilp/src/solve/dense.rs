@@ -56,25 +56,13 @@ impl Dense {
         gauge: &mut Gauge,
         leaves: &mut L,
     ) -> Result<bool, Stop> {
-        self.relations.clear();
-        if let Some(first) = database.numbered_in_order(&network.predicates) {
-            self.relations.extend(
-                network
-                    .edges
-                    .iter()
-                    .map(|edge| (edge.pred.0 - first.0) as usize),
-            );
-        } else {
-            for edge in &network.edges {
-                let Some(relation) = database.position(edge.pred) else {
-                    return Ok(false);
-                };
-                self.relations.push(relation);
-            }
+        let predicates = network.graph.edges.iter().map(|edge| edge.pred);
+        if !database.positions(predicates, &network.predicates, &mut self.relations) {
+            return Ok(false);
         }
         let given = |slot: usize| {
             bits.locals
-                .get(&network.slots[slot].value(binding))
+                .get(&network.graph.slots[slot].value(binding))
                 .copied()
         };
         crate::store::with_matrices!(&bits.matrices, matrices => {
@@ -162,22 +150,9 @@ impl<W: Word> DenseInstance<'_, W> {
     #[inline(always)]
     fn root<const N: usize>(&self, given: &dyn Fn(usize) -> Option<u8>) -> Option<[W; N]> {
         let mut domains = [self.matrices.everything; N];
-        let edges = if self.matrices.selective || self.network.has_unary {
-            &self.network.edges[..]
-        } else {
-            &[]
-        };
-        for (edge, &relation) in edges.iter().zip(self.relations) {
-            let first = usize::from(edge.first) % N;
-            let second = usize::from(edge.second) % N;
-            let projections = &self.matrices.projections[relation];
-            domains[first] = domains[first]
-                & if first == second {
-                    projections.loops
-                } else {
-                    projections.firsts
-                };
-            domains[second] = domains[second] & projections.seconds;
+        let graph = &self.network.graph;
+        if self.matrices.selective || self.network.has_unary {
+            graph.project(&self.matrices.projections, self.relations, &mut domains);
         }
         if let Some(ours) = self.network.cliques
             && let Some(theirs) = self.matrices.cliques(self.relations[0])
@@ -191,7 +166,7 @@ impl<W: Word> DenseInstance<'_, W> {
                     .for_each(|slot| domains[slot] = domains[slot] & allowed);
             }
         }
-        for slot in self.network.given.members() {
+        for slot in graph.given.members() {
             domains[slot] = domains[slot] & W::bit(given(slot)?.into());
         }
         (!has_empty(&domains)).then_some(domains)
@@ -254,7 +229,7 @@ impl<W: Word, const N: usize> Scratch<W, N> {
             stack,
             batch,
         } = self;
-        let slots = instance.network.slots.len();
+        let slots = instance.network.graph.slots.len();
         let values = instance.matrices.chunks * CHUNK;
         let (degree_drops, start) = instance.network.degrees.as_chunks::<N>().0.split_at(slots);
         let mut root = Node {

@@ -14,7 +14,7 @@ use crate::syntax::Substitution;
 #[derive(Clone, Copy, Debug)]
 pub struct Subject<'a> {
     pub(super) database: &'a Database,
-    head: Option<&'a [Value]>,
+    pub(super) head: Option<&'a [Value]>,
 }
 
 impl<'a> Subject<'a> {

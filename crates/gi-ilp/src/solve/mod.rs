@@ -24,6 +24,7 @@ mod coverage;
 mod dense;
 mod gauge;
 mod instance;
+mod join;
 mod matcher;
 mod outcome;
 mod plain;

@@ -169,12 +169,12 @@ fn dense_form<'a>(part: &'a Part, database: &'a Database) -> Option<(&'a Network
     let network = part.network.as_ref()?;
     let bits = database.bits()?;
     // From a known value, a few look-ups beat filling in tables of wide rows.
-    (network.given == 0 || bits.constants.len() <= 64).then_some((network, bits))
+    (network.graph.given == 0 || bits.constants.len() <= 64).then_some((network, bits))
 }
 
 #[inline]
 fn write_solution(network: &Network, bits: &BitIndex, locals: &[u8], values: &mut [Value]) {
-    for (slot, &local) in network.slots.iter().zip(locals) {
+    for (slot, &local) in network.graph.slots.iter().zip(locals) {
         if let Arg::Var(var) = slot {
             values[var.index()] = bits.constants[usize::from(local)];
         }

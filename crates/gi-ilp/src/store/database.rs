@@ -153,13 +153,25 @@ impl Database {
         (self.bits, self.constants) = Default::default();
     }
 
-    /// The first predicate, if the predicates are numbered without gaps and include all of `wanted`.
+    /// Replaces the contents of `positions` by the [`position`](Self::position) of each of `wanted`,
+    /// which lie within `range`. Returns whether all have one.
     #[inline]
-    pub(crate) fn numbered_in_order(&self, wanted: &RangeInclusive<Pred>) -> Option<Pred> {
-        let &first = self.predicates.first()?;
-        let &last = self.predicates.last()?;
-        let gapless = (last.0 - first.0) as usize + 1 == self.predicates.len();
-        (gapless && first <= *wanted.start() && *wanted.end() <= last).then_some(first)
+    pub(crate) fn positions(
+        &self,
+        mut wanted: impl Iterator<Item = Pred>,
+        range: &RangeInclusive<Pred>,
+        positions: &mut Vec<usize>,
+    ) -> bool {
+        positions.clear();
+        if let Some((first, last)) = self.predicates.first().zip(self.predicates.last())
+            && (last.0 - first.0) as usize + 1 == self.predicates.len()
+            && first <= range.start()
+            && range.end() <= last
+        {
+            positions.extend(wanted.map(|pred| (pred.0 - first.0) as usize));
+            return true;
+        }
+        wanted.all(|pred| self.position(pred).map(|at| positions.push(at)).is_some())
     }
 
     /// Where `pred` stands among the relations.

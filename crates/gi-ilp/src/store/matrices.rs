@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 use hashbrown::HashMap;
 
 use super::word::Wide;
-use super::{Cliques, Relation, Value, Word, find_cliques};
+use super::{Cliques, Planes, Relation, Value, Word, find_cliques};
 
 /// Rows are stored and combined this many at a time.
 pub(crate) const CHUNK: usize = 16;
@@ -171,6 +171,7 @@ pub(crate) struct BitIndex {
     pub constants: Vec<Value>,
     pub locals: HashMap<Value, u8>,
     pub matrices: Widths,
+    planes: OnceLock<Option<Planes>>,
 }
 
 impl BitIndex {
@@ -222,7 +223,16 @@ impl BitIndex {
             constants,
             locals,
             matrices,
+            planes: OnceLock::new(),
         })
+    }
+
+    /// The matrices as they are when this is first called, if they have few enough constants.
+    #[inline]
+    pub(crate) fn planes(&self) -> Option<&Planes> {
+        self.planes
+            .get_or_init(|| with_matrices!(&self.matrices, matrices => Planes::new(matrices)))
+            .as_ref()
     }
 }
 

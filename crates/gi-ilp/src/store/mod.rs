@@ -2,7 +2,9 @@
 
 mod cliques;
 mod database;
+mod flat;
 mod matrices;
+mod planes;
 mod read;
 mod relation;
 mod vocabulary;
@@ -11,7 +13,9 @@ mod word;
 pub(crate) use cliques::{Cliques, find_cliques};
 pub use database::Database;
 pub(crate) use database::DatabaseBuilder;
-pub(crate) use matrices::{BitIndex, CHUNK, Matrices, Widths, with_matrices};
+pub(crate) use flat::{FlatSymbols, PredicateName, Recent, flat_body};
+pub(crate) use matrices::{BitIndex, CHUNK, Matrices, Projections, Widths, with_matrices};
+pub(crate) use planes::{LANES, Plane, Planes};
 pub(crate) use relation::{Relation, Span};
 pub(crate) use vocabulary::{Entry, Functor, Pred, Tuple};
 pub use vocabulary::{Value, Vocabulary};

@@ -1,11 +1,13 @@
 //! Examples from text, without building their terms where that can be avoided.
 
-use super::{Database, DatabaseBuilder, Tuple, Value, Vocabulary};
-use crate::syntax::{Builtin, Clause, ParseError, Parser, Scanner, Term};
+use super::{
+    Database, DatabaseBuilder, FlatSymbols, PredicateName, Tuple, Value, Vocabulary, flat_body,
+};
+use crate::syntax::{Clause, ParseError, Parser, Scanner, Term};
 
 impl Database {
     /// Reads a text of examples, one a clause, as [`from_clause`](Self::from_clause) would index
-    /// them. For facts over plain names and integers it is several times faster than parsing first.
+    /// them. For facts over plain names and numbers it is several times faster than parsing first.
     ///
     /// ```
     /// use gi_ilp::{Database, Vocabulary};
@@ -25,13 +27,10 @@ impl Database {
         mut directive: impl FnMut(&Term, &mut Parser<'_>),
     ) -> Result<Vec<Self>, ParseError> {
         let mut examples = Vec::new();
-        let mut reader = FlatReader {
-            vocabulary,
-            recent: [(0, Value::UNBOUND); RECENT],
-        };
+        let mut symbols = FlatSymbols::new(vocabulary);
         loop {
             let mut ahead = parser.scanner;
-            if let Some(example) = reader.example(&mut ahead) {
+            if let Some(example) = flat_example(&mut symbols, &mut ahead) {
                 parser.scanner = ahead;
                 examples.push(example);
             } else if let Some(term) = parser.statement()? {
@@ -41,7 +40,7 @@ impl Database {
                 }
                 let clause =
                     Clause::from_term(term).map_err(|error| parser.statement_error(error))?;
-                examples.push(Self::from_clause(reader.vocabulary, &clause));
+                examples.push(Self::from_clause(symbols.vocabulary, &clause));
             } else {
                 return Ok(examples);
             }
@@ -49,95 +48,45 @@ impl Database {
     }
 }
 
-const RECENT: usize = 1024;
-
-/// Reads ground clauses without nesting, quotes or operators, and gives up on anything else.
-struct FlatReader<'v> {
-    vocabulary: &'v mut Vocabulary,
-    /// Short constants seen lately, by a hash of their bytes.
-    recent: [(u64, Value); RECENT],
+/// Reads a ground clause over plain names and numbers, and gives up on anything else.
+fn flat_example(symbols: &mut FlatSymbols<'_>, scanner: &mut Scanner<'_>) -> Option<Database> {
+    let mut args = Vec::new();
+    let name = flat_fact(symbols, scanner, &mut args)?;
+    let head = (
+        symbols.predicate(name, args.len())?,
+        Tuple::from_slice(&args),
+    );
+    let mut builder = DatabaseBuilder::default();
+    // Facts of one predicate tend to come together, and go to its table together.
+    let mut run = None;
+    args.clear();
+    flat_body(scanner, |scanner| {
+        let start = args.len();
+        let name = flat_fact(symbols, scanner, &mut args)?;
+        let arity = args.len() - start;
+        let pred = symbols.predicate(name, arity)?;
+        if let Some((earlier, arity)) = run.replace((pred, arity))
+            && earlier != pred
+        {
+            builder.table(earlier, arity).extend(args.drain(..start));
+        }
+        Some(())
+    })?;
+    let (pred, arity) = run?;
+    builder.table(pred, arity).append(&mut args);
+    let mut example = builder.finish();
+    example.head = Some(head);
+    Some(example)
 }
 
-impl FlatReader<'_> {
-    fn example(&mut self, scanner: &mut Scanner<'_>) -> Option<Database> {
-        let mut args = Tuple::new();
-        let name = self.fact(scanner, &mut args)?;
-        let head = Some((self.vocabulary.predicate(name, args.len()), args.clone()));
-        if scanner.symbols() != ":-" {
-            return None;
-        }
-        let mut builder = DatabaseBuilder::default();
-        let mut unused = Vec::new();
-        let mut current = ("", 0);
-        let mut table = &mut unused;
-        loop {
-            let signature = (self.fact(scanner, &mut args)?, args.len());
-            // Names are short, so comparing them here is quicker than calling `memcmp`.
-            if signature.1 != current.1 || !signature.0.bytes().eq(current.0.bytes()) {
-                current = signature;
-                table = builder.table(self.predicate(signature)?, args.len());
-            }
-            args.iter().for_each(|&arg| table.push(arg));
-            if !scanner.eat(b',') {
-                break;
-            }
-        }
-        let mut example = builder.finish();
-        example.head = head;
-        let plain_head = self
-            .predicate((name, example.head.as_ref()?.1.len()))
-            .is_some();
-        (plain_head && scanner.at_full_stop() && scanner.eat(b'.')).then_some(example)
-    }
-
-    fn predicate(&mut self, (name, arity): (&str, usize)) -> Option<super::Pred> {
-        let special =
-            matches!(name, "true" | "not" | "is") || Builtin::named(name, arity).is_some();
-        (!special).then(|| self.vocabulary.predicate(name, arity))
-    }
-
-    #[inline]
-    fn fact<'a>(&mut self, scanner: &mut Scanner<'a>, args: &mut Tuple) -> Option<&'a str> {
-        args.clear();
-        scanner.skip_layout();
-        let name = scanner
-            .peek(0)
-            .is_ascii_lowercase()
-            .then(|| scanner.word())?;
-        if scanner.eat(b'(') {
-            loop {
-                scanner.skip_layout();
-                args.push(self.constant(scanner)?);
-                if !scanner.eat(b',') {
-                    break;
-                }
-            }
-            scanner.eat(b')').then_some(())?;
-        }
-        scanner.skip_layout();
-        Some(name)
-    }
-
-    #[inline]
-    fn constant(&mut self, scanner: &mut Scanner<'_>) -> Option<Value> {
-        let Some((key, len)) = scanner.short_word() else {
-            return self.intern(scanner.word());
-        };
-        let slot =
-            (key.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (u64::BITS - RECENT.ilog2())) as usize;
-        if self.recent[slot].0 == key {
-            scanner.take(len);
-        } else {
-            self.recent[slot] = (key, self.intern(scanner.word())?);
-        }
-        Some(self.recent[slot].1)
-    }
-
-    fn intern(&mut self, word: &str) -> Option<Value> {
-        if word.starts_with(|first: char| first.is_ascii_lowercase()) {
-            Some(self.vocabulary.atom(word))
-        } else {
-            Some(self.vocabulary.intern(&Term::Int(word.parse().ok()?)))
-        }
-    }
+/// Reads a fact, and appends its arguments to `args`.
+#[inline(always)]
+fn flat_fact<'a>(
+    symbols: &mut FlatSymbols<'_>,
+    scanner: &mut Scanner<'a>,
+    args: &mut Vec<Value>,
+) -> Option<PredicateName<'a>> {
+    PredicateName::of_literal(scanner, |scanner| {
+        symbols.constant(scanner).map(|value| args.push(value))
+    })
 }

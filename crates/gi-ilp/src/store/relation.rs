@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::OnceLock;
 
-use super::Value;
+use super::{Value, Word};
 
 /// Distinct tuples in lexicographic order.
 #[derive(Clone, Debug)]
@@ -146,6 +146,9 @@ impl Relation {
 
 fn sorted_and_distinct(arity: usize, values: &[Value]) -> Vec<Value> {
     if let (2, (pairs, _)) = (arity, values.as_chunks()) {
+        if let Some(sorted) = sorted_through_bits(pairs) {
+            return sorted;
+        }
         // Pairs are the common case, and sort several times faster as integers.
         let mut keys: Vec<u64> = pairs
             .iter()
@@ -163,6 +166,31 @@ fn sorted_and_distinct(arity: usize, values: &[Value]) -> Vec<Value> {
     rows.sort_unstable();
     rows.dedup();
     rows.concat()
+}
+
+/// Sorts pairs by marking them in a bit matrix, if their values are close enough for a word a row.
+fn sorted_through_bits(pairs: &[[Value; 2]]) -> Option<Vec<Value>> {
+    const SIDE: usize = u64::BITS as usize;
+    let values = pairs.as_flattened();
+    let least = values
+        .iter()
+        .fold(u32::MAX, |least, value| least.min(value.0));
+    let offsets = values.iter().fold(0, |all, value| all | (value.0 - least));
+    if offsets as usize >= SIDE {
+        return None;
+    }
+    let mut rows = [0u64; SIDE];
+    for [a, b] in pairs {
+        rows[(a.0 - least) as usize] |= 1 << (b.0 - least);
+    }
+    let mut sorted = Vec::with_capacity(pairs.len());
+    for (row, a) in rows[..=offsets as usize].iter().zip(0..) {
+        sorted.extend(
+            row.members()
+                .map(|b| [Value(least + a), Value(least + b as u32)]),
+        );
+    }
+    Some(sorted.into_flattened())
 }
 
 /// The rows of a relation, grouped by their value in one column.

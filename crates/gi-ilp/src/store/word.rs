@@ -24,6 +24,8 @@ pub(crate) trait Word:
     /// The least member of a set that is not empty.
     fn first(self) -> usize;
     fn without_first(self) -> Self;
+    /// The members below 64.
+    fn low_bits(self) -> u64;
 
     #[inline(always)]
     fn bit(index: usize) -> Self {
@@ -78,6 +80,11 @@ macro_rules! integer_word {
             #[inline(always)]
             fn without_first(self) -> Self {
                 self & self.wrapping_sub(1)
+            }
+
+            #[inline(always)]
+            fn low_bits(self) -> u64 {
+                self as u64
             }
         }
     )*};
@@ -151,5 +158,10 @@ impl Word for Wide {
         } else {
             Self(0, self.1.without_first())
         }
+    }
+
+    #[inline(always)]
+    fn low_bits(self) -> u64 {
+        self.0.low_bits()
     }
 }

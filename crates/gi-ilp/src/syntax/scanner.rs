@@ -92,6 +92,12 @@ impl<'a> Scanner<'a> {
             .inspect(|next| self.at += next.len_utf8())
     }
 
+    /// Steps over `len` bytes, which are whole characters.
+    #[inline]
+    pub(crate) fn skip(&mut self, len: usize) {
+        self.at += len;
+    }
+
     #[inline]
     pub(crate) fn take(&mut self, len: usize) -> &'a str {
         self.at += len;
@@ -189,7 +195,7 @@ impl<'a> Scanner<'a> {
     }
 
     /// A number that starts here, with a digit or a minus sign.
-    pub(super) fn number(&mut self) -> Result<Term, ParseError> {
+    pub(crate) fn number(&mut self) -> Result<Term, ParseError> {
         let start = *self;
         let sign = if self.eat(b'-') { -1 } else { 1 };
         let radix = match (self.peek(0), self.peek(1)) {

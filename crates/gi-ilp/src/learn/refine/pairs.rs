@@ -29,7 +29,12 @@ impl PairIndex {
         statistic: Statistic,
         refiner: &mut Refiner<'_>,
     ) -> Result<Refinements, Stop> {
-        let vars: SmallVec<[Var; 8]> = network.slots.iter().filter_map(|slot| slot.var()).collect();
+        let vars: SmallVec<[Var; 8]> = network
+            .graph
+            .slots
+            .iter()
+            .filter_map(|slot| slot.var())
+            .collect();
         let mut catalog = Catalog::new(parent);
         let relations = space.language.schemas.len();
         let may_add_variable = space.room(parent) > 0;
