@@ -35,6 +35,7 @@ macro_rules! id {
             }
 
             /// The first `count` ids, in order.
+            #[inline]
             pub fn range(count: usize) -> impl DoubleEndedIterator<Item = Self> + ExactSizeIterator + Clone {
                 (0..Self::from_index(count).0).map(Self)
             }

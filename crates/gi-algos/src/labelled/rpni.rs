@@ -71,6 +71,11 @@ impl MergeRule for LeastPositivePrefix {
         ))
     }
 
+    #[inline]
+    fn label(&self, block: Block) -> Option<bool> {
+        block.label.get()
+    }
+
     fn rank(&self, block: Block) -> Option<u64> {
         (block.least != NO_POSITIVE_PREFIX).then_some(block.least.into())
     }
@@ -81,6 +86,7 @@ impl MergeRule for LeastPositivePrefix {
 }
 
 impl AcceptorRule for LeastPositivePrefix {
+    #[inline]
     fn state(&self, prefix: Prefix) -> Block {
         let least = prefix
             .positive_node

@@ -15,6 +15,7 @@ pub struct Transition {
 
 impl Transition {
     /// The transition `from` → `to` on `symbol`.
+    #[inline]
     pub const fn new(from: StateId, symbol: Symbol, to: StateId) -> Self {
         Self { from, symbol, to }
     }

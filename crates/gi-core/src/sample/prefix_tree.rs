@@ -39,7 +39,7 @@ pub struct PrefixTree {
 
 /// A row on its way down the tree. Its next few symbols are packed into `key`, so that one sort
 /// orders several levels, and those levels never look at the sample.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy)]
 struct Cursor {
     key: u64,
     row: u32,
@@ -111,9 +111,12 @@ impl PrefixTree {
                 });
                 cursor.key = key.unbounded_shl(u64::BITS - digits.len() as u32 * digit_bits);
             }
-            cursors
-                .chunk_by_mut(|a, b| a.node == b.node)
-                .for_each(<[Cursor]>::sort_unstable);
+            for siblings in cursors.chunk_by_mut(|a, b| a.node == b.node) {
+                // One wide number compares without a branch, unlike a pair.
+                siblings.sort_unstable_by_key(|cursor| {
+                    u128::from(cursor.key) << u64::BITS | u128::from(cursor.row)
+                });
+            }
             tree.add_levels(&mut cursors, digit_bits);
             depth += digits_per_key;
         }
@@ -132,15 +135,20 @@ impl PrefixTree {
     /// A row adds a node for each digit after those that it shares with the row before it.
     fn add_levels(&mut self, cursors: &mut Vec<Cursor>, digit_bits: u32) {
         let levels = (u64::BITS / digit_bits) as usize;
+        let spare_bits = u64::BITS % digit_bits;
+        // Dividing is slow enough to show.
+        let digits_in: [usize; LEVEL_SLOTS] =
+            std::array::from_fn(|bits| bits / digit_bits as usize);
         let new_digits = |cursors: &[Cursor], at: usize| {
             let Cursor { key, node, .. } = cursors[at];
-            let length = (u64::BITS - key.trailing_zeros()).div_ceil(digit_bits) as usize;
+            let length =
+                levels - digits_in[(key >> spare_bits).trailing_zeros() as usize].min(levels);
             let before = cursors
                 .get(at.wrapping_sub(1))
                 .filter(|before| before.node == node);
             before
                 .map_or(0, |before| {
-                    ((before.key ^ key).leading_zeros() / digit_bits) as usize
+                    digits_in[(before.key ^ key).leading_zeros() as usize]
                 })
                 .min(length)..length
         };

@@ -95,6 +95,10 @@ impl<'r, R: MergeRule> Hypothesis<'r, R> {
         self.is_red.len()
     }
 
+    pub(super) fn symbol_count(&self) -> usize {
+        self.alphabet.len()
+    }
+
     /// How many pairs of states its folds have visited: a measure of work that is the same on
     /// every run.
     pub fn work(&self) -> u64 {

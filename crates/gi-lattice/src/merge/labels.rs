@@ -61,6 +61,11 @@ impl MergeRule for AgreeingLabels {
             u32::from(kept.shared_with(absorbed).get().is_some()),
         ))
     }
+
+    #[inline]
+    fn label(&self, state: Label) -> Option<bool> {
+        state.get()
+    }
 }
 
 impl AcceptorRule for AgreeingLabels {

@@ -42,7 +42,8 @@ impl<'r, R: AcceptorRule> Hypothesis<'r, R> {
         });
         leads_to_positive[0] = true;
         let mut positive_prefixes = 0;
-        let mut ends = tree.row_ends().peekable();
+        let counts = counts_of_ends(&tree, &sample);
+        let mut labelled_prefixes = 0;
         // Nodes come level by level, and a level starts with the first child of the one before.
         let mut length = 0;
         let mut level_start = StateId::new(0);
@@ -54,15 +55,17 @@ impl<'r, R: AcceptorRule> Hypothesis<'r, R> {
                 length += 1;
                 level_start = node;
             }
-            let rows = std::iter::from_fn(|| sample.row(ends.next_if(|&(end, _)| end == node)?.1));
-            let count = rows.map(|row| u64::from(row.count)).sum();
+            // Which nodes have labels cannot be predicted, so nothing here branches on it.
+            let label = labels[node.index()];
+            let count = counts[labelled_prefixes] * u64::from(label.is_some());
+            labelled_prefixes += usize::from(label.is_some());
             let is_positive_prefix = leads_to_positive[node.index()];
             let positive_node = is_positive_prefix.then_some(StateId::new(positive_prefixes));
             positive_prefixes += u32::from(is_positive_prefix);
             rule.state(Prefix {
                 node,
                 length,
-                label: labels[node.index()],
+                label,
                 count,
                 positive_node,
             })
@@ -76,6 +79,18 @@ impl<'r, R: AcceptorRule> Hypothesis<'r, R> {
             .dfa
             .trim()
     }
+}
+
+/// How many observations end in each node where any do, in order, and a 0 after the last.
+fn counts_of_ends(tree: &PrefixTree, sample: &Sample) -> Vec<u64> {
+    let mut counts = vec![0; sample.len() + 1];
+    let mut at = 0;
+    let mut previous = None;
+    for (node, row) in tree.row_ends() {
+        at += usize::from(previous.replace(node).is_some_and(|before| before != node));
+        counts[at] += sample.row(row).map_or(0, |row| u64::from(row.count));
+    }
+    counts
 }
 
 /// Learns a DFA with a rule of your own; the [module's page](super) has an example.

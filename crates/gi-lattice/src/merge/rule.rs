@@ -64,6 +64,14 @@ pub trait MergeRule: Sync {
         true
     }
 
+    /// Whether a state is positive or negative for good: merging keeps its label, and refuses the
+    /// opposite one. If [conflicts are permanent](Self::CONFLICTS_ARE_PERMANENT), this lets
+    /// [`Strategy::FirstFit`](super::Strategy::FirstFit) refuse most merges without a fold.
+    #[inline]
+    fn label(&self, _state: Self::State) -> Option<bool> {
+        None
+    }
+
     /// When a blue state's turn comes: lower ranks first. Equal ranks go by the order in which
     /// their parents turned red, then by symbol.
     ///

@@ -6,7 +6,7 @@ use gi_core::strategies::{dfa, sample, seeded, word};
 use gi_core::{Budget, Dfa, Learner, PrefixTree, Sample, StateId, Stop, Symbol};
 use gi_lattice::merge::Strategy::{self as Order, BestEvidence, FirstFit};
 use gi_lattice::merge::{
-    AcceptorRule, AgreeingLabels, Event, Hypothesis, MergeRule, Merger, Prefix, StateView,
+    AcceptorRule, AgreeingLabels, Event, Hypothesis, Label, MergeRule, Merger, Prefix, StateView,
 };
 use proptest::prelude::*;
 
@@ -213,7 +213,7 @@ proptest! {
         let tree = PrefixTree::new(&sample, |_| true);
         let labels = tree.labels(&sample).unwrap();
         let label = |node: StateId| labels[node.index()];
-        assert_like_naive(&AgreeingLabels, &tree, |node| gi_lattice::merge::Label::new(label(node)), |_| ());
+        assert_like_naive(&AgreeingLabels, &tree, |node| Label::new(label(node)), |_| ());
         assert_like_naive(&Outputs::<true>, &tree, |_| (), label);
         assert_like_naive(&Outputs::<false>, &tree, |_| (), label);
     }
@@ -238,6 +238,51 @@ proptest! {
         for order in [FirstFit, BestEvidence] {
             prop_assert_eq!(Merger::new(SameSymbols(false), order).learn(&sample).unwrap().model, Dfa::prefix_tree(&sample));
         }
+    }
+}
+
+/// [`AgreeingLabels`], but it does not show its labels, so every merge is tried.
+struct HiddenLabels;
+
+impl MergeRule for HiddenLabels {
+    type State = Label;
+    type Edge = ();
+    type Score = u32;
+
+    const CONFLICTS_ARE_PERMANENT: bool = true;
+
+    fn merge_states(&self, kept: Label, absorbed: Label) -> Option<(Label, u32)> {
+        AgreeingLabels.merge_states(kept, absorbed)
+    }
+}
+
+/// What first fit does to a sample's tree, and the work that it takes.
+fn first_fit(
+    rule: &impl MergeRule<State = Label, Edge = (), Score = u32>,
+    sample: &Sample,
+) -> (Vec<Event<u32>>, u64) {
+    let tree = PrefixTree::new(sample, |_| true);
+    let labels = tree.labels(sample).unwrap();
+    let mut hypothesis =
+        Hypothesis::new(rule, &tree, |node| Label::new(labels[node.index()]), |_| ());
+    let mut events = Vec::new();
+    hypothesis.run(FirstFit, &Budget::unlimited().start(), |event| {
+        events.push(event)
+    });
+    (events, hypothesis.work())
+}
+
+proptest! {
+    #![proptest_config(seeded(24))]
+
+    #[test]
+    fn showing_labels_saves_work_and_changes_no_step(
+        sample in prop_oneof![sample(1, 90, 200), sample(2, 900, 16), sample(3, 900, 9), sample(7, 900, 5), sample(26, 900, 3)],
+    ) {
+        let (events, work) = first_fit(&AgreeingLabels, &sample);
+        let (expected, full_work) = first_fit(&HiddenLabels, &sample);
+        prop_assert_eq!(&events, &expected);
+        prop_assert!(work < full_work || events.len() < 1000);
     }
 }
 

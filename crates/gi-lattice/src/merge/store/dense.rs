@@ -231,8 +231,10 @@ impl<R: MergeRule, const K: usize> Layout<R> for Dense<R::State, R::Edge, K> {
         steps: &mut u64,
     ) -> Option<()> {
         let nodes = &self.nodes[..];
+        let mut targets = [([NONE; K], [NONE; K]); BATCH];
         traverse(pending, first, steps, |batch, children| {
-            batch.iter().try_for_each(|&(kept, absorbed)| {
+            // The nodes are read in a loop of their own, in which more of their cache misses overlap.
+            for (&(kept, absorbed), targets) in batch.iter().zip(&mut targets) {
                 let node = &nodes[kept.index()];
                 let other = &nodes[absorbed.index()];
                 rule.merge_states(node.state, other.state)?;
@@ -241,9 +243,12 @@ impl<R: MergeRule, const K: usize> Layout<R> for Dense<R::State, R::Edge, K> {
                 {
                     rule.merge_edges(node.edges[slot], other.edges[slot])?;
                 }
-                children.push(node.targets, other.targets);
-                Some(())
-            })
+                *targets = (node.targets, other.targets);
+            }
+            for &(ours, theirs) in &targets[..batch.len()] {
+                children.push(ours, theirs);
+            }
+            Some(())
         })
     }
 

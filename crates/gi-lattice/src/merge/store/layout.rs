@@ -40,6 +40,13 @@ pub trait Layout<R: MergeRule>: Sized {
 
     fn edge(&self, node: StateId, symbol: Symbol) -> Option<(StateId, R::Edge)>;
 
+    /// The number of the node that a transition leads to, or [`NONE`].
+    #[inline]
+    fn target(&self, node: StateId, symbol: Symbol) -> u32 {
+        self.edge(node, symbol)
+            .map_or(NONE, |(target, _)| target.number())
+    }
+
     fn edges(&self, node: StateId) -> impl Iterator<Item = (Symbol, StateId, R::Edge)>;
 
     /// Points an existing transition at `target`.

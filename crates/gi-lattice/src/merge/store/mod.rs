@@ -11,7 +11,7 @@ use gi_core::{PrefixTree, StateId, Symbol};
 
 use self::dense::Dense;
 pub use self::layout::Touch;
-use self::layout::{Layout, Pending};
+use self::layout::{Layout, NONE, Pending};
 use self::promise::{Overruled, note_refusal};
 use self::sparse::Sparse;
 use super::{Blue, MergeRule};
@@ -38,6 +38,8 @@ macro_rules! with_layout {
 pub struct Store<R: MergeRule> {
     nodes: Nodes<R::State, R::Edge>,
     pending: Pending,
+    /// Room for the nodes that suffixes lead to, with the positions of those.
+    suffixes: Vec<(StateId, u32)>,
     /// Pairs of nodes visited so far: a measure of work that is the same on every run.
     pub steps: u64,
 }
@@ -47,6 +49,7 @@ impl<R: MergeRule> Clone for Store<R> {
         Self {
             nodes: self.nodes.clone(),
             pending: Pending::new(),
+            suffixes: Vec::new(),
             steps: self.steps,
         }
     }
@@ -66,14 +69,17 @@ impl<R: MergeRule> Store<R> {
         Self {
             nodes,
             pending: Pending::new(),
+            suffixes: Vec::new(),
             steps: 0,
         }
     }
 
+    #[inline]
     pub fn state(&self, node: StateId) -> R::State {
         with_layout!(&self.nodes, layout => Layout::<R>::state(layout, node))
     }
 
+    #[inline]
     pub fn edge(&self, node: StateId, symbol: Symbol) -> Option<(StateId, R::Edge)> {
         with_layout!(&self.nodes, layout => Layout::<R>::edge(layout, node, symbol))
     }
@@ -83,6 +89,26 @@ impl<R: MergeRule> Store<R> {
         edges.clear();
         with_layout!(&self.nodes, layout => edges.extend(Layout::<R>::edges(layout, node)));
         edges.sort_unstable_by_key(|edge| edge.0);
+    }
+
+    /// Takes the first `count` words over so many `symbols`, in standard order, and calls `visit`
+    /// with the position of each that can be read from `start`, and the state where it ends.
+    pub fn each_suffix(
+        &mut self,
+        start: StateId,
+        symbols: usize,
+        count: usize,
+        visit: impl FnMut(usize, R::State),
+    ) {
+        if self.suffixes.len() < count {
+            self.suffixes.resize(count, (start, 0));
+        }
+        let queue = &mut self.suffixes[..count];
+        with_layout!(&self.nodes, layout => match symbols {
+            // A known number unrolls the loop over them.
+            2 => walk::<R>(layout, start, 2, queue, visit),
+            _ => walk::<R>(layout, start, symbols, queue, visit),
+        });
     }
 
     /// Merges `blue` into `red`. If the rule refuses, nothing has changed.
@@ -178,6 +204,35 @@ impl<R: MergeRule> Store<R> {
     /// Makes every merge so far permanent.
     pub fn clear_log(&mut self) {
         with_layout!(&mut self.nodes, layout => Layout::<R>::clear_log(layout));
+    }
+}
+
+/// [`Store::each_suffix`], breadth-first, for as many words as `queue` is long.
+#[inline(always)]
+fn walk<R: MergeRule>(
+    layout: &impl Layout<R>,
+    start: StateId,
+    symbols: usize,
+    queue: &mut [(StateId, u32)],
+    mut visit: impl FnMut(usize, R::State),
+) {
+    queue[0] = (start, 0);
+    let mut next = 0;
+    let mut length = 1;
+    while next < length {
+        let (node, position) = queue[next];
+        next += 1;
+        visit(position as usize, layout.state(node));
+        let first = (position as usize).saturating_mul(symbols);
+        for symbol in 0..symbols {
+            if first >= queue.len() - 1 - symbol {
+                break;
+            }
+            // It writes first and decides after, since it cannot predict which edges there are.
+            let target = layout.target(node, Symbol::new(symbol as u32));
+            queue[length] = (StateId::new(target), (first + 1 + symbol) as u32);
+            length += usize::from(target != NONE);
+        }
     }
 }
 

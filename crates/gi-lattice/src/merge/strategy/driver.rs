@@ -77,6 +77,7 @@ impl<'a, O> Driver<'a, O> {
         cfg!(debug_assertions) && (steps < AUDITED_STEPS || steps.is_multiple_of(AUDITED_STEPS))
     }
 
+    #[inline(always)]
     pub fn record<R: MergeRule>(&mut self, hypothesis: &Hypothesis<'_, R>, event: Event<R::Score>)
     where
         O: FnMut(Event<R::Score>),
@@ -106,6 +107,7 @@ impl<'a, O> Driver<'a, O> {
 }
 
 /// Looks at the clock once enough work has been done since it last did.
+#[inline]
 pub(super) fn check_now_and_then(
     meter: &Meter,
     work: u64,

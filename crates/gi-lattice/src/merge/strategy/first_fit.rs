@@ -7,6 +7,7 @@ use gi_core::Stop;
 
 use super::driver::{Driver, Event, check_now_and_then};
 use super::fringe::{BlueId, Fringe};
+use super::sieve::Sieve;
 use crate::merge::{Hypothesis, MergeRule};
 
 pub(super) fn run<R: MergeRule>(
@@ -14,7 +15,13 @@ pub(super) fn run<R: MergeRule>(
     driver: &mut Driver<'_, impl FnMut(Event<R::Score>)>,
 ) -> Result<(), Stop> {
     let fringe = Fringe::new(hypothesis);
-    in_turn(hypothesis, fringe, driver, settle)
+    let mut sieve = Sieve::new(hypothesis);
+    in_turn(
+        hypothesis,
+        fringe,
+        driver,
+        |hypothesis, fringe, id, driver| settle(hypothesis, fringe, id, &mut sieve, driver),
+    )
 }
 
 /// Lets `settle` merge or promote each blue state when its turn comes.
@@ -50,6 +57,7 @@ fn settle<R: MergeRule>(
     hypothesis: &mut Hypothesis<'_, R>,
     fringe: &mut Fringe,
     id: BlueId,
+    sieve: &mut Sieve,
     driver: &mut Driver<'_, impl FnMut(Event<R::Score>)>,
 ) -> Result<Event<R::Score>, Stop> {
     let blue = fringe.blue(id);
@@ -57,14 +65,19 @@ fn settle<R: MergeRule>(
     for age in 0..hypothesis.reds.len() {
         let red = hypothesis.reds[age];
         driver.report.attempts += 1;
-        if hypothesis.store.might_merge(hypothesis.rule, red, blue)
-            && let Some(score) = fringe.merge(hypothesis, red, id)
-        {
-            return Ok(Event::Merged {
-                red,
-                blue: blue.state,
-                score,
-            });
+        if !sieve.rules_out(age) {
+            let work = hypothesis.work();
+            if hypothesis.store.might_merge(hypothesis.rule, red, blue)
+                && let Some(score) = fringe.merge(hypothesis, red, id)
+            {
+                sieve.note_merge();
+                return Ok(Event::Merged {
+                    red,
+                    blue: blue.state,
+                    score,
+                });
+            }
+            sieve.note_miss(hypothesis, age, blue.state, hypothesis.work() - work);
         }
         if R::CONFLICTS_ARE_PERMANENT && driver.is_audited() {
             let score = hypothesis.store.score_uncounted(hypothesis.rule, red, blue);
@@ -82,6 +95,7 @@ fn settle<R: MergeRule>(
         );
         check_now_and_then(driver.meter, hypothesis.work(), &mut last_check)?;
     }
+    sieve.note_promotion();
     fringe.promote(hypothesis, id);
     Ok(Event::Promoted { state: blue.state })
 }

@@ -7,6 +7,7 @@ mod first_fit;
 mod fringe;
 mod guided;
 mod scorer;
+mod sieve;
 #[cfg(feature = "parallel")]
 mod team;
 mod watch;
