@@ -111,6 +111,7 @@ impl Draft {
                     &mut first,
                 )?;
                 for (var, local) in network
+                    .graph
                     .slots
                     .iter()
                     .filter_map(|slot| slot.var())

@@ -98,7 +98,8 @@ pub struct Coverage {
 
 impl Coverage {
     /// Decides every pair, as [`each_pair`] does. The examples are [`Database`](crate::Database)s
-    /// or [`Subject`]s.
+    /// or [`Subject`]s. Without a step limit, and on a processor with AVX-512, it is often several
+    /// times faster than a [`Matcher`] on examples of up to 64 constants.
     pub fn compute<'a, E: Sync>(
         vocabulary: &Vocabulary,
         queries: &'a [Query],

@@ -15,6 +15,9 @@
 //!
 //! The vector code is plain Rust over fixed-size arrays, compiled a second time for AVX2 and chosen at
 //! run time. Both versions take the same steps.
+//!
+//! A batch that wants only verdicts, and has no step limit, tries `join` first if the processor has
+//! AVX-512. That takes what bit matrices do, up to 64 constants, and leaves long searches to them.
 
 mod answers;
 mod batch;
@@ -24,6 +27,7 @@ mod coverage;
 mod dense;
 mod gauge;
 mod instance;
+#[cfg_attr(not(all(feature = "simd", target_arch = "x86_64")), allow(dead_code))]
 mod join;
 mod matcher;
 mod outcome;

@@ -5,7 +5,7 @@
 use super::{Pred, Value, Vocabulary};
 use crate::syntax::{Builtin, Scanner, Term};
 
-const RECENT: usize = 512;
+const RECENT: usize = 1024;
 
 /// What short words were lately found to mean, by a hash of their bytes.
 pub(crate) struct Recent<T>([(u64, T); RECENT]);

@@ -4,8 +4,9 @@ use std::sync::{Arc, OnceLock};
 
 use hashbrown::HashMap;
 
+use super::planes::Planes;
 use super::word::Wide;
-use super::{Cliques, Planes, Relation, Value, Word, find_cliques};
+use super::{Cliques, Relation, Value, Word, find_cliques};
 
 /// Rows are stored and combined this many at a time.
 pub(crate) const CHUNK: usize = 16;

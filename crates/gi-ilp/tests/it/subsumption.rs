@@ -46,6 +46,16 @@ fn agreed(
         Count::Exactly(expected.len() as u128),
         "{general} against {example}"
     );
+    let verdict = Verdict::from(Ok(!expected.is_empty()));
+    let (queries, examples) = (
+        std::slice::from_ref(&query),
+        std::slice::from_ref(&database),
+    );
+    assert_eq!(
+        Coverage::compute(&vocabulary, queries, examples, &Budget::unlimited()).row(0),
+        Some(&[verdict][..]),
+        "{general} against {example}"
+    );
     let witness = matcher.find(&query, &database).unwrap();
     assert!(witness.map_or(expected.is_empty(), |theta| expected.contains(&theta)));
     assert!(
@@ -127,6 +137,98 @@ let database = Database::from_clause(&mut vocabulary, &example);
         if Matcher::new(&vocabulary).count(&query, &database).lower_bound() < 3000 {
             agreed(&general, &example, object_identity);
         }
+    }
+}
+
+#[test]
+fn a_batch_decides_as_single_tests_do_at_every_width() {
+    // Variables, literals, tuples and constants near the transition. The last is too hard for a join.
+    for (variables, literals, tuples, constants) in [
+        (4, 26, 100, 12),
+        (14, 38, 100, 16),
+        (4, 8, 100, 22),
+        (10, 17, 100, 30),
+        (8, 13, 200, 47),
+        (6, 10, 300, 64),
+        (40, 56, 20, 9),
+        (24, 105, 100, 13),
+    ] {
+        let model = RandomModel::new(variables, literals, tuples, constants).unwrap();
+        let mut vocabulary = Vocabulary::new();
+        let mut queries =
+            Vec::from_iter((0..5).map(|seed| Query::new(&mut vocabulary, &model.concept(seed))));
+        queries.push(queries[0].clone().with_object_identity());
+        let examples =
+            Vec::from_iter((0..5).map(|seed| Database::new(&mut vocabulary, &model.example(seed))));
+        // More variables than constants make a pigeonhole problem of object identity.
+        queries.truncate(if variables < constants { 6 } else { 5 });
+        let coverage = Coverage::compute(&vocabulary, &queries, &examples, &Budget::unlimited());
+        let mut matcher = Matcher::new(&vocabulary);
+        for (query, row) in queries.iter().zip(coverage.rows()) {
+            let expected = examples
+                .iter()
+                .map(|example| matcher.decide(query, example));
+            assert_eq!(row, Vec::from_iter(expected), "{model:?}");
+        }
+    }
+}
+
+/// Text that is mostly flat clauses, and often only nearly so.
+fn nearly_flat_text(variables: &'static [&'static str]) -> impl Strategy<Value = String> {
+    let plain = [
+        "a",
+        "b",
+        "a_long_name",
+        "é",
+        "aé",
+        "1",
+        "01",
+        "1.5",
+        "-1",
+        "-0.25",
+        "1e3",
+        "1_000",
+        "0x1f",
+        "0'a",
+    ];
+    let odd = ["f(a)", "[b]", "'a'", "a ", "1a", "- 1", "1.", "a-b", ""];
+    let argument = prop_oneof![
+        20 => prop::sample::select([&plain[..], variables].concat()),
+        1 => prop::sample::select(odd.to_vec()),
+    ];
+    let name = prop_oneof![
+        12 => prop::sample::select(&["p", "q", "seven77", "eight888", " p"][..]),
+        1 => prop::sample::select(&["true", "dif", "number", "not", "is", "dynamic", "\\+ p"][..]),
+    ];
+    let literal = (name, vec(argument, 0..4)).prop_map(|(name, args)| match args.len() {
+        0 => name.to_owned(),
+        _ => format!("{name}({})", args.join(", ")),
+    });
+    let clause = (literal.clone(), vec(literal, 1..5))
+        .prop_map(|(head, body)| format!("{head} :- {}.\n", body.join(",")));
+    vec(clause, 1..4).prop_map(|clauses| clauses.concat())
+}
+
+proptest! {
+    #![proptest_config(seeded(500))]
+
+    #[test]
+    fn queries_are_read_as_they_are_parsed(text in nearly_flat_text(&["X", "Y", "_", "_X", "Longer_name", "É"])) {
+        let read = Query::parse_all(&mut Vocabulary::new(), &text);
+        let mut vocabulary = Vocabulary::new();
+        let parsed = Clause::parse_all(&text)
+            .map(|clauses| Vec::from_iter(clauses.iter().map(|clause| Query::new(&mut vocabulary, clause))));
+        prop_assert_eq!(format!("{read:?}"), format!("{parsed:?}"));
+    }
+
+    #[test]
+    fn examples_are_read_as_they_are_parsed(text in nearly_flat_text(&[])) {
+        let mut vocabulary = Vocabulary::new();
+        let read = Database::parse_all(&mut vocabulary, &text);
+        let parsed = Clause::parse_all(&text)
+            .map(|clauses| Vec::from_iter(clauses.iter().map(|clause| Database::from_clause(&mut vocabulary, clause))));
+        let named = |examples: Vec<Database>| Vec::from_iter(examples.iter().map(|example| example.to_clause(&vocabulary)));
+        prop_assert_eq!(read.map(named), parsed.map(named));
     }
 }
 

@@ -6,15 +6,17 @@
 
 use std::arch::is_x86_feature_detected;
 use std::arch::x86_64::{
-    __m512i, _mm512_and_si512, _mm512_loadu_si512, _mm512_mask_test_epi8_mask,
+    __m512i, _mm512_add_epi8, _mm512_and_si512, _mm512_loadu_si512, _mm512_mask_test_epi8_mask,
     _mm512_maskz_compress_epi8, _mm512_or_si512, _mm512_permutexvar_epi8, _mm512_set1_epi8,
     _mm512_storeu_si512,
 };
+use std::hint::black_box;
 use std::ops::ControlFlow;
 
 use super::program::{Domain, Program, Stage};
 use crate::query::MAX_SLOTS;
-use crate::store::{LANES, Plane, Planes, Word};
+use crate::store::Word;
+use crate::store::planes::{LANES, Plane, Planes};
 
 /// The most children of a block.
 const MAX_CHILDREN: usize = LANES * LANES;
@@ -30,13 +32,14 @@ const LANE_NUMBERS: [u8; LANES] = {
 };
 
 /// The substitutions of one stage that wait for a block to fill.
+#[repr(C, align(64))]
 struct Level {
-    waiting: usize,
     /// Their values, slot by slot.
     columns: [[u8; 2 * LANES]; MAX_SLOTS],
     /// The children of the current block: the lane of each, and its new value.
     parents: [u8; MAX_CHILDREN + LANES],
     values: [u8; MAX_CHILDREN + LANES],
+    waiting: usize,
 }
 
 /// The join's memory. One exists only if the processor has the instructions.
@@ -243,20 +246,24 @@ impl Level {
     #[inline]
     #[target_feature(enable = "avx512bw,avx512vbmi2,popcnt")]
     fn list_children<const W: usize>(&mut self, alive: u64, bytes: [__m512i; W]) -> usize {
+        // Known constants would be loaded between the stores, which is slower than adding.
+        let one = _mm512_set1_epi8(black_box(1));
+        let numbers = load(&LANE_NUMBERS);
+        let mut value = _mm512_set1_epi8(0);
         let mut count = 0;
-        for (plane, byte) in bytes.into_iter().enumerate() {
-            for bit in 0..8 {
-                let lanes = _mm512_mask_test_epi8_mask(alive, byte, _mm512_set1_epi8(1 << bit));
+        for byte in bytes {
+            let mut bit = one;
+            for _ in 0..u8::BITS {
+                let lanes = _mm512_mask_test_epi8_mask(alive, byte, bit);
                 let at = count % MAX_CHILDREN;
                 store(
                     &mut self.parents[at..],
-                    _mm512_maskz_compress_epi8(lanes, load(&LANE_NUMBERS)),
+                    _mm512_maskz_compress_epi8(lanes, numbers),
                 );
-                store(
-                    &mut self.values[at..],
-                    _mm512_set1_epi8(8 * plane as i8 + bit),
-                );
+                store(&mut self.values[at..], value);
                 count += lanes.count() as usize;
+                bit = _mm512_add_epi8(bit, bit);
+                value = _mm512_add_epi8(value, one);
             }
         }
         count

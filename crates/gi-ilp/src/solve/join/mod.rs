@@ -5,6 +5,10 @@
 //! than a search that chooses as it goes, at a small part of the cost. It gives only a verdict, and
 //! gives up on a long search, so whether it is used shows in nothing but the time.
 
+#[cfg_attr(
+    not(all(feature = "simd", target_arch = "x86_64")),
+    path = "no_kernel.rs"
+)]
 mod kernel;
 mod order;
 mod program;
@@ -16,7 +20,8 @@ use self::program::Program;
 use super::binding::Binding;
 use super::{Matcher, Subject, Verdict};
 use crate::query::{Case, MAX_SLOTS, Query};
-use crate::store::{BitIndex, Database, Planes, Word};
+use crate::store::planes::Planes;
+use crate::store::{BitIndex, Database, Word};
 
 /// The vectors of substitutions after which a join gives up.
 const MAX_BLOCKS: u64 = 1 << 10;

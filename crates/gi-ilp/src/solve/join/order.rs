@@ -48,7 +48,7 @@ impl Estimate {
     pub(super) fn finish(&mut self, given: u64) {
         for (slot, links) in self.links.chunks(self.slots).enumerate() {
             let sum = |among: u64| {
-                let counts = (among & (self.neighbours[slot])).members();
+                let counts = (among & self.neighbours[slot]).members();
                 let sum: usize = counts.map(|other| usize::from(links[other])).sum();
                 u8::try_from(sum).unwrap_or(u8::MAX)
             };

@@ -4,10 +4,13 @@ use std::ops::{Range, RangeInclusive};
 
 use super::order::Estimate;
 use crate::query::{Arg, Case, Edge, Graph, Side, sorted_sides};
-use crate::store::{Planes, Pred, Word};
+use crate::store::planes::Planes;
+use crate::store::{Pred, Word};
 
 /// An open variable is checked ahead of its turn if it is expected to have fewer values than this.
 const FEW_VALUES: f32 = 2.0;
+/// A join does not look at the clock, and this keeps it to milliseconds.
+const MAX_GOALS: usize = 1 << 10;
 
 /// The values of a variable that agree with those bound before it.
 #[derive(Clone, Debug)]
@@ -56,8 +59,11 @@ impl<'a> Case<'a> {
 }
 
 impl Program {
-    /// `None` unless the case is a [`Graph`].
+    /// `None` unless the case is a [`Graph`], and not a huge one.
     pub(super) fn new(case: Case<'_>) -> Option<Self> {
+        if case.rule.body.len() > MAX_GOALS {
+            return None;
+        }
         let graph = Graph::new(&case.rule.body, case.head(), case.object_identity)?;
         let unequal = graph.unequal.iter().map(|&(first, second)| Edge {
             pred: Pred::CONSTANTS,
