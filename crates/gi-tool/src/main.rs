@@ -46,3 +46,24 @@ fn main() -> ExitCode {
     output::note(format_args!("error: {error:#}"));
     ExitCode::from(if error.is::<UsageError>() { 2 } else { 1 })
 }
+
+#[cfg(test)]
+mod tests {
+    use clap::{Command, CommandFactory};
+
+    use super::*;
+
+    fn assert_same_descriptions(listed: &Command, built: &Command) {
+        assert_eq!(listed.get_about(), built.get_about());
+        for (listed, built) in listed.get_subcommands().zip(built.get_subcommands()) {
+            assert_same_descriptions(listed, built);
+        }
+    }
+
+    #[test]
+    fn building_a_subcommand_keeps_its_description() {
+        let mut built = Cli::command();
+        built.build();
+        assert_same_descriptions(&Cli::command(), &built);
+    }
+}

@@ -20,7 +20,7 @@ fn format_parser() -> impl TypedValueParser<Value = ModelFormat> {
         .try_map(|name| name.parse::<ModelFormat>())
 }
 
-/// How models are read.
+// How models are read.
 #[derive(Debug, Default, clap::Args)]
 pub struct ModelInput {
     /// The model's format: json, dot, att, regex or grammar [default: told from the file]
@@ -97,7 +97,7 @@ pub fn read(path: &Path) -> Result<Model> {
     Ok(model)
 }
 
-/// Where a model goes, and in what format.
+// Where a model goes, and in what format.
 #[derive(Debug, clap::Args)]
 pub struct ModelOutput {
     /// Write the model here, in the format that the extension names

@@ -12,7 +12,7 @@ use serde_json::Value;
 use crate::output;
 use crate::run::Run;
 
-/// The choice of an anomaly score.
+// The choice of an anomaly score.
 #[derive(Debug, clap::Args)]
 pub struct ScoreArgs {
     /// Probabilistic models: how a trace's surprisals make its anomaly score [default: balanced]

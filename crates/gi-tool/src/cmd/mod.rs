@@ -1,4 +1,7 @@
 //! The subcommands, one file each.
+//!
+//! Only the arguments of the one that is run are built, which shortens every start. A doc comment on a
+//! struct of arguments would then replace the subcommand's description, so those have plain comments.
 
 mod border;
 mod compare;
@@ -19,6 +22,7 @@ use clap::Subcommand;
 use crate::run::Run;
 
 #[derive(Debug, Subcommand)]
+#[command(defer = true)]
 pub enum Command {
     /// Learn an automaton or a regular expression from strings, traces or a log
     Learn(learn::Args),

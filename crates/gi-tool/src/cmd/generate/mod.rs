@@ -18,6 +18,7 @@ use crate::run::Run;
 use crate::{UsageError, input, output, samples};
 
 #[derive(Debug, clap::Subcommand)]
+#[command(defer = true)]
 pub enum Command {
     /// A random binary DFA with uniform strings, as in the Abbadingo One competition
     Abbadingo(abbadingo::Args),
@@ -43,7 +44,7 @@ impl Command {
     }
 }
 
-/// Where a problem goes.
+// Where a problem goes.
 #[derive(Debug, clap::Args)]
 struct ProblemOutput {
     /// Write target.json, train.txt and test.txt into this folder [default: print the training sample]

@@ -31,7 +31,7 @@ pub struct Args {
     output: TraceOutput,
 }
 
-/// Where traces go.
+// Where traces go.
 #[derive(Debug, clap::Args)]
 pub struct TraceOutput {
     /// The format [default: csv for a .csv file or symbols with blanks; else tokens, or stamina for strings]

@@ -10,7 +10,7 @@ use serde_json::json;
 use crate::output;
 use crate::run::Run;
 
-/// The parameters that stay fixed across the (m, L) plane.
+// The parameters that stay fixed across the (m, L) plane.
 #[derive(Clone, Copy, Debug, clap::Args)]
 pub struct Shape {
     /// Variables of the concept
@@ -21,7 +21,7 @@ pub struct Shape {
     pub tuples: usize,
 }
 
-/// How a problem is stated to the learner.
+// How a problem is stated to the learner.
 #[derive(Clone, Copy, Debug, clap::Args)]
 pub struct Statement {
     /// Where an example's facts stand: in its clause, or in one background as p(Scene,X,Y), or as

@@ -16,6 +16,7 @@ use clap::Subcommand;
 use crate::run::Run;
 
 #[derive(Debug, Subcommand)]
+#[command(defer = true)]
 pub enum Command {
     /// Test which clauses θ-subsume which examples
     Subsume(subsume::Args),

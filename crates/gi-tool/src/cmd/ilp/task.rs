@@ -18,7 +18,7 @@ pub fn algorithms() -> impl TypedValueParser<Value = Algorithm> {
         .try_map(|name| name.parse::<Algorithm>())
 }
 
-/// A task, and how to learn from it.
+// A task, and how to learn from it.
 #[derive(Debug, clap::Args)]
 #[group(id = "task-options")]
 pub struct Args {
