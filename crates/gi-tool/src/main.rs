@@ -2,6 +2,8 @@
 
 mod cmd;
 mod guard;
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+mod heap;
 mod input;
 mod learners;
 mod models;
@@ -34,6 +36,8 @@ struct UsageError(String);
 
 fn main() -> ExitCode {
     let cli = Cli::parse();
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    heap::prefer_huge_pages();
     let Err(error) = run::Run::new(cli.run).and_then(|run| cli.command.run(&run)) else {
         return ExitCode::SUCCESS;
     };
