@@ -1,5 +1,8 @@
 //! RPNI and EDSM as whole processes, beside the peer `toolkit`. Its command gets `{algorithm}`,
 //! which is `rpni` or `edsm`, and `{sample}`, a file in the Abbadingo format.
+//!
+//! `gi` saves its model, which waits for the disk twice. The peer only prints its own, so one column
+//! has the ratio when `gi` does the same.
 
 use anyhow::Result;
 
@@ -15,6 +18,7 @@ pub fn run(bench: &Bench) -> Result<()> {
         "gi, 1 thread",
         "Toolkit",
         "Ratio",
+        "Ratio, not saving",
         "gi, 2 threads",
         "Gain",
     ]);
@@ -33,6 +37,7 @@ pub fn run(bench: &Bench) -> Result<()> {
                 ))
             };
             let (one, two) = (on(1)?, on(2)?);
+            let printing = bench.gi(&format!("learn train.txt -a {algorithm} --threads 1"))?;
             // The peer's EDSM takes minutes on the largest.
             let is_feasible = algorithm == "rpni" || states < 512;
             let values = [("algorithm", algorithm), ("sample", "train.txt")];
@@ -41,7 +46,8 @@ pub fn run(bench: &Bench) -> Result<()> {
             } else {
                 None
             };
-            let speedup = cell(peer.as_ref().map(|peer| ratio(peer.seconds, one.seconds)));
+            let [speedup, unsaved] = [&one, &printing]
+                .map(|ours| cell(peer.as_ref().map(|peer| ratio(peer.seconds, ours.seconds))));
             let size = format!("{states} / {strings}");
             row(&[
                 &algorithm,
@@ -49,6 +55,7 @@ pub fn run(bench: &Bench) -> Result<()> {
                 &one,
                 &cell(peer),
                 &speedup,
+                &unsaved,
                 &duration(two.seconds),
                 &ratio(one.seconds, two.seconds),
             ]);

@@ -98,7 +98,8 @@ impl Query {
         }
     }
 
-    /// Reads and compiles every clause of a Prolog text, without keeping the clauses.
+    /// Reads and compiles every clause of a Prolog text, without keeping the clauses. For literals
+    /// over variables, plain names and numbers it is several times faster than parsing first.
     pub fn parse_all(vocabulary: &mut Vocabulary, text: &str) -> Result<Vec<Self>, ParseError> {
         let mut parser = Parser::new(text);
         let mut reader = RuleReader::new(vocabulary);

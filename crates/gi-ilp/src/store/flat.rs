@@ -3,7 +3,7 @@
 //! Whatever returns `None` has met something else, and leaves the clause to the parser.
 
 use super::{Pred, Value, Vocabulary};
-use crate::syntax::{Builtin, Scanner, Term};
+use crate::syntax::{Builtin, Scanner};
 
 const RECENT: usize = 1024;
 
@@ -69,7 +69,10 @@ impl<'a> PredicateName<'a> {
             return None;
         }
         let word = start.short_word();
-        scanner.skip(word.map_or_else(|| { start }.word().len(), |(_, len)| len));
+        match word {
+            Some((_, len)) => scanner.skip(len),
+            None => _ = scanner.word(),
+        }
         if scanner.eat(b'(') {
             loop {
                 scanner.skip_layout();
@@ -135,7 +138,7 @@ fn intern_predicate(
 
 #[inline(never)]
 fn intern_constant(vocabulary: &mut Vocabulary, scanner: &mut Scanner<'_>) -> Option<Value> {
-    let constant: Term = match [scanner.peek(0), scanner.peek(1)] {
+    let constant = match [scanner.peek(0), scanner.peek(1)] {
         [b'a'..=b'z', _] => {
             let name = scanner.word();
             return ends_argument(scanner.peek(0)).then(|| vocabulary.atom(name));

@@ -125,7 +125,7 @@ struct Join<'a> {
     blocks_left: u64,
 }
 
-/// `W` is the bytes of a domain.
+// `W` is the bytes of a domain.
 impl Join<'_> {
     #[target_feature(enable = "avx512bw,avx512vbmi,avx512vbmi2,bmi1,bmi2,popcnt")]
     fn all_parts<const W: usize>(&mut self, levels: &mut [Box<Level>]) -> Option<bool> {

@@ -132,10 +132,11 @@ impl Program {
     fn add_part(&mut self, estimate: &Estimate, component: u64) {
         let first = self.stages.len();
         let order = estimate.order(component);
-        let mut turns = order[..component.count() as usize].iter();
+        let order = &order[..component.count() as usize];
+        let mut turns = order.iter().copied().map(usize::from);
         let mut open = component;
         let mut bound = 0;
-        let mut next = turns.next().map(|&slot| usize::from(slot));
+        let mut next = turns.next();
         while let Some(slot) = next {
             let domain = self.domain(slot, bound);
             open &= !u64::bit(slot);
@@ -145,8 +146,7 @@ impl Program {
             let is_last = |&other: &usize| estimate.neighbours[other] & open == 0;
             let last = touched.members().filter(is_last);
             open &= !last.fold(0, |all, other| all | u64::bit(other));
-            next =
-                (turns.by_ref().map(|&slot| usize::from(slot))).find(|&slot| open >> slot & 1 == 1);
+            next = turns.find(|&slot| open >> slot & 1 == 1);
             let checks_start = self.checks.len();
             for other in touched.members().filter(|&other| Some(other) != next) {
                 if open >> other & 1 == 0 || estimate.values_after(other, bound) < FEW_VALUES {
