@@ -1,4 +1,13 @@
-//! Saved models.
+//! Saved models, and the settings for logs that they keep.
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|text: &str| gi_fuzz::check_model(text, gi_core::Model::from_json));
+use gi_core::Model;
+use gi_core::format::{ModelFile, SampleReader};
+
+libfuzzer_sys::fuzz_target!(|text: &str| {
+    gi_fuzz::check_model(text, Model::from_json);
+    if let Ok(ModelFile { log: Some(log), .. }) = ModelFile::from_json(text) {
+        let reader = SampleReader::new().like(log);
+        let _ = reader.read("id,event,time\n1,a,2\n1,b 7,1\n");
+    }
+});

@@ -24,6 +24,10 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let reader = SampleReader::new().messages(messages).windows(windows);
     if let Ok(Ok(file)) = reader.open(bytes).map(|stream| stream.read()) {
         assert!(file.ids.is_none_or(|ids| ids.len() == file.sample.len()));
+        if choice & 32 == 32 {
+            let like = SampleReader::new().like(file.settings);
+            let _ = like.open(bytes).map(|stream| stream.read());
+        }
     }
     if let Ok(stream) = reader.open_live(bytes) {
         let _ = stream.follow(|_| Ok::<_, ParseError>(()));

@@ -4,6 +4,7 @@
 use gi_algos::Rpni2;
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
+    let _ = Rpni2::saved_alphabet(text);
     if let Ok(learner) = Rpni2::from_json(text) {
         assert!(
             learner

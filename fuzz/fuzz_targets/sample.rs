@@ -1,6 +1,8 @@
-//! Samples. The first byte picks the format, or its detection. What is read must survive being written.
+//! Samples. The first byte picks the format or its detection, and the alphabet of a model.
+//! What is read must survive being written.
 #![no_main]
 
+use gi_core::Alphabet;
 use gi_core::format::{Labels, SampleFormat, SampleReader};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
@@ -10,8 +12,16 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let Ok(text) = gi_core::text::read(bytes) else {
         return;
     };
-    let reader =
-        SampleReader::new().format(SampleFormat::ALL.get(usize::from(choice % 16)).copied());
+    let format = SampleFormat::ALL.get(usize::from(choice % 16)).copied();
+    let symbols: &[&str] = match choice >> 6 {
+        1 => &["a", "b", "é"],
+        2 => &["go", "a", "1"],
+        _ => &[],
+    };
+    let mut reader = SampleReader::new().format(format);
+    if !symbols.is_empty() {
+        reader = reader.for_alphabet(&Alphabet::new(symbols));
+    }
     if let Ok(file) = reader
         .clone()
         .labels(Labels::BooleanOrClasses)
