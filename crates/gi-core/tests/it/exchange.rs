@@ -190,6 +190,18 @@ fn att_weights_are_probabilities_or_ignored_on_request() {
 }
 
 #[test]
+fn a_nondeterministic_pfa_survives_att_whichever_state_is_initial() {
+    let saved = r#"{"format": "gi-model", "version": 1, "kind": "pfa", "alphabet": ["a"],
+        "states": 2, "initial": 1, "accepting": [0], "transitions": [[1, "a", 0], [1, "a", 1]],
+        "weights": [3, 1], "stop_weights": [1]}"#;
+    let text = Model::parse(saved).unwrap().to_att().unwrap();
+    let Model::Pfa(pfa) = Model::parse(&text).unwrap() else {
+        panic!("{text}")
+    };
+    assert!((pfa.probability(["a", "a"]) - 0.25 * 0.75).abs() < 1e-12);
+}
+
+#[test]
 fn grammars_as_people_write_them() {
     let dfa =
         language(&Model::parse("# greetings\nS → hello there T\n  | ε\nT ::= '!' | S\n").unwrap());

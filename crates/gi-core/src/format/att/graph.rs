@@ -112,7 +112,23 @@ impl Graph {
                 .all(|(state, _)| (sums[state.index()] - 1.0).abs() < ROUNDING)
     }
 
-    pub fn into_model(self, is_transducer: bool) -> Result<Model, ParseErrorKind> {
+    /// Starts after an empty move that is certain and does nothing but name the initial state.
+    fn skip_opening_move(&mut self) {
+        let initial = self.initial;
+        let touches = |arc: &WeightedArc| arc.from == initial || arc.to == initial;
+        if let [first, others @ ..] = &self.arcs[..]
+            && (first.from, first.input, first.weight) == (initial, None, 0.0)
+            && !others.iter().any(touches)
+            && self.stops.iter().all(|stop| stop.0 != initial)
+        {
+            self.initial = self.arcs.remove(0).to;
+        }
+    }
+
+    pub fn into_model(mut self, is_transducer: bool) -> Result<Model, ParseErrorKind> {
+        if self.has_weights() {
+            self.skip_opening_move();
+        }
         let is_stochastic = self.is_stochastic();
         if self.has_weights() && (is_transducer || !is_stochastic) {
             return Err(ParseErrorKind::OtherWeights);
