@@ -321,3 +321,76 @@ fn accents_are_one_symbol_and_older_models_still_match() {
     );
     check(&for_model(&["cafe\u{301}"]), &[("café", "+cafe\u{301}")]);
 }
+
+#[test]
+fn arrows_between_names_that_recur_part_events() {
+    check(
+        &SampleReader::new(),
+        &[
+            ("a->b / a->b->c / a", "+a.b +a.b.c +a"),
+            ("trace,label / a->b,1 / b->a,0 / ,0", "+a.b -b.a -"),
+            (
+                "in -> out→1 / in->go ->out→1 / out→0",
+                "+in.out +in.go.out -out",
+            ),
+            (
+                "Log in > Pay / Log in > Pay > Pay",
+                "+Log in.Pay +Log in.Pay.Pay",
+            ),
+            ("in-->e-mail / in-->in-->e-mail", "+in.e-mail +in.in.e-mail"),
+            ("+ a=>b / - b=>a", "+a.b -b.a"),
+            ("a->b / c->d", "!the arrows"),
+            // Formulas, strings of which some are malformed, and steps keep their arrows.
+            ("p->q / (p->q)", "+p.-.>.q +(.p.-.>.q.)"),
+            ("a->a→1 / a->→0", "+a.-.>.a -a.-.>"),
+            ("a->x b->y / b->y a->x", "+a->x.b->y +b->y.a->x"),
+        ],
+    );
+    check(&for_model(&["a", "b"]), &[("a->b / b->", "+a.b +b")]);
+    check(&for_model(&["a", "-", ">"]), &[("a->a", "+a.-.>.a")]);
+    check(&for_model(&["go", "->"]), &[("go -> go", "+go.->.go")]);
+    let lines = SampleReader::new().whole_lines(true);
+    check(&lines, &[("a->a / a->a", "+a.-.>.a +a.-.>.a")]);
+}
+
+#[test]
+fn text_around_the_data_is_named() {
+    let events = r#"{"id":1,"event":"a"} / {"id":1,"event":"b"}"#;
+    let fenced = |data: &str| format!("```text / {data} / ```");
+    for data in [
+        events,
+        "ab / ba",
+        "ab→1 / ba→0",
+        "id,event / 1,a",
+        "1 2 / 1 1 0",
+    ] {
+        let cause = "line 1: this seems to open a Markdown code fence";
+        assert!(outcome(&SampleReader::new(), &fenced(data)).contains(cause));
+        let table = SampleReader::new().read_log(expand(&fenced(data)).as_bytes());
+        assert!(table.unwrap_err().to_string().contains(cause));
+    }
+    check(
+        &SampleReader::new(),
+        &[
+            (
+                &format!("The log: / {}", fenced(events)),
+                "!line 2: this seems to open",
+            ),
+            (
+                &format!("# The log / {events}"),
+                "!line 2: JSON Lines seem to start",
+            ),
+            ("``` / a` / `a", "+`.`.` +a.` +`.a"),
+            (
+                "id,event,note / 1,a,\"see / ``` / x / ``` / here\" / 1,b,",
+                "+a.b",
+            ),
+        ],
+    );
+    let named = |format| SampleReader::new().format(format);
+    check(
+        &named(SampleFormat::Jsonl),
+        &[(&fenced(events), "!code fence")],
+    );
+    check(&named(SampleFormat::Chars), &[("``` / a", "+`.`.` +a")]);
+}

@@ -1,6 +1,7 @@
 //! Tables of strings and of events, and the order of time.
 
-use gi_core::format::{Columns, SampleReader};
+use gi_core::SampleBuilder;
+use gi_core::format::{Columns, SampleFormat, SampleReader};
 use gi_core::strategies::seeded;
 use proptest::prelude::*;
 
@@ -269,4 +270,30 @@ proptest! {
             }
         }
     }
+}
+
+#[test]
+fn an_event_may_have_the_name_of_its_column() {
+    check(
+        &SampleReader::new(),
+        &[
+            (
+                "case,action / 1,open / 1,action / 2,open",
+                "+open.action +open",
+            ),
+            ("id,symb,type / 0,symb,1 / 0,c,1", "+symb.c"),
+        ],
+    );
+}
+
+#[test]
+fn a_symbol_of_several_lines_is_written_only_if_it_reads_back() {
+    let written = |symbol: &str| {
+        let mut sample = SampleBuilder::new();
+        sample.push([symbol], true).unwrap();
+        sample.build().to_text(SampleFormat::Csv)
+    };
+    let file = SampleReader::new().read(&written("well,\nyes").unwrap());
+    assert_eq!(rows(&file.unwrap()), "+well,\nyes");
+    assert!(written("a,1\n2,b").is_err());
 }

@@ -136,8 +136,10 @@ fn read_signed(
             label: Some(sign),
         }
     });
-    if split::choose(rows.clone().map(|row| row.string), reader) != Ok(Split::Chars) {
-        return Ok(file);
+    match split::choose(rows.clone().map(|row| row.string), reader) {
+        Ok(Split::Chars) => {}
+        Ok(split @ Split::Arrows(_)) => return strings::read(rows, split, Stamina, reader),
+        _ => return Ok(file),
     }
     // Strings of a language share their few letters, and names of events do not.
     let words = file.sample.alphabet().clone();

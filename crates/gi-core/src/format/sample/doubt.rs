@@ -71,6 +71,17 @@ pub enum SampleDoubt {
     /// The quotes may or may not be symbols.
     #[error("every string is in quotes, which may or may not be symbols")]
     Quotes,
+    /// The data stands in a Markdown code fence.
+    #[error("this seems to open a Markdown code fence; keep only the lines inside it")]
+    Fence,
+    /// JSON Lines follow some other text.
+    #[error("JSON Lines seem to start here, under other text; remove the lines above")]
+    Preamble,
+    /// Arrows stand between names that hardly recur.
+    #[error(
+        "cannot tell whether the arrows part events or are symbols; if they part events, write blanks in their place"
+    )]
+    Arrows,
 }
 
 impl From<SampleDoubt> for ParseError {

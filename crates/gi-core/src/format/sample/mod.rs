@@ -6,6 +6,7 @@
 //! formats that only logs have, and `in_memory` takes words that are in no file.
 
 mod accents;
+mod arrows;
 mod detect;
 mod dialect;
 mod doubt;
@@ -28,6 +29,7 @@ mod strings;
 mod table;
 mod vocabulary;
 mod whole_lines;
+mod wrapping;
 mod write;
 
 pub use doubt::SampleDoubt;

@@ -1,7 +1,9 @@
 //! Reading a sample from text, in whichever format.
 
 use super::SampleFormat::{Abbadingo, Chars, Pautomac, Stamina, Tokens};
-use super::{SampleFile, SampleReader, accents, detect, rows, split, strings, whole_lines};
+use super::{
+    SampleFile, SampleReader, accents, detect, rows, split, strings, whole_lines, wrapping,
+};
 use crate::format::{ParseError, ParseErrorKind};
 
 impl SampleReader {
@@ -16,6 +18,7 @@ impl SampleReader {
     }
 
     pub(super) fn read_rows(&self, text: &str) -> Result<SampleFile, ParseError> {
+        wrapping::check(text, self)?;
         if let Some(format @ (Abbadingo | Stamina | Pautomac)) = self.format {
             return rows::read(text, format, self);
         }

@@ -7,7 +7,7 @@ use hashbrown::HashSet;
 
 use super::rows::fields;
 use super::vocabulary::is_among;
-use super::{SampleDoubt, SampleFormat, SampleReader};
+use super::{SampleDoubt, SampleFormat, SampleReader, arrows};
 use crate::Alphabet;
 
 /// How many rows show what most rows are like.
@@ -55,13 +55,15 @@ pub enum Split {
     Tokens,
     /// At [`LIST_SEPARATORS`].
     List,
+    /// At this arrow.
+    Arrows(&'static str),
 }
 
 impl Split {
     pub fn format(self) -> SampleFormat {
         match self {
             Self::Chars | Self::PaddedChars => SampleFormat::Chars,
-            Self::Tokens | Self::List => SampleFormat::Tokens,
+            Self::Tokens | Self::List | Self::Arrows(_) => SampleFormat::Tokens,
         }
     }
 }
@@ -162,6 +164,11 @@ pub fn choose<'a>(
     }
     let filled = strings.map(str::trim).filter(|string| !string.is_empty());
     let survey = Vec::from_iter(filled.clone().take(SURVEYED_ROWS));
+    if !reader.whole_lines
+        && let Some(arrow) = arrows::find(filled.clone(), &survey, reader)?
+    {
+        return Ok(Split::Arrows(arrow));
+    }
     if reader.steps && survey.iter().all(|string| string.contains('/')) {
         return Ok(Split::Tokens);
     }

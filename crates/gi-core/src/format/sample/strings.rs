@@ -6,7 +6,7 @@ use super::label::LabelColumn;
 use super::rows::fields;
 use super::split::{Split, has_blank, items};
 use super::vocabulary::is_label;
-use super::{SampleFile, SampleFormat, SampleReader, accents};
+use super::{SampleFile, SampleFormat, SampleReader, accents, arrows};
 use crate::SampleBuilder;
 use crate::format::lines::lines;
 use crate::format::{ParseError, ParseErrorKind};
@@ -99,6 +99,9 @@ pub fn read<'a>(
                 .push_fields(string, fields(string), None, line)
                 .map(drop),
             Split::List => builder.push_line(items(string), None, line).map(drop),
+            Split::Arrows(arrow) => builder
+                .push_line(arrows::names(string, arrow), None, line)
+                .map(drop),
         };
         pushed.map_err(|limit| ParseErrorKind::from(limit).at(line))?;
     }

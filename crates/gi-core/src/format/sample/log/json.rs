@@ -16,6 +16,8 @@ use crate::format::{ParseError, ParseErrorKind};
 
 /// An object below so many others is one value.
 const MAX_DEPTH: usize = 8;
+/// So is an object whose heading is longer than this, since each of its keys would repeat that.
+const MAX_PATH_BYTES: usize = 1 << 10;
 /// Keys past so many are likelier data than names of fields.
 const MAX_HEADINGS: usize = 1 << 10;
 /// The heading of a line that is a list alone.
@@ -43,7 +45,8 @@ impl<'a> Visitor<'a> for Fields<'_, 'a> {
         let outer = self.path.len();
         while let Some((Text(key), value)) = map.next_entry::<_, &RawValue>()? {
             self.path.push_str(&key);
-            if value.get().starts_with('{') && self.depth < MAX_DEPTH {
+            let has_room = self.depth < MAX_DEPTH && self.path.len() <= MAX_PATH_BYTES;
+            if value.get().starts_with('{') && has_room {
                 self.path.push('.');
                 let inner = Fields {
                     path: self.path,

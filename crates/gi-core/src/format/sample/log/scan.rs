@@ -7,6 +7,7 @@ use super::raw::RawLines;
 use super::{json, xes};
 use crate::format::sample::events::{Event, Log};
 use crate::format::sample::table::{self, Layout, Roles, Visit, headings};
+use crate::format::sample::wrapping;
 use crate::format::{
     Columns, ParseError, ParseErrorKind, SampleDoubt, SampleFile, SampleFormat, SampleReader,
     SampleWarning,
@@ -184,6 +185,7 @@ impl<'r> Scanner<'r> {
         format: SampleFormat,
         start: &str,
     ) -> Result<Self, ParseError> {
+        wrapping::check(start, reader)?;
         let table = (format != SampleFormat::Xes).then(|| Table::new(reader, format, start));
         Ok(Self {
             reader,

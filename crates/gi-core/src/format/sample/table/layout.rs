@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use csv::ReaderBuilder;
 use hashbrown::HashSet;
 
-use super::headings::{self, LABEL, STRING};
+use super::headings::{self, ID, LABEL, STRING};
 use crate::format::SampleReader;
 use crate::format::sample::split::{SURVEYED_ROWS, is_word, most};
 use crate::format::sample::vocabulary::{has_both, is_among, is_label, spelled};
@@ -181,6 +181,8 @@ impl Layout {
 
     /// Whether no cell of this record could be data: a label, or a value that comes again.
     fn are_headings(&self, at: usize) -> bool {
+        let is_id = |cell: &str| is_among(&headings::plain(cell), ID);
+        let heads_log = self.body[at].iter().any(|cell| is_id(cell));
         self.body[at].iter().enumerate().all(|(column, cell)| {
             let mut below = self.below(at, column);
             if is_label(cell) && most(below.clone(), is_label) {
@@ -189,8 +191,10 @@ impl Layout {
                     && below.clone().any(|other| spelled(other) == spelled(cell))
                     && !below.any(|other| other.eq_ignore_ascii_case(cell));
             }
-            // A list of words may have `word` in it.
-            is_among(cell, STRING) || !below.any(|other| other == cell)
+            // A list of words may have `word` in it, and a log an event called `action`.
+            let may_recur =
+                is_among(cell, STRING) || (heads_log && headings::is_known(cell) && !is_id(cell));
+            may_recur || !below.any(|other| other == cell)
         })
     }
 

@@ -14,7 +14,7 @@ use crate::format::sample::events::{Event, Log};
 use crate::format::sample::split::{self, most};
 use crate::format::sample::strings::{self, StringRow};
 use crate::format::sample::vocabulary::{has_both, is_among, is_label};
-use crate::format::sample::{detect, doubt};
+use crate::format::sample::{detect, doubt, wrapping};
 use crate::format::{
     ParseError, ParseErrorKind, SampleDoubt, SampleFile, SampleFormat, SampleReader, SampleWarning,
 };
@@ -57,6 +57,7 @@ impl SampleReader {
             return Err(invalid(text::not_text(&start, error)));
         }
         let opening = String::from_utf8_lossy(&start);
+        wrapping::check(&opening, self)?;
         let layout = Layout::find(whole_lines(&start), self);
         if layout.skipped == 0 && !self.whole_lines {
             doubt::check_markup(&opening)?;

@@ -78,8 +78,13 @@ pub fn for_each(
 fn has_swallowed_rows(record: &StringRecord, layout: &Layout) -> bool {
     let delimiter = char::from(layout.delimiter);
     let text = Vec::from_iter(record).join(delimiter.encode_utf8(&mut [0; 4]));
+    are_rows(&text, delimiter, layout.width)
+}
+
+/// Whether most lines of `text` have `width` cells.
+pub fn are_rows(text: &str, delimiter: char, width: usize) -> bool {
     let lines = text.lines().filter(|line| !line.trim().is_empty());
-    most(lines, |line| line.split(delimiter).count() == layout.width)
+    most(lines, |line| line.split(delimiter).count() == width)
 }
 
 /// Blank rows and comments are no data, nor are the headers of tables that were put end to end.

@@ -3,10 +3,13 @@
 use csv::{QuoteStyle, WriterBuilder};
 
 use super::formula::needs_guard;
+use super::records::are_rows;
 use crate::Sample;
 use crate::format::append::append;
 use crate::format::{SampleFormat, WriteError};
 
+/// The id, the event, and the label or the output.
+const COLUMNS: usize = 3;
 /// Each cell gets a writer, and the usual buffer of 8 KiB would cost more than the quoting.
 const CELL_BUFFER_BYTES: usize = 64;
 
@@ -58,8 +61,10 @@ pub fn to_log(events: &Sample, outputs: Option<&Sample>) -> Result<String, Write
 /// Each symbol as a cell, quoted once however often it is written.
 fn cells(sample: &Sample) -> Result<Vec<String>, WriteError> {
     let cell = |name: &str| {
-        // The reader trims cells, takes an empty one for a gap, and makes every line end a line feed.
-        if name.is_empty() || name.trim() != name || name.contains(['\0', '\r']) {
+        // The reader takes such lines for rows that a stray quote has joined.
+        let is_like_rows = name.contains('\n') && are_rows(&format!(",{name},"), ',', COLUMNS);
+        // It also trims cells, takes an empty one for a gap, and makes every line end a line feed.
+        if name.is_empty() || name.trim() != name || name.contains(['\0', '\r']) || is_like_rows {
             return Err(WriteError::Symbol {
                 format: SampleFormat::Csv,
                 symbol: name.to_owned(),
