@@ -31,6 +31,13 @@ fn has_several_cells(record: &StringRecord) -> bool {
     !record.iter().skip(1).all(is_blank)
 }
 
+/// Empty rows are no data, nor is the header of a table that was appended, or the end of a Markdown fence.
+fn is_data(record: &StringRecord, header: &StringRecord) -> bool {
+    let is_fence = record.len() == 1 && record[0].trim() == "```";
+    let is_debris = header.len() > 1 && (is_fence || record == header);
+    !(is_debris || record.iter().all(is_blank))
+}
+
 /// The delimiter under which most records are as wide as the header, and the records above that.
 fn layout(text: &str) -> (u8, usize) {
     let fits = DELIMITERS.into_iter().rev().filter_map(|delimiter| {
@@ -110,7 +117,7 @@ pub(super) fn read(name: &str, file: &str, text: &str, meter: &Meter) -> Result<
             .count();
     let mut rows = 0;
     while let Some(start) = next(&mut record)? {
-        if record.iter().all(is_blank) {
+        if !is_data(&record, &header) {
             continue;
         }
         if record.len() < named || !record.iter().skip(columns.len()).all(is_blank) {

@@ -208,3 +208,12 @@ fn broken_keys_are_named() {
     );
     assert_fails(declared("u(gone)", 1), r#"has no column "gone""#);
 }
+
+#[test]
+fn a_repeated_header_and_a_markdown_fence_are_no_rows() {
+    for text in ["id,y\n1,a\nid,y\n2,b\n", "```csv\nid,y\n1,a\n2,b\n```\n"] {
+        let tables = Tables::from_csv([("t", text)]).unwrap();
+        let problem = Problem::new(&tables, "t.y").unwrap();
+        assert_eq!(problem.classes(), [("a", 1), ("b", 1)]);
+    }
+}
