@@ -21,6 +21,8 @@ pub(crate) struct Parser<'a> {
     /// A position whose line is known, so that lines are counted once.
     counted: (Scanner<'a>, usize),
     depth: usize,
+    /// The depth of the deepest part of the term that is being read.
+    deepest: usize,
     brackets: usize,
     /// Whether a comma or a bar ends the term, as among arguments.
     in_arguments: bool,
@@ -36,6 +38,7 @@ impl<'a> Parser<'a> {
             statement: scanner,
             counted: (scanner, 1),
             depth: 0,
+            deepest: 0,
             brackets: 0,
             in_arguments: false,
             anonymous: 0,
@@ -127,7 +130,8 @@ impl<'a> Parser<'a> {
 
     fn descend(&mut self) -> Result<(), ParseError> {
         self.depth += 1;
-        if self.depth > MAX_NESTING {
+        self.deepest = self.deepest.max(self.depth);
+        if self.deepest > MAX_NESTING {
             return Err(self.scanner.error(format_args!(
                 "terms nest deeper than the limit of {MAX_NESTING}"
             )));
@@ -138,6 +142,7 @@ impl<'a> Parser<'a> {
     /// A term of at most priority `max`, and the layout after it.
     fn term(&mut self, max: u16) -> Result<Term, ParseError> {
         let depth = self.depth;
+        let deepest_beside = std::mem::take(&mut self.deepest);
         self.descend()?;
         let (mut left, mut priority) = self.primary(max)?;
         loop {
@@ -152,6 +157,8 @@ impl<'a> Parser<'a> {
                     let Some((name, operator, is_infix)) = self.operator(priority, max) else {
                         break;
                     };
+                    // All that has been read sinks below the operator.
+                    self.deepest += 1;
                     self.descend()?;
                     let mut operands = vec![left];
                     if is_infix {
@@ -163,6 +170,7 @@ impl<'a> Parser<'a> {
             }
         }
         self.depth = depth;
+        self.deepest = self.deepest.max(deepest_beside);
         Ok(left)
     }
 

@@ -55,12 +55,9 @@ impl Reading {
         self.branches.iter().any(|branch| *branch != Branch::Taken)
     }
 
-    /// Follows conditional compilation. Conditions ask what the system has, so all are false but `true`.
+    /// Follows conditional compilation.
     fn branch(&mut self, name: &str, args: &[Term]) -> Option<()> {
-        let holds = args
-            .iter()
-            .all(|condition| condition.as_call() == Some(("true", &[])));
-        let next = if holds {
+        let next = if args.iter().all(holds) {
             Branch::Taken
         } else {
             Branch::NoneYet
@@ -88,6 +85,17 @@ impl Reading {
         self.requests
             .extend(names?.into_iter().map(Request::Include));
         Some(())
+    }
+}
+
+/// Whether the condition of an `:- if` holds. Its goals ask what the system has, so all fail but `true`.
+fn holds(condition: &Term) -> bool {
+    match condition.as_call() {
+        Some(("true", [])) => true,
+        Some(("\\+" | "not", [goal])) => !holds(goal),
+        Some((",", goals)) => goals.iter().all(holds),
+        Some((";", goals)) => goals.iter().any(holds),
+        _ => false,
     }
 }
 

@@ -63,6 +63,10 @@ impl TaskBuilder {
             }
             parser.operators.clone_from(&self.operators);
         }
+        if reading.is_skipping() {
+            let cause = "the text ends inside an `:- if`, which needs its `:- endif`";
+            return Err(parser.statement_error(cause).into());
+        }
         Ok(())
     }
 

@@ -77,7 +77,10 @@ fn mistakes_are_named() {
         .join("\n");
     assert!(warnings.contains("body_pred names parnet/2, which the background does not define"));
     assert!(warnings.contains("line 2: `enable_recusion` is ignored"));
+    let layer = format!("{})", "+1".repeat(90));
+    let deep_sum = format!("n{}1{}.", "(".repeat(90), layer.repeat(90));
     for (bias, cause) in [
+        (deep_sum.as_str(), "line 1: expected a decl"),
         (
             "\nbody_pred(p,1) body_pred(q,1).",
             "line 2: expected a decl",

@@ -114,3 +114,14 @@ fn nesting_is_limited_and_length_is_not() {
     let value = vocabulary.intern(&list);
     assert_eq!(vocabulary.term(value), Some(list));
 }
+
+#[test]
+fn operators_nest_what_stands_before_them() {
+    let sums = |layers: usize| {
+        let layer = format!("{})", "+a".repeat(MAX_NESTING / 4));
+        format!("{}a{}", "(".repeat(layers), layer.repeat(layers)).parse::<Term>()
+    };
+    let deep = sums(3).unwrap();
+    assert_eq!(deep.to_string().parse(), Ok(deep));
+    assert!(sums(5).unwrap_err().message().contains("nest deeper"));
+}

@@ -118,3 +118,11 @@ fn a_theory_constant_belongs_to_its_type() {
     assert_eq!(foil(&text("*a")), ("t(a).\n".into(), 0));
     assert_eq!(foil(&text("a")), (":- dynamic t/1.\n".into(), 1));
 }
+
+#[test]
+fn conditional_compilation_loses_no_clause_silently() {
+    let fallback = ":- if(\\+ current_predicate(p/1)). p(a). :- else. p(b). :- endif.";
+    assert_eq!(verdicts(fallback, "t(X) :- p(X).", "t(a). t(b)."), "10");
+    let unclosed = Task::parse(":- if(fail). p(a).", "t(a).", "");
+    assert!(unclosed.unwrap_err().to_string().contains("`:- endif`"));
+}

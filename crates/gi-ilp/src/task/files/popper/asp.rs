@@ -10,8 +10,10 @@ use crate::syntax::{Name, Term};
 pub(super) const TUPLE: &str = "";
 /// The functor of alternatives, as in `p(a;b)`.
 pub(super) const POOL: &str = ";";
-/// The most terms in a statement, nested or side by side, so that walks over it stay shallow.
+/// How deeply terms may nest, so that walks over them stay shallow.
 const MAX_DEPTH: usize = 200;
+/// The most operators in a statement. Each nests all that stands before it.
+const MAX_OPERATORS: usize = 200;
 
 /// A comparison, as the orderings for which it holds.
 pub(super) type Test = fn(Ordering) -> bool;
@@ -44,6 +46,7 @@ impl Statement {
         let mut parser = Parser {
             tokens: &sentence.tokens,
             depth: 0,
+            operators: 0,
             anonymous: 0,
         };
         let head = match parser.tokens {
@@ -66,6 +69,7 @@ impl Statement {
 struct Parser<'a> {
     tokens: &'a [Token<'a>],
     depth: usize,
+    operators: usize,
     anonymous: usize,
 }
 
@@ -145,6 +149,8 @@ impl<'a> Parser<'a> {
         };
         let mut left = self.operation(tighter)?;
         while let Some(sign) = signs.iter().find(|sign| self.eat(sign)) {
+            self.operators += 1;
+            (self.operators <= MAX_OPERATORS).then_some(())?;
             left = Term::compound(*sign, [left, self.operation(tighter)?]);
         }
         Some(left)
