@@ -103,6 +103,8 @@ fn unary(name: &str, arg: Number) -> Result<Number, Fault> {
     let real = arg.real();
     match (name, arg) {
         ("+", _) | ("integer" | "round" | "truncate" | "floor" | "ceiling", Int(_)) => Ok(arg),
+        ("float_integer_part", Int(_)) => Ok(arg),
+        ("float_fractional_part", Int(_)) => Ok(Int(0)),
         ("-", Int(number)) => exact(number.checked_neg()),
         ("abs", Int(number)) => exact(number.checked_abs()),
         ("sign", Int(number)) => Ok(Int(number.signum())),
@@ -138,6 +140,9 @@ fn unary(name: &str, arg: Number) -> Result<Number, Fault> {
             "sinh" => real.sinh(),
             "cosh" => real.cosh(),
             "tanh" => real.tanh(),
+            "asinh" => real.asinh(),
+            "acosh" => real.acosh(),
+            "atanh" => real.atanh(),
             _ => return Err(NOT_EVALUABLE),
         }),
     }

@@ -7,6 +7,10 @@ use super::machine::{Alternative, Machine, Next, Position};
 use super::natives::Control;
 use super::program::Callee;
 use crate::store::{Functor, Pred};
+use crate::syntax::Term;
+
+/// The most constants, variables and functors of a thrown term that a message shows.
+const MAX_SHOWN_PARTS: usize = 100;
 
 impl Machine<'_> {
     pub(super) fn control(
@@ -54,14 +58,12 @@ impl Machine<'_> {
             }
             Control::Throw if args[0].is_var() => return Err(Fault::Instantiation.into()),
             Control::Throw => {
-                let value = self.heap.freeze(args[0])?;
-                if let Some(position) = self.throw(args[0])? {
+                let copy = self.heap.stored(args[0], Form::Shared)?;
+                if let Some(position) = self.throw(&copy)? {
                     return Ok(Some(position));
                 }
-                let ball = self.heap.vocabulary.term(value);
-                return Err(ball
-                    .map_or(Fault::Instantiation, |ball| Fault::Thrown(ball.into()))
-                    .into());
+                let ball = self.heap.load(&mut &copy[..])?;
+                return Err(Fault::Thrown(self.shown(ball)?.into()).into());
             }
             Control::OpenBag => {
                 self.bags.push(self.found.len());
@@ -161,9 +163,10 @@ impl Machine<'_> {
         self.call_term(tabled, then, true)
     }
 
-    /// The term for `fault`, if it may be caught here.
-    pub(super) fn ball(&mut self, fault: &Fault) -> Result<Option<Cell>, Halt> {
-        if !self.choices.iter().any(|choice| self.is_catching(choice)) {
+    /// A copy of the term for `fault`, if it may be caught here.
+    pub(super) fn ball(&mut self, fault: &Fault) -> Result<Option<Vec<Cell>>, Halt> {
+        let mut latest_first = self.choices.iter().rev();
+        if !latest_first.any(|choice| self.is_catching(choice)) {
             return Ok(None);
         }
         let heap = &mut self.heap;
@@ -180,12 +183,29 @@ impl Machine<'_> {
             formal = heap.compound(name, &[formal, culprit][..arity]);
         }
         let context = Cell::Var(heap.allocate(1));
-        Ok(Some(heap.compound("error", &[formal, context])))
+        let ball = heap.compound("error", &[formal, context]);
+        heap.stored(ball, Form::Shared).map(Some)
     }
 
-    /// Unwinds to the latest running `catch/3` that takes `ball`.
-    pub(super) fn throw(&mut self, ball: Cell) -> Next {
-        let copy = self.heap.stored(ball, Form::Shared)?;
+    /// `ball` for a message. A term that shares its parts can be vast, so a large one is cut to its name.
+    fn shown(&mut self, ball: Cell) -> Result<Term, Halt> {
+        let mut parts = vec![ball];
+        for _ in 0..MAX_SHOWN_PARTS {
+            if let Some(part) = parts.pop() {
+                parts.extend(self.heap.args(part));
+            }
+        }
+        if !parts.is_empty() {
+            let name = self.heap.name(ball).unwrap_or_default();
+            return Ok(Term::compound(name, [Term::atom("...")]));
+        }
+        let value = self.heap.freeze(ball)?;
+        let term = self.heap.vocabulary.term(value);
+        Ok(term.ok_or(Fault::Instantiation)?)
+    }
+
+    /// Unwinds to the latest running `catch/3` that takes the ball of which this is a `copy`.
+    pub(super) fn throw(&mut self, copy: &[Cell]) -> Next {
         while let Some(choice) = self.choices.pop() {
             let Alternative::Catch { args, bags, tables } = choice.alternative else {
                 continue;

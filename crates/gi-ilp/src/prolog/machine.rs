@@ -394,7 +394,7 @@ impl<'p> Machine<'p> {
 
     fn recover(&mut self, fault: Fault) -> Result<Position, Halt> {
         let ball = self.ball(&fault)?;
-        ball.map_or(Ok(None), |ball| self.throw(ball))?
+        ball.map_or(Ok(None), |ball| self.throw(&ball))?
             .ok_or(Halt::Error(fault))
     }
 }

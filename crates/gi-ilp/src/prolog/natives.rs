@@ -123,6 +123,13 @@ const TESTS: &[(&str, usize, Test)] = &[
     }),
     ("functor", 3, functor),
     ("=..", 2, univ),
+    ("$arg", 3, |heap, args| {
+        let arity = heap.functor(args[1]).map_or(0, |own| heap.arity(own));
+        match usize::try_from(natural(args[0])?) {
+            Ok(place @ 1..) if place <= arity => heap.unify(args[2], heap.arg(args[1], place - 1)),
+            _ => Ok(false),
+        }
+    }),
     ("$skip_list", 3, |heap, args| {
         let (items, end) = heap.partial_list(args[0])?;
         Ok(heap.unify(args[1], Cell::Int(items.len() as i64))? && heap.unify(args[2], end)?)

@@ -90,7 +90,8 @@ compare(Order, X, Y) :- ( X == Y -> Order = (=) ; X @< Y -> Order = (<) ; Order 
 subsumes_term(General, Specific) :-
     \+ \+ ( term_variables(Specific, Vs), General = Specific, term_variables(Vs, Ws), Vs == Ws ).
 arg(N, Term, Arg) :-
-    '$must'(compound, Term), Term =.. [_|Args], ( integer(N) -> N > 0 ; true ), nth1(N, Args, Arg).
+    '$must'(compound, Term),
+    ( integer(N) -> '$arg'(N, Term, Arg) ; Term =.. [_|Args], nth1(N, Args, Arg) ).
 is_list(List) :- '$skip_list'(List, _, End), End == [].
 
 '$must'(Type, X) :-
@@ -164,7 +165,7 @@ number_chars(N, Chars) :- ( var(N) -> '$to_number'(Chars, N) ; '$chars'(N, Chars
 atom_number(A, N) :- ( var(A) -> '$atom'(N, A) ; '$number'(A, N) ).
 name(A, Codes) :-
     ( nonvar(A) -> '$codes'(A, Codes) ; '$number'(Codes, N) -> A = N ; '$atom'(Codes, A) ).
-atom_string(A, S) :- ( var(A) -> '$atom'(S, A) ; '$string'(A, S) ).
+atom_string(A, S) :- ( var(A) -> '$atom'(S, A) ; '$codes'(A, Codes), '$made'('$string', Codes, S) ).
 string_to_atom(S, A) :- ( var(S) -> '$string'(A, S) ; '$atom'(S, A) ).
 string_chars(S, Chars) :- ( var(S) -> '$string'(Chars, S) ; '$chars'(S, Chars) ).
 string_codes(S, Codes) :- ( var(S) -> '$string'(Codes, S) ; '$codes'(S, Codes) ).

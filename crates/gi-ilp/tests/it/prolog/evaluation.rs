@@ -155,3 +155,22 @@ fn a_theory_that_negates_itself_is_refused() {
             .contains("t/1 depends on its own negation")
     );
 }
+
+#[test]
+fn an_argument_is_found_in_a_few_steps_however_wide_the_term() {
+    let rule = "r :- functor(T,f,2000), forall(between(1,2000,I), arg(I,T,_)).";
+    let task = Task::parse(rule, "t.", "").unwrap();
+    let theory: Theory = "t :- r.".parse().unwrap();
+    let verdicts = theory.classify(&task, &Budget::steps(500_000));
+    assert_eq!(verdicts.unwrap(), [true]);
+}
+
+#[test]
+fn a_thrown_term_is_shown_only_if_it_is_small() {
+    let doubling = "d(0,a). d(N,f(X,X)) :- N > 0, M is N-1, d(M,X).";
+    let task = Task::parse(doubling, "t.", "").unwrap();
+    for (depth, shown) in [(1, "`f(a,a)` is thrown"), (14, "`f('...')` is thrown")] {
+        let predicted = predict(&format!("t :- d({depth},X), throw(X)."), &task);
+        assert!(predicted.warnings[0].contains(shown));
+    }
+}

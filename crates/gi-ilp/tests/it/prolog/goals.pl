@@ -103,3 +103,7 @@ R #= 3*4+1
 member(R,[1,2,3]), R #< 3, R #\= 1
 member(R,[0,2,9]), R in 1..5
 all_different([1,2,1]), R = yes
+member(E,[float_integer_part(3),float_fractional_part(3),asinh(0),acosh(1),atanh(0)]), R is E
+member(N,[0,1,2,3]), arg(N,f(a,b),R)
+arg(-1,f(a),R)
+member(R,[ab,"ab",ba]), atom_string(ab,R)
