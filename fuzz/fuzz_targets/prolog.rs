@@ -19,7 +19,10 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
         return;
     };
     let examples = examples.unwrap();
-    assert_eq!([examples.len(), queries.unwrap().len()], [clauses.len(); 2]);
+    assert_eq!(examples.len(), clauses.len());
+    let compile = |clause| Query::new(&mut vocabulary, clause);
+    let compiled = Vec::from_iter(clauses.iter().map(compile));
+    assert_eq!(format!("{:?}", queries.unwrap()), format!("{compiled:?}"));
     for (clause, example) in clauses.iter().zip(examples) {
         let parsed = Database::from_clause(&mut vocabulary, clause);
         assert_eq!(

@@ -2,6 +2,7 @@
 //! language back.
 #![no_main]
 
+use gi_core::RegexAcceptor;
 use gi_core::format::{RegexDialect, RegexReader, RegexWriter};
 
 /// Those that the reader's own syntax includes.
@@ -24,6 +25,10 @@ libfuzzer_sys::fuzz_target!(|pattern: &str| {
         .any(|pair| pair.iter().all(u8::is_ascii_digit));
     let counts = pattern.matches('{').count();
     if pattern.len() > 40 || counts > 2 || (counts > 0 && has_large_count) {
+        return;
+    }
+    // So does a DFA of exponential size, which an acceptor gives up early.
+    if !RegexAcceptor::new(tree.clone()).is_ok_and(|acceptor| acceptor.as_dfa().is_some()) {
         return;
     }
     let _ = reader.read_acceptor(pattern);
