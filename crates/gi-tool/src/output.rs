@@ -11,6 +11,7 @@ use anyhow::{Context, Result, bail};
 pub use gi_algos::any::count;
 use gi_core::internal::replacement::{Replacement, buffered};
 
+use crate::UsageError;
 use crate::guard::{self, FileId};
 use crate::input::{self, is_dash};
 
@@ -89,8 +90,17 @@ fn check_writable(path: &Path) -> Result<()> {
     Ok(())
 }
 
-/// As [`check_destination`], for a file that the run reads and then saves with [`update`].
-pub fn check_update(path: &Path, other_inputs: &[&Path]) -> Result<()> {
+/// As [`check_destination`], for the file of `option`, which the run reads and then saves with [`update`].
+pub fn check_update(
+    option: &str,
+    path: &Path,
+    other_inputs: &[&Path],
+    other_output: Option<&Path>,
+) -> Result<()> {
+    let is_same = |other| std::path::absolute(other).ok() == std::path::absolute(path).ok();
+    if is_dash(path) || other_output.is_some_and(is_same) {
+        return Err(UsageError(format!("{option} needs a file of its own")).into());
+    }
     let file = FileId::of(path);
     if file.is_some()
         && other_inputs

@@ -15,8 +15,9 @@ mod trakhtenbrot;
 
 // What the search, patterns and networks share.
 mod bits;
-mod classes;
+pub(crate) mod classes;
 mod examples;
+mod fitting;
 mod letters;
 mod noise;
 mod support;

@@ -10,6 +10,7 @@ use gi_lattice::merge::{Hypothesis, MergeReport, MergeRule};
 
 use super::merging::{DEFAULT_STEPS, merge_each_way};
 use super::output_tree::{OutputConflict, output_tree};
+use crate::labelled::classes::Numbered;
 
 /// Learns a Moore machine, from [`Traces`] with an output after each input, or from a [`Sample`]
 /// whose labels are classes of any type that can be displayed.
@@ -141,11 +142,7 @@ impl<L: Display + Clone> Learner<Sample<L>> for Moore {
         sample: &Sample<L>,
     ) -> Result<Learned<MooreMachine, MergeReport>, Contradiction> {
         let meter = self.start();
-        let names = Alphabet::new(sample.rows().filter_map(|row| row.label));
-        let sample = sample
-            .labelled()
-            .into_owned()
-            .map_labels(|class| names.symbol(&class?.to_string()));
+        let Numbered { names, sample } = Numbered::new(sample);
         let tree = PrefixTree::new(&sample, |_| true);
         Ok(merge(&tree, &tree.labels(&sample)?, names, &meter))
     }

@@ -181,8 +181,8 @@ fn merge(traces: &Traces, tree: &PrefixTree, tolerance: &Tolerance, meter: &Mete
 fn with_usual_outputs(dfa: &Dfa, traces: &Traces) -> (MealyMachine, Vec<Suspect>) {
     let transitions = Vec::from_iter(dfa.transitions());
     let place_of = |state: &mut StateId, input: &Symbol| {
-        let place = transitions.binary_search_by_key(&(*state, *input), |t| (t.from, t.symbol));
-        place.ok().inspect(|&place| *state = transitions[place].to)
+        let place = dfa.transition_index(*state, *input);
+        place.inspect(|&place| *state = transitions[place].to)
     };
     let mut counts: Vec<Vec<(Symbol, u64)>> = vec![Vec::new(); transitions.len()];
     for trace in traces.iter() {

@@ -57,9 +57,7 @@ impl Vouching {
         for steps in &translated {
             let mut state = machine.initial_state();
             for (at, &(input, _)) in steps.iter().enumerate() {
-                let place =
-                    transitions.binary_search_by_key(&(state, input), |t| (t.from, t.symbol));
-                let Ok(place) = place else {
+                let Some(place) = machine.as_dfa().transition_index(state, input) else {
                     break;
                 };
                 rests[place].push(&steps[at + 1..]);

@@ -14,7 +14,7 @@ use crate::models::ModelOutput;
 use crate::output::{self, count};
 use crate::run::{self, Run};
 use crate::systems::SystemArgs;
-use crate::{UsageError, input, samples};
+use crate::{input, samples};
 
 #[derive(Clone, Copy, Debug, ValueEnum)]
 enum Kind {
@@ -67,11 +67,7 @@ impl Args {
         let Some(log) = &self.log else {
             return Ok(());
         };
-        let is_log = |model| std::path::absolute(model).ok() == std::path::absolute(log).ok();
-        if input::is_dash(log) || self.output.file().is_some_and(is_log) {
-            return Err(UsageError("--log needs a file of its own".into()).into());
-        }
-        output::check_update(log, &files)
+        output::check_update("--log", log, &files, self.output.file())
     }
 
     fn explorer(&self, run: &Run) -> Result<Explorer> {

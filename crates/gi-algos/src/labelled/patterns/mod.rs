@@ -24,9 +24,9 @@ pub use self::compile::MAX_RULE_STATES;
 pub(crate) use self::induction::Induction;
 pub use self::rules::{Rule, Rules};
 use crate::LearnError;
-use crate::labelled::classes::{Classes, Numbered, rejected_classes, rejected_labels};
+use crate::labelled::classes::Classes;
 use crate::labelled::examples::Examples;
-use crate::labelled::noise::Noise;
+use crate::labelled::fitting;
 use crate::labelled::support::Support;
 use crate::labelled::table::Table;
 
@@ -137,23 +137,8 @@ impl Learner<Sample> for Patterns {
     type Error = LearnError;
 
     fn learn(&self, sample: &Sample) -> Result<Learned<Dfa, PatternsReport>, LearnError> {
-        let labelled = sample.labelled();
-        let examples = Examples::binary(&labelled, Noise::ANY)?.without_allowance();
-        let Learned {
-            model,
-            report,
-            stop,
-        } = self.run(&examples, None)?;
-        let model = model.to_dfa(labelled.alphabet());
-        let report = PatternsReport {
-            mislabelled: rejected_labels(&model, sample),
-            ..report
-        };
-        Ok(Learned {
-            model,
-            report,
-            stop,
-        })
+        let fit = |examples: &Examples<'_>| self.run(examples, None);
+        fitting::acceptor(sample, fit, |report| &mut report.mislabelled)
     }
 }
 
@@ -166,22 +151,7 @@ impl<L: Display + Clone> Learner<Sample<L>> for Classes<Patterns> {
         &self,
         sample: &Sample<L>,
     ) -> Result<Learned<MooreMachine, PatternsReport>, LearnError> {
-        let numbered = Numbered::new(sample);
-        let examples = numbered.examples(Noise::ANY)?.without_allowance();
-        let Learned {
-            model,
-            report,
-            stop,
-        } = self.0.run(&examples, Some(&numbered.names))?;
-        let model = model.to_moore(numbered.sample.alphabet(), &numbered.names);
-        let report = PatternsReport {
-            mislabelled: rejected_classes(&model, sample),
-            ..report
-        };
-        Ok(Learned {
-            model,
-            report,
-            stop,
-        })
+        let fit = |examples: &Examples<'_>, names: &Alphabet| self.0.run(examples, Some(names));
+        fitting::classifier(sample, fit, |report| &mut report.mislabelled)
     }
 }

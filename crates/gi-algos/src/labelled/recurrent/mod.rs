@@ -12,9 +12,9 @@ use gi_core::{Budget, Dfa, Learned, Learner, MooreMachine, Sample, Stop};
 
 pub(crate) use self::trainer::{MAX_STATES, Trainer};
 use crate::LearnError;
-use crate::labelled::classes::{Classes, Numbered, rejected_classes, rejected_labels};
+use crate::labelled::classes::Classes;
 use crate::labelled::examples::{Class, Examples};
-use crate::labelled::noise::Noise;
+use crate::labelled::fitting;
 use crate::labelled::support::Support;
 use crate::labelled::table::{Repairer, Table};
 
@@ -160,23 +160,8 @@ impl Learner<Sample> for Recurrent {
     type Error = LearnError;
 
     fn learn(&self, sample: &Sample) -> Result<Learned<Dfa, RecurrentReport>, LearnError> {
-        let labelled = sample.labelled();
-        let examples = Examples::binary(&labelled, Noise::ANY)?.without_allowance();
-        let Learned {
-            model,
-            report,
-            stop,
-        } = self.run(&examples)?;
-        let model = model.to_dfa(labelled.alphabet());
-        let report = RecurrentReport {
-            mislabelled: rejected_labels(&model, sample),
-            ..report
-        };
-        Ok(Learned {
-            model,
-            report,
-            stop,
-        })
+        let fit = |examples: &Examples<'_>| self.run(examples);
+        fitting::acceptor(sample, fit, |report| &mut report.mislabelled)
     }
 }
 
@@ -189,22 +174,7 @@ impl<L: Display + Clone> Learner<Sample<L>> for Classes<Recurrent> {
         &self,
         sample: &Sample<L>,
     ) -> Result<Learned<MooreMachine, RecurrentReport>, LearnError> {
-        let numbered = Numbered::new(sample);
-        let examples = numbered.examples(Noise::ANY)?.without_allowance();
-        let Learned {
-            model,
-            report,
-            stop,
-        } = self.0.run(&examples)?;
-        let model = model.to_moore(numbered.sample.alphabet(), &numbered.names);
-        let report = RecurrentReport {
-            mislabelled: rejected_classes(&model, sample),
-            ..report
-        };
-        Ok(Learned {
-            model,
-            report,
-            stop,
-        })
+        let fit = |examples: &Examples<'_>, _: &_| self.0.run(examples);
+        fitting::classifier(sample, fit, |report| &mut report.mislabelled)
     }
 }

@@ -239,49 +239,42 @@ impl<'a> Source<'a> {
     }
 
     fn mealy(self, saved: &Saved<'a>) -> Result<MealyMachine, ParseError> {
-        let Parts {
-            alphabet,
-            state_count,
-            initial,
-            transitions,
-            ..
-        } = self.parts(saved)?;
+        let parts = self.parts(saved)?;
         let outputs = Alphabet::new(saved.output_alphabet.iter().flatten());
-        let transitions = paired(transitions, &saved.outputs, "outputs", "transition")?
+        let transitions = paired(parts.transitions, &saved.outputs, "outputs", "transition")?
             .map(|(transition, value)| Ok((transition, self.output(&outputs, value)?)))
             .collect::<Result<Vec<_>, ParseError>>()?;
         MealyMachine::new(
-            alphabet,
+            parts.alphabet,
             outputs,
-            state_count,
-            self.only_initial(saved, &initial)?,
+            parts.state_count,
+            self.only_initial(saved, &parts.initial)?,
             transitions,
         )
         .map_err(|error| self.blame(saved, error))
     }
 
     fn moore(self, saved: &Saved<'a>) -> Result<MooreMachine, ParseError> {
-        let Parts {
-            alphabet,
-            state_count,
-            initial,
-            transitions,
-            ..
-        } = self.parts(saved)?;
+        let parts = self.parts(saved)?;
         let outputs = Alphabet::new(saved.output_alphabet.iter().flatten());
-        let shown = paired(vec![(); state_count], &saved.outputs, "outputs", "state")?
-            .map(|((), value)| {
-                (value.get() != "null")
-                    .then(|| self.output(&outputs, value))
-                    .transpose()
-            })
-            .collect::<Result<Vec<_>, ParseError>>()?;
+        let shown = paired(
+            vec![(); parts.state_count],
+            &saved.outputs,
+            "outputs",
+            "state",
+        )?
+        .map(|((), value)| {
+            (value.get() != "null")
+                .then(|| self.output(&outputs, value))
+                .transpose()
+        })
+        .collect::<Result<Vec<_>, ParseError>>()?;
         MooreMachine::new(
-            alphabet,
+            parts.alphabet,
             outputs,
             shown,
-            self.only_initial(saved, &initial)?,
-            transitions,
+            self.only_initial(saved, &parts.initial)?,
+            parts.transitions,
         )
         .map_err(|error| self.blame(saved, error))
     }

@@ -47,11 +47,7 @@ pub fn check(
     if algorithm != Algorithm::Rpni2 {
         return Err(UsageError("--state needs --algorithm rpni2".into()).into());
     }
-    let is_model = |model| std::path::absolute(model).ok() == std::path::absolute(state).ok();
-    if input::is_dash(state) || model.is_some_and(is_model) {
-        return Err(UsageError("--state needs a file of its own".into()).into());
-    }
-    output::check_update(state, &[sample])
+    output::check_update("--state", state, &[sample], model)
 }
 
 /// Adds `sample` to the state saved at `path`, if there is one, and saves the new state there.

@@ -138,89 +138,80 @@ impl Stock {
         Ok(())
     }
 
-    fn make_cores(
-        &mut self,
-        oracle: &mut Oracle<'_>,
-        judge: &Judge,
-        len: usize,
-    ) -> Result<(), Stop> {
+    /// Adds the descents of the first length that has no cores yet.
+    fn add_descents(&mut self, oracle: &mut Oracle<'_>, judge: &Judge) -> Result<(), Stop> {
         let language = oracle.language;
-        for len in self.cores.len()..=len {
-            if len <= MAX_DESCENT_LEN {
-                for body in
-                    chains::after(oracle, &language.empty_body(), len, End::Call, &self.probes)?
-                {
-                    let course = judge.course(oracle, &body);
-                    oracle.pay()?;
-                    let len = match course {
-                        Course::Ends | Course::Cycles => len,
-                        Course::Continues => len + ENDING_LEN,
-                        Course::Diverges => continue,
-                    };
-                    let cycles = course == Course::Cycles;
-                    let mut earlier = self.descents.iter();
-                    let way =
-                        earlier.position(|other| has_same_inputs(language, &other.body, &body));
-                    let way = way.unwrap_or(self.descents.len());
-                    oracle.steps += way as u64;
-                    self.descents.push(Descent {
-                        body,
-                        len,
-                        cycles,
-                        way,
-                    });
-                }
-            }
-            let mut cores = Vec::new();
-            for Descent {
+        let len = self.cores.len();
+        for body in chains::after(oracle, &language.empty_body(), len, End::Call, &self.probes)? {
+            let course = judge.course(oracle, &body);
+            oracle.pay()?;
+            let len = match course {
+                Course::Ends | Course::Cycles => len,
+                Course::Continues => len + ENDING_LEN,
+                Course::Diverges => continue,
+            };
+            let cycles = course == Course::Cycles;
+            let mut earlier = self.descents.iter();
+            let way = earlier.position(|other| has_same_inputs(language, &other.body, &body));
+            let way = way.unwrap_or(self.descents.len());
+            oracle.steps += way as u64;
+            self.descents.push(Descent {
                 body,
-                len: own,
+                len,
                 cycles,
                 way,
-            } in &self.descents
-            {
-                let is_whole = language.outputs & !body.bound == 0;
-                let core = |is_deaf| {
-                    move |body| Core {
-                        body,
-                        way: *way,
-                        is_deaf,
-                        is_tail_call: is_whole,
-                    }
-                };
-                if is_whole && *own == len {
-                    cores.push(core(false)(body.clone()));
-                } else if !is_whole && !cycles && *own < len && cores.len() < MAX_CORES {
-                    let call = body.atoms.last().map_or(&[][..], |call| call.args());
-                    let given = (0..)
-                        .zip(call)
-                        .filter(|(at, _)| language.outputs >> at & 1 == 1);
-                    let unread =
-                        given.fold(0, |mask, (_, var)| mask | 1 << var) & !language.outputs;
-                    let built = chains::after(
-                        oracle,
-                        body,
-                        len - own,
-                        End::Outputs { unread },
-                        &self.probes,
-                    )?;
-                    cores.extend(built.into_iter().map(core(false)));
-                    if len - own == 1 {
-                        let mut deaf = chains::after(
-                            oracle,
-                            body,
-                            1,
-                            End::Outputs { unread: 0 },
-                            &self.probes,
-                        )?;
-                        deaf.retain(|body| body.atoms[body.len() - 1].variables() & unread == 0);
-                        cores.extend(deaf.into_iter().map(core(true)));
-                    }
+            });
+        }
+        Ok(())
+    }
+
+    /// Adds the cores of the next length, from the descents.
+    fn add_cores(&mut self, oracle: &mut Oracle<'_>) -> Result<(), Stop> {
+        let language = oracle.language;
+        let len = self.cores.len();
+        let mut cores = Vec::new();
+        for Descent {
+            body,
+            len: own,
+            cycles,
+            way,
+        } in &self.descents
+        {
+            let is_whole = language.outputs & !body.bound == 0;
+            let core = |is_deaf| {
+                move |body| Core {
+                    body,
+                    way: *way,
+                    is_deaf,
+                    is_tail_call: is_whole,
+                }
+            };
+            if is_whole && *own == len {
+                cores.push(core(false)(body.clone()));
+            } else if !is_whole && !cycles && *own < len && cores.len() < MAX_CORES {
+                let call = body.atoms.last().map_or(&[][..], |call| call.args());
+                let given = (0..)
+                    .zip(call)
+                    .filter(|(at, _)| language.outputs >> at & 1 == 1);
+                let unread = given.fold(0, |mask, (_, var)| mask | 1 << var) & !language.outputs;
+                let built = chains::after(
+                    oracle,
+                    body,
+                    len - own,
+                    End::Outputs { unread },
+                    &self.probes,
+                )?;
+                cores.extend(built.into_iter().map(core(false)));
+                if len - own == 1 {
+                    let mut deaf =
+                        chains::after(oracle, body, 1, End::Outputs { unread: 0 }, &self.probes)?;
+                    deaf.retain(|body| body.atoms[body.len() - 1].variables() & unread == 0);
+                    cores.extend(deaf.into_iter().map(core(true)));
                 }
             }
-            cores.sort_by_key(|core| core.way);
-            self.cores.push(cores);
         }
+        cores.sort_by_key(|core| core.way);
+        self.cores.push(cores);
         Ok(())
     }
 
@@ -239,7 +230,12 @@ impl Stock {
             _ => 0,
         };
         let in_pairs = size.saturating_sub(4).min(MAX_CORE_LEN);
-        self.make_cores(oracle, judge, single.max(in_pairs))?;
+        for len in self.cores.len()..=single.max(in_pairs) {
+            if len <= MAX_DESCENT_LEN {
+                self.add_descents(oracle, judge)?;
+            }
+            self.add_cores(oracle)?;
+        }
         let of_len = |len: usize| {
             let cores = self.cores.get(len).into_iter().flatten().enumerate();
             cores.map(move |(at, core)| ((len, at), core))
