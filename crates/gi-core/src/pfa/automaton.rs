@@ -133,7 +133,7 @@ impl Pfa {
 
     /// The same weights with another smoothing, and so without a calibration.
     pub fn with_smoothing(mut self, smoothing: Smoothing) -> Result<Self, PfaError> {
-        self.smoother = Smoother::new(self.as_nfa(), smoothing)?;
+        self.smoother = Smoother::new(&self.weighted, smoothing)?;
         self.smoothing = smoothing;
         self.move_table = LazyMoves::default();
         Ok(self.with_calibration(None))

@@ -2,8 +2,9 @@
 
 use super::Pfa;
 use super::backoff::Outcome;
+use super::edits::EditedPaths;
 use super::moves::MoveTable;
-use super::smoothing::{Edits, Smoother};
+use super::smoothing::Smoother;
 use crate::{Dfa, StateId, Symbol};
 
 /// Mass on states. Clearing it takes time linear in the states that have some.
@@ -50,82 +51,34 @@ impl Belief {
     }
 }
 
-/// A position in a string. A symbol of `None` is an unknown one.
+/// The paths of a nondeterministic automaton, under backoff or no smoothing.
 #[derive(Clone)]
-pub(super) struct Forward<'a> {
-    pfa: &'a Pfa,
-    /// The automaton, if a string has only one path. The beliefs are then unused.
-    single_path: Option<&'a Dfa>,
-    /// Its moves, if there are several paths and they fit in a table.
+struct ManyPaths<'a> {
+    /// Its moves, if they fit in a table.
     table: Option<&'a MoveTable>,
-    /// The likeliest state, until something impossible is read.
-    state: Option<StateId>,
     belief: Belief,
     next: Belief,
 }
 
-impl<'a> Forward<'a> {
-    pub fn new(pfa: &'a Pfa) -> Self {
-        let single_path = pfa
-            .as_dfa()
-            .filter(|_| !matches!(pfa.smoother, Smoother::Edits(_)));
-        let size = if single_path.is_some() {
-            0
-        } else {
-            pfa.state_count()
-        };
+impl<'a> ManyPaths<'a> {
+    fn new(pfa: &'a Pfa) -> Self {
         let belief = Belief {
-            mass: vec![0.0; size],
+            mass: vec![0.0; pfa.state_count()],
             states: Vec::new(),
         };
-        let mut position = Self {
-            pfa,
-            single_path,
-            table: single_path.map_or_else(|| pfa.move_table.of(pfa), |_| None),
-            state: None,
+        Self {
+            table: pfa.move_table.of(pfa),
             next: belief.clone(),
             belief,
-        };
-        position.restart();
-        position
-    }
-
-    pub fn restart(&mut self) {
-        self.state = Some(self.pfa.initial_state());
-        if self.single_path.is_none() {
-            self.belief.clear();
-            self.belief.add(self.pfa.initial_state(), 1.0);
-            self.follow_deletions();
         }
     }
 
-    pub fn has_one_path(&self) -> bool {
-        self.single_path.is_some()
-    }
-
-    pub fn state(&self) -> Option<StateId> {
-        self.state
-    }
-
-    /// Reads `symbol`, and returns the probability that it had.
-    #[inline]
-    pub fn read(&mut self, symbol: Option<Symbol>) -> f64 {
-        let Some(dfa) = self.single_path else {
-            return self.read_on_all_paths(symbol);
-        };
-        let step = self
-            .state
-            .and_then(|state| self.pfa.only_move(dfa, state, symbol));
-        self.state = step.map(|step| step.0);
-        step.map_or(0.0, |step| step.1)
-    }
-
-    fn read_on_all_paths(&mut self, symbol: Option<Symbol>) -> f64 {
+    fn read(&mut self, pfa: &Pfa, symbol: Option<Symbol>) -> f64 {
         match self.table {
             Some(table) => self.next.gather(table, symbol, &self.belief),
             None => {
                 for (state, mass) in self.belief.iter() {
-                    self.pfa.moves(state, symbol, |to, probability| {
+                    pfa.moves(state, symbol, |to, probability| {
                         self.next.add(to, mass * probability)
                     });
                 }
@@ -137,68 +90,116 @@ impl<'a> Forward<'a> {
             .iter()
             .for_each(|(state, mass)| self.belief.add(state, mass / total));
         self.next.clear();
-        self.state = self
-            .belief
-            .iter()
-            .max_by(|a, b| a.1.total_cmp(&b.1))
-            .map(|part| part.0);
-        self.follow_deletions();
         total
+    }
+
+    fn expectation(&self, of: impl Fn(StateId) -> f64) -> f64 {
+        let parts = self.belief.iter();
+        parts.fold(0.0, |sum, (state, mass)| sum + mass * of(state))
+    }
+}
+
+#[derive(Clone)]
+enum Paths<'a> {
+    /// The state, until something impossible is read.
+    One(&'a Dfa, Option<StateId>),
+    Many(Box<ManyPaths<'a>>),
+    Edited(Box<EditedPaths<'a>>),
+}
+
+/// A position in a string. A symbol of `None` is an unknown one.
+#[derive(Clone)]
+pub(super) struct Forward<'a> {
+    pfa: &'a Pfa,
+    paths: Paths<'a>,
+}
+
+impl<'a> Forward<'a> {
+    pub fn new(pfa: &'a Pfa) -> Self {
+        let paths = match (&pfa.smoother, pfa.as_dfa()) {
+            (Smoother::Edits(edits), _) => Paths::Edited(Box::new(EditedPaths::new(edits))),
+            (_, Some(dfa)) => Paths::One(dfa, None),
+            (_, None) => Paths::Many(Box::new(ManyPaths::new(pfa))),
+        };
+        let mut position = Self { pfa, paths };
+        position.restart();
+        position
+    }
+
+    pub fn restart(&mut self) {
+        let initial = self.pfa.initial_state();
+        match &mut self.paths {
+            Paths::One(_, state) => *state = Some(initial),
+            Paths::Many(paths) => {
+                paths.belief.clear();
+                paths.belief.add(initial, 1.0);
+            }
+            Paths::Edited(paths) => paths.restart(),
+        }
+    }
+
+    pub fn has_one_path(&self) -> bool {
+        matches!(self.paths, Paths::One(..))
+    }
+
+    /// The likeliest state, until something impossible is read.
+    pub fn state(&self) -> Option<StateId> {
+        match &self.paths {
+            Paths::One(_, state) => *state,
+            Paths::Many(paths) => {
+                let likeliest = paths.belief.iter().max_by(|a, b| a.1.total_cmp(&b.1));
+                likeliest.map(|part| part.0)
+            }
+            Paths::Edited(paths) => paths.state(),
+        }
+    }
+
+    /// Reads `symbol`, and returns the probability that it had.
+    #[inline]
+    pub fn read(&mut self, symbol: Option<Symbol>) -> f64 {
+        match &mut self.paths {
+            Paths::One(dfa, state) => {
+                let step = state.and_then(|state| self.pfa.only_move(dfa, state, symbol));
+                *state = step.map(|step| step.0);
+                step.map_or(0.0, |step| step.1)
+            }
+            Paths::Many(paths) => paths.read(self.pfa, symbol),
+            Paths::Edited(paths) => paths.read(symbol),
+        }
     }
 
     /// The probability that `symbol` comes next.
     pub fn peek(&self, symbol: Option<Symbol>) -> f64 {
-        self.expectation(|state| {
-            if let Some(table) = self.table {
-                return table.moves(state, symbol).iter().map(|step| step.1).sum();
-            }
+        let from = |state| {
             let mut total = 0.0;
             self.pfa
                 .moves(state, symbol, |_, probability| total += probability);
             total
-        })
+        };
+        match &self.paths {
+            Paths::One(_, state) => state.map_or(0.0, from),
+            Paths::Many(paths) => paths.expectation(|state| match paths.table {
+                Some(table) => table.moves(state, symbol).iter().map(|step| step.1).sum(),
+                None => from(state),
+            }),
+            Paths::Edited(paths) => paths.peek(symbol),
+        }
     }
 
     /// The probability that the string ends here.
     pub fn end(&self) -> f64 {
-        self.expectation(|state| self.pfa.stop_probability(state))
-    }
-
-    fn expectation(&self, of: impl Fn(StateId) -> f64) -> f64 {
-        match self.single_path {
-            Some(_) => self.state.map_or(0.0, of),
-            None => self
-                .belief
-                .iter()
-                .fold(0.0, |sum, (state, mass)| sum + mass * of(state)),
-        }
-    }
-
-    /// Adds the states that are reached by transitions which write nothing.
-    fn follow_deletions(&mut self) {
-        let Smoother::Edits(edits) = &self.pfa.smoother else {
-            return;
-        };
-        for &state in &edits.order {
-            let mass = self.belief.mass[state.index()] * (1.0 - edits.insertion) * edits.deletion;
-            if mass > 0.0 {
-                let scale = mass / self.pfa.weighted.totals[state.index()];
-                for (edge, weight) in self
-                    .pfa
-                    .as_nfa()
-                    .edges(state)
-                    .iter()
-                    .zip(self.pfa.edge_weights(state))
-                {
-                    self.belief.add(edge.1, scale * weight);
-                }
-            }
+        let stop = |state| self.pfa.stop_probability(state);
+        match &self.paths {
+            Paths::One(_, state) => state.map_or(0.0, stop),
+            Paths::Many(paths) => paths.expectation(stop),
+            Paths::Edited(paths) => paths.end(),
         }
     }
 }
 
+/// These are for backoff or no smoothing.
 impl Pfa {
-    /// Under backoff or no smoothing: the probability of `symbol` if its transitions from `state`
+    /// The probability of `symbol` if its transitions from `state`
     /// weigh `weight`, and where it leads if there are none.
     fn symbol_probability(
         &self,
@@ -243,9 +244,6 @@ impl Pfa {
         symbol: Option<Symbol>,
         mut visit: impl FnMut(StateId, f64),
     ) {
-        if let Smoother::Edits(edits) = &self.smoother {
-            return self.edited_moves(edits, state, symbol, visit);
-        }
         let edges = self.as_nfa().edges(state);
         let matching = edges.partition_point(|edge| Some(edge.0) < symbol)
             ..edges.partition_point(|edge| Some(edge.0) <= symbol);
@@ -262,34 +260,6 @@ impl Pfa {
         }
     }
 
-    #[inline]
-    fn edited_moves(
-        &self,
-        edits: &Edits,
-        state: StateId,
-        symbol: Option<Symbol>,
-        mut visit: impl FnMut(StateId, f64),
-    ) {
-        let known = self.alphabet().len() as f64;
-        visit(state, edits.insertion / (known + 1.0));
-        let scale = (1.0 - edits.insertion) / self.weighted.totals[state.index()];
-        let faithful = (1.0 - edits.deletion - edits.substitution).max(0.0);
-        let substituted = edits.substitution / known;
-        for (&(own, to), weight) in self
-            .as_nfa()
-            .edges(state)
-            .iter()
-            .zip(self.edge_weights(state))
-        {
-            let rate = if Some(own) == symbol {
-                faithful
-            } else {
-                substituted
-            };
-            visit(to, scale * weight * rate);
-        }
-    }
-
     fn stop_probability(&self, state: StateId) -> f64 {
         let weight = self.weighted.stop_weights[state.index()];
         let total = self.weighted.totals[state.index()];
@@ -300,8 +270,7 @@ impl Pfa {
                     .probability(&self.weighted, state, Outcome::End, weight)
             }
             _ if weight == 0.0 => 0.0,
-            Smoother::Edits(edits) => (1.0 - edits.insertion) * weight / total,
-            Smoother::None => weight / total,
+            _ => weight / total,
         }
     }
 }

@@ -21,7 +21,9 @@ impl Pfa {
         };
         let favourites = backoff.map(|backoff| (backoff, backoff.favourites()));
         let mut by_state: HashMap<StateId, Guess> = HashMap::new();
-        self.map_rows(sample, |position, word| {
+        let translation = sample.alphabet().translation_to(self.alphabet());
+        let words = sample.rows().map(|row| row.word);
+        self.map_words(words, &translation, |position, word| {
             word.iter().for_each(|&symbol| _ = position.read(symbol));
             let state = position.state()?;
             if !position.has_one_path() {

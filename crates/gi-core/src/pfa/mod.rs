@@ -5,6 +5,7 @@ mod automaton;
 mod backoff;
 mod calibration;
 mod compare;
+mod edits;
 mod error;
 mod forward;
 mod generate;

@@ -3,7 +3,6 @@
 use std::sync::OnceLock;
 
 use super::Pfa;
-use super::smoothing::Smoother;
 use crate::{StateId, Symbol};
 
 /// The most states in a table. Reading a symbol looks at each.
@@ -39,11 +38,7 @@ pub(super) struct MoveTable {
 impl MoveTable {
     fn new(pfa: &Pfa) -> Option<Self> {
         let states = pfa.state_count();
-        // Under error rules every transition is a move on every symbol.
-        if states > MAX_STATES
-            || pfa.alphabet().len() >= MAX_CELLS / states
-            || matches!(pfa.smoother, Smoother::Edits(_))
-        {
+        if states > MAX_STATES || pfa.alphabet().len() >= MAX_CELLS / states {
             return None;
         }
         let mut starts = vec![0];

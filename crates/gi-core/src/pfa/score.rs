@@ -4,10 +4,13 @@ use std::fmt::Display;
 
 use super::Pfa;
 use super::forward::Forward;
+use crate::internal::threads;
 use crate::{Sample, Symbol};
 
 /// A product of probabilities below this is near enough to underflow to be moved into a logarithm.
 const SMALLEST_PRODUCT: f64 = 1e-200;
+/// Rows differ in length, so each thread takes several parts of a sample.
+const PARTS_PER_THREAD: usize = 8;
 
 /// The distribution of what follows a prefix; see [`Pfa::next_symbol`].
 #[derive(Clone, Debug, PartialEq)]
@@ -86,20 +89,39 @@ impl Pfa {
         })
     }
 
-    /// Calls `score` with a position at the start of each row, and that row in this alphabet.
-    pub(super) fn map_rows<L, T>(
+    /// As [`map_words`](Self::map_words) on the rows of `sample`, with threads if a symbol is costly.
+    pub(super) fn map_rows<L, T: Send>(
         &self,
         sample: &Sample<L>,
-        mut score: impl FnMut(&mut Forward<'_>, &[Option<Symbol>]) -> T,
+        score: impl Fn(&mut Forward<'_>, &[Option<Symbol>]) -> T + Sync,
     ) -> Vec<T> {
         let translation = sample.alphabet().translation_to(self.alphabet());
+        let words = sample.rows().map(|row| row.word);
+        if Forward::new(self).has_one_path() {
+            return self.map_words(words, &translation, score);
+        }
+        let words = Vec::from_iter(words);
+        let size = words.len().div_ceil(PARTS_PER_THREAD * threads::count());
+        let parts = threads::map(&mut Vec::from_iter(words.chunks(size.max(1))), |part| {
+            self.map_words(part.iter().copied(), &translation, &score)
+        });
+        parts.into_iter().flatten().collect()
+    }
+
+    /// Calls `score` with a position at the start of each word, and that word in this alphabet.
+    pub(super) fn map_words<'w, T>(
+        &self,
+        words: impl Iterator<Item = &'w [Symbol]>,
+        translation: &[Option<Symbol>],
+        mut score: impl FnMut(&mut Forward<'_>, &[Option<Symbol>]) -> T,
+    ) -> Vec<T> {
         let mut position = Forward::new(self);
-        let mut word = Vec::new();
-        let scores = sample.rows().map(|row| {
-            word.clear();
-            word.extend(row.word.iter().map(|symbol| translation[symbol.index()]));
+        let mut translated = Vec::new();
+        let scores = words.map(|word| {
+            translated.clear();
+            translated.extend(word.iter().map(|symbol| translation[symbol.index()]));
             position.restart();
-            score(&mut position, &word)
+            score(&mut position, &translated)
         });
         scores.collect()
     }

@@ -2,7 +2,8 @@
 
 use super::PfaError;
 use super::backoff::LazyBackoff;
-use crate::{Nfa, StateId};
+use super::edits::Edits;
+use super::weighted::Weighted;
 
 /// How a [`Pfa`](crate::Pfa) gives probability to what has no weight. Under each, the probabilities of the next
 /// symbols and of the end add up to 1. All unknown symbols together count as one more symbol.
@@ -45,20 +46,11 @@ impl Smoothing {
 pub(super) enum Smoother {
     None,
     Backoff(LazyBackoff),
-    Edits(Edits),
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub(super) struct Edits {
-    pub insertion: f64,
-    pub deletion: f64,
-    pub substitution: f64,
-    /// The states, each before its successors.
-    pub order: Vec<StateId>,
+    Edits(Box<Edits>),
 }
 
 impl Smoother {
-    pub fn new(nfa: &Nfa, smoothing: Smoothing) -> Result<Self, PfaError> {
+    pub fn new(weighted: &Weighted, smoothing: Smoothing) -> Result<Self, PfaError> {
         match smoothing {
             Smoothing::None => Ok(Self::None),
             Smoothing::Backoff { strength } if (1e-9..=1e9).contains(&strength) => {
@@ -72,46 +64,9 @@ impl Smoother {
                 deletion,
                 substitution,
             } => {
-                if !((0.0..1.0).contains(&insertion)
-                    && deletion >= 0.0
-                    && substitution >= 0.0
-                    && deletion + substitution <= 1.0)
-                {
-                    return Err(PfaError::Smoothing(
-                        "the rates of the error rules are not probabilities",
-                    ));
-                }
-                let order = topological_order(nfa).ok_or(PfaError::Smoothing(
-                    "error rules need an automaton without cycles",
-                ))?;
-                Ok(Self::Edits(Edits {
-                    insertion,
-                    deletion,
-                    substitution,
-                    order,
-                }))
+                let edits = Edits::new(weighted, insertion, deletion, substitution)?;
+                Ok(Self::Edits(Box::new(edits)))
             }
         }
     }
-}
-
-fn topological_order(nfa: &Nfa) -> Option<Vec<StateId>> {
-    let mut incoming = vec![0u32; nfa.state_count()];
-    nfa.transitions()
-        .for_each(|transition| incoming[transition.to.index()] += 1);
-    let mut order: Vec<StateId> = nfa
-        .states()
-        .filter(|state| incoming[state.index()] == 0)
-        .collect();
-    let mut done = 0;
-    while let Some(&state) = order.get(done) {
-        for &(_, to) in nfa.edges(state) {
-            incoming[to.index()] -= 1;
-            if incoming[to.index()] == 0 {
-                order.push(to);
-            }
-        }
-        done += 1;
-    }
-    (order.len() == nfa.state_count()).then_some(order)
 }

@@ -12,6 +12,13 @@ const EDITS: Smoothing = Smoothing::Edits {
     substitution: 0.15,
 };
 
+/// A transition is likelier to write any other symbol than its own.
+const GARBLING: Smoothing = Smoothing::Edits {
+    insertion: 0.1,
+    deletion: 0.1,
+    substitution: 0.8,
+};
+
 /// Weights that differ, on the transitions that `keep` picks. Every state can stop.
 fn weighted(nfa: &Nfa, keep: impl Fn(&Transition) -> bool) -> Pfa {
     let stops = nfa
@@ -38,10 +45,11 @@ fn smoothed_pfa() -> impl Strategy<Value = Pfa> {
     ];
     (
         nfa,
-        prop::sample::select(&[Smoothing::None, Smoothing::BACKOFF, EDITS]),
+        prop::sample::select(&[Smoothing::None, Smoothing::BACKOFF, EDITS, GARBLING]),
     )
         .prop_map(|(nfa, smoothing)| {
-            weighted(&nfa, |edge| smoothing != EDITS || edge.from < edge.to)
+            let has_edits = matches!(smoothing, Smoothing::Edits { .. });
+            weighted(&nfa, |edge| !has_edits || edge.from < edge.to)
                 .with_smoothing(smoothing)
                 .unwrap()
         })
@@ -82,7 +90,10 @@ proptest! {
     #[test]
     fn probabilities_are_sums_over_paths(pfa in smoothed_pfa(), word in strategies::word(2, 4)) {
         prop_assume!(pfa.smoothing() != Smoothing::BACKOFF);
-        let rates = if pfa.smoothing() == EDITS { [0.1, 0.2, 0.15] } else { [0.0; 3] };
+        let rates = match pfa.smoothing() {
+            Smoothing::Edits { insertion, deletion, substitution } => [insertion, deletion, substitution],
+            _ => [0.0; 3],
+        };
         let expected = sum_over_paths(&pfa, pfa.initial_state(), &word, rates);
         prop_assert!((pfa.probability(pfa.alphabet().decode(&word)) - expected).abs() < 1e-12);
     }
