@@ -99,6 +99,7 @@ pub mod identify;
 mod labelled;
 mod lattice_search;
 mod machines;
+mod memory;
 mod passes;
 mod positive;
 mod simd;

@@ -183,7 +183,10 @@ impl ModelOutput {
                 let Some(spare) = spare.filter(|spare| !spare.exists()) else {
                     return Err(error);
                 };
-                output::write_text(Some(&spare), model.to_json_with(log))?;
+                output::write_text(
+                    Some(&spare),
+                    self.render(model, ModelFormat::Json, None, log)?,
+                )?;
                 bail!(
                     "{error:#}; the model was saved as {} instead",
                     spare.display()

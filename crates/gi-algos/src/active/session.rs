@@ -159,7 +159,10 @@ impl<'a, E> Session<'a, E> {
         self.meter.check()?;
         let most: usize = jobs.iter().map(|job| job.steps.len() + 1).sum();
         let size = self.seen.tree.len() + most;
-        LimitError::check("what was asked", size, MAX_NODES, "inputs").map_err(|e| self.fail(e))?;
+        let operation = "what was asked";
+        LimitError::check(operation, size, MAX_NODES, "inputs")
+            .and_then(|()| self.seen.tree.check_room(operation, size))
+            .map_err(|limit| self.fail(limit))?;
         let starts = self.starts(jobs);
         if let Some(replay) = &self.replay {
             let answer = |(job, start): (_, &Position)| replay.answer(&self.seen, start.run, job);

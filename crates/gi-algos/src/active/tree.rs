@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use gi_core::Symbol;
+use gi_core::{LimitError, Symbol};
 use smallvec::SmallVec;
 
 /// A sequence of inputs in the tree. Nodes are numbered in order of arrival.
@@ -67,6 +67,17 @@ impl Tree {
 
     pub fn len(&self) -> usize {
         self.entries.len()
+    }
+
+    /// Fails if there is not the memory to grow to `size` nodes.
+    pub fn check_room(&self, operation: &'static str, size: usize) -> Result<(), LimitError> {
+        let capacity = self.entries.capacity();
+        if size <= capacity {
+            return Ok(());
+        }
+        // The entries double, and half as much again goes to what is kept beside them.
+        let added = (size.max(2 * capacity) - capacity).saturating_mul(3) / 2;
+        LimitError::check_memory(operation, added.saturating_mul(size_of::<Entry>()))
     }
 
     /// The nodes from the `first`th on. Each comes after its parent.

@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use gi_core::format::{AttReader, LogSettings, ModelFile};
 use gi_core::text::{self, TextError};
-use gi_core::{Grammar, Model, Sample, Smoothing};
+use gi_core::{Grammar, LimitError, Model, Sample, Smoothing};
 
 use super::error::{Error, describe, in_file};
 use super::notice::Notice;
@@ -181,6 +181,7 @@ impl ModelWriter<'_> {
         format: ModelFormat,
         mut listener: impl FnMut(Notice),
     ) -> Result<String, Error> {
+        check_memory(model, format)?;
         Ok(match format {
             ModelFormat::Json => model.to_json_with(self.log),
             ModelFormat::Dot => model.to_dot(),
@@ -240,6 +241,21 @@ impl ModelWriter<'_> {
         }
         writer.write_regex(&regex).map_err(Error::RegexTooLong)
     }
+}
+
+/// Fails if `format` has a line for each transition of `model`, and those would not fit in memory.
+fn check_memory(model: &Model, format: ModelFormat) -> Result<(), LimitError> {
+    // A line without its symbol, and the transition's renumbered copy. Only JSON's text is sized ahead.
+    let line = match format {
+        ModelFormat::Json => 40,
+        ModelFormat::Dot | ModelFormat::Att | ModelFormat::Grammar | ModelFormat::Text => 80,
+        _ => return Ok(()),
+    };
+    let alphabet = model.alphabet();
+    let name = alphabet.names().map(str::len).sum::<usize>() / alphabet.len().max(1);
+    let lines = model.as_nfa().transition_count();
+    let bytes = lines.saturating_mul(line + name);
+    LimitError::check_memory("the model's text", bytes)
 }
 
 /// For the formats that hold only a language.

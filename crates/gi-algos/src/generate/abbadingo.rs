@@ -105,6 +105,8 @@ impl Abbadingo {
             .test_size
             .unwrap_or(room.min(DEFAULT_TEST_SIZE) as usize);
         GenerateError::check("number of test strings", test_size, 0, room)?;
+        let longest = (twice_log + LENGTH_MARGIN) as usize;
+        GenerateError::check_memory(self.train_size + test_size, longest)?;
 
         let meter = self.budget.start();
         let target = self.target(

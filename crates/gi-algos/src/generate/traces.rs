@@ -42,6 +42,8 @@ pub fn random_traces(
         0,
         MAX_STEPS,
     )?;
+    // A step is an input and an output.
+    GenerateError::check_memory(count, length.saturating_mul(2))?;
     let mut rng = random::stream(seed, 0);
     let walk = |_| {
         let step = |state: &mut StateId, _| {
@@ -58,10 +60,13 @@ pub fn random_traces(
 /// a string is a step too.
 pub fn random_strings(pfa: &Pfa, count: usize, seed: u64) -> Result<Sample, GenerateError> {
     GenerateError::check("number of traces", count, 0, MAX_STEPS)?;
+    GenerateError::check_memory(count, 1)?;
     let mut sample = Sample::new(pfa.alphabet().clone());
+    let mut steps = 0;
     for word in pfa.generate(seed).take(count) {
         sample.push(&word, true)?;
-        if (sample.symbol_count() + sample.len()) as u64 > MAX_STEPS {
+        steps += word.len() as u64 + 1;
+        if steps > MAX_STEPS {
             GenerateError::check("number of traces", count, 0, sample.len() as u64 - 1)?;
         }
     }

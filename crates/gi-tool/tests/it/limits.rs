@@ -20,16 +20,22 @@ fn noise() -> impl Iterator<Item = u64> {
     std::iter::successors(Some(1), next).map(|state| state >> 33)
 }
 
-/// Standard output of a run that must succeed in 1 GiB of memory, on stacks of 1 MiB.
+/// A run in 1 GiB of memory, on stacks of 1 MiB.
 #[cfg(target_os = "linux")]
-fn capped(workspace: &Workspace, arguments: &str) -> String {
+fn run_capped(workspace: &Workspace, arguments: &str) -> std::process::Output {
     let script =
         format!("ulimit -d 1048576 && ulimit -s 1024 && exec \"$0\" {arguments} --threads 2");
     let mut command = Command::new("sh");
     command
         .args(["-c", &script, env!("CARGO_BIN_EXE_gi")])
         .env("RUST_MIN_STACK", "1048576");
-    let output = command.current_dir(workspace.path("")).output().unwrap();
+    command.current_dir(workspace.path("")).output().unwrap()
+}
+
+/// Standard output of such a run, which must succeed.
+#[cfg(target_os = "linux")]
+fn capped(workspace: &Workspace, arguments: &str) -> String {
+    let output = run_capped(workspace, arguments);
     assert!(
         output.status.success(),
         "gi {arguments}\n{}",
@@ -61,6 +67,28 @@ fn assert_learned_saved_and_loaded(sample: &str, verdicts: &str) {
 #[test]
 fn a_million_symbols_fit_in_a_gibibyte() {
     assert_learned_saved_and_loaded(&format!("{}\t1\nb\t0\n", "ab".repeat(500_000)), "1\n0\n");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn what_would_not_fit_in_memory_is_refused() {
+    let events = noise()
+        .take(12_000)
+        .map(|number| format!("e{} ", number % 9));
+    let trace = String::from_iter(events) + "\n";
+    let workspace = Workspace::with(&[("trace", &trace), ("steps", "a/x a/y\n")]);
+    capped(&workspace, "learn steps -a mealy -o mealy.json");
+    for arguments in [
+        "learn trace --window 2000 -a alergia",
+        "learn trace --window 2000 -a k-reversible",
+        "generate traces mealy.json -n 33000000 --length 1",
+        "generate abbadingo --states 16000 --train 16000000",
+    ] {
+        let output = run_capped(&workspace, arguments);
+        let message = String::from_utf8_lossy(&output.stderr);
+        assert_eq!(output.status.code(), Some(1), "gi {arguments}\n{message}");
+        assert!(message.contains("MB of available memory"), "{message}");
+    }
 }
 
 #[cfg(target_os = "linux")]

@@ -8,6 +8,10 @@ use crate::active::tree::{Node, Outputs, Tree};
 
 /// The most inputs in a suite, before the tests that share a beginning are joined.
 pub const MAX_SUITE: usize = 50_000_000;
+const OPERATION: &str = "the test suite";
+/// What a test and an input take as words, then as traces, and then as text.
+const BYTES_PER_TEST: usize = 96;
+const BYTES_PER_INPUT: usize = 20;
 
 /// Words that tell all states apart, and for each state those of them that tell it from the rest.
 struct Characterization {
@@ -53,7 +57,7 @@ impl Characterization {
 /// Tests that every machine with at most `extra_states` more states fails, unless it is equivalent.
 /// None is the beginning of another. The table's machine must be minimal.
 pub fn wp_tests(table: &Table, extra_states: usize) -> Result<Vec<Vec<Symbol>>, LimitError> {
-    let check = |size| LimitError::check("the test suite", size, MAX_SUITE, "inputs");
+    let check = |size| LimitError::check(OPERATION, size, MAX_SUITE, "inputs");
     let exponent = u32::try_from(extra_states).unwrap_or(u32::MAX);
     let infixes = table.input_count().saturating_pow(exponent);
     check(
@@ -89,6 +93,7 @@ pub fn wp_tests(table: &Table, extra_states: usize) -> Result<Vec<Vec<Symbol>>, 
                 .map(|&number| &characterization.words[number])
             {
                 size += tree.depth(node) + suffix.len();
+                tree.check_room(OPERATION, tree.len() + suffix.len() + table.input_count())?;
                 suffix
                     .iter()
                     .fold(node, |node, &input| tree.extend(node, input));
@@ -96,5 +101,7 @@ pub fn wp_tests(table: &Table, extra_states: usize) -> Result<Vec<Vec<Symbol>>, 
             check(size)?;
         }
     }
+    let bytes = |leaf| BYTES_PER_TEST + BYTES_PER_INPUT * tree.depth(leaf);
+    LimitError::check_memory(OPERATION, tree.leaves().map(bytes).sum())?;
     Ok(tree.leaves().map(|leaf| tree.word(leaf)).collect())
 }

@@ -7,6 +7,7 @@ mod job;
 mod labelled;
 mod lattice;
 mod machines;
+mod memory;
 mod positive;
 mod stochastic;
 
@@ -24,6 +25,7 @@ use crate::{Edsm, Moore, Patterns, PrefixClosedError, Recurrent, Rpni, Rpni2, Se
 
 impl Job<'_> {
     pub fn run(&self, algorithm: Algorithm, data: DataRef<'_>) -> Found {
+        memory::check(algorithm, data)?;
         match data {
             DataRef::Labelled(sample) if self.options.prefix_closed => {
                 self.on_prefixes(algorithm, sample)

@@ -3,7 +3,7 @@
 
 use std::fmt::Display;
 
-use gi_core::{Budget, Dfa, Pfa, Sample, StateId, Stop, Symbol, Transition};
+use gi_core::{Budget, Dfa, LimitError, Pfa, Sample, StateId, Stop, Symbol, Transition};
 use hashbrown::HashMap;
 
 use super::windows::WindowIndex;
@@ -16,6 +16,10 @@ const DENSE_CELLS: usize = 1 << 21;
 /// The least width of that table, which leaves room for symbols that arrive later.
 const MIN_ROW_CELLS: usize = 4;
 const SYMBOLS_BETWEEN_CHECKS: usize = 1 << 14;
+
+const STATES_BETWEEN_CHECKS: usize = 1 << 18;
+/// What a state takes when it becomes part of an automaton, besides what it takes here.
+const BYTES_PER_STATE: usize = 128;
 
 /// A run of symbols, and how often it was seen.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -61,6 +65,8 @@ pub struct Factors {
     dense: Vec<Cell>,
     row_shift: u32,
     sparse: HashMap<(StateId, Symbol), Cell>,
+    /// The number of states at which it next looks whether its automaton would fit in memory.
+    next_check: usize,
 }
 
 impl Factors {
@@ -74,6 +80,7 @@ impl Factors {
             dense: Vec::new(),
             row_shift: 0,
             sparse: HashMap::new(),
+            next_check: STATES_BETWEEN_CHECKS,
         })
     }
 
@@ -140,6 +147,11 @@ impl Factors {
 
     fn add(&mut self, word: &[Symbol], count: u64) -> Result<(), LearnError> {
         check_capacity(self.windows.stored_symbols() + word.len(), 1)?;
+        if self.windows.len() >= self.next_check {
+            self.next_check = self.windows.len() + STATES_BETWEEN_CHECKS;
+            let bytes = self.next_check.saturating_mul(BYTES_PER_STATE);
+            LimitError::check_memory("the k-testable automaton", bytes)?;
+        }
         if self.dense.is_empty() {
             self.row_shift = self
                 .vocabulary

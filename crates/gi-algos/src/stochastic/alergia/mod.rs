@@ -16,10 +16,13 @@ use gi_lattice::merge::{Hypothesis, MergeReport};
 use self::counts::{AddCounts, Counts};
 use self::selector::RedSelector;
 use crate::LearnError;
+use crate::memory::check_prefix_tree;
 
 /// Some seconds of tests.
 const DEFAULT_STEPS: u64 = 100_000_000;
 const DEFAULT_SIGNIFICANCE: f64 = 0.05;
+/// The peak memory for each node of the prefix tree, with some to spare.
+const BYTES_PER_NODE: usize = 72;
 
 /// ALERGIA: learn a probabilistic DFA from positive strings, by merging the states of their prefix
 /// tree whose futures a Hoeffding test cannot tell apart.
@@ -146,6 +149,7 @@ impl Learner<Sample> for Alergia {
             u32::MAX as usize,
             "events",
         )?;
+        check_prefix_tree(sample.positives(), BYTES_PER_NODE)?;
 
         let mut hypothesis = counted_tree(&sample);
         let mut selector = RedSelector::new(&sample, self.significance, &meter);
