@@ -4,6 +4,7 @@ mod corpus;
 mod counts;
 mod ensemble;
 mod kernels;
+mod race;
 mod search;
 #[cfg(test)]
 mod tests;
@@ -15,6 +16,8 @@ use gi_core::{Budget, Learned, Learner, Pfa, Sample, Stop};
 use self::corpus::Corpus;
 use self::counts::Counts;
 pub use self::ensemble::Ensemble;
+use self::race::Race;
+pub(super) use self::race::Shortfall;
 use self::search::Search;
 use self::training::{Allowance, Course, MAX_ENTRIES, SETTLE, Trained, WIDTHS, check, train};
 use super::with_time_to_spare;
@@ -95,14 +98,13 @@ impl BaumWelch {
         self.budget = budget;
         self
     }
-}
 
-impl Learner<Sample> for BaumWelch {
-    type Model = Pfa;
-    type Report = Ensemble;
-    type Error = LearnError;
-
-    fn learn(&self, sample: &Sample) -> Result<Learned<Pfa, Ensemble>, LearnError> {
+    /// Learns, but a search gives up if it will not make up its `shortfall`.
+    pub(super) fn race(
+        &self,
+        sample: &Sample,
+        shortfall: Shortfall<'_>,
+    ) -> Result<Learned<Pfa, Ensemble>, LearnError> {
         let meter = self.budget.start();
         let search_meter = with_time_to_spare(self.budget.clone()).start();
         let sample = sample.only_positives();
@@ -121,8 +123,17 @@ impl Learner<Sample> for BaumWelch {
                 // The last quarter is for the finalists.
                 allowance: Allowance::new(&search_meter, limit / 4 * 3),
             };
-            let (found, stop) = search.run(symbols);
-            let left = limit.saturating_sub(search.allowance.spent);
+            let mut race = Race::new(
+                shortfall,
+                sample.alphabet(),
+                default_steps(&corpus) / SEARCHES,
+            );
+            let (found, stop) = search.run(symbols, &mut race);
+            let left = if race.is_lost {
+                0
+            } else {
+                limit.saturating_sub(search.allowance.spent)
+            };
             let finalists = finish(&found, &corpus, Allowance::new(&meter, left));
             (finalists, stop)
         });
@@ -135,6 +146,16 @@ impl Learner<Sample> for BaumWelch {
             report: Ensemble { alphabet, members },
             stop: stop.unwrap_or(Stop::of(meter.check())),
         })
+    }
+}
+
+impl Learner<Sample> for BaumWelch {
+    type Model = Pfa;
+    type Report = Ensemble;
+    type Error = LearnError;
+
+    fn learn(&self, sample: &Sample) -> Result<Learned<Pfa, Ensemble>, LearnError> {
+        self.race(sample, &|_| 0.0)
     }
 }
 

@@ -6,6 +6,7 @@ use rand_chacha::ChaCha8Rng;
 
 use super::corpus::Corpus;
 use super::counts::Counts;
+use super::race::Race;
 use super::training::{Allowance, Course, PARAMETER_COST, Trained, WIDTHS, merge_losses, train};
 
 /// After softening or splitting, small counts must be free to grow.
@@ -45,8 +46,9 @@ pub struct Search<'a> {
 
 impl Search<'_> {
     /// The automata of its rounds, the most promising first, and why it ended. Early rounds read a
-    /// part of the corpus, which doubles whenever the states stop growing.
-    pub fn run(&mut self, symbols: usize) -> (Vec<Counts>, Stop) {
+    /// part of the corpus, which doubles whenever the states stop growing. From then on, it may
+    /// lose its `race`.
+    pub fn run(&mut self, symbols: usize, race: &mut Race<'_>) -> (Vec<Counts>, Stop) {
         let mut counts = Counts::uniform(symbols);
         let mut on_parts = Vec::new();
         let mut on_whole: Vec<Trained> = Vec::new();
@@ -87,6 +89,9 @@ impl Search<'_> {
             let rounds_left = self.allowance.left() / (self.allowance.spent - spent).max(1);
             if rounds_left == 0 {
                 break Stop::StepLimit;
+            }
+            if !is_growing && race.judge(&counts, self.allowance.spent, rounds_left) {
+                break Stop::Finished;
             }
             let wanted = if is_growing { size } else { 2 * size };
             size = wanted

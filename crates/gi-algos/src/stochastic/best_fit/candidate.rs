@@ -7,7 +7,7 @@ use gi_core::{Budget, Learned, Learner, Pfa, Sample, Smoothing, Stop};
 use crate::LearnError;
 use crate::positive::Factors;
 use crate::stochastic::alergia::Alergia;
-use crate::stochastic::baum_welch::{BaumWelch, Ensemble};
+use crate::stochastic::baum_welch::{BaumWelch, Ensemble, Shortfall};
 
 /// The n of the n-grams, when no string can be held out.
 const DEFAULT_K: usize = 3;
@@ -36,12 +36,13 @@ pub enum Candidate {
 }
 
 impl Candidate {
-    /// Learns a model, whose smoothing is still to be chosen.
+    /// Learns a model, whose smoothing is still to be chosen. Baum-Welch gives up if its `shortfall` stays large.
     pub(super) fn learn(
         self,
         sample: &Sample,
         seed: u64,
         budget: Budget,
+        shortfall: Shortfall<'_>,
     ) -> Result<Learned<Pfa, Option<Ensemble>>, LearnError> {
         let (model, report, stop) = match self {
             Self::KTestable { k } => {
@@ -55,7 +56,8 @@ impl Candidate {
                 (learned.model, None, learned.stop)
             }
             Self::BaumWelch => {
-                let learned = BaumWelch::new().seed(seed).budget(budget).learn(sample)?;
+                let learner = BaumWelch::new().seed(seed).budget(budget);
+                let learned = learner.race(sample, shortfall)?;
                 (learned.model, Some(learned.report), learned.stop)
             }
         };
@@ -120,7 +122,7 @@ impl BestFitReport {
                 (learned.model, learned.stop)
             }
             None => {
-                let learned = candidate.learn(sample, 0, budget)?;
+                let learned = candidate.learn(sample, 0, budget, &|_| 0.0)?;
                 (learned.model, learned.stop)
             }
         };

@@ -98,27 +98,30 @@ impl HeldOut {
         symbols.sum::<usize>() as u64
     }
 
-    /// Scores `candidate` at the smoothing that suits it. Baum-Welch is slow, and gets one fold.
-    pub fn try_out(&self, candidate: Candidate, budget: Budget) -> Result<Entry, LearnError> {
+    /// Scores `candidate` at the smoothing that suits it. Baum-Welch is slow: it gets one fold, and
+    /// gives up if it stays far behind one of the `rivals` there.
+    pub fn try_out(
+        &self,
+        candidate: Candidate,
+        rivals: &[Entry],
+        budget: Budget,
+    ) -> Result<Entry, LearnError> {
         let meter = budget.start();
-        let first = candidate.learn(&self.splits[0].0, self.seed, budget)?;
+        let rows = self.splits[0].1.len();
+        let bits = rivals.iter().map(|rival| total(&rival.costs[..rows]));
+        let least = bits.fold(f64::INFINITY, f64::min);
+        let shortfall = |model: Pfa| {
+            let smoothed = self.best_smoothing(&[model]);
+            smoothed.map_or(0.0, |(_, costs)| total(&costs) / least - 1.0)
+        };
+        let learn = |rest, budget| candidate.learn(rest, self.seed, budget, &shortfall);
+        let first = learn(&self.splits[0].0, budget)?;
         let states = first.model.state_count();
         let mut models = vec![first.model];
         for (rest, _) in self.splits[1..].iter().filter(|_| first.report.is_none()) {
-            models.push(candidate.learn(rest, self.seed, meter.remaining())?.model);
+            models.push(learn(rest, meter.remaining())?.model);
         }
-        let mut best = (WEAKER[0], self.costs(&models, WEAKER[0])?);
-        // Strong smoothing distorts common strings, and a few strange ones can make it look good.
-        for (strengths, errors) in [(&WEAKER[1..], 0.0), (&STRONGER[..], CLEAR)] {
-            for &strength in strengths {
-                let costs = self.costs(&models, strength)?;
-                if !is_better(&costs, &best.1, errors) {
-                    break;
-                }
-                best = (strength, costs);
-            }
-        }
-        let (smoothing, costs) = best;
+        let (smoothing, costs) = self.best_smoothing(&models)?;
         let fold = &self.splits[0].1;
         let events = fold
             .rows()
@@ -135,6 +138,22 @@ impl HeldOut {
             stop: first.stop,
             costs,
         })
+    }
+
+    /// The strength of smoothing that suits `models`, which are those of the first folds, and its costs.
+    fn best_smoothing(&self, models: &[Pfa]) -> Result<(f64, Vec<Cost>), LearnError> {
+        let mut best = (WEAKER[0], self.costs(models, WEAKER[0])?);
+        // Strong smoothing distorts common strings, and a few strange ones can make it look good.
+        for (strengths, errors) in [(&WEAKER[1..], 0.0), (&STRONGER[..], CLEAR)] {
+            for &strength in strengths {
+                let costs = self.costs(models, strength)?;
+                if !is_better(&costs, &best.1, errors) {
+                    break;
+                }
+                best = (strength, costs);
+            }
+        }
+        Ok(best)
     }
 
     fn costs(&self, models: &[Pfa], strength: f64) -> Result<Vec<Cost>, LearnError> {

@@ -32,7 +32,8 @@ const MIN_HIDDEN_SYMBOLS: u64 = 2000;
 /// The same sample and seed give the same model on any number of threads, unless time runs out.
 ///
 /// **Costs.** About ten quick learners on up to ten folds, and [`BaumWelch`] on one, which takes most
-/// of the time. They see at most some two million symbols. Each gets the steps that are left, less one
+/// of the time unless it stays far behind and gives up.
+/// They see at most some two million symbols. Each gets the steps that are left, less one
 /// for each symbol that earlier ones read. When the budget runs out, the best so far wins, and
 /// estimating it is not cut short.
 ///
@@ -95,7 +96,8 @@ impl Learner<Sample> for BestFit {
                 && sample.alphabet().len() <= BaumWelch::MAX_SYMBOLS
             {
                 meter.report("candidates", entries.len() as u64, None);
-                entries.push(held_out.try_out(Candidate::BaumWelch, meter.remaining())?);
+                let hidden = held_out.try_out(Candidate::BaumWelch, &entries, meter.remaining())?;
+                entries.push(hidden);
             }
         }
         let winner = winner(&entries);
@@ -127,7 +129,7 @@ fn try_deterministic(
     entries: &mut Vec<Entry>,
 ) -> Result<Stop, LearnError> {
     for k in 1..=MAX_K {
-        entries.push(held_out.try_out(Candidate::KTestable { k }, meter.remaining())?);
+        entries.push(held_out.try_out(Candidate::KTestable { k }, &[], meter.remaining())?);
         meter.report("candidates", entries.len() as u64, None);
         if let Err(stop) = meter.spend(held_out.symbol_count()) {
             return Ok(stop);
@@ -139,7 +141,7 @@ fn try_deterministic(
         }
     }
     let mut candidates = ALPHAS.map(|alpha| Candidate::Alergia { alpha });
-    let try_out = |candidate: &mut Candidate| held_out.try_out(*candidate, meter.remaining());
+    let try_out = |candidate: &mut Candidate| held_out.try_out(*candidate, &[], meter.remaining());
     for entry in threads::map(&mut candidates, try_out) {
         entries.push(entry?);
     }
