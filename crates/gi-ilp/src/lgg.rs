@@ -45,38 +45,30 @@ impl Clause {
             return Err(LggError::DifferentHeads);
         }
         let mut partners: HashMap<_, Vec<&Literal>> = HashMap::new();
-        other
-            .body
-            .iter()
-            .for_each(|literal| partners.entry(kind(literal)).or_default().push(literal));
+        // Each pair of literals has a generalisation of its own, so only these can repeat.
+        let ours = distinct(&self.body);
+        for literal in distinct(&other.body) {
+            partners.entry(kind(literal)).or_default().push(literal);
+        }
         let partners = |literal| partners.get(&kind(literal)).map_or(&[][..], Vec::as_slice);
-        let size = self
-            .body
-            .iter()
-            .map(|literal| partners(literal).len())
-            .sum();
+        let size = ours.iter().map(|&literal| partners(literal).len()).sum();
         if size > MAX_LGG_LITERALS {
             return Err(LggError::TooLarge(size));
         }
 
         let mut pairs = Pairs::default();
         let head = pairs.literal(&self.head, &other.head);
-        let mut body = Vec::new();
-        let mut seen = HashSet::new();
+        let mut body = Vec::with_capacity(size);
         for filters in [false, true] {
             let bound = pairs.variables.len();
-            for left in self
-                .body
-                .iter()
-                .filter(|literal| literal.is_filter() == filters)
-            {
+            for &left in ours.iter().filter(|literal| literal.is_filter() == filters) {
                 for right in partners(left) {
                     let literal = pairs.literal(left, right);
                     let mut safe = !filters || literal.is_supported();
                     if filters {
                         literal.each_variable(&mut |name| safe &= pairs.numbers[name] < bound);
                     }
-                    if safe && seen.insert(literal.clone()) {
+                    if safe {
                         body.push(literal);
                     }
                 }
@@ -84,6 +76,14 @@ impl Clause {
         }
         Ok(Clause { head, body })
     }
+}
+
+fn distinct(literals: &[Literal]) -> Vec<&Literal> {
+    let mut seen = HashSet::new();
+    literals
+        .iter()
+        .filter(|&literal| seen.insert(literal))
+        .collect()
 }
 
 /// The variable for each pair of terms that differ.

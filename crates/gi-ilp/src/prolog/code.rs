@@ -197,7 +197,7 @@ type Test<'a> = (&'a Term, fn(u32) -> Op);
 
 impl Heap {
     /// The term of `pattern`, in a clause whose variables start at `base`.
-    #[inline]
+    #[inline(always)]
     pub(super) fn build(&mut self, pattern: &Pattern, base: u32) -> Cell {
         match pattern {
             Pattern::Constant(cell) => *cell,
@@ -224,14 +224,30 @@ impl Heap {
         })
     }
 
-    /// Unifies `pattern` with a term, and builds only the parts that meet a variable.
+    /// Unifies `pattern`, from the head of the clause that is being entered, with a term. It builds
+    /// only the parts that meet a variable.
+    #[inline(always)]
     pub(super) fn unify_pattern(
         &mut self,
         pattern: &Pattern,
         base: u32,
         cell: Cell,
     ) -> Result<bool, Halt> {
-        let mut cell = self.deref(cell);
+        let cell = self.deref(cell);
+        // The clause's variables are newer than every choice point, so binding one needs no trail.
+        if let Pattern::Var(var) = pattern
+            && let own = base + var
+            && matches!(self.cells[own as usize], Cell::Var(at) if at == own)
+            && !matches!(cell, Cell::Var(at) if at > own)
+        {
+            self.cells[own as usize] = cell;
+            return Ok(true);
+        }
+        self.unify_parts(pattern, base, cell)
+    }
+
+    /// As [`unify_pattern`](Self::unify_pattern), for a term that is dereferenced.
+    fn unify_parts(&mut self, pattern: &Pattern, base: u32, mut cell: Cell) -> Result<bool, Halt> {
         match pattern {
             Pattern::Struct(functor, args) if !cell.is_var() => {
                 if self.functor(cell) != Some(*functor) {

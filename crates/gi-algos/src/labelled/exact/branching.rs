@@ -14,6 +14,8 @@ use super::instance::{Instance, Verdict};
 const BLUES_EXAMINED: usize = 8;
 const STEPS_PER_BLUE: u64 = 4;
 const STEPS_PER_PAIR: u64 = 2;
+/// A larger tree misses the cache, and a pair costs one more step for each doubling.
+const CACHED_NODES: usize = 1 << 18;
 const STEPS_PER_EDGE: u64 = 8;
 const STEPS_PER_TRIAL: u64 = 20;
 
@@ -60,6 +62,7 @@ struct ChoicePoint {
 pub struct Branching {
     hypothesis: Hypothesis<'static, Consistency>,
     max_states: usize,
+    steps_per_pair: u64,
     choice_points: Vec<ChoicePoint>,
     /// Whether the hypothesis as it stands has yet to be looked at.
     is_fresh: bool,
@@ -72,9 +75,11 @@ impl Branching {
             needs_state: instance.needs_state[node.index()],
             weight: instance.weights[node.index()],
         };
+        let doublings = (instance.tree.node_count() / CACHED_NODES).max(1).ilog2();
         Self {
             hypothesis: Hypothesis::new(&Consistency, &instance.tree, block, |_| ()),
             max_states,
+            steps_per_pair: STEPS_PER_PAIR + u64::from(doublings),
             choice_points: Vec::new(),
             is_fresh: true,
         }
@@ -133,7 +138,8 @@ impl Branching {
                 .filter_map(|&red| Some((hypothesis.score(red, blue)?, Some(red))));
             let choices: Vec<_> = promotion.into_iter().chain(merges).take(fewest).collect();
             meter.spend(
-                STEPS_PER_PAIR * (hypothesis.work() - work) + STEPS_PER_TRIAL * reds.len() as u64,
+                self.steps_per_pair * (hypothesis.work() - work)
+                    + STEPS_PER_TRIAL * reds.len() as u64,
             )?;
             if choices.len() < fewest {
                 best = Some((blue, choices));

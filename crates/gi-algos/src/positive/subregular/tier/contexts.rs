@@ -6,6 +6,10 @@ use hashbrown::HashMap;
 use crate::positive::subregular::positives::{Halt, Words};
 
 const MAX_CONTEXTS: usize = 1 << 18;
+/// The most pairs of a context and a symbol in the table of moves.
+const MAX_CELLS: usize = 1 << 20;
+const UNSEEN: u32 = u32::MAX;
+const SYMBOLS_BETWEEN_CHECKS: usize = 1 << 16;
 const OPERATION: &str = "the tier-local automaton";
 
 /// For each symbol of the alphabet, whether it is on the tier.
@@ -21,6 +25,42 @@ pub struct Context {
     pub is_final: bool,
 }
 
+/// The contexts that have been met so far.
+struct Growing<'a> {
+    tier: &'a Tier,
+    k: usize,
+    contexts: Vec<Context>,
+    numbers: HashMap<Vec<Symbol>, usize>,
+}
+
+impl Growing<'_> {
+    /// Where `symbol` leads from a context. The move is added if it is new.
+    fn target(&mut self, from: usize, symbol: Symbol) -> Result<usize, LimitError> {
+        if !self.tier[symbol.index()] {
+            return Ok(from);
+        }
+        let context = &self.contexts[from];
+        let at = match context.next.binary_search_by_key(&symbol, |edge| edge.0) {
+            Ok(at) => return Ok(context.next[at].1),
+            Err(at) => at,
+        };
+        let mut window = [&context.window[..], &[symbol]].concat();
+        if window.len() == self.k {
+            window.remove(0);
+        }
+        let target = *self.numbers.entry(window).or_insert_with_key(|window| {
+            self.contexts.push(Context {
+                window: window.clone(),
+                ..Context::default()
+            });
+            self.contexts.len() - 1
+        });
+        LimitError::check(OPERATION, self.contexts.len(), MAX_CONTEXTS, "states")?;
+        self.contexts[from].next.insert(at, (symbol, target));
+        Ok(target)
+    }
+}
+
 /// The contexts in order of their first visit. Strings start in the first.
 pub struct Contexts(pub Vec<Context>);
 
@@ -33,40 +73,48 @@ impl Contexts {
         meter: &Meter,
         mut visit: impl FnMut(usize, usize),
     ) -> Result<Self, Halt> {
-        let mut contexts = vec![Context::default()];
-        let mut numbers: HashMap<_, _> = HashMap::from([(Vec::new(), 0)]);
+        let mut growing = Growing {
+            tier,
+            k,
+            contexts: vec![Context::default()],
+            numbers: HashMap::from([(Vec::new(), 0)]),
+        };
+        // The search reads the sample a thousand times, so the moves of the first contexts are in a table.
+        let symbols = tier.len();
+        let mut table = vec![UNSEEN; symbols];
+        let mut unpaid = 0;
         for word in words {
-            meter.spend(word.len() as u64)?;
+            unpaid += word.len();
+            if unpaid >= SYMBOLS_BETWEEN_CHECKS {
+                meter.spend(std::mem::take(&mut unpaid) as u64)?;
+            }
             let mut current = 0;
             for (position, &symbol) in word.iter().enumerate() {
                 visit(current, position);
-                if !tier[symbol.index()] {
-                    continue;
-                }
-                let context = &contexts[current];
-                current = match context.next.binary_search_by_key(&symbol, |edge| edge.0) {
-                    Ok(at) => context.next[at].1,
-                    Err(at) => {
-                        let mut window = [&context.window[..], &[symbol]].concat();
-                        if window.len() == k {
-                            window.remove(0);
+                let cell = current * symbols + symbol.index();
+                current = match table.get(cell) {
+                    Some(&target) if target != UNSEEN => target as usize,
+                    _ => {
+                        let target = growing.target(current, symbol)?;
+                        table.resize(
+                            growing
+                                .contexts
+                                .len()
+                                .saturating_mul(symbols)
+                                .min(MAX_CELLS),
+                            UNSEEN,
+                        );
+                        if let Some(cell) = table.get_mut(cell) {
+                            *cell = target as u32;
                         }
-                        let target = *numbers.entry(window).or_insert_with_key(|window| {
-                            contexts.push(Context {
-                                window: window.clone(),
-                                ..Context::default()
-                            });
-                            contexts.len() - 1
-                        });
-                        LimitError::check(OPERATION, contexts.len(), MAX_CONTEXTS, "states")?;
-                        contexts[current].next.insert(at, (symbol, target));
                         target
                     }
                 };
             }
-            contexts[current].is_final = true;
+            growing.contexts[current].is_final = true;
         }
-        Ok(Self(contexts))
+        meter.spend(unpaid as u64)?;
+        Ok(Self(growing.contexts))
     }
 
     /// The minimal DFA, in which symbols off the tier leave every state alone.

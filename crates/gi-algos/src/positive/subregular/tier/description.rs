@@ -11,6 +11,8 @@ use crate::positive::subregular::positives::{Halt, Words};
 
 pub struct Description<'a> {
     pub words: &'a Words<'a>,
+    /// Their summed length.
+    pub size: usize,
     pub k: usize,
     pub meter: &'a Meter,
     /// Each symbol's share of the sample.
@@ -49,6 +51,7 @@ impl<'a> Description<'a> {
             .collect();
         Self {
             words,
+            size: total as usize,
             k,
             meter,
             frequencies,

@@ -5,7 +5,9 @@
 //! such factor proposes a small tier on which it stays unseen, and the best are then improved.
 
 use std::collections::BTreeSet;
+use std::ops::Range;
 
+use gi_core::internal::threads;
 use gi_core::{LimitError, Meter, Symbol};
 
 use super::contexts::Contexts;
@@ -35,17 +37,20 @@ pub fn best_tier(
     LimitError::check("the search for a tier", symbols, MAX_SYMBOLS, "symbols")?;
     let description = Description::new(symbols, words, k, meter);
     let mut tiers = BTreeSet::from([vec![false; symbols], vec![true; symbols]]);
-    for factor in most_expected_unseen(&description)? {
-        tiers.insert(blocking_tier(&description, &factor)?);
+    let mut factors = most_expected_unseen(&description)?;
+    for tier in threads::map(&mut factors, |factor| blocking_tier(&description, factor)) {
+        tiers.insert(tier?);
     }
-    let mut starts = Vec::new();
-    for tier in tiers {
-        starts.push((description.bits(&tier)?, tier));
-    }
+    let judge = |tier: &mut Vec<bool>| Ok((description.bits(tier)?, std::mem::take(tier)));
+    let starts = threads::map(&mut Vec::from_iter(tiers), judge);
+    let mut starts = starts.into_iter().collect::<Result<Vec<_>, Halt>>()?;
     starts.sort_by(|a, b| a.0.total_cmp(&b.0));
     let mut best = (f64::INFINITY, vec![false; symbols]);
-    for (bits, tier) in starts.into_iter().take(STARTS) {
-        let improved = improve(&description, bits, tier)?;
+    starts.truncate(STARTS);
+    for improved in threads::map(&mut starts, |(bits, tier)| {
+        improve(&description, *bits, tier.clone())
+    }) {
+        let improved = improved?;
         if improved.0 < best.0 {
             best = improved;
         }
@@ -57,8 +62,7 @@ pub fn best_tier(
 fn most_expected_unseen(description: &Description<'_>) -> Result<Vec<Vec<Token>>, Halt> {
     let frequencies = &description.frequencies;
     let (Contexts(contexts), usages) = description.contexts(&vec![true; frequencies.len()])?;
-    let size: usize = description.words.iter().map(|word| word.len()).sum();
-    let proposals = (PROPOSAL_STEPS / size.max(1)).clamp(MIN_PROPOSALS, MAX_PROPOSALS);
+    let proposals = (PROPOSAL_STEPS / description.size.max(1)).clamp(MIN_PROPOSALS, MAX_PROPOSALS);
     let mut unseen = Vec::new();
     let keep_best = |unseen: &mut Vec<(f64, usize, Token)>| {
         unseen.sort_by(|a, b| b.0.total_cmp(&a.0));
@@ -95,10 +99,13 @@ fn most_expected_unseen(description: &Description<'_>) -> Result<Vec<Vec<Token>>
 fn blocking_tier(description: &Description<'_>, factor: &[Token]) -> Result<Vec<bool>, Halt> {
     let symbols = Symbol::range(description.frequencies.len());
     let mut tier = Vec::from_iter(symbols.map(|symbol| factor.contains(&Token::Symbol(symbol))));
-    let mut stretches: Vec<Vec<Symbol>> = Vec::new();
+    // The symbols off the tier in each stretch, which are parts of `blockers`.
+    let mut stretches: Vec<Range<usize>> = Vec::new();
+    let mut blockers: Vec<Symbol> = Vec::new();
+    let mut last_stretch = vec![usize::MAX; tier.len()];
     let mut projection = Vec::new();
+    description.meter.spend(description.size as u64)?;
     for word in description.words {
-        description.meter.spend(word.len() as u64)?;
         let kept = word
             .iter()
             .enumerate()
@@ -111,16 +118,22 @@ fn blocking_tier(description: &Description<'_>, factor: &[Token]) -> Result<Vec<
             .windows(factor.len())
             .filter(|run| run.iter().map(|item| &item.1).eq(factor))
         {
-            let mut between = word[run[0].0..run[run.len() - 1].0].to_vec();
-            between.retain(|symbol| !tier[symbol.index()]);
-            between.sort_unstable();
-            between.dedup();
-            stretches.push(between);
+            let start = blockers.len();
+            for &symbol in &word[run[0].0..run[run.len() - 1].0] {
+                let last = std::mem::replace(&mut last_stretch[symbol.index()], stretches.len());
+                if last != stretches.len() && !tier[symbol.index()] {
+                    blockers.push(symbol);
+                }
+            }
+            stretches.push(start..blockers.len());
         }
     }
     loop {
         let mut hits = vec![0usize; tier.len()];
-        for symbol in stretches.iter().flatten() {
+        for symbol in stretches
+            .iter()
+            .flat_map(|stretch| &blockers[stretch.clone()])
+        {
             hits[symbol.index()] += 1;
         }
         description.meter.spend(hits.iter().sum::<usize>() as u64)?;
@@ -129,7 +142,8 @@ fn blocking_tier(description: &Description<'_>, factor: &[Token]) -> Result<Vec<
             .max_by_key(|&index| hits[index]);
         let Some(blocker) = best else { return Ok(tier) };
         tier[blocker] = true;
-        stretches.retain(|between| between.binary_search(&Symbol::from_index(blocker)).is_err());
+        stretches
+            .retain(|stretch| !blockers[stretch.clone()].contains(&Symbol::from_index(blocker)));
     }
 }
 

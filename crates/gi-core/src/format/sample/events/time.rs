@@ -1,6 +1,6 @@
 //! Times as people write them: a number, a clock time, or a date with an optional time and zone.
 
-use jiff::civil::{Date, Time};
+use jiff::civil::{Date, DateTime, Time};
 use jiff::fmt::strtime::BrokenDownTime;
 
 /// A point in time. Only its order among those of the same [`Kind`] means anything.
@@ -75,11 +75,19 @@ impl Stamp {
     }
 
     pub fn parse(text: &str) -> Option<Self> {
-        let sure = |(kind, time)| Self {
+        iso(text).map(Self::sure).or_else(|| Self::by_formats(text))
+    }
+
+    fn sure((kind, time): (Kind, Nanoseconds)) -> Self {
+        Self {
             kind,
             day_first: Some(time),
             month_first: Some(time),
-        };
+        }
+    }
+
+    fn by_formats(text: &str) -> Option<Self> {
+        let sure = Self::sure;
         if let Some(number) = number(text) {
             return Some(sure((Kind::Number, number)));
         }
@@ -102,6 +110,31 @@ impl Stamp {
             None => with_year_last(text).or_else(|| read(&["%b %d"])).map(sure),
         }
     }
+}
+
+/// `2024-03-06T10:00:00`, perhaps with a fraction, and with `Z` or an offset. Most logs have this form,
+/// and trying the formats on it would take longer than all the rest of reading them.
+fn iso(text: &str) -> Option<(Kind, Nanoseconds)> {
+    const SHAPE: &str = "2024-03-06T10:00:00";
+    let (start, rest) = text.split_at_checked(SHAPE.len())?;
+    if !matches!(
+        start.as_bytes(),
+        [_, _, _, _, b'-', .., b':', _, _, b':', _, _]
+    ) {
+        return None;
+    }
+    let suffix = rest.strip_prefix(['.', ',']).map_or(rest, |fraction| {
+        fraction.trim_start_matches(|digit: char| digit.is_ascii_digit())
+    });
+    let (kind, offset) = match suffix.as_bytes() {
+        [b'Z'] => (Kind::Instant, 0),
+        [] => (Kind::Local([0; 4]), 0),
+        [b'+' | b'-', ..] => zone(suffix)?,
+        _ => return None,
+    };
+    let time: DateTime = text[..text.len() - suffix.len()].parse().ok()?;
+    let since_zero = time.duration_since(DateTime::ZERO).as_nanos();
+    (time.year() >= FIRST_YEAR).then_some((kind, since_zero - offset))
 }
 
 /// `Mar 6 10:00:00 2024`, as C's `ctime` and the command `date` write it.
@@ -209,4 +242,44 @@ fn zone(text: &str) -> Option<(Kind, Nanoseconds)> {
         Kind::Instant,
         Nanoseconds::from(fields.offset()?.seconds()) * SECOND,
     ))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_usual_form_reads_as_by_the_formats() {
+        let dates = [
+            "2024-02-29T",
+            "1999-12-31 ",
+            "2024-05-01t",
+            "2023-02-29T",
+            "0024-05-01T",
+        ];
+        let clocks = ["00:00:00", "23:59:60", "24:00:00", "10:07:09"];
+        let fractions = ["", ".5", ",123456789", ".", ".1234567891"];
+        let zones = ["", "Z", "+05:30", "-0800", "+01", " PM", "PM", " CET", "+x"];
+        let mut read = 0;
+        for start in dates
+            .iter()
+            .flat_map(|date| clocks.map(|clock| format!("{date}{clock}")))
+        {
+            for end in fractions
+                .iter()
+                .flat_map(|part| zones.map(|zone| format!("{part}{zone}")))
+            {
+                let text = format!("{start}{end}");
+                if let Some((kind, time)) = iso(&text) {
+                    let stamp = Stamp::by_formats(&text).expect(&text);
+                    assert!(
+                        stamp.kind == kind && stamp.day_first == Some(time),
+                        "{text}"
+                    );
+                    read += 1;
+                }
+            }
+        }
+        assert_eq!(read, 3 * 3 * 3 * 5);
+    }
 }
