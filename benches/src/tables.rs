@@ -26,7 +26,7 @@ const SCHEMA: &str = "
 type Shop = [(&'static str, String); 3];
 
 /// A customer is `yes` if over 30, with more than the usual number of orders above 100 outside one category.
-fn shop(customers: u32, mean_orders: u32, noise: f64, seed: u64) -> Result<Shop> {
+pub fn shop(customers: u32, mean_orders: u32, noise: f64, seed: u64) -> Result<Shop> {
     let mut rng = ChaCha8Rng::seed_from_u64(seed);
     let mut products = String::from("id,category,weight\n");
     let mut people = String::from("id,age,city,income,label\n");
@@ -80,13 +80,13 @@ fn shop(customers: u32, mean_orders: u32, noise: f64, seed: u64) -> Result<Shop>
     ])
 }
 
-fn write_csv(bench: &Bench, folder: &str, shop: &Shop) -> Result<()> {
+pub fn write_csv(bench: &Bench, folder: &str, shop: &Shop) -> Result<()> {
     fs::create_dir_all(bench.scratch().join(folder))?;
     shop.iter()
         .try_for_each(|(name, text)| bench.write(&format!("{folder}/{name}.csv"), text))
 }
 
-fn write_sqlite(bench: &Bench, file: &str, shop: &Shop) -> Result<()> {
+pub fn write_sqlite(bench: &Bench, file: &str, shop: &Shop) -> Result<()> {
     bench.write(file, "")?;
     let mut connection = Connection::open(bench.scratch().join(file))?;
     let database = connection.transaction()?;

@@ -1,7 +1,11 @@
 //! Every feature through the library and through `gi`, on a small input and one ten times larger.
 
+mod exploring;
 mod inputs;
+mod languages;
+mod logs;
 mod merging;
+mod programs;
 mod relational;
 pub mod report;
 mod searching;
@@ -15,8 +19,12 @@ const GROUPS: &[fn(&Table<'_>) -> Result<()>] = &[
     merging::rows,
     report::rows,
     searching::rows,
+    languages::rows,
     traces::rows,
+    logs::rows,
+    exploring::rows,
     relational::rows,
+    programs::rows,
 ];
 
 /// The two sizes of every input, as multiples of its own unit.

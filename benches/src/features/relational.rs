@@ -17,18 +17,18 @@ use crate::bench::Bench;
 
 /// The texts of an Aleph task.
 #[derive(Default)]
-struct Texts {
-    background: String,
+pub struct Texts {
+    pub background: String,
     /// Negatives, then positives.
     examples: [String; 2],
 }
 
 impl Texts {
-    fn example(&mut self, text: std::fmt::Arguments<'_>, positive: bool) -> Result<()> {
+    pub fn example(&mut self, text: std::fmt::Arguments<'_>, positive: bool) -> Result<()> {
         Ok(writeln!(self.examples[usize::from(positive)], "{text}.")?)
     }
 
-    fn task(&self) -> Result<Task> {
+    pub fn task(&self) -> Result<Task> {
         Ok(Task::parse(
             &self.background,
             &self.examples[1],
@@ -158,7 +158,7 @@ fn chain(texts: &mut Texts, count: usize, _: &mut ChaCha8Rng) -> Result<()> {
     })
 }
 
-fn draw(bench: &Bench, shape: Shape, count: usize) -> Result<Texts> {
+pub fn draw(bench: &Bench, shape: Shape, count: usize) -> Result<Texts> {
     let mut texts = Texts::default();
     shape(
         &mut texts,
@@ -243,11 +243,11 @@ fn matching(table: &Table<'_>) -> Result<()> {
         Some("ilp generate -m 12 -L 16 --examples 50{0} -o problem --force"),
         count,
         |&(seed, scale)| {
-            Ok(model
-                .problem()
-                .examples_per_class(50 * scale)
-                .seed(seed)
-                .generate()?)
+            let generator = model.problem().examples_per_class(50 * scale);
+            let problem = generator.seed(seed).generate()?;
+            Ok(Vec::from_iter(
+                problem.files().iter().map(|file| file.1.to_string()),
+            ))
         },
     )?;
     table.add(
@@ -287,10 +287,15 @@ pub fn rows(table: &Table<'_>) -> Result<()> {
         score,
     )?;
     for algorithm in Algorithm::ALL {
-        let is_for_study = matches!(algorithm, Algorithm::Beam | Algorithm::Genetic);
+        let only_shape = match algorithm {
+            Algorithm::Beam | Algorithm::Genetic => Some("molecules"),
+            // Where no exact program exists, it only runs to its limit on steps.
+            Algorithm::Programs => Some("a family tree"),
+            _ => None,
+        };
         for (name, shape, count) in SHAPES
             .into_iter()
-            .filter(|shape| !is_for_study || shape.0 == "molecules")
+            .filter(|shape| only_shape.is_none_or(|name| name == shape.0))
         {
             let (task, command) = (
                 |bench: &_, scale| draw(bench, shape, count * scale)?.task(),

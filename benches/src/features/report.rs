@@ -18,7 +18,7 @@ use super::Table;
 use super::inputs::{PLAIN, Shape, random_dfa};
 use crate::bench::Bench;
 
-fn saved(bench: &Bench, sample: Sample) -> Result<Sample> {
+pub fn saved(bench: &Bench, sample: Sample) -> Result<Sample> {
     bench.write("sample.txt", sample.to_text(SampleFormat::Abbadingo)?)?;
     Ok(sample)
 }
@@ -62,7 +62,7 @@ fn target(bench: &Bench, states: usize) -> Result<Dfa> {
 
 impl Table<'_> {
     /// A row for `learner`, which the command runs with `-a` and `options`.
-    fn add_learner(
+    pub fn add_learner(
         &self,
         (options, input): (&str, &str),
         learner: impl Learner<Sample>,

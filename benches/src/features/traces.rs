@@ -21,7 +21,7 @@ fn walks(bench: &Bench, scale: usize) -> Result<Traces> {
     Ok(traces)
 }
 
-fn log(bench: &Bench, scale: usize) -> Result<(Pfa, Sample)> {
+pub fn log(bench: &Bench, scale: usize) -> Result<(Pfa, Sample)> {
     let source = random_source(50, 20, bench.seed)?;
     let sample = draw(&source, 5000 * scale, bench.seed)?;
     bench.write("log.csv", sample.to_text(SampleFormat::Csv)?)?;

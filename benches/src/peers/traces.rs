@@ -56,8 +56,14 @@ fn compare(
         let dfa = Model::parse(text)?.to_dfa()?.into_owned();
         Ok(format!("{} states, {}", dfa.state_count(), quality(&dfa)?))
     };
+    // The peers find no threshold for alarms.
+    let options = if algorithm == "alergia" {
+        "--no-threshold"
+    } else {
+        ""
+    };
     let ours = bench.gi(&format!(
-        "learn train.dat -a {algorithm} --no-threshold --threads 1 --to json"
+        "learn train.dat -a {algorithm} {options} --threads 1 --to json"
     ))?;
     let mut cells = vec![format!("{ours}; {}", describe(&ours.stdout)?)];
     for peer in ["flexfringe", "aalpy"] {
