@@ -205,6 +205,23 @@ impl<'r, R: MergeRule> Hypothesis<'r, R> {
         self.merge_watched(red, blue, false, unwatched)
     }
 
+    /// [`merge`](Self::merge), as judged by another rule for the same states and transitions, such
+    /// as one that keeps notes about this one merge. That rule is asked about a pair of states, then
+    /// about their transitions, and only later about the pairs that those lead to.
+    pub fn merge_by<J>(&mut self, rule: &J, red: StateId, blue: Blue) -> Option<J::Score>
+    where
+        J: MergeRule<State = R::State, Edge = R::Edge>,
+    {
+        if !self.is_red(red) || !self.is_blue(blue) {
+            return None;
+        }
+        let score = self.store.merge(rule, red, blue, unwatched);
+        if self.checkpoints.is_empty() {
+            self.store.clear_log();
+        }
+        score
+    }
+
     /// Merges, telling `touch` what is read and written. A merge that `is_final` is never refused.
     pub(super) fn merge_watched(
         &mut self,

@@ -138,13 +138,14 @@ impl<'a> Best<'a> {
 
     pub fn offer_greedy(&mut self, model: Merged, bits: f64) {
         self.greedy_states = Some(model.dfa.state_count());
-        self.offer_merged(model, bits);
+        if self.merged.as_ref().is_none_or(|best| bits < best.1) {
+            self.replace_merged(model, bits);
+        }
     }
 
-    pub fn offer_merged(&mut self, model: Merged, bits: f64) {
-        if self.merged.as_ref().is_none_or(|best| bits < best.1) {
-            self.merged = Some((model, bits));
-        }
+    /// Merging has its own judge, which may prefer a longer automaton for what it says about walks.
+    pub fn replace_merged(&mut self, model: Merged, bits: f64) {
+        self.merged = Some((model, bits));
     }
 
     pub fn offer_table(&mut self, fit: Fit, method: Method) {

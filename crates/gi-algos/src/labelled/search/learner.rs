@@ -13,6 +13,7 @@ use crate::labelled::noise::Noise;
 /// | Method | Finds its evidence in |
 /// |---|---|
 /// | Merging: EDSM, then beam searches over merges | Strings that share prefixes and suffixes |
+/// | Merging and annealing, with the positive strings taken as random walks | Which symbols follow which prefixes |
 /// | [`Patterns`](crate::Patterns) | Factors, subsequences, tiers, ends, counts and checksums |
 /// | [`Recurrent`](crate::Recurrent) | A small memory that changes all along a string |
 ///
@@ -67,7 +68,7 @@ impl Search {
         self
     }
 
-    /// Sets the seed of its networks.
+    /// Sets the seed of its networks and its local searches.
     #[must_use]
     pub fn seed(mut self, seed: u64) -> Self {
         self.choices.seed = seed;

@@ -9,6 +9,8 @@ pub const DEFAULT_STEPS: u64 = 2_000_000_000;
 
 /// Above this share, a model is only partly right, however well it fits.
 pub const ROUGH: f64 = 0.5;
+/// Above this share, a model shows nothing about which method suits the sample.
+pub const FAINT: f64 = 0.97;
 /// Below this share, a consistent model leaves little to find.
 pub const PLAIN: f64 = 0.25;
 /// Below this share, it leaves nothing that is worth a round.
@@ -94,17 +96,19 @@ pub const SMALL_SAMPLE: usize = 256;
 /// How many bits a candidate may trail by. Walks give evidence in much larger lumps than labels.
 pub const LABEL_MARGIN: f64 = 30.0;
 pub const WALK_MARGIN: f64 = 100.0;
-/// How many blue states a beam on labels weighs: in rows of bits, and in the merge engine.
-pub const SUFFIX_LOOKAHEAD: usize = 32;
+/// How many blue states a beam on labels weighs. In rows of bits, that is a share of the states that
+/// it aims at, with a floor. In the merge engine it is fixed.
+pub const SUFFIX_LOOKAHEAD_SHARE: f64 = 0.1;
+pub const MIN_SUFFIX_LOOKAHEAD: usize = 32;
 pub const TREE_LOOKAHEAD: usize = 12;
 /// The labels that it takes to pin down one bit of a target.
-pub const LABELS_PER_BIT: f64 = 1.6;
+pub const LABELS_PER_BIT: f64 = 1.9;
 /// A beam aims at no more than this many times the states of the automaton that it is to improve on.
 pub const HEADROOM: f64 = 1.25;
-/// The size that each round aims at, in turn, as a share of the guess.
-pub const AIMS: [f64; 3] = [1.0, 0.9, 1.15];
+/// An opening has this share of the decisions of a smaller automaton.
+pub const OPENING_SHARE: f64 = 0.58;
 /// A beam's leader is repaired when it has made these shares of the decisions of such an automaton.
-pub const SKETCH_SHARES: [f64; 2] = [0.45, 0.6];
+pub const SKETCH_SHARES: [f64; 2] = [0.5, 0.7];
 /// A repaired sketch is kept below this share of the labels' bits, plus the margin.
 pub const SKETCH_BAR: f64 = 0.95;
 pub const SKETCH_MARGIN_BITS: f64 = 5.0;
@@ -112,39 +116,61 @@ pub const SKETCH_MARGIN_BITS: f64 = 5.0;
 /// that beam is.
 pub const RELEASED_SHARES: [f64; 3] = [0.1, 0.25, 0.4];
 pub const REFINING_WIDTH: usize = 4;
-/// How much narrower a beam on walks is.
-pub const WALK_NARROWING: usize = 4;
+
+// Reworking an opening.
+
+/// A round has so many batches, each of so many variants.
+pub const REWORKING_BATCHES: u64 = 8;
+pub const REWORKED_VARIANTS: u64 = 2;
+/// A variant keeps this share of the merges, and a beam of this width decides the rest.
+pub const KEPT_SHARE: f64 = 0.68;
+pub const REWORKING_WIDTH: usize = 4;
+/// A worse variant is taken if it is behind by about this many bits.
+pub const REWORKING_SLACK_BITS: f64 = 3.0;
+/// An opening is grown again once its log odds have risen by this factor, with a beam of this width.
+pub const REGROWTH: f64 = 1.25;
+pub const GROWING_WIDTH: usize = 8;
+
+// Walks.
+
+/// A beam's width times its lookahead in the first round, and the factor from each round to the next.
+pub const FIRST_WALK_EFFORT: f64 = 40.0;
+pub const WALK_EFFORT_GROWTH: f64 = 1.4;
+/// Annealing gets this share of the beam's steps, and so many for each symbol of the positive words,
+/// up to a limit.
+pub const ANNEALING_SHARE: f64 = 0.3;
+pub const ANNEALING_STEPS_PER_SYMBOL: u64 = 1500;
+pub const MAX_ANNEALING_STEPS: u64 = 100_000_000;
+/// The search ends once so many beams have come within this share of the best cost.
+pub const CONFIRMATIONS: u32 = 3;
+pub const CONFIRMING_SHARE: f64 = 0.004;
+/// A merge that leads by this many bits is made before heavier blue states are decided.
+pub const CLEAR_LEAD: f64 = 4.5;
 
 /// What a round of the beam on walks believes.
 #[derive(Clone, Copy, Debug)]
 pub struct WalkRound {
-    /// The weight of the prior, over the one that fits the prefix tree best.
-    pub prior_scale: f64,
-    /// A merge is refused if any one pair of its states loses more bits than this.
-    pub veto_bits: f64,
+    /// What a pair of states counts for, against the pair above it.
+    pub discount: f32,
     pub lookahead: usize,
 }
 
 /// Rounds differ in more than width, since a wider beam alone tends to repeat its mistakes.
 pub const WALK_ROUNDS: [WalkRound; 4] = [
     WalkRound {
-        prior_scale: 1.0,
-        veto_bits: 16.0,
-        lookahead: 1,
+        discount: 0.8,
+        lookahead: 40,
     },
     WalkRound {
-        prior_scale: 0.5,
-        veto_bits: 7.0,
-        lookahead: 1,
+        discount: 0.9,
+        lookahead: 10,
     },
     WalkRound {
-        prior_scale: 1.0,
-        veto_bits: 40.0,
-        lookahead: 3,
+        discount: 0.85,
+        lookahead: 24,
     },
     WalkRound {
-        prior_scale: 2.0,
-        veto_bits: 10.0,
-        lookahead: 3,
+        discount: 0.95,
+        lookahead: 2,
     },
 ];

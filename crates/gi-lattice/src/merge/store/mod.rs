@@ -112,19 +112,22 @@ impl<R: MergeRule> Store<R> {
     }
 
     /// Merges `blue` into `red`. If the rule refuses, nothing has changed.
-    pub fn merge(
+    pub fn merge<F>(
         &mut self,
-        rule: &R,
+        rule: &F,
         red: StateId,
         blue: Blue,
         touch: impl FnMut(Touch),
-    ) -> Option<R::Score> {
+    ) -> Option<F::Score>
+    where
+        F: MergeRule<State = R::State, Edge = R::Edge>,
+    {
         let before = self.log_length();
         let score = self
-            .fold::<R, true>(rule, red, blue, touch)
+            .fold::<F, true>(rule, red, blue, touch)
             .filter(|score| score.partial_cmp(score).is_some());
         if score.is_none() {
-            note_refusal::<R>();
+            note_refusal::<F>();
             self.rollback(before);
         }
         score

@@ -6,50 +6,85 @@
 
 use std::cmp::{Ordering, Reverse};
 use std::ops::Range;
+use std::sync::LazyLock;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use gi_core::internal::threads;
 use gi_core::{Meter, StateId, Stop};
 
 use super::evidence::{BIT, Evidence};
-use super::space::{Decision, Slot, Space};
+use super::space::{Decision, Estimates, Slot, Space};
 
 /// A promotion stays this likely, even past the states that the prior expects.
 const MIN_PROMOTION_CHANCE: f64 = 0.1;
+/// With so many times those states the search has gone wrong, and a promotion is the last resort.
+pub const OVERRUN: f64 = 1.5;
+const LAST_RESORT: f64 = 1e-6;
 /// Layers narrower than this are not worth a second thread.
 const MIN_SHARE: usize = 2;
-
-/// How likely a transition is to lead to a new state.
-#[derive(Clone, Copy, Debug)]
-pub enum Prior {
-    /// Transitions lead uniformly among about this many states.
-    States(f64),
-    /// As often as they have so far.
-    Adaptive,
-}
-
-impl Prior {
-    /// The log probabilities of a promotion, and of a merge into one given red state.
-    fn log_odds(self, reds: usize, decisions: usize) -> (f64, f64) {
-        let reds = reds as f64;
-        let new = match self {
-            Self::States(states) => (1.0 - reds / states).max(MIN_PROMOTION_CHANCE),
-            Self::Adaptive => reds / (decisions as f64 + 2.0),
-        };
-        (new.log2(), ((1.0 - new) / reds).log2())
-    }
-}
 
 #[derive(Clone, Copy, Debug)]
 pub struct Beam {
     pub width: usize,
-    pub prior: Prior,
+    /// The prior: transitions lead uniformly among about this many states.
+    pub states: f64,
     /// How many blue states are weighed, the heaviest first. The heaviest is decided; the others
     /// add what their own decisions can be expected to bring, which tells a right automaton from a
     /// lucky one long before its score does.
     pub lookahead: usize,
+    /// A lighter one is decided first if its best merge is this many bits likelier than all else
+    /// that it could do. What that merge brings together makes the other decisions easier.
+    pub clear_lead: Option<f64>,
     /// Candidates this many bits below the best of their layer are dropped.
     pub margin: f64,
+    /// Whether threads share each layer. That does not pay for narrow beams that run side by side.
+    pub is_shared: bool,
+}
+
+/// The log probabilities of a promotion, and of a merge into one given red state.
+#[derive(Clone, Copy)]
+struct Prior {
+    promotion: f64,
+    merge: f64,
+}
+
+impl Prior {
+    fn new(beam: &Beam, reds: usize) -> Self {
+        let reds = reds as f64;
+        let least = if reds > OVERRUN * beam.states {
+            LAST_RESORT
+        } else {
+            MIN_PROMOTION_CHANCE
+        };
+        let new = (1.0 - reds / beam.states).max(least);
+        Self {
+            promotion: new.log2(),
+            merge: ((1.0 - new) / reds).log2(),
+        }
+    }
+
+    /// The log of the summed posterior odds of a blue state's promotion and of these merges.
+    fn log_sum(self, merges: impl Iterator<Item = Evidence> + Clone) -> f64 {
+        /// 2^(−i/8): an eighth of a bit is precise enough.
+        static HALVINGS: LazyLock<[f32; 256]> =
+            LazyLock::new(|| std::array::from_fn(|i| (i as f32 / -8.0).exp2()));
+        let promotion = ((self.promotion - self.merge) * BIT) as Evidence;
+        let best = merges.clone().fold(promotion, Evidence::max);
+        let halvings = &*HALVINGS;
+        let share = |evidence: Evidence| {
+            let eighths = (best - evidence) as u64 / (BIT as u64 / 8);
+            halvings[eighths.min(255) as usize]
+        };
+        let sum = share(promotion) + merges.map(share).sum::<f32>();
+        self.merge + best as f64 / BIT + f64::from(sum.log2())
+    }
+
+    /// The bits by which the best of a blue state's merges leads all else that it could do.
+    fn lead(self, merges: &[(StateId, Evidence)]) -> Option<f64> {
+        let best = merges.iter().max_by_key(|merge| merge.1)?;
+        let others = merges.iter().filter(|merge| merge.0 != best.0);
+        Some(self.merge + best.1 as f64 / BIT - self.log_sum(others.map(|merge| merge.1)))
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -87,13 +122,17 @@ struct Worker<S> {
     /// The candidate of each layer that `space` has applied, with its score.
     path: Vec<(u32, f64)>,
     blues: Vec<(u32, Slot)>,
-    estimates: Vec<Option<Evidence>>,
+    slots: Vec<Slot>,
+    estimates: Estimates,
+    options: Vec<(StateId, Evidence)>,
 }
 
 /// A beam search in progress. It can be paused to look at its best candidate.
 pub struct RunningBeam<S> {
     beam: Beam,
     start: Vec<Decision>,
+    /// The score of the decisions that were imposed.
+    start_score: f64,
     layers: Vec<Vec<Candidate>>,
     workers: Vec<Worker<S>>,
     /// The score, layer and position of the best complete candidate.
@@ -101,30 +140,51 @@ pub struct RunningBeam<S> {
 }
 
 impl Beam {
+    /// Takes a decision in `space`, and returns what that adds to the log posterior.
+    fn apply(&self, space: &mut impl Space, decision: Decision) -> Option<f64> {
+        let reds = space.red_count();
+        let prior = Prior::new(self, reds);
+        let odds = if decision.to.index() == reds {
+            prior.promotion
+        } else {
+            prior.merge
+        };
+        Some(odds + space.apply(decision)? as f64 / BIT)
+    }
+
     /// Starts from `space`, which has applied the decisions `start`.
     pub fn start<S: Space>(self, space: S, start: Vec<Decision>) -> RunningBeam<S> {
-        let worker = Worker {
-            space,
-            path: Vec::new(),
-            blues: Vec::new(),
-            estimates: Vec::new(),
-        };
         RunningBeam {
             beam: self,
             start,
+            start_score: 0.0,
             layers: Vec::new(),
-            workers: vec![worker],
+            workers: vec![Worker::new(space, Vec::new())],
             complete: None,
         }
     }
 }
 
 impl<S: Space> RunningBeam<S> {
+    /// Takes a decision for all candidates, and says whether it could. The search must not have begun.
+    pub fn impose(&mut self, decision: Decision) -> bool {
+        debug_assert!(self.layers.is_empty());
+        let Some(gain) = self.beam.apply(&mut self.workers[0].space, decision) else {
+            return false;
+        };
+        self.start.push(decision);
+        self.start_score += gain;
+        true
+    }
+
+    /// How many decisions it has taken.
+    pub fn depth(&self) -> usize {
+        self.start.len() + self.layers.len()
+    }
+
     /// Goes on until it has taken `depth` decisions in all, or no candidate has any left.
     pub fn advance_to(&mut self, depth: usize, meter: &Meter) -> Result<(), Stop> {
-        while self.start.len() + self.layers.len() < depth
-            && self.layers.last().is_none_or(|last| !last.is_empty())
-        {
+        while self.depth() < depth && self.layers.last().is_none_or(|last| !last.is_empty()) {
             self.add_layer(meter)?;
         }
         Ok(())
@@ -143,6 +203,17 @@ impl<S: Space> RunningBeam<S> {
     pub fn complete(&self) -> Option<Vec<Decision>> {
         self.complete
             .map(|(_, depth, position)| self.decisions(depth, position))
+    }
+
+    /// The log odds of the best candidate in the last layer, against labels that are drawn by chance.
+    pub fn leading_odds(&self) -> f64 {
+        let ranks = self
+            .layers
+            .last()
+            .into_iter()
+            .flatten()
+            .map(|candidate| candidate.rank);
+        ranks.fold(f32::NEG_INFINITY, f32::max) as f64 + self.start_score
     }
 
     /// The decisions of the best candidate in the last layer.
@@ -171,22 +242,21 @@ impl<S: Space> RunningBeam<S> {
 
     fn add_layer(&mut self, meter: &Meter) -> Result<(), Stop> {
         let size = self.layers.last().map_or(1, Vec::len);
-        let count = threads::count().min(size / MIN_SHARE).max(1);
+        let threads = if self.beam.is_shared {
+            threads::count()
+        } else {
+            1
+        };
+        let count = threads.min(size / MIN_SHARE).max(1);
         while self.workers.len() < count {
             let Worker { space, path, .. } = &self.workers[0];
-            self.workers.push(Worker {
-                space: space.clone(),
-                path: path.clone(),
-                blues: Vec::new(),
-                estimates: Vec::new(),
-            });
+            self.workers.push(Worker::new(space.clone(), path.clone()));
         }
         let next = AtomicUsize::new(0);
         let share = size.div_ceil(if count == 1 { 1 } else { 4 * count });
         let layer = Layer {
             beam: &self.beam,
             layers: &self.layers,
-            decided: self.start.len(),
             meter,
         };
         let yields = threads::map(&mut self.workers[..count], |worker| {
@@ -226,12 +296,21 @@ impl<S: Space> RunningBeam<S> {
 struct Layer<'a> {
     beam: &'a Beam,
     layers: &'a [Vec<Candidate>],
-    /// The decisions that were taken before the first layer.
-    decided: usize,
     meter: &'a Meter,
 }
 
 impl<S: Space> Worker<S> {
+    fn new(space: S, path: Vec<(u32, f64)>) -> Self {
+        Self {
+            space,
+            path,
+            blues: Vec::new(),
+            slots: Vec::new(),
+            estimates: Estimates::default(),
+            options: Vec::new(),
+        }
+    }
+
     fn expand_all(
         &mut self,
         layer: &Layer<'_>,
@@ -274,17 +353,7 @@ impl<S: Space> Worker<S> {
         let mut score = self.path.last().map_or(0.0, |applied| applied.1);
         for position in missing.into_iter().rev() {
             let decision = layer.layers[self.path.len()][position as usize].decision;
-            let reds = self.space.red_count();
-            let (promotion, merge) = layer
-                .beam
-                .prior
-                .log_odds(reds, layer.decided + self.path.len());
-            score += self.space.apply(decision)? as f64 / BIT
-                + if decision.to.index() == reds {
-                    promotion
-                } else {
-                    merge
-                };
+            score += layer.beam.apply(&mut self.space, decision)?;
             self.path.push((position, score));
         }
         Some(score)
@@ -301,76 +370,69 @@ impl<S: Space> Worker<S> {
             self.blues.truncate(layer.beam.lookahead);
         }
         self.blues.sort_unstable_by_key(heaviest_first);
-        let slots: Vec<Slot> = self.blues.iter().map(|blue| blue.1).collect();
-        let Some(&slot) = slots.first() else {
+        self.slots.clear();
+        self.slots.extend(self.blues.iter().map(|blue| blue.1));
+        if self.slots.is_empty() {
             return found.complete.push((score, position));
-        };
+        }
 
         self.estimates.clear();
-        self.space.estimate(&slots, &mut self.estimates);
+        self.space.estimate(&self.slots, &mut self.estimates);
         let reds = self.space.red_count();
-        let (promotion, merge) = layer
-            .beam
-            .prior
-            .log_odds(reds, layer.decided + self.path.len());
-        let (options, others) = self.estimates.split_at_mut(reds);
-        let outlook: f64 = others
-            .chunks_exact(reds)
-            .map(|row| log_sum(promotion, merge, row))
+        let prior = Prior::new(layer.beam, reds);
+        let rows = (0..self.slots.len()).map(|index| (index, self.estimates.row(index)));
+        let clearest = layer.beam.clear_lead.and_then(|least| {
+            let leads = rows
+                .clone()
+                .filter_map(|(index, row)| Some((index, prior.lead(row)?)));
+            leads
+                .filter(|lead| lead.1 > least)
+                .max_by(|a, b| a.1.total_cmp(&b.1))
+        });
+        let chosen = clearest.map_or(0, |clearest| clearest.0);
+        let outlook: f64 = rows
+            .filter(|row| row.0 != chosen)
+            .map(|(_, row)| prior.log_sum(row.iter().map(|merge| merge.1)))
             .sum();
 
-        // The best child must be real, or a layer could die out with nothing to show.
-        let mut ceiling = None;
-        while !S::ESTIMATES_ARE_EXACT && ceiling.is_none() {
-            let Some((red, best @ Some(_))) = options
-                .iter_mut()
-                .enumerate()
-                .max_by_key(|option| *option.1)
-            else {
-                break;
-            };
-            *best = self
-                .space
-                .apply(Decision {
-                    slot,
-                    to: StateId::from_index(red),
-                })
-                .inspect(|_| self.space.undo());
-            ceiling = *best;
+        let slot = self.slots[chosen];
+        self.options.clear();
+        self.options.extend(self.estimates.row(chosen));
+        if !S::ESTIMATES_ARE_EXACT {
+            self.confirm_best(slot);
         }
-        let merges = options
+        let merges = self
+            .options
             .iter()
-            .map(|option| Some(merge + option.min(&ceiling.or(*option)).to_owned()? as f64 / BIT));
-        let gains = || merges.clone().chain([Some(promotion)]);
-        let floor = gains().flatten().fold(f64::MIN, f64::max) - layer.beam.margin;
-        for (to, gain) in StateId::range(reds + 1).zip(gains()) {
-            if let Some(gain) = gain.filter(|&gain| gain >= floor) {
-                let rank = (score + gain + outlook) as f32;
-                found.children.push(Candidate {
+            .map(|&(to, evidence)| (to, prior.merge + evidence as f64 / BIT));
+        let gains = merges.chain([(StateId::from_index(reds), prior.promotion)]);
+        let floor = gains.clone().fold(f64::MIN, |best, gain| best.max(gain.1)) - layer.beam.margin;
+        found.children.extend(
+            gains
+                .filter(|gain| gain.1 >= floor)
+                .map(|(to, gain)| Candidate {
                     parent: position as u32,
                     decision: Decision { slot, to },
-                    rank,
-                });
+                    rank: (score + gain + outlook) as f32,
+                }),
+        );
+    }
+
+    /// Tries the best options until one is not refused, and ranks none above that. Otherwise a
+    /// layer could die out with nothing to show.
+    fn confirm_best(&mut self, slot: Slot) {
+        while let Some(best) = (0..self.options.len()).max_by_key(|&index| self.options[index].1) {
+            let to = self.options[best].0;
+            let Some(evidence) = self.space.apply(Decision { slot, to }) else {
+                self.options.swap_remove(best);
+                continue;
+            };
+            self.space.undo();
+            self.options[best].1 = evidence;
+            for option in &mut self.options {
+                option.1 = option.1.min(evidence);
             }
+            return;
         }
     }
-}
-
-/// The log of the summed posterior odds of everything that one blue state could do.
-fn log_sum(promotion: f64, merge: f64, estimates: &[Option<Evidence>]) -> f64 {
-    /// 2^(−i/8): an eighth of a bit is precise enough.
-    static HALVINGS: std::sync::LazyLock<[f32; 256]> =
-        std::sync::LazyLock::new(|| std::array::from_fn(|i| (i as f32 / -8.0).exp2()));
-    let Some(best) = estimates.iter().copied().max().flatten() else {
-        return promotion;
-    };
-    let halvings = &*HALVINGS;
-    let share = |estimate: &Option<Evidence>| {
-        halvings[estimate.map_or(255, |evidence| {
-            ((best - evidence) / (BIT as Evidence / 8)).min(255)
-        }) as usize]
-    };
-    let merges =
-        merge + best as f64 / BIT + f64::from(estimates.iter().map(share).sum::<f32>().log2());
-    merges.max(promotion) + (1.0 + (-(merges - promotion).abs()).exp2()).log2()
 }

@@ -57,6 +57,52 @@ pub fn table_of(decisions: &[Decision], symbols: usize) -> Table {
     )
 }
 
+/// Passes on some of the merges among `decisions`, those that `keeps` picks, with just the promotions
+/// that they need. `take` says whether it could take a decision.
+pub fn thin_out(
+    decisions: &[Decision],
+    mut keeps: impl FnMut() -> bool,
+    mut take: impl FnMut(Decision) -> bool,
+) {
+    let mut parents = vec![StateId::new(0)];
+    let mut is_needed = vec![true];
+    let mut candidates = Vec::new();
+    for &decision in decisions {
+        let is_promotion = decision.to.index() == parents.len();
+        if is_promotion {
+            parents.push(decision.slot.from);
+            is_needed.push(false);
+        } else if keeps() {
+            for mut state in [decision.slot.from, decision.to] {
+                while !std::mem::replace(&mut is_needed[state.index()], true) {
+                    state = parents[state.index()];
+                }
+            }
+        } else {
+            continue;
+        }
+        candidates.push((decision, is_promotion));
+    }
+
+    let mut ages = vec![None; parents.len()];
+    ages[0] = Some(StateId::new(0));
+    let mut reds = 1;
+    for (Decision { slot, to: old }, is_promotion) in candidates {
+        let fresh = (is_promotion && is_needed[old.index()]).then_some(StateId::new(reds));
+        let Some((from, to)) = ages[slot.from.index()].zip(fresh.or(ages[old.index()])) else {
+            continue;
+        };
+        if take(Decision {
+            slot: Slot { from, ..slot },
+            to,
+        }) && is_promotion
+        {
+            ages[old.index()] = fresh;
+            reds += 1;
+        }
+    }
+}
+
 /// Applies to `space` as many of the transitions as it takes, those that most words use first,
 /// leaving out the lightest `released` share. Returns the decisions.
 pub fn replay(

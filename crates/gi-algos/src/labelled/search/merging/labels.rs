@@ -1,9 +1,10 @@
 //! The evidence for a merge that labels give when they meet.
 
-use gi_lattice::merge::{Hypothesis, Label, MergeRule};
+use gi_core::StateId;
+use gi_lattice::merge::{Blue, Hypothesis, Label, MergeRule};
 
 use super::evidence::{BIT, Evidence};
-use super::space::tree::{TreeSpace, Weighted};
+use super::space::tree::{TreeSpace, Weighing};
 use super::training::Training;
 
 /// Different states of a random automaton often meet again on the same suffix, so labels agree by
@@ -50,12 +51,14 @@ impl<const NOISY: bool> LabelEvidence<NOISY> {
     pub fn space(&self, training: &Training<'_>) -> TreeSpace<'_, Self> {
         let labels = training.labels();
         let words = training.labelled_below();
-        let state = |node: gi_core::StateId| Labelled {
+        let state = |node: StateId| Labelled {
             label: Label::new(labels[node.index()]),
             words: words[node.index()],
         };
         TreeSpace::new(
+            self,
             Hypothesis::new(self, &training.examples.tree, state, |_| ()),
+            (),
             training.symbol_count(),
         )
     }
@@ -68,9 +71,33 @@ pub struct Labelled {
     words: u32,
 }
 
-impl Weighted for Labelled {
-    fn weight(self) -> u32 {
-        self.words
+impl<const NOISY: bool> Weighing for LabelEvidence<NOISY> {
+    type Scratch = ();
+
+    const STEPS_PER_PAIR: u64 = 0;
+
+    fn weight(state: Labelled) -> u32 {
+        state.words
+    }
+
+    fn merge(
+        &self,
+        (): &(),
+        hypothesis: &mut Hypothesis<'_, Self>,
+        red: StateId,
+        blue: Blue,
+    ) -> Option<Evidence> {
+        hypothesis.merge(red, blue)
+    }
+
+    fn score(
+        &self,
+        (): &(),
+        hypothesis: &mut Hypothesis<'_, Self>,
+        red: StateId,
+        blue: Blue,
+    ) -> Option<Evidence> {
+        hypothesis.score(red, blue)
     }
 }
 

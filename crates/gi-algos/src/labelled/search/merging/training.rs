@@ -44,10 +44,16 @@ impl<'a> Training<'a> {
         labels
     }
 
-    /// For each node, the sum of `weight` over the words that start with its prefix.
-    pub fn sum_below(&self, weight: impl Fn(&Word<'_>) -> u32) -> Vec<u32> {
+    /// The summed length of the positive words.
+    pub fn positive_length(&self) -> usize {
+        let positives = self.words().filter(|word| word.1 == Some(true));
+        positives.map(|word| word.0.symbols.len()).sum()
+    }
+
+    /// For each node, how many positive words start with its prefix.
+    pub fn positives_below(&self) -> Vec<u32> {
         self.examples
-            .sum_below(|index| weight(&self.examples.words[index]))
+            .sum_below(|index| (self.labels[index] == Some(true)).into())
     }
 
     /// For each node, how many labelled words start with its prefix.

@@ -1,6 +1,5 @@
 //! The arms of the search, and what each has had of the budget.
 
-use crate::labelled::search::merging::Counting;
 use crate::labelled::search::method::Method;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -8,11 +7,13 @@ pub enum Kind {
     /// EDSM, or its like for classes.
     Greedy,
     /// A beam on the evidence of walks.
-    Walks(Counting),
+    Walks,
     /// The best repaired sketch, with its lightest transitions decided anew.
     Refine,
     /// A beam on the evidence of labels, whose leaders are repaired.
     Explore,
+    /// Local search on the first decisions of those beams.
+    Rework,
     Patterns,
     Network,
     /// Revisions of the best table of a method.
@@ -23,7 +24,7 @@ impl Kind {
     pub fn is_merging(self) -> bool {
         matches!(
             self,
-            Self::Greedy | Self::Walks(_) | Self::Refine | Self::Explore
+            Self::Greedy | Self::Walks | Self::Refine | Self::Explore | Self::Rework
         )
     }
 }

@@ -145,7 +145,7 @@ impl Schedule<'_> {
                 .best
                 .table(method)
                 .map_or(f64::INFINITY, |fit| fit.bits),
-            (_, Some(merging)) if kind.is_merging() => merging.bits,
+            (_, Some(merging)) if kind.is_merging() => merging.cost,
             _ => self.best.bits().min(self.best.table_bits()),
         }
     }
@@ -163,12 +163,21 @@ impl Schedule<'_> {
     }
 
     fn claim(&self, arm: &Arm) -> u64 {
-        let handicap = if self.leader == Some(arm.kind) {
-            1
-        } else {
-            FOLLOWER_HANDICAP
+        let is_faint = self.best.bits() > FAINT * self.examples.label_bits();
+        let leads = match arm.kind {
+            Kind::Rework => {
+                self.merging
+                    .as_ref()
+                    .is_some_and(Merging::has_promising_opening)
+                    && is_faint
+            }
+            kind => {
+                self.leader == Some(kind)
+                    && (kind.is_merging() || !is_faint || !self.favours_merging)
+            }
         };
-        if arm.kind.is_merging() == self.favours_merging || self.leader == Some(arm.kind) {
+        let handicap = if leads { 1 } else { FOLLOWER_HANDICAP };
+        if arm.kind.is_merging() == self.favours_merging || leads {
             arm.spent * handicap
         } else {
             (arm.spent + UNFAVOURED_START) * handicap * UNFAVOURED_HANDICAP

@@ -12,9 +12,13 @@ impl Schedule<'_> {
         let leads = self.leader == Some(arm.kind);
         let patience = match arm.kind {
             _ if arm.is_done => 0,
-            Kind::Greedy | Kind::Walks(_) | Kind::Refine | Kind::Explore => {
-                self.merging_patience(arm)
+            Kind::Rework => {
+                let is_exploring =
+                    |other: &Arm| other.kind == Kind::Explore && self.is_worth_running(other);
+                return self.merging.as_ref().is_some_and(Merging::can_rework)
+                    && self.arms.iter().any(is_exploring);
             }
+            Kind::Greedy | Kind::Walks | Kind::Refine | Kind::Explore => self.merging_patience(arm),
             // Rules are tightened only once they are complete.
             Kind::Patterns if leads => u32::MAX,
             Kind::Revise(method)
@@ -63,7 +67,7 @@ impl Schedule<'_> {
             _ if !is_leading && is_settled => 0,
             Kind::Greedy => u32::MAX,
             Kind::Explore | Kind::Refine if !self.favours_merging => 0,
-            Kind::Walks(_)
+            Kind::Walks
                 if !self.favours_merging
                     && !self.merging.as_ref().is_some_and(Merging::looks_like_walks) =>
             {
@@ -74,11 +78,10 @@ impl Schedule<'_> {
     }
 
     fn beam_patience(&self, arm: &Arm) -> u32 {
-        let Some(merging) = self
-            .merging
-            .as_ref()
-            .filter(|merging| !merging.is_too_wide(arm.round))
-        else {
+        let Some(merging) = self.merging.as_ref().filter(|merging| match arm.kind {
+            Kind::Walks => !merging.has_walked(arm.round),
+            _ => !merging.has_explored(arm.round),
+        }) else {
             return 0;
         };
         let symbols = self.examples.symbol_count();
@@ -87,12 +90,14 @@ impl Schedule<'_> {
         let is_noisy = self.examples.noise_rate > 0.0;
         let is_plain_walk = merging.looks_like_walks() && share < PLAIN;
         let is_settled_by_walks = merging.looks_like_walks()
-            && is_explained
+            && (is_explained || self.best.explains_walks)
             && symbols > FEW_SYMBOLS
-            && matches!(self.leader, Some(Kind::Walks(_)));
+            && matches!(self.leader, Some(Kind::Walks));
         let is_too_large = merging.dfa.state_count() * symbols > MAX_TABLE_SIZE;
+        let is_confirmed = merging.is_confirmed() && (is_explained || self.best.explains_walks);
         match arm.kind {
-            Kind::Walks(_) if is_plain_walk => 1,
+            _ if is_confirmed && !is_noisy => 0,
+            Kind::Walks if is_plain_walk => 1,
             Kind::Refine | Kind::Explore
                 if (is_plain_walk && !is_noisy) || is_settled_by_walks || is_too_large =>
             {
@@ -100,7 +105,7 @@ impl Schedule<'_> {
             }
             Kind::Refine => BEAM_PATIENCE,
             _ if !is_explained && self.favours_merging => u32::MAX,
-            Kind::Explore if share <= ROUGH => 1,
+            Kind::Explore if share < PLAIN || merging.is_reproduced() => 1,
             _ => BEAM_PATIENCE,
         }
     }

@@ -27,9 +27,10 @@ impl Schedule<'_> {
         match (arm.kind, &mut self.merging) {
             (Kind::Greedy, _) => return self.merge_greedily(arm.round),
             (Kind::Patterns, _) => return self.find_patterns(),
-            (Kind::Walks(counting), Some(merging)) => merging.follow_walks(counting, arm.round)?,
+            (Kind::Walks, Some(merging)) => merging.follow_walks(arm.round)?,
             (Kind::Refine, Some(merging)) => merging.refine(arm.round)?,
             (Kind::Explore, Some(merging)) => merging.explore(arm.round)?,
+            (Kind::Rework, Some(merging)) => merging.rework(arm.round)?,
             (Kind::Network, _) => {
                 let trainer = self
                     .trainer
@@ -54,7 +55,7 @@ impl Schedule<'_> {
                     self.best.offer_table(revised, method);
                 }
             }
-            (Kind::Walks(_) | Kind::Refine | Kind::Explore, None) => return Ok(true),
+            (Kind::Walks | Kind::Refine | Kind::Explore | Kind::Rework, None) => return Ok(true),
         }
         Ok(false)
     }
@@ -62,10 +63,10 @@ impl Schedule<'_> {
     /// Takes what an arm has found so far, also if its round was cut short.
     pub(super) fn collect(&mut self, kind: Kind) {
         match (kind, &self.merging, &self.induction) {
-            (Kind::Walks(_) | Kind::Refine | Kind::Explore, Some(merging), _) => {
+            (Kind::Walks | Kind::Refine | Kind::Explore | Kind::Rework, Some(merging), _) => {
                 self.best.explains_walks = merging.explains_walks();
                 self.best
-                    .offer_merged(merging.dfa.clone().into(), merging.bits);
+                    .replace_merged(merging.dfa.clone().into(), merging.bits);
             }
             (Kind::Patterns, _, Some(induction)) => {
                 // Tightening leaves the bits of rules as they were, so rules win ties.
@@ -165,9 +166,10 @@ impl Schedule<'_> {
             Labels::Binary(training) => {
                 let merging = self
                     .merging
-                    .insert(Merging::new(training, dfa, bits, meter));
-                let walks = merging.countings().into_iter().map(Kind::Walks);
-                self.arms.extend(walks.map(Arm::new));
+                    .insert(Merging::new(training, dfa, bits, self.seed, meter));
+                if merging.may_be_walks() {
+                    self.arms.push(Arm::new(Kind::Walks));
+                }
                 // Over many symbols a beam on labels is slow, and would keep the other methods waiting.
                 let is_wide = examples.symbol_count() > FEW_SYMBOLS;
                 let spent = if is_wide {
@@ -176,7 +178,7 @@ impl Schedule<'_> {
                     0
                 };
                 self.arms
-                    .extend([Kind::Refine, Kind::Explore].map(|kind| Arm {
+                    .extend([Kind::Refine, Kind::Explore, Kind::Rework].map(|kind| Arm {
                         spent,
                         ..Arm::new(kind)
                     }));

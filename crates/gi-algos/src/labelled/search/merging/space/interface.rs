@@ -24,6 +24,37 @@ impl Decision {
     }
 }
 
+/// For each of some slots, a row of the merges that are not refused: the red state, and the evidence.
+#[derive(Clone, Debug, Default)]
+pub struct Estimates {
+    merges: Vec<(StateId, Evidence)>,
+    row_ends: Vec<usize>,
+}
+
+impl Estimates {
+    pub fn clear(&mut self) {
+        self.merges.clear();
+        self.row_ends.clear();
+    }
+
+    /// Adds to the row that is being written, unless the merge is refused.
+    #[inline]
+    pub fn push(&mut self, red: usize, evidence: Option<Evidence>) {
+        if let Some(evidence) = evidence {
+            self.merges.push((StateId::from_index(red), evidence));
+        }
+    }
+
+    pub fn end_row(&mut self) {
+        self.row_ends.push(self.merges.len());
+    }
+
+    pub fn row(&self, index: usize) -> &[(StateId, Evidence)] {
+        let start = index.checked_sub(1).map_or(0, |last| self.row_ends[last]);
+        &self.merges[start..self.row_ends[index]]
+    }
+}
+
 pub trait Space: Clone + Send + Sync {
     /// Whether [`estimate`](Self::estimate) gives what [`apply`](Self::apply) would.
     const ESTIMATES_ARE_EXACT: bool;
@@ -40,9 +71,8 @@ pub trait Space: Clone + Send + Sync {
     /// The slots that hold blue states, in order, each with the amount of data below it.
     fn blues(&self, blues: &mut Vec<(u32, Slot)>);
 
-    /// Appends, for each slot and then each red state, the evidence for that merge. A merge that
-    /// this refuses, `apply` refuses too.
-    fn estimate(&mut self, slots: &[Slot], estimates: &mut Vec<Option<Evidence>>);
+    /// Appends a row for each slot. A merge that this refuses, `apply` refuses too.
+    fn estimate(&mut self, slots: &[Slot], estimates: &mut Estimates);
 
     /// The steps that it has taken.
     fn work(&self) -> u64;

@@ -7,8 +7,9 @@
 //! Red states go by their ages: the root is 0, and each promotion makes the next.
 
 mod interface;
+mod rows;
 mod suffixes;
 pub mod tree;
 
-pub use self::interface::{Decision, Slot, Space};
-pub use self::suffixes::SuffixSpace;
+pub use self::interface::{Decision, Estimates, Slot, Space};
+pub use self::suffixes::{SuffixSpace, suits_suffixes};

@@ -1,14 +1,13 @@
 //! A [`Space`] for short strings over two symbols, ten times faster than folding trees.
 //!
-//! A blue tree is just a set of labelled suffixes, kept as a row of bits. A suffix is a number in
-//! binary after a leading 1, so those of each length lie together, and a red state's row is its two
-//! children's rows laid side by side, length by length. Comparing two rows estimates their merge. It
-//! is blind only to what the merge itself adds: suffixes that come round through the new transition,
-//! or meet each other.
+//! A blue tree is just a set of labelled suffixes, kept as a row of bits. Comparing two rows estimates
+//! their merge. It is blind only to what the merge itself adds: suffixes that come round through the
+//! new transition, or meet each other.
 
 use gi_core::{StateId, Symbol};
 
-use super::interface::{Decision, Slot, Space};
+use super::interface::{Decision, Estimates, Slot, Space};
+use super::rows::{BLUE, RedRows, Suffix, Tree};
 use crate::labelled::search::merging::evidence::Evidence;
 use crate::labelled::search::merging::labels::LabelEvidence;
 use crate::labelled::search::merging::training::Training;
@@ -17,72 +16,12 @@ use crate::labelled::search::merging::training::Training;
 const MAX_LENGTH: usize = 22;
 const MAX_STRINGS_PER_WORD: usize = 1 << 10;
 
-/// Which of 64 suffixes have a label, and which of those are positive.
-#[derive(Clone, Copy, Default)]
-struct Bits {
-    known: u64,
-    positive: u64,
-}
-
-#[derive(Clone, Copy)]
-struct Suffix {
-    number: u32,
-    positive: bool,
-}
-
-#[derive(Clone, Default)]
-struct Tree {
-    suffixes: Vec<Suffix>,
-    /// The same as bits. Its length is a power of two, or zero.
-    row: Vec<Bits>,
-}
-
-impl Tree {
-    /// The label that the suffix had; if none, it now has this one.
-    #[inline]
-    fn insert(&mut self, suffix: Suffix) -> Option<bool> {
-        let index = suffix.number as usize / 64;
-        let bit = 1 << (suffix.number % 64);
-        if index >= self.row.len() {
-            self.row
-                .resize((index + 1).next_power_of_two(), Bits::default());
-        }
-        let bits = &mut self.row[index];
-        if bits.known & bit != 0 {
-            return Some(bits.positive & bit != 0);
-        }
-        bits.known |= bit;
-        bits.positive |= bit * u64::from(suffix.positive);
-        self.suffixes.push(suffix);
-        None
-    }
-
-    #[inline]
-    fn remove_last(&mut self) {
-        if let Some(Suffix { number, .. }) = self.suffixes.pop() {
-            let bits = &mut self.row[number as usize / 64];
-            let others = !(1 << (number % 64));
-            *bits = Bits {
-                known: bits.known & others,
-                positive: bits.positive & others,
-            };
-        }
-    }
-
-    /// The part of the row that is in use.
-    fn used_row(&self) -> &[Bits] {
-        let all = self
-            .suffixes
-            .iter()
-            .fold(0, |all, suffix| all | suffix.number);
-        &self.row[..(all as usize / 64 + 1)
-            .next_power_of_two()
-            .min(self.row.len())]
-    }
-}
-
-/// Where a slot leads: a red state's age, or this for a blue tree.
-const BLUE: u32 = u32::MAX;
+/// A step builds or compares so many entries of rows. It takes more for each red state and each
+/// pair of rows, and for each suffix that is moved.
+const ENTRIES_PER_STEP: usize = 16;
+const STEPS_PER_RED: usize = 20;
+const STEPS_PER_PAIR: usize = 2;
+const STEPS_PER_SUFFIX: u64 = 4;
 
 #[derive(Clone)]
 pub struct SuffixSpace<const NOISY: bool> {
@@ -96,18 +35,23 @@ pub struct SuffixSpace<const NOISY: bool> {
     writes: Vec<u32>,
     /// For each decision: its slot, the length of `writes` before it, and the red states before it.
     frames: Vec<(usize, usize, usize)>,
-    red_rows: Vec<Bits>,
+    red_rows: RedRows,
     steps: u64,
+}
+
+/// Whether the words are binary, and short enough for their number.
+pub fn suits_suffixes(training: &Training<'_>) -> bool {
+    let words = &training.examples.words;
+    let length = words.last().map_or(usize::MAX, |word| word.symbols.len());
+    training.symbol_count() == 2
+        && length <= MAX_LENGTH
+        && 1 << length <= MAX_STRINGS_PER_WORD * words.len()
 }
 
 impl<const NOISY: bool> SuffixSpace<NOISY> {
     /// The space, if it suits the sample.
     pub fn new(training: &Training<'_>, evidence: LabelEvidence<NOISY>) -> Option<Self> {
-        let length = training.examples.words.last()?.symbols.len();
-        if training.symbol_count() != 2
-            || length > MAX_LENGTH
-            || 1 << length > MAX_STRINGS_PER_WORD * training.examples.words.len()
-        {
+        if !suits_suffixes(training) {
             return None;
         }
         let mut space = Self {
@@ -117,7 +61,7 @@ impl<const NOISY: bool> SuffixSpace<NOISY> {
             trees: vec![Tree::default(); 2],
             writes: Vec::new(),
             frames: Vec::new(),
-            red_rows: Vec::new(),
+            red_rows: RedRows::default(),
             steps: 0,
         };
         for (word, label) in training.words() {
@@ -149,97 +93,6 @@ impl<const NOISY: bool> SuffixSpace<NOISY> {
         self.writes.extend(found.is_none().then_some(2 * red + 1));
         found
     }
-
-    /// Fills `red_rows` with `width` entries for each red state, at least 2.
-    fn build_red_rows(&mut self, width: usize) {
-        let Self {
-            red_rows,
-            targets,
-            trees,
-            labels,
-            ..
-        } = self;
-        red_rows.resize(labels.len() * width, Bits::default());
-        for (row, label) in red_rows.chunks_exact_mut(width).zip(&*labels) {
-            row[0] = Bits {
-                known: u64::from(label.is_some()) << 1,
-                positive: u64::from(*label == Some(true)) << 1,
-            };
-        }
-        // Suffixes of up to five symbols share the first entry, and those of six fill the second.
-        for size in [1, 2, 4, 8, 16, 32] {
-            for red in 0..labels.len() {
-                let [low, high] = [2 * red, 2 * red + 1].map(|slot| match targets[slot] {
-                    BLUE => trees[slot].row.first().copied().unwrap_or_default(),
-                    target => red_rows[target as usize * width],
-                });
-                let join = |low: u64, high: u64| {
-                    (low >> size & ((1 << size) - 1)) | (high >> size & ((1 << size) - 1)) << size
-                };
-                let level = Bits {
-                    known: join(low.known, high.known),
-                    positive: join(low.positive, high.positive),
-                };
-                if size == 32 {
-                    red_rows[red * width + 1] = level;
-                } else {
-                    red_rows[red * width].known |= level.known << (2 * size);
-                    red_rows[red * width].positive |= level.positive << (2 * size);
-                }
-            }
-        }
-        for size in (0..width.ilog2() - 1).map(|power| 1 << power) {
-            for (slot, &target) in targets.iter().enumerate() {
-                let start = slot / 2 * width + (2 + slot % 2) * size;
-                if target != BLUE {
-                    red_rows.copy_within(
-                        target as usize * width + size..target as usize * width + 2 * size,
-                        start,
-                    );
-                } else if let Some(level) = trees[slot].row.get(size..2 * size) {
-                    red_rows[start..start + size].copy_from_slice(level);
-                } else {
-                    red_rows[start..start + size].fill(Bits::default());
-                }
-            }
-        }
-    }
-}
-
-/// Appends the evidence for merging `blue` into each of `reds`.
-#[cfg_attr(
-    feature = "simd",
-    multiversion::multiversion(targets("x86_64+avx2+popcnt"))
-)]
-fn compare<const NOISY: bool>(
-    evidence: &LabelEvidence<NOISY>,
-    blue: &[Bits],
-    reds: &[Bits],
-    width: usize,
-    estimates: &mut Vec<Option<Evidence>>,
-) {
-    for red in reds.chunks_exact(width) {
-        let mut shared = 0;
-        let mut positives = 0;
-        let mut conflicts = 0u64;
-        for (ours, theirs) in red.iter().zip(blue) {
-            let both = ours.known & theirs.known;
-            let differing = both & (ours.positive ^ theirs.positive);
-            shared += u64::from(both.count_ones());
-            positives += u64::from((ours.positive & theirs.positive).count_ones());
-            conflicts = if NOISY {
-                conflicts + u64::from(differing.count_ones())
-            } else {
-                conflicts | differing
-            };
-        }
-        let conflicts = if NOISY { conflicts } else { conflicts.min(1) };
-        estimates.push(evidence.of(
-            (shared - positives - conflicts) as u32,
-            positives as u32,
-            conflicts as u32,
-        ));
-    }
 }
 
 fn index(slot: Slot) -> usize {
@@ -255,7 +108,7 @@ impl<const NOISY: bool> Space for SuffixSpace<NOISY> {
 
     fn apply(&mut self, Decision { slot, to }: Decision) -> Option<Evidence> {
         let slot = index(slot);
-        if self.targets.get(slot) != Some(&BLUE) || self.trees[slot].suffixes.is_empty() {
+        if self.targets.get(slot) != Some(&BLUE) || self.trees[slot].len() == 0 {
             return None;
         }
         self.frames
@@ -269,9 +122,9 @@ impl<const NOISY: bool> Space for SuffixSpace<NOISY> {
         self.targets[slot] = to.number();
         let mut agreeing = [0; 2];
         let mut conflicts = 0;
-        for position in 0..self.trees[slot].suffixes.len() {
-            let suffix = self.trees[slot].suffixes[position];
-            self.steps += 4;
+        for position in 0..self.trees[slot].len() {
+            let suffix = self.trees[slot].suffix(position);
+            self.steps += STEPS_PER_SUFFIX;
             match self.place(to.number(), suffix) {
                 None => {}
                 Some(label) if label == suffix.positive => agreeing[usize::from(label)] += 1,
@@ -303,9 +156,9 @@ impl<const NOISY: bool> Space for SuffixSpace<NOISY> {
 
     fn blues(&self, blues: &mut Vec<(u32, Slot)>) {
         for (index, (&target, tree)) in (0..).zip(self.targets.iter().zip(&self.trees)) {
-            if target == BLUE && !tree.suffixes.is_empty() {
+            if target == BLUE && tree.len() > 0 {
                 blues.push((
-                    tree.suffixes.len() as u32,
+                    tree.len() as u32,
                     Slot {
                         from: StateId::new(index / 2),
                         symbol: Symbol::new(index % 2),
@@ -315,25 +168,19 @@ impl<const NOISY: bool> Space for SuffixSpace<NOISY> {
         }
     }
 
-    fn estimate(&mut self, slots: &[Slot], estimates: &mut Vec<Option<Evidence>>) {
-        let widths: Vec<usize> = slots
-            .iter()
-            .map(|&slot| self.trees[index(slot)].used_row().len())
-            .collect();
-        let width = widths.iter().fold(2, |widest, &width| widest.max(width));
-        self.build_red_rows(width);
-        for (&slot, &used) in slots.iter().zip(&widths) {
-            compare(
-                &self.evidence,
-                &self.trees[index(slot)].row[..used],
-                &self.red_rows,
-                width,
-                estimates,
-            );
+    fn estimate(&mut self, slots: &[Slot], estimates: &mut Estimates) {
+        let blues = slots.iter().map(|&slot| &self.trees[index(slot)]);
+        let Some(width) = blues.clone().map(|blue| blue.row().len()).max() else {
+            return;
+        };
+        let mut entries = self
+            .red_rows
+            .build(&self.labels, &self.targets, &self.trees, width);
+        for blue in blues {
+            entries += self.red_rows.compare(&self.evidence, blue, estimates);
         }
-        self.steps += (self.red_count()
-            * (width + widths.iter().sum::<usize>() + 16 * slots.len() + 64)
-            / 4) as u64;
+        let per_red = STEPS_PER_RED + STEPS_PER_PAIR * slots.len();
+        self.steps += (entries / ENTRIES_PER_STEP + per_red * self.red_count()) as u64;
     }
 
     fn work(&self) -> u64 {
@@ -365,7 +212,7 @@ mod tests {
         #![proptest_config(seeded(64))]
 
         #[test]
-        fn it_agrees_with_the_merge_engine(sample in sample(2, 60, 10), choices in prop::collection::vec((0..99usize, 0..99usize), 0..25)) {
+        fn it_agrees_with_the_merge_engine(sample in sample(2, 120, 13), choices in prop::collection::vec((0..99usize, 0..99usize), 0..25)) {
             let examples = Examples::binary(&sample, Noise::None).unwrap();
             let training = Training::new(&sample, &examples);
             let evidence = LabelEvidence::<false>::new(&training);
@@ -373,16 +220,18 @@ mod tests {
             for (which, target) in choices {
                 let mut blues = Vec::new();
                 let mut expected = Vec::new();
-                let mut estimates = Vec::new();
+                let mut estimates = Estimates::default();
                 rows.blues(&mut blues);
                 tree.blues(&mut expected);
                 prop_assert!(blues.iter().map(|blue| blue.1).eq(expected.iter().map(|blue| blue.1)));
                 let Some(&(_, slot)) = blues.get(which % blues.len().max(1)) else { break };
 
                 rows.estimate(&[slot], &mut estimates);
-                for (red, estimate) in (0..).zip(estimates) {
+                for red in 0..rows.red_count() as u32 {
+                    let estimate = estimates.row(0).iter().find(|merge| merge.0.number() == red).map(|merge| merge.1);
                     let met = |ours, theirs| {
-                        let suffixes = rows.trees[index(slot)].suffixes.iter().filter(|suffix| suffix.positive == theirs);
+                        let tree = &rows.trees[index(slot)];
+                        let suffixes = (0..tree.len()).map(|position| tree.suffix(position)).filter(|suffix| suffix.positive == theirs);
                         suffixes.filter(|suffix| look_up(&rows, red, suffix.number) == Some(ours)).count() as u32
                     };
                     prop_assert_eq!(estimate, evidence.of(met(false, false), met(true, true), met(true, false) + met(false, true)));
