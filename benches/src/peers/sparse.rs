@@ -1,6 +1,7 @@
 //! How often `search` and `exact` solve problems that are beyond greedy merging. The peers' figures
 //! are published records, so none is run; EDSM on the same problems is the baseline.
 
+use std::fmt::Display;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
@@ -11,17 +12,24 @@ use gi_algos::{Budget, Dfa, Edsm, Exact, Learner, Noise, Sample, Search};
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 
-use crate::bench::{Bench, duration, header, row};
+use crate::bench::{Bench, cell, duration, header, row};
 
-/// States, strings, whether structurally complete, problems, and seconds for each.
-const CLASSES: [(usize, usize, bool, u64, u64); 6] = [
-    (64, 2499, false, 40, 10),
-    (64, 1521, true, 40, 10),
-    (64, 1521, false, 40, 10),
-    (128, 4382, false, 20, 120),
-    (256, 11_255, false, 5, 120),
-    (512, 32_500, false, 3, 600),
+/// States, strings, whether structurally complete, problems, and the seconds for each, unless it has
+/// the default budget.
+const CLASSES: [(usize, usize, bool, usize, Option<u64>); 6] = [
+    (64, 2499, false, 40, None),
+    (64, 1521, true, 40, None),
+    (64, 1521, false, 40, None),
+    (128, 4382, false, 20, None),
+    (256, 11_255, false, 10, Some(120)),
+    (512, 32_500, false, 2, Some(1800)),
 ];
+
+/// StaMinA's densities, in per cent, with the strings that each leaves.
+const DENSITIES: [(f64, usize); 4] = [(100.0, 10_000), (50.0, 5000), (25.0, 2500), (12.5, 1250)];
+const ALPHABETS: [usize; 5] = [2, 5, 10, 20, 50];
+/// The competition numbers its problems by alphabet and then by density, with so many of each kind.
+const PROBLEMS_OF_A_KIND: usize = 5;
 
 fn within(seconds: u64) -> Budget {
     Budget::time(Duration::from_secs(seconds))
@@ -66,17 +74,20 @@ pub fn abbadingo(bench: &Bench) -> Result<()> {
             continue;
         }
         let (mut greedy, mut searched, mut times) = (Vec::new(), Vec::new(), Vec::new());
-        for seed in bench.seed..bench.seed + count {
-            let problem = Abbadingo::new(states, strings)
-                .structurally_complete(is_complete)
-                .seed(seed)
-                .generate()?;
+        let draw = |seed| {
+            let generator = Abbadingo::new(states, strings).structurally_complete(is_complete);
+            // Some targets have no structurally complete sample of this size.
+            Some((seed, generator.seed(seed).generate().ok()?))
+        };
+        let search = seconds.map_or(Search::new(), |seconds| {
+            Search::new().budget(within(seconds))
+        });
+        for (seed, problem) in (bench.seed..).filter_map(draw).take(count) {
             greedy.push(accuracy(
                 &Edsm::new().learn(&problem.train)?.model,
                 &problem,
             ));
-            let (found, time) =
-                timed(|| Search::new().budget(within(seconds)).learn(&problem.train));
+            let (found, time) = timed(|| search.learn(&problem.train));
             let score = accuracy(&found?.model, &problem);
             eprintln!("{name}, seed {seed}: {score:.4} in {}", duration(time));
             searched.push(score);
@@ -87,7 +98,7 @@ pub fn abbadingo(bench: &Bench) -> Result<()> {
         let median = duration(times[times.len() / 2]);
         row(&[
             &name,
-            &format!("{seconds} s"),
+            &seconds.map_or("Default".into(), |seconds| format!("{seconds} s")),
             &count,
             &above(&greedy, 0.99),
             &above(&searched, 0.99),
@@ -98,71 +109,73 @@ pub fn abbadingo(bench: &Bench) -> Result<()> {
     Ok(())
 }
 
-pub fn stamina(bench: &Bench) -> Result<()> {
+fn mean(scores: &[f64]) -> String {
+    format!("{:.3}", scores.iter().sum::<f64>() / scores.len() as f64)
+}
+
+/// Prints a row for each density. A cell has the mean BCR of the search on its `problems`, each a
+/// training and a test sample, and then EDSM's.
+fn by_density(
+    bench: &Bench,
+    problems: impl Fn(usize, usize) -> Result<Vec<(Sample, Sample)>>,
+) -> Result<()> {
     header(&[
-        "Problem",
-        "Symbols",
         "Density",
-        "EDSM's BCR",
-        "Search's BCR",
-        "States",
-        "Time",
+        "2 symbols",
+        "5",
+        "10",
+        "20",
+        "50",
+        "Mean",
+        "Longest time",
     ]);
-    for number in [1, 21, 41, 61, 81, 6, 26, 46, 66, 86, 11] {
-        let part = |part| read(bench, &format!("stamina/{number}.{part}"));
-        let Some((train, test)) = part("train")?.zip(part("test")?) else {
+    for (density, (percent, _)) in DENSITIES.into_iter().enumerate() {
+        let mut cells = vec![format!("{percent}%")];
+        if !bench.wants(&cells[0]) {
             continue;
-        };
-        let bcr = |dfa: &Dfa| format!("{:.3}", dfa.score(&test).bcr().unwrap_or(0.0));
-        let (found, time) = timed(|| Search::new().budget(within(60)).learn(&train));
-        let (dfa, greedy) = (found?.model, Edsm::new().learn(&train)?.model);
-        let density = format!("{}%", 100 >> ((number - 1) % 20 / 5));
-        row(&[
-            &number,
-            &train.alphabet().len(),
-            &density,
-            &bcr(&greedy),
-            &bcr(&dfa),
-            &dfa.state_count(),
-            &duration(time),
-        ]);
+        }
+        let mut all = Vec::new();
+        let mut longest = 0f64;
+        for alphabet in 0..ALPHABETS.len() {
+            let mut greedy = Vec::new();
+            let mut searched = Vec::new();
+            for (train, test) in problems(alphabet, density)? {
+                let bcr = |dfa: Dfa| dfa.score(&test).bcr().unwrap_or(0.0);
+                let (found, time) = timed(|| Search::new().learn(&train));
+                searched.push(bcr(found?.model));
+                greedy.push(bcr(Edsm::new().learn(&train)?.model));
+                longest = longest.max(time);
+            }
+            let scores = format!("{} ({})", mean(&searched), mean(&greedy));
+            cells.push(cell((!searched.is_empty()).then_some(scores)));
+            all.extend(searched);
+        }
+        cells.push(cell((!all.is_empty()).then(|| mean(&all))));
+        cells.push(duration(longest));
+        row(&Vec::from_iter(
+            cells.iter().map(|cell| cell as &dyn Display),
+        ));
     }
     Ok(())
 }
 
+pub fn stamina(bench: &Bench) -> Result<()> {
+    by_density(bench, |alphabet, density| {
+        let number = (alphabet * DENSITIES.len() + density) * PROBLEMS_OF_A_KIND + 1;
+        let part = |part| read(bench, &format!("stamina/{number}.{part}"));
+        Ok(Vec::from_iter(part("train")?.zip(part("test")?)))
+    })
+}
+
 pub fn walks(bench: &Bench) -> Result<()> {
-    header(&[
-        "Symbols",
-        "Strings",
-        "Problems",
-        "EDSM's mean BCR",
-        "Search's mean BCR",
-        "Search's least",
-    ]);
-    for (symbols, strings) in [2, 5, 10, 20, 50]
-        .into_iter()
-        .flat_map(|symbols| [(symbols, 10_000), (symbols, 2500)])
-    {
-        let (mut greedy, mut searched) = (Vec::new(), Vec::new());
-        for seed in bench.seed..bench.seed + 3 {
-            let problem = Stamina::new(symbols, strings).seed(seed).generate()?;
-            let bcr = |dfa: Dfa| dfa.score(&problem.test).bcr().unwrap_or(0.0);
-            greedy.push(bcr(Edsm::new().learn(&problem.train)?.model));
-            searched.push(bcr(Search::new().learn(&problem.train)?.model));
-        }
-        let mean =
-            |scores: &[f64]| format!("{:.3}", scores.iter().sum::<f64>() / scores.len() as f64);
-        let least = format!("{:.3}", searched.iter().copied().fold(1.0, f64::min));
-        row(&[
-            &symbols,
-            &strings,
-            &searched.len(),
-            &mean(&greedy),
-            &mean(&searched),
-            &least,
-        ]);
-    }
-    Ok(())
+    by_density(bench, |alphabet, density| {
+        let generator = Stamina::new(ALPHABETS[alphabet], DENSITIES[density].1);
+        let draw = |seed| {
+            let problem = generator.clone().seed(seed).generate()?;
+            Ok((problem.train, problem.test))
+        };
+        (bench.seed..).take(PROBLEMS_OF_A_KIND).map(draw).collect()
+    })
 }
 
 pub fn noise(bench: &Bench) -> Result<()> {

@@ -298,6 +298,29 @@ fn a_rule_can_look_at_whole_states() {
     }
 }
 
+struct Refusing;
+
+impl MergeRule for Refusing {
+    type State = Label;
+    type Edge = ();
+    type Score = u32;
+
+    fn merge_states(&self, _: Label, _: Label) -> Option<(Label, u32)> {
+        None
+    }
+}
+
+#[test]
+fn one_merge_can_be_judged_by_another_rule() {
+    let sample = Sample::from_strs(["", "a", "aa"], []).unwrap();
+    let mut hypothesis = Hypothesis::from_sample(&AgreeingLabels, &sample).unwrap();
+    let blue = hypothesis.blues()[0];
+    assert_eq!(hypothesis.merge_by(&Refusing, blue.parent, blue), None);
+    assert_eq!(hypothesis.merge_by(&AgreeingLabels, blue.state, blue), None);
+    let score = hypothesis.merge_by(&AgreeingLabels, blue.parent, blue);
+    assert_eq!((score, hypothesis.blues().len()), (Some(2), 0));
+}
+
 #[test]
 fn steps_on_states_of_the_wrong_colour_change_nothing() {
     let sample = Sample::from_strs(["aa"], []).unwrap();

@@ -264,6 +264,7 @@ fn disjoint_prefix<const CHUNK: usize>(ours: &[Bits], theirs: &[Bits]) -> usize 
 
 /// How many bits of each class both rows have.
 #[inline(always)]
+#[expect(clippy::needless_range_loop)]
 fn count_shared(ours: &[Bits], theirs: &[Bits]) -> [u32; 2] {
     let mut counts = [0u64; 2 * LANES];
     let mut start = 0;
