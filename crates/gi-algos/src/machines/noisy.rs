@@ -19,6 +19,8 @@ const OVERESTIMATE: f64 = 0.5;
 const MARGIN: f64 = 1.25;
 /// The chances with which noise alone may make a merge fail. Thin traces need the higher ones.
 const RISKS: [f64; 3] = [1e-5, 1e-3, 3e-2];
+/// The learner without noise may grow to so many states, however few a generous allowance has left.
+const MIN_EXACT_STATES: usize = 32;
 
 type Attempt = Learned<MealyMachine, NoisyMealyReport>;
 
@@ -119,7 +121,8 @@ impl Learner<Traces> for NoisyMealy {
 
         let inputs = traces.input_alphabet().len();
         let cost = |states| state_cost(inputs, states) + inputs as u64 + 1;
-        let limit = (1..=2 * best.model.state_count()).map(cost).sum();
+        let most_states = MIN_EXACT_STATES.max(2 * best.model.state_count());
+        let limit = (1..=most_states).map(cost).sum();
         if let Ok(exact) = Mealy::new()
             .budget(meter.remaining().with_steps(limit))
             .learn(traces)

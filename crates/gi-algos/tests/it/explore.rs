@@ -358,3 +358,22 @@ fn wrong_outputs_in_traces_are_named() {
     );
     assert_eq!(suspects.len(), 48);
 }
+
+#[test]
+fn a_generous_allowance_hides_no_state_of_clean_traces() {
+    let lines = [
+        "push/alarm coin/unlock push/lock coin/unlock coin/keep coin/refund push/turn",
+        "coin/unlock push/lock push/alarm coin/unlock coin/keep push/turn coin/keep",
+        "coin/unlock coin/keep coin/refund coin/refund push/turn push/lock push/alarm",
+        "push/alarm push/alarm coin/unlock coin/keep push/turn push/lock coin/unlock",
+    ];
+    let traces = Traces::from_strs(lines).unwrap();
+    let learned = Mealy::new()
+        .noise(Noise::Share(0.3))
+        .learn(&traces)
+        .unwrap();
+    assert_eq!(
+        (learned.model.state_count(), learned.report.suspects),
+        (3, vec![])
+    );
+}

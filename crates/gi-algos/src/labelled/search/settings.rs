@@ -109,6 +109,8 @@ pub const HEADROOM: f64 = 1.25;
 pub const OPENING_SHARE: f64 = 0.58;
 /// A beam's leader is repaired when it has made these shares of the decisions of such an automaton.
 pub const SKETCH_SHARES: [f64; 2] = [0.5, 0.7];
+/// Up to so many words, every opening is grown. Few labels cannot put even a right one far above chance.
+pub const CHEAP_SKETCH_WORDS: usize = 1024;
 /// A repaired sketch is kept below this share of the labels' bits, plus the margin.
 pub const SKETCH_BAR: f64 = 0.95;
 pub const SKETCH_MARGIN_BITS: f64 = 5.0;

@@ -2,7 +2,7 @@
 //!
 //! A search succeeds or fails in its *opening*, the first quarter or so of the decisions: once enough
 //! of those are right, the words that they bring together make the others plain. So most of the work
-//! goes into openings, and only one that beats chance is grown into a sketch and repaired.
+//! goes into openings, and in a large sample only one that beats chance is grown into a sketch.
 
 use gi_core::Stop;
 use gi_core::internal::{random, threads};
@@ -152,8 +152,9 @@ impl Merging<'_> {
             });
         }
         let mut sketches = Vec::new();
+        let is_costly = self.training.examples.words.len() > CHEAP_SKETCH_WORDS;
         for share in SKETCH_SHARES {
-            if run.leading_odds() < LABEL_MARGIN && !self.is_small() {
+            if is_costly && run.leading_odds() < LABEL_MARGIN {
                 break;
             }
             run.advance_to(self.depth(share, beam.states), self.meter)?;
