@@ -105,8 +105,12 @@ pub const TREE_LOOKAHEAD: usize = 12;
 pub const LABELS_PER_BIT: f64 = 1.9;
 /// A beam aims at no more than this many times the states of the automaton that it is to improve on.
 pub const HEADROOM: f64 = 1.25;
-/// An opening has this share of the decisions of a smaller automaton.
+/// An opening has this share of the decisions of an automaton whose states are the root of the words.
 pub const OPENING_SHARE: f64 = 0.58;
+/// Fewer decisions than this seldom tell a right opening from a lucky one.
+pub const MIN_OPENING_DEPTH: usize = 56;
+/// But it has at most this share of the decisions of the automaton that the beam aims at.
+pub const MAX_OPENING_SHARE: f64 = 0.43;
 /// A beam's leader is repaired when it has made these shares of the decisions of such an automaton.
 pub const SKETCH_SHARES: [f64; 2] = [0.5, 0.7];
 /// Up to so many words, every opening is grown. Few labels cannot put even a right one far above chance.

@@ -121,7 +121,8 @@ impl Merging<'_> {
     /// Past about the root of the words, blue states have too few each to add much.
     fn opening_depth(&self, states: f64) -> usize {
         let root = (self.training.examples.words.len() as f64).sqrt();
-        self.depth(OPENING_SHARE, root.min(states / 2.0))
+        let depth = self.depth(OPENING_SHARE, root).max(MIN_OPENING_DEPTH);
+        depth.min(self.depth(MAX_OPENING_SHARE, states))
     }
 
     /// A beam from the start.
