@@ -105,3 +105,66 @@ impl<const N: usize> Matrix<N> {
         }
     }
 }
+
+// The same steps for all states, with the same bits. Given a whole range, the methods above compile
+// to gathers under AVX-512, and take five to ten times as long.
+impl<const N: usize> Matrix<N> {
+    /// [`forward`](Self::forward) from every state.
+    #[inline(always)]
+    pub fn forward_all(&self, before: &Vector<N>) -> Vector<N> {
+        let [mut even, mut odd] = [[0.0; N]; 2];
+        for pair in 0..N / 2 {
+            add_times(&mut even, before[2 * pair], &self.by_source[2 * pair]);
+            add_times(
+                &mut odd,
+                before[2 * pair + 1],
+                &self.by_source[2 * pair + 1],
+            );
+        }
+        update(&mut even, &odd, |even, odd| even + odd);
+        even
+    }
+
+    /// [`observe`](Self::observe) and [`backward`](Self::backward), to every state.
+    #[inline(always)]
+    pub fn observe_all(&mut self, before: Vector<N>, after: &Vector<N>) -> Vector<N> {
+        let [mut even, mut odd] = [[0.0; N]; 2];
+        for pair in 0..N / 2 {
+            let [first, second] = [2 * pair, 2 * pair + 1];
+            add_times(&mut even, after[first], &self.by_target[first]);
+            add_times(&mut odd, after[second], &self.by_target[second]);
+            add_times(&mut self.gradient[first], after[first], &before);
+            add_times(&mut self.gradient[second], after[second], &before);
+        }
+        update(&mut even, &odd, |even, odd| even + odd);
+        even
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use gi_core::strategies::seeded;
+    use proptest::array::uniform8;
+    use proptest::prelude::*;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(seeded(16))]
+
+        #[test]
+        fn the_steps_for_all_states_give_the_same_bits(
+            chances in uniform8(uniform8(0f32..1.0)),
+            before in uniform8(0f32..1.0),
+            after in uniform8(0f32..1.0),
+        ) {
+            let mut matrix = Matrix { by_target: chances, ..Matrix::ZERO };
+            matrix.prepare(8);
+            let mut dense = matrix.clone();
+            prop_assert_eq!(dense.forward_all(&before), matrix.forward(&before, 0..8));
+            prop_assert_eq!(dense.observe_all(before, &after), matrix.backward(&after, 0..8));
+            matrix.observe(before, &after, 0..8);
+            prop_assert_eq!(dense.gradient, matrix.gradient);
+        }
+    }
+}

@@ -176,14 +176,12 @@ crate::simd::kernels! {
         state[0] = 1.0;
         for symbol in word {
             path.push(state);
-            state = matrices[usize::from(*symbol)].forward(&state, 0..N);
+            state = matrices[usize::from(*symbol)].forward_all(&state);
         }
         let mut backward = [0.0; N];
         let chance = classes.observe(class, &state, 1.0, MIN_CHANCE, &mut backward);
         for (symbol, &state) in word.iter().zip(path.iter()).rev() {
-            let matrix = &mut matrices[usize::from(*symbol)];
-            matrix.observe(state, &backward, 0..N);
-            backward = matrix.backward(&backward, 0..N);
+            backward = matrices[usize::from(*symbol)].observe_all(state, &backward);
             if let Some((outcomes, weight)) = &mut next_symbols {
                 outcomes.observe(usize::from(*symbol), &state, *weight, MIN_SYMBOL_CHANCE, &mut backward);
             }
