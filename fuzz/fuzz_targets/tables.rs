@@ -5,7 +5,7 @@
 use std::sync::LazyLock;
 
 use gi_ilp::maps::parse_points;
-use gi_ilp::tables::{Problem, RuleLearner, RuleList, Tables};
+use gi_ilp::tables::{Problem, RuleLearner, RuleList, TableError, Tables};
 use gi_ilp::{Budget, Learner};
 use tempfile::TempDir;
 
@@ -18,7 +18,10 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         && let Ok(problem) = Problem::new(&tables, TARGET)
     {
         let learner = RuleLearner::new().budget(Budget::steps(100_000));
-        let learned = learner.learn(&problem).unwrap();
+        let learned = match learner.learn(&problem) {
+            Err(TableError::Ambiguous { .. }) => return,
+            outcome => outcome.unwrap(),
+        };
         let printed: RuleList = learned.model.to_string().parse().unwrap();
         let scores = printed.score(&tables, &Budget::unlimited()).unwrap();
         assert_eq!(scores, learned.report);

@@ -297,3 +297,10 @@ fn a_symbol_of_several_lines_is_written_only_if_it_reads_back() {
     assert_eq!(rows(&file.unwrap()), "+well,\nyes");
     assert!(written("a,1\n2,b").is_err());
 }
+
+#[test]
+fn another_delimiter_inside_a_cell_makes_no_header() {
+    let text = "id,symb,type\n0,\"a b;1;;2ypg;eval\n1;d\",1\n";
+    let file = SampleReader::new().read_log(text.as_bytes());
+    assert_eq!(rows(&file.unwrap()), "+a b;1;;2ypg;eval\n1;d");
+}

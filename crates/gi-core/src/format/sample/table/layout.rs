@@ -48,10 +48,15 @@ impl Layout {
         let likeliest = layouts.min_by_key(|layout| {
             let is_wide = layout.width > 1;
             let has_labels = (0..layout.width).any(|column| layout.has_labels(column, reader));
+            let known = layout
+                .headings
+                .iter()
+                .filter(|cell| headings::is_known(cell));
             Reverse((
                 is_wide && layout.skipped > 0,
                 is_wide && has_labels,
                 is_wide,
+                known.count(),
                 layout.headings.len(),
             ))
         });
