@@ -300,7 +300,9 @@ fn a_symbol_of_several_lines_is_written_only_if_it_reads_back() {
 
 #[test]
 fn another_delimiter_inside_a_cell_makes_no_header() {
-    let text = "id,symb,type\n0,\"a b;1;;2ypg;eval\n1;d\",1\n";
-    let file = SampleReader::new().read_log(text.as_bytes());
-    assert_eq!(rows(&file.unwrap()), "+a b;1;;2ypg;eval\n1;d");
+    for symbol in ["a b;1;;2ypg;eval\n1;d", ",1;d;1;=;$d&,0y\n>1;d!1;=;d&;0;a"] {
+        let text = format!("id,symb,type\n0,\"{symbol}\",1\n");
+        let file = SampleReader::new().read_log(text.as_bytes());
+        assert_eq!(rows(&file.unwrap()), format!("+{symbol}"));
+    }
 }
