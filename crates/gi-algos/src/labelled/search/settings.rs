@@ -137,6 +137,23 @@ pub const REWORKING_SLACK_BITS: f64 = 3.0;
 pub const REGROWTH: f64 = 1.25;
 pub const GROWING_WIDTH: usize = 8;
 
+// Beams over sets of merges.
+
+/// Such a beam is so many times as wide as one over decisions in the same round, up to a limit.
+pub const PAIRING_WIDTH: usize = 3;
+pub const MAX_PAIRING_WIDTH: usize = 10_000;
+/// It lists the suffixes of all words, so it needs their summed length to be at most this.
+pub const MAX_PAIRED_LENGTH: usize = 1 << 22;
+/// The children of a state are compared if more words pass through it than this share of the root of all.
+pub const LEAF_SHARE: f64 = 0.7;
+/// What a bit that further merges can be expected to bring counts for. They are not independent.
+pub const OUTLOOK_WEIGHT: f64 = 0.45;
+/// What a bit of a merge's odds counts for, in choosing which to try.
+pub const MERGE_WEIGHT: f64 = 1.5;
+/// A candidate tries at most so many merges, and none at lower odds than these.
+pub const MAX_MERGES_TRIED: usize = 32;
+pub const MIN_MERGE_ODDS: f32 = 0.05;
+
 // Walks.
 
 /// A beam's width times its lookahead in the first round, and the factor from each round to the next.

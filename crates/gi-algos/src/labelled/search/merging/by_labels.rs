@@ -11,6 +11,7 @@ use rand::RngExt;
 use super::beam::Beam;
 use super::decisions::{dfa_of, replay, table_of, thin_out};
 use super::labels::LabelEvidence;
+use super::pairs::PairBeam;
 use super::space::{Decision, Space, SuffixSpace};
 use super::{Merging, in_turn};
 use crate::labelled::bits::MIN_GAIN;
@@ -60,6 +61,10 @@ fn label_beam(states: f64, width: usize, lookahead: usize) -> Beam {
 /// The width of an arm's beam in each round.
 fn width(round: u32) -> usize {
     FIRST_WIDTH.saturating_mul(WIDENING.saturating_pow(round))
+}
+
+fn pairing_width(round: u32) -> usize {
+    width(round).saturating_mul(PAIRING_WIDTH)
 }
 
 /// The opening that is being reworked.
@@ -129,16 +134,24 @@ impl Merging<'_> {
     pub fn explore(&mut self, round: u32) -> Result<(), Stop> {
         let states = self.size_guess();
         let sketches = with_space!(self.training, states, width(round), |space, beam| self
-            .open(space, beam))?;
+            .open(space, beam, &[]))?;
         let best = self.bits;
         let bits = self.repair_sketches(&sketches)?;
         self.is_reproduced = bits * PROGRESS < best;
         Ok(())
     }
 
-    fn open(&mut self, space: impl Space, beam: Beam) -> Result<Vec<Vec<Decision>>, Stop> {
+    /// Completes an opening from `start`, keeps it if it is the best, and returns its sketches.
+    fn open(
+        &mut self,
+        space: impl Space,
+        beam: Beam,
+        start: &[Decision],
+    ) -> Result<Vec<Vec<Decision>>, Stop> {
         let mut run = beam.start(space, Vec::new());
-        run.advance_to(self.opening_depth(beam.states), self.meter)?;
+        thin_out(start, || true, |decision| run.impose(decision));
+        let depth = self.opening_depth(beam.states).max(run.depth() + 1);
+        run.advance_to(depth, self.meter)?;
         let odds = run.leading_odds();
         let is_best = self
             .opening
@@ -174,6 +187,21 @@ impl Merging<'_> {
             }
         }
         Ok(sketches)
+    }
+
+    /// Whether a beam over sets of merges suits the sample, and is not too wide in this round.
+    pub fn can_pair(&self, round: u32) -> bool {
+        PairBeam::suits(self.training) && pairing_width(round) <= MAX_PAIRING_WIDTH
+    }
+
+    /// An opening from a beam over sets of merges.
+    pub fn pair(&mut self, round: u32) -> Result<(), Stop> {
+        let states = self.size_guess();
+        let pairs = PairBeam::new(self.training, states, pairing_width(round));
+        let start = pairs.open(self.opening_depth(states), self.meter)?;
+        let sketches = with_space!(self.training, states, GROWING_WIDTH, |space, beam| self
+            .open(space, beam, &start))?;
+        self.repair_sketches(&sketches).map(|_| ())
     }
 
     /// Large-neighbourhood search on the opening. A beam cannot take back a wrong merge, whose

@@ -6,6 +6,7 @@ mod by_walks;
 mod decisions;
 mod evidence;
 mod labels;
+mod pairs;
 mod space;
 mod training;
 mod walks;

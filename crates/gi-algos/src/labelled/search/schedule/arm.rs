@@ -14,6 +14,8 @@ pub enum Kind {
     Explore,
     /// Local search on the first decisions of those beams.
     Rework,
+    /// A beam over sets of merges, which finds other openings.
+    Pair,
     Patterns,
     Network,
     /// Revisions of the best table of a method.
@@ -24,7 +26,7 @@ impl Kind {
     pub fn is_merging(self) -> bool {
         matches!(
             self,
-            Self::Greedy | Self::Walks | Self::Refine | Self::Explore | Self::Rework
+            Self::Greedy | Self::Walks | Self::Refine | Self::Explore | Self::Rework | Self::Pair
         )
     }
 }

@@ -12,7 +12,15 @@ impl Schedule<'_> {
         let leads = self.leader == Some(arm.kind);
         let patience = match arm.kind {
             _ if arm.is_done => 0,
-            Kind::Rework => {
+            Kind::Pair
+                if !self
+                    .merging
+                    .as_ref()
+                    .is_some_and(|merging| merging.can_pair(arm.round)) =>
+            {
+                0
+            }
+            Kind::Rework | Kind::Pair => {
                 let is_exploring =
                     |other: &Arm| other.kind == Kind::Explore && self.is_worth_running(other);
                 return self.merging.as_ref().is_some_and(Merging::can_rework)

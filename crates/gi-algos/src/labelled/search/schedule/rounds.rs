@@ -31,6 +31,7 @@ impl Schedule<'_> {
             (Kind::Refine, Some(merging)) => merging.refine(arm.round)?,
             (Kind::Explore, Some(merging)) => merging.explore(arm.round)?,
             (Kind::Rework, Some(merging)) => merging.rework(arm.round)?,
+            (Kind::Pair, Some(merging)) => merging.pair(arm.round)?,
             (Kind::Network, _) => {
                 let trainer = self
                     .trainer
@@ -55,7 +56,9 @@ impl Schedule<'_> {
                     self.best.offer_table(revised, method);
                 }
             }
-            (Kind::Walks | Kind::Refine | Kind::Explore | Kind::Rework, None) => return Ok(true),
+            (Kind::Walks | Kind::Refine | Kind::Explore | Kind::Rework | Kind::Pair, None) => {
+                return Ok(true);
+            }
         }
         Ok(false)
     }
@@ -63,7 +66,11 @@ impl Schedule<'_> {
     /// Takes what an arm has found so far, also if its round was cut short.
     pub(super) fn collect(&mut self, kind: Kind) {
         match (kind, &self.merging, &self.induction) {
-            (Kind::Walks | Kind::Refine | Kind::Explore | Kind::Rework, Some(merging), _) => {
+            (
+                Kind::Walks | Kind::Refine | Kind::Explore | Kind::Rework | Kind::Pair,
+                Some(merging),
+                _,
+            ) => {
                 self.best.explains_walks = merging.explains_walks();
                 self.best
                     .replace_merged(merging.dfa.clone().into(), merging.bits);
@@ -178,10 +185,12 @@ impl Schedule<'_> {
                     0
                 };
                 self.arms
-                    .extend([Kind::Refine, Kind::Explore, Kind::Rework].map(|kind| Arm {
-                        spent,
-                        ..Arm::new(kind)
-                    }));
+                    .extend(
+                        [Kind::Refine, Kind::Explore, Kind::Rework, Kind::Pair].map(|kind| Arm {
+                            spent,
+                            ..Arm::new(kind)
+                        }),
+                    );
             }
             Labels::Classes(_) if Repairer::can_repair(examples, dfa.state_count() + 1) => {
                 let fit = Reviser {
